@@ -16,6 +16,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WARPBENCH_WERROR}>:-Werror>)
 
 include(cmake/dependencies.cmake)
+include(cmake/build_speed.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(core)

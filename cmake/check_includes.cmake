@@ -1,14 +1,10 @@
-# Fails when one of FILES includes Qt, or a folder of core/ that is not in VISIBLE.
+# Fails when one of FILES has an #include that matches the regular expression FORBIDDEN, unless it matches ALLOWED.
 cmake_minimum_required(VERSION 3.25)
 foreach(file IN LISTS FILES)
-  file(STRINGS ${file} includes REGEX "^#include ")
+  file(STRINGS ${file} includes REGEX "^#include ${FORBIDDEN}")
   foreach(include IN LISTS includes)
-    if(include MATCHES "<Q")
-      message(FATAL_ERROR "${file}: core must not use Qt: ${include}")
-    elseif(include MATCHES "\"([^/]+)/")
-      if(NOT CMAKE_MATCH_1 IN_LIST VISIBLE)
-        message(FATAL_ERROR "${file}: this layer does not use ${CMAKE_MATCH_1}: ${include}")
-      endif()
+    if(NOT ALLOWED OR NOT include MATCHES "^#include ${ALLOWED}")
+      message(FATAL_ERROR "${file} must not include that from its layer: ${include}")
     endif()
   endforeach()
 endforeach()

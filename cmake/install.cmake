@@ -49,7 +49,7 @@ install_link(examples ../../share/warpbench/examples ${private})
 file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/examples SYMBOLIC)
 
-install(FILES README.md ${packaging}/copyright DESTINATION share/doc/warpbench)
+install(FILES README.md LICENSE ${packaging}/copyright DESTINATION share/doc/warpbench)
 install(DIRECTORY docs DESTINATION share/doc/warpbench)
 install_link(docs ../../share/doc/warpbench/docs ${private})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/docs ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/docs SYMBOLIC)

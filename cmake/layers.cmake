@@ -1,7 +1,24 @@
+# warpbench_check_includes(TARGET NAME FILES file... FORBIDDEN regex [ALLOWED regex])
+#
+# Makes the build of TARGET fail when one of the files has a forbidden include. NAME names the check.
+function(warpbench_check_includes target name)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "FORBIDDEN;ALLOWED" "FILES")
+  set(check ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+  add_custom_command(OUTPUT ${name}.checked
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${arg_FILES}" "-DFORBIDDEN=${arg_FORBIDDEN}" "-DALLOWED=${arg_ALLOWED}" -P ${check}
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked
+    DEPENDS ${arg_FILES} ${check}
+    COMMENT "Checking the includes of ${name}"
+    VERBATIM)
+  # As a source of TARGET, the check would make its files wait until all its libraries were built.
+  add_custom_target(includes-of-${name} DEPENDS ${name}.checked)
+  add_dependencies(${target} includes-of-${name})
+endfunction()
+
 # warpbench_layer(NAME [USES layer...] [LINKS library...])
 #
 # Makes core/NAME the library warpbench::NAME. A layer may use only layers declared before it, and the build fails
-# when one of its files includes a layer that it does not use, directly or through another.
+# when one of its files includes Qt, or a layer that it does not use, directly or through another.
 function(warpbench_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
   file(GLOB files CONFIGURE_DEPENDS ${name}/*.[ch]pp ${name}/*/*.[ch]pp)
@@ -16,21 +33,16 @@ function(warpbench_layer name)
   endforeach()
   list(REMOVE_DUPLICATES visible)
 
-  set(check ${PROJECT_SOURCE_DIR}/cmake/check_layer.cmake)
-  add_custom_command(OUTPUT ${name}.checked
-    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" "-DVISIBLE=${visible}" -P ${check}
-    COMMAND ${CMAKE_COMMAND} -E touch ${name}.checked
-    DEPENDS ${files} ${check}
-    COMMENT "Checking the includes of core/${name}"
-    VERBATIM)
-
-  add_library(warpbench_${name} STATIC ${files} ${name}.checked)
+  add_library(warpbench_${name} STATIC ${files})
   add_library(warpbench::${name} ALIAS warpbench_${name})
   set_target_properties(warpbench_${name} PROPERTIES WARPBENCH_VISIBLE_LAYERS "${visible}")
   list(TRANSFORM arg_USES PREPEND warpbench::)
   target_include_directories(warpbench_${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
   target_link_libraries(warpbench_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
-  if(arg_USES)
+
+  list(JOIN visible "|" visible)
+  warpbench_check_includes(warpbench_${name} ${name} FILES ${files} FORBIDDEN "(<Q|\".*/)" ALLOWED "\"(${visible})/")
+  if(TARGET warpbench_support AND arg_USES)
     target_precompile_headers(warpbench_${name} REUSE_FROM warpbench_support)
   endif()
 endfunction()

@@ -1,14 +1,16 @@
 set(json nlohmann_json::nlohmann_json)
 
-warpbench_layer(support LINKS PkgConfig::xxhash)
+warpbench_layer(support LINKS PkgConfig::xxhash utf8cpp)
 target_link_libraries(warpbench_support PUBLIC fmt::fmt tl::expected Threads::Threads)
 target_compile_definitions(warpbench_support PUBLIC WARPBENCH_VERSION="${PROJECT_VERSION}")
-# Every layer uses these. The linter reads each file without them, so a missing include is still found.
+# In one unit with the rest, it would make the runner need xxHash.
+set_source_files_properties(support/hash.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Every layer uses these.
 target_precompile_headers(warpbench_support PRIVATE <fmt/core.h> <tl/expected.hpp> <algorithm> <chrono> <filesystem>
   <functional> <map> <memory> <optional> <ranges> <set> <span> <stop_token> <unordered_map> <variant>)
 
 warpbench_layer(model USES support)
-warpbench_layer(parse USES model LINKS PkgConfig::libelf PkgConfig::libdw)
+warpbench_layer(parse USES model LINKS ${json} PkgConfig::libelf PkgConfig::libdw)
 warpbench_layer(toolchain USES parse)
 warpbench_layer(stats USES model)
 warpbench_layer(protocol USES model LINKS ${json})
@@ -19,8 +21,16 @@ warpbench_layer(findings USES analysis)
 warpbench_layer(diff USES findings)
 warpbench_layer(launch USES protocol parse)
 warpbench_layer(project USES compile launch LINKS ${json} tomlplusplus::tomlplusplus)
-warpbench_layer(experiment USES project stats diff profiler)
-warpbench_layer(report USES experiment LINKS ${json})
+warpbench_layer(results USES project LINKS ${json} tomlplusplus::tomlplusplus)
+warpbench_layer(user USES project LINKS ${json})
+warpbench_layer(request USES user)
+warpbench_layer(inspect USES project findings)
+warpbench_layer(measure USES inspect results stats diff)
+warpbench_layer(compare USES measure)
+warpbench_layer(sweep USES measure request)
+warpbench_layer(check USES inspect results request)
+warpbench_layer(doctor USES request profiler)
+warpbench_layer(report USES compare sweep check doctor LINKS ${json})
 warpbench_layer(gpu USES protocol stats LINKS ${CMAKE_DL_LIBS})
 
 # Preloaded into the CUDA tools, which have no sanitizer's runtime.

@@ -1,7 +1,7 @@
 #include "arguments.hpp"
 
 #include "completion.hpp"
-#include "experiment/sweep_plan.hpp"
+#include "sweep/sweep_plan.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -11,7 +11,7 @@
 namespace warpbench::cli {
 namespace {
 
-/// One value each time it is given. By default a list option would swallow FILE.
+/// Adds an option that takes one value each time it is given. By default a list option would swallow FILE.
 CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
                           const std::string& form, const std::string& help) {
     return app
@@ -76,7 +76,7 @@ void add_launch_options(CLI::App& app, std::string& launch, bool& guess) {
     app.add_flag("--guess", guess, "Run a guessed launch where there is no other");
 }
 
-/// Returns those that mean nothing unless the command times.
+/// Returns the options that mean nothing unless the command times.
 std::vector<CLI::Option*> add_timing_options(CLI::App& app, TimingChoices& options, bool& guess) {
     add_launch_options(app, options.launch, guess);
     const auto from_zero = CLI::Range(0.0, 1e18).description("");
@@ -143,7 +143,7 @@ void add_profile_options(CLI::App& app, ProfileCommand& command) {
         ->check(CLI::Range(0, 1000000).description(""));
     app.add_flag("--sass", command.shows_sass, "Also list each instruction that ran");
     app.add_option("-o,--output", command.output, "Add the profiles to a results file")->type_name("OUT.json");
-    app.add_option("--report", command.report, "Save Nsight Compute's own report")->type_name("OUT.ncu-rep");
+    app.add_option("--report", command.ncu_report, "Save Nsight Compute's own report")->type_name("OUT.ncu-rep");
 }
 
 void add_sweep_options(CLI::App& app, SweepCommand& command) {
@@ -370,7 +370,7 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     if (!arguments.empty() && arguments.front() == "--complete")
         return {"complete", false, PrintCommand{completions(outline_of(app), std::span(arguments).subspan(1))}};
 
-    // Looked for by hand, because it must work for arguments that do not parse.
+    // --json is looked for by hand, because it must work for arguments that do not parse.
     Invocation invocation{"error", std::ranges::count(arguments, "--json") > 0, AnyCommand{}};
     std::vector<std::string> names;
     for (const CommandOutline& each : outline_of(app).commands) names.push_back(each.name);

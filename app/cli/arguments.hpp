@@ -5,7 +5,7 @@
 namespace warpbench::cli {
 
 struct Invocation {
-    std::string name;  ///< of the command; "error" when there is none
+    std::string name;  ///< The command's name, or "error" when there is none.
     bool json = false;
     Result<AnyCommand> command;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
+#include "inspect/inspection.hpp"
 
 namespace warpbench::cli {
 

@@ -1,104 +1,149 @@
 #include "compile/listings.hpp"
-#include "parse/ptx_listing.hpp"
-#include "parse/sass_listing.hpp"
-#include "report/text_report.hpp"
-#include "source_options.hpp"
+#include "inspect/build_parts.hpp"
+#include "parse/listing/ptx_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
+#include "report/build/text_report.hpp"
+#include "source_request.hpp"
+
+#include <algorithm>
 
 namespace warpbench::cli {
 namespace {
 
-Result<std::string> code_of(const BuildCommand& command, const Job& job, const Build& build,
-                            const std::stop_token& stop) {
-    const bool whole = command.source.kernel.empty();
-    if (command.emit == "cubin") {
-        if (!build.modules) return build.cubin;
-        const auto is_elsewhere = [&build](const Function& kernel) { return kernel.module != build.kernels[0].module; };
-        if (!build.kernels.empty() && std::ranges::none_of(build.kernels, is_elsewhere))
-            return build.cubin_of(build.kernels[0]);
+Result<std::string> cubin_to_emit(const Build& build) {
+    if (!build.modules) return build.cubin;
+
+    const auto is_elsewhere = [&build](const Function& kernel) { return kernel.module != build.kernels[0].module; };
+    if (build.kernels.empty() || std::ranges::any_of(build.kernels, is_elsewhere)) {
         return fail(ErrorKind::bad_input, "there is no one cubin for {}; choose one by its --kernel",
                     build.config.target.name());
     }
-    if (command.emit == "ptx") {
-        std::string ptx = !whole ? ptx_of_function(build.ptx, build.kernels.front().name)
-                                 : (build.modules ? join(build.modules->ptx, "\n") : build.ptx);
-        if (!ptx.empty()) return ptx;
-        return fail(ErrorKind::bad_input, "{} has no PTX of that for {}", build.snapshot.path.filename().string(),
-                    build.config.target.name());
-    }
-    WB_TRY(sass, disassemble(job.toolkit, build, Encodings::hidden, job.options, stop));
-    return whole ? sass : sass_of_function(sass, build.kernels.front().name);
+    return build.cubin_of(build.kernels[0]);
 }
 
-/// A compiled file's kernels, target by target.
-Result<> report_targets(const BuildCommand& command, Job& job, const BlockChoice& blocks, Console& console) {
-    std::vector<Reading> readings;
-    Result<> last_refusal;
-    for (const Target target : job.targets) {
-        auto opened = open_compiled_file(*job.compiled, target, job.toolkits, job.options, console.stop);
-        if (!opened && (job.targets.size() == 1 || opened.error().kind == ErrorKind::cancelled))
-            return fail(opened.error());
-        const auto kept = opened.and_then(
-            [&](OpenedBuild& each) { return job.kernel.empty() ? Result<>() : keep_only(each.build, job.kernel); });
-        if (!kept) last_refusal = kept;
-        if (!opened) console.warn(fmt::format("note: {}\n", opened.error().message));
-        if (!kept || (opened->build.kernels.empty() && opened->build.functions.empty() && job.targets.size() > 1))
+Result<std::string> ptx_to_emit(const Build& build, const Function* only) {
+    std::string ptx = build.ptx;
+    if (only != nullptr) {
+        ptx = ptx_of_function(build.ptx, only->name);
+    } else if (build.modules) {
+        ptx = join(build.modules->ptx, "\n");
+    }
+    if (!ptx.empty()) return ptx;
+    return fail(ErrorKind::bad_input, "{} has no PTX of that for {}", build.snapshot.path.filename().string(),
+                build.config.target.name());
+}
+
+/// `shown` is the file's build, or with --kernel that kernel's part of it.
+Result<std::string> code_to_emit(const std::string& language, const BuiltFile& file, const Build& shown,
+                                 const std::stop_token& stop) {
+    const Function* only = file.kernel.empty() ? nullptr : &shown.kernels.front();
+    if (language == "cubin") return cubin_to_emit(shown);
+    if (language == "ptx") return ptx_to_emit(shown, only);
+
+    WB_TRY(sass, disassemble(file.toolkit, shown, Encodings::hidden, file.options, stop));
+    return only != nullptr ? sass_of_function(sass, only->name) : sass;
+}
+
+Result<> check_is_no_input(const fs::path& output, const BuiltFile& file) {
+    std::vector<fs::path> inputs = file.build->user_headers;
+    inputs.push_back(file.build->snapshot.path);
+    inputs.push_back(file.project().path);
+    for (const auto& input : inputs) {
+        if (real_path(output) == real_path(input))
+            return fail(ErrorKind::bad_input, "-o would overwrite the input {}", input.string());
+    }
+    return {};
+}
+
+/// Reports a compiled file's kernels, target by target. A target that cannot be read is noted and passed over.
+Result<CommandReport> report_every_target(const SourceOptions& source, const Request& request,
+                                          const BlockChoice& blocks, const Console& console) {
+    const std::vector<Target>& targets = request.offered_targets();
+    const CompileOptions options = compile_options(source);
+    std::vector<InspectionWithBlocks> inspections;
+    std::optional<Error> last_refusal;
+    for (const Target target : targets) {
+        auto made = make_build(request.with_target(target), options, "", console.stop());
+        if (!made) {
+            if (targets.size() == 1 || made.error().kind == ErrorKind::cancelled) return fail(made.error());
+            console.warn(fmt::format("note: {}\n", made.error().message));
+            last_refusal = made.error();
             continue;
-        const auto build = std::make_shared<Build>(std::move(opened->build));
-        job.toolkit = opened->toolkit;
+        }
+        Result<Build> wanted = std::move(made->build);
+        if (!source.kernel.empty()) wanted = only_kernel(*wanted, source.kernel);
+        if (!wanted) {
+            last_refusal = wanted.error();
+            continue;
+        }
+        if (wanted->kernels.empty() && wanted->functions.empty() && targets.size() > 1) continue;
+
+        const auto build = std::make_shared<Build>(std::move(*wanted));
         console.warn(diagnostics_text(build->diagnostics));
-        WB_CHECK(read_build(job, build, command.source.parameters, blocks, console));
-        console.print(build_text(*build, *console.report.reading) + '\n');
-        readings.push_back(*std::exchange(console.report.reading, std::nullopt));
+        const BuiltFile file{request, options, made->toolkit, build, source.kernel};
+        WB_TRY(inspected, inspect_part(file, build, source.parameters, blocks, console.stop()));
+        show_notes(inspected.caveats, console);
+        console.print(build_text(*build, inspected) + '\n');
+        inspections.push_back(std::move(inspected));
         // All the targets of a library together may not fit in memory.
         build->modules = std::make_shared<const Modules>();
     }
-    if (readings.empty()) WB_CHECK(last_refusal);
-    if (readings.empty()) return fail(ErrorKind::bad_input, "{} holds no kernels", job.compiled->path.string());
-    CommandReport& report = console.report;
-    report.targets = job.targets;
-    report.build = *report.reading.emplace(std::move(readings.front())).inspection.build;
-    report.more_targets.assign(readings.begin() + 1, readings.end());
-    console.print(tools_text(report.build->tools));
-    return {};
+    if (inspections.empty() && last_refusal) return fail(*last_refusal);
+    if (inspections.empty()) return fail(ErrorKind::bad_input, "{} holds no kernels", request.snapshot().path.string());
+
+    const auto first = inspections.front().inspection.build;
+    console.print(tools_text(first->tools));
+    return CommandReport{.build = first,
+                         .inspected = inspections.front(),
+                         .more_targets = {inspections.begin() + 1, inspections.end()},
+                         .targets = targets};
 }
 
 }  // namespace
 
-Result<> BuildCommand::run(Console& console) const {
-    const bool to_file = !output.empty() && output != "-";
-    if (emit == "cubin" && !to_file && (console.is_json() || output_is_terminal())) {
+Result<CommandReport> BuildCommand::run(const Console& console) const {
+    const bool writes_a_file = !output.empty() && output != "-";
+    if (emit == "cubin" && !writes_a_file && (console.is_json() || output_is_terminal()))
         return fail(ErrorKind::bad_input, "a cubin is binary; name a file for it with -o");
-    }
+
     WB_TRY(blocks, block.read());
     RunnerClient runner;
-    WB_TRY(job, prepare_job(source, runner, console.stop));
-    if (job.compiled && source.arch.empty() && emit.empty()) return report_targets(*this, job, blocks, console);
-    WB_CHECK(compile_job(job, console));
-    Build& build = *console.report.build;
-    auto inputs = build.user_headers;
-    inputs.insert(inputs.end(), {job.source.snapshot.path, job.source.project.path});
-    for (const auto& input : inputs) {
-        if (to_file && real_path(output) == real_path(input))
-            return fail(ErrorKind::bad_input, "-o would overwrite the input {}", input.string());
+    WB_TRY(request, request_for_gpu(source, runner, console.stop()));
+    const bool is_source = request.snapshot().traits().is_source;
+    if (!is_source && source.arch.empty() && emit.empty()) return report_every_target(source, request, blocks, console);
+
+    WB_TRY(file, build_file(request, source, request.notes(), console));
+    CommandReport report = file.report();
+    WB_CHECK_OR_REPORT(report, file.require_success());
+    if (writes_a_file) WB_CHECK_OR_REPORT(report, check_is_no_input(output, file));
+    if (!file.kernel.empty()) {
+        WB_TRY_OR_REPORT(report, part, only_kernel(*file.build, file.kernel));
+        report.build = std::make_shared<const Build>(std::move(part));
     }
-    auto whole = std::make_shared<const Build>(build);
-    if (!job.kernel.empty()) WB_CHECK(keep_only(build, job.kernel));
-    if (job.compiled) whole = std::make_shared<const Build>(build);
-    if (save) WB_CHECK(save_instances(job, build, console));
-    if (emit.empty() || console.is_json()) WB_CHECK(read_build(job, whole, source.parameters, blocks, console));
+    const auto shown = report.build;
+    if (save) WB_CHECK_OR_REPORT(report, save_instances(file, console));
+
+    if (emit.empty() || console.is_json()) {
+        // A source is disassembled whole anyway. Of a compiled file, only what is shown is.
+        WB_TRY_OR_REPORT(report, inspected,
+                         inspect_part(file, is_source ? file.build : shown, source.parameters, blocks, console.stop()));
+        show_notes(inspected.caveats, console);
+        report.inspected = std::move(inspected);
+    }
     if (emit.empty()) {
-        console.print(build_text(build, *console.report.reading) + '\n' + tools_text(build.tools));
-        return {};
+        console.print(build_text(*shown, *report.inspected) + '\n' + tools_text(shown->tools));
+        return report;
     }
 
-    WB_TRY(code, code_of(*this, job, build, console.stop));
-    if (to_file) return write_file(output, code);
-    if (console.is_json()) {
-        console.report.emitted = code;
+    WB_TRY_OR_REPORT(report, code, code_to_emit(emit, file, *shown, console.stop()));
+    if (writes_a_file) {
+        WB_CHECK_OR_REPORT(report, write_file(output, code));
+    } else if (console.is_json()) {
+        report.emitted = code;
     } else {
         write_raw(output_is_terminal() ? printable(code) : code);
     }
-    return {};
+    return report;
 }
 
 }  // namespace warpbench::cli

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "block_options.hpp"
+#include "compare/intermediate_builds.hpp"
 #include "console.hpp"
-#include "experiment/trials.hpp"
 #include "timing_options.hpp"
 
 #include <optional>
@@ -25,8 +25,7 @@ struct SourceOptions {
     std::string compile_commands;
     GpuOptions gpu;
     double timeout_s = 0;
-    bool guess = false;       ///< a kernel with no launch may run with a guessed one
-    bool aims_at_gpu = true;  ///< where there is a choice of targets
+    bool guess = false;  ///< A kernel with no launch may run with a guessed one.
     bool trust = false;
     bool no_cache = false;
 };
@@ -38,7 +37,7 @@ struct BuildCommand {
     std::string output;
     bool save = false;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 /// What sets side B apart. Empty means not given; `--b-flags=""` gives one empty string.
@@ -68,7 +67,7 @@ struct CompareCommand {
     bool profiles = false;
     TimingChoices timing{.l2 = "both"};
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct RunCommand {
@@ -76,29 +75,29 @@ struct RunCommand {
     TimingChoices timing;
     int samples = 0;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct ProfileCommand {
     SourceOptions source;
     std::string launch;
     std::string output;
-    std::string report;
+    std::string ncu_report;
     std::size_t lines = 8;
     bool shows_sass = false;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct LaunchCommand {
     SourceOptions source;
     bool save = false;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct SweepCommand {
-    SourceOptions source;  ///< what is a list here is an axis
+    SourceOptions source;  ///< Each of its options that takes a list here is an axis.
     std::string caps;
     std::string blocks;
     std::vector<std::string> flag_sets;
@@ -110,25 +109,28 @@ struct SweepCommand {
     bool runs = false;
     bool is_sure = false;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
+
+/// Checks the name that -o gives to `sweep` or `results`. An empty one means that there is no such option.
+Result<> check_results_name(const std::string& output);
 
 struct ResultsCommand {
     std::vector<std::string> files;
     std::string output;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct CheckCommand {
-    SourceOptions source;  ///< `arch` is a list
+    SourceOptions source;  ///< Its `arch` is a list of targets.
     BlockOptions block;
     std::vector<std::string> budgets;
     std::string baseline;
     std::string save_baseline;
     bool markdown = false;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct LogCommand {
@@ -136,7 +138,7 @@ struct LogCommand {
     std::string file_b;
     std::string rows;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct OccupancyCommand {
@@ -146,7 +148,7 @@ struct OccupancyCommand {
     std::string static_shared = "0";
     int barriers = 0;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct ToolkitsCommand {
@@ -156,7 +158,7 @@ struct ToolkitsCommand {
     std::string argument;
     std::string package;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct GpusCommand {
@@ -164,29 +166,29 @@ struct GpusCommand {
 
     Action action = Action::list;
     GpuOptions gpu;
-    std::vector<std::string> prefix;  ///< one text to be split, or the words themselves
+    std::vector<std::string> prefix;  ///< It holds one text that is to be split, or the words themselves.
     std::string runner;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct ExamplesCommand {
     std::string folder;
 
-    Result<> run(Console& console) const;
+    Result<CommandReport> run(const Console& console) const;
 };
 
 struct DoctorCommand {
-    static Result<> run(Console& console);
+    static Result<CommandReport> run(const Console& console);
 };
 
 /// --help, --version and --complete.
 struct PrintCommand {
     std::string text;
 
-    Result<> run(Console& /*console*/) const {
+    Result<CommandReport> run(const Console& /*console*/) const {
         write_raw(text);
-        return {};
+        return CommandReport{};
     }
 };
 

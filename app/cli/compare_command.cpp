@@ -1,9 +1,10 @@
+#include "compare/causes.hpp"
+#include "compare/kernel_pairing.hpp"
 #include "compare_run.hpp"
-#include "compile/flags.hpp"
-#include "diff/pairing.hpp"
-#include "experiment/causes.hpp"
-#include "experiment/resolve_config.hpp"
-#include "report/comparison_text.hpp"
+#include "compile/flags/flags.hpp"
+#include "project/source.hpp"
+#include "report/comparison/comparison_text.hpp"
+#include "request/targets.hpp"
 #include "support/shell_words.hpp"
 
 #include <algorithm>
@@ -15,97 +16,70 @@ namespace {
 SourceOptions options_of_b(const CompareCommand& command) {
     SourceOptions options = command.source;
     const SideOptions& b = command.b;
-    for (const auto& [given, option] :
-         {std::pair{&b.file, &options.file}, std::pair{&b.toolkit, &options.toolkit}, std::pair{&b.arch, &options.arch},
-          std::pair{&b.config, &options.config}, std::pair{&b.kernel, &options.kernel}}) {
-        if (!given->empty()) *option = *given;
-    }
+    if (!b.file.empty()) options.file = b.file;
+    if (!b.toolkit.empty()) options.toolkit = b.toolkit;
+    if (!b.arch.empty()) options.arch = b.arch;
+    if (!b.config.empty()) options.config = b.config;
+    if (!b.kernel.empty()) options.kernel = b.kernel;
     if (!b.flags.empty()) options.flags = b.flags;
+
     // A's --define would come later on nvcc's command line than B's -D, and beat it.
     const auto words = split_shell_words(join(b.flags, " ")).value_or(std::vector<std::string>{});
     for (const Flag& flag : read_flags(words, absolute_path(".")).value_or(std::vector<Flag>{})) {
-        if (flag.role == FlagRole::macro)
-            std::erase_if(options.defines, [&flag](const std::string& define) {
-                return before(define, "=") == before(*flag.value, "=");
-            });
+        if (flag.role != FlagRole::macro) continue;
+        const auto macro = before(*flag.value, "=");
+        std::erase_if(options.defines, [macro](const std::string& define) { return before(define, "=") == macro; });
     }
     options.defines.insert(options.defines.end(), b.defines.begin(), b.defines.end());
     return options;
 }
 
-/// What describes a compile is for the side that is compiled here.
-void leave_to_the_source(SourceOptions& options, const SourceOptions& other) {
-    const auto is_compiled = [](const SourceOptions& side) {
-        return is_compiled_code(read_start_of_file(side.file, 8).value_or(""));
-    };
-    if (!is_compiled(options) || is_compiled(other)) return;
-    options.toolkit = options.config = "";
-    options.flags = options.defines = {};
+/// When a compiled file is held against a source, the options that describe a compile are meant for the source.
+void leave_compiling_to_the_source(SourceOptions& side, const SourceOptions& other) {
+    if (!is_compiled_file(side.file) || is_compiled_file(other.file)) return;
+    side.toolkit.clear();
+    side.config.clear();
+    side.flags.clear();
+    side.defines.clear();
 }
 
 /// Where a compiled file takes part and no target was asked for, both sides get one that both have.
-void share_a_target(Job& a, Job& b) {
-    if ((!a.compiled && !b.compiled) || a.overrides.target || b.overrides.target) return;
-    auto common = a.targets.empty() ? a.toolkit.targets : a.targets;
-    std::erase_if(common, [&b](Target target) {
-        return std::ranges::count(b.targets.empty() ? b.toolkit.targets : b.targets, target) == 0;
-    });
+void share_a_target(Request& a, Request& b) {
+    if (a.snapshot().traits().is_source && b.snapshot().traits().is_source) return;
+    if (a.choices().overrides.target || b.choices().overrides.target) return;
+
+    std::vector<Target> common;
+    for (const Target target : a.possible_targets()) {
+        if (std::ranges::count(b.possible_targets(), target) > 0) common.push_back(target);
+    }
     if (common.empty()) return;
-    a.config.target = b.config.target =
-        std::ranges::count(common, a.config.target) > 0 ? a.config.target : best_target(common, std::nullopt);
+
+    const bool b_has_the_target_of_a = std::ranges::count(common, a.config().target) > 0;
+    const Target shared = b_has_the_target_of_a ? a.config().target : best_target(common, std::nullopt);
+    a = a.with_target(shared);
+    b = b.with_target(shared);
 }
 
-Result<Build> build_side(Job& job, Console& console) {
-    WB_CHECK(compile_job(job, console));
-    return *std::exchange(console.report.build, {});
+/// The same notes on the same flags are shown once, with side A.
+std::vector<Diagnostic> notes_of_b_alone(const Request& a, const Request& b) {
+    std::vector<Diagnostic> notes = b.notes();
+    std::erase_if(notes, [&a](const Diagnostic& note) { return std::ranges::count(a.notes(), note) > 0; });
+    return notes;
 }
 
-/// Of a library, only what is to be compared is disassembled.
-Result<> narrow(Build& build, const std::string& kernel, const Build& other) {
-    if (can_be_read_whole(build)) return {};
-    std::vector<Function> wanted;
-    if (!kernel.empty()) {
-        WB_TRY(named, find_kernel(build.kernels, kernel));
-        wanted.push_back(*named);
-    } else if (can_be_read_whole(other)) {
-        for (const auto& pair : pair_by_name(build.kernels, other.kernels).pairs) wanted.push_back(*pair.first);
-    }
-    if (!wanted.empty()) build = part_of(build, wanted);
-    return {};
-}
+Result<Comparison> compare_files(const CompareCommand& command, const BuiltFile& a, const BuiltFile& b,
+                                 const BlockChoice& blocks, const std::stop_token& stop) {
+    WB_TRY(part_a, about("side A", part_to_compare(a.build, a.kernel, *b.build)));
+    WB_TRY(part_b, about("side B", part_to_compare(b.build, b.kernel, *part_a)));
+    const auto& assignments = command.source.parameters;
+    WB_TRY(side_a, inspect_part(a, part_a, used_by(a.project(), assignments), blocks, stop));
+    WB_TRY(side_b, inspect_part(b, part_b, used_by(b.project(), assignments), blocks, stop));
 
-Result<Reading> read_side(const Job& job, Build build, std::span<const std::string> parameters,
-                          const BlockChoice& blocks, const std::stop_token& stop) {
-    WB_TRY(inspection,
-           inspect(job.toolkit, std::make_shared<const Build>(std::move(build)), nullptr, job.options, stop));
-    return read_with_launches(std::move(inspection), job.source.project, used_by(job.source.project, parameters),
-                              blocks);
-}
-
-Result<const Function*> kernel_of_side(char name, const Build& build, std::string_view kernel) {
-    auto found = find_kernel(build.kernels, kernel);
-    if (!found) return fail(ErrorKind::bad_input, "side {}: {}", name, found.error().message);
-    return found;
-}
-
-Result<SideChoice> choose_kernels(const std::string& name_a, const std::string& name_b, const Build& a,
-                                  const Build& b) {
-    if (name_a.empty() && name_b.empty()) return SideChoice{};
-    if (!name_a.empty()) {
-        WB_TRY(in_a, kernel_of_side('A', a, name_a));
-        // A mangled name may hold a hash of the path.
-        if (const auto partner = pair_by_name({in_a, 1}, b.kernels).pairs; name_b.empty() && !partner.empty())
-            return SideChoice{in_a, partner.front().second};
-        WB_TRY(in_b, kernel_of_side('B', b, name_b.empty() ? name_a : name_b));
-        return SideChoice{in_a, in_b};
-    }
-    WB_TRY(in_b, kernel_of_side('B', b, name_b));
-    const auto is_other = [in_b](const Function& kernel) { return kernel.name != in_b->name; };
-    if (a.kernels.size() == 1) return SideChoice{&a.kernels.front(), in_b};
-    if (std::ranges::count_if(a.kernels, is_other) == 1)
-        return SideChoice{&*std::ranges::find_if(a.kernels, is_other), in_b};
-    return fail(ErrorKind::bad_input, "side A has {}; say with --kernel which one to hold against {}",
-                count_of(a.kernels.size(), "kernel"), in_b->short_name);
+    PairingWish wish;
+    if (!a.kernel.empty()) wish.a = a.kernel;
+    if (!command.b.kernel.empty()) wish.b = b.kernel;
+    WB_TRY(kernels, choose_pairing(*part_a, *part_b, wish));
+    return compare(std::move(side_a), std::move(side_b), kernels, stop);
 }
 
 ComparisonStyle style_of(const CompareCommand& command) {
@@ -120,51 +94,62 @@ ComparisonStyle style_of(const CompareCommand& command) {
     return style;
 }
 
+void show_cause_progress(int builds_done, const std::string& what) {
+    Console::progress(fmt::format("Looking for the cause, build {}: {}", builds_done + 1, what));
+}
+
 }  // namespace
 
-Result<> CompareCommand::run(Console& console) const {
+Result<CommandReport> CompareCommand::run(const Console& console) const {
     if (is_log_file(source.file) && is_log_file(b.file)) return LogCommand{source.file, b.file, ""}.run(console);
-    WB_TRY(blocks, block.read());
-    RunnerClient runner;
-    SourceOptions of_a = source;
-    SourceOptions of_b = options_of_b(*this);
-    // A parameter may be one side's alone, or a guess's. It is checked with the launch.
-    if (runs || profiles) of_a.parameters = of_b.parameters = {};
-    leave_to_the_source(of_a, of_b);
-    leave_to_the_source(of_b, of_a);
-    WB_TRY(job_a, about("side A", prepare_job(of_a, runner, console.stop)));
-    WB_TRY(job_b, about("side B", prepare_job(of_b, runner, console.stop)));
-    share_a_target(job_a, job_b);
-    // The same notes on the same flags are said once.
-    std::erase_if(job_b.notes, [&job_a](const Diagnostic& note) { return std::ranges::count(job_a.notes, note) > 0; });
-    WB_TRY(build_a, about("side A", build_side(job_a, console)));
-    WB_TRY(build_b, about("side B", build_side(job_b, console)));
-    WB_CHECK(about("side A", narrow(build_a, job_a.kernel, build_b)));
-    WB_CHECK(about("side B", narrow(build_b, job_b.kernel, build_a)));
-    WB_TRY(side_a, read_side(job_a, std::move(build_a), source.parameters, blocks, console.stop));
-    WB_TRY(side_b, read_side(job_b, std::move(build_b), source.parameters, blocks, console.stop));
 
-    CauseOptions options{.most_builds = most_builds};
-    options.compile = job_b.options;
-    WB_TRY(kernels, choose_kernels(job_a.kernel, b.kernel.empty() ? "" : job_b.kernel, *side_a.inspection.build,
-                                   *side_b.inspection.build));
-    WB_TRY(compared, compare(std::move(side_a), std::move(side_b), kernels, console.stop));
-    Comparison& comparison = console.report.comparison.emplace(std::move(compared));
-    // What is known without a GPU is printed even if this fails.
-    Result<> timed = runs || profiles ? run_pairs(*this, job_a, job_b, comparison, runner, console) : Result<>();
+    WB_TRY(blocks, block.read());
+    SourceOptions options_a = source;
+    SourceOptions options_b = options_of_b(*this);
+    if (runs || profiles) {
+        // A parameter may be one side's alone, or a guess's, so it is checked later, with the launch.
+        options_a.parameters.clear();
+        options_b.parameters.clear();
+    }
+    leave_compiling_to_the_source(options_a, options_b);
+    leave_compiling_to_the_source(options_b, options_a);
+
+    RunnerClient runner;
+    WB_TRY(request_a, about("side A", request_for_gpu(options_a, runner, console.stop())));
+    WB_TRY(request_b, about("side B", request_for_gpu(options_b, runner, console.stop())));
+    share_a_target(request_a, request_b);
+
+    WB_TRY(file_a, about("side A", build_file(request_a, options_a, request_a.notes(), console)));
+    if (const auto ok = about("side A", file_a.require_success()); !ok) return with_error(file_a.report(), ok.error());
+    WB_TRY(file_b, about("side B", build_file(request_b, options_b, notes_of_b_alone(request_a, request_b), console)));
+    if (const auto ok = about("side B", file_b.require_success()); !ok) return with_error(file_b.report(), ok.error());
+
+    WB_TRY(compared, compare_files(*this, file_a, file_b, blocks, console.stop()));
+    CommandReport report{.comparison = std::move(compared)};
+    Comparison& comparison = *report.comparison;
+    if (runs || profiles) {
+        // What is known without a GPU is printed even if this fails.
+        PairRuns done = run_pairs(*this, file_a, file_b, comparison, runner, console);
+        report.written = std::move(done.written);
+        report.error = std::move(done.error);
+    }
     runner.hang_up();
-    WB_CHECK(add_pressure_changes(comparison, options.compile, console.stop));
-    options.progress = [](int done, const std::string& what) {
-        Console::progress(fmt::format("Looking for the cause, build {}: {}", done + 1, what));
-    };
-    if (!no_causes) WB_CHECK(find_causes(comparison, options, console.stop));
+
+    WB_CHECK_OR_REPORT(report, add_pressure_changes(comparison, file_b.options, console.stop()));
+    if (!no_causes) {
+        const CauseOptions options{file_b.options, most_builds, show_cause_progress};
+        WB_CHECK_OR_REPORT(report, find_causes(comparison, options, console.stop()));
+    }
 
     const ComparisonStyle style = style_of(*this);
-    if (markdown && console.is_json()) console.report.emitted = comparison_markdown(comparison, style.folds);
-    if (!console.is_json())
-        write_raw(markdown ? printable(comparison_markdown(comparison, style.folds))
-                           : comparison_text(comparison, style));
-    return timed;
+    if (markdown) {
+        report.emitted = comparison_markdown(comparison, style.folds);
+        console.print(*report.emitted);
+    } else if (!console.is_json()) {
+        // The text has colours, which `print` would take out.
+        write_raw(comparison_text(comparison, style));
+    }
+    return report;
 }
 
 }  // namespace warpbench::cli

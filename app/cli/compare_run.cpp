@@ -1,89 +1,135 @@
 #include "compare_run.hpp"
 
+#include "launches_to_run.hpp"
+#include "measure/timing_plan.hpp"
+
+#include <array>
+
 namespace warpbench::cli {
 namespace {
 
-/// A's launch for the kernel, or else B's. Unset when there is none that may run.
-Result<std::optional<LaunchDraft>> leading_launch(const CompareCommand& command, const Job& a, const Job& b,
-                                                  const Build& build_a, const KernelPair& pair,
-                                                  const std::stop_token& stop) {
-    const std::string& name = command.timing.launch;
-    for (const auto& [job, side] : {std::pair{&a, pair.a}, std::pair{&b, pair.b}}) {
-        for (const LaunchSpec& launch : launches_of(job->source.project.launches, side->kernel)) {
-            if (name.empty() ? !launch.is_guess || command.source.guess : launch.name == name)
-                return LaunchDraft{launch};
-        }
-    }
-    if (!name.empty() && !command.source.kernel.empty()) {
-        WB_TRY(named, a.source.project.launch(name));
-        return LaunchDraft{*named};
-    }
-    if (!name.empty() || !command.source.guess) return std::nullopt;
-    return guess_launch(a, build_a, pair.a->kernel, stop);
-}
+class PairRunner {
+public:
+    PairRunner(const CompareCommand& command, const BuiltFile& a, const BuiltFile& b, RunnerClient& runner,
+               const Console& console)
+        : command_(command),
+          a_(a),
+          b_(b),
+          runner_(runner),
+          console_(console),
+          options_(command.timing.timing_options(command.source.timeout_s, a.options)) {}
 
-/// A side may be launched as the other one is, so it takes the other's parameters where it has none of the name.
-Result<Entrant> enter_side(Job job, const Job& other, const Reading& reading, const Function& kernel, LaunchDraft draft,
-                           const CompareCommand& command, bool keeps_launch) {
-    auto& expressions = job.source.project.parameter_expressions;
-    for (const auto& theirs : other.source.project.parameter_expressions) {
-        if (!job.source.project.parameters.contains(theirs.first)) expressions.push_back(theirs);
+    Result<> run(Comparison& comparison) {
+        WB_TRY(planned, plan_all(comparison));
+        Result<> outputs_are_right;
+        if (command_.runs) {
+            for (const PlannedPair& each : planned) {
+                WB_CHECK(time(each));
+                // The first wrong result decides the exit status, and the other pairs still run.
+                if (outputs_are_right) outputs_are_right = require_right_result(*each.pair->timing);
+            }
+        }
+        if (command_.profiles) {
+            for (const PlannedPair& each : planned) WB_CHECK(profile(each));
+        }
+        return outputs_are_right;
     }
-    if (!keeps_launch) draft.launch = launch_beside(draft.launch, job.source.project.launches, kernel);
-    draft.launch.kernel = kernel.name;
-    WB_TRY(entrant, enter(job, reading.inspection.build, draft, command.source.parameters));
-    command.timing.apply_to(entrant);
-    return std::move(entrant);
-}
+
+    const std::vector<fs::path>& written() const { return written_; }
+
+private:
+    struct PlannedPair {
+        KernelPair* pair = nullptr;
+        std::array<KernelToTime, 2> sides;
+    };
+
+    /// Where neither file has a launch for the kernel, --launch with --kernel lends it one, and --guess makes one up.
+    Result<std::optional<LaunchDraft>> launch_for(const KernelInProject& a, const KernelInProject& b) const {
+        const std::string& name = command_.timing.launch;
+        if (const auto written = leading_launch(a, b, launch_wish(name, command_.source))) return LaunchDraft{*written};
+
+        if (!name.empty() && !command_.source.kernel.empty()) {
+            WB_TRY(named, a.project.launch(name));
+            return LaunchDraft{*named};
+        }
+        if (!name.empty() || !command_.source.guess) return std::nullopt;
+        return guess_launch(a_, *a.build, a.kernel, a.project, console_.stop());
+    }
+
+    /// Every launch is checked before the first one runs.
+    Result<std::vector<PlannedPair>> plan_all(Comparison& comparison) const {
+        std::vector<PlannedPair> planned;
+        std::vector<std::string> left_out;
+        for (KernelPair& pair : comparison.pairs) {
+            const KernelInProject a{a_.toolkit, comparison.a.inspection.build, pair.a->kernel, a_.project()};
+            const KernelInProject b{b_.toolkit, comparison.b.inspection.build, pair.b->kernel, b_.project()};
+            WB_TRY(launch, launch_for(a, b));
+            if (!launch) {
+                left_out.push_back(a.kernel.short_name);
+                continue;
+            }
+            WB_TRY(plan, plan_timing(a, b, *launch, command_.source.parameters));
+            std::array sides{plan.first, *plan.second};
+            for (KernelToTime& side : sides) command_.timing.apply_to(side);
+            WB_CHECK(prepare_timing(runner_, sides, options_, console_.stop()));
+            planned.push_back({&pair, std::move(sides)});
+        }
+
+        const std::string& name = command_.timing.launch;
+        if (planned.empty()) {
+            if (!name.empty()) WB_CHECK(a_.project().launch(name));
+            const auto* advice = comparison.pairs.empty()
+                                     ? "Pair two with --kernel and --b-kernel"
+                                     : "`warpbench-cli launch` proposes one, and --guess runs that as it is";
+            return fail(ErrorKind::bad_input,
+                        "there is nothing to time: no kernel that is on both sides has a launch. {}", advice);
+        }
+        if (!left_out.empty() && name.empty())
+            comparison.caveats.push_back(fmt::format("not timed, for want of a launch: {}", join(left_out, ", ")));
+        return planned;
+    }
+
+    Result<> time(const PlannedPair& planned) {
+        Console::progress("Timing " + planned.pair->a->kernel.short_name);
+        WB_TRY(timing, run_timing(runner_, planned.sides, options_, console_.stop()));
+        planned.pair->timing = std::move(timing);
+
+        std::vector<LaunchSpec> launches = a_.project().launches;
+        launches.insert(launches.end(), b_.project().launches.begin(), b_.project().launches.end());
+        for (std::size_t side = 0; side < planned.sides.size(); ++side) {
+            WB_TRY(paths, command_.timing.deliver(*planned.pair->timing, side, launches, console_));
+            written_.insert(written_.end(), paths.begin(), paths.end());
+        }
+        return {};
+    }
+
+    Result<> profile(const PlannedPair& planned) {
+        const double timeout_s = command_.source.timeout_s;
+        WB_TRY(of_a, about("side A", profile_with_progress(runner_, planned.sides[0], options_, timeout_s, console_)));
+        WB_TRY(of_b, about("side B", profile_with_progress(runner_, planned.sides[1], options_, timeout_s, console_)));
+        planned.pair->profile_a = std::make_shared<const Profile>(std::move(of_a.profile));
+        planned.pair->profile_b = std::make_shared<const Profile>(std::move(of_b.profile));
+        return {};
+    }
+
+    const CompareCommand& command_;
+    const BuiltFile& a_;
+    const BuiltFile& b_;
+    RunnerClient& runner_;
+    const Console& console_;
+    const TimingOptions options_;
+    std::vector<fs::path> written_;
+};
 
 }  // namespace
 
-Result<> run_pairs(const CompareCommand& command, const Job& a, const Job& b, Comparison& comparison,
-                   RunnerClient& runner, Console& console) {
-    const TimingOptions options = command.timing.timing_options(command.source.timeout_s, a.options);
-    std::vector<std::pair<KernelPair*, std::array<Entrant, 2>>> runs;
-    std::vector<std::string> left_out;
-    for (KernelPair& pair : comparison.pairs) {
-        WB_TRY(launch, leading_launch(command, a, b, *comparison.a.inspection.build, pair, console.stop));
-        if (!launch) {
-            left_out.push_back(pair.a->kernel.short_name);
-            continue;
-        }
-        WB_TRY(side_a, enter_side(a, b, comparison.a, pair.a->kernel, *launch, command, true));
-        WB_TRY(side_b, enter_side(b, a, comparison.b, pair.b->kernel, *launch, command, false));
-        runs.emplace_back(&pair, std::array{side_a, side_b});
-        WB_CHECK(prepare_timing(runner, runs.back().second, options, console.stop));
-    }
-    if (runs.empty() && !command.timing.launch.empty()) WB_CHECK(a.source.project.launch(command.timing.launch));
-    if (runs.empty()) {
-        return fail(ErrorKind::bad_input, "there is nothing to time: no kernel that is on both sides has a launch. {}",
-                    comparison.pairs.empty() ? "Pair two with --kernel and --b-kernel"
-                                             : "`warpbench-cli launch` proposes one, and --guess runs that as it is");
-    }
-    if (!left_out.empty() && command.timing.launch.empty())
-        comparison.caveats.push_back(fmt::format("not timed, for want of a launch: {}", join(left_out, ", ")));
-
-    std::vector<LaunchSpec> launches = a.source.project.launches;
-    std::ranges::copy(b.source.project.launches, std::back_inserter(launches));
-    Result<> outcome;
-    for (auto& [pair, entrants] : runs) {
-        if (!command.runs) break;
-        Console::progress("Timing " + pair->a->kernel.short_name);
-        WB_TRY(timing, run_timing(runner, entrants, options, console.stop));
-        const Timing& kept = pair->timing.emplace(std::move(timing));
-        WB_CHECK(command.timing.deliver(kept, launches, console));
-        if (outcome) outcome = require_right_result(kept);
-    }
-    for (auto& [pair, entrants] : runs) {
-        if (!command.profiles) break;
-        WB_TRY(of_a,
-               about("side A", profile_with_progress(runner, entrants[0], options, command.source.timeout_s, console)));
-        WB_TRY(of_b,
-               about("side B", profile_with_progress(runner, entrants[1], options, command.source.timeout_s, console)));
-        pair->profile_a = std::make_shared<const Profile>(std::move(of_a.profile));
-        pair->profile_b = std::make_shared<const Profile>(std::move(of_b.profile));
-    }
-    return outcome;
+PairRuns run_pairs(const CompareCommand& command, const BuiltFile& a, const BuiltFile& b, Comparison& comparison,
+                   RunnerClient& runner, const Console& console) {
+    PairRunner pairs(command, a, b, runner, console);
+    const Result<> outcome = pairs.run(comparison);
+    PairRuns runs{pairs.written()};
+    if (!outcome) runs.error = outcome.error();
+    return runs;
 }
 
 }  // namespace warpbench::cli

@@ -1,9 +1,9 @@
 #include "completion.hpp"
 
-#include "project/settings.hpp"
 #include "project/source.hpp"
 #include "support/text.hpp"
 #include "toolchain/discovery.hpp"
+#include "user/settings.hpp"
 
 #include <algorithm>
 #include <set>
@@ -19,7 +19,7 @@ const OptionOutline* option_named(const CommandOutline& command, std::string_vie
     return found != command.options.end() ? &*found : nullptr;
 }
 
-/// Only what is read from files: completing must run nothing of the project's.
+/// Offers only what can be read from files, because completing must run nothing of the project's.
 Words names_in_project(std::string_view option, const fs::path& file) {
     Words names;
     const auto project = is_project_file(file) ? load_project(absolute_path(file)) : load_project_beside(file);
@@ -37,12 +37,14 @@ Words names_in_project(std::string_view option, const fs::path& file) {
 Words values_of(const OptionOutline& option, const fs::path& file) {
     const std::string& name = option.names.back();
     Words values = option.choices;
+    // A warning would land in the middle of the user's command line. The command itself will report the damage.
+    const Settings settings = load_usable_settings().settings;
     if (name == "--budget") {
-        for (const Guarded figure : all_guarded) values.push_back(fmt::format("{}=", to_string(figure)));
+        for (const GuardedFigure figure : all_guarded) values.push_back(fmt::format("{}=", to_string(figure)));
     } else if (name == "--gpu") {
-        for (const Connection& each : load_settings().value_or(Settings{}).gpu_connections) values.push_back(each.name);
+        for (const Connection& each : settings.gpu_connections) values.push_back(each.name);
     } else if (name.ends_with("toolkit") || name.ends_with("arch")) {
-        for (const Toolkit& toolkit : find_toolkits(load_settings().value_or(Settings{})).toolkits) {
+        for (const Toolkit& toolkit : find_toolkits(settings).toolkits) {
             if (name.ends_with("toolkit")) values.push_back(toolkit.version);
             if (name.ends_with("arch"))
                 std::ranges::transform(toolkit.targets, std::back_inserter(values), &Target::name);
@@ -61,7 +63,11 @@ std::string completions(const CommandOutline& program, std::span<const std::stri
     const OptionOutline* awaited = nullptr;
     fs::path file;
     for (const auto& word : words.first(words.empty() ? 0 : words.size() - 1)) {
-        if (std::exchange(awaited, nullptr) != nullptr) continue;
+        if (awaited != nullptr) {
+            // This word is that option's value.
+            awaited = nullptr;
+            continue;
+        }
         const auto inner = std::ranges::find(command->commands, word, &CommandOutline::name);
         const OptionOutline* option = option_named(*command, word);
         if (inner != command->commands.end()) {

@@ -61,33 +61,30 @@ bool output_has_color() {
 
 std::optional<std::size_t> terminal_width() {
     winsize size{};
-    return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? std::optional<std::size_t>(size.ws_col)
-                                                                             : std::nullopt;
+    if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+    return size.ws_col;
 }
 
 void Console::print(std::string_view text) const {
-    if (!json_) write_raw(printable(text));
+    if (!is_json()) write_raw(printable(text));
 }
 
 void Console::warn(std::string_view text) const {
-    if (!json_) write_error(text);
+    if (!is_json()) write_error(text);
 }
 
 void Console::progress(std::string_view line) {
     if (::isatty(STDERR_FILENO) == 1) write_error(fmt::format("{}\n", line));
 }
 
-int Console::finish(const Result<>& outcome) {
-    if (!outcome) {
-        report.error = outcome.error();
-        write_error(fmt::format("warpbench-cli: {}\n", outcome.error().message));
-    }
-    if (json_) write_raw(json_report(report));
+int Console::finish(std::string_view command, const CommandReport& report) const {
+    if (report.error) write_error(fmt::format("warpbench-cli: {}\n", report.error->message));
+    if (is_json()) write_raw(json_report(command, report));
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         write_error(fmt::format("warpbench-cli: cannot write the output: {}\n", errno_text()));
         return exit_status(ErrorKind::tool_failure);
     }
-    return outcome ? 0 : exit_status(outcome.error().kind);
+    return report.error ? exit_status(report.error->kind) : 0;
 }
 
 }  // namespace warpbench::cli

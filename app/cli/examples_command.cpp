@@ -3,7 +3,7 @@
 
 namespace warpbench::cli {
 
-Result<> ExamplesCommand::run(Console& console) const {
+Result<CommandReport> ExamplesCommand::run(const Console& console) const {
     const fs::path origin = program_folder() / "examples";
     const auto files = list_folder(origin);
     if (files.empty()) return fail(ErrorKind::tool_failure, "the examples are missing from {}", origin.string());
@@ -19,14 +19,15 @@ Result<> ExamplesCommand::run(Console& console) const {
         }
     }
     WB_CHECK(make_folder(folder));
+    CommandReport report;
     for (const auto& [path, bytes] : copies) {
-        WB_CHECK(write_file(path, bytes, Durability::disposable));
-        console.report.written.push_back(path);
+        WB_CHECK_OR_REPORT(report, write_file(path, bytes, Durability::disposable));
+        report.written.push_back(path);
     }
     for (const fs::path& file : files) {
         if (file.extension() == ".cu") console.print((folder / file.filename()).string() + '\n');
     }
-    return {};
+    return report;
 }
 
 }  // namespace warpbench::cli

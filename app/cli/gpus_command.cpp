@@ -1,47 +1,50 @@
 #include "commands.hpp"
-#include "project/settings.hpp"
 #include "report/text_table.hpp"
 #include "support/shell_words.hpp"
+#include "user/settings.hpp"
 
 namespace warpbench::cli {
 namespace {
 
-Result<> list_gpus(const GpuOptions& options, Console& console) {
+Result<std::vector<Gpu>> list_gpus(const GpuOptions& options, const Console& console) {
     RunnerClient runner;
     WB_CHECK(options.apply_to(runner));
-    WB_TRY(gpus, runner.list(console.stop));
+    WB_TRY(gpus, runner.list(console.stop()));
     std::vector<std::vector<std::string>> rows;
-    for (const Gpu& gpu : console.report.gpus.emplace(gpus))
-        rows.push_back({fmt::format("{}:{}", gpu.connection, gpu.index), gpu.describe()});
+    rows.reserve(gpus.size());
+    for (const Gpu& gpu : gpus) rows.push_back({fmt::format("{}:{}", gpu.connection, gpu.index), gpu.describe()});
     console.print(text_table(rows, 2));
-    return {};
+    return gpus;
 }
 
 }  // namespace
 
-Result<> GpusCommand::run(Console& console) const {
-    if (action == Action::test) return list_gpus(gpu, console);
+Result<CommandReport> GpusCommand::run(const Console& console) const {
+    if (action == Action::test) {
+        WB_TRY(gpus, list_gpus(gpu, console));
+        return CommandReport{.gpus = gpus};
+    }
     if (action == Action::add) {
-        WB_CHECK(make_connection(gpu.name, prefix.size() == 1 ? prefix[0] : join_shell_words(prefix), runner)
-                     .and_then(save_connection));
+        WB_TRY(connection,
+               make_connection(gpu.name, prefix.size() == 1 ? prefix[0] : join_shell_words(prefix), runner));
+        WB_CHECK(save_connection(connection));
         console.print(fmt::format("Added {0}. Try it with `warpbench-cli gpus test {0}`\n", gpu.name));
     } else if (action == Action::remove) {
         WB_CHECK(remove_connection(gpu.name));
         console.print(fmt::format("Forgot {}\n", gpu.name));
     }
     WB_TRY(settings, load_settings());
-    console.report.connections = settings.gpu_connections;
-    if (action != Action::list) return {};
+    CommandReport report{.connections = settings.gpu_connections};
+    if (action != Action::list) return report;
 
     // Connections are not opened, as that may mean a wait in a queue.
-    if (const auto local = list_gpus(gpu, console); !local) {
-        if (local.error().kind != ErrorKind::missing_gpu) return local;
-        console.report.gpus.emplace();
-        console.print(fmt::format("{}: {}\n", local_connection_name, local.error().message));
-    }
+    const auto local = list_gpus(gpu, console);
+    if (!local && local.error().kind != ErrorKind::missing_gpu) return with_error(report, local.error());
+    if (!local) console.print(fmt::format("{}: {}\n", local_connection_name, local.error().message));
+    report.gpus = local.value_or(std::vector<Gpu>{});
     for (const Connection& connection : settings.gpu_connections)
         console.print(fmt::format("{}: through {}\n", connection.name, join_shell_words(connection.prefix)));
-    return {};
+    return report;
 }
 
 }  // namespace warpbench::cli

@@ -1,6 +1,6 @@
 #include "commands.hpp"
-#include "experiment/log_comparison.hpp"
-#include "report/log_report.hpp"
+#include "compare/log_comparison.hpp"
+#include "report/log/log_report.hpp"
 
 #include <array>
 #include <cstdio>
@@ -12,16 +12,20 @@ Result<std::string> read_input() {
     std::string bytes;
     std::array<char, 65536> block{};
     while (const std::size_t got = std::fread(block.data(), 1, block.size(), stdin)) {
-        if (bytes.append(block.data(), got).size() > max_log_bytes)
+        bytes.append(block.data(), got);
+        if (bytes.size() > max_log_bytes)
             return fail(ErrorKind::bad_input, "the input is larger than the limit of {} MiB", max_log_bytes / mebibyte);
     }
     return bytes;
 }
 
 Result<CompilerLog> load_log(const std::string& file) {
-    WB_TRY(content, file == "-" ? about("cannot read the input", read_input().and_then(decode_text))
-                                : read_text_file(file, max_log_bytes));
-    return read_log(content.text, file == "-" ? "the input" : file);
+    if (file == "-") {
+        WB_TRY(piped, about("cannot read the input", read_input().and_then(decode_text)));
+        return read_log(piped.text, "the input");
+    }
+    WB_TRY(content, read_text_file(file, max_log_bytes));
+    return read_log(content.text, file);
 }
 
 Result<LoggedFunction> kernel_in_row(const CompilerLog& log, std::string_view row) {
@@ -33,11 +37,11 @@ Result<LoggedFunction> kernel_in_row(const CompilerLog& log, std::string_view ro
 
 }  // namespace
 
-Result<> LogCommand::run(Console& console) const {
+Result<CommandReport> LogCommand::run(const Console& console) const {
     WB_TRY(a, load_log(file));
     if (file_b.empty() && rows.empty()) {
-        console.print(log_text(console.report.log.emplace(std::move(a))));
-        return {};
+        console.print(log_text(a));
+        return CommandReport{.log = std::move(a)};
     }
     WB_TRY(b, file_b.empty() ? a : load_log(file_b));
     LogComparison comparison;
@@ -48,8 +52,8 @@ Result<> LogCommand::run(Console& console) const {
         WB_TRY(second, kernel_in_row(b, after(rows, ",")));
         comparison.pairs.push_back({first, second});
     }
-    console.print(log_comparison_text(console.report.log_comparison.emplace(std::move(comparison))));
-    return {};
+    console.print(log_comparison_text(comparison));
+    return CommandReport{.log_comparison = std::move(comparison)};
 }
 
 }  // namespace warpbench::cli

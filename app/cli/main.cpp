@@ -1,27 +1,30 @@
 #include "arguments.hpp"
 #include "support/interrupt.hpp"
+#include "support/without_exceptions.hpp"
 
 #include <cstdio>
 
 namespace warpbench::cli {
 namespace {
 
-Result<> execute(const Invocation& invocation, Console& console) {
+Result<CommandReport> execute(const Invocation& invocation, const Console& console) {
     WB_CHECK(invocation.command);
-    try {
-        return std::visit([&console](const auto& command) { return command.run(console); }, *invocation.command);
-    } catch (const std::exception& error) {
-        return fail(ErrorKind::tool_failure, "internal error: {}", error.what());
-    }
+    return std::visit([&console](const auto& command) { return command.run(console); }, *invocation.command);
+}
+
+int run_program(const std::vector<std::string>& arguments) {
+    const Invocation invocation = parse_arguments(arguments);
+    const Console console(invocation.json ? Console::Format::json : Console::Format::text, stop_on_interrupt());
+    const auto report = without_exceptions([&] { return execute(invocation, console); });
+    if (!report) return console.finish(invocation.name, {.error = report.error()});
+    return console.finish(invocation.name, *report);
 }
 
 }  // namespace
 }  // namespace warpbench::cli
 
 int main(int argc, char** argv) try {
-    const auto invocation = warpbench::cli::parse_arguments({argv + 1, argv + argc});
-    warpbench::cli::Console console(invocation.name, invocation.json, warpbench::stop_on_interrupt());
-    return console.finish(warpbench::cli::execute(invocation, console));
+    return warpbench::cli::run_program({argv + 1, argv + argc});
 } catch (const std::exception& error) {
     std::fprintf(stderr, "warpbench-cli: internal error: %s\n", error.what());
     return 4;

@@ -1,13 +1,11 @@
-#include "experiment/sweep.hpp"
 #include "project/launch_writer.hpp"
-#include "project/results_file.hpp"
-#include "project/stored_profiles.hpp"
 #include "project/sweep_table.hpp"
-#include "report/sweep_notes.hpp"
-#include "report/sweep_text.hpp"
-#include "report/text_report.hpp"
-#include "report/timing_words.hpp"
-#include "source_options.hpp"
+#include "report/build/text_report.hpp"
+#include "report/sweep/sweep_text.hpp"
+#include "report/timing/timing_words.hpp"
+#include "results/fingerprints.hpp"
+#include "source_request.hpp"
+#include "sweep/sweep.hpp"
 
 #include <unistd.h>
 
@@ -25,8 +23,9 @@ Result<std::vector<SweepAxis>> axes_of(const SweepCommand& command) {
                                     {axis::target, source.arch},
                                     {axis::register_cap, command.caps},
                                     {axis::block, command.blocks}}) {
-        if (!list.empty() && (key != axis::gpu || contains(list, ",")))
-            made.push_back(make_axis(key, split_list(list)));
+        // One GPU is where the sweep runs, and no axis.
+        const bool is_one_gpu = key == axis::gpu && !contains(list, ",");
+        if (!list.empty() && !is_one_gpu) made.push_back(make_axis(key, split_list(list)));
     }
     if (!command.flag_sets.empty()) made.push_back(make_axis(axis::flags, command.flag_sets));
     for (const auto& define : source.defines)
@@ -51,7 +50,11 @@ Result<SweepSpec> spec_of(const SweepCommand& command, const std::vector<SweepAx
     }
     for (const SweepAxis& each : axes) {
         const auto same = std::ranges::find(spec.axes, each.key, &SweepAxis::key);
-        (same != spec.axes.end() ? *same : spec.axes.emplace_back()) = each;
+        if (same != spec.axes.end()) {
+            *same = each;
+        } else {
+            spec.axes.push_back(each);
+        }
     }
     if (!command.launch.empty()) spec.launch = command.launch;
     if (!command.l2.empty()) spec.cache = command.l2 == "warm" ? CacheState::warm : CacheState::cold;
@@ -75,105 +78,97 @@ Result<> ask_about_size(std::size_t points, const Console& console) {
         console.warn(question + ". Go ahead? [y/N] ");
         std::getline(std::cin, answer);
     }
-    return to_lower(answer).starts_with('y') ? Result<>()
-                                             : fail(ErrorKind::bad_input, "{}; add --yes to go ahead", question);
+    if (to_lower(answer).starts_with('y')) return {};
+    return fail(ErrorKind::bad_input, "{}; add --yes to go ahead", question);
 }
 
-Result<> check_output(const std::string& output) {
-    const std::string extension = to_lower(fs::path(output).extension().string());
-    if (output.empty() || extension == ".csv" || extension == ".json") return {};
-    return fail(ErrorKind::bad_input, "-o takes a name that ends in .json or .csv, unlike {}", output);
+/// Returns the options that every point shares. The others are axes, which each point lays over these.
+SourceOptions options_of_every_point(const SourceOptions& source) {
+    SourceOptions common = source;
+    common.toolkit.clear();
+    common.kernel.clear();
+    common.defines.clear();
+    common.parameters.clear();
+    // The GPU is asked for its target only where none is given, and the first of several GPUs stands for all.
+    if (!source.arch.empty()) common.arch = Target().name();
+    if (to_lower(source.gpu.name) == axis::all) {
+        common.gpu.name.clear();
+    } else if (!source.gpu.name.empty()) {
+        common.gpu.name = split_list(source.gpu.name).front();
+    }
+    return common;
+}
+
+bool has_a_built_point(const SweepResults& results) {
+    return std::ranges::any_of(results.points, [](const SweepPoint& point) { return !point.kernels.empty(); });
+}
+
+/// Some points may fail. The command does only when nothing was built, or when a GPU was wanted and there was none.
+Result<> verdict_on_points(const SweepResults& results) {
+    if (!has_a_built_point(results)) {
+        const SweepPoint& first = results.points.front();
+        ErrorKind kind = ErrorKind::bad_input;
+        if (first.failed_with(ErrorKind::compile_error) || first.failed_with(ErrorKind::compile_limit))
+            kind = ErrorKind::compile_error;
+        if (first.failed_with(ErrorKind::missing_toolkit)) kind = ErrorKind::missing_toolkit;
+        return fail(kind, "no point could be built: {}", first.reason);
+    }
+    if (std::ranges::any_of(results.points, [](const SweepPoint& point) { return point.time.has_value(); })) return {};
+
+    for (const SweepPoint& point : results.points) {
+        if (point.failed_with(ErrorKind::missing_gpu) || point.failed_with(ErrorKind::connection_failed))
+            return fail(point.failure, "{}", point.reason);
+    }
+    return {};
 }
 
 }  // namespace
 
-Result<> SweepCommand::run(Console& console) const {
-    WB_CHECK(check_output(output));
+Result<CommandReport> SweepCommand::run(const Console& console) const {
+    WB_CHECK(check_results_name(output));
     WB_TRY(axes, axes_of(*this));
-    SourceOptions common = source;
-    common.toolkit = common.kernel = "";
-    common.defines = common.parameters = {};
-    // The GPU is asked for its target only where none is given, and the first of several stands for all.
-    const auto first = [](const std::string& list) {
-        return list.empty() || to_lower(list) == axis::all ? "" : split_list(list).front();
-    };
-    common.gpu.name = first(source.gpu.name);
-    if (!source.arch.empty()) common.arch = Target().name();
     RunnerClient runner;
-    WB_TRY(base, prepare_job(common, runner, console.stop));
-    console.warn(diagnostics_text(base.notes));
-    const auto& [snapshot, project] = base.source;
+    WB_TRY(base, request_for_gpu(options_of_every_point(source), runner, console.stop()));
+    console.warn(diagnostics_text(base.notes()));
+
+    const Project& project = base.project();
     WB_TRY(spec, spec_of(*this, axes, project));
-    SweepJob job{snapshot, project,       spec,          source.config,   base.overrides,
-                 {},       base.toolkits, base.settings, runner.choice(), runs};
-    std::tie(job.base.toolkit, job.base.target) = std::pair(base.toolkit.root.string(), base.config.target);
+    const SweepJob job{.base = base, .spec = spec, .gpu = runner.choice(), .runs = runs};
     WB_TRY(plan, plan_sweep(job));
     if (plan.points.size() > sweep_size_to_ask_at && !is_sure) WB_CHECK(ask_about_size(plan.points.size(), console));
-    if (!save_as.empty())
-        WB_CHECK(edit_project_file(project.path, snapshot.path, [&](std::string text) {
-            return with_sweep(std::move(text), job.project.path, with_flags(spec, base.overrides));
+    if (!save_as.empty()) {
+        WB_CHECK(edit_project_file(project.path, base.snapshot().path, [&](std::string text) {
+            return with_sweep(std::move(text), project.path, with_flags(spec, base.choices().overrides));
         }));
+    }
 
-    SweepResults& results = console.report.sweep.emplace(SweepResults{snapshot.path.filename().string(), plan.spec});
-    SweepOptions options;
-    options.timing = TimingChoices().timing_options(source.timeout_s, base.options);
-    options.describe = describe_swept;
-    Result<> written;
-    // A source that does not compile must not cost the results that are in the file.
-    bool any_built = false;
+    SweepResults results{base.snapshot().path.filename().string(), plan.spec};
+    const auto save = [&](Durability durability) -> Result<> {
+        // A source that does not compile must not cost the results that are in the file.
+        if (output.empty() || !has_a_built_point(results)) return {};
+        return save_results(output, results, durability);
+    };
     const auto on_point = [&](SweepPoint point) {
         results.points.push_back(std::move(point));
         Console::progress(fmt::format("{} of {} points", results.points.size(), plan.points.size()));
-        any_built = any_built || !results.points.back().kernels.empty();
-        if (!output.empty() && any_built) written = save_results(output, results, Durability::disposable);
+        // If this fails, so will the last save, which reports it.
+        save(Durability::disposable);
     };
-    const auto outcome = run_sweep(job, plan, runner, options, on_point, console.stop);
-    results.is_complete = outcome.has_value();
-    std::ranges::sort(results.points, {},
-                      [&](const SweepPoint& point) { return std::ranges::find(plan.points, point.at); });
-    if (!output.empty() && any_built) written = save_results(output, results);
-    console.print(sweep_text(results));
-    WB_CHECK(outcome);
-    WB_CHECK(written);
-    if (const SweepPoint& point = results.points.front(); !any_built) {
-        const bool is_of_the_code = point.status.starts_with("compile_");
-        const ErrorKind kind = point.status == "missing_toolkit" ? ErrorKind::missing_toolkit : ErrorKind::bad_input;
-        return fail(is_of_the_code ? ErrorKind::compile_error : kind, "no point could be built: {}", point.reason);
-    }
-    // Some points may fail. If a GPU was wanted and there is none at all, the figures that need none are still given.
-    const auto lacks_gpu = [](const SweepPoint& point) {
-        return point.status == "missing_gpu" || point.status == "connection_failed";
-    };
-    const auto lacking = std::ranges::find_if(results.points, lacks_gpu);
-    if (lacking != results.points.end() &&
-        std::ranges::none_of(results.points, [](const SweepPoint& point) { return point.time.has_value(); }))
-        return fail(lacking->status == "missing_gpu" ? ErrorKind::missing_gpu : ErrorKind::connection_failed, "{}",
-                    lacking->reason);
-    return {};
-}
+    const SweepOptions options{TimingChoices().timing_options(source.timeout_s, compile_options(source)),
+                               describe_swept};
+    const Result<> finished = run_sweep(job, plan, runner, options, on_point, console.stop());
 
-Result<> ResultsCommand::run(Console& console) const {
-    WB_CHECK(check_output(output));
-    SweepResults merged;
-    auto& profiles = console.report.stored_profiles;
-    for (const auto& file : files) {
-        WB_TRY(results, load_results(file));
-        merged.merge(results);
-        WB_TRY(more, load_profiles(file));
-        for (Profile& profile : more) {
-            std::erase_if(profiles, [&profile](const Profile& older) { return older.is_replaced_by(profile); });
-            profiles.push_back(std::move(profile));
-        }
-    }
-    if (!output.empty()) WB_CHECK(save_results(output, merged));
-    if (!profiles.empty() && to_lower(fs::path(output).extension().string()) == ".json")
-        WB_CHECK(add_profiles(output, merged.source, profiles));
-    for (const Profile& profile : profiles) console.print(profile_summary_text(profile) + '\n');
-    if (profiles.empty() || !merged.points.empty()) console.print(sweep_text(merged));
-    if (const auto where = recorded_on_text(merged); !where.empty())
-        console.print(fmt::format("\nRecorded on {}.\n", where));
-    console.report.sweep = std::move(merged);
-    return {};
+    results.is_complete = finished.has_value();
+    const auto place_in_plan = [&](const SweepPoint& point) { return std::ranges::find(plan.points, point.at); };
+    std::ranges::sort(results.points, {}, place_in_plan);
+    const Result<> saved = save(Durability::synced);
+    console.print(sweep_text(results));
+
+    CommandReport report{.sweep = results};
+    WB_CHECK_OR_REPORT(report, finished);
+    WB_CHECK_OR_REPORT(report, saved);
+    WB_CHECK_OR_REPORT(report, verdict_on_points(results));
+    return report;
 }
 
 }  // namespace warpbench::cli

@@ -1,9 +1,13 @@
 #include "timing_options.hpp"
 
-#include "project/settings.hpp"
-#include "report/timing_words.hpp"
+#include "report/timing/timing_words.hpp"
+#include "user/settings.hpp"
 
 namespace warpbench::cli {
+
+std::chrono::milliseconds from_seconds(double seconds) {
+    return std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
 
 Result<> GpuOptions::apply_to(RunnerClient& runner) const {
     runner.progress = [](const std::string& text) {
@@ -13,8 +17,7 @@ Result<> GpuOptions::apply_to(RunnerClient& runner) const {
     WB_TRY(settings, load_settings());
     WB_TRY(choice, choose_gpu(settings.gpu_connections, name));
     runner.choose(choice);
-    if (wait_s > 0)
-        runner.patience.to_start = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(wait_s));
+    if (wait_s > 0) runner.timeouts.to_start = from_seconds(wait_s);
     return {};
 }
 
@@ -27,31 +30,31 @@ TimingOptions TimingChoices::timing_options(double timeout_s, const CompileOptio
     return options;
 }
 
-void TimingChoices::apply_to(Entrant& entrant) const {
-    if (absolute_tolerance || relative_tolerance || ulps)
-        entrant.spec.tolerance =
-            Tolerance{absolute_tolerance.value_or(0), relative_tolerance.value_or(0), ulps.value_or(0)};
+void TimingChoices::apply_to(KernelToTime& kernel) const {
+    if (!absolute_tolerance && !relative_tolerance && !ulps) return;
+    kernel.spec.tolerance = Tolerance{absolute_tolerance.value_or(0), relative_tolerance.value_or(0), ulps.value_or(0)};
 }
 
-Result<> TimingChoices::deliver(const Timing& timing, std::span<const LaunchSpec> launches, Console& console) const {
-    for (std::size_t side = 0; side < timing.sides().size(); ++side) {
-        const Measurement& measurement = timing.sides()[side];
-        const std::string letter = timing.has_two_sides() ? std::string(1, "AB"[side]) : "";
-        if (!measurement.kernel_output.empty())
-            console.warn(fmt::format("{} printed:\n{}\n", letter.empty() ? "The kernel" : letter,
-                                     trim(measurement.kernel_output)));
-        if (save_outputs.empty()) continue;
-        WB_TRY(paths, warpbench::save_outputs(timing, side, save_outputs, launches));
-        for (const auto& path : paths)
-            console.warn(fmt::format("Wrote {}\n", console.report.written.emplace_back(path).string()));
+Result<std::vector<fs::path>> TimingChoices::deliver(const Timing& timing, std::size_t side,
+                                                     std::span<const LaunchSpec> launches,
+                                                     const Console& console) const {
+    const std::string& printed = timing.sides()[side].kernel_output;
+    if (!printed.empty()) {
+        std::string_view who = "The kernel";
+        if (timing.has_two_sides()) who = side == 0 ? "A" : "B";
+        console.warn(fmt::format("{} printed:\n{}\n", who, trim(printed)));
     }
-    return {};
+    if (save_outputs.empty()) return {};
+
+    WB_TRY(paths, warpbench::save_outputs(timing, side, save_outputs, launches));
+    for (const auto& path : paths) console.warn(fmt::format("Wrote {}\n", path.string()));
+    return paths;
 }
 
-Result<Profiled> profile_with_progress(RunnerClient& runner, const Entrant& entrant, const TimingOptions& options,
-                                       double timeout_s, const Console& console) {
-    Console::progress(fmt::format("Profiling launch '{}'", entrant.spec.name));
-    return run_profile(runner, entrant, options, timeout_s > 0 ? options.timeout : usual_profile_limit, console.stop);
+Result<ProfileRun> profile_with_progress(RunnerClient& runner, const KernelToTime& kernel, const TimingOptions& options,
+                                         double timeout_s, const Console& console) {
+    Console::progress(fmt::format("Profiling launch '{}'", kernel.spec.name));
+    return run_profile(runner, kernel, options, timeout_s > 0 ? options.timeout : usual_profile_limit, console.stop());
 }
 
 Result<> require_right_result(const Timing& timing) {

@@ -4,6 +4,8 @@
 
 namespace warpbench::cli {
 
+std::chrono::milliseconds from_seconds(double seconds);
+
 /// Which GPU, and how long to wait for it. Empty or 0 means not given.
 struct GpuOptions {
     std::string name;
@@ -23,16 +25,18 @@ struct TimingChoices {
 
     TimingOptions timing_options(double timeout_s, const CompileOptions& compile) const;
     /// A tolerance on the command line replaces the launch's whole.
-    void apply_to(Entrant& entrant) const;
-    /// Shows what the kernels printed, and saves their outputs if that was asked for, over no file of `launches`.
-    Result<> deliver(const Timing& timing, std::span<const LaunchSpec> launches, Console& console) const;
+    void apply_to(KernelToTime& kernel) const;
+    /// Shows what one side's kernel printed, and saves its outputs if that was asked for. It replaces no file that one
+    /// of `launches` reads, and returns the files that it wrote.
+    Result<std::vector<fs::path>> deliver(const Timing& timing, std::size_t side, std::span<const LaunchSpec> launches,
+                                          const Console& console) const;
 };
 
 /// `timeout_s` is --timeout, or 0.
-Result<Profiled> profile_with_progress(RunnerClient& runner, const Entrant& entrant, const TimingOptions& options,
-                                       double timeout_s, const Console& console);
+Result<ProfileRun> profile_with_progress(RunnerClient& runner, const KernelToTime& kernel, const TimingOptions& options,
+                                         double timeout_s, const Console& console);
 
-/// The error that a command ends with when this is what it measured.
+/// Returns the error that a command ends with when a timing has found wrong outputs.
 Result<> require_right_result(const Timing& timing);
 
 }  // namespace warpbench::cli

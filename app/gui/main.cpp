@@ -1,9 +1,12 @@
 #include "shell/examples.hpp"
+#include "shell/main_window.hpp"
 #include "support/environment.hpp"
 #include "support/interrupt.hpp"
 
 #include <QApplication>
 #include <cstdio>
+#include <stop_token>
+#include <string_view>
 
 namespace {
 
@@ -21,10 +24,14 @@ bool hasDisplay() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    // Before QApplication, which aborts when there is no display.
+    // These cases come before QApplication, which aborts when there is no display.
     const std::string_view first = argc > 1 ? argv[1] : "";
-    if (first == "--help" || first == "-h" || first == "--version") {
-        std::fputs(first == "--version" ? "warpbench " WARPBENCH_VERSION "\n" : usage, stdout);
+    if (first == "--help" || first == "-h") {
+        std::fputs(usage, stdout);
+        return 0;
+    }
+    if (first == "--version") {
+        std::fputs("warpbench " WARPBENCH_VERSION "\n", stdout);
         return 0;
     }
     if (!hasDisplay()) {
@@ -38,9 +45,10 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("Warpbench");
     QApplication::setDesktopFileName("warpbench");
     const QStringList arguments = QApplication::arguments().mid(1);
-    const QString example = arguments.value(0).startsWith("--example=") ? arguments[0].section('=', 1) : QString();
+    const QString argument = arguments.value(0);
+    const QString example = argument.startsWith("--example=") ? argument.section('=', 1) : QString();
     const bool isExample = warpbench::gui::SourceFile::exampleNames().contains(example);
-    if (arguments.size() > 1 || (arguments.value(0).startsWith('-') && !isExample)) {
+    if (arguments.size() > 1 || (argument.startsWith('-') && !isExample)) {
         std::fputs(usage, stderr);
         return 2;
     }
@@ -49,11 +57,12 @@ int main(int argc, char** argv) {
     if (isExample) {
         window.startWithExample(example);
     } else {
-        window.start(arguments.value(0));
+        window.start(argument);
     }
     window.show();
     if (isExample) warpbench::gui::presentExample(window, example);
-    // exit, not quit, which would ask about unsaved text: that is kept for recovery instead.
+
+    // An interrupt calls `exit`, because `quit` would ask about unsaved text. That text is kept for recovery instead.
     const std::stop_callback onInterrupt(interrupted, [&application] {
         QMetaObject::invokeMethod(&application, [] { QApplication::exit(130); }, Qt::QueuedConnection);
     });

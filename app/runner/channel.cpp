@@ -11,9 +11,9 @@ Channel::Channel() : output_(::dup(STDOUT_FILENO)) {
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-bool Channel::has_input(std::chrono::milliseconds patience) const {
+bool Channel::has_input(std::chrono::milliseconds timeouts) const {
     pollfd input{STDIN_FILENO, POLLIN, 0};
-    return !received_.empty() || ::poll(&input, 1, static_cast<int>(patience.count())) > 0;
+    return !received_.empty() || ::poll(&input, 1, static_cast<int>(timeouts.count())) > 0;
 }
 
 Result<std::optional<Message>> Channel::receive() {

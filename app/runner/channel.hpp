@@ -15,8 +15,8 @@ public:
     Channel();
 
     /// Whether a message has started to arrive, or the input has closed. A negative time waits for ever.
-    bool has_input(std::chrono::milliseconds patience = {}) const;
-    /// Nothing once the input has closed.
+    bool has_input(std::chrono::milliseconds timeouts = {}) const;
+    /// Waits for the next message. Returns nothing once the input has closed.
     Result<std::optional<Message>> receive();
     /// May be called from any thread.
     void send(const Message& message);

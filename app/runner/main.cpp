@@ -7,16 +7,17 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <limits>
 #include <string_view>
 
 namespace warpbench {
 namespace {
 
-/// Others may want the GPU's memory more than the next edit does.
+/// Buffers are freed after this idle time, since other programs may need the GPU's memory more than the next edit.
 constexpr auto keep_buffers_for = std::chrono::minutes(1);
-constexpr std::size_t printed_with_a_fault = 1000;
+constexpr std::size_t most_printed_with_a_fault = 1000;
 
-class RequestListener : public Listener {
+class RequestListener : public MeasureListener {
 public:
     RequestListener(Channel& channel, Watchdog& watchdog, double timeout_s)
         : channel_(channel), watchdog_(watchdog), timeout_s_(timeout_s) {}
@@ -34,59 +35,76 @@ private:
     PrintedText printed_;
 };
 
-Message profile(ProfileRequest request, Session& session, Channel& channel) {
-    session.leave();
-    auto reply = run_under_ncu(
-        std::move(request), real_path("/proc/self/exe"),
-        {[&channel](const Stage& stage) { channel.send(stage); }, [&channel] { return channel.has_input(); }});
-    return reply ? Message(std::move(*reply)) : reply.error();
+Message answer_probe(Session& session, Watchdog& watchdog) {
+    watchdog.limit_to(MeasureRequest().timeout_s, "the driver does not answer");
+    auto gpus = session.probe();
+    if (!gpus) return gpus.error();
+    return std::move(*gpus);
 }
 
-Message answer(Message request, Session& session, Channel& channel, Watchdog& watchdog) {
-    if (std::holds_alternative<ProbeRequest>(request)) {
-        watchdog.limit_to(MeasureRequest().timeout_s, "the driver does not answer");
-        auto gpus = session.probe();
-        return gpus ? Message(*gpus) : gpus.error();
-    }
-    if (auto* wanted = std::get_if<ProfileRequest>(&request)) return profile(std::move(*wanted), session, channel);
-    if (auto* wanted = std::get_if<LaunchRequest>(&request)) {
-        const auto launched = session.launch_once(std::move(wanted->run));
-        return launched ? Message(Launched{}) : launched.error();
-    }
-    auto* measure = std::get_if<MeasureRequest>(&request);
-    if (measure == nullptr)
-        return Error{ErrorKind::tool_failure, "warpbench-runner got a message that is not a request"};
-    RequestListener listener(channel, watchdog, measure->timeout_s);
+Message answer_profile(ProfileRequest request, Session& session, Channel& channel) {
+    session.leave();
+    const ProfileObserver observer{.on_stage = [&channel](const Stage& stage) { channel.send(stage); },
+                                   .is_cancelled = [&channel] { return channel.has_input(); }};
+    auto reply = run_under_ncu(std::move(request), real_path("/proc/self/exe"), observer);
+    if (!reply) return reply.error();
+    return std::move(*reply);
+}
+
+Message answer_launch(LaunchRequest request, Session& session) {
+    const auto launched = session.launch_once(std::move(request.run));
+    if (!launched) return launched.error();
+    return Launched{};
+}
+
+Message answer_measure(MeasureRequest request, Session& session, Channel& channel, Watchdog& watchdog) {
+    RequestListener listener(channel, watchdog, request.timeout_s);
     listener.start_stage("the GPU did not get as far as the first launch");
-    auto reply = session.measure(std::move(*measure), listener);
+    auto reply = session.measure(std::move(request), listener);
     if (reply) return std::move(*reply);
     // A failed assert explains itself only through what was printed.
-    const std::string printed = listener.take_printed().substr(0, printed_with_a_fault);
+    const std::string printed = listener.take_printed().substr(0, most_printed_with_a_fault);
     if (reply.error().kind == ErrorKind::kernel_fault && !trim(printed).empty())
         reply.error().message += fmt::format(". It printed:\n{}", printable(trim(printed)));
     return reply.error();
 }
 
+Message answer(Message request, Session& session, Channel& channel, Watchdog& watchdog) {
+    if (std::holds_alternative<ProbeRequest>(request)) return answer_probe(session, watchdog);
+    if (auto* profile = std::get_if<ProfileRequest>(&request))
+        return answer_profile(std::move(*profile), session, channel);
+    if (auto* launch = std::get_if<LaunchRequest>(&request)) return answer_launch(std::move(*launch), session);
+    if (auto* measure = std::get_if<MeasureRequest>(&request))
+        return answer_measure(std::move(*measure), session, channel, watchdog);
+    return Error{ErrorKind::tool_failure, "warpbench-runner got a message that is not a request"};
+}
+
+/// Answers requests until the input closes, and returns the exit status.
 int serve() {
+    constexpr std::chrono::milliseconds for_ever{-1};
     Channel channel;
     Session session;
     channel.send(Hello{});
     for (;;) {
         if (!channel.has_input(keep_buffers_for)) session.rest();
-        channel.has_input(std::chrono::milliseconds(-1));
+        channel.has_input(for_ever);
         std::optional<Watchdog> watchdog(std::in_place, channel);
         auto request = channel.receive();
-        if (!request) channel.send(request.error());
-        if (!request || !*request) return request ? 0 : 2;
-        if (std::holds_alternative<Cancel>(**request)) continue;
-        const Message reply = answer(std::move(**request), session, channel, *watchdog);
+        if (!request) {
+            channel.send(request.error());
+            return 2;
+        }
+        std::optional<Message>& message = *request;
+        if (!message) return 0;
+        if (std::holds_alternative<Cancel>(*message)) continue;
+        const Message reply = answer(std::move(*message), session, channel, *watchdog);
         // Encoding a large reply takes a while too, so the heartbeats go on.
         watchdog->limit_to(std::numeric_limits<double>::infinity(), "");
         const auto* error = std::get_if<Error>(&reply);
         const bool is_last = error != nullptr && ends_the_runner(error->kind);
         if (is_last) watchdog.reset();
         channel.send(reply);
-        // Without tidying up, which a faulted driver may not survive.
+        // No destructors run, because a faulted driver may not survive being tidied up.
         if (is_last) std::_Exit(restart_status);
     }
 }

@@ -4,6 +4,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdio>
 
 namespace warpbench {
@@ -32,9 +33,11 @@ std::string PrintedText::take() const {
     const off_t size = ::lseek(file_.get(), 0, SEEK_CUR);
     if (size <= 0) return {};
     std::string text(static_cast<std::size_t>(std::min(size, most_bytes)), '\0');
-    text.resize(static_cast<std::size_t>(std::max<ssize_t>(0, ::pread(file_.get(), text.data(), text.size(), 0))));
+    const ssize_t got = ::pread(file_.get(), text.data(), text.size(), 0);
+    text.resize(got > 0 ? static_cast<std::size_t>(got) : 0);
     ::lseek(file_.get(), 0, SEEK_SET);
-    return printable(text) + (size > most_bytes ? fmt::format("\n[and {} more bytes]\n", size - most_bytes) : "");
+    if (size <= most_bytes) return printable(text);
+    return printable(text) + fmt::format("\n[and {} more bytes]\n", size - most_bytes);
 }
 
 }  // namespace warpbench

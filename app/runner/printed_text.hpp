@@ -15,7 +15,7 @@ public:
     PrintedText& operator=(const PrintedText&) = delete;
     ~PrintedText();
 
-    /// The start of what has come since the last call.
+    /// Returns what has been printed since the last call, cut to a bound.
     std::string take() const;
 
 private:

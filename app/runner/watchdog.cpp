@@ -16,7 +16,7 @@ bool input_is_closed() {
 }  // namespace
 
 Watchdog::Watchdog(Channel& channel) {
-    // Before any work, so that the other side knows whether a request was taken up when a runner dies.
+    // The first heartbeat precedes any work, so that the client knows whether a runner that died took up the request.
     channel.send(Heartbeat{});
     thread_ = std::jthread([this, &channel](const std::stop_token& stop) { watch(channel, stop); });
 }

@@ -13,7 +13,7 @@ class Watchdog {
 public:
     explicit Watchdog(Channel& channel);
 
-    /// From now.
+    /// Sets a time limit that counts from now. `if_late` ends the error that is sent when the time runs out.
     void limit_to(double seconds, std::string if_late);
 
 private:

@@ -9,11 +9,18 @@ ControlBits control_bits(const ListingRow& row) {
     const auto field = [&row](unsigned first, unsigned count) {
         return static_cast<unsigned>(row.encoding[1] >> (control_bits_shift + first)) & ((1U << count) - 1);
     };
-    const auto barrier = [&field](unsigned first) {
-        return field(first, 3) == 7 ? std::nullopt : std::optional(static_cast<int>(field(first, 3)));
+    const auto barrier = [&field](unsigned first) -> std::optional<int> {
+        constexpr unsigned no_barrier = 7;
+        const unsigned number = field(first, 3);
+        if (number == no_barrier) return std::nullopt;
+        return static_cast<int>(number);
     };
-    // The hardware's bit means "stay with this warp".
-    return {static_cast<int>(field(0, 4)), field(4, 1) == 0, barrier(5), barrier(8), field(11, 6), field(17, 4)};
+    return {.stall = static_cast<int>(field(0, 4)),
+            .yield = field(4, 1) == 0,  // The hardware's bit means "stay with this warp".
+            .write_barrier = barrier(5),
+            .read_barrier = barrier(8),
+            .wait_mask = field(11, 6),
+            .reuse = field(17, 4)};
 }
 
 std::vector<std::size_t> awaited_instructions(const SassCode& code, std::size_t instruction, int barrier) {
@@ -25,7 +32,8 @@ std::vector<std::size_t> awaited_instructions(const SassCode& code, std::size_t 
         auto [block, at] = stretches.back();
         stretches.pop_back();
         bool cleared = false;
-        while (!cleared && at-- > flow.blocks()[block].begin) {
+        while (!cleared && at > flow.blocks()[block].begin) {
+            --at;
             const ControlBits bits = control_bits(*code.instructions[at].row);
             if (bits.sets(barrier)) found.insert(at);
             cleared = bits.waits_for(barrier);

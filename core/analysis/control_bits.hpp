@@ -21,8 +21,8 @@ struct ControlBits {
 
 ControlBits control_bits(const ListingRow& row);
 
-/// The instructions that set a barrier since it was last waited for, on any path to `instruction`. The nearest one
-/// before it comes first.
+/// Returns the instructions that set a barrier since it was last waited for, on any path to `instruction`. The nearest
+/// one before `instruction` comes first.
 std::vector<std::size_t> awaited_instructions(const SassCode& code, std::size_t instruction, int barrier);
 
 }  // namespace warpbench

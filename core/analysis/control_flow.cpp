@@ -24,9 +24,9 @@ public:
         for (const auto block : finished) {
             Indices component;
             walk(block, &BasicBlock::predecessors, component);
-            if (component.empty() ||
-                (component.size() == 1 && std::ranges::count(blocks_[block].successors, block) == 0))
-                continue;
+            if (component.empty()) continue;
+            const bool is_cycle = component.size() > 1 || std::ranges::count(blocks_[block].successors, block) > 0;
+            if (!is_cycle) continue;
             std::ranges::sort(component);
             cycles.push_back(std::move(component));
         }

@@ -37,17 +37,17 @@ public:
     explicit ControlFlow(std::span<const FlowStep> steps);
 
     const std::vector<BasicBlock>& blocks() const { return blocks_; }
-    /// In the order of their headers.
+    /// The loops are in the order of their headers.
     const std::vector<Loop>& loops() const { return loops_; }
 
     std::size_t block_of(std::size_t instruction) const { return block_of_[instruction]; }
     /// The number of loops around an instruction in its own function.
     int loop_depth(std::size_t instruction) const;
-    /// The same, with the loops around the deepest call of that function.
+    /// The loop depth, plus the number of loops around the deepest call of the instruction's function.
     int depth_with_calls(std::size_t instruction) const;
 
     std::vector<std::size_t> instructions_of(const Loop& loop) const;
-    /// The last branch back to the header.
+    /// Returns the loop's last branch back to its header.
     std::size_t closing_branch(const Loop& loop) const;
 
 private:

@@ -13,7 +13,7 @@ struct Mention {
     bool written = false;
 };
 
-/// In the order of the rows. None if `name` is no register.
+/// Returns the mentions of a register in the order of the rows, or none if `name` is no register.
 std::vector<Mention> mentions_of(const SassCode& code, std::string_view name);
 std::vector<Mention> mentions_of(const PtxCode& code, std::string_view name);
 

@@ -4,7 +4,7 @@
 
 namespace warpbench {
 
-/// Instructions as they stand in the code, and not as often as they run.
+/// Counts instructions as they stand in the code, and not as often as they run.
 struct Mix {
     std::array<int, instruction_class_count> by_class{};
     std::map<std::pair<InstructionClass, std::string>, int> by_opcode{};
@@ -14,18 +14,18 @@ struct Mix {
     int of(InstructionClass kind) const { return by_class.at(static_cast<std::size_t>(kind)); }
     /// The classes that occur, the commonest first.
     std::vector<InstructionClass> classes() const;
-    /// "16 LDG, 2 STG".
+    /// Lists the opcodes of one class, as in "16 LDG, 2 STG".
     std::string opcodes_text(InstructionClass kind) const;
 };
 
 struct LoopMix {
-    std::size_t header = 0;   ///< instructions
-    std::size_t closing = 0;  ///< its branch has the line of the loop's condition
+    std::size_t header = 0;   ///< the index of its first instruction
+    std::size_t closing = 0;  ///< the index of its last branch back, which has the line of the loop's condition
     int depth = 1;
     Mix mix{};  ///< with the inner loops
 };
 
-/// Of a section, with the copies of callees that it holds.
+/// Counts a whole section, with the copies of callees that it holds.
 Mix mix_of(const SassCode& code);
 std::vector<LoopMix> loop_mixes(const SassCode& code);
 

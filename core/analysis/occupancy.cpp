@@ -47,8 +47,8 @@ std::optional<int> Occupancy::blocks_by(Limiter limiter) const {
             return blocks_by_registers(limits, usage);
         case Limiter::shared_memory:
             if (shared == 0) break;
-            return usage.shared_bytes() > limits.block_shared_bytes ? 0
-                                                                    : static_cast<int>(limits.shared_bytes / shared);
+            if (usage.shared_bytes() > limits.block_shared_bytes) return 0;
+            return static_cast<int>(limits.shared_bytes / shared);
         case Limiter::blocks:
             return limits.blocks;
         case Limiter::barriers:
@@ -71,8 +71,18 @@ std::int64_t value_on(OccupancyAxis axis, const BlockUsage& usage) {
 }
 
 BlockUsage with_value(OccupancyAxis axis, BlockUsage usage, std::int64_t value) {
-    if (axis == OccupancyAxis::shared_bytes) return {usage.threads, usage.registers, 0, value, usage.barriers};
-    (axis == OccupancyAxis::threads ? usage.threads : usage.registers) = static_cast<int>(value);
+    switch (axis) {
+        case OccupancyAxis::threads:
+            usage.threads = static_cast<int>(value);
+            break;
+        case OccupancyAxis::registers:
+            usage.registers = static_cast<int>(value);
+            break;
+        case OccupancyAxis::shared_bytes:
+            usage.static_shared_bytes = 0;
+            usage.dynamic_shared_bytes = value;
+            break;
+    }
     return usage;
 }
 

@@ -22,7 +22,7 @@ struct BlockUsage {
 enum class Limiter : std::uint8_t { warps, registers, shared_memory, blocks, barriers };
 inline constexpr std::array all_limiters{Limiter::warps, Limiter::registers, Limiter::shared_memory, Limiter::blocks,
                                          Limiter::barriers};
-/// In JSON: "shared_memory".
+/// The name in JSON, such as "shared_memory".
 std::string_view to_string(Limiter limiter);
 
 /// The most blocks that an SM can hold at once, with all its shared memory given to them. What a launch achieves can
@@ -36,9 +36,9 @@ struct Occupancy {
     int warps = 0;
 
     double fraction() const { return static_cast<double>(warps) / limits.warps; }
-    /// The blocks that one resource alone would allow; unset if the block uses none of it.
+    /// Returns the blocks that one resource alone would allow, or nothing if the block uses none of that resource.
     std::optional<int> blocks_by(Limiter limiter) const;
-    /// Those that allow no more than `blocks`.
+    /// Returns the resources that allow no more than `blocks`.
     std::vector<Limiter> limiters() const;
 };
 
@@ -52,7 +52,8 @@ struct OccupancyPoint {
     int warps = 0;
 };
 
-/// The warps as one figure runs through its range and the others stay. Each point is the last value of its step.
+/// Returns the resident warps as one figure runs through its range and the others stay. Each point is the last value of
+/// its step.
 std::vector<OccupancyPoint> occupancy_curve(const Occupancy& now, OccupancyAxis axis);
 
 }  // namespace warpbench

@@ -4,16 +4,14 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 namespace warpbench {
 namespace {
 
 std::optional<std::int64_t> most_shared_bytes(const SmLimits& limits, int blocks) {
     for (auto bytes = limits.block_shared_bytes; bytes >= 0; bytes -= limits.shared_unit) {
-        if (Occupancy(limits, {.dynamic_shared_bytes = bytes}).blocks_by(Limiter::shared_memory).value_or(blocks) >=
-            blocks)
-            return bytes;
+        const auto fitting = Occupancy(limits, {.dynamic_shared_bytes = bytes}).blocks_by(Limiter::shared_memory);
+        if (!fitting || *fitting >= blocks) return bytes;
     }
     return std::nullopt;
 }
@@ -25,10 +23,11 @@ std::string bytes_text(std::int64_t bytes) {
 /// The block size nearest to the present one among those that give the most warps.
 Occupancy with_best_block(const Occupancy& now) {
     Occupancy best = now;
-    const auto merit = [&now](const Occupancy& o) {
-        return std::pair(o.warps, -std::abs(o.usage.threads - now.usage.threads));
+    const auto merit = [&now](const Occupancy& candidate) {
+        return std::pair(candidate.warps, -std::abs(candidate.usage.threads - now.usage.threads));
     };
-    for (BlockUsage usage = now.usage; const int warps : std::views::iota(1, (max_block_threads / warp_size) + 1)) {
+    BlockUsage usage = now.usage;
+    for (int warps = 1; warps <= max_block_threads / warp_size; ++warps) {
         usage.threads = warps * warp_size;
         if (const Occupancy other(now.limits, usage); merit(other) > merit(best)) best = other;
     }
@@ -48,8 +47,10 @@ std::optional<OccupancyStep> next_step(const Occupancy& now) {
     const auto registers = most_registers(now.limits, now.usage.threads, now.blocks + 1);
     const auto shared = most_shared_bytes(now.limits, now.blocks + 1);
     if (!registers || !shared) return std::nullopt;
-    const BlockUsage leaner{now.usage.threads, std::min(now.usage.registers, *registers), 0,
-                            std::min(now.usage.shared_bytes(), *shared), now.usage.barriers};
+    const BlockUsage leaner{.threads = now.usage.threads,
+                            .registers = std::min(now.usage.registers, *registers),
+                            .dynamic_shared_bytes = std::min(now.usage.shared_bytes(), *shared),
+                            .barriers = now.usage.barriers};
     const int more = Occupancy(now.limits, leaner).blocks - now.blocks;
     if (more == 0) return std::nullopt;
     return OccupancyStep{now.usage.registers - leaner.registers, now.usage.shared_bytes() - leaner.shared_bytes(),

@@ -54,7 +54,7 @@ std::optional<OpcodeHelp> opcode_help(const Statement& statement, ListingLanguag
     static const Descriptions sass(
 #include "sass_opcodes.inc"
     );
-    return (language == ListingLanguage::ptx ? ptx : sass).help(statement);
+    return language == ListingLanguage::ptx ? ptx.help(statement) : sass.help(statement);
 }
 
 }  // namespace warpbench

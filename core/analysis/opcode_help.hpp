@@ -1,14 +1,14 @@
 #pragma once
 
 #include "model/listing.hpp"
-#include "parse/statement.hpp"
+#include "parse/listing/statement.hpp"
 
 #include <optional>
 #include <string>
 
 namespace warpbench {
 
-/// From resources/opcodes.
+/// The description of an opcode, from resources/opcodes.
 struct OpcodeHelp {
     std::string title;
     std::string text;

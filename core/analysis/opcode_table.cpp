@@ -7,6 +7,9 @@
 namespace warpbench {
 namespace {
 
+// The namespace keeps the short names of the enumerators away from the rest of a unity build.
+namespace sass_table {
+
 using enum InstructionClass;
 using enum OperandShape;
 
@@ -83,7 +86,14 @@ constexpr auto groups = std::to_array<Group>({
     {other, unmodelled, "GETCRSPTR GETLMEMBASE PMTRIG SETCRSPTR SETCTAID SETLMEMBASE USETMAXREG USETSHMSZ"},
 });
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, instruction_class_count> names{{
+}  // namespace sass_table
+
+struct ClassName {
+    std::string_view in_json;
+    std::string_view title;
+};
+
+constexpr std::array<ClassName, instruction_class_count> class_names{{
     {"fp32", "FP32"},
     {"fp64", "FP64"},
     {"fp16", "FP16"},
@@ -108,17 +118,17 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, instruction_
 }  // namespace
 
 std::string_view to_string(InstructionClass kind) {
-    return names.at(static_cast<std::size_t>(kind)).first;
+    return class_names.at(static_cast<std::size_t>(kind)).in_json;
 }
 
 std::string_view title_of(InstructionClass kind) {
-    return names.at(static_cast<std::size_t>(kind)).second;
+    return class_names.at(static_cast<std::size_t>(kind)).title;
 }
 
 OpcodeFacts sass_opcode_facts(std::string_view opcode) {
     static const auto table = [] {
         std::unordered_map<std::string_view, OpcodeFacts> facts;
-        for (const auto& [kind, shape, opcodes] : groups) {
+        for (const auto& [kind, shape, opcodes] : sass_table::groups) {
             for (const auto name : split(opcodes, ' ')) facts[name] = {kind, shape};
         }
         return facts;

@@ -29,9 +29,9 @@ enum class InstructionClass : std::uint8_t {
 };
 constexpr std::size_t instruction_class_count = static_cast<std::size_t>(InstructionClass::unknown) + 1;
 
-/// In JSON: "global_memory".
+/// The name in JSON, such as "global_memory".
 std::string_view to_string(InstructionClass kind);
-/// For people: "Global memory".
+/// The name that people read, such as "Global memory".
 std::string_view title_of(InstructionClass kind);
 
 /// Which operands an opcode writes, and how many registers each spans.
@@ -55,7 +55,7 @@ struct OpcodeFacts {
     OperandShape shape = OperandShape::unmodelled;
 };
 
-/// For SASS from sm_50 to sm_121. An opcode that is not in the table is unknown and unmodelled.
+/// Looks up a SASS opcode of sm_50 to sm_121. An opcode that is not in the table is unknown and unmodelled.
 OpcodeFacts sass_opcode_facts(std::string_view opcode);
 
 }  // namespace warpbench

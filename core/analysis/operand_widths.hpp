@@ -2,7 +2,7 @@
 
 #include "analysis/opcode_table.hpp"
 #include "model/target.hpp"
-#include "parse/statement.hpp"
+#include "parse/listing/statement.hpp"
 
 namespace warpbench {
 

@@ -5,17 +5,19 @@
 namespace warpbench {
 namespace {
 
-/// Short jumps go innermost, so that lines nest and seldom cross. Forward jumps to one row share a lane.
-int assign_lanes(std::vector<Jump>& jumps) {
-    struct Bundle {
-        std::size_t first = 0;
-        std::size_t last = 0;
-        std::vector<Jump*> jumps;
-    };
+/// The jumps to one row that share a lane, and the first and the last row that they span.
+struct Bundle {
+    std::size_t first = 0;
+    std::size_t last = 0;
+    std::vector<Jump*> jumps;
+};
+
+/// Forward jumps to one row form one bundle, and those that close a loop there another. The shortest comes first.
+std::vector<Bundle> bundles_of(std::vector<Jump>& jumps) {
     std::map<std::pair<std::size_t, bool>, Bundle> by_target;
     for (Jump& jump : jumps) {
-        Bundle& bundle =
-            by_target.try_emplace({jump.to_row, jump.closes_loop}, Bundle{jump.to_row, jump.to_row, {}}).first->second;
+        Bundle& bundle = by_target[{jump.to_row, jump.closes_loop}];
+        if (bundle.jumps.empty()) bundle = {jump.to_row, jump.to_row, {}};
         bundle.first = std::min(bundle.first, jump.from_row);
         bundle.last = std::max(bundle.last, jump.from_row);
         bundle.jumps.push_back(&jump);
@@ -24,15 +26,21 @@ int assign_lanes(std::vector<Jump>& jumps) {
     bundles.reserve(by_target.size());
     for (auto& [target, bundle] : by_target) bundles.push_back(std::move(bundle));
     std::ranges::stable_sort(bundles, {}, [](const Bundle& bundle) { return bundle.last - bundle.first; });
+    return bundles;
+}
 
+/// Puts short jumps innermost, so that lines nest and seldom cross. Returns the number of lanes.
+int assign_lanes(std::vector<Jump>& jumps) {
     std::vector<std::map<std::size_t, std::size_t>> taken;  // for each lane: last row -> first row
-    for (const Bundle& bundle : bundles) {
+    for (const Bundle& bundle : bundles_of(jumps)) {
         auto lane = std::ranges::find_if(taken, [&bundle](const auto& spans) {
             const auto next = spans.lower_bound(bundle.first);
             return next == spans.end() || next->second > bundle.last;
         });
-        if (lane == taken.end())
-            lane = taken.size() < Outline::max_lanes ? taken.emplace(taken.end()) : taken.end() - 1;
+        if (lane == taken.end()) {
+            if (taken.size() < Outline::max_lanes) taken.emplace_back();
+            lane = taken.end() - 1;
+        }
         lane->emplace(bundle.last, bundle.first);
         for (Jump* jump : bundle.jumps) jump->lane = static_cast<int>(lane - taken.begin());
     }
@@ -46,8 +54,9 @@ Outline::Outline(std::vector<std::size_t> rows, Labels named, std::span<const Fl
     for (std::size_t i = 0; i < steps.size(); ++i) {
         for (const auto target : steps[i].targets) {
             const Loop* loop = loop_headed_by(target);
-            jumps.push_back({instruction_rows[i], instruction_rows[target], 0,
-                             loop != nullptr && std::ranges::binary_search(loop->blocks, flow.block_of(i))});
+            const bool closes_loop = loop != nullptr && std::ranges::binary_search(loop->blocks, flow.block_of(i));
+            jumps.push_back(
+                {.from_row = instruction_rows[i], .to_row = instruction_rows[target], .closes_loop = closes_loop});
         }
     }
     lanes = assign_lanes(jumps);
@@ -67,8 +76,9 @@ std::optional<std::size_t> Outline::instruction_on(std::size_t row) const {
 const Loop* Outline::loop_headed_by(std::size_t instruction) const {
     const std::size_t block = flow.block_of(instruction);
     const BasicBlock& found = flow.blocks()[block];
-    const bool heads = found.begin == instruction && found.loop && flow.loops()[*found.loop].header == block;
-    return heads ? &flow.loops()[*found.loop] : nullptr;
+    if (found.begin != instruction || !found.loop) return nullptr;
+    const Loop& loop = flow.loops()[*found.loop];
+    return loop.header == block ? &loop : nullptr;
 }
 
 }  // namespace warpbench

@@ -35,11 +35,11 @@ struct Outline {
     std::vector<Jump> jumps;
     int lanes = 0;
 
-    /// The instruction on a row; unset for labels, directives and padding.
+    /// Returns the instruction on a row, or nothing for labels, directives and padding.
     std::optional<std::size_t> instruction_on(std::size_t row) const;
-    /// The same, or else the next instruction.
+    /// Returns the first instruction on or after a row.
     std::optional<std::size_t> instruction_from(std::size_t row) const;
-    /// The loop that starts at an instruction; null if none does.
+    /// Returns the loop that starts at an instruction, or null if none does.
     const Loop* loop_headed_by(std::size_t instruction) const;
 };
 

@@ -8,28 +8,39 @@
 namespace warpbench {
 namespace {
 
+/// For each register, the parameters that its value may come from.
 using Origins = std::map<std::string_view, std::set<ParameterPlace>>;
 
 bool is_address(std::string_view operand) {
     return operand.starts_with('[');
 }
 
-Origins origins_of_registers(const PtxCode& code) {
+/// Finds the registers that 64-bit parameters are loaded into.
+Origins loaded_parameters(const PtxCode& code) {
     Origins origins;
     for (const PtxInstruction& instruction : code.instructions) {
         if (instruction.opcode != "ld" || !instruction.has("param") || !instruction.modifiers.ends_with("64")) continue;
         const auto [symbol, start] = ptx_address(instruction.operand(1));
-        auto offset = static_cast<std::uint64_t>(start);
         const auto number = parse_number<std::size_t>(symbol.substr(symbol.rfind('_') + 1));
-        for (const auto result : number ? instruction.results() : std::vector<std::string_view>{})
-            origins[result].emplace(*number, std::exchange(offset, offset + 8));
+        if (!number) continue;
+        auto offset = static_cast<std::uint64_t>(start);
+        for (const auto result : instruction.results()) {
+            origins[result].emplace(*number, offset);
+            offset += 8;
+        }
     }
+    return origins;
+}
+
+Origins origins_of_registers(const PtxCode& code) {
+    Origins origins = loaded_parameters(code);
     std::map<std::string_view, std::vector<const PtxInstruction*>> readers;
     for (const PtxInstruction& instruction : code.instructions) {
         if (std::ranges::any_of(instruction.operands, is_address) || instruction.opcode == "setp") continue;
         for (const auto source : instruction.sources()) readers[source].push_back(&instruction);
     }
-    // Each origin is passed on once. Passes over the code would take one for each step against its order.
+    // A work list passes each origin on once. Repeated passes over the code would need one pass for each step that goes
+    // against the code's order.
     std::vector<std::pair<std::string_view, ParameterPlace>> fresh;
     for (const auto& [name, places] : origins) {
         for (const ParameterPlace& place : places) fresh.emplace_back(name, place);
@@ -55,14 +66,20 @@ std::map<ParameterPlace, PointerUse> pointer_uses(const PtxCode& code) {
         const auto opcode = instruction.opcode;
         for (const auto operand : instruction.operands) {
             if (!is_address(operand) && opcode != "st") continue;
-            for (const ParameterPlace& place : origins[is_address(operand) ? ptx_address(operand).first : operand]) {
+            const auto pointer = is_address(operand) ? ptx_address(operand).first : operand;
+            for (const ParameterPlace& place : origins[pointer]) {
                 PointerUse& use = uses[place];
                 if (opcode == "atom" || opcode == "red") {
                     use.atomics = true;
-                    continue;
+                } else if (opcode == "ld") {
+                    use.loads = true;
+                } else if (opcode == "st" && is_address(operand)) {
+                    use.stores = true;
+                } else {
+                    // The pointer itself is stored, or another kind of instruction uses it, so anything may happen.
+                    use.loads = true;
+                    use.stores = true;
                 }
-                use.loads = use.loads || opcode != "st" || !is_address(operand);
-                use.stores = use.stores || opcode != "ld";
             }
         }
     }

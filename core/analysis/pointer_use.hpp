@@ -14,8 +14,8 @@ struct PointerUse {
 /// A parameter's number, and an offset in it.
 using ParameterPlace = std::pair<std::size_t, std::uint64_t>;
 
-/// Follows each 64-bit parameter through the registers, whatever the order of the instructions. One that goes where it
-/// cannot be followed, as into a call, counts as loaded and stored.
+/// Follows each 64-bit parameter through the registers, whatever the order of the instructions. A pointer that goes
+/// where it cannot be followed, as into a call, counts as loaded and stored.
 std::map<ParameterPlace, PointerUse> pointer_uses(const PtxCode& code);
 
 }  // namespace warpbench

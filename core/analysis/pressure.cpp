@@ -19,7 +19,7 @@ Pressure::Pressure(const SassCode& code, const LiveRegisters& by_address) {
             on_hill = true;
         }
         if (on_hill && live[i] > live[peaks.back()]) peaks.back() = i;
-        on_hill = on_hill && live[i] >= peak - (2 * step);
+        if (live[i] < peak - (2 * step)) on_hill = false;
     }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/sass_code.hpp"
-#include "parse/live_registers.hpp"
+#include "parse/listing/live_registers.hpp"
 
 namespace warpbench {
 
@@ -23,7 +23,7 @@ struct LineCost {
     bool operator==(const LineCost&) const = default;
 };
 
-/// By line of `file`. `pressure` may be null.
+/// Returns the cost of each line of `file`. `pressure` may be null.
 std::map<int, LineCost> line_costs(const Listing& listing, const SassCode& code, std::uint32_t file,
                                    const Pressure* pressure);
 

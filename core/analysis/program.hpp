@@ -14,19 +14,21 @@ class Program {
 public:
     template <class... Arguments>
     explicit Program(Listing read, const Arguments&... arguments) : listing(std::move(read)) {
-        for (const auto& section : listing.sections)
-            by_name_[section.name] = &codes_.emplace_back(section, arguments...);
+        for (const auto& section : listing.sections) {
+            codes_.emplace_back(section, arguments...);
+            by_name_[section.name] = &codes_.back();
+        }
     }
     Program(const Program&) = delete;
     Program& operator=(const Program&) = delete;
 
     const std::deque<Code>& codes() const { return codes_; }
-    /// Null if there is no such section.
+    /// Returns null if there is no such section.
     const Code* code_named(std::string_view section) const {
         const auto found = by_name_.find(section);
         return found == by_name_.end() ? nullptr : found->second;
     }
-    /// The section that holds a function's code; null if there is none.
+    /// Returns the section that holds a function's code, or null if there is none.
     const Code* code_of(const Function& function) const {
         const ListingSection* section = listing.section_of(function);
         return section == nullptr ? nullptr : code_named(section->name);

@@ -9,13 +9,11 @@
 namespace warpbench {
 namespace {
 
-bool is_name_char(char c) {
-    return is_word_char(c) || c == '$' || c == '%';
-}
-
 void add_registers(std::string_view text, std::vector<std::string_view>& registers) {
-    for (; !text.empty(); consume_while(text, std::not_fn(is_name_char))) {
-        if (const auto word = consume_while(text, is_name_char); word.starts_with('%')) registers.push_back(word);
+    while (!text.empty()) {
+        const auto word = consume_while(text, is_ptx_symbol_char);
+        if (word.starts_with('%')) registers.push_back(word);
+        consume_while(text, std::not_fn(is_ptx_symbol_char));
     }
 }
 
@@ -26,7 +24,7 @@ bool has_result(const Statement& statement) {
            op != "nanosleep";
 }
 
-/// The product of "16, 16, 1".
+/// Multiplies the numbers of a list such as "16, 16, 1".
 int product_of(std::string_view list) {
     std::int64_t product = 1;
     for (const auto part : split(list, ','))
@@ -70,16 +68,28 @@ std::vector<std::string_view> PtxInstruction::sources() const {
 }
 
 std::string_view PtxInstruction::callee() const {
-    return opcode == "call" ? operand(operand(0).starts_with('(') ? 1 : 0) : "";
+    if (opcode != "call") return "";
+    const bool returns_value = operand(0).starts_with('(');
+    return operand(returns_value ? 1 : 0);
 }
 
 PtxCode::PtxCode(const ListingSection& listed) : section(&listed) {
     instructions.reserve(listed.rows.size());
+    read_rows();
+    std::erase_if(outline.labels,
+                  [this](const auto& label) { return label.second.instruction == instructions.size(); });
+    std::vector<FlowStep> steps;
+    steps.reserve(instructions.size());
+    for (const PtxInstruction& instruction : instructions) steps.push_back(step_of(instruction));
+    outline = Outline(std::move(outline.instruction_rows), std::move(outline.labels), steps);
+}
+
+void PtxCode::read_rows() {
     std::string pending;
     std::size_t first_row = 0;
     bool in_body = false;
-    for (std::size_t row = 0; row < listed.rows.size(); ++row) {
-        std::string_view text = trim(before(listed.rows[row].text, "//"));
+    for (std::size_t row = 0; row < section->rows.size(); ++row) {
+        std::string_view text = trim(before(section->rows[row].text, "//"));
         if (!in_body) {
             read_directive(before(text, "{"));
             in_body = contains(text, "{");
@@ -90,32 +100,34 @@ PtxCode::PtxCode(const ListingSection& listed) : section(&listed) {
             if (pending.empty()) {
                 consume_while(text, [](char c) { return is_space(c) || c == '{' || c == '}'; });
                 first_row = row;
-                auto rest = text;
-                const auto name = consume_while(rest, is_name_char);
-                consume_while(rest, is_space);
-                if (!name.empty() && consume(rest, ":")) {
-                    outline.labels[name] = {row, instructions.size()};
-                    text = rest;
-                    continue;
-                }
+                if (consume_label(text, row)) continue;
                 if (text.empty()) break;
             }
             const std::string_view part = before(text, ";");
             if (part.size() == text.size()) {
                 pending.append(part).append(" ");
+            } else if (pending.empty()) {
+                read_statement(trim(part), first_row);
             } else {
-                read_statement(
-                    trim(pending.empty() ? part : texts_.emplace_back(std::exchange(pending, {}).append(part))),
-                    first_row);
+                pending.append(part);
+                texts_.push_back(std::move(pending));
+                pending.clear();
+                read_statement(trim(texts_.back()), first_row);
             }
             text = after(text, ";");
         }
     }
-    std::erase_if(outline.labels,
-                  [this](const auto& label) { return label.second.instruction == instructions.size(); });
-    std::vector<FlowStep> steps;
-    std::ranges::transform(instructions, std::back_inserter(steps), std::bind_front(&PtxCode::step_of, this));
-    outline = Outline(std::move(outline.instruction_rows), std::move(outline.labels), steps);
+}
+
+/// If `text` starts with a label, records the label and removes it from `text`.
+bool PtxCode::consume_label(std::string_view& text, std::size_t row) {
+    auto rest = text;
+    const auto name = consume_while(rest, is_ptx_symbol_char);
+    consume_while(rest, is_space);
+    if (name.empty() || !consume(rest, ":")) return false;
+    outline.labels[name] = {row, instructions.size()};
+    text = rest;
+    return true;
 }
 
 void PtxCode::read_statement(std::string_view text, std::size_t row) {
@@ -146,7 +158,8 @@ void PtxCode::read_directive(std::string_view text) {
 FlowStep PtxCode::step_of(const PtxInstruction& instruction) const {
     const auto op = instruction.opcode;
     FlowStep step{.falls_through = !instruction.guard.empty() || (op != "bra" && op != "ret" && op != "exit")};
-    const auto label = op == "bra" ? outline.labels.find(instruction.operand(0)) : outline.labels.end();
+    if (op != "bra") return step;
+    const auto label = outline.labels.find(instruction.operand(0));
     if (label != outline.labels.end()) step.targets.push_back(label->second.instruction);
     return step;
 }

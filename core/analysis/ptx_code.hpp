@@ -2,7 +2,8 @@
 
 #include "analysis/opcode_table.hpp"
 #include "analysis/outline.hpp"
-#include "parse/statement.hpp"
+#include "parse/listing/statement.hpp"
+#include "support/text.hpp"
 
 #include <deque>
 
@@ -11,7 +12,7 @@ namespace warpbench {
 struct PtxInstruction : Statement {
     const ListingRow* row = nullptr;
 
-    /// Only as far as the opcode and its types tell: ptxas decides which unit does the work.
+    /// The class as far as the opcode and its types tell. It is ptxas that decides which unit does the work.
     InstructionClass kind() const;
     /// The registers in its first operand, unless it has no result.
     std::vector<std::string_view> results() const;
@@ -21,7 +22,7 @@ struct PtxInstruction : Statement {
     std::string_view callee() const;
 };
 
-/// What __launch_bounds__ and __maxnreg__ leave in a kernel's header. 0 is not stated.
+/// What __launch_bounds__ and __maxnreg__ leave in a kernel's header. A bound that is not stated is 0.
 struct LaunchBounds {
     int max_threads = 0;
     int required_threads = 0;
@@ -45,14 +46,21 @@ public:
     std::int64_t local_bytes = 0;  ///< its variables in local memory
 
 private:
+    void read_rows();
+    bool consume_label(std::string_view& text, std::size_t row);
     void read_statement(std::string_view text, std::size_t row);
     void read_directive(std::string_view text);
     FlowStep step_of(const PtxInstruction& instruction) const;
 
-    std::deque<std::string> texts_;  ///< of the statements, which may span rows or share one
+    std::deque<std::string> texts_;  ///< the statements that span several rows, joined
 };
 
-/// The register or symbol of an operand such as [%rd4+16], and its offset.
+/// Whether a character can be part of a PTX register, label or symbol.
+constexpr bool is_ptx_symbol_char(char c) {
+    return is_word_char(c) || c == '$' || c == '%';
+}
+
+/// Returns the register or symbol of an operand such as [%rd4+16], and its offset.
 std::pair<std::string_view, std::int64_t> ptx_address(std::string_view operand);
 std::optional<std::int64_t> ptx_integer(std::string_view operand);
 

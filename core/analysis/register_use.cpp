@@ -35,25 +35,31 @@ std::size_t result_count(const Statement& statement, OperandShape shape) {
     return count;
 }
 
+enum class OperandRole : std::uint8_t { source, result };
+
 class UseReader {
 public:
     UseReader(const Statement& statement, OperandShape shape, Target target)
         : statement_(statement), target_(target), widths_(operand_widths(statement, shape, target)) {}
 
     RegisterUses read(std::size_t results, const ListingRow& row) {
-        read_operand(statement_.guard, 1, false);
+        read_operand(statement_.guard, 1, OperandRole::source);
         std::size_t sources = 0;
         for (std::size_t i = 0; i < statement_.operands.size(); ++i) {
             const auto operand = statement_.operands[i];
+            const OperandRole role = i < results ? OperandRole::result : OperandRole::source;
             if (contains(operand, "[")) {
                 read_address(operand, i, row);
                 ++sources;
             } else if (is_predicate(operand)) {
-                read_operand(operand, 1, i < results);
+                read_operand(operand, 1, role);
             } else if (operand == "PR") {
-                read_predicate_mask(i < results);
+                read_predicate_mask(role);
+            } else if (role == OperandRole::result) {
+                read_operand(operand, widths_.result, role);
             } else {
-                read_operand(operand, i < results ? widths_.result : widths_.source(sources++), i < results);
+                read_operand(operand, widths_.source(sources), role);
+                ++sources;
             }
         }
         if (target_.has_bundled_instructions()) read_carry();
@@ -64,23 +70,25 @@ private:
     /// Calls `found(register, its word, the text after it)` for each register in an operand.
     template <class Found>
     static void scan(std::string_view text, Found found) {
-        for (text = before(text, "`"); !text.empty(); consume_while(text, std::not_fn(is_word_char))) {
+        text = before(text, "`");
+        while (!text.empty()) {
             const auto word = consume_while(text, is_word_char);
             if (const auto named = Register::parse(word)) found(*named, word, text);
+            consume_while(text, std::not_fn(is_word_char));
         }
     }
 
-    void read_operand(std::string_view operand, int width, bool written) {
+    void read_operand(std::string_view operand, int width, OperandRole role) {
         scan(operand, [&](Register named, std::string_view word, std::string_view /*rest*/) {
-            uses_.push_back({named, width, written, word});
+            uses_.push_back({named, width, role == OperandRole::result, word});
         });
     }
 
     void read_address(std::string_view operand, std::size_t index, const ListingRow& row) {
-        const bool shared_side = statement_.opcode == "LDGSTS" && index == 0;
-        const bool wide = statement_.has("E") && !shared_side;
+        const bool is_shared_address = statement_.opcode == "LDGSTS" && index == 0;
+        const bool wide = statement_.has("E") && !is_shared_address;
         scan(operand, [&](Register named, std::string_view word, std::string_view rest) {
-            uses_.push_back({named, wide && !rest.starts_with(".U32") ? 2 : 1, false, word});
+            uses_.push_back({.first = named, .count = wide && !rest.starts_with(".U32") ? 2 : 1, .word = word});
         });
         // sm_8x also reads a descriptor from a pair of uniform registers, which only the encoding names.
         if (target_.number / 10 == 8 && contains(operand, ".64") && !contains(operand, "UR")) {
@@ -91,21 +99,26 @@ private:
     }
 
     /// PR stands for the predicates in the mask that ends the instruction.
-    void read_predicate_mask(bool written) {
+    void read_predicate_mask(OperandRole role) {
         const auto mask = parse_number<unsigned>(after(statement_.operands.back(), "0x"), 16);
-        complete_ = complete_ && mask;
+        if (!mask) {
+            complete_ = false;
+            return;
+        }
         for (int i = 0; i < predicate_count; ++i) {
-            if ((mask.value_or(0) >> i & 1U) != 0) uses_.push_back({{RegisterFile::predicate, i}, 1, written});
+            if ((*mask >> i & 1U) != 0) uses_.push_back({{RegisterFile::predicate, i}, 1, role == OperandRole::result});
         }
     }
 
     void read_carry() {
-        const auto any_operand = [this](auto test) { return std::ranges::any_of(statement_.operands, test); };
-        const bool extends =
-            std::ranges::any_of(statement_.modifier_list(), [](auto m) { return m.starts_with('X') && m != "XOR"; });
-        if (extends || any_operand([](auto o) { return o.starts_with("CC"); }))
-            uses_.push_back({{RegisterFile::carry}});
-        if (any_operand([](auto o) { return o.ends_with(".CC"); })) uses_.push_back({{RegisterFile::carry}, 1, true});
+        const auto extends = [](std::string_view modifier) { return modifier.starts_with('X') && modifier != "XOR"; };
+        const auto tests_carry = [](std::string_view operand) { return operand.starts_with("CC"); };
+        const auto sets_carry = [](std::string_view operand) { return operand.ends_with(".CC"); };
+        const Register carry{RegisterFile::carry};
+        if (std::ranges::any_of(statement_.modifier_list(), extends) ||
+            std::ranges::any_of(statement_.operands, tests_carry))
+            uses_.push_back({.first = carry});
+        if (std::ranges::any_of(statement_.operands, sets_carry)) uses_.push_back({.first = carry, .written = true});
     }
 
     const Statement& statement_;
@@ -120,7 +133,8 @@ private:
 std::optional<Register> Register::parse(std::string_view word) {
     const auto prefix = consume_while(word, is_letter);
     const auto* file = std::ranges::find(file_prefixes, prefix);
-    const auto number = file == file_prefixes.end() ? std::nullopt : parse_number<std::uint8_t>(word);
+    if (file == file_prefixes.end()) return std::nullopt;
+    const auto number = parse_number<std::uint8_t>(word);
     if (!number) return std::nullopt;
     return Register{static_cast<RegisterFile>(file - file_prefixes.begin()), *number};
 }

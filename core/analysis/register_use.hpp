@@ -3,7 +3,7 @@
 #include "analysis/opcode_table.hpp"
 #include "model/listing.hpp"
 #include "model/target.hpp"
-#include "parse/statement.hpp"
+#include "parse/listing/statement.hpp"
 
 #include <optional>
 
@@ -15,7 +15,7 @@ struct Register {
     RegisterFile file = RegisterFile::general;
     int number = 0;
 
-    /// Reads "R4", "UR4", "P0" or "UP0". RZ and PT are constants, and no registers.
+    /// Reads "R4", "UR4", "P0" or "UP0". Returns nothing for RZ and PT, which are constants.
     static std::optional<Register> parse(std::string_view word);
     std::string name() const;
     auto operator<=>(const Register&) const = default;
@@ -35,7 +35,7 @@ struct RegisterUse {
 
 struct RegisterUses {
     std::vector<RegisterUse> uses;  ///< the guard's first, then in the order of the operands
-    bool complete = true;           ///< if not, it may use others too, and which of these it writes is a guess
+    bool complete = true;           ///< If false, it may use others too, and which of these it writes is a guess.
 };
 
 RegisterUses register_uses(const Statement& statement, OperandShape shape, const ListingRow& row, Target target);

@@ -71,7 +71,9 @@ std::optional<Address> Instruction::address() const {
 
 std::string_view Instruction::label() const {
     const auto found = std::ranges::find(operands, OperandKind::label, kind_of_operand);
-    return found == operands.end() || found->size() < 3 ? "" : found->substr(2, found->size() - 3);
+    if (found == operands.end() || found->size() < 3) return "";
+    // A label is written as `(name).
+    return found->substr(2, found->size() - 3);
 }
 
 bool Instruction::writes(Register reg) const {
@@ -91,7 +93,8 @@ SassCode::SassCode(const ListingSection& listed, Target target) : section(&liste
             labels[name] = {i, instructions.size()};
             if (!name.starts_with(".L")) function_starts_[instructions.size()] = name;
         } else if (row.kind == ListingRow::Kind::instruction) {
-            Instruction& instruction = instructions.emplace_back(Instruction{parse_statement(row.text), &row});
+            instructions.push_back({parse_statement(row.text), &row});
+            Instruction& instruction = instructions.back();
             const OpcodeFacts facts = sass_opcode_facts(instruction.opcode);
             instruction.kind = class_of(instruction, facts.kind);
             instruction.registers = register_uses(instruction, facts.shape, row, target);
@@ -101,9 +104,10 @@ SassCode::SassCode(const ListingSection& listed, Target target) : section(&liste
     std::erase_if(labels, [this](const auto& label) { return label.second.instruction == instructions.size(); });
     std::vector<FlowStep> steps;
     steps.reserve(instructions.size());
-    for (const Instruction& instruction : instructions) {
-        const bool starts = function_starts_.contains(steps.size());
-        steps.emplace_back(step_of(instruction, labels)).starts_function = starts;
+    for (std::size_t i = 0; i < instructions.size(); ++i) {
+        FlowStep step = step_of(instructions[i], labels);
+        step.starts_function = function_starts_.contains(i);
+        steps.push_back(std::move(step));
     }
     outline = Outline(std::move(rows), std::move(labels), steps);
 }

@@ -19,11 +19,11 @@ struct Instruction : Statement {
     InstructionClass kind = InstructionClass::unknown;
     RegisterUses registers{};
 
-    /// A plain load or store of data, which an atomic or a constant is not.
+    /// Whether it is a plain load of data. An atomic or the load of a constant is not.
     bool is_load() const;
     bool is_store() const;
     bool is_call() const;
-    /// Of the last operand that is in memory.
+    /// Returns the address of the last operand that is in memory.
     std::optional<Address> address() const;
     /// The label or symbol that it names; empty if none.
     std::string_view label() const;
@@ -38,7 +38,7 @@ struct SassCode {
     const ListingSection* section;
     std::vector<Instruction> instructions;
     Outline outline;
-    /// Every branch has known targets.
+    /// Whether every branch has known targets.
     bool flow_is_complete = true;
 
     std::optional<std::size_t> instruction_at(std::uint32_t address) const;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
+#include "inspect/inspection.hpp"
 
 namespace warpbench {
 
-/// A kernel's spills are its stores and loads together. Those, its registers and its stack include the functions that
-/// it calls.
-std::optional<double> value_of(Guarded figure, const SweptKernel& kernel);
+/// Returns a guarded figure, or nothing when it is not known. A kernel's spills are its stores and loads together. Its
+/// spills, registers and stack include those of the functions that it calls.
+std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel);
 
 struct CheckRules {
     std::vector<Budget> budgets;  ///< the project's, and then the command line's
@@ -20,7 +20,7 @@ struct QuotedLine {
 
 /// A figure on the wrong side of a limit.
 struct Breach {
-    Guarded figure = Guarded::registers;
+    GuardedFigure figure = GuardedFigure::registers;
     double value = 0;
     double limit = 0;
     std::optional<std::string> budget{};  ///< its name; unset when the limit is the baseline's figure
@@ -32,7 +32,7 @@ struct CheckedKernel {
     SweptKernel summary;
     std::string name;  ///< for people
     Target target;
-    std::size_t limits = 0;  ///< that it was held to
+    std::size_t limits = 0;  ///< how many limits it was held to
     std::vector<Breach> breaches{};
 };
 
@@ -46,11 +46,11 @@ struct CheckOutcome {
     std::size_t breaches() const;
 };
 
-/// Holds `kernels`, which are of the reading's build, to the rules, and adds them to `outcome`. `point` says how they
-/// were built, and is given their summaries. A budget for a figure that is not known is an error, and so is a baseline
-/// that does not have the target.
-Result<> check_kernels(const Reading& reading, std::span<const Function> kernels, const CheckRules& rules,
-                       const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
+/// Holds `kernels`, which belong to the inspected build, to the rules, and adds them to `outcome`. `point` says how
+/// they were built, and is given their summaries. A budget for a figure that is not known is an error, and so is a
+/// baseline that does not have the target.
+Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels,
+                       const CheckRules& rules, const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
                        const std::stop_token& stop = {});
 
 }  // namespace warpbench

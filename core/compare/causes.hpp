@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/trials.hpp"
+#include "compare/intermediate_builds.hpp"
 
 namespace warpbench {
 

@@ -1,5 +1,6 @@
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
 
+#include "compare/kernel_pairing.hpp"
 #include "compile/listings.hpp"
 #include "diff/pairing.hpp"
 
@@ -10,13 +11,14 @@ namespace {
 
 constexpr int every_line = std::numeric_limits<int>::max();
 
-/// The lines that a kernel's own body is written on.
-std::vector<DiffLine> body_of(const Side& side) {
+/// Returns the lines that a kernel's own body is written on.
+std::vector<DiffLine> body_of(const ComparedKernel& side) {
     const Listing& listing = side.ptx.listing;
+    std::span<const PtxInstruction> instructions;
+    if (!side.image.ptx.empty()) instructions = side.image.ptx.front()->instructions;
     int first = every_line;
     int last = 0;
-    for (const PtxInstruction& instruction :
-         side.image.ptx.empty() ? std::span<const PtxInstruction>() : side.image.ptx.front()->instructions) {
+    for (const PtxInstruction& instruction : instructions) {
         const Origin& origin = listing.origins[instruction.row->origin];
         if (origin.empty() || listing.files[origin.back().file] != side.file.native()) continue;
         first = std::min(first, origin.back().line);
@@ -33,7 +35,7 @@ std::shared_ptr<const std::map<int, int>> partners_of(const ListingDiff& bodies,
     return std::make_shared<const std::map<int, int>>(std::move(partners));
 }
 
-/// What pairs of kernels have in common, each made when it is first needed.
+/// Holds what the pairs of one comparison have in common, and makes each part when it is first needed.
 class SharedParts {
 public:
     struct Files {
@@ -65,10 +67,12 @@ private:
 };
 
 void match_sources(KernelPair& pair, SharedParts& shared) {
-    const Side& a = *pair.a;
-    const Side& b = *pair.b;
+    const ComparedKernel& a = *pair.a;
+    const ComparedKernel& b = *pair.b;
     const auto& files = shared.files(a.text(), b.text());
-    std::tie(pair.source_diff, pair.a_to_b, pair.source_file) = std::tie(files.diff, files.partners, b.file);
+    pair.source_diff = files.diff;
+    pair.a_to_b = files.partners;
+    pair.source_file = b.file;
     if (stable_name(a.kernel.short_name) != stable_name(b.kernel.short_name)) {
         pair.source_diff = std::make_shared<const ListingDiff>(DiffView::source, body_of(a), body_of(b));
         pair.a_to_b = partners_of(*pair.source_diff, *files.diff);
@@ -81,7 +85,7 @@ void match_sources(KernelPair& pair, SharedParts& shared) {
 void examine(KernelPair& pair) {
     pair.code = code_verdict(*pair.a, *pair.b);
     pair.ptx = ptx_verdict(*pair.a, *pair.b);
-    const SidePair sides = pair.sides();
+    const ComparedKernels sides = pair.sides();
     if (sides.has_sass())
         pair.sass_diff =
             std::make_shared<const ListingDiff>(DiffView::sass, sass_lines(*pair.a), sass_lines(*pair.b), *pair.a_to_b);
@@ -95,7 +99,8 @@ void examine(KernelPair& pair) {
 }  // namespace
 
 std::shared_ptr<const ListingDiff> KernelPair::diff(DiffView view) const {
-    if (view != DiffView::ptx) return view == DiffView::source ? source_diff : sass_diff;
+    if (view == DiffView::source) return source_diff;
+    if (view == DiffView::sass) return sass_diff;
     return std::make_shared<const ListingDiff>(view, ptx_lines(*a), ptx_lines(*b), *a_to_b);
 }
 
@@ -104,38 +109,35 @@ double KernelPair::changed_share() const {
     return static_cast<double>(sass_diff->changed_rows()) / static_cast<double>(sass_diff->rows.size());
 }
 
-Side side_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
-             const std::optional<BlockShape>& shape, PtxUse ptx) {
-    Side side{*inspection.build,
-              kernel,
-              *inspection.ptx,
-              inspection.sass.get(),
-              kernel_image(*inspection.build, cubin, ptx == PtxUse::used ? inspection.ptx.get() : nullptr,
-                           inspection.sass.get(), kernel),
-              findings_of(inspection, kernel, shape)};
+ComparedKernel compared_kernel_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
+                                  const std::optional<BlockShape>& shape, PtxUse ptx) {
+    ComparedKernel side{*inspection.build,
+                        kernel,
+                        *inspection.ptx,
+                        inspection.sass.get(),
+                        kernel_image(*inspection.build, cubin, ptx == PtxUse::used ? inspection.ptx.get() : nullptr,
+                                     inspection.sass.get(), kernel),
+                        findings_of(inspection, kernel, shape)};
     side.file = defining_file(*inspection.build, *inspection.ptx, kernel);
-    occupancy_of(kernel, inspection.build->config.target, shape.value_or(BlockShape{assumed_block_threads}))
-        .map([&side](const Occupancy& found) { side.occupancy = found; });
+    const BlockShape block = shape.value_or(BlockShape{assumed_block_threads});
+    if (const auto occupancy = occupancy_of(kernel, inspection.build->config.target, block))
+        side.occupancy = *occupancy;
     return side;
 }
 
-Result<Comparison> compare(Reading a, Reading b, const SideChoice& kernels, const std::stop_token& stop) {
+Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const PairingChoice& kernels,
+                           const std::stop_token& stop) {
     const Build& build_a = *a.inspection.build;
     const Build& build_b = *b.inspection.build;
-    Pairing pairing = kernels.a != nullptr ? Pairing{{{kernels.a, kernels.b}}, {}, {}}
-                                           : pair_by_name(build_a.kernels, build_b.kernels);
-    if (kernels.pairs_a_renamed_kernel && pairing.only_a.size() == 1 && pairing.only_b.size() == 1) {
-        pairing.pairs.emplace_back(std::exchange(pairing.only_a, {}).front(),
-                                   std::exchange(pairing.only_b, {}).front());
-    }
+    Pairing pairing = pair_kernels(build_a, build_b, kernels);
     Comparison comparison{std::move(a),
                           std::move(b),
                           factors_between(build_a, build_b, kernels),
                           {},
                           std::move(pairing.only_a),
                           std::move(pairing.only_b)};
-    for (const Reading* reading : {&comparison.a, &comparison.b}) {
-        std::ranges::copy_if(reading->caveats, std::back_inserter(comparison.caveats),
+    for (const InspectionWithBlocks* inspected : {&comparison.a, &comparison.b}) {
+        std::ranges::copy_if(inspected->caveats, std::back_inserter(comparison.caveats),
                              [&](const auto& caveat) { return std::ranges::count(comparison.caveats, caveat) == 0; });
     }
 
@@ -155,15 +157,15 @@ Result<Comparison> compare(Reading a, Reading b, const SideChoice& kernels, cons
         const Inspection& in_b = comparison.b.inspection;
         const bool both_have_ptx = in_a.ptx->code_of(*kernel_a) != nullptr && in_b.ptx->code_of(*kernel_b) != nullptr;
         const PtxUse ptx = both_have_ptx ? PtxUse::used : PtxUse::ignored;
-        Side side_a = side_of(in_a, *cubin_a, *kernel_a, shape_a ? shape_a : shape_b, ptx);
-        Side side_b = side_of(in_b, *cubin_b, *kernel_b, shape_b ? shape_b : shape_a, ptx);
+        ComparedKernel side_a = compared_kernel_of(in_a, *cubin_a, *kernel_a, shape_a ? shape_a : shape_b, ptx);
+        ComparedKernel side_b = compared_kernel_of(in_b, *cubin_b, *kernel_b, shape_b ? shape_b : shape_a, ptx);
         // A source allows for more rules than a compiled file, and what only one side can show is no change.
-        if (build_a.snapshot.is_compiled != build_b.snapshot.is_compiled) {
-            for (Side* side : {&side_a, &side_b})
+        if (build_a.snapshot.traits().is_source != build_b.snapshot.traits().is_source) {
+            for (ComparedKernel* side : {&side_a, &side_b})
                 side->findings = code_only_findings(side->build, side->kernel, side->ptx, side->sass);
         }
-        KernelPair pair{std::make_shared<const Side>(std::move(side_a)),
-                        std::make_shared<const Side>(std::move(side_b)), !shape_a && !shape_b};
+        KernelPair pair{std::make_shared<const ComparedKernel>(std::move(side_a)),
+                        std::make_shared<const ComparedKernel>(std::move(side_b)), !shape_a && !shape_b};
         match_sources(pair, shared);
         examine(pair);
         comparison.pairs.push_back(std::move(pair));
@@ -173,24 +175,35 @@ Result<Comparison> compare(Reading a, Reading b, const SideChoice& kernels, cons
     return comparison;
 }
 
+const KernelPair* Comparison::pair_with(Side side, const Function& function) const {
+    const auto& kernels = of(side).inspection.build->kernels;
+    // A copy of a device function is compared as part of its kernel.
+    const auto holder = std::ranges::find(kernels, function.inside, &Function::name);
+    const Function* kernel = holder != kernels.end() ? &*holder : find_counterpart(kernels, function);
+    for (const KernelPair& pair : pairs) {
+        if (&pair.of(side).kernel == kernel) return &pair;
+    }
+    return nullptr;
+}
+
 Result<> add_pressure_changes(Comparison& comparison, const CompileOptions& options, const std::stop_token& stop) {
     constexpr std::size_t most_pairs = 3;
     constexpr std::size_t longest = 5000;
-    const auto pressure = [&](const Reading& reading, const SassCode& code) {
-        return count_live_registers(reading.inspection.toolkit, *reading.inspection.build, code.section->name, options,
-                                    stop)
+    const auto pressure = [&](const InspectionWithBlocks& inspected, const SassCode& code) {
+        return count_live_registers(inspected.inspection.toolkit, *inspected.inspection.build, code.section->name,
+                                    options, stop)
             .map([&code](const LiveRegisters& live) { return Pressure(code, live); });
     };
     for (KernelPair& pair : std::span(comparison.pairs).first(std::min(comparison.pairs.size(), most_pairs))) {
-        const SidePair sides = pair.sides();
+        const ComparedKernels sides = pair.sides();
         if (pair.code.kind != VerdictKind::different || !sides.has_sass() || pair.sass_diff->changed_rows() == 0 ||
             std::max(sides.code_a().instructions.size(), sides.code_b().instructions.size()) > longest)
             continue;
         const auto a = pressure(comparison.a, sides.code_a());
         const auto b = pressure(comparison.b, sides.code_b());
         if (stop.stop_requested()) return cancelled();
-        if (auto change = a && b ? pressure_change(sides, *a, *b) : std::nullopt)
-            pair.changes.push_back(std::move(*change));
+        if (!a || !b) continue;
+        if (auto change = pressure_change(sides, *a, *b)) pair.changes.push_back(std::move(*change));
         rank_changes(pair.changes);
     }
     return {};

@@ -1,14 +1,20 @@
 #pragma once
 
+#include "compare/factors.hpp"
 #include "diff/change.hpp"
 #include "diff/verdict.hpp"
-#include "experiment/factors.hpp"
-#include "experiment/inspection.hpp"
-#include "experiment/timing.hpp"
+#include "inspect/inspection.hpp"
+#include "measure/timing.hpp"
 
 namespace warpbench {
 
 struct Profile;
+
+enum class Side : std::uint8_t { a, b };
+
+constexpr Side other_than(Side side) {
+    return side == Side::a ? Side::b : Side::a;
+}
 
 /// The smallest set of factors that was found to bring about some differences.
 struct Cause {
@@ -16,30 +22,33 @@ struct Cause {
 
     std::vector<std::string> explains{};  ///< the JSON names of figures, and the ids of changes
     std::vector<Factor> factors{};
-    std::optional<Stage> stage{};  ///< where the toolkit is among the factors, and its halves could be crossed
-    bool by_experiment = true;     ///< if not, the search was cut short, and some of these may be harmless
+    std::optional<Stage> stage{};  ///< It is set when the toolkit is a factor and its two halves could be crossed.
+    bool by_experiment = true;     ///< When false, the search was cut short, and some factors may be harmless.
 };
 
 /// Two kernels, compared. Every difference reads B minus A.
 struct KernelPair {
-    std::shared_ptr<const Side> a;
-    std::shared_ptr<const Side> b;
+    std::shared_ptr<const ComparedKernel> a;
+    std::shared_ptr<const ComparedKernel> b;
     bool block_is_assumed = false;
     Verdict code{};
     VerdictKind ptx = VerdictKind::unknown;
     std::shared_ptr<const ListingDiff> source_diff{};
-    fs::path source_file{};  ///< of B: the kernel's own, unless that is the same on both sides and another is not
+    /// The file of B that `source_diff` shows. It is the kernel's own, unless only another file was edited.
+    fs::path source_file{};
+    /// For each line of A's source, its partner in B's.
     std::shared_ptr<const std::map<int, int>> a_to_b{};
-    std::shared_ptr<const ListingDiff> sass_diff{};  ///< null with no disassembler
-    std::vector<Change> changes{};                   ///< ranked
+    std::shared_ptr<const ListingDiff> sass_diff{};  ///< It is null when there is no disassembler.
+    std::vector<Change> changes{};                   ///< The most important comes first.
 
     std::vector<Cause> causes{};
-    std::vector<Factor> harmless{};  ///< shown by experiment to take no part in any of the causes
+    std::vector<Factor> harmless{};  ///< Builds have shown that these take no part in any cause.
     std::optional<Timing> timing{};
-    std::shared_ptr<const Profile> profile_a{};  ///< both or neither
+    std::shared_ptr<const Profile> profile_a{};  ///< The two profiles are both set, or both null.
     std::shared_ptr<const Profile> profile_b{};
 
-    SidePair sides() const { return {*a, *b, *a_to_b}; }
+    const ComparedKernel& of(Side side) const { return side == Side::a ? *a : *b; }
+    ComparedKernels sides() const { return {*a, *b, *a_to_b}; }
     /// PTX is aligned anew on each call.
     std::shared_ptr<const ListingDiff> diff(DiffView view) const;
     /// The share of its lines of code that differ in more than register numbers, from 0 to 1.
@@ -47,29 +56,36 @@ struct KernelPair {
 };
 
 struct Comparison {
-    Reading a;
-    Reading b;
+    InspectionWithBlocks a;
+    InspectionWithBlocks b;
     std::vector<Factor> factors{};
-    std::vector<KernelPair> pairs{};  ///< those that changed most first
+    std::vector<KernelPair> pairs{};  ///< Those that changed most come first.
     std::vector<const Function*> only_a{};
     std::vector<const Function*> only_b{};
     bool causes_are_known = false;
     int builds_for_causes = 0;
     std::vector<std::string> caveats{};
 
-    bool can_be_rebuilt() const { return !a.inspection.build->modules && !b.inspection.build->modules; }
+    const InspectionWithBlocks& of(Side side) const { return side == Side::a ? a : b; }
+    /// Returns the pair that has this function, or its kernel, on that side. It is null if the other side lacks it.
+    const KernelPair* pair_with(Side side, const Function& function) const;
+    bool can_be_rebuilt() const {
+        return a.inspection.build->snapshot.traits().is_source && b.inspection.build->snapshot.traits().is_source;
+    }
 };
 
-/// Compares the two chosen kernels, or else all that pair by name. The choice points into the readings' builds.
-Result<Comparison> compare(Reading a, Reading b, const SideChoice& kernels = {}, const std::stop_token& stop = {});
+/// Compares the two chosen kernels, or else all that pair by name. The choice points into the inspections' builds.
+Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const PairingChoice& kernels = {},
+                           const std::stop_token& stop = {});
 
 /// Adds where the live registers differ, for the first few pairs that are short enough to count quickly.
 Result<> add_pressure_changes(Comparison& comparison, const CompileOptions& options, const std::stop_token& stop = {});
 
 enum class PtxUse : std::uint8_t { used, ignored };
 
-/// With the occupancy at `shape`. Two sides can be compared only if both or neither use their PTX.
-Side side_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
-             const std::optional<BlockShape>& shape, PtxUse ptx = PtxUse::used);
+/// Gathers what a comparison reads of a kernel, with its occupancy at `shape`. Two sides can be compared only if both
+/// or neither use their PTX.
+ComparedKernel compared_kernel_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
+                                  const std::optional<BlockShape>& shape, PtxUse ptx = PtxUse::used);
 
 }  // namespace warpbench

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
 
 namespace warpbench {
 
@@ -27,12 +27,12 @@ struct Effect {
     Outcome outcome(Figure value) const;
 };
 
-/// Figures and main changes. Sizes in bytes of code are left out, since nearly any change of toolkit moves them.
-/// Where several factors change the code and nothing else, the verdict is the effect.
+/// Lists the figures and main changes to explain. Code sizes are left out, since nearly any change of toolkit moves
+/// them. Where several factors change the code and nothing else, the verdict is the effect.
 std::vector<Effect> effects_of(const KernelPair& pair, std::size_t factors);
 
-/// For each effect, in a trial build of the pair's kernel. `has_b_source` says whose lines it has.
-std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect> effects, const Inspection& trial,
+/// Returns each effect's outcome in an intermediate build. `has_b_source` says whether that was made from B's source.
+std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect> effects, const Inspection& built,
                                  const CubinIndex& cubin, bool has_b_source);
 
 }  // namespace warpbench

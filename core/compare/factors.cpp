@@ -1,6 +1,6 @@
-#include "experiment/factors.hpp"
+#include "compare/factors.hpp"
 
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 #include "diff/pairing.hpp"
 #include "support/shell_words.hpp"
 
@@ -9,30 +9,31 @@
 namespace warpbench {
 namespace {
 
-using Kind = Factor::Kind;
-
 /// A config's options in groups that can be changed one at a time.
-struct Options {
+struct OptionGroups {
     std::vector<std::pair<std::string, std::vector<std::string>>> flags;  ///< key and words, in order
     std::vector<std::string> target_words;
     Defines defines;
 
-    explicit Options(const Build& build) {
-        for (const Flag& flag :
-             read_flags(build.config.flags, build.snapshot.path.parent_path()).value_or(std::vector<Flag>{})) {
-            const std::string value = flag.value.value_or("");
-            if (flag.name == "-D") {
-                defines[std::string(before(value, "="))] = contains(value, "=") ? after(value, "=") : "1";
-            } else if (flag.role != FlagRole::no_effect) {
-                if (flag.name == "-U") defines.erase(value);
-                std::ranges::copy(
-                    flag.words(),
-                    std::back_inserter(flag.role == FlagRole::target ? target_words : words_for(key_of(flag))));
-            }
-        }
+    explicit OptionGroups(const Build& build) {
+        const auto parsed = read_flags(build.config.flags, build.snapshot.path.parent_path());
+        for (const Flag& flag : parsed.value_or(std::vector<Flag>{})) add(flag);
         for (const auto& [name, value] : build.config.defines) defines[name] = value;
     }
 
+    void add(const Flag& flag) {
+        const std::string value = flag.value.value_or("");
+        if (flag.name == "-D") {
+            defines[std::string(before(value, "="))] = contains(value, "=") ? after(value, "=") : "1";
+            return;
+        }
+        if (flag.role == FlagRole::no_effect) return;
+        if (flag.name == "-U") defines.erase(value);
+        std::vector<std::string>& group = flag.role == FlagRole::target ? target_words : words_for(key_of(flag));
+        std::ranges::copy(flag.words(), std::back_inserter(group));
+    }
+
+    /// Returns the key of a flag's group.
     /// -Xptxas -O1 and -Xptxas -O3 are one flag with two values, while two folders to search are two flags.
     std::string key_of(const Flag& flag) const {
         const std::string value = flag.value.value_or("");
@@ -45,9 +46,12 @@ struct Options {
         return flag.name + value.substr(0, value.find_first_of("=0123456789"));
     }
 
+    /// Returns the words of a group, which is added if there is none with this key.
     std::vector<std::string>& words_for(const std::string& key) {
         const auto found = std::ranges::find_if(flags, [&key](const auto& group) { return group.first == key; });
-        return (found != flags.end() ? *found : flags.emplace_back(key, std::vector<std::string>{})).second;
+        if (found != flags.end()) return found->second;
+        flags.emplace_back(key, std::vector<std::string>{});
+        return flags.back().second;
     }
 
     std::string define_text(const std::string& name) const {
@@ -55,30 +59,34 @@ struct Options {
     }
 };
 
-std::optional<Factor> source_factor(const Build& a, const Build& b, const SideChoice& kernels) {
-    Factor factor{Kind::source};
-    if (a.snapshot.path != b.snapshot.path) {
-        const bool namesakes = a.snapshot.path.filename() == b.snapshot.path.filename();
-        fs::path common;
-        for (auto x = a.snapshot.path.begin(), y = b.snapshot.path.begin();
-             x != a.snapshot.path.end() && y != b.snapshot.path.end() && *x == *y; ++x, ++y)
-            common /= *x;
-        const auto name = [&](const Build& build) {
-            return (namesakes ? build.snapshot.path.lexically_relative(common) : build.snapshot.path.filename())
-                .string();
-        };
-        factor = {Kind::source, name(a), name(b)};
-    } else if (a.snapshot.text != b.snapshot.text) {
-        factor = {Kind::source, kernels.text_a, kernels.text_b, "text"};
-    } else if (const auto edited = edited_files(a, b); !edited.empty()) {
-        const std::string names = edited.front().filename().string() +
-                                  (edited.size() > 1 ? " and " + count_of(edited.size() - 1, "other header") : "");
-        factor = {Kind::source, fmt::format("{} ({})", kernels.text_a, names),
-                  fmt::format("{} ({})", kernels.text_b, names), names};
-    } else if (a.snapshot.is_compiled && !a.has_the_code_of(b) && a.config.target == b.config.target &&
-               a.modules->cubins != b.modules->cubins) {
-        factor = {Kind::source, "the file as it was", "the file as it is"};
+/// Names two different files by as little of their paths as tells them apart.
+Factor two_files_factor(const fs::path& a, const fs::path& b) {
+    if (a.filename() != b.filename()) return {Factor::Kind::source, a.filename().string(), b.filename().string()};
+    const auto first_difference = std::ranges::mismatch(a, b).in1;
+    fs::path common;
+    for (auto part = a.begin(); part != first_difference; ++part) common /= *part;
+    return {Factor::Kind::source, a.lexically_relative(common).string(), b.lexically_relative(common).string()};
+}
+
+/// Describes how the input files differ. Both sides of the factor are empty when they do not.
+Factor input_factor(const Build& a, const Build& b, const PairingChoice& kernels) {
+    if (a.snapshot.path != b.snapshot.path) return two_files_factor(a.snapshot.path, b.snapshot.path);
+    if (a.snapshot.text != b.snapshot.text) return {Factor::Kind::source, kernels.text_a, kernels.text_b, "text"};
+    if (const auto edited = edited_files(a, b); !edited.empty()) {
+        std::string names = edited.front().filename().string();
+        if (edited.size() > 1) names += " and " + count_of(edited.size() - 1, "other header");
+        return {Factor::Kind::source, fmt::format("{} ({})", kernels.text_a, names),
+                fmt::format("{} ({})", kernels.text_b, names), names};
     }
+    const bool is_compiled_for_one_target = a.modules && b.modules && a.config.target == b.config.target;
+    if (is_compiled_for_one_target && !a.has_the_code_of(b) && a.modules->cubins != b.modules->cubins)
+        return {Factor::Kind::source, "the file as it was", "the file as it is"};
+    return {Factor::Kind::source};
+}
+
+/// Describes how the inputs or the chosen kernels differ. Returns nothing when they do not.
+std::optional<Factor> source_factor(const Build& a, const Build& b, const PairingChoice& kernels) {
+    Factor factor = input_factor(a, b, kernels);
     if (kernels.a != nullptr && stable_name(kernels.a->display_name) != stable_name(kernels.b->display_name)) {
         const auto name =
             kernels.a->short_name == kernels.b->short_name ? &Function::display_name : &Function::short_name;
@@ -86,22 +94,47 @@ std::optional<Factor> source_factor(const Build& a, const Build& b, const SideCh
         factor.a = factor.a.empty() ? kernels.a->*name : fmt::format("{} in {}", kernels.a->*name, factor.a);
         factor.b = factor.b.empty() ? kernels.b->*name : fmt::format("{} in {}", kernels.b->*name, factor.b);
     }
-    return factor.a.empty() ? std::nullopt : std::optional(factor);
+    if (factor.a.empty()) return std::nullopt;
+    return factor;
 }
 
-std::string shown(Kind kind, const std::string& value) {
-    if (kind == Kind::toolkit && !value.starts_with('/')) return "CUDA " + value;
-    return kind == Kind::define ? "-D" + value : value;
+/// Names a build's target. Code for one target can be made from the PTX of an older one, and that is then named too.
+std::string target_with_ptx_text(const Build& build) {
+    const auto compute = before(after(build.nvcc_command, "arch=compute_"), ",");
+    if (compute.empty()) return build.config.target.name();
+    return fmt::format("{} from compute_{}", build.config.target.name(), compute);
+}
+
+std::string factor_value_text(Factor::Kind kind, const std::string& value) {
+    if (kind == Factor::Kind::toolkit && !value.starts_with('/')) return "CUDA " + value;
+    return kind == Factor::Kind::define ? "-D" + value : value;
+}
+
+/// Labels one side by what only it has, or else by what it lacks.
+std::string side_label(std::span<const Factor> factors, std::string Factor::* own, std::string Factor::* other) {
+    std::vector<std::string> has;
+    std::vector<std::string> lacks;
+    for (const Factor& factor : factors) {
+        if ((factor.*own).empty()) {
+            lacks.push_back(factor_value_text(factor.kind, factor.*other));
+        } else {
+            has.push_back(factor_value_text(factor.kind, factor.*own));
+        }
+    }
+    if (!has.empty()) return join(has, ", ");
+    if (!lacks.empty()) return "without " + join(lacks, ", ");
+    return "the same source and config";
 }
 
 }  // namespace
 
 std::string Factor::text() const {
-    if (a.empty() || b.empty()) return a.empty() ? shown(kind, b) : "dropping " + shown(kind, a);
-    if (kind == Kind::toolkit || kind == Kind::arch)
-        return fmt::format("the {} ({} to {})", kind == Kind::arch ? "target" : "toolkit", a, b);
-    if (kind == Kind::source && !key.empty()) return key == "text" ? "the edit" : "the edit of " + key;
-    return fmt::format("{} in place of {}", shown(kind, b), shown(kind, a));
+    if (a.empty()) return factor_value_text(kind, b);
+    if (b.empty()) return "dropping " + factor_value_text(kind, a);
+    if (kind == Factor::Kind::toolkit || kind == Factor::Kind::arch)
+        return fmt::format("the {} ({} to {})", kind == Factor::Kind::arch ? "target" : "toolkit", a, b);
+    if (kind == Factor::Kind::source && !key.empty()) return key == "text" ? "the edit" : "the edit of " + key;
+    return fmt::format("{} in place of {}", factor_value_text(kind, b), factor_value_text(kind, a));
 }
 
 std::string_view to_string(Factor::Kind kind) {
@@ -119,53 +152,64 @@ std::vector<fs::path> edited_files(const Build& a, const Build& b) {
     return files;
 }
 
-std::vector<Factor> factors_between(const Build& a, const Build& b, const SideChoice& kernels) {
+std::vector<Factor> factors_between(const Build& a, const Build& b, const PairingChoice& kernels) {
     std::vector<Factor> factors;
     const auto add = [&factors](Factor factor) {
         if (factor.a != factor.b && std::ranges::count(factors, factor) == 0) factors.push_back(std::move(factor));
     };
     if (const auto source = source_factor(a, b, kernels)) add(*source);
-    if (a.snapshot.is_compiled || b.snapshot.is_compiled) {
+    if (!a.snapshot.traits().is_source || !b.snapshot.traits().is_source) {
         if (!a.toolkit_version.empty() && !b.toolkit_version.empty())
-            add({Kind::toolkit, a.toolkit_version, b.toolkit_version});
-        add({Kind::arch, a.config.target.name(), b.config.target.name()});
+            add({Factor::Kind::toolkit, a.toolkit_version, b.toolkit_version});
+        add({Factor::Kind::arch, a.config.target.name(), b.config.target.name()});
         return factors;
     }
-    const bool by_version = a.toolkit_version != b.toolkit_version;
-    add({Kind::toolkit, by_version ? a.toolkit_version : a.config.toolkit.string(),
-         by_version ? b.toolkit_version : b.config.toolkit.string()});
-
-    Options x(a);
-    Options y(b);
-    // Code for one target can be made from the PTX of an older one.
-    const auto target_text = [](const Build& build) {
-        const auto compute = before(after(build.nvcc_command, "arch=compute_"), ",");
-        return build.config.target.name() + (compute.empty() ? "" : fmt::format(" from compute_{}", compute));
-    };
-    add({Kind::arch, target_text(a), target_text(b)});
-    for (const Options& side : {Options(a), Options(b)}) {
-        for (const auto& [key, words] : side.flags)
-            add({Kind::flag, join_shell_words(x.words_for(key)), join_shell_words(y.words_for(key)), key});
+    if (a.toolkit_version != b.toolkit_version) {
+        add({Factor::Kind::toolkit, a.toolkit_version, b.toolkit_version});
+    } else {
+        add({Factor::Kind::toolkit, a.config.toolkit.string(), b.config.toolkit.string()});
     }
-    for (const Options* side : {&x, &y}) {
+    add({Factor::Kind::arch, target_with_ptx_text(a), target_with_ptx_text(b)});
+
+    OptionGroups of_a(a);
+    OptionGroups of_b(b);
+    // The keys are copied first, because `words_for` adds the groups that a side lacks.
+    std::vector<std::string> keys;
+    for (const OptionGroups* side : {&of_a, &of_b}) {
+        for (const auto& [key, words] : side->flags) keys.push_back(key);
+    }
+    for (const auto& key : keys)
+        add({Factor::Kind::flag, join_shell_words(of_a.words_for(key)), join_shell_words(of_b.words_for(key)), key});
+    for (const OptionGroups* side : {&of_a, &of_b}) {
         for (const auto& [name, value] : side->defines)
-            add({Kind::define, x.define_text(name), y.define_text(name), name});
+            add({Factor::Kind::define, of_a.define_text(name), of_b.define_text(name), name});
     }
     return factors;
 }
 
 Config config_with(const Build& a, const Build& b, std::span<const Factor> taken) {
-    Options options(a);
-    Options other(b);
+    OptionGroups options(a);
+    OptionGroups other(b);
     Config config{a.config.toolkit, a.config.target};
     for (const Factor& factor : taken) {
-        if (factor.kind == Kind::toolkit) config.toolkit = b.config.toolkit;
-        if (factor.kind == Kind::arch)
-            std::tie(config.target, options.target_words) = std::pair(b.config.target, other.target_words);
-        if (factor.kind == Kind::flag) options.words_for(factor.key) = other.words_for(factor.key);
-        if (factor.kind == Kind::define) options.defines.erase(factor.key);
-        if (factor.kind == Kind::define && !factor.b.empty())
-            options.defines[factor.key] = other.defines.at(factor.key);
+        switch (factor.kind) {
+            case Factor::Kind::toolkit:
+                config.toolkit = b.config.toolkit;
+                break;
+            case Factor::Kind::arch:
+                config.target = b.config.target;
+                options.target_words = other.target_words;
+                break;
+            case Factor::Kind::flag:
+                options.words_for(factor.key) = other.words_for(factor.key);
+                break;
+            case Factor::Kind::define:
+                options.defines.erase(factor.key);
+                if (!factor.b.empty()) options.defines[factor.key] = other.defines.at(factor.key);
+                break;
+            case Factor::Kind::source:
+                break;
+        }
     }
     config.flags = options.target_words;
     for (const auto& [key, words] : options.flags) config.flags.insert(config.flags.end(), words.begin(), words.end());
@@ -174,17 +218,7 @@ Config config_with(const Build& a, const Build& b, std::span<const Factor> taken
 }
 
 std::pair<std::string, std::string> side_labels(std::span<const Factor> factors) {
-    const auto label = [factors](std::string Factor::* own, std::string Factor::* other) {
-        std::vector<std::string> has;
-        std::vector<std::string> lacks;
-        for (const Factor& factor : factors) {
-            const bool absent = (factor.*own).empty();
-            (absent ? lacks : has).push_back(shown(factor.kind, factor.*(absent ? other : own)));
-        }
-        if (!has.empty()) return join(has, ", ");
-        return lacks.empty() ? std::string("the same source and config") : "without " + join(lacks, ", ");
-    };
-    return {label(&Factor::a, &Factor::b), label(&Factor::b, &Factor::a)};
+    return {side_label(factors, &Factor::a, &Factor::b), side_label(factors, &Factor::b, &Factor::a)};
 }
 
 }  // namespace warpbench

@@ -20,7 +20,7 @@ struct Factor {
 std::string_view to_string(Factor::Kind kind);
 
 /// What a comparison cannot tell from the two builds alone.
-struct SideChoice {
+struct PairingChoice {
     const Function* a = nullptr;  ///< two kernels of different names count as a difference of source
     const Function* b = nullptr;
     std::string text_a = "the text before";  ///< what to call two texts of one file
@@ -28,16 +28,17 @@ struct SideChoice {
     bool pairs_a_renamed_kernel = false;  ///< the one that is left over on each side
 };
 
-/// The files that both builds read, with another text in each.
+/// Returns the files that both builds read, with another text in each.
 std::vector<fs::path> edited_files(const Build& a, const Build& b);
 
-/// A compiled file does not say what its flags were, so beside one there are no such factors.
-std::vector<Factor> factors_between(const Build& a, const Build& b, const SideChoice& kernels = {});
+/// Lists what differs between two builds. A compiled file does not say what its flags were, so flags and defines are
+/// left out when either side is one.
+std::vector<Factor> factors_between(const Build& a, const Build& b, const PairingChoice& kernels = {});
 
-/// A's config with some factors taken from B.
+/// Returns A's config with some factors taken from B.
 Config config_with(const Build& a, const Build& b, std::span<const Factor> taken);
 
-/// Each side by just what sets it apart, such as "CUDA 12.4" and "CUDA 13.0, -G".
+/// Labels each side by just what sets it apart, such as "CUDA 12.4" and "CUDA 13.0, -G".
 std::pair<std::string, std::string> side_labels(std::span<const Factor> factors);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "experiment/trials.hpp"
+#include "compare/intermediate_builds.hpp"
 
 #include <algorithm>
 
@@ -12,6 +12,11 @@ std::vector<int> version_numbers(const std::string& version) {
     return numbers;
 }
 
+bool takes_b_source(const std::vector<Factor>& taken) {
+    return std::ranges::count(taken, Factor::Kind::source, &Factor::kind) > 0;
+}
+
+/// Turns a build that has compile errors into a failure with the first of them.
 Result<Build> successful(Result<Build> build) {
     if (!build || build->ok()) return build;
     return fail(ErrorKind::compile_error, "{}",
@@ -20,73 +25,83 @@ Result<Build> successful(Result<Build> build) {
 
 }  // namespace
 
-Trials::Trials(const Comparison& comparison, const CauseOptions& options, std::stop_token stop)
+IntermediateBuilds::IntermediateBuilds(const Comparison& comparison, const CauseOptions& options, std::stop_token stop)
     : comparison_(comparison), options_(options), stop_(std::move(stop)) {
-    while (all_.size() < comparison.factors.size()) all_.insert(all_.size());
+    for (std::size_t i = 0; i < comparison.factors.size(); ++i) all_.insert(i);
+    // Two builds are known from the start: A takes none of the factors, and B takes them all.
     for (const KernelPair& pair : comparison.pairs) {
-        const auto& effects = effects_.emplace_back(effects_of(pair, all_.size()));
-        auto& as_a = known_[{{}, Crossing::none}].emplace_back();
-        auto& as_b = known_[{all_, Crossing::none}].emplace_back();
-        for (const Effect& effect : effects) {
+        effects_.push_back(effects_of(pair, all_.size()));
+        std::vector<Outcome> as_a;
+        std::vector<Outcome> as_b;
+        for (const Effect& effect : effects_.back()) {
             as_a.push_back(effect.outcome(effect.in_a));
             as_b.push_back(effect.outcome(effect.in_b));
         }
+        known_[{{}, Crossing::none}].push_back(std::move(as_a));
+        known_[{all_, Crossing::none}].push_back(std::move(as_b));
     }
 }
 
-const Outcomes* Trials::with(const FactorSet& taken) {
+const Outcomes* IntermediateBuilds::with(const FactorSet& taken) {
     return run(taken, Crossing::none);
 }
 
-const Outcomes* Trials::crossed(const FactorSet& taken) {
+const Outcomes* IntermediateBuilds::crossed(const FactorSet& taken) {
     return run(taken, Crossing::old_ptx_new_ptxas);
 }
 
-bool Trials::b_has_the_newer_toolkit() const {
+bool IntermediateBuilds::b_has_the_newer_toolkit() const {
     return version_numbers(comparison_.b.inspection.toolkit.ptxas.version) >=
            version_numbers(comparison_.a.inspection.toolkit.ptxas.version);
 }
 
-const Outcomes* Trials::run(const FactorSet& taken, Crossing crossing) {
+const Outcomes* IntermediateBuilds::run(const FactorSet& taken, Crossing crossing) {
     if (const auto found = known_.find({taken, crossing}); found != known_.end()) return &found->second;
-    // A stage is asked for only once its cause is known, and should not go without for want of one more build.
-    if (stop_.stop_requested() || builds_ >= options_.most_builds + (crossing == Crossing::none ? 0 : 4))
-        return nullptr;
+    // A crossed build is asked for only once a cause is known. It may exceed the limit, so that the cause gets its
+    // stage.
+    constexpr int extra_crossed_builds = 4;
+    const int limit = options_.most_builds + (crossing == Crossing::none ? 0 : extra_crossed_builds);
+    if (stop_.stop_requested() || builds_ >= limit) return nullptr;
     std::vector<Factor> factors;
     std::vector<std::string> names;
-    for (const auto index : taken) names.push_back(factors.emplace_back(comparison_.factors[index]).text());
+    for (const auto index : taken) {
+        factors.push_back(comparison_.factors[index]);
+        names.push_back(factors.back().text());
+    }
     const auto name = crossing == Crossing::none ? "A with " + join_with_and(names)
                                                  : "the older toolkit's PTX through the newer ptxas";
     if (options_.progress) options_.progress(builds_, name);
     ++builds_;
 
-    const bool b_source = std::ranges::count(factors, Factor::Kind::source, &Factor::kind) > 0;
-    const auto trial = build(factors, b_source, crossing);
+    const auto built = build(factors, crossing);
     if (stop_.stop_requested()) return nullptr;
-    if (!trial) failures_.push_back(fmt::format("{} cannot be built: {}", name, trial.error().message));
-    const CubinIndex cubin(trial ? read_elf(trial->build->cubin).value_or(ElfImage{}) : ElfImage{});
+    if (!built) failures_.push_back(fmt::format("{} cannot be built: {}", name, built.error().message));
+    const CubinIndex cubin(built ? read_elf(built->build->cubin).value_or(ElfImage{}) : ElfImage{});
     Outcomes& outcomes = known_[{taken, crossing}];
     for (std::size_t i = 0; i < effects_.size(); ++i) {
-        const bool asked = trial && !effects_[i].empty();
-        outcomes.push_back(asked ? outcomes_of(comparison_.pairs[i], effects_[i], *trial, cubin, b_source)
-                                 : std::vector<Outcome>(effects_[i].size()));
+        if (built && !effects_[i].empty()) {
+            outcomes.push_back(outcomes_of(comparison_.pairs[i], effects_[i], *built, cubin, takes_b_source(factors)));
+        } else {
+            outcomes.emplace_back(effects_[i].size());
+        }
     }
     return &outcomes;
 }
 
-Result<Inspection> Trials::build(const std::vector<Factor>& taken, bool b_source, Crossing crossing) const {
+Result<Inspection> IntermediateBuilds::build(const std::vector<Factor>& taken, Crossing crossing) const {
     const Inspection& a = comparison_.a.inspection;
     const Inspection& b = comparison_.b.inspection;
-    const Snapshot snapshot = snapshot_as_built(*(b_source ? b : a).build);
+    const Snapshot snapshot = snapshot_as_built(takes_b_source(taken) ? *b.build : *a.build);
     const Config config = config_with(*a.build, *b.build, taken);
     const bool b_is_newer = b_has_the_newer_toolkit();
-    const bool b_first = crossing == Crossing::none ? config.toolkit != a.build->config.toolkit : !b_is_newer;
-    const Toolkit& first = (b_first ? b : a).toolkit;
+    const Toolkit& older = b_is_newer ? a.toolkit : b.toolkit;
+    const Toolkit& newer = b_is_newer ? b.toolkit : a.toolkit;
+    const Toolkit& of_config = config.toolkit == a.build->config.toolkit ? a.toolkit : b.toolkit;
+    const Toolkit& first = crossing == Crossing::none ? of_config : older;
     WB_TRY(made, successful(compile(first, snapshot, config, options_.compile, stop_)));
     if (crossing == Crossing::none)
         return inspect(first, std::make_shared<const Build>(std::move(made)), nullptr, options_.compile, stop_);
 
-    const Toolkit& newer = (b_is_newer ? b : a).toolkit;
     WB_TRY(crossed, successful(compile(newer, {fs::path(snapshot.path).replace_extension(".ptx"), made.ptx}, config,
                                        options_.compile, stop_)));
     // The PTX carries its lines, so the rules can read it as a build of the source.

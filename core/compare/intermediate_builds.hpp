@@ -1,14 +1,16 @@
 #pragma once
 
-#include "experiment/effects.hpp"
+#include "compare/effects.hpp"
 
+#include <functional>
+#include <map>
 #include <set>
 
 namespace warpbench {
 
 /// Indices into a comparison's factors.
 using FactorSet = std::set<std::size_t>;
-/// For each pair and each of its effects.
+/// One build's outcome for each pair, and within a pair for each of its effects.
 using Outcomes = std::vector<std::vector<Outcome>>;
 
 struct CauseOptions {
@@ -19,9 +21,9 @@ struct CauseOptions {
 };
 
 /// Makes the builds between two sides, each at most once, and keeps only how they came out.
-class Trials {
+class IntermediateBuilds {
 public:
-    Trials(const Comparison& comparison, const CauseOptions& options, std::stop_token stop);
+    IntermediateBuilds(const Comparison& comparison, const CauseOptions& options, std::stop_token stop);
 
     const std::vector<std::vector<Effect>>& effects() const { return effects_; }
     const FactorSet& all() const { return all_; }
@@ -29,9 +31,10 @@ public:
     /// The combinations that could not be built, each with the reason.
     const std::vector<std::string>& failures() const { return failures_; }
 
-    /// Of A with those factors taken from B. Null when the builds are used up, or it is cancelled.
+    /// Returns the outcomes of A with those factors taken from B, or null when the builds are used up or cancelled.
     const Outcomes* with(const FactorSet& taken);
-    /// The same, but with the older toolkit's PTX through the newer one's ptxas. An older ptxas refuses newer PTX.
+    /// Like `with`, but puts the older toolkit's PTX through the newer one's ptxas. The other way round does not work,
+    /// because an older ptxas refuses newer PTX.
     const Outcomes* crossed(const FactorSet& taken);
     bool b_has_the_newer_toolkit() const;
 
@@ -39,7 +42,7 @@ private:
     enum class Crossing : std::uint8_t { none, old_ptx_new_ptxas };
 
     const Outcomes* run(const FactorSet& taken, Crossing crossing);
-    Result<Inspection> build(const std::vector<Factor>& taken, bool b_source, Crossing crossing) const;
+    Result<Inspection> build(const std::vector<Factor>& taken, Crossing crossing) const;
 
     const Comparison& comparison_;
     const CauseOptions& options_;

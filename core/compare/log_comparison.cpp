@@ -1,4 +1,4 @@
-#include "experiment/log_comparison.hpp"
+#include "compare/log_comparison.hpp"
 
 #include "diff/pairing.hpp"
 #include "model/figures.hpp"
@@ -10,16 +10,51 @@
 namespace warpbench {
 namespace {
 
-struct Match {
+/// One way to recognise a kernel of one log in the other.
+struct NameMatch {
     std::string Function::* name;
     bool same_target;
 };
 
-constexpr auto matches = std::to_array<Match>({{&Function::name, true},
-                                               {&Function::display_name, true},
-                                               {&Function::short_name, true},
-                                               {&Function::display_name, false},
-                                               {&Function::short_name, false}});
+/// They are tried in this order, from the strictest to the loosest.
+constexpr auto name_matches = std::to_array<NameMatch>({{.name = &Function::name, .same_target = true},
+                                                        {.name = &Function::display_name, .same_target = true},
+                                                        {.name = &Function::short_name, .same_target = true},
+                                                        {.name = &Function::display_name, .same_target = false},
+                                                        {.name = &Function::short_name, .same_target = false}});
+
+/// Maps each paired kernel of either log to its partner.
+using LoggedPartners = std::map<const LoggedFunction*, const LoggedFunction*>;
+using MatchKey = std::pair<std::string, std::optional<Target>>;
+
+MatchKey match_key(const LoggedFunction& kernel, const NameMatch& match) {
+    const std::string& name = kernel.function.*match.name;
+    return {match.name == &Function::name ? name : stable_name(name), match.same_target ? kernel.target : std::nullopt};
+}
+
+/// Pairs the kernels that are still unpaired and that `match` finds alike.
+void pair_logged_kernels(const CompilerLog& a, const CompilerLog& b, const NameMatch& match, LoggedPartners& partners) {
+    struct Group {
+        std::vector<const LoggedFunction*> a;
+        std::vector<const LoggedFunction*> b;
+    };
+    std::map<MatchKey, Group> groups;
+    for (const LoggedFunction& kernel : a.kernels) {
+        if (!partners.contains(&kernel)) groups[match_key(kernel, match)].a.push_back(&kernel);
+    }
+    for (const LoggedFunction& kernel : b.kernels) {
+        if (!partners.contains(&kernel)) groups[match_key(kernel, match)].b.push_back(&kernel);
+    }
+    for (const auto& [key, group] : groups) {
+        // Kernels of one mangled name pair in order. A looser match counts only where it leaves no choice.
+        const bool is_exact = match.name == &Function::name && !key.first.empty();
+        if (!is_exact && (group.a.size() != 1 || group.b.size() != 1)) continue;
+        for (std::size_t i = 0; i < std::min(group.a.size(), group.b.size()); ++i) {
+            partners.emplace(group.a[i], group.b[i]);
+            partners.emplace(group.b[i], group.a[i]);
+        }
+    }
+}
 
 }  // namespace
 
@@ -37,41 +72,25 @@ Result<CompilerLog> read_log(std::string_view text, std::string_view name) {
 
 bool LoggedPair::differs() const {
     return std::ranges::any_of(figure_columns, [this](const FigureColumn& column) {
-        const Figure x = a.function.resources.*column.field;
-        const Figure y = b.function.resources.*column.field;
-        return x && y && x != y;
+        const Figure in_a = a.function.resources.*column.field;
+        const Figure in_b = b.function.resources.*column.field;
+        return in_a && in_b && in_a != in_b;
     });
 }
 
 LogComparison compare_logs(const CompilerLog& a, const CompilerLog& b) {
-    std::map<const LoggedFunction*, const LoggedFunction*> partners;
+    LoggedPartners partners;
     if (a.kernels.size() == 1 && b.kernels.size() == 1)
         partners = {{a.kernels.data(), b.kernels.data()}, {b.kernels.data(), a.kernels.data()}};
-    for (const Match& match : matches) {
-        std::map<std::pair<std::string, std::optional<Target>>, std::array<std::vector<const LoggedFunction*>, 2>>
-            groups;
-        for (const auto& [side, log] : {std::pair{0U, &a}, std::pair{1U, &b}}) {
-            for (const LoggedFunction& kernel : log->kernels) {
-                if (partners.contains(&kernel)) continue;
-                const std::string& name = kernel.function.*match.name;
-                groups[{match.name == &Function::name ? name : stable_name(name),
-                        match.same_target ? kernel.target : std::nullopt}]
-                    .at(side)
-                    .push_back(&kernel);
-            }
-        }
-        for (const auto& [key, sides] : groups) {
-            const bool is_exact = &match == matches.data() && !key.first.empty();
-            if (!is_exact && (sides[0].size() != 1 || sides[1].size() != 1)) continue;
-            for (std::size_t i = 0; i < std::min(sides[0].size(), sides[1].size()); ++i)
-                partners.insert({{sides[0][i], sides[1][i]}, {sides[1][i], sides[0][i]}});
-        }
-    }
+    for (const NameMatch& match : name_matches) pair_logged_kernels(a, b, match, partners);
     LogComparison comparison;
     for (const LoggedFunction& kernel : a.kernels) {
         const auto partner = partners.find(&kernel);
-        if (partner == partners.end()) comparison.only_a.push_back(kernel);
-        if (partner != partners.end()) comparison.pairs.push_back({kernel, *partner->second});
+        if (partner == partners.end()) {
+            comparison.only_a.push_back(kernel);
+        } else {
+            comparison.pairs.push_back({kernel, *partner->second});
+        }
     }
     std::ranges::copy_if(b.kernels, std::back_inserter(comparison.only_b),
                          [&partners](const LoggedFunction& kernel) { return !partners.contains(&kernel); });

@@ -1,20 +1,20 @@
 #pragma once
 
-#include "parse/compiler_log.hpp"
+#include "parse/log/compiler_log.hpp"
 #include "support/files.hpp"
 
 namespace warpbench {
 
 constexpr std::uint64_t max_log_bytes = 64 * mebibyte;
 
-/// Fails when there is nothing in it to read. `name` says what it is in that error.
+/// Parses a log, and fails when there is nothing in it to read. `name` names the log in errors.
 Result<CompilerLog> read_log(std::string_view text, std::string_view name);
 
 struct LoggedPair {
     LoggedFunction a;
     LoggedFunction b;
 
-    /// In a figure that both state.
+    /// Tells whether the two differ in a figure that both state.
     bool differs() const;
 };
 

@@ -5,13 +5,15 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <set>
 
 namespace warpbench {
 namespace {
 
-std::shared_ptr<const DecodedText> shared(DecodedText content) {
+/// Returns the one object that holds this text, so that builds share their headers and can compare them by address.
+std::shared_ptr<const DecodedText> shared_text(DecodedText content) {
     static std::mutex mutex;
     static std::map<std::pair<std::string, Encoding>, std::weak_ptr<const DecodedText>> known;
     static std::size_t tidy_at = 0;
@@ -28,9 +30,9 @@ std::shared_ptr<const DecodedText> shared(DecodedText content) {
 }
 
 /// Follows includes through every folder that could supply them. Being generous costs a needless miss at worst.
-class Scanner {
+class IncludeScanner {
 public:
-    Scanner(const Snapshot& snapshot, std::vector<fs::path> folders)
+    IncludeScanner(const Snapshot& snapshot, std::vector<fs::path> folders)
         : snapshot_(snapshot), folders_(std::move(folders)) {}
 
     void scan(const fs::path& file, std::string_view text) {
@@ -39,7 +41,8 @@ public:
             look_for(include.name, include.quoted ? file.parent_path() : "");
     }
 
-    /// A macro or -include may have named it, so its name is worked out from where it was found.
+    /// Adds a header that the preprocessor entered. A macro or -include may have named it, so its name is worked out
+    /// from where it was found.
     void add_entered(const fs::path& header) {
         note(header);
         for (const auto& folder : folders_) {
@@ -84,14 +87,15 @@ private:
 
 }  // namespace
 
-fs::path folder_of(const Flag& flag) {
+fs::path include_folder_of(const Flag& flag) {
     if (flag.name == "-I" || flag.name == "-isystem") return *flag.value;
-    return flag.role == FlagRole::host_options && flag.value->starts_with("-I") ? flag.value->substr(2) : "";
+    if (flag.role == FlagRole::host_options && flag.value->starts_with("-I")) return flag.value->substr(2);
+    return {};
 }
 
 std::vector<fs::path> search_folders(std::span<const Flag> flags) {
     std::vector<fs::path> folders;
-    std::ranges::transform(flags, std::back_inserter(folders), folder_of);
+    std::ranges::transform(flags, std::back_inserter(folders), include_folder_of);
     std::erase(folders, fs::path());
     auto environment = compiler_environment({});
     for (const char* variable : include_path_variables) {
@@ -100,7 +104,7 @@ std::vector<fs::path> search_folders(std::span<const Flag> flags) {
     return folders;
 }
 
-fs::path locate(const IncludeName& include, const fs::path& includer, std::span<const fs::path> folders) {
+fs::path locate_include(const IncludeName& include, const fs::path& includer, std::span<const fs::path> folders) {
     if (const fs::path beside = includer.parent_path() / include.name; include.quoted && is_file(beside))
         return absolute_path(beside);
     const auto found = std::ranges::find_if(folders, [&](const fs::path& at) { return is_file(at / include.name); });
@@ -132,7 +136,7 @@ bool HeaderOwners::is_the_users(std::string_view path) const {
 
 UserFiles scan_user_files(const BuildInputs& inputs, std::span<const std::string> headers) {
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
-    Scanner scanner(inputs.snapshot, owners.user_folders());
+    IncludeScanner scanner(inputs.snapshot, owners.user_folders());
     scanner.scan(inputs.snapshot.path, inputs.snapshot.text);
     for (const Flag& flag : inputs.flags) {
         if (flag.name == "-include") scanner.look_for(*flag.value, inputs.snapshot.path.parent_path());
@@ -146,8 +150,8 @@ UserFiles scan_user_files(const BuildInputs& inputs, std::span<const std::string
 std::shared_ptr<const DecodedText> current_text(const fs::path& header, const Snapshot& snapshot) {
     const bool exists = is_file(header);
     if (!exists && !snapshot.headers.contains(header)) return nullptr;
-    if (const DecodedText* unsaved = snapshot.unsaved_header(header)) return shared(*unsaved);
-    return shared(read_text_file(header, max_source_bytes).value_or(DecodedText{}));
+    if (const DecodedText* unsaved = snapshot.unsaved_header(header)) return shared_text(*unsaved);
+    return shared_text(read_text_file(header, max_source_bytes).value_or(DecodedText{}));
 }
 
 }  // namespace warpbench

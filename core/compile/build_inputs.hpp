@@ -1,9 +1,9 @@
 #pragma once
 
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 #include "model/build.hpp"
 #include "model/snapshot.hpp"
-#include "parse/includes.hpp"
+#include "parse/source/includes.hpp"
 #include "toolchain/toolkit.hpp"
 
 #include <span>
@@ -18,13 +18,14 @@ struct BuildInputs {
     std::span<const Flag> flags;
 };
 
-/// The folder that -I, -isystem or -Xcompiler -I names; empty for any other flag.
-fs::path folder_of(const Flag& flag);
-/// Those of the flags, and then those of the environment.
+/// Returns the folder that -I, -isystem or -Xcompiler -I names, or an empty path for any other flag.
+fs::path include_folder_of(const Flag& flag);
+/// Returns the folders that are searched for includes: those of the flags, and then those of the environment.
 std::vector<fs::path> search_folders(std::span<const Flag> flags);
 
-/// The file that an include in `includer` names; empty if it is in none of those places.
-fs::path locate(const IncludeName& include, const fs::path& includer, std::span<const fs::path> folders);
+/// Finds the file that an include in `includer` names. Returns an empty path if it is neither beside it nor in
+/// `folders`.
+fs::path locate_include(const IncludeName& include, const fs::path& includer, std::span<const fs::path> folders);
 
 /// Tells the user's own files from the toolkits' and the system's.
 class HeaderOwners {
@@ -50,7 +51,7 @@ struct UserFiles {
 /// Follows the includes of the snapshot, and of the user's files among `headers`, which the preprocessor entered.
 UserFiles scan_user_files(const BuildInputs& inputs, std::span<const std::string> headers);
 
-/// The unsaved text of a header, or else its file's; null when there is no such file. Equal texts are one object.
+/// Returns the unsaved text of a header, or else its file's, or null when there is neither. Equal texts are one object.
 std::shared_ptr<const DecodedText> current_text(const fs::path& header, const Snapshot& snapshot);
 
 }  // namespace warpbench

@@ -1,18 +1,19 @@
 #include "compile/compile.hpp"
 
-#include "compile/build_cache.hpp"
-#include "compile/code_options.hpp"
-#include "compile/effective_flags.hpp"
+#include "compile/cache/build_cache.hpp"
+#include "compile/flags/code_options.hpp"
+#include "compile/flags/effective_flags.hpp"
 #include "compile/instances.hpp"
 #include "compile/library_headers.hpp"
-#include "compile/placed_diagnostics.hpp"
-#include "parse/cubin.hpp"
+#include "compile/steps/placed_diagnostics.hpp"
+#include "parse/binary/cubin.hpp"
 #include "parse/names.hpp"
-#include "parse/resource_report.hpp"
+#include "parse/nvcc/resource_report.hpp"
 #include "support/hash.hpp"
 #include "support/scratch_folder.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace warpbench {
 namespace {
@@ -20,6 +21,16 @@ namespace {
 void set_code_size(Resources& resources, const CodeSize& size) {
     resources.code_bytes = size.bytes;
     resources.instructions = size.instructions;
+}
+
+/// ptxas reports a file backwards, while the PTX has its kernels in the order of the source.
+void sort_in_source_order(std::vector<Function>& functions, std::string_view ptx) {
+    std::map<std::string, std::size_t> positions;
+    for (auto rest = after(ptx, ".entry "); !rest.empty(); rest = after(rest, ".entry "))
+        positions.try_emplace(std::string(before(rest, "(")), positions.size());
+    std::ranges::stable_sort(functions, {}, [&positions](const Function& function) {
+        return positions[function.inside.empty() ? function.name : function.inside];
+    });
 }
 
 /// Joins ptxas's report with what only the cubin states.
@@ -58,17 +69,8 @@ Result<> read_figures(Build& build, std::string_view log) {
         kernel.parameter_bytes = own->second.parameter_bytes;
     }
 
-    // ptxas goes through a file backwards; the PTX has the functions in the order of the source.
-    const auto by_source_order = [&build](std::vector<Function>& functions) {
-        std::map<std::string, std::size_t> positions;
-        for (std::string_view rest = build.ptx; !(rest = after(rest, ".entry ")).empty();) {
-            positions.try_emplace(std::string(before(rest, "(")), positions.size());
-        }
-        std::ranges::stable_sort(functions, {},
-                                 [&](const Function& f) { return positions[f.inside.empty() ? f.name : f.inside]; });
-    };
-    by_source_order(report.kernels);
-    by_source_order(report.functions);
+    sort_in_source_order(report.kernels, build.ptx);
+    sort_in_source_order(report.functions, build.ptx);
     build.kernels = std::move(report.kernels);
     build.functions = std::move(report.functions);
     build.global_data_bytes = report.global_data_bytes;
@@ -81,8 +83,8 @@ Result<CompilerOutput> run_compiler(const BuildInputs& inputs, const CompileOpti
                                     const std::stop_token& stop) {
     WB_TRY(scratch, ScratchFolder::create());
     started = file_time_now();
-    WB_TRY(recipe, make_recipe(inputs, scratch.path(), options.standby.get(), stop));
-    return run_recipe(recipe, inputs, options.limits, options.standby.get(), stop);
+    WB_TRY(recipe, make_recipe(inputs, scratch.path(), options.parked_tools.get(), stop));
+    return run_recipe(recipe, inputs, options.limits, options.parked_tools.get(), stop);
 }
 
 Result<> check_target(const Toolkit& toolkit, Target target) {
@@ -98,7 +100,7 @@ Result<> check_target(const Toolkit& toolkit, Target target) {
 Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                       const CompileOptions& options, const std::stop_token& stop) {
     const auto start = Clock::now();
-    if (snapshot.is_compiled) {
+    if (!snapshot.traits().is_source) {
         return fail(ErrorKind::bad_input, "{} is compiled already, and this needs its source",
                     snapshot.path.filename().string());
     }
@@ -146,29 +148,30 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     return build;
 }
 
-Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<Standby> standby,
+Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<ParkedTools> parked_tools,
                             const std::stop_token& stop) {
     return compile(toolkit, {"/probe.cu", "__global__ void probe(int* out) { *out = 1; }\n"}, {.target = target},
-                   {.cache = std::nullopt, .standby = std::move(standby)}, stop);
+                   {.cache = std::nullopt, .parked_tools = std::move(parked_tools)}, stop);
 }
 
 Result<BuildWithKernel> compile_with_kernel(const Toolkit& toolkit, Snapshot snapshot, const Config& config,
                                             const std::string& kernel, const CompileOptions& options,
                                             const std::stop_token& stop) {
     WB_TRY(plain, compile(toolkit, snapshot, config, options, stop));
-    if (!plain.ok() || snapshot.is_ptx() || !is_instance_name(kernel) || find_kernel(plain.kernels, kernel))
-        return BuildWithKernel{std::move(plain), kernel};
+    const bool may_add_instance = plain.ok() && snapshot.traits().is_cuda && is_instance_name(kernel);
+    if (!may_add_instance || find_kernel(plain.kernels, kernel)) return BuildWithKernel{std::move(plain), kernel};
 
     const std::string instance = qualified_instance(kernel, plain.templates);
     snapshot.instances.push_back(instance);
     WB_TRY(build, compile(toolkit, snapshot, config, options, stop));
     if (!build.ok() || find_kernel(build.kernels, instance)) return BuildWithKernel{std::move(build), instance};
 
-    // Aliases, macros and default arguments are not in a kernel's name. A variable that holds its address has that.
+    // A kernel's name has no aliases, macros or default arguments, so it may differ from the instance as written. The
+    // PTX of a variable that holds the instance's address gives the true name.
     snapshot.text += fmt::format("\n\n__device__ void* warpbench_probe = (void*){};\n", instance);
     WB_TRY(probe, compile(toolkit, snapshot, config, options, stop));
-    const Function* same =
-        find_counterpart(build.kernels, named_function(before(after(probe.ptx, "warpbench_probe = "), ";")));
+    const std::string_view mangled = before(after(probe.ptx, "warpbench_probe = "), ";");
+    const Function* same = find_counterpart(build.kernels, named_function(mangled));
     std::string name = same != nullptr ? same->name : instance;
     return BuildWithKernel{std::move(build), std::move(name)};
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/compiler_output.hpp"
-#include "compile/disk_cache.hpp"
+#include "compile/cache/disk_cache.hpp"
+#include "compile/steps/compiler_output.hpp"
 #include "model/build.hpp"
 #include "toolchain/toolkit.hpp"
 
@@ -10,13 +10,14 @@
 
 namespace warpbench {
 
-/// What makes builds of one edit after another quick, and changes nothing in them. Threads may share it.
-std::shared_ptr<Standby> make_standby();
+/// Makes a set of parked tools, which speed up the builds of one edit after another and change nothing in them. Threads
+/// may share the set.
+std::shared_ptr<ParkedTools> make_parked_tools();
 
 struct CompileOptions {
     CompileLimits limits{};
     std::optional<DiskCache> cache = DiskCache();
-    std::shared_ptr<Standby> standby{};
+    std::shared_ptr<ParkedTools> parked_tools{};
 };
 
 /// Builds a snapshot exactly as the toolkit's nvcc would build the saved file. Errors in the user's code are not a
@@ -24,20 +25,20 @@ struct CompileOptions {
 Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                       const CompileOptions& options = {}, const std::stop_token& stop = {});
 
-/// Readies the options' standby for edits of a build that it did not make. It takes about as long as a build.
+/// Readies the options' parked tools for edits of a build that they did not make. It takes about as long as a build.
 void prepare_for_edits(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                        const std::stop_token& stop = {});
 
 /// Builds a small kernel past the cache, to see that the toolkit works.
-Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<Standby> standby,
+Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<ParkedTools> parked_tools,
                             const std::stop_token& stop = {});
 
-/// Tries a standby on that kernel. The error says why its builds would be no quicker.
-Result<> check_standby(const Toolkit& toolkit, Target target, const std::stop_token& stop = {});
+/// Tries parked tools on the kernel of `compile_probe`. The error says why they would make builds no quicker.
+Result<> check_parked_tools(const Toolkit& toolkit, Target target, const std::stop_token& stop = {});
 
 struct BuildWithKernel {
     Build build;
-    std::string kernel;  ///< a name that the build knows it by, if it has it
+    std::string kernel;  ///< the build's name for the kernel, if the build has the kernel
 };
 
 /// Compiles, and adds `kernel` to the snapshot's instances if it names one that the source does not make.
@@ -48,7 +49,7 @@ Result<BuildWithKernel> compile_with_kernel(const Toolkit& toolkit, Snapshot sna
 /// The build's snapshot, with the texts that its headers had then in place of those that have changed on disk.
 Snapshot snapshot_as_built(const Build& build);
 
-/// Whether building it again would read the same text in the user's headers.
+/// Whether the user's headers still have the text that the build read.
 bool headers_are_unchanged(const Build& build);
 
 }  // namespace warpbench

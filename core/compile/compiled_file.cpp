@@ -1,7 +1,7 @@
 #include "compile/compiled_file.hpp"
 
-#include "parse/cubin.hpp"
-#include "parse/names.hpp"
+#include "compile/module_reader.hpp"
+#include "parse/binary/cubin.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -11,7 +11,7 @@
 namespace warpbench {
 namespace {
 
-/// Runs it in `folder`, on a link with a plain name, since it names what it extracts after its input.
+/// Runs cuobjdump in `folder`, on a link with a plain name, since it names what it extracts after its input.
 Result<CommandResult> run_cuobjdump(const Tool& cuobjdump, const fs::path& file, std::vector<std::string> arguments,
                                     const fs::path& folder, const CompileLimits& limits, const std::stop_token& stop) {
     std::error_code ignored;
@@ -21,11 +21,17 @@ Result<CommandResult> run_cuobjdump(const Tool& cuobjdump, const fs::path& file,
                        {.deadline = Clock::now() + limits.time, .stop = stop});
 }
 
-/// The parts of one kind and target, each with its label.
-Result<std::vector<std::pair<std::string, std::string>>> extract(const CompiledFile& file, Target target, bool ptx,
-                                                                 const CompileLimits& limits,
-                                                                 const std::stop_token& stop) {
-    std::vector<std::pair<std::string, std::string>> extracted;
+enum class PartKind : std::uint8_t { cubin, ptx };
+
+struct ExtractedPart {
+    std::string label;
+    std::string bytes;
+};
+
+Result<std::vector<ExtractedPart>> extract_parts(const CompiledFile& file, Target target, PartKind kind,
+                                                 const CompileLimits& limits, const std::stop_token& stop) {
+    const bool ptx = kind == PartKind::ptx;
+    std::vector<ExtractedPart> extracted;
     auto parts = file.parts;
     std::erase_if(parts, [&](const CompiledPart& part) { return part.target != target || part.is_ptx != ptx; });
     if (parts.empty()) return extracted;
@@ -47,18 +53,19 @@ Result<std::vector<std::pair<std::string, std::string>>> extract(const CompiledF
             return fail(ErrorKind::bad_input, "{} holds more than the limit of {} MiB for {}", file.path.string(),
                         max_compiled_bytes / mebibyte, target.name());
         }
-        extracted.emplace_back(part.label, std::move(*bytes));
+        extracted.push_back({part.label, std::move(*bytes)});
     }
     return extracted;
 }
 
-/// The nearest release that is not older than the cubin's: an older one misreads it, and a much newer one may have
-/// dropped its target.
+/// Chooses the nvdisasm of the nearest release that is not older than the cubin's. An older one misreads the cubin, and
+/// a much newer one may have dropped its target.
 std::optional<Tool> disassembler_for(std::string_view release, const ToolkitSet& toolkits) {
     const auto rank = [wanted = release_numbers(release)](const Tool& tool) {
         const auto [major, minor] = release_numbers(tool.version);
         const bool is_older = std::pair(major, minor) < wanted;
-        return std::pair(is_older, (is_older ? -1 : 1) * ((major * 100) + minor));
+        const int number = (major * 100) + minor;
+        return std::pair(is_older, is_older ? -number : number);
     };
     std::optional<Tool> best;
     for (const Tool& tool : toolkits.disassemblers) {
@@ -67,73 +74,8 @@ std::optional<Tool> disassembler_for(std::string_view release, const ToolkitSet&
     return best;
 }
 
-Function function_of(const std::string& name, const CubinFunction& facts, const std::string& module) {
-    Function function = named_function(name);
-    function.module = module;
-    function.parameter_bytes = facts.parameter_bytes;
-    Resources& used = function.resources;
-    used.registers = facts.registers;
-    used.stack_bytes = facts.stack_bytes;
-    used.code_bytes = facts.section.bytes;
-    used.instructions = facts.section.instructions;
-    if (!facts.is_kernel) return function;
-    if (facts.cumulative_stack_bytes > 0) used.cumulative_stack_bytes = facts.cumulative_stack_bytes;
-    used.static_shared_bytes = facts.shared_bytes;
-    used.constant_bytes = facts.constant_bytes;
-    used.barriers = facts.barriers;
-    return function;
-}
-
-class ModuleReader {
-public:
-    explicit ModuleReader(Build& build) : build_(build) {}
-
-    Result<> read(const std::string& module, std::string_view cubin) {
-        WB_TRY(facts, about(module, read_cubin(cubin, build_.config.target)));
-        if (facts.functions.empty()) return {};
-        WB_TRY(origin, read_cubin_origin(cubin));
-        if (release_numbers(origin.release) > release_numbers(build_.toolkit_version))
-            build_.toolkit_version = origin.release;
-        build_.is_before_link = build_.is_before_link || is_relocatable(cubin);
-        build_.constant_data_bytes = build_.constant_data_bytes.value_or(0) + facts.constant_data_bytes;
-        build_.global_data_bytes = build_.global_data_bytes.value_or(0) + facts.global_data_bytes;
-        all_are_debug_ = all_are_debug_ && facts.has_debug_information;
-        build_.options.unoptimised_by = all_are_debug_ ? "-G" : "";
-        for (const auto& [name, own] : facts.functions) add(function_of(name, own, module), own);
-        return {};
-    }
-
-private:
-    void add(Function function, const CubinFunction& facts) {
-        if (!facts.is_kernel) {
-            build_.functions.push_back(std::move(function));
-            return;
-        }
-        std::vector<Function> copies;
-        for (const auto& [name, size] : facts.copies) {
-            Function& copy = copies.emplace_back(named_function(name));
-            std::tie(copy.inside, copy.module) = std::tie(function.name, function.module);
-            std::tie(copy.resources.code_bytes, copy.resources.instructions) = std::tie(size.bytes, size.instructions);
-            *function.resources.code_bytes -= size.bytes;
-            *function.resources.instructions -= size.instructions;
-        }
-        // A template's instance is in every module that uses it. Static kernels of one name may be different ones.
-        auto& namesakes = seen_[function.name];
-        if (std::ranges::count(namesakes, std::pair(function.resources, facts.code_hash)) > 0) return;
-        namesakes.emplace_back(function.resources, facts.code_hash);
-        if (namesakes.size() > 1) {
-            for (auto* name : {&function.display_name, &function.short_name}) *name += " [" + function.module + ']';
-        }
-        build_.kernels.push_back(std::move(function));
-        std::ranges::move(copies, std::back_inserter(build_.functions));
-    }
-
-    Build& build_;
-    std::map<std::string, std::vector<std::pair<Resources, std::string>>> seen_;
-    bool all_are_debug_ = true;
-};
-
-/// PTX for a later target is not what the cubins were made from.
+/// Chooses the PTX to show beside a target's cubins: its own, or else the latest before it. PTX for a later target is
+/// not what the cubins were made from.
 std::optional<Target> ptx_target_for(const CompiledFile& file, Target target) {
     std::optional<Target> best;
     const auto rank = [target](Target each) { return std::pair(each == target, each); };
@@ -144,16 +86,20 @@ std::optional<Target> ptx_target_for(const CompiledFile& file, Target target) {
     return best;
 }
 
-/// For a target that has only PTX, which the driver would compile when the program runs.
-Result<> assemble(Modules& modules, Build& build, const ToolkitSet& toolkits, const CompileOptions& options,
-                  const std::stop_token& stop) {
-    const Target target = build.config.target;
+const Toolkit* newest_toolkit_for(Target target, const ToolkitSet& toolkits) {
     const Toolkit* newest = nullptr;
-    for (const Toolkit& each : toolkits.toolkits) {
-        if (each.supports(target) &&
-            (newest == nullptr || release_numbers(each.version) > release_numbers(newest->version)))
-            newest = &each;
+    for (const Toolkit& toolkit : toolkits.toolkits) {
+        if (!toolkit.supports(target)) continue;
+        if (newest == nullptr || release_numbers(toolkit.version) > release_numbers(newest->version)) newest = &toolkit;
     }
+    return newest;
+}
+
+/// Makes the cubins for a target that has only PTX, as the driver would when the program runs.
+Result<> assemble_modules(Modules& modules, Build& build, const ToolkitSet& toolkits, const CompileOptions& options,
+                          const std::stop_token& stop) {
+    const Target target = build.config.target;
+    const Toolkit* newest = newest_toolkit_for(target, toolkits);
     const std::string what =
         fmt::format("{} has only PTX for {}", build.snapshot.path.filename().string(), target.name());
     if (newest == nullptr) return fail(ErrorKind::missing_toolkit, "{}, and no toolkit here compiles for that", what);
@@ -161,7 +107,7 @@ Result<> assemble(Modules& modules, Build& build, const ToolkitSet& toolkits, co
         const Snapshot snapshot{build.snapshot.path.string() + ".ptx", ptx};
         WB_TRY(made, compile(*newest, snapshot, {newest->root, target}, options, stop));
         if (!made.ok()) {
-            // That of a relocatable object refers to what other objects define.
+            // The PTX of a relocatable object refers to what other objects define.
             WB_TRY(relocatable, compile(*newest, snapshot, {newest->root, target, {"-rdc=true"}}, options, stop));
             made = std::move(relocatable);
         }
@@ -225,14 +171,18 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
                     target.name(), join(names, ", "));
     }
     Build build;
-    build.snapshot = {.path = file.path, .text = "", .is_compiled = true};
+    build.snapshot = {.path = file.path, .text = "", .is_binary = true};
     build.config.target = target;
     Modules modules;
-    WB_TRY(cubins, extract(file, target, false, options.limits, stop));
-    for (auto& [label, cubin] : cubins) modules.cubins.emplace(label, std::move(cubin));
+    std::vector<std::string> labels;  // in the order of the file, which `modules` does not keep
+    WB_TRY(cubins, extract_parts(file, target, PartKind::cubin, options.limits, stop));
+    for (ExtractedPart& cubin : cubins) {
+        labels.push_back(cubin.label);
+        modules.cubins.emplace(cubin.label, std::move(cubin.bytes));
+    }
     if (const auto ptx_target = ptx_target_for(file, target)) {
-        WB_TRY(texts, extract(file, *ptx_target, true, options.limits, stop));
-        for (auto& [label, ptx] : texts) modules.ptx.push_back(std::move(ptx));
+        WB_TRY(texts, extract_parts(file, *ptx_target, PartKind::ptx, options.limits, stop));
+        for (ExtractedPart& ptx : texts) modules.ptx.push_back(std::move(ptx.bytes));
         if (ptx_target != target)
             build.diagnostics.push_back({Severity::note, fmt::format("the PTX is that for {}", ptx_target->name())});
     }
@@ -241,11 +191,11 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
                     file.path.filename().string());
     }
     if (cubins.empty()) {
-        WB_CHECK(assemble(modules, build, toolkits, options, stop));
-        for (const auto& [label, cubin] : modules.cubins) cubins.emplace_back(label, "");
+        WB_CHECK(assemble_modules(modules, build, toolkits, options, stop));
+        for (const auto& [label, cubin] : modules.cubins) labels.push_back(label);
     }
     ModuleReader reader(build);
-    for (const auto& [label, moved] : cubins) {
+    for (const std::string& label : labels) {
         if (stop.stop_requested()) return cancelled();
         WB_CHECK(about(file.path.string(), reader.read(label, modules.cubins.at(label))));
     }
@@ -277,9 +227,9 @@ bool can_be_read_whole(const Build& build) {
         names.insert(kernel.name);
         instructions += kernel.resources.instructions.value_or(0);
     }
-    // Listings go by name.
-    return names.size() == build.kernels.size() &&
-           (names.size() <= 2 || (modules.size() <= most_modules && instructions <= most_instructions));
+    // Listings go by name, so kernels that share one cannot be listed together.
+    if (names.size() != build.kernels.size()) return false;
+    return names.size() <= 2 || (modules.size() <= most_modules && instructions <= most_instructions);
 }
 
 Build part_of(const Build& whole, std::span<const Function> kernels) {
@@ -299,7 +249,7 @@ Build part_of(const Build& whole, std::span<const Function> kernels) {
     part.ptx.clear();
     for (const std::string& ptx : whole.modules->ptx) {
         std::size_t found = 0;
-        for (std::string_view rest = ptx; !(rest = after(rest, ".entry ")).empty();)
+        for (auto rest = after(ptx, ".entry "); !rest.empty(); rest = after(rest, ".entry "))
             found += unseen.erase(before(rest, "("));
         if (found > 0 || whole.kernels.empty()) part.ptx.append(ptx).append("\n");
     }

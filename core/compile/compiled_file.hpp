@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/compile.hpp"
-#include "parse/compiled_parts.hpp"
+#include "parse/binary/compiled_parts.hpp"
 #include "toolchain/discovery.hpp"
 
 namespace warpbench {
@@ -15,7 +15,7 @@ struct CompiledFile {
     std::vector<CompiledPart> parts;
     std::optional<Tool> cuobjdump{};  ///< a lone cubin needs none
 
-    /// With those that it has only PTX for.
+    /// Returns every target that the file has a cubin or PTX for.
     std::vector<Target> targets() const;
 };
 
@@ -28,14 +28,15 @@ struct OpenedBuild {
     Build build;
 };
 
-/// Its kernels for one target, with the figures that their cubins state. Nothing is disassembled.
+/// Reads the file's kernels for one target, with the figures that their cubins state. Nothing is disassembled.
 Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, const ToolkitSet& toolkits,
                                        const CompileOptions& options = {}, const std::stop_token& stop = {});
 
-/// Whether all its kernels are to be disassembled together. A library's are too many, and are taken one at a time.
+/// Whether all of a build's kernels can be disassembled together. A library has too many, which are taken one at a
+/// time.
 bool can_be_read_whole(const Build& build);
 
-/// Some kernels of a compiled file, with their PTX and the functions that they may call.
+/// Cuts the build of a compiled file down to some kernels, with their PTX and the functions that they may call.
 Build part_of(const Build& whole, std::span<const Function> kernels);
 
 }  // namespace warpbench

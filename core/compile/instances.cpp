@@ -1,7 +1,7 @@
 #include "compile/instances.hpp"
 
-#include "compile/mirror.hpp"
-#include "parse/lookalikes.hpp"
+#include "compile/steps/mirror.hpp"
+#include "parse/source/lookalikes.hpp"
 
 #include <algorithm>
 
@@ -15,9 +15,9 @@ bool is_instance_name(std::string_view name) {
 Result<> check_instance(std::string_view name) {
     if (const auto pasted = find_lookalikes(name, TextKind::words); !pasted.empty())
         return fail(ErrorKind::bad_input, "'{}' has {}; retype it", name, lookalike_names(pasted));
-    if (is_instance_name(name) && name.find_first_of(";#\n\r\"\\") == std::string_view::npos && !contains(name, "//") &&
-        !contains(name, "/*"))
-        return {};
+    const bool is_only_a_name =
+        name.find_first_of(";#\n\r\"\\") == std::string_view::npos && !contains(name, "//") && !contains(name, "/*");
+    if (is_instance_name(name) && is_only_a_name) return {};
     return fail(ErrorKind::bad_input, "'{}' is not an instance of a template; write one such as tile<float, 8>", name);
 }
 
@@ -30,21 +30,24 @@ std::string qualified_instance(std::string_view name, std::span<const KernelTemp
 }
 
 std::string instance_lines(const Snapshot& snapshot) {
+    if (!snapshot.traits().is_cuda) return {};
     std::string lines;
-    for (std::size_t i = 0; i < snapshot.instances.size() && !snapshot.is_ptx(); ++i)
+    for (std::size_t i = 0; i < snapshot.instances.size(); ++i)
         lines += fmt::format("#line 1 \"<instance{0}>\"\nvoid* warpbench_instance_{0} = (void*){1};\n", i,
                              snapshot.instances[i]);
     return lines;
 }
 
 const std::string* instance_in(std::string_view file, const Snapshot& snapshot) {
-    const auto index = consume(file, "<instance") ? parse_number<std::size_t>(before(file, ">")) : std::nullopt;
-    return index && *index < snapshot.instances.size() ? &snapshot.instances[*index] : nullptr;
+    if (!consume(file, "<instance")) return nullptr;
+    const auto index = parse_number<std::size_t>(before(file, ">"));
+    if (!index || *index >= snapshot.instances.size()) return nullptr;
+    return &snapshot.instances[*index];
 }
 
 std::string compiled_text(const Snapshot& snapshot) {
     const std::string lines = instance_lines(snapshot);
-    // Two line ends, since the text may end in a backslash.
+    // Two line ends come before the lines, since the text may end in a backslash.
     return compiler_bytes(snapshot.text, snapshot.encoding) + (lines.empty() ? "" : "\n\n" + lines);
 }
 

@@ -5,11 +5,12 @@
 #include "toolchain/header_packages.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
 
-/// A folder such as a conda environment's has other libraries' headers too.
+/// Tells CUDA's headers from those of other libraries, which a folder such as a conda environment's holds too.
 bool is_a_toolkit_header(std::string_view name) {
     const auto prefixes = {"cuda", "cub/", "thrust/", "crt/", "nv/", "cccl/", "cooperative_groups", "mma.h", "sm_"};
     return !package_of_header(name).empty() ||
@@ -41,7 +42,9 @@ std::vector<ToolkitFolder> prefer_own_headers(EffectiveFlags& effective, const T
             std::ranges::count(foreign, folder, &ToolkitFolder::path) > 0)
             continue;
         foreign.push_back({folder, release});
-        if (std::erase_if(effective.flags, [&](const Flag& flag) { return folder_of(flag) == folder; }) == 0) continue;
+        const auto removed =
+            std::erase_if(effective.flags, [&](const Flag& flag) { return include_folder_of(flag) == folder; });
+        if (removed == 0) continue;
         effective.flags.push_back({std::string(last_include_flag), folder.string(), FlagRole::path});
         effective.notes.push_back(
             {Severity::note, fmt::format("{} holds the headers of CUDA {}, so it is searched last, after those of {}",
@@ -65,7 +68,7 @@ std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> f
                 names.push_back(printable(name));
         }
         if (names.empty()) continue;
-        Diagnostic& warning = warnings.emplace_back(Diagnostic{Severity::warning, ""});
+        Diagnostic warning{Severity::warning, ""};
         for (const auto& name : names) offer_package(warning, name, toolkit);
         if (const std::size_t all = names.size(); all > most_named) {
             names.resize(most_named);
@@ -73,6 +76,7 @@ std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> f
         }
         warning.message = fmt::format("{} came from CUDA {} ({}), though the toolkit is CUDA {}", join_with_and(names),
                                       release, printable(folder.string()), toolkit.version);
+        warnings.push_back(std::move(warning));
     }
     return warnings;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/effective_flags.hpp"
+#include "compile/flags/effective_flags.hpp"
 #include "toolchain/toolkit.hpp"
 
 namespace warpbench {
@@ -11,14 +11,15 @@ struct ToolkitFolder {
     std::string release;
 };
 
-/// Of a toolkit's include folder or the cccl folder in it; empty for any other.
+/// Returns the CUDA release of a toolkit's include folder, or of the cccl folder in it. It is empty for any other
+/// folder.
 std::string release_of_include_folder(const fs::path& folder);
 
 /// Makes the chosen toolkit's headers win: another release's folder moves to the end of the search, with a note, and
 /// the packages installed for this one are added. Returns the other releases' folders, however they got on the path.
 std::vector<ToolkitFolder> prefer_own_headers(EffectiveFlags& effective, const Toolkit& toolkit);
 
-/// A warning for each of those folders that did supply one of `headers`.
+/// Returns a warning for each folder of another release that did supply one of `headers`.
 std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> foreign,
                                                 std::span<const std::string> headers, const Toolkit& toolkit);
 

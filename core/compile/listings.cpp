@@ -1,10 +1,10 @@
 #include "compile/listings.hpp"
 
 #include "compile/compiled_file.hpp"
-#include "compile/parked/standby.hpp"
-#include "parse/elf_image.hpp"
-#include "parse/ptx_listing.hpp"
-#include "parse/sass_listing.hpp"
+#include "compile/parked/parked_tools.hpp"
+#include "parse/binary/elf_image.hpp"
+#include "parse/listing/ptx_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
 #include "support/hash.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
@@ -21,8 +21,31 @@ constexpr std::string_view embedded_ptx = ".nv_debug_ptx_txt";
 
 void resolve_files(Listing& listing, const Snapshot& snapshot) {
     for (auto& file : listing.files) {
-        file = (file.starts_with(embedded_ptx) ? snapshot.path : resolve_source_path(file, snapshot)).string();
+        if (file.starts_with(embedded_ptx)) {
+            file = snapshot.path.string();
+        } else {
+            file = resolve_source_path(file, snapshot).string();
+        }
     }
+}
+
+/// Gives each row its own line as its origin. The source is the PTX itself, whatever its .loc directives say.
+void point_rows_at_themselves(Listing& listing, const Snapshot& snapshot) {
+    listing.files = {snapshot.path.string()};
+    listing.origins.resize(1);
+    for (auto& section : listing.sections) {
+        for (auto& row : section.rows) {
+            row.origin = static_cast<std::uint32_t>(listing.origins.size());
+            listing.origins.push_back({{0, static_cast<int>(row.address)}});
+        }
+    }
+}
+
+/// `lines_option` is -gi for the lines of CUDA sources, or -gp for those of the PTX.
+std::vector<std::string> nvdisasm_arguments(const char* lines_option, Encodings encodings) {
+    std::vector<std::string> arguments{"-c", lines_option};
+    if (encodings == Encodings::shown) arguments.emplace_back("-hex");
+    return arguments;
 }
 
 Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubin, std::vector<std::string> arguments,
@@ -36,7 +59,9 @@ Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubi
                          .add("options", join(arguments, " "))
                          .add("cubin", cubin)
                          .key();
-    if (auto cached = options.cache ? options.cache->load(key) : std::nullopt) return std::move(*cached);
+    if (options.cache) {
+        if (auto cached = options.cache->load(key)) return std::move(*cached);
+    }
 
     WB_TRY(scratch, ScratchFolder::create());
     arguments.push_back(scratch.path() / "build.cubin");
@@ -51,7 +76,7 @@ Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubi
     return std::move(result.output);
 }
 
-/// nvdisasm's -fun takes indices into the symbol table.
+/// Returns the value for nvdisasm's -fun, which takes indices into the symbol table in place of names.
 Result<std::string> symbol_indices(const std::string& cubin, const std::set<std::string_view>& names) {
     WB_TRY(image, read_elf(cubin));
     std::vector<std::string> indices;
@@ -89,6 +114,16 @@ Result<std::string> disassemble_modules(const Toolkit& toolkit, const Build& bui
     return text;
 }
 
+/// Returns the cubin that holds a kernel or function, or null when a compiled file has none of that name.
+const std::string* cubin_holding(const Build& build, const std::string& name) {
+    if (!build.modules) return &build.cubin;
+    for (const auto* functions : {&build.kernels, &build.functions}) {
+        const auto found = std::ranges::find(*functions, name, &Function::name);
+        if (found != functions->end()) return &build.cubin_of(*found);
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 fs::path resolve_source_path(const std::string& file, const Snapshot& snapshot) {
@@ -98,18 +133,10 @@ fs::path resolve_source_path(const std::string& file, const Snapshot& snapshot) 
 
 Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot) {
     Listing listing = parse_ptx_listing(ptx);
-    if (!snapshot.is_ptx()) {
+    if (snapshot.kind() == InputKind::ptx) {
+        point_rows_at_themselves(listing, snapshot);
+    } else {
         resolve_files(listing, snapshot);
-        return listing;
-    }
-    // The source is the PTX itself, whatever its .loc directives say.
-    listing.files = {snapshot.path.string()};
-    listing.origins.resize(1);
-    for (auto& section : listing.sections) {
-        for (auto& row : section.rows) {
-            row.origin = static_cast<std::uint32_t>(listing.origins.size());
-            listing.origins.push_back({{0, static_cast<int>(row.address)}});
-        }
     }
     return listing;
 }
@@ -123,30 +150,31 @@ Listing sass_listing(std::string_view disassembly, const Snapshot& snapshot) {
 Result<std::string> disassemble(const Toolkit& toolkit, const Build& build, Encodings encodings,
                                 const CompileOptions& options, const std::stop_token& stop) {
     if (toolkit.nvdisasm && build.kernels.empty() && build.functions.empty()) return "";
-    std::vector<std::string> arguments{"-c", build.snapshot.is_ptx() ? "-gp" : "-gi"};
-    if (encodings == Encodings::shown) arguments.emplace_back("-hex");
-    if (build.modules) return disassemble_modules(toolkit, build, arguments, options, stop);
-    return run_nvdisasm(toolkit, build.cubin, std::move(arguments), options, stop);
+    switch (build.snapshot.kind()) {
+        case InputKind::cuda_source:
+            return run_nvdisasm(toolkit, build.cubin, nvdisasm_arguments("-gi", encodings), options, stop);
+        case InputKind::ptx:
+            return run_nvdisasm(toolkit, build.cubin, nvdisasm_arguments("-gp", encodings), options, stop);
+        case InputKind::compiled_file:
+            break;
+    }
+    return disassemble_modules(toolkit, build, nvdisasm_arguments("-gi", encodings), options, stop);
 }
 
 std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                                     const std::stop_token& stop) {
-    if (!options.standby || build.modules || build.is_before_link || build.snapshot.is_ptx()) return std::nullopt;
-    auto listing = options.standby->list(toolkit, build, options.limits, stop);
+    if (!options.parked_tools || !build.snapshot.traits().is_cuda || build.is_before_link) return std::nullopt;
+    auto listing = options.parked_tools->list(toolkit, build, options.limits, stop);
     if (listing) resolve_files(*listing, build.snapshot);
     return listing;
 }
 
 Result<LiveRegisters> count_live_registers(const Toolkit& toolkit, const Build& build, const std::string& section,
                                            const CompileOptions& options, const std::stop_token& stop) {
-    const auto kernel = std::ranges::find(build.kernels, section, &Function::name);
-    const auto function = std::ranges::find(build.functions, section, &Function::name);
-    if (kernel == build.kernels.end() && function == build.functions.end() && build.modules)
-        return fail(ErrorKind::tool_failure, "the build has no function {}", section);
-    const std::string& cubin =
-        !build.modules ? build.cubin : build.cubin_of(kernel != build.kernels.end() ? *kernel : *function);
-    WB_TRY(index, symbol_indices(cubin, {section}));
-    WB_TRY(text, run_nvdisasm(toolkit, cubin, {"-c", "-plr", "-lrm", "count", "-fun", index}, options, stop));
+    const std::string* cubin = cubin_holding(build, section);
+    if (cubin == nullptr) return fail(ErrorKind::tool_failure, "the build has no function {}", section);
+    WB_TRY(index, symbol_indices(*cubin, {section}));
+    WB_TRY(text, run_nvdisasm(toolkit, *cubin, {"-c", "-plr", "-lrm", "count", "-fun", index}, options, stop));
     auto live = parse_live_registers(text, section);
     if (live.empty()) return fail(ErrorKind::tool_failure, "nvdisasm counted no live registers for this code");
     return live;

@@ -2,7 +2,7 @@
 
 #include "compile/compile.hpp"
 #include "model/listing.hpp"
-#include "parse/live_registers.hpp"
+#include "parse/listing/live_registers.hpp"
 
 namespace warpbench {
 
@@ -15,16 +15,17 @@ Listing sass_listing(std::string_view disassembly, const Snapshot& snapshot);
 
 enum class Encodings : std::uint8_t { hidden, shown };
 
-/// What nvdisasm prints for a successful build, with source lines.
+/// Returns what nvdisasm prints for a successful build, with source lines.
 Result<std::string> disassemble(const Toolkit& toolkit, const Build& build, Encodings encodings,
                                 const CompileOptions& options, const std::stop_token& stop = {});
 
-/// The listing that the disassembly will give, in a twentieth of the time, if the options have a standby that can tell.
-/// It lacks nvdisasm's remarks on instructions, so it is for showing only.
+/// Returns the listing that the disassembly will give, in a twentieth of the time, or nothing when the options have no
+/// parked tools that can make it. It lacks nvdisasm's remarks on instructions, so it is for showing only.
 std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                                     const std::stop_token& stop = {});
 
-/// For one section. It takes about 15 s for 20,000 instructions, so nothing should wait for it.
+/// Counts the live registers at each instruction of one section. It takes about 15 s for 20,000 instructions, so
+/// nothing should wait for it.
 Result<LiveRegisters> count_live_registers(const Toolkit& toolkit, const Build& build, const std::string& section,
                                            const CompileOptions& options, const std::stop_token& stop = {});
 

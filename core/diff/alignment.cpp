@@ -13,7 +13,7 @@ using Matches = std::vector<std::pair<std::size_t, std::size_t>>;
 
 /// The largest table that is filled in whole. A larger problem is cut in two first.
 constexpr std::size_t most_cells = 1U << 20U;
-/// For starting a gap, so that one long gap beats several short ones.
+/// The cost of starting a gap, so that one long gap beats several short ones.
 constexpr int gap_cost = 2;
 
 int score(const AlignmentKeys& a, const AlignmentKeys& b) {
@@ -23,9 +23,12 @@ int score(const AlignmentKeys& a, const AlignmentKeys& b) {
     return near + (a.mnemonic == b.mnemonic ? 4 : 3);
 }
 
-/// The best alignment, by Gotoh's method with one state for either kind of gap.
+/// Appends the best alignment, by Gotoh's method with one state for either kind of gap.
 void align_exactly(Keys a, Keys b, std::size_t a_start, std::size_t b_start, Matches& matches) {
-    constexpr std::uint8_t match_after_gap = 1, gap_in_b = 2, gap_after_gap = 4;
+    // Each cell of `choices` records in these bits how its two best scores were reached.
+    constexpr std::uint8_t match_after_gap = 1;
+    constexpr std::uint8_t gap_in_b = 2;
+    constexpr std::uint8_t gap_after_gap = 4;
     constexpr int impossible = -(1 << 28);
     struct Best {
         int matched = impossible;
@@ -48,21 +51,29 @@ void align_exactly(Keys a, Keys b, std::size_t a_start, std::size_t b_start, Mat
         }
         std::swap(above, row);
     }
+    // The choices are followed back from the last cell, which gives the matches in reverse.
     const auto first = static_cast<std::ptrdiff_t>(matches.size());
     bool in_gap = above.back().in_gap >= above.back().matched;
-    for (std::size_t i = a.size(), j = b.size(); i > 0 && j > 0;) {
+    std::size_t i = a.size();
+    std::size_t j = b.size();
+    while (i > 0 && j > 0) {
         const std::uint8_t choice = choices[((i - 1) * b.size()) + j - 1];
-        if (in_gap) {
-            --((choice & gap_in_b) != 0 ? i : j);
+        if (!in_gap) {
+            --i;
+            --j;
+            matches.emplace_back(a_start + i, b_start + j);
+        } else if ((choice & gap_in_b) != 0) {
+            --i;
         } else {
-            matches.emplace_back(a_start + --i, b_start + --j);
+            --j;
         }
         in_gap = (choice & (in_gap ? gap_after_gap : match_after_gap)) != 0;
     }
     std::reverse(matches.begin() + first, matches.end());
 }
 
-/// For each prefix of `b`, the length of its longest common subsequence with all of `a`, 64 columns at a time.
+/// Returns, for each prefix of `b`, the length of its longest common subsequence with all of `a`. It works on 64
+/// columns at a time.
 template <class Range>
 std::vector<int> common_lengths(const Range& a, const Range& b, std::uint32_t AlignmentKeys::* key) {
     using Bits = std::vector<std::uint64_t>;
@@ -95,7 +106,7 @@ std::vector<int> common_lengths(const Range& a, const Range& b, std::uint32_t Al
     return lengths;
 }
 
-/// Where in `b` the middle of `a` belongs, by Hirschberg's method on the sum of four common subsequences.
+/// Finds where in `b` the middle of `a` belongs, by Hirschberg's method on the sum of four common subsequences.
 std::size_t split_point(Keys a, Keys b) {
     std::vector<int> total(b.size() + 1);
     for (const auto& [key, weight] : {std::pair{&AlignmentKeys::shape, 3}, std::pair{&AlignmentKeys::lineage, 2},

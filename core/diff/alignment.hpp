@@ -17,7 +17,7 @@ struct AlignmentKeys {
     std::uint32_t lineage = 0;  ///< the same all the way back: tells apart one accumulator from the next
 };
 
-/// Pairs of indices into `a` and `b`, rising in both, whose lines have at least their opcode in common.
+/// Returns pairs of indices into `a` and `b`, rising in both, whose lines have at least their opcode in common.
 ///
 /// A plain diff knows only equal and unequal. In unrolled code, where a hundred lines have one shape and every register
 /// is renamed, it anchors on chance matches. So this maximises a graded score.

@@ -6,6 +6,7 @@
 #include "parse/names.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace warpbench {
@@ -16,20 +17,21 @@ bool is_about_a_line(FindingId id) {
            id == FindingId::precise_math;
 }
 
-/// The findings of `here` that `there` lacks. One on a line that was edited has not appeared, so numbers count too.
+/// Returns the findings of `here` that `there` lacks. A finding whose line was edited has no partner on the same line,
+/// so it counts as new only if `here` also has more findings of its kind.
 template <class SameLine>
-std::vector<Finding> lacking(const Side& here, const Side& there, SameLine same_line) {
+std::vector<Finding> lacking(const ComparedKernel& here, const ComparedKernel& there, SameLine same_line) {
     std::vector<Finding> found;
     for (const Finding& finding : here.findings) {
         const FindingId id = finding.id;
-        // An unoptimised build is not searched for the others, and these two are compared by their figures.
-        const bool searched = id == FindingId::debug_build || there.build.options.unoptimised_by.empty();
-        if (!searched || id == FindingId::spills || (id == FindingId::occupancy && finding.severity == Severity::note))
-            continue;
-        const bool matched = std::ranges::any_of(there.findings, [&](const Finding& other) {
-            return other.id == id &&
-                   (is_about_a_line(id) ? same_line(finding, other)
-                                        : id != FindingId::occupancy || other.severity == finding.severity);
+        // The other rules are not run on an unoptimised build, so their findings are not really missing there.
+        if (id != FindingId::debug_build && !there.build.options.unoptimised_by.empty()) continue;
+        // Spills and occupancy steps are compared by their figures.
+        if (id == FindingId::spills || (id == FindingId::occupancy && finding.severity == Severity::note)) continue;
+        const bool matched = std::ranges::any_of(there.findings, [&](const Finding& other) -> bool {
+            if (other.id != id) return false;
+            if (is_about_a_line(id)) return same_line(finding, other);
+            return id != FindingId::occupancy || other.severity == finding.severity;
         });
         const bool more =
             std::ranges::count(here.findings, id, &Finding::id) > std::ranges::count(there.findings, id, &Finding::id);
@@ -38,7 +40,7 @@ std::vector<Finding> lacking(const Side& here, const Side& there, SameLine same_
     return found;
 }
 
-void add_findings(const SidePair& sides, std::vector<Change>& changes) {
+void add_findings(const ComparedKernels& sides, std::vector<Change>& changes) {
     const auto same_line = [&sides](const Finding& in_a, const Finding& in_b) {
         return sides.in_b(sides.a.line_of(in_a.place)) == sides.b.line_of(in_b.place);
     };
@@ -52,80 +54,108 @@ void add_findings(const SidePair& sides, std::vector<Change>& changes) {
     }
     for (Finding& finding : lacking(sides.a, sides.b, same_line)) {
         if (widths_told && finding.id == FindingId::access_width) continue;
-        Change& change = changes.emplace_back(Change{std::move(finding), Trend::vanished});
+        Change change{std::move(finding), Trend::vanished};
         change.message = "only in A: " + change.message;
         change.severity = Severity::note;
         change.advice.clear();
-        change.evidence_a = std::exchange(change.evidence, {});
+        change.evidence_a.swap(change.evidence);
         change.is_placed_in_a = true;
+        changes.push_back(std::move(change));
     }
 }
 
-void add_spills(const SidePair& sides, std::vector<Change>& changes) {
-    const std::array stores{sides.a.with_callees(&Resources::spill_store_bytes),
-                            sides.b.with_callees(&Resources::spill_store_bytes)};
-    const std::array loads{sides.a.with_callees(&Resources::spill_load_bytes),
-                           sides.b.with_callees(&Resources::spill_load_bytes)};
-    if (stores[0] == stores[1] && loads[0] == loads[1]) return;
-    const auto finding_in = [](const Side& side) {
-        const auto found = std::ranges::find(side.findings, FindingId::spills, &Finding::id);
-        return found == side.findings.end() ? Finding{} : *found;
-    };
-    const std::array totals{stores[0] + loads[0], stores[1] + loads[1]};
-    Change change{finding_in(totals[1] > 0 ? sides.b : sides.a),
-                  totals[0] == 0 ? Trend::appeared : (totals[1] == 0 ? Trend::vanished : Trend::changed),
-                  finding_in(sides.a).evidence};
+/// The spills of one kernel and its callees.
+struct Spills {
+    std::int64_t stored = 0;
+    std::int64_t loaded = 0;
+    Finding finding{};
+
+    std::int64_t total() const { return stored + loaded; }
+};
+
+Spills spills_of(const ComparedKernel& compared) {
+    Spills spills{compared.with_callees(&Resources::spill_store_bytes),
+                  compared.with_callees(&Resources::spill_load_bytes)};
+    const auto found = std::ranges::find(compared.findings, FindingId::spills, &Finding::id);
+    if (found != compared.findings.end()) spills.finding = *found;
+    return spills;
+}
+
+void add_spills(const ComparedKernels& sides, std::vector<Change>& changes) {
+    const Spills a = spills_of(sides.a);
+    const Spills b = spills_of(sides.b);
+    if (a.stored == b.stored && a.loaded == b.loaded) return;
     const auto bytes = [](std::int64_t count) { return format_figure(count, Unit::bytes); };
-    const auto where =
-        change.evidence.empty() ? "" : (change.loop_depth > 0 ? ", some inside a loop" : ", none inside a loop");
-    if (change.trend == Trend::changed) {
-        change.message = fmt::format("spill stores go from {} to {}, and spill loads from {} to {}{}", bytes(stores[0]),
-                                     bytes(stores[1]), bytes(loads[0]), bytes(loads[1]), where);
+    const bool b_spills = b.total() > 0;
+    const Spills& shown = b_spills ? b : a;
+    Change change{shown.finding};
+    if (a.total() > 0 && b_spills) {
+        change.message = fmt::format("spill stores go from {} to {}, and spill loads from {} to {}", bytes(a.stored),
+                                     bytes(b.stored), bytes(a.loaded), bytes(b.loaded));
     } else {
-        const std::size_t side = totals[1] > 0 ? 1 : 0;
-        change.message = fmt::format("only {} spills: {} stored and {} loaded{}", side == 1 ? 'B' : 'A',
-                                     bytes(stores.at(side)), bytes(loads.at(side)), where);
+        change.trend = b_spills ? Trend::appeared : Trend::vanished;
+        change.message = fmt::format("only {} spills: {} stored and {} loaded", b_spills ? 'B' : 'A',
+                                     bytes(shown.stored), bytes(shown.loaded));
     }
-    change.evidence = finding_in(sides.b).evidence;
-    change.is_placed_in_a = totals[1] == 0;
-    if (totals[1] < totals[0]) std::tie(change.severity, change.advice) = std::pair(Severity::note, "");
+    if (!shown.finding.evidence.empty())
+        change.message += change.loop_depth > 0 ? ", some inside a loop" : ", none inside a loop";
+    change.evidence_a = a.finding.evidence;
+    change.evidence = b.finding.evidence;
+    change.is_placed_in_a = !b_spills;
+    if (b.total() < a.total()) {
+        change.severity = Severity::note;
+        change.advice.clear();
+    }
     changes.push_back(std::move(change));
 }
 
-void add_occupancy(const SidePair& sides, std::vector<Change>& changes) {
-    const Figure before = sides.a.kernel.resources.registers;
-    const Figure now = sides.b.kernel.resources.registers;
-    const auto& x = sides.a.occupancy;
-    const auto& y = sides.b.occupancy;
-    const auto registers =
-        before && now && before != now ? fmt::format("registers go from {} to {}", *before, *now) : std::string();
-    Change change{{.id = FindingId::registers, .severity = Severity::note, .message = registers}};
-    const bool same_sm = sides.a.build.config.target.number == sides.b.build.config.target.number;
-    if (x && y && percent_text(*x) != percent_text(*y)) {
-        // On another target, the SM itself may be what has changed.
-        const bool crosses =
-            same_sm &&
-            Occupancy(y->limits, with_value(OccupancyAxis::registers, y->usage, x->usage.registers)).warps != y->warps;
-        change.id = FindingId::occupancy;
-        change.message =
-            fmt::format("{}an SM holds {} of {} threads in place of {}{}, and occupancy goes from {} to {}",
-                        registers.empty() ? "" : registers + (crosses ? ", across an occupancy step: " : "; "),
-                        count_of(static_cast<std::size_t>(y->blocks), "block"), y->usage.threads, x->blocks,
-                        x->usage.threads != y->usage.threads ? fmt::format(" of {}", x->usage.threads) : "",
-                        percent_text(*x), percent_text(*y));
-    } else if (x && y && !registers.empty()) {
-        change.message +=
-            fmt::format("; with blocks of {} threads, occupancy stays at {}", y->usage.threads, percent_text(*y));
+/// Whether B would have another occupancy with A's number of registers. Both sides must have an occupancy.
+bool registers_cross_a_step(const ComparedKernels& sides) {
+    // On another target, the SM itself may be what has changed.
+    if (sides.a.build.config.target.number != sides.b.build.config.target.number) return false;
+    const Occupancy& b = *sides.b.occupancy;
+    const BlockUsage usage = with_value(OccupancyAxis::registers, b.usage, sides.a.occupancy->usage.registers);
+    return Occupancy(b.limits, usage).warps != b.warps;
+}
+
+std::string occupancy_change_text(const Occupancy& a, const Occupancy& b) {
+    const std::string threads_in_a = a.usage.threads != b.usage.threads ? fmt::format(" of {}", a.usage.threads) : "";
+    return fmt::format("an SM holds {} of {} threads in place of {}{}, and occupancy goes from {} to {}",
+                       count_of(static_cast<std::size_t>(b.blocks), "block"), b.usage.threads, a.blocks, threads_in_a,
+                       percent_text(a), percent_text(b));
+}
+
+void add_occupancy(const ComparedKernels& sides, std::vector<Change>& changes) {
+    const Figure registers_a = sides.a.kernel.resources.registers;
+    const Figure registers_b = sides.b.kernel.resources.registers;
+    const bool registers_differ = registers_a && registers_b && registers_a != registers_b;
+    Change change{{.id = FindingId::registers, .severity = Severity::note}};
+    if (registers_differ) change.message = fmt::format("registers go from {} to {}", *registers_a, *registers_b);
+    if (sides.a.occupancy && sides.b.occupancy) {
+        const Occupancy& a = *sides.a.occupancy;
+        const Occupancy& b = *sides.b.occupancy;
+        if (percent_text(a) != percent_text(b)) {
+            change.id = FindingId::occupancy;
+            if (registers_differ)
+                change.message += registers_cross_a_step(sides) ? ", across an occupancy step: " : "; ";
+            change.message += occupancy_change_text(a, b);
+        } else if (registers_differ) {
+            change.message +=
+                fmt::format("; with blocks of {} threads, occupancy stays at {}", b.usage.threads, percent_text(b));
+        }
     }
     if (!change.message.empty()) changes.push_back(std::move(change));
 }
 
 /// The calls in a kernel's own section, by the plain name of the user's function that they call.
-std::map<std::string, std::vector<std::size_t>> calls_in(const SassCode& code) {
-    std::map<std::string, std::vector<std::size_t>> calls;
+using CallsByName = std::map<std::string, std::vector<std::size_t>>;
+
+CallsByName calls_in(const SassCode& code) {
+    CallsByName calls;
     for (std::size_t i = 0; i < code.instructions.size(); ++i) {
         const Instruction& instruction = code.instructions[i];
-        auto symbol = instruction.is_call() && instruction.operands.size() == 1 ? instruction.label() : "";
+        if (!instruction.is_call() || instruction.operands.size() != 1) continue;
+        auto symbol = instruction.label();
         if (symbol.starts_with('$')) symbol = before(after(symbol.substr(1), "$"), "$");
         if (!symbol.empty() && !symbol.starts_with("__") && symbol != "vprintf")
             calls[short_name(stable_name(symbol))].push_back(i);
@@ -133,49 +163,68 @@ std::map<std::string, std::vector<std::size_t>> calls_in(const SassCode& code) {
     return calls;
 }
 
-void add_inlining(const SidePair& sides, std::vector<Change>& changes) {
+/// The calls that only one side makes.
+struct ExtraCalls {
+    std::vector<std::string> names;  ///< A long list is cut short, and ends in "3 more".
+    std::vector<std::size_t> instructions;
+};
+
+ExtraCalls extra_calls(const CallsByName& own, const CallsByName& others) {
     constexpr std::size_t most_named = 4;
-    const std::array calls{calls_in(sides.code_a()), calls_in(sides.code_b())};
-    for (const bool in_b : {true, false}) {
-        std::vector<std::string> names;
-        std::vector<std::size_t> evidence;
-        for (const auto& [name, at] : calls.at(in_b ? 1 : 0)) {
-            if (calls.at(in_b ? 0 : 1).contains(name)) continue;
-            names.push_back(name);
-            evidence.insert(evidence.end(), at.begin(), at.end());
-        }
-        if (names.empty()) continue;
-        if (const auto more = std::ssize(names) - std::ptrdiff_t{most_named}; more > 1) {
-            names.resize(most_named);
-            names.push_back(fmt::format("{} more", more));
-        }
-        std::ranges::sort(evidence);
-        const std::vector<std::size_t> nothing;
-        Change& change = changes.emplace_back(
-            change_with_evidence(FindingId::inlining, sides, in_b ? nothing : evidence, in_b ? evidence : nothing));
-        change.trend = in_b ? Trend::appeared : Trend::vanished;
-        change.severity = in_b ? Severity::warning : Severity::note;
-        // With other source, the other side may not have the function at all.
-        const std::string_view other_text = (in_b ? sides.a : sides.b).text();
-        const bool inlined = (!other_text.empty() && sides.a.text() == sides.b.text()) ||
-                             contains(other_text, before(names.front(), "<"));
-        change.message = fmt::format("{} calls {}, which {} {}", in_b ? 'B' : 'A', join_with_and(names),
-                                     in_b ? 'A' : 'B', inlined ? "has inlined" : "does not");
+    ExtraCalls extra;
+    for (const auto& [name, at] : own) {
+        if (others.contains(name)) continue;
+        extra.names.push_back(name);
+        extra.instructions.insert(extra.instructions.end(), at.begin(), at.end());
+    }
+    if (extra.names.size() > most_named + 1) {
+        const std::size_t more = extra.names.size() - most_named;
+        extra.names.resize(most_named);
+        extra.names.push_back(fmt::format("{} more", more));
+    }
+    std::ranges::sort(extra.instructions);
+    return extra;
+}
+
+/// Says what `other` does in place of the calls. If its source differs, it may not have the function at all.
+std::string_view in_place_of_calls(const ExtraCalls& calls, const ComparedKernel& caller, const ComparedKernel& other) {
+    const bool same_source = !other.text().empty() && other.text() == caller.text();
+    return same_source || contains(other.text(), before(calls.names.front(), "<")) ? "has inlined" : "does not";
+}
+
+void add_inlining(const ComparedKernels& sides, std::vector<Change>& changes) {
+    const CallsByName calls_a = calls_in(sides.code_a());
+    const CallsByName calls_b = calls_in(sides.code_b());
+    if (const ExtraCalls only_b = extra_calls(calls_b, calls_a); !only_b.names.empty()) {
+        Change change = change_with_evidence(FindingId::inlining, sides, {}, only_b.instructions);
+        change.trend = Trend::appeared;
+        change.severity = Severity::warning;
+        change.message = fmt::format("B calls {}, which A {}", join_with_and(only_b.names),
+                                     in_place_of_calls(only_b, sides.b, sides.a));
+        changes.push_back(std::move(change));
+    }
+    if (const ExtraCalls only_a = extra_calls(calls_a, calls_b); !only_a.names.empty()) {
+        Change change = change_with_evidence(FindingId::inlining, sides, only_a.instructions, {});
+        change.trend = Trend::vanished;
+        change.message = fmt::format("A calls {}, which B {}", join_with_and(only_a.names),
+                                     in_place_of_calls(only_a, sides.a, sides.b));
+        changes.push_back(std::move(change));
     }
 }
 
 }  // namespace
 
 std::string_view to_string(Trend trend) {
-    return trend == Trend::appeared ? "appeared" : (trend == Trend::vanished ? "vanished" : "changed");
+    constexpr auto names = std::to_array<std::string_view>({"appeared", "vanished", "changed"});
+    return names.at(static_cast<std::size_t>(trend));
 }
 
-int SidePair::in_b(int line_of_a) const {
+int ComparedKernels::in_b(int line_of_a) const {
     const auto found = a_to_b.find(line_of_a);
     return found == a_to_b.end() ? 0 : found->second;
 }
 
-Change change_with_evidence(FindingId id, const SidePair& sides, std::span<const std::size_t> in_a,
+Change change_with_evidence(FindingId id, const ComparedKernels& sides, std::span<const std::size_t> in_a,
                             std::span<const std::size_t> in_b) {
     Change change{{.id = id, .severity = Severity::note}};
     for (const auto i : in_a) change.evidence_a.push_back(sides.a.evidence(i));
@@ -190,7 +239,7 @@ Change change_with_evidence(FindingId id, const SidePair& sides, std::span<const
     return change;
 }
 
-std::vector<Change> main_changes(const SidePair& sides) {
+std::vector<Change> main_changes(const ComparedKernels& sides) {
     std::vector<Change> changes;
     if (sides.has_sass()) {
         changes = access_width_changes(sides);

@@ -18,35 +18,36 @@ struct Change : Finding {
     bool evidence_is_worth_quoting() const { return id != FindingId::unrolling && id != FindingId::loop_mix; }
 };
 
-/// Two sides, and which of their source lines correspond.
-struct SidePair {
-    const Side& a;
-    const Side& b;
+/// The kernels of sides A and B, and which of their source lines correspond.
+struct ComparedKernels {
+    const ComparedKernel& a;
+    const ComparedKernel& b;
     const std::map<int, int>& a_to_b;
 
-    /// 0 for a line of A's that B no longer has.
+    /// Returns B's line for a line of A's, or 0 if B no longer has it.
     int in_b(int line_of_a) const;
     bool has_sass() const { return a.sass != nullptr && b.sass != nullptr; }
     const SassCode& code_a() const { return *a.sass->code_named(a.kernel.name); }
     const SassCode& code_b() const { return *b.sass->code_named(b.kernel.name); }
 };
 
-/// The changes that a cause is looked for: findings, spills, occupancy, access widths, unrolling and inlining.
-std::vector<Change> main_changes(const SidePair& sides);
-/// Those that only add detail: loop mixes, source lines, substitutions.
-std::vector<Change> detail_changes(const SidePair& sides, const ListingDiff& sass);
-std::optional<Change> pressure_change(const SidePair& sides, const Pressure& a, const Pressure& b);
+/// Returns the changes that a cause is looked for: findings, spills, occupancy, access widths, unrolling and inlining.
+std::vector<Change> main_changes(const ComparedKernels& sides);
+/// Returns the changes that only add detail: loop mixes, source lines and substitutions.
+std::vector<Change> detail_changes(const ComparedKernels& sides, const ListingDiff& sass);
+std::optional<Change> pressure_change(const ComparedKernels& sides, const Pressure& a, const Pressure& b);
 
-/// By likely effect.
+/// Sorts changes by their likely effect, the largest first.
 void rank_changes(std::vector<Change>& changes);
 
-// The parts of the above, by file.
-std::vector<Change> access_width_changes(const SidePair& sides);
-std::vector<Change> unrolling_changes(const SidePair& sides);
-std::vector<Change> loop_mix_changes(const SidePair& sides);
+// These are parts of `main_changes` and `detail_changes` that have files of their own.
+std::vector<Change> access_width_changes(const ComparedKernels& sides);
+std::vector<Change> unrolling_changes(const ComparedKernels& sides);
+std::vector<Change> loop_mix_changes(const ComparedKernels& sides);
 
-/// A note with those instructions of each kernel's own section as its evidence, placed at the deepest of B's.
-Change change_with_evidence(FindingId id, const SidePair& sides, std::span<const std::size_t> in_a,
+/// Starts a note whose evidence is those instructions of each kernel's own section. It is placed at the one of B's that
+/// is deepest in loops, or of A's if B has none.
+Change change_with_evidence(FindingId id, const ComparedKernels& sides, std::span<const std::size_t> in_a,
                             std::span<const std::size_t> in_b);
 
 }  // namespace warpbench

@@ -1,18 +1,19 @@
-#include "diff/side.hpp"
+#include "diff/compared_kernel.hpp"
 
 #include <algorithm>
 
 namespace warpbench {
 
-std::vector<const SassCode*> Side::sass_codes() const {
+std::vector<const SassCode*> ComparedKernel::sass_codes() const {
     std::vector<const SassCode*> codes;
+    if (sass == nullptr) return codes;
     for (const auto& name : image.functions) {
-        if (const SassCode* code = sass != nullptr ? sass->code_named(name) : nullptr) codes.push_back(code);
+        if (const SassCode* code = sass->code_named(name)) codes.push_back(code);
     }
     return codes;
 }
 
-std::int64_t Side::with_callees(Figure Resources::* figure) const {
+std::int64_t ComparedKernel::with_callees(Figure Resources::* figure) const {
     std::int64_t sum = build.with_callees(kernel, figure);
     for (const Function& callee : build.functions) {
         if (callee.inside.empty() && std::ranges::count(image.functions, callee.name) > 0)
@@ -21,27 +22,27 @@ std::int64_t Side::with_callees(Figure Resources::* figure) const {
     return sum;
 }
 
-int Side::line_of(const ListingRow& row) const {
+int ComparedKernel::line_of(const ListingRow& row) const {
     const auto index = sass->listing.file_index(file.native());
     return index ? sass->listing.line_in(row, *index) : 0;
 }
 
-Evidence Side::evidence(std::size_t instruction) const {
+Evidence ComparedKernel::evidence(std::size_t instruction) const {
     const SassCode& code = *sass->code_named(kernel.name);
     const ListingRow& row = *code.instructions[instruction].row;
     const int line = line_of(row);
     return {row.address, row.text, line == 0 ? Place{} : place(line), code.outline.flow.depth_with_calls(instruction)};
 }
 
-std::string_view Side::text() const {
+std::string_view ComparedKernel::text() const {
     const std::string* found = build.text_of(file);
     return found != nullptr ? std::string_view(*found) : "";
 }
 
 fs::path defining_file(const Build& build, const PtxProgram& ptx, const Function& function) {
     const PtxCode* code = ptx.code_of(function);
-    for (const PtxInstruction& instruction :
-         code != nullptr ? std::span(code->instructions) : std::span<const PtxInstruction>()) {
+    if (code == nullptr) return build.snapshot.path;
+    for (const PtxInstruction& instruction : code->instructions) {
         const Origin& origin = ptx.listing.origins[instruction.row->origin];
         if (!origin.empty() && build.text_of(ptx.listing.files[origin.back().file]) != nullptr)
             return ptx.listing.files[origin.back().file];

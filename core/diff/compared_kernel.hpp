@@ -7,7 +7,7 @@
 namespace warpbench {
 
 /// One kernel of one build, with all that a comparison reads of it.
-struct Side {
+struct ComparedKernel {
     const Build& build;
     const Function& kernel;
     const PtxProgram& ptx;
@@ -15,25 +15,25 @@ struct Side {
     KernelImage image;
     std::vector<Finding> findings{};
     std::optional<Occupancy> occupancy{};
-    fs::path file{};  ///< that its lines count in: see `defining_file`
+    fs::path file{};  ///< the file that its line numbers refer to: see `defining_file`
 
-    /// Of that file, as it was built; empty for a compiled file.
+    /// Returns the text of `file` as it was built. It is empty for a compiled file.
     std::string_view text() const;
     Place place(int line) const { return {file, line, file == build.snapshot.path ? line : 0}; }
-    /// The line of `file` that a place is, or lies under; 0 if none.
+    /// Returns the line of `file` that a place is on or was inlined into, or 0 if there is none.
     int line_of(const Place& place) const { return place.file == file.native() ? place.line : place.source_line; }
 
-    /// Whether they are copied into its section or have their own.
+    /// Sums a figure over the kernel and its callees, whether they are copied into its section or have their own.
     std::int64_t with_callees(Figure Resources::* figure) const;
-    /// The sections of `image.functions`; none with no disassembler.
+    /// Returns the sections of `image.functions`, or none if there is no disassembler.
     std::vector<const SassCode*> sass_codes() const;
-    /// The line of `file` that a row of its SASS came from; 0 if none.
+    /// Returns the line of `file` that a row of its SASS came from, or 0 if there is none.
     int line_of(const ListingRow& row) const;
-    /// Of the instruction with that index in the kernel's own section.
+    /// Quotes the instruction with that index in the kernel's own section.
     Evidence evidence(std::size_t instruction) const;
 };
 
-/// The one of the user's files that a function is written in; the compiled file where that is not known.
+/// Returns the user's file that a function is written in, or the build's main file where that is not known.
 fs::path defining_file(const Build& build, const PtxProgram& ptx, const Function& function);
 
 }  // namespace warpbench

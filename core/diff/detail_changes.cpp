@@ -12,19 +12,27 @@ struct LineFigures {
     int line = 0;  ///< B's
     int a = 0;
     int b = 0;
+
+    int difference() const { return std::abs(b - a); }
 };
 
-/// The lines of B on which a figure has changed most.
+bool lines_can_be_compared(const ComparedKernels& sides) {
+    // A compiled file has no source lines, and lines of PTX and of C++ do not correspond.
+    const InputKind kind = sides.a.build.snapshot.kind();
+    if (!traits_of(kind).is_source || kind != sides.b.build.snapshot.kind()) return false;
+    // Callees with sections of their own are not counted, so both sides must have as many.
+    return sides.a.image.functions.size() == sides.b.image.functions.size();
+}
+
+/// Returns the lines of B on which a figure has changed most.
 template <class Read>
-std::vector<LineFigures> changed_lines(const SidePair& sides, const Pressure* a, const Pressure* b, Read figure) {
-    const auto costs = [](const Side& side, const SassCode& code, const Pressure* pressure) {
-        const auto file = side.sass->listing.file_index(side.file.native());
-        return file ? line_costs(side.sass->listing, code, *file, pressure) : std::map<int, LineCost>{};
+std::vector<LineFigures> changed_lines(const ComparedKernels& sides, const Pressure* a, const Pressure* b,
+                                       Read figure) {
+    const auto costs = [](const ComparedKernel& compared, const SassCode& code, const Pressure* pressure) {
+        const auto file = compared.sass->listing.file_index(compared.file.native());
+        return file ? line_costs(compared.sass->listing, code, *file, pressure) : std::map<int, LineCost>{};
     };
-    // Lines of PTX and of C++ do not correspond, and callees with sections of their own are not counted.
-    if (sides.a.build.snapshot.is_ptx() != sides.b.build.snapshot.is_ptx() || sides.a.build.modules ||
-        sides.b.build.modules || sides.a.image.functions.size() != sides.b.image.functions.size())
-        return {};
+    if (!lines_can_be_compared(sides)) return {};
     std::map<int, LineFigures> by_line;
     for (const auto& [line, cost] : costs(sides.a, sides.code_a(), a)) by_line[sides.in_b(line)].a = figure(cost);
     for (const auto& [line, cost] : costs(sides.b, sides.code_b(), b)) by_line[line].b = figure(cost);
@@ -33,16 +41,16 @@ std::vector<LineFigures> changed_lines(const SidePair& sides, const Pressure* a,
         const bool comparable = a == nullptr || (figures.a > 0 && figures.b > 0);
         if (line != 0 && comparable && figures.a != figures.b) lines.push_back({line, figures.a, figures.b});
     }
-    std::ranges::stable_sort(lines, std::greater{}, [](const LineFigures& l) { return std::abs(l.b - l.a); });
+    std::ranges::stable_sort(lines, std::greater{}, &LineFigures::difference);
     lines.resize(std::min(lines.size(), most_lines));
     constexpr int negligible_share = 10;
-    while (lines.size() > 1 &&
-           negligible_share * std::abs(lines.back().b - lines.back().a) < std::abs(lines[0].b - lines[0].a))
+    while (lines.size() > 1 && negligible_share * lines.back().difference() < lines.front().difference())
         lines.pop_back();
     return lines;
 }
 
-Change line_change(FindingId id, const SidePair& sides, std::string opening, std::span<const LineFigures> lines) {
+Change line_change(FindingId id, const ComparedKernels& sides, std::string opening,
+                   std::span<const LineFigures> lines) {
     std::vector<std::string> parts;
     std::ranges::transform(lines, std::back_inserter(parts),
                            [](const LineFigures& l) { return fmt::format("line {} ({} to {})", l.line, l.a, l.b); });
@@ -50,33 +58,37 @@ Change line_change(FindingId id, const SidePair& sides, std::string opening, std
     return {{id, Severity::note, sides.b.place(line), std::move(opening) + join_with_and(parts)}};
 }
 
+/// The first row of the substitution is the evidence, if it lies in the kernel's own section on both sides.
+Change substitution_change(const ComparedKernels& sides, const ListingDiff& sass, const Substitution& substitution) {
+    const DiffRow& row = sass.rows[substitution.rows.front()];
+    const DiffLine& a = sass.a[row.a->line];
+    const DiffLine& b = sass.b[row.b->line];
+    std::vector<std::size_t> in_a;
+    std::vector<std::size_t> in_b;
+    if (!a.in_callee && !b.in_callee) {
+        in_a.push_back(*sides.code_a().instruction_at(*a.address));
+        in_b.push_back(*sides.code_b().instruction_at(*b.address));
+    }
+    Change change = change_with_evidence(FindingId::substitution, sides, in_a, in_b);
+    change.message = fmt::format("{} becomes {}, {} times", substitution.a, substitution.b, substitution.rows.size());
+    return change;
+}
+
 }  // namespace
 
-std::vector<Change> detail_changes(const SidePair& sides, const ListingDiff& sass) {
+std::vector<Change> detail_changes(const ComparedKernels& sides, const ListingDiff& sass) {
     std::vector<Change> changes = loop_mix_changes(sides);
-    if (const auto lines =
-            changed_lines(sides, nullptr, nullptr, [](const LineCost& cost) { return cost.instructions; });
-        !lines.empty()) {
+    const auto lines = changed_lines(sides, nullptr, nullptr, [](const LineCost& cost) { return cost.instructions; });
+    if (!lines.empty()) {
         changes.push_back(
             line_change(FindingId::line_instructions, sides, "the number of instructions changes most on ", lines));
     }
-    for (const auto& [from, to, rows] :
-         std::span(sass.substitutions).first(std::min(sass.substitutions.size(), most_substitutions))) {
-        const DiffLine& a = sass.a[sass.rows[rows.front()].a->line];
-        const DiffLine& b = sass.b[sass.rows[rows.front()].b->line];
-        const bool in_kernel = !a.in_callee && !b.in_callee;
-        const auto example = [in_kernel](const SassCode& code, const DiffLine& line) {
-            return in_kernel ? std::vector{*code.instruction_at(*line.address)} : std::vector<std::size_t>{};
-        };
-        changes
-            .emplace_back(change_with_evidence(FindingId::substitution, sides, example(sides.code_a(), a),
-                                               example(sides.code_b(), b)))
-            .message = fmt::format("{} becomes {}, {} times", from, to, rows.size());
-    }
+    for (std::size_t i = 0; i < std::min(sass.substitutions.size(), most_substitutions); ++i)
+        changes.push_back(substitution_change(sides, sass, sass.substitutions[i]));
     return changes;
 }
 
-std::optional<Change> pressure_change(const SidePair& sides, const Pressure& a, const Pressure& b) {
+std::optional<Change> pressure_change(const ComparedKernels& sides, const Pressure& a, const Pressure& b) {
     const auto lines = changed_lines(sides, &a, &b, [](const LineCost& cost) { return cost.peak_live.value_or(0); });
     if (lines.empty()) return std::nullopt;
     const auto peak =

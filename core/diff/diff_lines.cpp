@@ -4,6 +4,7 @@
 #include "diff/pairing.hpp"
 #include "findings/source_text.hpp"
 #include "parse/names.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -11,9 +12,9 @@
 namespace warpbench {
 namespace {
 
-Piece& add_piece(DiffLine& line, std::string_view whole, std::string_view part, std::string shape) {
-    return line.pieces.emplace_back(
-        Piece{static_cast<std::size_t>(part.data() - whole.data()), part.size(), std::move(shape)});
+/// `part` must point into `whole`, which has the line's text.
+void add_piece(DiffLine& line, std::string_view whole, std::string_view part, std::string shape) {
+    line.pieces.push_back({static_cast<std::size_t>(part.data() - whole.data()), part.size(), std::move(shape)});
 }
 
 bool lies_in(std::string_view part, std::string_view whole) {
@@ -21,9 +22,10 @@ bool lies_in(std::string_view part, std::string_view whole) {
            std::less<>()(part.data(), whole.data() + whole.size());
 }
 
-/// `$kernel$callee` and `$__internal_0_$routine` by the callee alone, and the kernel's own name as nothing.
-std::string function_key(std::string_view symbol, const Side& side) {
-    if (symbol == side.kernel.name) return "kernel";
+/// Names a function so that both sides agree. `$kernel$callee` and `$__internal_0_$routine` go by the callee alone, and
+/// the kernel is just "kernel".
+std::string function_key(std::string_view symbol, const ComparedKernel& compared) {
+    if (symbol == compared.kernel.name) return "kernel";
     if (symbol.starts_with('$')) symbol = after(symbol.substr(1), "$");
     return stable_name(before(symbol, "$"));
 }
@@ -54,8 +56,8 @@ private:
 
 class SassLines {
 public:
-    SassLines(const Side& side, const SassCode& code, std::vector<DiffLine>& lines)
-        : side_(side), code_(code), lines_(lines) {}
+    SassLines(const ComparedKernel& compared, const SassCode& code, std::vector<DiffLine>& lines)
+        : compared_(compared), code_(code), lines_(lines) {}
 
     void read() {
         const auto& rows = code_.section->rows;
@@ -65,8 +67,9 @@ public:
             } else if (rows[row].kind == ListingRow::Kind::label && code_.outline.instruction_from(row)) {
                 const auto name = std::string_view(rows[row].text).substr(0, rows[row].text.size() - 1);
                 links_.define(name, lines_.size());
-                DiffLine& line = lines_.emplace_back(DiffLine{DiffLine::Kind::label, rows[row].text});
-                add_piece(line, line.text, line.text, name.starts_with(".L") ? "label" : function_key(name, side_));
+                DiffLine line{DiffLine::Kind::label, rows[row].text};
+                add_piece(line, line.text, line.text, name.starts_with(".L") ? "label" : function_key(name, compared_));
+                lines_.push_back(std::move(line));
             }
         }
         links_.resolve(lines_);
@@ -76,35 +79,39 @@ private:
     void add_instruction(std::size_t index) {
         const Instruction& instruction = code_.instructions[index];
         const ListingRow& row = *instruction.row;
-        DiffLine line{DiffLine::Kind::instruction, row.text, row.address, code_.section->name != side_.kernel.name,
-                      side_.line_of(row)};
+        DiffLine line{.kind = DiffLine::Kind::instruction,
+                      .text = row.text,
+                      .address = row.address,
+                      .in_callee = code_.section->name != compared_.kernel.name,
+                      .source_line = compared_.line_of(row)};
         if (!instruction.guard.empty()) add_operand(line, instruction, instruction.guard, index);
         line.mnemonic = line.pieces.size();
         add_piece(line, row.text, instruction.mnemonic(), std::string(instruction.mnemonic()));
         for (const auto operand : instruction.operands) add_operand(line, instruction, operand, index);
         for (const RegisterUse& use : instruction.registers.uses) {
-            for (int i = 0; use.written && i < use.count; ++i)
-                writers_[{use.first.file, use.first.number + i}] = lines_.size();
+            if (!use.written) continue;
+            for (int i = 0; i < use.count; ++i) writers_[{use.first.file, use.first.number + i}] = lines_.size();
         }
         lines_.push_back(std::move(line));
     }
 
     void add_operand(DiffLine& line, const Instruction& instruction, std::string_view operand, std::size_t index) {
-        std::string shape = operand_shape(operand, side_.image, [&](std::string_view name) {
-            if (!name.starts_with(".L"))
-                return name.starts_with("$str") || name.starts_with("__unnamed") ? "string" : function_key(name, side_);
+        std::string shape = operand_shape(operand, compared_.image, [&](std::string_view name) -> std::string {
+            if (name.starts_with("$str") || name.starts_with("__unnamed")) return "string";
+            if (!name.starts_with(".L")) return function_key(name, compared_);
             links_.refer(name, lines_.size(), line.pieces.size());
-            return std::string("label");
+            return "label";
         });
-        const auto constant = constant_operand(operand);
-        const std::int64_t parameter =
-            constant && constant->first == 0
-                ? constant->second.value_or(0) - first_parameter_offset(side_.build.config.target)
-                : -1;
-        if (parameter >= 0)
-            shape = fmt::format("{}parameter {}{}", before(shape, "c["), parameter, shape.substr(shape.rfind(']') + 1));
+        if (const auto constant = constant_operand(operand); constant && constant->bank == 0) {
+            const std::int64_t parameter =
+                constant->offset.value_or(0) - first_parameter_offset(compared_.build.config.target);
+            if (parameter >= 0)
+                shape =
+                    fmt::format("{}parameter {}{}", before(shape, "c["), parameter, shape.substr(shape.rfind(']') + 1));
+        }
         if (is_code_address(instruction, operand, index)) shape = "address";
-        Piece& piece = add_piece(line, instruction.row->text, operand, std::move(shape));
+        add_piece(line, instruction.row->text, operand, std::move(shape));
+        Piece& piece = line.pieces.back();
         for (const RegisterUse& use : instruction.registers.uses) {
             if (use.written || !lies_in(use.word, operand)) continue;
             const auto writer = writers_.find(use.first);
@@ -112,31 +119,30 @@ private:
         }
     }
 
-    /// A jump table's base, or a return address that is loaded shortly before its call.
+    /// Whether an operand is a jump table's base, or a return address that is loaded shortly before its call.
     bool is_code_address(const Instruction& instruction, std::string_view operand, std::size_t index) const {
         constexpr std::size_t reach = 16;
         if (instruction.opcode.starts_with("BRX")) return kind_of_operand(operand) == OperandKind::immediate;
-        const auto address = instruction.kind == InstructionClass::move && consume(operand, "0x")
-                                 ? parse_number<std::uint32_t>(operand, 16)
-                                 : std::nullopt;
-        const auto after_call = address ? code_.instruction_at(*address) : std::nullopt;
-        return after_call && *after_call > index + 1 && *after_call <= index + reach &&
-               code_.instructions[*after_call - 1].is_call();
+        if (instruction.kind != InstructionClass::move || !consume(operand, "0x")) return false;
+        const auto address = parse_number<std::uint32_t>(operand, 16);
+        if (!address) return false;
+        const auto after_call = code_.instruction_at(*address);
+        if (!after_call || *after_call <= index + 1 || *after_call > index + reach) return false;
+        return code_.instructions[*after_call - 1].is_call();
     }
 
-    const Side& side_;
+    const ComparedKernel& compared_;
     const SassCode& code_;
     std::vector<DiffLine>& lines_;
     std::map<Register, std::size_t> writers_;
     LabelLinks links_;
 };
 
-/// Registers keep only their type, and names only what a person gave them.
-std::string ptx_shape(std::string_view text, const Side& side) {
-    const auto is_name_char = [](char c) { return is_word_char(c) || c == '$' || c == '%'; };
+/// Returns PTX text in which registers are all alike, and names keep only what a person gave them.
+std::string ptx_shape(std::string_view text, const ComparedKernel& compared) {
     std::string shape;
     while (!text.empty()) {
-        auto word = consume_while(text, is_name_char);
+        auto word = consume_while(text, is_ptx_symbol_char);
         if (word.starts_with("$L") || word.starts_with("$str") || word.starts_with("__local_depot")) {
             shape += word.substr(0, 2);
         } else if (word.starts_with('%') && is_digit(word.back())) {
@@ -144,64 +150,102 @@ std::string ptx_shape(std::string_view text, const Side& side) {
         } else if (contains(word, "_param_")) {
             shape += word.substr(word.rfind("_param_"));
         } else {
-            shape += word.starts_with("_Z") || word == side.kernel.name ? function_key(word, side) : std::string(word);
+            shape += word.starts_with("_Z") || word == compared.kernel.name ? function_key(word, compared)
+                                                                            : std::string(word);
         }
-        shape += replace_all(consume_while(text, std::not_fn(is_name_char)), " ", "");
+        shape += replace_all(consume_while(text, std::not_fn(is_ptx_symbol_char)), " ", "");
     }
     return shape;
 }
 
-void add_ptx_lines(const Side& side, const PtxCode& code, std::vector<DiffLine>& lines) {
-    const auto file = side.ptx.listing.file_index(side.file.native());
-    std::map<std::string_view, std::size_t> writers;
-    LabelLinks links;
-    for (const ListingRow& row : code.section->rows) {
-        const auto text = trim(before(row.text, "//"));
-        if (text.empty() || text.starts_with(".reg ")) continue;
-        DiffLine line{.text = row.text,
-                      .in_callee = &code != side.image.ptx.front(),
-                      .source_line = file ? side.ptx.listing.line_in(row, *file) : 0};
-        const PtxInstruction statement{parse_statement(before(text, ";"))};
-        if (row.kind != ListingRow::Kind::instruction || statement.opcode.empty() ||
-            std::ranges::count(text, ';') != 1 || !text.ends_with(';')) {
-            line.kind = row.kind == ListingRow::Kind::label ? DiffLine::Kind::label : DiffLine::Kind::text;
-            links.define(before(text, ":"), lines.size());
-            add_piece(line, row.text, text, ptx_shape(text, side));
-            lines.push_back(std::move(line));
-            continue;
-        }
-        const auto add_operand = [&](std::string_view operand) {
-            if (operand.starts_with("$L")) links.refer(operand, lines.size(), line.pieces.size());
-            Piece& piece = add_piece(line, row.text, operand, ptx_shape(operand, side));
-            for (const auto name : operand == statement.guard
-                                       ? std::vector{operand.substr(operand.starts_with('!') ? 1 : 0)}
-                                       : statement.sources()) {
-                if (lies_in(name, operand))
-                    piece.producers.push_back(writers.try_emplace(name, DiffLine::no_producer).first->second);
+class PtxLines {
+public:
+    PtxLines(const ComparedKernel& compared, const PtxCode& code, std::vector<DiffLine>& lines)
+        : compared_(compared), code_(code), lines_(lines) {}
+
+    void read() {
+        const auto file = compared_.ptx.listing.file_index(compared_.file.native());
+        for (const ListingRow& row : code_.section->rows) {
+            const auto text = trim(before(row.text, "//"));
+            if (text.empty() || text.starts_with(".reg ")) continue;
+            DiffLine line{.text = row.text,
+                          .in_callee = &code_ != compared_.image.ptx.front(),
+                          .source_line = file ? compared_.ptx.listing.line_in(row, *file) : 0};
+            const PtxInstruction instruction{parse_statement(before(text, ";")), &row};
+            const bool is_one_statement = std::ranges::count(text, ';') == 1 && text.ends_with(';');
+            if (row.kind == ListingRow::Kind::instruction && !instruction.opcode.empty() && is_one_statement) {
+                add_instruction(line, instruction);
+            } else {
+                line.kind = row.kind == ListingRow::Kind::label ? DiffLine::Kind::label : DiffLine::Kind::text;
+                links_.define(before(text, ":"), lines_.size());
+                add_piece(line, row.text, text, ptx_shape(text, compared_));
             }
-        };
-        line.kind = DiffLine::Kind::instruction;
-        if (!statement.guard.empty()) add_operand(statement.guard);
-        line.mnemonic = line.pieces.size();
-        add_piece(line, row.text, statement.mnemonic(), ptx_shape(statement.mnemonic(), side));
-        std::ranges::for_each(statement.operands, add_operand);
-        for (const auto name : statement.results()) writers[name] = lines.size();
-        lines.push_back(std::move(line));
+            lines_.push_back(std::move(line));
+        }
+        links_.resolve(lines_);
     }
-    links.resolve(lines);
+
+private:
+    void add_instruction(DiffLine& line, const PtxInstruction& instruction) {
+        line.kind = DiffLine::Kind::instruction;
+        if (!instruction.guard.empty()) add_operand(line, instruction, instruction.guard);
+        line.mnemonic = line.pieces.size();
+        add_piece(line, instruction.row->text, instruction.mnemonic(), ptx_shape(instruction.mnemonic(), compared_));
+        for (const auto operand : instruction.operands) add_operand(line, instruction, operand);
+        for (const auto name : instruction.results()) writers_[name] = lines_.size();
+    }
+
+    void add_operand(DiffLine& line, const PtxInstruction& instruction, std::string_view operand) {
+        if (operand.starts_with("$L")) links_.refer(operand, lines_.size(), line.pieces.size());
+        add_piece(line, instruction.row->text, operand, ptx_shape(operand, compared_));
+        Piece& piece = line.pieces.back();
+        if (operand == instruction.guard) {
+            consume(operand, "!");
+            if (!operand.empty()) piece.producers.push_back(writer_of(operand));
+            return;
+        }
+        for (const auto name : instruction.sources()) {
+            if (lies_in(name, operand)) piece.producers.push_back(writer_of(name));
+        }
+    }
+
+    std::size_t writer_of(std::string_view name) const {
+        const auto writer = writers_.find(name);
+        return writer == writers_.end() ? DiffLine::no_producer : writer->second;
+    }
+
+    const ComparedKernel& compared_;
+    const PtxCode& code_;
+    std::vector<DiffLine>& lines_;
+    std::map<std::string_view, std::size_t> writers_;
+    LabelLinks links_;
+};
+
+/// Makes a piece of each word. `source_words` splits a character that is not ASCII into its bytes, which are joined
+/// again here.
+void add_words(DiffLine& line) {
+    const std::string_view text = line.text;
+    std::size_t end = 0;
+    for (auto word : source_words(text)) {
+        const auto offset = static_cast<std::size_t>(word.data() - text.data());
+        if (offset < end) continue;
+        if (word.size() == 1) word = first_characters(text.substr(offset), 1);
+        add_piece(line, text, word, std::string(word));
+        end = offset + word.size();
+    }
 }
 
 }  // namespace
 
-std::vector<DiffLine> sass_lines(const Side& side) {
+std::vector<DiffLine> sass_lines(const ComparedKernel& compared) {
     std::vector<DiffLine> lines;
-    for (const SassCode* code : side.sass_codes()) SassLines(side, *code, lines).read();
+    for (const SassCode* code : compared.sass_codes()) SassLines(compared, *code, lines).read();
     return lines;
 }
 
-std::vector<DiffLine> ptx_lines(const Side& side) {
+std::vector<DiffLine> ptx_lines(const ComparedKernel& compared) {
     std::vector<DiffLine> lines;
-    for (const PtxCode* code : side.image.ptx) add_ptx_lines(side, *code, lines);
+    for (const PtxCode* code : compared.image.ptx) PtxLines(compared, *code, lines).read();
     return lines;
 }
 
@@ -211,14 +255,9 @@ std::vector<DiffLine> source_lines(std::string_view text, int first, int last) {
     for (const auto raw : split_lines(text)) {
         ++number;
         if (number < first || number > last) continue;
-        DiffLine& line = lines.emplace_back(DiffLine{.text = replace_all(raw, "\t", "    "), .source_line = number});
-        for (const auto word : source_words(line.text)) {
-            // The bytes of one character stay together.
-            const bool continues = (word.front() & 0xC0) == 0x80 && !line.pieces.empty();
-            if (!continues) add_piece(line, line.text, word.substr(0, 0), "");
-            line.pieces.back().length += word.size();
-            line.pieces.back().shape += word;
-        }
+        DiffLine line{.text = replace_all(raw, "\t", "    "), .source_line = number};
+        add_words(line);
+        lines.push_back(std::move(line));
     }
     return lines;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diff/side.hpp"
+#include "diff/compared_kernel.hpp"
 
 namespace warpbench {
 
@@ -31,11 +31,11 @@ struct DiffLine {
     }
 };
 
-/// The kernel and then its callees, without padding.
-std::vector<DiffLine> sass_lines(const Side& side);
-/// The same, without the declarations of virtual registers.
-std::vector<DiffLine> ptx_lines(const Side& side);
-/// Lines `first` to `last` of a text.
+/// Returns the SASS of the kernel and then of its callees, without padding.
+std::vector<DiffLine> sass_lines(const ComparedKernel& compared);
+/// Returns the PTX of the kernel and then of its callees, without the declarations of virtual registers.
+std::vector<DiffLine> ptx_lines(const ComparedKernel& compared);
+/// Returns lines `first` to `last` of a UTF-8 text.
 std::vector<DiffLine> source_lines(std::string_view text, int first, int last);
 
 }  // namespace warpbench

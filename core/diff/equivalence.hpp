@@ -4,7 +4,7 @@
 
 namespace warpbench {
 
-/// From the closest to the furthest.
+/// The relations are listed from the closest to the furthest.
 enum class Relation : std::uint8_t { same_text, renamed, reordered, undecided, different };
 
 /// How two sections are related, by what can be proved. `undecided` means that they match as far as the models go,

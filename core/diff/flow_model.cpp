@@ -8,7 +8,7 @@
 namespace warpbench {
 namespace {
 
-bool keeps_order(const Instruction& instruction) {
+bool must_keep_order(const Instruction& instruction) {
     using enum InstructionClass;
     constexpr std::array ordered{global_memory, shared_memory, local_memory, texture, warp,
                                  barrier,       control,       other,        unknown};
@@ -27,9 +27,9 @@ public:
             const Instruction& instruction = code.instructions[i];
             if (instruction.is_call() && i + 1 < code.instructions.size()) leaders_.push_back(i + 1);
             if (const auto callee = local_callee(instruction)) returns_[code.function_at(*callee)].push_back(i + 1);
-            calls_through_pointers_ =
-                calls_through_pointers_ ||
-                (instruction.is_call() && kind_of_operand(instruction.operand(0)) == OperandKind::reg);
+            if (instruction.is_call() && kind_of_operand(instruction.operand(0)) == OperandKind::reg)
+                calls_through_pointers_ = true;
+            // The shape is thrown away. It is made only to visit each label that the instruction names.
             shape_of(instruction, [this](std::string_view name) {
                 if (const auto label = code_.outline.labels.find(name); label != code_.outline.labels.end())
                     leaders_.push_back(label->second.instruction);
@@ -44,16 +44,19 @@ public:
         for (std::size_t block = 0; block < leaders_.size(); ++block) {
             const std::size_t begin = leaders_[block];
             const std::size_t end = block + 1 < leaders_.size() ? leaders_[block + 1] : code_.instructions.size();
-            FlowModel::Block& made = model.blocks.emplace_back();
+            FlowModel::Block made;
             for (std::size_t i = begin; i < end; ++i) {
                 if (code_.instructions[i].opcode != "NOP") made.operations.push_back(operation_at(i, model));
             }
             for (const auto next : successors_of(end - 1)) {
                 if (next < code_.instructions.size()) made.successors.push_back(block_at(next));
             }
-            const bool starts_function =
-                begin == 0 ? !model.starts_undefined : code_.function_at(begin) != code_.function_at(begin - 1);
-            made.entered_from_outside = starts_function && (begin == 0 || is_called_from_outside(begin));
+            if (begin == 0) {
+                made.entered_from_outside = !model.starts_undefined;
+            } else if (code_.function_at(begin) != code_.function_at(begin - 1)) {
+                made.entered_from_outside = is_called_from_outside(begin);
+            }
+            model.blocks.push_back(std::move(made));
         }
     }
 
@@ -63,10 +66,10 @@ private:
     }
 
     std::optional<std::size_t> local_callee(const Instruction& instruction) const {
-        const auto label = instruction.is_call() && instruction.operands.size() == 1
-                               ? code_.outline.labels.find(instruction.label())
-                               : code_.outline.labels.end();
-        return label == code_.outline.labels.end() ? std::nullopt : std::optional(label->second.instruction);
+        if (!instruction.is_call() || instruction.operands.size() != 1) return std::nullopt;
+        const auto label = code_.outline.labels.find(instruction.label());
+        if (label == code_.outline.labels.end()) return std::nullopt;
+        return label->second.instruction;
     }
 
     bool is_called_from_outside(std::size_t instruction) const {
@@ -80,10 +83,11 @@ private:
         const ControlFlow& flow = code_.outline.flow;
         const BasicBlock& block = flow.blocks()[flow.block_of(last)];
         std::vector<std::size_t> next;
-        if (block.end != last + 1) next.push_back(last + 1);
-        for (const auto successor :
-             block.end == last + 1 ? std::span(block.successors) : std::span<const std::size_t>())
-            next.push_back(flow.blocks()[successor].begin);
+        if (block.end == last + 1) {
+            for (const auto successor : block.successors) next.push_back(flow.blocks()[successor].begin);
+        } else {
+            next.push_back(last + 1);
+        }
         if (const auto callee = local_callee(instruction)) {
             if (instruction.guard.empty()) next.clear();
             next.push_back(*callee);
@@ -107,7 +111,7 @@ private:
     Operation operation_at(std::size_t index, FlowModel& model) {
         const Instruction& instruction = code_.instructions[index];
         const bool leaves = instruction.opcode == "RET" && is_called_from_outside(index);
-        Operation operation{.keeps_order = keeps_order(instruction),
+        Operation operation{.keeps_order = must_keep_order(instruction),
                             .touches_all = !instruction.registers.complete || leaves ||
                                            (instruction.is_call() && !local_callee(instruction))};
         if (instruction.kind == InstructionClass::unknown)
@@ -130,8 +134,10 @@ private:
                 const auto number = numbers_.registers.of({use.first.file, use.first.number + i});
                 if (guards) {
                     operation.guard = number;
+                } else if (use.written) {
+                    operation.writes.push_back(number);
                 } else {
-                    (use.written ? operation.writes : operation.reads).push_back(number);
+                    operation.reads.push_back(number);
                 }
             }
         }

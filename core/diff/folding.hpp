@@ -19,12 +19,12 @@ struct Stretch {
 /// Whether a row is one to stop at.
 bool stands_out(const DiffRow& row, const FoldOptions& options);
 
-/// All the rows, as stretches that are shown and stretches that are folded.
+/// Divides all the rows into stretches that are shown and stretches that are folded.
 std::vector<Stretch> fold(const ListingDiff& diff, const FoldOptions& options);
 
-/// "120 lines: 100 the same, 20 on other registers".
+/// Describes a folded stretch, as in "120 lines the same, but 20 on other registers".
 std::string folded_text(const ListingDiff& diff, const Stretch& stretch);
-/// "3 changed, 12 added, 40 on other registers", or "no differences".
+/// Counts the differences, as in "3 changed, 12 added, 40 on other registers", or says "no differences".
 std::string tally_text(const ListingDiff& diff);
 
 /// The sign between the two halves of a row, so that colour is not the only signal.

@@ -1,7 +1,7 @@
 #include "diff/kernel_image.hpp"
 
 #include "diff/pairing.hpp"
-#include "parse/cubin.hpp"
+#include "parse/binary/cubin.hpp"
 #include "support/hash.hpp"
 
 #include <algorithm>
@@ -16,8 +16,26 @@ constexpr int user_bank = 3;
 constexpr int address_bank = 4;
 constexpr std::int64_t address_bytes = 8;
 
-bool is_symbol_char(char c) {
-    return is_word_char(c) || c == '$' || c == '%';
+/// What the instructions of one function read from the constant banks.
+struct ConstantUse {
+    std::set<int> banks;
+    std::set<std::int64_t> address_slots;  ///< offsets in the bank of addresses
+    bool may_read_any_address = false;
+};
+
+ConstantUse constant_use(const SassCode& code) {
+    ConstantUse use;
+    for (const Instruction& instruction : code.instructions) {
+        for (const auto operand : instruction.operands) {
+            const auto constant = constant_operand(operand);
+            if (!constant) continue;
+            use.banks.insert(constant->bank);
+            if (constant->bank != address_bank) continue;
+            if (!constant->offset || instruction.has("128")) use.may_read_any_address = true;
+            use.address_slots.insert(constant->offset.value_or(0) / address_bytes * address_bytes);
+        }
+    }
+    return use;
 }
 
 class ImageReader {
@@ -33,9 +51,13 @@ public:
         if (image_.ptx.empty() ? may_call_through_pointers(kernel) : calls_through_pointers())
             take_in_all_callable(build, kernel);
         // Data can refer to functions, and functions to more data.
-        for (std::size_t function = 0, symbol = 0; function < image_.functions.size() || symbol < data_.size();) {
-            if (function < image_.functions.size()) read_function(std::string(image_.functions[function++]));
-            if (symbol < data_.size()) read_data(*data_[symbol++]);
+        std::size_t functions_read = 0;
+        std::size_t data_read = 0;
+        while (functions_read < image_.functions.size() || data_read < data_.size()) {
+            // The name is copied, because reading the function may make the list grow.
+            if (functions_read < image_.functions.size())
+                read_function(std::string(image_.functions[functions_read++]));
+            if (data_read < data_.size()) read_data(*data_[data_read++]);
         }
         std::ranges::sort(data_parts_);
         image_.exact = exact_.key();
@@ -50,8 +72,8 @@ private:
         for (std::size_t i = 0; i < image_.ptx.size(); ++i) {
             for (const PtxInstruction& instruction : image_.ptx[i]->instructions) {
                 for (auto operand : instruction.operands) {
-                    consume_while(operand, std::not_fn(is_symbol_char));
-                    const auto name = consume_while(operand, is_symbol_char);
+                    consume_while(operand, std::not_fn(is_ptx_symbol_char));
+                    const auto name = consume_while(operand, is_ptx_symbol_char);
                     if (name.empty() || name.starts_with('%') || is_digit(name.front())) continue;
                     const PtxCode* callee = ptx.code_named(name);
                     if (callee != nullptr && std::ranges::count(image_.ptx, callee) == 0) image_.ptx.push_back(callee);
@@ -70,18 +92,21 @@ private:
         });
     }
 
-    /// With no PTX to say. A function with a section of its own may be the one that does.
+    /// Judges by the SASS, for when there is no PTX. A call of a function that has a section of its own counts too,
+    /// because that function may call through a pointer.
     bool may_call_through_pointers(const Function& kernel) const {
         const SassCode* code = sass_ != nullptr ? sass_->code_named(kernel.name) : nullptr;
-        return code == nullptr || std::ranges::any_of(code->instructions, [](const Instruction& i) {
-                   return i.is_call() && (i.has("ABS") || i.label().empty() || i.operands.size() > 1);
-               });
+        if (code == nullptr) return true;
+        return std::ranges::any_of(code->instructions, [](const Instruction& i) {
+            return i.is_call() && (i.has("ABS") || i.label().empty() || i.operands.size() > 1);
+        });
     }
 
     /// Any device function may be the one called, and any virtual table may say which.
     void take_in_all_callable(const Build& build, const Function& kernel) {
         for (const Function& function : build.functions) {
-            if (function.inside.empty() && function.module == kernel.module) index_in(image_.functions, function.name);
+            if (function.inside.empty() && function.module == kernel.module)
+                find_or_append(image_.functions, function.name);
         }
         for (const ElfSymbol& symbol : cubin_.image.symbols) {
             if (symbol.name.starts_with("_ZTV") && symbol.size > 0) refer_to(symbol);
@@ -92,37 +117,33 @@ private:
         const ElfSection* code = cubin_.section(".text." + name);
         if (code == nullptr) return;
         exact_.add("code", code->bytes);
-        for (const auto& relocation : code->relocations) exact_.add("relocation", relocation_text(relocation, 0).first);
+        for (const auto& relocation : code->relocations) exact_.add("relocation", relocation_text(relocation, 0).exact);
 
-        std::set<int> banks;
-        std::set<std::int64_t> slots;
         const SassCode* sass = sass_ != nullptr ? sass_->code_named(name) : nullptr;
-        bool all_slots = sass == nullptr;
-        for (const Instruction& instruction :
-             sass != nullptr ? std::span(sass->instructions) : std::span<const Instruction>()) {
-            for (const auto operand : instruction.operands) {
-                const auto constant = constant_operand(operand);
-                if (constant) banks.insert(constant->first);
-                if (!constant || constant->first != address_bank) continue;
-                all_slots = all_slots || !constant->second || instruction.has("128");
-                slots.insert(constant->second.value_or(0) / address_bytes * address_bytes);
-            }
+        ConstantUse use;
+        if (sass != nullptr) {
+            use = constant_use(*sass);
+        } else {
+            use.may_read_any_address = true;
         }
         read_whole(cubin_.section(".nv.constant2." + name));
-        if (sass == nullptr || banks.contains(literal_bank)) read_whole(cubin_.section(".nv.constant2"));
-        if (named_constants_.empty() && (banks.contains(user_bank) || (sass == nullptr && image_.ptx.empty())))
+        if (sass == nullptr || use.banks.contains(literal_bank)) read_whole(cubin_.section(".nv.constant2"));
+        if (named_constants_.empty() && (use.banks.contains(user_bank) || (sass == nullptr && image_.ptx.empty())))
             read_whole(cubin_.section(".nv.constant3"));
         for (const auto& [offset, symbol] : named_constants_)
             add_part(fmt::format("constant {} ", offset), refer_to(*symbol));
+        read_addresses(use);
+    }
 
+    void read_addresses(const ConstantUse& use) {
         const ElfSection* table = cubin_.section(".nv.constant4");
-        for (const auto& relocation :
-             table != nullptr ? std::span(table->relocations) : std::span<const ElfRelocation>()) {
+        if (table == nullptr) return;
+        for (const auto& relocation : table->relocations) {
             const auto offset = static_cast<std::int64_t>(relocation.offset);
-            if (!all_slots && !slots.contains(offset)) continue;
+            if (!use.may_read_any_address && !use.address_slots.contains(offset)) continue;
             const auto text = relocation_text(relocation, 0);
-            exact_.add("address", text.first);
-            if (all_slots || relocation.addend != 0) data_parts_.push_back(text.second);
+            exact_.add("address", text.exact);
+            if (use.may_read_any_address || relocation.addend != 0) data_parts_.push_back(text.data);
             image_.addresses[offset] = cubin_.image.symbols.at(relocation.symbol).name;
         }
     }
@@ -144,35 +165,39 @@ private:
         for (const auto& relocation : section_of(symbol).relocations) {
             if (relocation.offset < symbol.value || relocation.offset >= symbol.value + symbol.size) continue;
             const auto text = relocation_text(relocation, symbol.value);
-            exact_.add("pointer", text.first);
-            data_parts_.push_back(token + text.second);
+            exact_.add("pointer", text.exact);
+            data_parts_.push_back(token + text.data);
         }
     }
 
-    /// The first of these goes into `exact`, and the second into `data`.
-    using Texts = std::pair<std::string, std::string>;
+    /// One thing, as it is described in each of the image's two hashes.
+    struct Texts {
+        std::string exact;
+        std::string data;
+    };
 
     void add_part(const std::string& label, const Texts& texts) {
-        exact_.add("part", label + texts.first);
-        data_parts_.push_back(label + texts.second);
+        exact_.add("part", label + texts.exact);
+        data_parts_.push_back(label + texts.data);
     }
 
     Texts relocation_text(const ElfRelocation& relocation, std::uint64_t start) {
         const auto where = fmt::format("{} {} {} ", relocation.offset - start, relocation.type, relocation.addend);
         const Texts target = refer_to(cubin_.image.symbols.at(relocation.symbol));
-        return {where + target.first, where + target.second};
+        return {where + target.exact, where + target.data};
     }
 
     Texts refer_to(const ElfSymbol& symbol) {
         std::string_view section = section_of(symbol).name;
-        if (section.empty()) return same(symbol, "outside " + stable_name(symbol.name));
-        if (consume(section, ".text."))
-            return same(symbol,
-                        fmt::format("function {}+{}", index_in(image_.functions, std::string(section)), symbol.value));
-        const std::size_t order = index_in(data_, &symbol);
-        const std::string& token = image_.tokens[symbol.name] =
-            is_named(symbol) ? stable_name(symbol.name) : fmt::format("data {}", order);
-        return {fmt::format("data {}", order), token};
+        if (section.empty()) return give_token(symbol, "outside " + stable_name(symbol.name));
+        if (consume(section, ".text.")) {
+            const std::size_t function = find_or_append(image_.functions, std::string(section));
+            return give_token(symbol, fmt::format("function {}+{}", function, symbol.value));
+        }
+        const std::string by_order = fmt::format("data {}", find_or_append(data_, &symbol));
+        const std::string token = is_named(symbol) ? stable_name(symbol.name) : by_order;
+        image_.tokens[symbol.name] = token;
+        return {by_order, token};
     }
 
     /// Two variables that start out equal are still two, since the host or another kernel can write either.
@@ -182,13 +207,14 @@ private:
                !contains(section_of(symbol).name, "shared");
     }
 
-    Texts same(const ElfSymbol& symbol, const std::string& token) {
+    Texts give_token(const ElfSymbol& symbol, const std::string& token) {
         image_.tokens[symbol.name] = token;
         return {token, token};
     }
 
+    /// Returns the item's index.
     template <class T>
-    static std::size_t index_in(std::vector<T>& items, const T& item) {
+    static std::size_t find_or_append(std::vector<T>& items, const T& item) {
         const auto index = static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
         if (index == items.size()) items.push_back(item);
         return index;
@@ -256,13 +282,18 @@ KernelImage kernel_image(const Build& build, const CubinIndex& cubin, const PtxP
     return ImageReader(cubin, sass).read(build, ptx, kernel);
 }
 
-std::optional<std::pair<int, std::optional<std::int64_t>>> constant_operand(std::string_view operand) {
+std::optional<ConstantOperand> constant_operand(std::string_view operand) {
     auto rest = after(operand, "c[0x");
     const auto bank = parse_number<int>(before(rest, "]"), 16);
     if (!bank || kind_of_operand(operand) != OperandKind::constant) return std::nullopt;
     rest = before(after(rest, "["), "]");
-    if (rest == "RZ" || rest == "URZ") return std::pair(*bank, 0);
-    return std::pair(*bank, consume(rest, "0x") ? parse_number<std::int64_t>(rest, 16) : std::nullopt);
+    ConstantOperand constant{.bank = *bank};
+    if (rest == "RZ" || rest == "URZ") {
+        constant.offset = 0;
+    } else if (consume(rest, "0x")) {
+        constant.offset = parse_number<std::int64_t>(rest, 16);
+    }
+    return constant;
 }
 
 }  // namespace warpbench

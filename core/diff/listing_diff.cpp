@@ -8,18 +8,18 @@
 namespace warpbench {
 namespace {
 
-using Kind = DiffRow::Kind;
-
-constexpr std::size_t none = DiffLine::no_producer;
-/// Fewer may be chance.
+constexpr std::size_t no_line = DiffLine::no_producer;
+/// A substitution must occur this often to be reported. Fewer may be chance.
 constexpr std::size_t least_repeats = 3;
-/// Fewer are worth reading one by one: swapped operands look just like this.
+/// Fewer rewired operands than this are worth reading one by one, because swapped operands look just the same.
 constexpr std::size_t least_rewirings = 64;
 
 class RowBuilder {
+    using Kind = DiffRow::Kind;
+
 public:
     RowBuilder(ListingDiff& diff, const std::map<int, int>& a_to_b)
-        : diff_(diff), partner_(diff.a.size(), none), partner_in_a_(diff.b.size(), none) {
+        : diff_(diff), partner_in_b_(diff.a.size(), no_line), partner_in_a_(diff.b.size(), no_line) {
         keys_a_ = keys_of(diff.a, &a_to_b);
         keys_b_ = keys_of(diff.b, nullptr);
     }
@@ -34,7 +34,8 @@ public:
         for (const auto& [next_i, next_j] : matches) {
             fill_gap(i, next_i, j, next_j);
             if (next_i < diff_.a.size()) diff_.rows.push_back({Kind::same, DiffCell{next_i}, DiffCell{next_j}});
-            std::tie(i, j) = std::pair(next_i + 1, next_j + 1);
+            i = next_i + 1;
+            j = next_j + 1;
         }
         for (std::size_t row = 0; row < diff_.rows.size(); ++row) {
             if (diff_.rows[row].a && diff_.rows[row].b) compare_lines(row);
@@ -43,35 +44,52 @@ public:
     }
 
 private:
+    /// The shapes of what was replaced and of what replaces it.
     using Edit = std::pair<std::string, std::string>;
-    /// Where many like chains are interleaved in another order, every one of their lines has this.
+    using IndexPairs = std::vector<std::pair<std::size_t, std::size_t>>;
+
+    /// How many lines of each side lose their mnemonic, by the mnemonic's number.
+    struct ChangedMnemonics {
+        std::map<std::uint32_t, std::size_t> a;
+        std::map<std::uint32_t, std::size_t> b;
+    };
+
+    /// Where many like chains are interleaved in another order, every one of their lines has this edit.
     const Edit rewiring_{"a register", "one that another instruction of the same kind wrote"};
 
     std::uint32_t number(const std::string& key) {
         return numbers_.try_emplace(key, static_cast<std::uint32_t>(numbers_.size())).first->second;
     }
 
-    std::vector<AlignmentKeys> keys_of(const std::vector<DiffLine>& lines, const std::map<int, int>* to_other) {
+    /// The context of a line of code starts with its source line, as B numbers it.
+    std::string context_start(const DiffLine& line, const std::map<int, int>* to_b) const {
+        if (diff_.view == DiffView::source) return "";
+        if (to_b != nullptr && to_b->contains(line.source_line)) return std::to_string(to_b->at(line.source_line));
+        return std::to_string(line.source_line);
+    }
+
+    /// `to_b` is null for B's own lines.
+    std::vector<AlignmentKeys> keys_of(const std::vector<DiffLine>& lines, const std::map<int, int>* to_b) {
         std::vector<AlignmentKeys> keys;
         std::unordered_map<std::string, int> repeats;
         for (const DiffLine& line : lines) {
             std::string text;
             std::string shape;
             std::string lineage;
-            const bool mapped = to_other != nullptr && to_other->contains(line.source_line);
-            std::string context = diff_.view == DiffView::source
-                                      ? ""
-                                      : std::to_string(mapped ? to_other->at(line.source_line) : line.source_line);
+            std::string context = context_start(line, to_b);
             for (const Piece& piece : line.pieces) {
                 shape.append(piece.shape).append(" ");
-                text.append(counts_as_renaming(line, piece) ? replace_all(line.text_of(piece), ".reuse", "")
-                                                            : piece.shape)
-                    .append(" ");
+                if (counts_as_renaming(line, piece)) {
+                    text += replace_all(line.text_of(piece), ".reuse", "");
+                } else {
+                    text += piece.shape;
+                }
+                text += ' ';
                 for (const auto producer : piece.producers) {
-                    context += producer == none ? " -" : fmt::format(" {}", keys[producer].shape);
+                    context += producer == no_line ? " -" : fmt::format(" {}", keys[producer].shape);
                     // Two builds often work out an address in different ways, and still load the same thing from it.
                     if (!contains(piece.shape, "["))
-                        lineage += producer == none ? " -" : fmt::format(" {}", keys[producer].lineage);
+                        lineage += producer == no_line ? " -" : fmt::format(" {}", keys[producer].lineage);
                 }
             }
             const std::string mnemonic = line.pieces.empty() ? "" : line.pieces[line.mnemonic].shape;
@@ -79,9 +97,9 @@ private:
                 line.kind == DiffLine::Kind::instruction ? std::string(before(mnemonic, ".")) : mnemonic;
             // Lines that nothing else tells apart go by their order.
             const std::string descent = shape + lineage;
-            keys.push_back(
-                {number(text), number(shape), number(mnemonic), number(opcode), number(context),
-                 number(fmt::format("{}#{}", descent, diff_.view == DiffView::source ? 0 : repeats[descent]++))});
+            const int repeat = diff_.view == DiffView::source ? 0 : repeats[descent]++;
+            keys.push_back({number(text), number(shape), number(mnemonic), number(opcode), number(context),
+                            number(fmt::format("{}#{}", descent, repeat))});
         }
         return keys;
     }
@@ -96,7 +114,7 @@ private:
     }
 
     void link(std::size_t i, std::size_t j) {
-        partner_[i] = j;
+        partner_in_b_[i] = j;
         partner_in_a_[j] = i;
     }
 
@@ -107,12 +125,12 @@ private:
              {&AlignmentKeys::lineage, &AlignmentKeys::text, &AlignmentKeys::context, &AlignmentKeys::shape}) {
             std::map<std::pair<std::uint32_t, std::uint32_t>, std::deque<std::size_t>> waiting;
             for (std::size_t j = 0; j < diff_.b.size(); ++j) {
-                if (partner_in_a_[j] == none && diff_.b[j].kind == DiffLine::Kind::instruction)
+                if (partner_in_a_[j] == no_line && diff_.b[j].kind == DiffLine::Kind::instruction)
                     waiting[{keys_b_[j].shape, keys_b_[j].*detail}].push_back(j);
             }
             for (std::size_t i = 0; i < diff_.a.size(); ++i) {
-                const auto found =
-                    partner_[i] == none ? waiting.find({keys_a_[i].shape, keys_a_[i].*detail}) : waiting.end();
+                if (partner_in_b_[i] != no_line) continue;
+                const auto found = waiting.find({keys_a_[i].shape, keys_a_[i].*detail});
                 if (found == waiting.end() || found->second.empty()) continue;
                 link(i, found->second.front());
                 found->second.pop_front();
@@ -120,14 +138,17 @@ private:
         }
     }
 
-    /// What replaces something else stands beside it. Labels and moved lines have rows of their own.
+    /// Labels and moved lines have rows of their own. Returns the kind of that row, or nothing for any other line.
+    static std::optional<Kind> lone_kind(const DiffLine& line, std::size_t partner) {
+        if (line.kind == DiffLine::Kind::label && line.text.find('L') == 1) return Kind::same;  // .L_x_1, $L__BB0_1
+        if (partner != no_line) return Kind::moved;
+        return std::nullopt;
+    }
+
+    /// Makes the rows between two matches. A line that replaces another stands beside it.
     void fill_gap(std::size_t i, std::size_t end_i, std::size_t j, std::size_t end_j) {
-        const auto lone_kind = [](const DiffLine& line, std::size_t partner) -> std::optional<Kind> {
-            if (line.kind == DiffLine::Kind::label && line.text.find('L') == 1) return Kind::same;  // .L_x_1, $L__BB0_1
-            return partner != none ? std::optional(Kind::moved) : std::nullopt;
-        };
         while (i < end_i || j < end_j) {
-            const auto kind_a = i < end_i ? lone_kind(diff_.a[i], partner_[i]) : std::nullopt;
+            const auto kind_a = i < end_i ? lone_kind(diff_.a[i], partner_in_b_[i]) : std::nullopt;
             const auto kind_b = j < end_j ? lone_kind(diff_.b[j], partner_in_a_[j]) : std::nullopt;
             if (kind_a || j == end_j) {
                 diff_.rows.push_back({kind_a.value_or(Kind::removed), DiffCell{i++}});
@@ -141,58 +162,62 @@ private:
     }
 
     /// Whether two pieces of one shape read what partners wrote, and lead to the same place.
-    bool play_the_same_part(const Piece& x, const Piece& y) const {
-        const auto correspond = [this](std::size_t i, std::size_t j) {
-            return i == none ? j == none : j != none && partner_[i] == j;
-        };
-        if (x.target && y.target && partner_[*x.target] != none && partner_in_a_[*y.target] != none &&
-            partner_[*x.target] != *y.target)
-            return false;
-        return std::ranges::equal(x.producers, y.producers, correspond);
-    }
-
-    bool has_like_producers(const Piece& x, const Piece& y) const {
-        return !x.target && std::ranges::equal(x.producers, y.producers, [this](std::size_t i, std::size_t j) {
-            return i != none && j != none && keys_a_[i].opcode == keys_b_[j].opcode;
+    bool play_the_same_part(const Piece& a, const Piece& b) const {
+        if (a.target && b.target) {
+            const bool both_have_partners = partner_in_b_[*a.target] != no_line && partner_in_a_[*b.target] != no_line;
+            if (both_have_partners && partner_in_b_[*a.target] != *b.target) return false;
+        }
+        return std::ranges::equal(a.producers, b.producers, [this](std::size_t i, std::size_t j) {
+            if (i == no_line || j == no_line) return i == j;
+            return partner_in_b_[i] == j;
         });
     }
 
+    bool has_like_producers(const Piece& a, const Piece& b) const {
+        return !a.target && std::ranges::equal(a.producers, b.producers, [this](std::size_t i, std::size_t j) {
+            return i != no_line && j != no_line && keys_a_[i].opcode == keys_b_[j].opcode;
+        });
+    }
+
+    /// Marks what differs between the two lines of a row, and records the edits that account for it.
     void compare_lines(std::size_t index) {
         DiffRow& row = diff_.rows[index];
-        const DiffLine& x = diff_.a[row.a->line];
-        const DiffLine& y = diff_.b[row.b->line];
-        std::vector<bool> kept_x(x.pieces.size());
-        std::vector<bool> kept_y(y.pieces.size());
+        const DiffLine& a = diff_.a[row.a->line];
+        const DiffLine& b = diff_.b[row.b->line];
+        std::vector<bool> kept_a(a.pieces.size());
+        std::vector<bool> kept_b(b.pieces.size());
         std::vector<Edit> edits;
-        bool explained = x.pieces.size() == y.pieces.size();
-        // Two instructions that only stand side by side share operands by chance.
-        const bool related =
-            x.kind != DiffLine::Kind::instruction || keys_a_[row.a->line].opcode == keys_b_[row.b->line].opcode;
-        for (const auto& [i, j] : related ? piece_partners(x, y) : std::vector<std::pair<std::size_t, std::size_t>>{}) {
-            const Piece& p = x.pieces[i];
-            const Piece& q = y.pieces[j];
-            const bool same_text = replace_all(x.text_of(p), ".reuse", "") == replace_all(y.text_of(q), ".reuse", "");
-            if (p.shape != q.shape) {
-                edits.emplace_back(shown_shape(x, p), shown_shape(y, q));
-            } else if ((same_text && diff_.view == DiffView::sass && !p.target) || play_the_same_part(p, q)) {
-                kept_x[i] = kept_y[j] = true;
-                if (same_text || !counts_as_renaming(x, p)) continue;
-                row.a->renamed.push_back({p.offset, p.length});
-                row.b->renamed.push_back({q.offset, q.length});
-            } else if (has_like_producers(p, q)) {
+        bool explained = a.pieces.size() == b.pieces.size();
+        for (const auto& [i, j] : piece_partners(row)) {
+            const Piece& in_a = a.pieces[i];
+            const Piece& in_b = b.pieces[j];
+            const bool same_text =
+                replace_all(a.text_of(in_a), ".reuse", "") == replace_all(b.text_of(in_b), ".reuse", "");
+            if (in_a.shape != in_b.shape) {
+                edits.emplace_back(shown_shape(a, in_a), shown_shape(b, in_b));
+            } else if ((same_text && diff_.view == DiffView::sass && !in_a.target) || play_the_same_part(in_a, in_b)) {
+                kept_a[i] = true;
+                kept_b[j] = true;
+                if (same_text || !counts_as_renaming(a, in_a)) continue;
+                row.a->renamed.push_back({in_a.offset, in_a.length});
+                row.b->renamed.push_back({in_b.offset, in_b.length});
+            } else if (has_like_producers(in_a, in_b)) {
                 if (std::ranges::count(edits, rewiring_) == 0) edits.push_back(rewiring_);
             } else {
                 explained = false;
             }
         }
-        mark_changed(*row.a, x, kept_x);
-        mark_changed(*row.b, y, kept_y);
-        const bool changed = !row.a->changed.empty() || !row.b->changed.empty();
-        row.kind = changed ? Kind::changed : (row.a->renamed.empty() ? Kind::same : Kind::renamed);
-        if (!changed || x.kind != DiffLine::Kind::instruction || y.kind != DiffLine::Kind::instruction) return;
+        mark_changed(*row.a, a, kept_a);
+        mark_changed(*row.b, b, kept_b);
+        if (row.a->changed.empty() && row.b->changed.empty()) {
+            row.kind = row.a->renamed.empty() ? Kind::same : Kind::renamed;
+            return;
+        }
+        row.kind = Kind::changed;
+        if (a.kind != DiffLine::Kind::instruction || b.kind != DiffLine::Kind::instruction) return;
         // Another instruction has other operands too, and that is one substitution.
-        if (x.pieces[x.mnemonic].shape != y.pieces[y.mnemonic].shape) {
-            edits = {{x.pieces[x.mnemonic].shape, y.pieces[y.mnemonic].shape}};
+        if (a.pieces[a.mnemonic].shape != b.pieces[b.mnemonic].shape) {
+            edits = {{a.pieces[a.mnemonic].shape, b.pieces[b.mnemonic].shape}};
         } else if (!explained) {
             return;
         }
@@ -201,15 +226,21 @@ private:
     }
 
     static std::string shown_shape(const DiffLine& line, const Piece& piece) {
-        if (piece.shape == "R" || piece.shape == "UR") return piece.shape == "R" ? "a register" : "a uniform register";
+        if (piece.shape == "R") return "a register";
+        if (piece.shape == "UR") return "a uniform register";
         return contains(piece.shape, "parameter") ? std::string(line.text_of(piece)) : piece.shape;
     }
 
-    /// By position where the lines have one form, and otherwise by likeness.
-    std::vector<std::pair<std::size_t, std::size_t>> piece_partners(const DiffLine& x, const DiffLine& y) {
-        std::vector<std::pair<std::size_t, std::size_t>> partners;
-        if (x.kind != DiffLine::Kind::text && x.pieces.size() == y.pieces.size() && x.mnemonic == y.mnemonic) {
-            for (std::size_t i = 0; i < x.pieces.size(); ++i) partners.emplace_back(i, i);
+    /// Pairs the pieces of a row's two lines: by position where the lines have one form, and otherwise by likeness.
+    IndexPairs piece_partners(const DiffRow& row) {
+        const DiffLine& a = diff_.a[row.a->line];
+        const DiffLine& b = diff_.b[row.b->line];
+        // Two instructions that only stand side by side share operands by chance.
+        if (a.kind == DiffLine::Kind::instruction && keys_a_[row.a->line].opcode != keys_b_[row.b->line].opcode)
+            return {};
+        if (a.kind != DiffLine::Kind::text && a.pieces.size() == b.pieces.size() && a.mnemonic == b.mnemonic) {
+            IndexPairs partners;
+            for (std::size_t i = 0; i < a.pieces.size(); ++i) partners.emplace_back(i, i);
             return partners;
         }
         const auto keys = [this](const DiffLine& line) {
@@ -220,7 +251,7 @@ private:
             }
             return found;
         };
-        return align(keys(x), keys(y));
+        return align(keys(a), keys(b));
     }
 
     static void mark_changed(DiffCell& cell, const DiffLine& line, const std::vector<bool>& kept) {
@@ -232,23 +263,27 @@ private:
         }
     }
 
-    /// Whether it accounts for most of the changes to both of its mnemonics, which a chance pairing does not.
-    bool is_systematic(std::span<const std::size_t> rows,
-                       const std::array<std::map<std::uint32_t, std::size_t>, 2>& changed) const {
+    /// Whether the edit on these rows accounts for most of the changes to both of its mnemonics, which a chance pairing
+    /// does not.
+    bool is_systematic(std::span<const std::size_t> rows, const ChangedMnemonics& changed) const {
         const AlignmentKeys& a = keys_a_[diff_.rows[rows.front()].a->line];
         const AlignmentKeys& b = keys_b_[diff_.rows[rows.front()].b->line];
-        return a.opcode == b.opcode || 2 * rows.size() > std::max(changed[0].at(a.mnemonic), changed[1].at(b.mnemonic));
+        return a.opcode == b.opcode || 2 * rows.size() > std::max(changed.a.at(a.mnemonic), changed.b.at(b.mnemonic));
+    }
+
+    ChangedMnemonics changed_mnemonics() const {
+        ChangedMnemonics changed;
+        for (const DiffRow& row : diff_.rows) {
+            if (row.kind < Kind::changed) continue;
+            if (row.a && row.b && keys_a_[row.a->line].mnemonic == keys_b_[row.b->line].mnemonic) continue;
+            if (row.a) ++changed.a[keys_a_[row.a->line].mnemonic];
+            if (row.b) ++changed.b[keys_b_[row.b->line].mnemonic];
+        }
+        return changed;
     }
 
     void report_repeats() {
-        std::array<std::map<std::uint32_t, std::size_t>, 2> changed;
-        for (const DiffRow& row : diff_.rows) {
-            if (row.kind < Kind::changed ||
-                (row.a && row.b && keys_a_[row.a->line].mnemonic == keys_b_[row.b->line].mnemonic))
-                continue;
-            if (row.a) ++changed[0][keys_a_[row.a->line].mnemonic];
-            if (row.b) ++changed[1][keys_b_[row.b->line].mnemonic];
-        }
+        const ChangedMnemonics changed = changed_mnemonics();
         for (auto& [edit, rows] : edit_rows_) {
             if (!is_systematic(rows, changed)) continue;
             const DiffRow& first = diff_.rows[rows.front()];
@@ -256,7 +291,8 @@ private:
                 diff_.replaced_mnemonics[edit] = rows.size();
             if (rows.size() < (edit == rewiring_ ? least_rewirings : least_repeats)) continue;
             for (const auto row : std::span(rows).subspan(1)) {
-                if (--edit_counts_[row] == 0) diff_.rows[row].kind = Kind::repeated;
+                --edit_counts_[row];
+                if (edit_counts_[row] == 0) diff_.rows[row].kind = Kind::repeated;
             }
             diff_.substitutions.push_back({edit.first, edit.second, std::move(rows)});
         }
@@ -268,10 +304,10 @@ private:
     std::unordered_map<std::string, std::uint32_t> numbers_;
     std::vector<AlignmentKeys> keys_a_;
     std::vector<AlignmentKeys> keys_b_;
-    std::vector<std::size_t> partner_;
+    std::vector<std::size_t> partner_in_b_;
     std::vector<std::size_t> partner_in_a_;
     std::map<Edit, std::vector<std::size_t>> edit_rows_;
-    std::map<std::size_t, std::size_t> edit_counts_;
+    std::map<std::size_t, std::size_t> edit_counts_;  ///< by row, its edits that no earlier row has shown
 };
 
 }  // namespace

@@ -54,7 +54,7 @@ struct ListingDiff {
     std::vector<DiffLine> b;
     std::vector<DiffRow> rows;
     std::vector<Substitution> substitutions;  ///< the commonest first
-    /// With their counts, however small: one that occurs once may do so in every kernel.
+    /// Each replaced mnemonic with its count, however small: one that occurs once may do so in every kernel.
     std::map<std::pair<std::string, std::string>, std::size_t> replaced_mnemonics;
 
     std::size_t count(DiffRow::Kind kind) const;
@@ -62,7 +62,7 @@ struct ListingDiff {
     std::size_t changed_rows() const {
         return rows.size() - count(DiffRow::Kind::same) - count(DiffRow::Kind::renamed);
     }
-    /// From each of A's source lines to B's, where it has a partner.
+    /// Maps each of A's source lines that has a partner to B's line.
     std::map<int, int> line_partners() const;
 };
 

@@ -3,9 +3,9 @@
 namespace warpbench {
 
 std::string operand_shape(std::string_view operand, const KernelImage& image, const NameMapper& rename) {
-    if (const auto constant = constant_operand(operand); constant && constant->first == 4 && constant->second) {
-        const std::int64_t within = *constant->second % 8;
-        if (const auto symbol = image.addresses.find(*constant->second - within); symbol != image.addresses.end()) {
+    if (const auto constant = constant_operand(operand); constant && constant->bank == 4 && constant->offset) {
+        const std::int64_t within = *constant->offset % 8;
+        if (const auto symbol = image.addresses.find(*constant->offset - within); symbol != image.addresses.end()) {
             return fmt::format("{}&{}+{}{}", before(operand, "c["), rename(symbol->second), within,
                                operand.substr(operand.rfind(']') + 1));
         }
@@ -22,9 +22,11 @@ std::string operand_shape(std::string_view operand, const KernelImage& image, co
             operand.remove_prefix(1);
         } else if (in_expression && !is_digit(word.front()) && word != "srel" && word != ".") {
             shape += rename(word);
+        } else if (Register::parse(word)) {
+            auto name = word;
+            shape += consume_while(name, is_letter);
         } else {
-            auto letters = word;
-            shape += Register::parse(word) ? consume_while(letters, is_letter) : word;
+            shape += word;
         }
     }
     return shape;

@@ -3,19 +3,25 @@
 #include "parse/names.hpp"
 #include "support/text.hpp"
 
-#include <array>
 #include <functional>
 #include <map>
 
 namespace warpbench {
 namespace {
 
-/// Namespaces such as _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d, CUB_300001_SM_900 and THRUST_200302_900_NS.
+/// Whether a word names a namespace such as _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d, CUB_300001_SM_900 or
+/// THRUST_200302_900_NS.
 bool is_generated_scope(std::string_view word) {
     if (word.starts_with("_INTERNAL_") || word.starts_with("_GLOBAL__N_")) return true;
     const bool library = consume(word, "CUB_") || consume(word, "THRUST_") || consume(word, "_V_");
     return library && !word.empty() && is_digit(word.front());
 }
+
+/// The functions of each side that have one name.
+struct Namesakes {
+    std::vector<const Function*> a;
+    std::vector<const Function*> b;
+};
 
 }  // namespace
 
@@ -33,18 +39,20 @@ std::string stable_name(std::string_view name) {
 Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b) {
     std::map<const Function*, const Function*> partner_of;
     for (const auto name : {&Function::name, &Function::display_name, &Function::short_name}) {
-        std::map<std::string, std::array<std::vector<const Function*>, 2>> by_name;
-        for (const auto& [side, functions] : {std::pair{0U, a}, std::pair{1U, b}}) {
-            for (const Function& function : functions) {
-                if (partner_of.contains(&function)) continue;
-                by_name[name == &Function::name ? function.name : stable_name(function.*name)].at(side).push_back(
-                    &function);
-            }
+        const auto key_of = [name](const Function& function) {
+            return name == &Function::name ? function.name : stable_name(function.*name);
+        };
+        std::map<std::string, Namesakes> by_name;
+        for (const Function& function : a) {
+            if (!partner_of.contains(&function)) by_name[key_of(function)].a.push_back(&function);
         }
-        for (const auto& [key, sides] : by_name) {
-            if (sides[0].size() != 1 || sides[1].size() != 1) continue;
-            partner_of[sides[0].front()] = sides[1].front();
-            partner_of[sides[1].front()] = sides[0].front();
+        for (const Function& function : b) {
+            if (!partner_of.contains(&function)) by_name[key_of(function)].b.push_back(&function);
+        }
+        for (const auto& [key, namesakes] : by_name) {
+            if (namesakes.a.size() != 1 || namesakes.b.size() != 1) continue;
+            partner_of[namesakes.a.front()] = namesakes.b.front();
+            partner_of[namesakes.b.front()] = namesakes.a.front();
         }
     }
     Pairing pairing;

@@ -13,7 +13,8 @@ struct Pairing {
     std::vector<const Function*> only_b;
 };
 
-/// By whole signature, and then by plain name where that is unique on both sides, as after a change of parameters.
+/// Pairs functions by their whole signature, and then by their plain name where that is unique on both sides. The
+/// plain name finds a function whose parameters have changed.
 Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b);
 
 }  // namespace warpbench

@@ -11,10 +11,10 @@ namespace warpbench {
 namespace {
 
 /// The directives of a kernel's header that decide how it runs. A mere upper bound on its blocks does not.
-std::string launch_attributes(const Side& side) {
+std::string launch_attributes(const ComparedKernel& compared) {
     std::string attributes;
-    for (const ListingRow& row :
-         side.image.ptx.empty() ? std::span<const ListingRow>() : side.image.ptx.front()->section->rows) {
+    if (compared.image.ptx.empty()) return attributes;
+    for (const ListingRow& row : compared.image.ptx.front()->section->rows) {
         if (contains(row.text, ".reqn") || contains(row.text, ".explicitcluster") ||
             contains(row.text, ".blocksareclusters"))
             attributes += replace_all(row.text, ", 1", "");
@@ -39,41 +39,49 @@ std::string data_difference(const KernelImage& a, const KernelImage& b) {
     return "the constants or data that it refers to differ";
 }
 
-/// Registers are left out: renaming may change how many there are.
-std::string resource_difference(const Side& a, const Side& b) {
-    const Resources& x = a.kernel.resources;
-    const Resources& y = b.kernel.resources;
-    if (x.static_shared_bytes != y.static_shared_bytes) return "the shared memory differs";
-    if (x.stack_bytes != y.stack_bytes) return "the stack differs";
-    if (x.barriers != y.barriers) return "the barriers differ";
-    if (a.image.ptx.empty() ? a.image.launch_requirements != b.image.launch_requirements
-                            : launch_attributes(a) != launch_attributes(b))
-        return "the required block or cluster size differs";
+bool launch_requirements_differ(const ComparedKernel& a, const ComparedKernel& b) {
+    if (a.image.ptx.empty()) return a.image.launch_requirements != b.image.launch_requirements;
+    return launch_attributes(a) != launch_attributes(b);
+}
+
+/// Returns an empty text if the resources are the same. Registers are left out: renaming may change how many there are.
+std::string resource_difference(const ComparedKernel& a, const ComparedKernel& b) {
+    const Resources& of_a = a.kernel.resources;
+    const Resources& of_b = b.kernel.resources;
+    if (of_a.static_shared_bytes != of_b.static_shared_bytes) return "the shared memory differs";
+    if (of_a.stack_bytes != of_b.stack_bytes) return "the stack differs";
+    if (of_a.barriers != of_b.barriers) return "the barriers differ";
+    if (launch_requirements_differ(a, b)) return "the required block or cluster size differs";
     return a.kernel.parameter_bytes != b.kernel.parameter_bytes ? "the parameters differ" : "";
 }
 
-/// For two sections with the same text.
+/// How the encodings differ between sections that have the same text. NOPs are no part of that text.
 struct EncodingDifferences {
     bool control = false;
     bool hidden = false;  ///< in bits that nvdisasm does not print
 
     void add(const SassCode& a, const SassCode& b) {
-        const auto& x = a.instructions;
-        const auto& y = b.instructions;
-        control = control || x.size() != y.size();
-        for (std::size_t i = 0; x.size() == y.size() && i < x.size(); ++i) {
-            const ListingRow& p = *x[i].row;
-            const ListingRow& q = *y[i].row;
-            const std::uint64_t second = p.encoding[1] ^ q.encoding[1];
-            control = control || second >> control_bits_shift != 0 || x[i].opcode != y[i].opcode;
-            const bool has_address = contains(p.text, "(") || contains(p.text, "c[0x4]") || x[i].opcode != y[i].opcode;
-            hidden = hidden ||
-                     (!has_address && (p.encoding[0] != q.encoding[0] || second << (64 - control_bits_shift) != 0));
+        if (a.instructions.size() != b.instructions.size()) {
+            control = true;
+            return;
+        }
+        for (std::size_t i = 0; i < a.instructions.size(); ++i) {
+            if (a.instructions[i].opcode != b.instructions[i].opcode) {
+                control = true;
+                continue;
+            }
+            const ListingRow& row_a = *a.instructions[i].row;
+            const ListingRow& row_b = *b.instructions[i].row;
+            const std::uint64_t second_word = row_a.encoding[1] ^ row_b.encoding[1];
+            if (second_word >> control_bits_shift != 0) control = true;
+            const bool has_address = contains(row_a.text, "(") || contains(row_a.text, "c[0x4]");
+            if (has_address) continue;
+            if (row_a.encoding[0] != row_b.encoding[0] || second_word << (64 - control_bits_shift) != 0) hidden = true;
         }
     }
 };
 
-Verdict verdict_on_code(const Side& a, const Side& b) {
+Verdict verdict_on_code(const ComparedKernel& a, const ComparedKernel& b) {
     const auto codes_a = a.sass_codes();
     const auto codes_b = b.sass_codes();
     if (codes_a.size() != codes_b.size()) return {VerdictKind::different, "they call different functions"};
@@ -82,15 +90,17 @@ Verdict verdict_on_code(const Side& a, const Side& b) {
     std::string doubt;
     for (std::size_t i = 0; i < codes_a.size(); ++i) {
         Numberings numbers;
-        const FlowModel x(*codes_a[i], a.image, i == 0, numbers);
-        const FlowModel y(*codes_b[i], b.image, i == 0, numbers);
-        const Relation relation = relate(x, y, numbers.registers.size());
-        if (relation == Relation::different)
-            return {VerdictKind::different, i == 0 ? "the instructions differ"
-                                                   : fmt::format("a function that it calls differs: {}",
-                                                                 short_name(demangle(codes_b[i]->section->name)))};
+        const bool is_kernel = i == 0;
+        const FlowModel model_a(*codes_a[i], a.image, is_kernel, numbers);
+        const FlowModel model_b(*codes_b[i], b.image, is_kernel, numbers);
+        const Relation relation = relate(model_a, model_b, numbers.registers.size());
+        if (relation == Relation::different) {
+            if (is_kernel) return {VerdictKind::different, "the instructions differ"};
+            const auto callee = short_name(demangle(codes_b[i]->section->name));
+            return {VerdictKind::different, fmt::format("a function that it calls differs: {}", callee)};
+        }
         if (relation == Relation::same_text) encodings.add(*codes_a[i], *codes_b[i]);
-        if (relation == Relation::undecided) doubt = std::max(x.doubt, y.doubt);
+        if (relation == Relation::undecided) doubt = std::max(model_a.doubt, model_b.doubt);
         furthest = std::max(furthest, relation);
     }
     if (a.image.data != b.image.data) return {VerdictKind::different, data_difference(a.image, b.image)};
@@ -115,43 +125,43 @@ struct PtxText {
     std::vector<std::string_view> registers;
     std::vector<std::string> symbols;
 
-    /// For two texts of one shape.
+    /// Does for two texts of one shape what `use_other_variables` does for two images.
     bool uses_other_variables(const PtxText& other, const KernelImage& own, const KernelImage& others) const {
         return !std::ranges::equal(symbols, other.symbols, [&](const std::string& x, const std::string& y) {
             return x == y || (!others.names_in_cubin->contains(x) && !own.names_in_cubin->contains(y));
         });
     }
 
-    explicit PtxText(const Side& side) {
+    explicit PtxText(const ComparedKernel& compared) {
         Numbering<std::string_view> names;
-        for (const PtxCode* code : side.image.ptx) {
+        for (const PtxCode* code : compared.image.ptx) {
             for (const ListingRow& row : code->section->rows) {
                 std::string_view text = trim(before(row.text, "//"));
-                if (!text.empty() && !text.starts_with(".reg ")) add(text, side, names);
+                if (!text.empty() && !text.starts_with(".reg ")) add(text, compared, names);
             }
         }
     }
 
-    void add(std::string_view text, const Side& side, Numbering<std::string_view>& names) {
-        std::string& line = shape.emplace_back();
-        const auto is_name_char = [](char c) { return is_word_char(c) || c == '$' || c == '%'; };
+    void add(std::string_view text, const ComparedKernel& compared, Numbering<std::string_view>& names) {
+        std::string line;
         while (!text.empty()) {
-            auto word = consume_while(text, is_name_char);
+            auto word = consume_while(text, is_ptx_symbol_char);
             const bool is_register =
                 word.starts_with('%') && is_digit(word.back()) && !contains(word, "clock") && !contains(word, "envreg");
             const bool is_own_name = word.starts_with('$') || word.starts_with("_Z") ||
                                      word.starts_with("__local_depot") || contains(word, "_param_") ||
-                                     side.ptx.code_named(word) != nullptr || side.image.tokens.contains(word);
-            const auto token = side.image.tokens.find(word);
+                                     compared.ptx.code_named(word) != nullptr || compared.image.tokens.contains(word);
+            const auto token = compared.image.tokens.find(word);
             if (is_register) registers.push_back(word);
-            if (token != side.image.tokens.end() && !word.starts_with('$')) symbols.push_back(token->second);
-            if (token != side.image.tokens.end() && token->second.starts_with("outside")) {
+            if (token != compared.image.tokens.end() && !word.starts_with('$')) symbols.push_back(token->second);
+            if (token != compared.image.tokens.end() && token->second.starts_with("outside")) {
                 line += token->second;
             } else {
                 line += is_register || is_own_name ? fmt::format("#{}", names.of(word)) : std::string(word);
             }
-            line += consume_while(text, std::not_fn(is_name_char));
+            line += consume_while(text, std::not_fn(is_ptx_symbol_char));
         }
+        shape.push_back(std::move(line));
     }
 };
 
@@ -163,7 +173,7 @@ std::string_view to_string(VerdictKind kind) {
     return names.at(static_cast<std::size_t>(kind));
 }
 
-Verdict code_verdict(const Side& a, const Side& b) {
+Verdict code_verdict(const ComparedKernel& a, const ComparedKernel& b) {
     const std::string resources = resource_difference(a, b);
     const bool same_bytes = a.image.exact == b.image.exact;
     if (same_bytes && use_other_variables(a.image, b.image))
@@ -185,14 +195,14 @@ Verdict code_verdict(const Side& a, const Side& b) {
     return verdict;
 }
 
-VerdictKind ptx_verdict(const Side& a, const Side& b) {
+VerdictKind ptx_verdict(const ComparedKernel& a, const ComparedKernel& b) {
     if (a.image.ptx.empty() || b.image.ptx.empty()) return VerdictKind::unknown;
-    const PtxText x(a);
-    const PtxText y(b);
-    if (x.shape != y.shape || contents_of(a.image) != contents_of(b.image) ||
-        x.uses_other_variables(y, a.image, b.image))
+    const PtxText text_a(a);
+    const PtxText text_b(b);
+    if (text_a.shape != text_b.shape || contents_of(a.image) != contents_of(b.image) ||
+        text_a.uses_other_variables(text_b, a.image, b.image))
         return VerdictKind::different;
-    return x.registers == y.registers ? VerdictKind::identical : VerdictKind::renamed_registers;
+    return text_a.registers == text_b.registers ? VerdictKind::identical : VerdictKind::renamed_registers;
 }
 
 }  // namespace warpbench

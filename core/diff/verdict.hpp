@@ -1,6 +1,6 @@
 #pragma once
 
-#include "diff/side.hpp"
+#include "diff/compared_kernel.hpp"
 
 namespace warpbench {
 
@@ -12,11 +12,13 @@ struct Verdict {
     std::string reason{};  ///< a clause that says what was found
 };
 
-/// Over the kernel, its callees, the data it refers to and its resources. When in doubt, it is `different`.
-Verdict code_verdict(const Side& a, const Side& b);
+/// Compares two kernels with their callees, the data that they refer to and their resources. When in doubt, the verdict
+/// is `different`.
+Verdict code_verdict(const ComparedKernel& a, const ComparedKernel& b);
 
-/// Of the PTX text of the kernel and its callees: `identical` but for names and lines, `renamed_registers` when the
-/// virtual registers are numbered otherwise, or else `different`.
-VerdictKind ptx_verdict(const Side& a, const Side& b);
+/// Compares the PTX text of two kernels and their callees. The verdict is `identical` when only names and lines differ,
+/// `renamed_registers` when the virtual registers are numbered otherwise, and else `different`. It is `unknown` when a
+/// side has no PTX.
+VerdictKind ptx_verdict(const ComparedKernel& a, const ComparedKernel& b);
 
 }  // namespace warpbench

@@ -1,102 +1,114 @@
-#include "experiment/doctor.hpp"
+#include "doctor/doctor.hpp"
 
 #include "compile/compile.hpp"
-#include "experiment/resolve_config.hpp"
 #include "profiler/ncu.hpp"
-#include "project/settings.hpp"
+#include "request/targets.hpp"
 #include "support/scratch_folder.hpp"
 #include "toolchain/install.hpp"
+#include "user/settings.hpp"
 
 #include <algorithm>
 
 namespace warpbench {
 namespace {
 
-using Status = Check::Status;
-
 /// Finding nvcc proves little: a host compiler that is too new for it shows only in a real compile.
-Check check_compiles(const Toolkit& toolkit, const std::stop_token& stop) {
+CheckupItem check_compiles(const Toolkit& toolkit, const std::stop_token& stop) {
     const auto build = compile_probe(toolkit, best_target(toolkit.targets, {}), nullptr, stop);
     const auto where = fmt::format("CUDA {} at {}", toolkit.version, toolkit.root.string());
     if (build && build->ok()) {
         const auto host = std::ranges::find(build->tools, "host_compiler", &Tool::name);
-        return {"toolkit", Status::ok,
+        return {"toolkit", CheckupItem::Status::ok,
                 fmt::format("{} compiles, with {} {}", where, host->path.string(), host->version)};
     }
     const auto why = build ? std::ranges::find(build->diagnostics, Severity::error, &Diagnostic::severity)->message
                            : build.error().message;
-    return {"toolkit", Status::missing, fmt::format("{} cannot compile an empty kernel: {}", where, why)};
+    return {"toolkit", CheckupItem::Status::missing, fmt::format("{} cannot compile an empty kernel: {}", where, why)};
 }
 
-Check check_fast_compile(const Toolkit& toolkit, const Settings& settings, const std::stop_token& stop) {
+CheckupItem check_fast_compile(const Toolkit& toolkit, const Settings& settings, const std::stop_token& stop) {
     const auto edits = fmt::format("edits in the window are compiled with CUDA {}", toolkit.version);
     if (!settings.fast_compile)
-        return {"fast_compile", Status::ok, edits + " on the plain path, as fast_compile is off in the settings"};
-    const auto works = check_standby(toolkit, best_target(toolkit.targets, {}), stop);
-    if (works) return {"fast_compile", Status::ok, edits + " on the fast path"};
-    return {"fast_compile", Status::warning, fmt::format("{} on the plain path, as {}", edits, works.error().message)};
+        return {"fast_compile", CheckupItem::Status::ok,
+                edits + " on the plain path, as fast_compile is off in the settings"};
+    const auto works = check_parked_tools(toolkit, best_target(toolkit.targets, {}), stop);
+    if (works) return {"fast_compile", CheckupItem::Status::ok, edits + " on the fast path"};
+    return {"fast_compile", CheckupItem::Status::warning,
+            fmt::format("{} on the plain path, as {}", edits, works.error().message)};
 }
 
-Check check_disassembler(const Toolkit& toolkit) {
-    if (!toolkit.nvdisasm) return {"disassembler", Status::missing, no_disassembler(toolkit).message};
-    return {"disassembler", Status::ok,
+CheckupItem check_disassembler(const Toolkit& toolkit) {
+    if (!toolkit.nvdisasm) return {"disassembler", CheckupItem::Status::missing, no_disassembler(toolkit).message};
+    return {"disassembler", CheckupItem::Status::ok,
             fmt::format("CUDA {} {} nvdisasm {} at {}", toolkit.version,
                         toolkit.is_borrowed(*toolkit.nvdisasm) ? "borrows" : "has", toolkit.nvdisasm->version,
                         toolkit.nvdisasm->path.string())};
 }
 
-Check check_installer() {
-    if (const auto installer = find_installer()) return {"installer", Status::ok, installer->string()};
-    return {"installer", Status::warning, "`toolkits install` needs micromamba, mamba or conda on PATH"};
+CheckupItem check_installer() {
+    if (const auto installer = find_installer()) return {"installer", CheckupItem::Status::ok, installer->string()};
+    return {"installer", CheckupItem::Status::warning, "`toolkits install` needs micromamba, mamba or conda on PATH"};
 }
 
-Check check_profiler(const ToolkitSet& toolkits, const std::stop_token& stop) {
+CheckupItem check_profiler(const ToolkitSet& toolkits, const std::stop_token& stop) {
     const auto ncu = Ncu::find(choose_toolkit(toolkits, "").value_or(Toolkit{}).root, stop);
-    if (!ncu) return {"profiler", Status::warning, ncu.error().message};
-    return {"profiler", Status::ok, fmt::format("ncu {} at {}", ncu->version(), ncu->path().string())};
+    if (!ncu) return {"profiler", CheckupItem::Status::warning, ncu.error().message};
+    return {"profiler", CheckupItem::Status::ok, fmt::format("ncu {} at {}", ncu->version(), ncu->path().string())};
 }
 
-Check check_cache() {
+Result<> check_writable(const fs::path& folder) {
+    WB_CHECK(make_folder(folder));
+    WB_CHECK(ScratchFolder::create_in(folder));
+    return {};
+}
+
+CheckupItem check_cache() {
     const fs::path folder = DiskCache().folder();
-    const auto writable = make_folder(folder).and_then([&] { return ScratchFolder::create_in(folder); });
-    if (writable) return {"cache", Status::ok, folder.string()};
-    return {"cache", Status::warning, fmt::format("builds will not be cached: {}", writable.error().message)};
+    const auto writable = check_writable(folder);
+    if (writable) return {"cache", CheckupItem::Status::ok, folder.string()};
+    return {"cache", CheckupItem::Status::warning,
+            fmt::format("builds will not be cached: {}", writable.error().message)};
 }
 
 }  // namespace
 
-Checkup check_machine(RunnerClient& runner, const std::stop_token& stop) {
+Checkup run_checkup(RunnerClient& runner, const std::stop_token& stop) {
     Checkup checkup;
-    auto& checks = checkup.checks;
-    const auto settings = load_settings();
-    if (!settings) checks.push_back({"settings", Status::warning, settings.error().message});
+    auto& items = checkup.items;
+    const UsableSettings usable = load_usable_settings();
+    if (usable.damage) items.push_back({"settings", CheckupItem::Status::warning, usable.damage->message});
 
-    checkup.toolkits = find_toolkits(settings.value_or(Settings{}), stop);
+    checkup.toolkits = find_toolkits(usable.settings, stop);
     if (const auto preferred = choose_toolkit(checkup.toolkits, ""); !preferred) {
-        checks.push_back({"toolkit", Status::missing, preferred.error().message});
+        items.push_back({"toolkit", CheckupItem::Status::missing, preferred.error().message});
     } else {
-        for (const auto& problem : checkup.toolkits.problems) checks.push_back({"toolkit", Status::warning, problem});
+        for (const auto& problem : checkup.toolkits.problems)
+            items.push_back({"toolkit", CheckupItem::Status::warning, problem});
     }
     for (const auto& toolkit : checkup.toolkits.toolkits) {
-        checks.push_back(check_compiles(toolkit, stop));
-        if (checks.back().status == Status::ok)
-            checks.push_back(check_fast_compile(toolkit, settings.value_or(Settings{}), stop));
-        for (const auto& warning : toolkit.warnings) checks.push_back({"toolkit", Status::warning, warning});
-        checks.push_back(check_disassembler(toolkit));
+        items.push_back(check_compiles(toolkit, stop));
+        if (items.back().status == CheckupItem::Status::ok)
+            items.push_back(check_fast_compile(toolkit, usable.settings, stop));
+        for (const auto& warning : toolkit.warnings)
+            items.push_back({"toolkit", CheckupItem::Status::warning, warning});
+        items.push_back(check_disassembler(toolkit));
     }
-    checks.push_back(check_installer());
+    items.push_back(check_installer());
 
-    const auto gpus = runner.list(stop);
-    if (!gpus) checks.push_back({"gpu", Status::missing, gpus.error().message});
-    checkup.gpus = gpus.value_or(std::vector<Gpu>{});
-    for (const Gpu& gpu : checkup.gpus) checks.push_back({"gpu", Status::ok, gpu.describe()});
-    if (gpus) checks.push_back(check_profiler(checkup.toolkits, stop));
-    checks.push_back(check_cache());
+    if (const auto gpus = runner.list(stop)) {
+        checkup.gpus = *gpus;
+        for (const Gpu& gpu : checkup.gpus) items.push_back({"gpu", CheckupItem::Status::ok, gpu.describe()});
+        items.push_back(check_profiler(checkup.toolkits, stop));
+    } else {
+        items.push_back({"gpu", CheckupItem::Status::missing, gpus.error().message});
+    }
+    items.push_back(check_cache());
     return checkup;
 }
 
-std::string_view to_string(Check::Status status) {
-    return status == Status::ok ? "ok" : (status == Status::warning ? "warning" : "missing");
+std::string_view to_string(CheckupItem::Status status) {
+    if (status == CheckupItem::Status::ok) return "ok";
+    return status == CheckupItem::Status::warning ? "warning" : "missing";
 }
 
 }  // namespace warpbench

@@ -6,22 +6,22 @@
 namespace warpbench {
 
 /// One thing that Warpbench needs, and how this machine stands.
-struct Check {
+struct CheckupItem {
     enum class Status : std::uint8_t { ok, warning, missing };
 
-    std::string id;  ///< toolkit, fast_compile, disassembler, installer, gpu, cache or settings
+    std::string id;  ///< toolkit, fast_compile, disassembler, installer, gpu, profiler, cache or settings
     Status status = Status::ok;
     std::string message;  ///< what was found, or what is missing and how to get it
 };
 
 struct Checkup {
-    std::vector<Check> checks;
+    std::vector<CheckupItem> items;
     ToolkitSet toolkits;
     std::vector<Gpu> gpus;
 };
 
-Checkup check_machine(RunnerClient& runner, const std::stop_token& stop = {});
+Checkup run_checkup(RunnerClient& runner, const std::stop_token& stop = {});
 
-std::string_view to_string(Check::Status status);
+std::string_view to_string(CheckupItem::Status status);
 
 }  // namespace warpbench

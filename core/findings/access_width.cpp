@@ -21,6 +21,7 @@ struct Family {
 
     auto operator<=>(const Family&) const = default;
 };
+/// The accesses of one family, by their offsets.
 using Members = std::multimap<std::int64_t, const UserStatement*>;
 
 /// Neighbours that fill an aligned window.
@@ -31,24 +32,29 @@ struct Run {
     std::vector<const UserStatement*> statements{};
 };
 
-/// 0 for anything but a plain load or store of global or shared memory.
-int plain_access_bytes(const PtxInstruction& i) {
-    const bool ordered = i.has("volatile") || i.has("relaxed") || i.has("acquire") || i.has("release");
-    if ((i.opcode != "ld" && i.opcode != "st") || !(i.has("global") || i.has("shared")) || ordered) return 0;
-    const int elements = i.has("v4") ? 4 : (i.has("v2") ? 2 : 1);
-    return elements * parse_number<int>(i.modifier_list().back().substr(1)).value_or(0) / 8;
+/// Returns 0 for anything but a plain load or store of global or shared memory.
+int plain_access_bytes(const PtxInstruction& access) {
+    if (access.opcode != "ld" && access.opcode != "st") return 0;
+    if (!access.has("global") && !access.has("shared")) return 0;
+    if (access.has("volatile") || access.has("relaxed") || access.has("acquire") || access.has("release")) return 0;
+    int elements = 1;
+    if (access.has("v2")) elements = 2;
+    if (access.has("v4")) elements = 4;
+    return elements * parse_number<int>(access.modifier_list().back().substr(1)).value_or(0) / 8;
 }
 
-std::map<Family, Members> families_in(const Subject& subject, const PtxCode& code, const AddressFacts& facts) {
+std::map<Family, Members> families_in(const ExaminedFunction& subject, const PtxCode& code, const AddressFacts& facts) {
     std::map<Family, Members> families;
     std::unordered_map<std::string_view, std::size_t> last_set;
     // Inline assembly, as in __ldg, has its offset added beforehand.
     std::unordered_map<std::string_view, std::pair<std::string_view, std::int64_t>> offset_from;
     std::size_t last_barrier = 0;
     for (std::size_t at = 0; at < code.instructions.size(); ++at) {
-        const PtxInstruction& i = code.instructions[at];
-        if (const int bytes = plain_access_bytes(i); bytes > 0 && subject.statement_of(i) != nullptr) {
-            auto [base, offset] = ptx_address(i.operand(i.opcode == "st" ? 0 : 1));
+        const PtxInstruction& instruction = code.instructions[at];
+        const auto op = instruction.opcode;
+        const int bytes = plain_access_bytes(instruction);
+        if (bytes > 0 && subject.statement_of(instruction) != nullptr) {
+            auto [base, offset] = ptx_address(instruction.operand(op == "st" ? 0 : 1));
             if (const auto from = offset_from.find(base);
                 from != offset_from.end() && last_set[from->second.first] < last_set[base]) {
                 offset += from->second.second;
@@ -56,15 +62,22 @@ std::map<Family, Members> families_in(const Subject& subject, const PtxCode& cod
             }
             const ControlFlow& flow = code.outline.flow;
             const auto stretch = std::max({flow.blocks()[flow.block_of(at)].begin, last_barrier, last_set[base]});
-            families[{i.opcode == "st", i.has("shared"), bytes, facts.of(base).root, base, i.guard, stretch}].emplace(
-                offset, subject.statement_of(i));
+            const Family family{.store = op == "st",
+                                .shared = instruction.has("shared"),
+                                .bytes = bytes,
+                                .root = facts.of(base).root,
+                                .base = base,
+                                .guard = instruction.guard,
+                                .stretch = stretch};
+            families[family].emplace(offset, subject.statement_of(instruction));
         }
-        if (i.opcode.starts_with("bar") || i.opcode == "membar" || i.opcode == "fence") last_barrier = at;
-        for (const auto name : i.results()) {
-            const bool first = last_set.insert_or_assign(name, at).second;
-            const auto step = first && i.opcode == "add" ? ptx_integer(i.operand(2)) : std::nullopt;
+        if (op.starts_with("bar") || op == "membar" || op == "fence") last_barrier = at;
+        for (const auto name : instruction.results()) {
+            const bool is_first_write = last_set.insert_or_assign(name, at).second;
             offset_from.erase(name);
-            if (step) offset_from[name] = {i.operand(1), *step};
+            if (!is_first_write || op != "add") continue;
+            const auto step = ptx_integer(instruction.operand(2));
+            if (step) offset_from[name] = {instruction.operand(1), *step};
         }
     }
     return families;
@@ -84,14 +97,17 @@ void take_runs(const Family& family, Members& members, const AddressFact& base, 
             // A load may also fetch a fourth field that nobody reads. A store may not write it.
             const auto filled = std::ssize(offsets) * family.bytes;
             const bool full = filled == window || (!family.store && 4 * filled == std::ptrdiff_t{3} * window);
-            if (full) runs.push_back(std::move(run));
-            first = full ? members.erase(first, last) : last;
+            if (full) {
+                runs.push_back(std::move(run));
+                members.erase(first, last);
+            }
+            first = last;
         }
     }
 }
 
-/// PTX shows that a wide access would be aligned, on every target alike.
-std::vector<Run> runs_in(const Subject& subject, const PtxCode& code) {
+/// The runs are looked for in the PTX, which shows on every target alike whether a wide access would be aligned.
+std::vector<Run> runs_in(const ExaminedFunction& subject, const PtxCode& code) {
     const bool is_kernel = &code == subject.ptx.front() && subject.build.is_kernel(subject.function);
     const AddressFacts facts(code, is_kernel ? &subject.function : nullptr);
     auto families = families_in(subject, code, facts);
@@ -120,16 +136,15 @@ Place first_place(const Run& run) {
 }
 
 /// ptxas joins some accesses itself, so only those that are still narrow neighbours in the SASS count.
-std::vector<std::size_t> still_narrow(const Subject& subject, const Run& run) {
+std::vector<std::size_t> still_narrow(const ExaminedFunction& subject, const Run& run) {
     std::map<std::tuple<std::size_t, std::string_view, std::int64_t>, std::size_t> by_address;
     const auto kind = run.family.shared ? InstructionClass::shared_memory : InstructionClass::global_memory;
     for (const UserStatement* statement : std::set(run.statements.begin(), run.statements.end())) {
         for (const auto at : statement->sass) {
-            const Instruction& i = subject.sass->instructions[at];
-            if (i.kind != kind || !(run.family.store ? i.is_store() : i.is_load()) ||
-                access_bytes(i) != run.family.bytes)
-                continue;
-            if (const auto address = i.address())
+            const Instruction& access = subject.sass->instructions[at];
+            const bool same_direction = run.family.store ? access.is_store() : access.is_load();
+            if (access.kind != kind || !same_direction || access_bytes(access) != run.family.bytes) continue;
+            if (const auto address = access.address())
                 by_address[{subject.sass->outline.flow.block_of(at), address->base, address->offset}] = at;
         }
     }
@@ -146,16 +161,14 @@ std::vector<std::size_t> still_narrow(const Subject& subject, const Run& run) {
 
 }  // namespace
 
-std::vector<Finding> find_narrow_accesses(const Subject& subject) {
+std::vector<Finding> find_narrow_accesses(const ExaminedFunction& subject) {
     if (subject.sass == nullptr || subject.statements.empty()) return {};
     std::map<std::tuple<std::string, int, bool, bool, int>, Run> by_line;
     for (const PtxCode* code : subject.ptx) {
         for (const Run& run : runs_in(subject, *code)) {
             const Place place = first_place(run);
-            Run& merged =
-                by_line
-                    .try_emplace({place.file, place.line, run.family.store, run.family.shared, run.family.bytes}, run)
-                    .first->second;
+            const std::tuple key(place.file, place.line, run.family.store, run.family.shared, run.family.bytes);
+            Run& merged = by_line.try_emplace(key, run).first->second;
             merged.window = std::min(merged.window, run.window);
             merged.per_thread = merged.per_thread || run.per_thread;
             merged.statements.insert(merged.statements.end(), run.statements.begin(), run.statements.end());
@@ -165,7 +178,7 @@ std::vector<Finding> find_narrow_accesses(const Subject& subject) {
     for (const auto& [key, run] : by_line) {
         const auto evidence = still_narrow(subject, run);
         if (evidence.empty()) continue;
-        Finding& found = findings.emplace_back(subject.finding(FindingId::access_width, evidence));
+        Finding found = subject.finding(FindingId::access_width, evidence);
         found.place = first_place(run);
         // What all threads read alike is one broadcast for the warp, and seldom worth the change.
         found.severity = run.per_thread ? Severity::warning : Severity::note;
@@ -177,6 +190,7 @@ std::vector<Finding> find_narrow_accesses(const Subject& subject) {
             "The compiler does not know that the address is aligned to {0} bytes. Copy the whole of a struct declared "
             "alignas({0}), or use a vector type of that size. The buffer itself must be aligned too.",
             run.window);
+        findings.push_back(std::move(found));
     }
     return findings;
 }

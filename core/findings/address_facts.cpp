@@ -14,7 +14,7 @@ AddressFact either(const AddressFact& a, const AddressFact& b) {
     return {std::min(a.zero_bits, b.zero_bits), a.per_thread || b.per_thread, a.root.empty() ? b.root : a.root};
 }
 
-/// For an operand such as [name_param_2].
+/// Whether the parameter that an operand such as [name_param_2] names is a pointer in the kernel's signature.
 bool is_declared_pointer(const Function& kernel, std::string_view operand) {
     const auto types = split(after(after(kernel.display_name, kernel.short_name), "("), ',');
     const auto index = parse_number<std::size_t>(after(ptx_address(operand).first, kernel.name + "_param_"));
@@ -25,25 +25,40 @@ bool is_declared_pointer(const Function& kernel, std::string_view operand) {
 }  // namespace
 
 AddressFacts::AddressFacts(const PtxCode& code, const Function* kernel) {
-    std::unordered_map<std::string_view, std::string_view> parameters;
+    if (kernel != nullptr) find_pointer_parameters(code, *kernel);
     for (const auto& instruction : code.instructions) {
         for (const auto name : instruction.results()) facts_[name] = {};
-        if (kernel != nullptr && instruction.opcode == "ld" && instruction.has("param")) {
-            (is_declared_pointer(*kernel, instruction.operand(1)) ? pointers_ : parameters)[instruction.operand(0)] =
-                instruction.operand(1);
-        }
-        // One inside a struct, or of an extern "C" kernel, shows itself to be a pointer by how it is used.
-        const auto parameter =
-            instruction.opcode == "cvta" ? parameters.find(instruction.operand(1)) : parameters.end();
-        if (parameter != parameters.end()) pointers_.insert(*parameter);
     }
-    // From the best that could hold down to what does, which is what sees through a loop's counter.
-    for (bool changed = true; std::exchange(changed, false);) {
+    // Each fact starts as the best that could hold and is weakened until nothing changes. Going in this direction is
+    // what finds the alignment of a loop's counter.
+    bool changed = true;
+    while (changed) {
+        changed = false;
         for (const auto& instruction : code.instructions) {
             for (const auto name : instruction.results()) {
-                const AddressFact met = either(facts_[name], result_of(instruction));
-                changed = std::exchange(facts_[name], met) != met || changed;
+                AddressFact& fact = facts_[name];
+                const AddressFact weakened = either(fact, result_of(instruction));
+                if (weakened != fact) changed = true;
+                fact = weakened;
             }
+        }
+    }
+}
+
+void AddressFacts::find_pointer_parameters(const PtxCode& code, const Function& kernel) {
+    std::unordered_map<std::string_view, std::string_view> other_parameters;
+    for (const auto& instruction : code.instructions) {
+        if (instruction.opcode == "ld" && instruction.has("param")) {
+            const auto parameter = instruction.operand(1);
+            if (is_declared_pointer(kernel, parameter)) {
+                pointers_[instruction.operand(0)] = parameter;
+            } else {
+                other_parameters[instruction.operand(0)] = parameter;
+            }
+        } else if (instruction.opcode == "cvta") {
+            // A pointer inside a struct, or one of an extern "C" kernel, shows itself only by how it is used.
+            const auto converted = other_parameters.find(instruction.operand(1));
+            if (converted != other_parameters.end()) pointers_.insert(*converted);
         }
     }
 }
@@ -51,18 +66,20 @@ AddressFacts::AddressFacts(const PtxCode& code, const Function* kernel) {
 AddressFact AddressFacts::of(std::string_view operand) const {
     if (const auto known = facts_.find(operand); known != facts_.end()) return known->second;
     if (const auto number = ptx_integer(operand)) return {std::countr_zero(static_cast<std::uint64_t>(*number))};
-    if (operand.starts_with('%')) return {0, operand.starts_with("%tid") || operand.starts_with("%lane")};
-    const bool symbol =
+    if (operand.starts_with('%'))
+        return {.zero_bits = 0, .per_thread = operand.starts_with("%tid") || operand.starts_with("%lane")};
+    const bool is_symbol =
         !operand.empty() && (is_letter(operand.front()) || operand.front() == '_') && operand != "WARP_SZ";
-    return symbol ? AddressFact{assumed_zero_bits, false, operand} : AddressFact{0};
+    if (is_symbol) return {.zero_bits = assumed_zero_bits, .root = operand};
+    return {.zero_bits = 0};
 }
 
 AddressFact AddressFacts::result_of(const PtxInstruction& instruction) const {
     const auto op = instruction.opcode;
     if (const auto pointer = pointers_.find(instruction.operand(0)); pointer != pointers_.end() && op == "ld") {
-        return {assumed_zero_bits, false, pointer->second};
+        return {.zero_bits = assumed_zero_bits, .root = pointer->second};
     }
-    AddressFact result{0};
+    AddressFact result{.zero_bits = 0};
     for (const auto name : instruction.sources()) result.per_thread = result.per_thread || of(name).per_thread;
     if (instruction.has("f32") || instruction.has("f64") || instruction.has("hi") || instruction.results().size() != 1)
         return result;

@@ -8,24 +8,25 @@ namespace warpbench {
 
 /// What holds for every value that a PTX register can have.
 struct AddressFact {
-    int zero_bits = 64;       ///< at its low end
-    bool per_thread = false;  ///< it depends on the thread's index, or on something loaded
+    int zero_bits = 64;       ///< how many of its lowest bits are 0
+    bool per_thread = false;  ///< It depends on the thread's index, or on something loaded.
     std::string_view root{};  ///< the parameter or variable that it points into
 
     bool operator==(const AddressFact&) const = default;
 };
 
-/// Takes a kernel's pointer parameters and all variables to be aligned to 16 bytes: allocations are, and a variable
-/// can be made so.
+/// Works out the alignment of the addresses in a function. It takes a kernel's pointer parameters and all variables to
+/// be aligned to 16 bytes: allocations are, and a variable can be made so.
 class AddressFacts {
 public:
     /// `kernel` is null for a device function, of whose parameters nothing is known.
     AddressFacts(const PtxCode& code, const Function* kernel);
 
-    /// Of a register, a number or a symbol.
+    /// Returns what is known of a register, a number or a symbol.
     AddressFact of(std::string_view operand) const;
 
 private:
+    void find_pointer_parameters(const PtxCode& code, const Function& kernel);
     AddressFact result_of(const PtxInstruction& instruction) const;
 
     std::unordered_map<std::string_view, AddressFact> facts_;

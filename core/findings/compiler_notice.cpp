@@ -6,29 +6,33 @@ namespace warpbench {
 namespace {
 
 /// A notice starts with the instruction that it is about, such as wgmma.mma_async or 'setmaxnreg'.
-const PtxInstruction* instruction_named_in(const Subject& subject, std::string_view notice) {
+const PtxInstruction* instruction_named_in(const ExaminedFunction& subject, std::string_view notice) {
     consume(notice, "'");
     const auto name = consume_while(notice, [](char c) { return is_word_char(c) || c == '.'; });
+    if (name.empty()) return nullptr;
     for (const PtxCode* code : subject.ptx) {
         const auto found = std::ranges::find_if(
             code->instructions, [name](const PtxInstruction& i) { return i.mnemonic().starts_with(name); });
-        if (!name.empty() && found != code->instructions.end()) return &*found;
+        if (found != code->instructions.end()) return &*found;
     }
     return nullptr;
 }
 
 }  // namespace
 
-std::vector<Finding> find_compiler_notices(const Subject& subject) {
+std::vector<Finding> find_compiler_notices(const ExaminedFunction& subject) {
     std::vector<Finding> findings;
     for (const auto& [text, function] : subject.build.performance_notices) {
         const PtxInstruction* instruction = instruction_named_in(subject, text);
         const auto is_named = [&function](const PtxCode* code) { return code->section->name == function; };
-        // One that names no function belongs to those that have its instruction, or to all if it names none either.
-        const bool about_an_instruction = text.starts_with('\'');
-        if (function.empty() ? about_an_instruction && instruction == nullptr
-                             : std::ranges::none_of(subject.ptx, is_named))
+        if (function.empty()) {
+            // A notice that names no function belongs to those that have its instruction, or to all of them if it
+            // names no instruction either.
+            const bool names_an_instruction = text.starts_with('\'');
+            if (names_an_instruction && instruction == nullptr) continue;
+        } else if (std::ranges::none_of(subject.ptx, is_named)) {
             continue;
+        }
 
         const bool wgmma = text.starts_with("wgmma");
         Finding found = subject.finding(FindingId::compiler_notice, subject.matching([wgmma](const Instruction& i) {

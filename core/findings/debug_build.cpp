@@ -2,7 +2,7 @@
 
 namespace warpbench {
 
-std::vector<Finding> find_debug_build(const Subject& subject) {
+std::vector<Finding> find_debug_build(const ExaminedFunction& subject) {
     const std::string& flag = subject.build.options.unoptimised_by;
     if (flag.empty()) return {};
     return {

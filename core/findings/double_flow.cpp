@@ -5,8 +5,13 @@
 namespace warpbench {
 namespace {
 
-/// For a conversion, the result's type and the source's.
-std::pair<std::string_view, std::string_view> converted_types(const PtxInstruction& instruction) {
+struct ConvertedTypes {
+    std::string_view to;
+    std::string_view from;
+};
+
+/// Both types are empty for an instruction that is no conversion.
+ConvertedTypes converted_types(const PtxInstruction& instruction) {
     const auto modifiers = instruction.modifier_list();
     if (instruction.opcode != "cvt" || modifiers.size() < 2) return {};
     return {modifiers[modifiers.size() - 2], modifiers.back()};
@@ -17,8 +22,8 @@ bool is_memory(const PtxInstruction& instruction) {
     return op == "ld" || op == "ldu" || op == "st" || op == "atom" || op == "red";
 }
 
-/// The argument of a library routine, or a coefficient from its table.
-bool is_the_librarys(const PtxInstruction& access, const UserStatement* statement) {
+/// Whether an access moves the argument of a library routine, or a coefficient from its table.
+bool is_library_access(const PtxInstruction& access, const UserStatement* statement) {
     return statement != nullptr && statement->has_library_internals() && (!access.has("global") || access.has("nc"));
 }
 
@@ -47,28 +52,33 @@ struct Roles {
         for (const PtxInstruction* instruction : statement.ptx) {
             if (!instruction->has("f64") || is_memory(*instruction)) continue;
             const auto [to, from] = converted_types(*instruction);
-
-            // Not from 64 bits, which is how the rare path of sinf starts.
-            widens_integer = widens_integer || (to == "f64" && !from.starts_with('f') && !from.ends_with("64"));
-            narrows_to_float = narrows_to_float || to == "f32" || to == "f16";
-            ends = ends || instruction->opcode == "setp" || (from == "f64" && to != "f64");
-            computes = computes || (to.empty() && instruction->opcode != "mov" && instruction->opcode != "selp");
+            const auto op = instruction->opcode;
+            // A conversion from 64 bits does not count, because the rare path of sinf starts with one.
+            if (to == "f64" && !from.starts_with('f') && !from.ends_with("64")) widens_integer = true;
+            if (to == "f32" || to == "f16") narrows_to_float = true;
+            if (op == "setp" || (from == "f64" && to != "f64")) ends = true;
+            if (to.empty() && op != "mov" && op != "selp") computes = true;
         }
     }
 };
 
-/// Registers that doubles flow between, as disjoint sets.
+/// A web is a set of registers that doubles flow between. `find` names it by one of its registers.
 class Webs {
 public:
     void join(std::span<const std::string_view> registers) {
         for (const auto name : registers) {
-            const auto root = find(parents_.try_emplace(name, name).first->first);
+            parents_.try_emplace(name, name);
+            const auto root = find(name);
             parents_[root] = find(registers.front());
         }
     }
     bool has(std::string_view name) const { return parents_.contains(name); }
     std::string_view find(std::string_view name) {
-        while (parents_[name] != name) name = parents_[name] = parents_[parents_[name]];
+        while (parents_[name] != name) {
+            const auto grandparent = parents_[parents_[name]];
+            parents_[name] = grandparent;
+            name = grandparent;
+        }
         return name;
     }
 
@@ -76,14 +86,14 @@ private:
     std::unordered_map<std::string_view, std::string_view> parents_;
 };
 
-/// A type such as double2, or an intrinsic such as __dmul_rn or __int2double_rn.
+/// Whether a word is a type such as double2, or an intrinsic such as __dmul_rn or __int2double_rn.
 bool is_double_word(std::string_view word) {
     if (word.starts_with("__")) return contains(word, "double") || (word.starts_with("__d") && contains(word, "_r"));
     return consume(word, "double") && (word.empty() || is_digit(word.front()));
 }
 
-/// In so many words, or through a name that is declared so.
-bool names_double(const Subject& subject, const UserStatement& statement) {
+/// Whether a statement says double, itself or through a name that is declared as one.
+bool names_double(const ExaminedFunction& subject, const UserStatement& statement) {
     const auto says_double = [](const std::string& code) {
         return std::ranges::any_of(source_words(code), is_double_word);
     };
@@ -101,9 +111,37 @@ bool names_double(const Subject& subject, const UserStatement& statement) {
     });
 }
 
+/// What the code does with the doubles of one web.
+struct WebUse {
+    std::set<const UserStatement*> statements;
+    bool is_in_memory = false;  ///< The user's code loads, stores or passes them.
+    bool comes_from_floats = false;
+};
+
+std::map<std::string_view, WebUse> web_uses(const ExaminedFunction& subject, const PtxCode& code) {
+    Webs webs;
+    for (const auto& instruction : code.instructions) webs.join(double_registers(instruction));
+    std::map<std::string_view, WebUse> uses;
+    for (const auto& instruction : code.instructions) {
+        const UserStatement* statement = subject.statement_of(instruction);
+        const auto registers = double_registers(instruction);
+        if (!registers.empty() && instruction.has("f64") && statement != nullptr) {
+            WebUse& use = uses[webs.find(registers.front())];
+            use.statements.insert(statement);
+            if (converted_types(instruction).from == "f32") use.comes_from_floats = true;
+        }
+        if (!is_memory(instruction)) continue;
+        auto moved = instruction.opcode.starts_with("ld") ? instruction.results() : instruction.sources();
+        std::erase_if(moved, [&](std::string_view name) { return !webs.has(name); });
+        if (moved.empty() || is_library_access(instruction, statement)) continue;
+        for (const auto name : moved) uses[webs.find(name)].is_in_memory = true;
+    }
+    return uses;
+}
+
 }  // namespace
 
-std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles(const Subject& subject) {
+std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles(const ExaminedFunction& subject) {
     std::set<const UserStatement*> passing;
     std::set<const UserStatement*> holding;
     for (const auto& [key, statement] : subject.statements) {
@@ -113,34 +151,16 @@ std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles
     }
     if (passing.empty()) return {};
 
+    const auto means_double = [&](const UserStatement* statement) {
+        return holding.contains(statement) || names_double(subject, *statement);
+    };
     std::set<const UserStatement*> fed_by_floats;
     for (const PtxCode* code : subject.ptx) {
-        Webs webs;
-        std::map<std::string_view, std::set<const UserStatement*>> members;
-        std::set<std::string_view> deliberate;
-        std::set<std::string_view> from_floats;
-        for (const auto& instruction : code->instructions) webs.join(double_registers(instruction));
-        for (const auto& instruction : code->instructions) {
-            const UserStatement* statement = subject.statement_of(instruction);
-            if (const auto registers = double_registers(instruction);
-                !registers.empty() && instruction.has("f64") && statement != nullptr) {
-                members[webs.find(registers.front())].insert(statement);
-                if (converted_types(instruction).second == "f32") from_floats.insert(webs.find(registers.front()));
-            }
-            if (!is_memory(instruction)) continue;
-            auto moved = instruction.opcode.starts_with("ld") ? instruction.results() : instruction.sources();
-            std::erase_if(moved, [&](std::string_view name) { return !webs.has(name); });
-            if (moved.empty() || is_the_librarys(instruction, statement)) continue;
-            for (const auto name : moved) deliberate.insert(webs.find(name));
-        }
-        for (const auto& [web, statements] : members) {
-            const bool meant =
-                deliberate.contains(web) || std::ranges::any_of(statements, [&](const UserStatement* statement) {
-                    return holding.contains(statement) || names_double(subject, *statement);
-                });
-            for (const UserStatement* statement : statements) {
-                if (meant) passing.erase(statement);
-                if (from_floats.contains(web)) fed_by_floats.insert(statement);
+        for (const auto& [web, use] : web_uses(subject, *code)) {
+            const bool is_meant = use.is_in_memory || std::ranges::any_of(use.statements, means_double);
+            for (const UserStatement* statement : use.statements) {
+                if (is_meant) passing.erase(statement);
+                if (use.comes_from_floats) fed_by_floats.insert(statement);
             }
         }
     }

@@ -7,8 +7,8 @@ namespace warpbench {
 /// What a statement's doubles come from or turn into.
 enum class DoubleNeighbours : std::uint8_t { floats, integers };
 
-/// The statements whose doubles are made from floats or integers and are all gone again by the statement's end. A
-/// double that is loaded, stored, passed, or carried on to another statement is one that the user holds on purpose.
-std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles(const Subject& subject);
+/// Returns the statements whose doubles are made from floats or integers and are all gone again by the statement's end.
+/// A double that is loaded, stored, passed, or carried on to another statement is one that the user holds on purpose.
+std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles(const ExaminedFunction& subject);
 
 }  // namespace warpbench

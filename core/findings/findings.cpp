@@ -8,17 +8,34 @@
 namespace warpbench {
 namespace {
 
-using Rule = std::vector<Finding> (*)(const Subject&);
+using Rule = std::vector<Finding> (*)(const ExaminedFunction&);
 
-constexpr std::array source_rules{find_compiler_notices, find_spills,        find_register_cap,
-                                  find_local_arrays,     find_stray_doubles, find_integer_divisions,
-                                  find_narrow_accesses,  find_precise_math};
-constexpr std::array code_rules{find_in_machine_code};
+// Findings of equal rank keep the order of their rules.
+constexpr std::array cuda_rules{find_compiler_notices, find_spills,        find_register_cap,
+                                find_local_arrays,     find_stray_doubles, find_integer_divisions,
+                                find_narrow_accesses,  find_precise_math};
+// PTX spells out each f64 and each rounding mode, so neither can be there by accident.
+constexpr std::array ptx_rules{find_compiler_notices,  find_spills,         find_register_cap, find_local_arrays,
+                               find_integer_divisions, find_narrow_accesses};
+constexpr std::array compiled_file_rules{find_in_machine_code};
 
-std::vector<Finding> find_in(const Subject& subject, std::span<const Rule> rules) {
+std::span<const Rule> rules_for(InputKind kind) {
+    switch (kind) {
+        case InputKind::cuda_source:
+            return cuda_rules;
+        case InputKind::ptx:
+            return ptx_rules;
+        case InputKind::compiled_file:
+            break;
+    }
+    return compiled_file_rules;
+}
+
+std::vector<Finding> find_in(const ExaminedFunction& subject, std::span<const Rule> rules) {
     // Unoptimised code trips most rules, for reasons that the real build does not have.
     if (auto debug = find_debug_build(subject); !debug.empty()) {
-        return subject.build.is_kernel(subject.function) ? debug : std::vector<Finding>{};
+        if (!subject.build.is_kernel(subject.function)) return {};
+        return debug;
     }
     std::vector<Finding> findings;
     for (const Rule rule : rules) {
@@ -33,12 +50,12 @@ std::vector<Finding> find_in(const Subject& subject, std::span<const Rule> rules
 BuildFindings find_in_build(const Build& build, const PtxProgram& ptx, const SassProgram* sass) {
     BuildFindings all;
     UserSource source(build);
+    const auto rules = rules_for(build.snapshot.kind());
     for (const auto* functions : {&build.kernels, &build.functions}) {
         for (const Function& function : *functions) {
             if (!function.inside.empty()) continue;
-            const Subject subject(build, function, ptx, sass, source);
-            all[function.name] = {subject.place(),
-                                  build.modules ? find_in(subject, code_rules) : find_in(subject, source_rules)};
+            const ExaminedFunction subject(build, function, ptx, sass, source);
+            all[function.name] = {subject.place(), find_in(subject, rules)};
         }
     }
     return all;
@@ -47,14 +64,16 @@ BuildFindings find_in_build(const Build& build, const PtxProgram& ptx, const Sas
 std::vector<Finding> code_only_findings(const Build& build, const Function& function, const PtxProgram& ptx,
                                         const SassProgram* sass) {
     UserSource source(build);
-    return find_in(Subject(build, function, ptx, sass, source), code_rules);
+    return find_in(ExaminedFunction(build, function, ptx, sass, source), compiled_file_rules);
 }
 
 bool ranks_above(const Finding& a, const Finding& b) {
+    enum class Tier : std::uint8_t { matters, not_profiled, negligible };
     const auto rank = [](const Finding& finding) {
-        if (!finding.sample_share && !finding.is_measured()) return std::tuple(1, finding.severity, -finding.weight);
+        if (!finding.sample_share && !finding.is_measured())
+            return std::tuple(Tier::not_profiled, finding.severity, -finding.weight);
         const double share = finding.sample_share.value_or(finding.weight);
-        return std::tuple(share >= notable_share ? 0 : 2, Severity::warning, -share);
+        return std::tuple(share >= notable_share ? Tier::matters : Tier::negligible, Severity::warning, -share);
     };
     return rank(a) < rank(b);
 }

@@ -11,20 +11,22 @@ struct FunctionFindings {
     std::vector<Finding> findings;
 };
 
-/// By mangled name, for each kernel and each device function with a section of its own. A kernel's findings cover
-/// the copies of its callees. With no `sass`, only the rules that need no instructions speak.
+/// By mangled name.
 using BuildFindings = std::map<std::string, FunctionFindings>;
+
+/// Runs the rules on each kernel, and on each device function that has a section of its own. A kernel's findings cover
+/// the copies of its callees. If `sass` is null, only the rules that need no instructions find anything.
 BuildFindings find_in_build(const Build& build, const PtxProgram& ptx, const SassProgram* sass);
 
-/// What a compiled file with this code would get, whether or not there is a source.
+/// Returns the findings that a compiled file with this code would get, whether or not there is a source.
 std::vector<Finding> code_only_findings(const Build& build, const Function& function, const PtxProgram& ptx,
                                         const SassProgram* sass);
 
-/// Of a profile's samples.
+/// A finding matters when at least this share of a profile's samples is charged to it.
 constexpr double notable_share = 0.01;
 
-/// Warnings before notes, and then by weight. Before all those come the findings that a profile shows to matter, and
-/// after them those that it shows not to.
+/// Orders warnings before notes, and then by weight. The findings that a profile shows to matter come before all of
+/// those, and the ones that it shows not to matter come last.
 bool ranks_above(const Finding& a, const Finding& b);
 
 }  // namespace warpbench

@@ -20,7 +20,7 @@ bool is_math_function(std::string_view word) {
     return std::ranges::count(names, word) > 0;
 }
 
-/// As in (float)0.3 and T(0.3), which the compiler folds.
+/// Whether the word at `at` is cast, as in (float)0.3 and T(0.3). The compiler folds such a cast.
 bool is_cast(std::span<const std::string_view> words, std::size_t at) {
     const std::size_t start = at > 0 && words[at - 1] == "-" ? at - 1 : at;
     const auto back = [&](std::size_t distance) { return start >= distance ? words[start - distance] : ""; };
@@ -37,13 +37,19 @@ bool has_double_literal(std::string_view code) {
     return false;
 }
 
+/// A constant such as M_PI, unless the user defines it or it is the float form.
+bool is_library_double(const ExaminedFunction& subject, std::string_view word) {
+    if (!word.starts_with("M_") && !word.starts_with("CUDART_") && !word.starts_with("DBL_")) return false;
+    return !word.ends_with("_F") && !word.ends_with('f') && subject.source.expansion_of(word).empty();
+}
+
 /// What in a statement's text brings the double in.
-struct Cause {
+struct DoubleCause {
     std::string what;
     std::string remedy;
 };
 
-std::optional<Cause> cause_in(const Subject& subject, const UserStatement& statement) {
+std::optional<DoubleCause> cause_in(const ExaminedFunction& subject, const UserStatement& statement) {
     const std::string code = subject.code_at(statement.place);
     const auto words = source_words(code);
     std::vector<std::string> culprits;
@@ -51,12 +57,9 @@ std::optional<Cause> cause_in(const Subject& subject, const UserStatement& state
     for (std::size_t i = 0; i < words.size(); ++i) {
         const auto word = words[i];
         if (is_cast(words, i) || std::ranges::count(culprits, word) > 0) continue;
-        const bool library_constant =
-            (word.starts_with("M_") || word.starts_with("CUDART_") || word.starts_with("DBL_")) &&
-            !word.ends_with("_F") && !word.ends_with('f') && subject.source.expansion_of(word).empty();
         if (is_double_literal(word)) {
             fixes.push_back(fmt::format("{}f", word));
-        } else if (library_constant || has_double_literal(subject.source.expansion_of(word))) {
+        } else if (is_library_double(subject, word) || has_double_literal(subject.source.expansion_of(word))) {
             fixes.push_back(fmt::format("float({})", word));
         } else {
             continue;
@@ -72,18 +75,26 @@ std::optional<Cause> cause_in(const Subject& subject, const UserStatement& state
         function = std::ranges::find_if(words, is_math_function);
     if (function != words.end()) fixes.push_back(fmt::format("{}f", *function));
     if (fixes.empty()) return std::nullopt;
-    return Cause{culprits.empty() ? fmt::format("{} computes in double when it is given an integer", *function)
-                                  : fmt::format("{} {}", join_with_and(culprits),
-                                                culprits.size() == 1 ? "is a double" : "are doubles"),
-                 fmt::format("Write {}.", join_with_and(fixes))};
+    const std::string remedy = fmt::format("Write {}.", join_with_and(fixes));
+    if (culprits.empty())
+        return DoubleCause{fmt::format("{} computes in double when it is given an integer", *function), remedy};
+    const std::string_view verb = culprits.size() == 1 ? "is a double" : "are doubles";
+    return DoubleCause{fmt::format("{} {}", join_with_and(culprits), verb), remedy};
+}
+
+bool computes_or_calls(const Instruction& instruction) {
+    return instruction.kind == InstructionClass::fp64 || instruction.is_call();
+}
+
+bool touches_doubles(const Instruction& instruction) {
+    return instruction.kind == InstructionClass::fp64 || instruction.has("F64");
 }
 
 }  // namespace
 
-std::vector<Finding> find_stray_doubles(const Subject& subject) {
-    // PTX says f64 in so many words, and so does a template that is instantiated for double.
-    if (subject.build.snapshot.is_ptx() || std::ranges::count(source_words(subject.function.short_name), "double") > 0)
-        return {};
+std::vector<Finding> find_stray_doubles(const ExaminedFunction& subject) {
+    // A template that is instantiated for double is meant to use it.
+    if (std::ranges::count(source_words(subject.function.short_name), "double") > 0) return {};
     const auto passing = statements_with_passing_doubles(subject);
     std::vector<Finding> findings;
     for (const auto& [key, statement] : subject.statements) {
@@ -92,18 +103,13 @@ std::vector<Finding> find_stray_doubles(const Subject& subject) {
             return i->opcode == "cvt" && i->has("f64") && subject.library_depth(*i) <= 1;
         };
         if (!passing.contains(&statement) || std::ranges::none_of(statement.ptx, is_the_users)) continue;
-        if (subject
-                .matching(statement,
-                          [](const Instruction& i) { return i.kind == InstructionClass::fp64 || i.is_call(); })
-                .empty())
-            continue;
-        const auto evidence = subject.matching(
-            statement, [](const Instruction& i) { return i.kind == InstructionClass::fp64 || i.has("F64"); });
+        if (subject.matching(statement, computes_or_calls).empty()) continue;
+        const auto evidence = subject.matching(statement, touches_doubles);
         if (evidence.empty()) continue;
         const auto cause = cause_in(subject, statement);
         const bool floats = passing.at(&statement) == DoubleNeighbours::floats;
         if (!cause && !floats) continue;
-        Finding& found = findings.emplace_back(subject.finding(FindingId::fp64, evidence));
+        Finding found = subject.finding(FindingId::fp64, evidence);
         found.severity = cause && floats ? Severity::warning : Severity::note;
         found.message = fmt::format("{} code computes in FP64{}{}", floats ? "float" : "integer",
                                     loop_text(found.loop_depth), cause ? ", because " + cause->what : "");
@@ -111,6 +117,7 @@ std::vector<Finding> find_stray_doubles(const Subject& subject) {
             (cause ? cause->remedy : "If that is not meant, look for a constant or a function that gives a double.") +
             " FP64 runs at half the FP32 rate at best, and at 1/32 or 1/64 of it on most GPUs; the conversions cost "
             "more again.";
+        findings.push_back(std::move(found));
     }
     return findings;
 }

@@ -11,29 +11,42 @@ struct FrameAddress {
 };
 using FrameAddresses = std::unordered_map<std::string_view, FrameAddress>;
 
-/// nvcc starts each variable's address as the frame pointer plus the variable's offset.
+/// Returns the address in the frame that an instruction computes from those known so far, if it computes one. nvcc
+/// starts each variable's address as the frame pointer plus the variable's offset.
+std::optional<FrameAddress> computed_address(const PtxInstruction& instruction, const FrameAddresses& known) {
+    const auto op = instruction.opcode;
+    if (op != "add" && op != "sub" && op != "or" && op != "mad" && op != "mov" && op != "cvta" && op != "selp")
+        return std::nullopt;
+    std::optional<FrameAddress> result;
+    if (instruction.operand(1) == "%SP" || instruction.operand(1) == "%SPL") {
+        if (const auto offset = ptx_integer(instruction.operand(2))) result = FrameAddress{*offset};
+    }
+    const auto sources = instruction.sources();
+    for (const auto name : sources) {
+        const auto from = known.find(name);
+        if (from == known.end()) continue;
+        const bool indexed = from->second.indexed || sources.size() > 1 || name == instruction.operand(0);
+        result = FrameAddress{from->second.slot, indexed};
+    }
+    return result;
+}
+
 FrameAddresses frame_addresses(const PtxCode& code) {
     FrameAddresses addresses;
-    for (bool changed = true; std::exchange(changed, false);) {
-        for (const PtxInstruction& i : code.instructions) {
-            const auto op = i.opcode;
-            if (op != "add" && op != "sub" && op != "or" && op != "mad" && op != "mov" && op != "cvta" && op != "selp")
-                continue;
-            std::optional<FrameAddress> result;
-            if (i.operand(1) == "%SP" || i.operand(1) == "%SPL") {
-                if (const auto offset = ptx_integer(i.operand(2))) result = FrameAddress{*offset};
-            }
-            const auto sources = i.sources();
-            for (const auto name : sources) {
-                if (const auto from = addresses.find(name); from != addresses.end()) {
-                    result = FrameAddress{from->second.slot,
-                                          from->second.indexed || sources.size() > 1 || name == i.operand(0)};
-                }
-            }
+    bool changed = true;
+    while (changed) {
+        changed = false;
+        for (const PtxInstruction& instruction : code.instructions) {
+            const auto result = computed_address(instruction, addresses);
             if (!result) continue;
-            const auto [known, added] = addresses.try_emplace(i.operand(0), *result);
-            const bool indexed = known->second.indexed || known->second != *result;
-            changed = std::exchange(known->second.indexed, indexed) != indexed || added || changed;
+            const auto [entry, added] = addresses.try_emplace(instruction.operand(0), *result);
+            if (added) changed = true;
+            // A register that can hold two different addresses is chosen at run time, like an index.
+            FrameAddress& known = entry->second;
+            if (!known.indexed && known != *result) {
+                known.indexed = true;
+                changed = true;
+            }
         }
     }
     return addresses;
@@ -41,17 +54,17 @@ FrameAddresses frame_addresses(const PtxCode& code) {
 
 }  // namespace
 
-std::vector<FrameSlot> frame_slots(const Subject& subject, const PtxCode& code) {
+std::vector<FrameSlot> frame_slots(const ExaminedFunction& subject, const PtxCode& code) {
     if (code.local_bytes == 0) return {};
     const FrameAddresses addresses = frame_addresses(code);
     std::map<std::int64_t, FrameSlot> by_offset;
-    for (const auto& [name, address] : addresses) by_offset[address.slot];
-    for (const PtxInstruction& i : code.instructions) {
-        const UserStatement* statement = subject.statement_of(i);
-        if (statement == nullptr || (i.opcode != "ld" && i.opcode != "st")) continue;
-        const bool passes = i.has("param");
-        const auto address =
-            addresses.find(passes ? i.operand(1) : ptx_address(i.operand(i.opcode == "st" ? 0 : 1)).first);
+    for (const auto& [name, address] : addresses) by_offset.try_emplace(address.slot);
+    for (const PtxInstruction& access : code.instructions) {
+        const UserStatement* statement = subject.statement_of(access);
+        if (statement == nullptr || (access.opcode != "ld" && access.opcode != "st")) continue;
+        const bool passes = access.has("param");
+        const auto memory_operand = access.operand(access.opcode == "st" ? 0 : 1);
+        const auto address = addresses.find(passes ? access.operand(1) : ptx_address(memory_operand).first);
         if (address == addresses.end()) continue;
         FrameSlot& slot = by_offset[address->second.slot];
         slot.users.insert(statement);
@@ -61,8 +74,9 @@ std::vector<FrameSlot> frame_slots(const Subject& subject, const PtxCode& code) 
     std::vector<FrameSlot> slots;
     for (auto slot = by_offset.begin(); slot != by_offset.end(); ++slot) {
         const auto next = std::next(slot);
-        slots.emplace_back(std::move(slot->second)).bytes =
-            (next == by_offset.end() ? code.local_bytes : next->first) - slot->first;
+        const std::int64_t end = next == by_offset.end() ? code.local_bytes : next->first;
+        slot->second.bytes = end - slot->first;
+        slots.push_back(std::move(slot->second));
     }
     return slots;
 }

@@ -14,6 +14,6 @@ struct FrameSlot {
     std::set<const UserStatement*> passers{};   ///< those that give its address to a call
 };
 
-std::vector<FrameSlot> frame_slots(const Subject& subject, const PtxCode& code);
+std::vector<FrameSlot> frame_slots(const ExaminedFunction& subject, const PtxCode& code);
 
 }  // namespace warpbench

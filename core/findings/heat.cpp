@@ -9,23 +9,25 @@
 namespace warpbench {
 namespace {
 
-using Spot = Heat::Spot;
-
-void place_counters(std::vector<Spot>& spots, const std::map<std::uint32_t, Counters>& counted) {
+void place_counters(std::vector<Heat::Spot>& spots, const std::map<std::uint32_t, Counters>& counted) {
     for (auto [address, counters] : counted) {
-        const auto next = std::ranges::upper_bound(spots, address, {}, [](const Spot& s) { return s.row().address; });
+        const auto next =
+            std::ranges::upper_bound(spots, address, {}, [](const Heat::Spot& spot) { return spot.row().address; });
         if (next == spots.begin()) continue;
         const auto here = std::prev(next);
         // A warp that waits for its stores after EXIT is sampled at whatever follows, which may be another function.
-        if (here != spots.begin() && here->row().address == address && counters.of(Stall::drain) > 0 &&
-            here->code->instructions[here->instruction - 1].opcode == "EXIT")
-            std::prev(here)->counters.of(Stall::drain) += std::exchange(counters.of(Stall::drain), 0);
+        const bool follows_exit = here != spots.begin() && here->row().address == address &&
+                                  here->code->instructions[here->instruction - 1].opcode == "EXIT";
+        if (follows_exit && counters.of(Stall::drain) > 0) {
+            std::prev(here)->counters.of(Stall::drain) += counters.of(Stall::drain);
+            counters.of(Stall::drain) = 0;
+        }
         here->counters += counters;
     }
 }
 
-/// Of the instructions that it waits for, those that ran and could have caused a stall of this kind.
-std::set<std::size_t> causes_of(const std::vector<Spot>& spots, const Spot& waiting, Stall stall) {
+/// Returns the instructions that `waiting` waits for, if they ran and could have caused a stall of this kind.
+std::set<std::size_t> causes_of(const std::vector<Heat::Spot>& spots, const Heat::Spot& waiting, Stall stall) {
     std::set<std::size_t> causes;
     const ControlBits bits = control_bits(waiting.row());
     for (int barrier = 0; barrier < scoreboard_count; ++barrier) {
@@ -40,8 +42,8 @@ std::set<std::size_t> causes_of(const std::vector<Spot>& spots, const Spot& wait
     return causes;
 }
 
-void charge_waits(std::vector<Spot>& spots) {
-    for (Spot& spot : spots) {
+void charge_waits(std::vector<Heat::Spot>& spots) {
+    for (Heat::Spot& spot : spots) {
         spot.charged += static_cast<double>(spot.counters.samples());
         for (const Stall stall : {Stall::long_scoreboard, Stall::short_scoreboard}) {
             if (spot.counters.of(stall) == 0) continue;
@@ -81,7 +83,7 @@ void Heat::gather_lines() {
         for (const Spot& spot : spots) {
             if (spot.counters == Counters{}) continue;
             most_samples_ = std::max(most_samples_, spot.counters.samples());
-            Line& line = by_place.try_emplace({spot.place.file, spot.place.line}, Line{spot.place}).first->second;
+            Line& line = by_place[{spot.place.file, spot.place.line}];
             line.counters += spot.counters;
             line.spots.push_back(&spot);
         }
@@ -94,7 +96,7 @@ void Heat::gather_lines() {
     std::ranges::stable_sort(lines_, std::greater{}, [](const Line& line) { return line.counters.samples(); });
 }
 
-std::span<const Spot> Heat::spots_in(const SassCode* code) const {
+std::span<const Heat::Spot> Heat::spots_in(const SassCode* code) const {
     const auto found = spots_.find(code);
     return found == spots_.end() ? std::span<const Spot>() : found->second;
 }
@@ -102,9 +104,10 @@ std::span<const Spot> Heat::spots_in(const SassCode* code) const {
 std::map<int, Counters> Heat::by_line_of(std::string_view file) const {
     std::map<int, Counters> lines;
     const auto index = listing_.file_index(file);
+    if (!index) return lines;
     for (const auto& [code, spots] : spots_) {
         for (const Spot& spot : spots) {
-            const int line = index ? listing_.line_in(spot.row(), *index) : 0;
+            const int line = listing_.line_in(spot.row(), *index);
             if (line != 0 && spot.counters != Counters{}) lines[line] += spot.counters;
         }
     }
@@ -113,10 +116,10 @@ std::map<int, Counters> Heat::by_line_of(std::string_view file) const {
 
 double Heat::share_charged_to(const SassCode* code, std::span<const Evidence> evidence) const {
     const auto spots = spots_in(code);
+    if (spots.empty()) return 0;
     double charged = 0;
     for (const Evidence& item : evidence) {
-        if (const auto at = spots.empty() ? std::nullopt : code->instruction_at(item.address))
-            charged += spots[*at].charged;
+        if (const auto at = code->instruction_at(item.address)) charged += spots[*at].charged;
     }
     return std::clamp(share_of(charged, static_cast<double>(total_.samples())), 0.0, 1.0);
 }

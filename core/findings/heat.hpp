@@ -10,12 +10,13 @@ namespace warpbench {
 /// A profile, laid over the SASS of a build that has its code. It points into the program.
 class Heat {
 public:
+    /// One instruction, and what was counted there.
     struct Spot {
         const SassCode* code = nullptr;
         std::size_t instruction = 0;
         Place place{};
         Counters counters{};
-        /// The samples that are its doing: its own, but with each wait for a result charged to what gives the result.
+        /// The samples that it causes. A wait for a result is charged to the instruction that gives the result.
         double charged = 0;
 
         const ListingRow& row() const { return *code->instructions[instruction].row; }
@@ -32,15 +33,15 @@ public:
     Heat(const Heat&) = delete;
     Heat& operator=(const Heat&) = delete;
 
-    /// With code that the build does not list, such as printf's or a linked source's.
+    /// The total includes code that the build does not list, such as printf's or a linked source's.
     const Counters& total() const { return total_; }
     double share(const Counters& part) const { return share_of(part.samples(), total_.samples()); }
-    /// One for each instruction; none if the launch never got there.
+    /// Returns one spot for each instruction, or none if the launch never got to this code.
     std::span<const Spot> spots_in(const SassCode* code) const;
     std::uint64_t most_samples() const { return most_samples_; }
-    /// Those that ran, the most sampled first.
+    /// The lines that ran, the most sampled first.
     const std::vector<Line>& lines() const { return lines_; }
-    /// By line of one file, with what is inlined there.
+    /// Sums the counters by line of one file. A line includes what is inlined there.
     std::map<int, Counters> by_line_of(std::string_view file) const;
     /// The share of all samples that is charged to these instructions.
     double share_charged_to(const SassCode* code, std::span<const Evidence> evidence) const;

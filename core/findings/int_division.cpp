@@ -10,7 +10,7 @@ bool is_integer_division(const PtxInstruction& instruction) {
            !instruction.has("f64");
 }
 
-/// What an operand is a copy of, or else the operand itself.
+/// Returns the operand that this one is a copy of, or else the operand itself.
 std::string_view original_of(std::string_view operand, const PtxCode& code) {
     const auto defines = [&operand](const PtxInstruction& i) { return i.operand(0) == operand; };
     for (int copies = 0; copies < 3 && std::ranges::count_if(code.instructions, defines) == 1; ++copies) {
@@ -37,13 +37,16 @@ bool is_loop_header(std::string_view statement) {
 bool has_operator(const std::string& statement, std::string_view sign) {
     const auto words = source_words(statement);
     for (std::size_t i = 0; i + 2 < words.size(); ++i) {
-        if (words[i] == sign && !is_digit(words[words[i + 1] == "=" ? i + 2 : i + 1].front())) return true;
+        if (words[i] != sign) continue;
+        const auto divisor = words[i + 1] == "=" ? words[i + 2] : words[i + 1];
+        if (!is_digit(divisor.front())) return true;
     }
     return false;
 }
 
-/// The first line from `place` to `last` that divides. The compiler may make either operation from the other.
-std::optional<Place> written_between(const Subject& subject, const Place& first, int last, bool quotient) {
+/// Returns the first line from `first` to `last` that divides. Both signs are tried, because the compiler may make
+/// either operation from the other.
+std::optional<Place> written_between(const ExaminedFunction& subject, const Place& first, int last, bool quotient) {
     for (const std::string_view sign : {quotient ? "/" : "%", quotient ? "%" : "/"}) {
         for (Place place = first; place.line <= last; ++place.line) {
             if (has_operator(subject.expanded_code_at(place), sign)) return place;
@@ -62,51 +65,63 @@ struct Division {
 
 /// A 64-bit division loses its line when the compiler adds a 32-bit short cut to it, and its instructions then count
 /// to the line before. It is written between there and the line of what follows, or in a function inlined there.
-std::optional<Division> locate(const Subject& subject, const PtxCode& code, std::size_t at) {
+std::optional<Division> locate_division(const ExaminedFunction& subject, const PtxCode& code, std::size_t at) {
     const PtxInstruction& division = code.instructions[at];
     const auto has_line = [](const PtxInstruction& i) { return i.row->origin != 0; };
     const auto here = code.instructions.begin() + static_cast<std::ptrdiff_t>(at);
     const auto earlier = std::find_if(std::reverse_iterator(here + 1), code.instructions.rend(), has_line);
     const auto later = std::find_if(here, code.instructions.end(), has_line);
-    const UserStatement* statement = earlier == code.instructions.rend() ? nullptr : subject.statement_of(*earlier);
+    if (earlier == code.instructions.rend()) return std::nullopt;
+    const UserStatement* statement = subject.statement_of(*earlier);
     const auto divisor = original_of(division.operand(2), code);
     if (statement == nullptr || !divisor.starts_with('%')) return std::nullopt;
 
-    Division found{statement, subject.place_of(*earlier), division.modifiers.ends_with("64"), division.opcode == "div"};
-    if (subject.build.snapshot.is_ptx()) return found;
+    Division found{.statement = statement,
+                   .place = subject.place_of(*earlier),
+                   .wide = division.modifiers.ends_with("64"),
+                   .has_quotient = division.opcode == "div"};
+    if (subject.source.is_ptx()) return found;
     // The compiler divides by a loop's stride to count its trips before unrolling it, which is not the user's doing.
     const bool may_count_trips =
         found.has_quotient && division.modifiers.starts_with(".u") && is_a_stride(divisor, code);
     if (may_count_trips && is_loop_header(subject.code_at(found.place))) return std::nullopt;
 
-    const Place next = later == code.instructions.end() ? Place{} : subject.place_of(*later);
-    const int last = has_line(division) ? found.place.line
-                                        : std::max(found.place.line + 1, next.file == found.place.file ? next.line : 0);
-    const auto written = written_between(subject, found.place, last, found.has_quotient);
-    if (!written && (has_line(division) || may_count_trips || subject.library_depth(*earlier) > 0)) return std::nullopt;
-    found.place = written.value_or(found.place);
-    found.has_quotient =
-        written ? has_operator(subject.expanded_code_at(found.place), "/") && found.has_quotient : found.has_quotient;
+    int last = found.place.line;
+    if (!has_line(division)) {
+        const Place next = later == code.instructions.end() ? Place{} : subject.place_of(*later);
+        ++last;
+        if (next.file == found.place.file) last = std::max(last, next.line);
+    }
+    if (const auto written = written_between(subject, found.place, last, found.has_quotient)) {
+        found.place = *written;
+        if (!has_operator(subject.expanded_code_at(found.place), "/")) found.has_quotient = false;
+        return found;
+    }
+    if (has_line(division) || may_count_trips || subject.library_depth(*earlier) > 0) return std::nullopt;
     return found;
 }
 
-/// The reciprocal, the multiplies by it, or the call of a routine that does both.
-bool is_part_of_division(const Instruction& i) {
-    return (i.opcode.ends_with("I2F") && i.has("RP")) || (i.opcode == "MUFU" && i.has("RCP")) ||
-           (i.opcode.ends_with("F2I") && i.has("FTZ") && i.has("TRUNC")) ||
-           (i.opcode.ends_with("IMAD") && (i.has("HI") || i.mnemonic() == "UIMAD.WIDE.U32")) ||
-           (i.opcode == "XMAD" && i.has("CHI")) ||
-           (i.is_call() && (contains(i.label(), "_div_") || contains(i.label(), "_rem_")) &&
-            !contains(i.label(), "_f"));
+/// Whether an instruction makes the reciprocal, multiplies by it, or calls a routine that does both.
+bool is_part_of_division(const Instruction& instruction) {
+    const auto op = instruction.opcode;
+    if (op.ends_with("I2F")) return instruction.has("RP");
+    if (op == "MUFU") return instruction.has("RCP");
+    if (op.ends_with("F2I")) return instruction.has("FTZ") && instruction.has("TRUNC");
+    if (op.ends_with("IMAD")) return instruction.has("HI") || instruction.mnemonic() == "UIMAD.WIDE.U32";
+    if (op == "XMAD") return instruction.has("CHI");
+    if (!instruction.is_call()) return false;
+    const auto routine = instruction.label();
+    return (contains(routine, "_div_") || contains(routine, "_rem_")) && !contains(routine, "_f");
 }
 
 }  // namespace
 
-std::vector<Finding> find_integer_divisions(const Subject& subject) {
+std::vector<Finding> find_integer_divisions(const ExaminedFunction& subject) {
     std::map<std::pair<std::string, int>, Division> by_line;
     for (const PtxCode* code : subject.ptx) {
         for (std::size_t i = 0; i < code->instructions.size(); ++i) {
-            const auto division = is_integer_division(code->instructions[i]) ? locate(subject, *code, i) : std::nullopt;
+            if (!is_integer_division(code->instructions[i])) continue;
+            const auto division = locate_division(subject, *code, i);
             if (!division) continue;
             Division& merged =
                 by_line.try_emplace({division->place.file, division->place.line}, *division).first->second;
@@ -119,16 +134,16 @@ std::vector<Finding> find_integer_divisions(const Subject& subject) {
         const auto& [statement, place, wide, divides] = division;
         const auto evidence = subject.matching(*statement, is_part_of_division);
         if (evidence.empty()) continue;
-        Finding& found = findings.emplace_back(subject.finding(FindingId::int_division, evidence));
+        Finding found = subject.finding(FindingId::int_division, evidence);
         found.place = place;
         found.message = fmt::format("{} {} by a run-time value{}", wide ? "64-bit" : "integer",
                                     divides ? "division" : "modulo", loop_text(found.loop_depth));
         found.advice = fmt::format(
             "There is no instruction for it, so it becomes {}. Make the divisor a compile-time constant, use a shift "
-            "or a mask "
-            "for a power of two, or pass in a precomputed multiplier.{}",
+            "or a mask for a power of two, or pass in a precomputed multiplier.{}",
             wide ? "a call of a long routine" : "a reciprocal and its corrections",
             wide ? " If the values fit in 32 bits, divide in 32 bits." : "");
+        findings.push_back(std::move(found));
     }
     return findings;
 }

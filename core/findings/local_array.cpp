@@ -7,14 +7,15 @@
 namespace warpbench {
 namespace {
 
-/// The arguments of printf, or the seven words that the rare path of sinf works in.
-bool is_the_librarys(const FrameSlot& slot) {
+/// Whether a slot holds the arguments of printf, or the seven words that the rare path of sinf works in.
+bool is_library_slot(const FrameSlot& slot) {
     constexpr std::int64_t longest_scratch = 40;
     return std::ranges::all_of(slot.users, &UserStatement::has_library_internals) &&
            (slot.indexers.empty() || slot.bytes <= longest_scratch);
 }
 
-std::vector<std::size_t> local_accesses(const Subject& subject, const std::set<const UserStatement*>& statements,
+std::vector<std::size_t> local_accesses(const ExaminedFunction& subject,
+                                        const std::set<const UserStatement*>& statements,
                                         std::span<const std::size_t> spills) {
     std::vector<std::size_t> accesses;
     for (const UserStatement* statement : statements) {
@@ -29,13 +30,13 @@ std::vector<std::size_t> local_accesses(const Subject& subject, const std::set<c
 
 }  // namespace
 
-std::vector<Finding> find_local_arrays(const Subject& subject) {
+std::vector<Finding> find_local_arrays(const ExaminedFunction& subject) {
     const auto stack = subject.total(&Resources::stack_bytes);
     if (stack == 0) return {};
     FrameSlot own;
     for (const PtxCode* code : subject.ptx) {
         for (FrameSlot& slot : frame_slots(subject, *code)) {
-            if (is_the_librarys(slot)) continue;
+            if (is_library_slot(slot)) continue;
             own.bytes += slot.bytes;
             own.users.merge(slot.users);
             own.indexers.merge(slot.indexers);

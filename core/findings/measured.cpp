@@ -13,9 +13,9 @@ using Spot = Heat::Spot;
 using Spots = std::vector<const Spot*>;
 using Count = std::uint64_t Counters::*;
 
-/// Rows of 16 floats that are only misaligned cost half as much again.
+/// An access is wasteful from this ratio of used to needed. Rows of 16 floats that are only misaligned reach 1.5.
 constexpr double least_waste = 1.6;
-/// Of all the kernel's traffic of that kind. Less is an epilogue's, and not worth reading about.
+/// The least share of the kernel's traffic of one kind that is reported. Less is typical of an epilogue.
 constexpr double least_part = 0.02;
 
 Counters sum_of(const Spots& spots) {
@@ -24,9 +24,9 @@ Counters sum_of(const Spots& spots) {
     return sum;
 }
 
-class Rules {
+class CounterRules {
 public:
-    Rules(const Profile& profile, const Heat& heat, const SassCode* code)
+    CounterRules(const Profile& profile, const Heat& heat, const SassCode* code)
         : profile_(profile), heat_(heat), code_(code) {}
 
     std::vector<Finding> found;
@@ -97,7 +97,7 @@ private:
         return spots;
     }
 
-    /// For each line, its accesses that take far more than they need.
+    /// Returns, for each line, its accesses that take far more than they need.
     std::vector<Spots> wasteful_lines(Count used, Count ideal) const {
         std::map<std::pair<std::string, int>, Spots> lines;
         for (const Spot* spot : where([&](const Counters& at) { return share_of(at.*used, at.*ideal) >= least_waste; }))
@@ -112,30 +112,40 @@ private:
     }
 
     std::string_view kind_of(const Spots& spots) const {
-        const auto all_are = [&](bool (Instruction::*test)() const) {
-            return std::ranges::all_of(
-                spots, [&](const Spot* spot) { return (code_->instructions[spot->instruction].*test)(); });
-        };
-        return all_are(&Instruction::is_load) ? "load" : (all_are(&Instruction::is_store) ? "store" : "access");
+        bool all_load = true;
+        bool all_store = true;
+        for (const Spot* spot : spots) {
+            const Instruction& instruction = code_->instructions[spot->instruction];
+            if (!instruction.is_load()) all_load = false;
+            if (!instruction.is_store()) all_store = false;
+        }
+        if (all_load) return "load";
+        return all_store ? "store" : "access";
     }
 
-    /// On the line that has the most of `count`.
+    /// Adds a finding, and places it on the line that has the most of `count`.
     void add(FindingId id, const Spots& spots, Count count, std::string message, std::string advice) {
-        Finding& finding =
-            found.emplace_back(Finding{.id = id, .message = std::move(message), .advice = std::move(advice)});
+        Finding finding{.id = id, .message = std::move(message), .advice = std::move(advice)};
         std::map<std::pair<std::string, int>, std::uint64_t> by_line;
         std::uint64_t most = 0;
         for (const Spot* spot : spots) {
             const int depth = code_->outline.flow.depth_with_calls(spot->instruction);
             finding.evidence.push_back({spot->row().address, spot->row().text, spot->place, depth});
             finding.loop_depth = std::max(finding.loop_depth, depth);
-            const std::uint64_t here = by_line[{spot->place.file, spot->place.line}] += spot->counters.*count;
-            if (spot->place.line != 0 && here > most) std::tie(most, finding.place) = std::pair(here, spot->place);
+            std::uint64_t& on_line = by_line[{spot->place.file, spot->place.line}];
+            on_line += spot->counters.*count;
+            if (spot->place.line != 0 && on_line > most) {
+                most = on_line;
+                finding.place = spot->place;
+            }
         }
         if (by_line.size() > 1) finding.message += ", on " + lines_text(finding.evidence, finding.place.file);
-        if (heat_.total().samples() == 0) return;
-        finding.sample_share = finding.weight = heat_.share_charged_to(code_, finding.evidence);
-        if (finding.weight < notable_share) finding.severity = Severity::note;
+        if (heat_.total().samples() != 0) {
+            finding.weight = heat_.share_charged_to(code_, finding.evidence);
+            finding.sample_share = finding.weight;
+            if (finding.weight < notable_share) finding.severity = Severity::note;
+        }
+        found.push_back(std::move(finding));
     }
 
     const Profile& profile_;
@@ -146,7 +156,7 @@ private:
 }  // namespace
 
 std::vector<Finding> find_in_counters(const Profile& profile, const Heat& heat, const SassCode* code) {
-    Rules rules(profile, heat, code);
+    CounterRules rules(profile, heat, code);
     rules.find_uncoalesced_accesses();
     rules.find_bank_conflicts();
     rules.find_local_traffic();
@@ -155,7 +165,7 @@ std::vector<Finding> find_in_counters(const Profile& profile, const Heat& heat, 
 }
 
 std::optional<Finding> find_small_grid(const Profile& profile, const Place& place) {
-    // A grid that keeps either near its peak is large enough, however few its blocks.
+    // A grid that keeps the memory or the compute units near their peak is large enough, however few its blocks.
     constexpr double busy = 0.6;
     const ProfileSummary& summary = profile.summary;
     const double busiest = std::max(summary.memory_share.value_or(0), summary.compute_share.value_or(0));

@@ -8,7 +8,8 @@
 namespace warpbench {
 namespace {
 
-/// Half of the eight in which registers are handed out.
+/// A step is near when it takes at most half of the eight registers that are handed out at a time, and at most a
+/// sixteenth of the shared memory.
 constexpr int few_registers = 4;
 constexpr int small_share_of_shared = 16;
 
@@ -18,6 +19,20 @@ Finding cannot_launch(const Place& kernel, const std::string& reason, std::strin
             .message = "the launch cannot fit: " + reason,
             .advice = std::move(advice),
             .weight = std::numeric_limits<double>::max()};
+}
+
+std::string misfit_advice(const Occupancy& occupancy) {
+    const int threads = occupancy.usage.threads;
+    if (threads > max_block_threads) return "Use smaller blocks.";
+    if (occupancy.blocks_by(Limiter::registers) == 0)
+        return fmt::format("Use smaller blocks, or make the compiler fit them with __launch_bounds__({}).", threads);
+    return "Use smaller tiles in shared memory.";
+}
+
+std::string step_advice(const Occupancy& occupancy, const OccupancyStep& step) {
+    if (step.less_shared_bytes > 0) return "Trim the shared memory, padding included.";
+    return fmt::format("__launch_bounds__({}, {}) asks the compiler for that.", occupancy.usage.threads,
+                       occupancy.blocks + 1);
 }
 
 }  // namespace
@@ -31,27 +46,19 @@ std::optional<Finding> find_occupancy_edge(const Occupancy& occupancy, const Lau
                                          usage.threads, bounds.threads()),
                              "Change the block size or the launch bounds.");
     }
-    if (occupancy.blocks == 0) {
-        const bool registers = usage.threads <= max_block_threads && occupancy.blocks_by(Limiter::registers) == 0;
-        return cannot_launch(
-            kernel, misfit_text(occupancy),
-            registers
-                ? fmt::format("Use smaller blocks, or make the compiler fit them with __launch_bounds__({}).",
-                              usage.threads)
-                : (usage.threads > max_block_threads ? "Use smaller blocks." : "Use smaller tiles in shared memory."));
-    }
+    if (occupancy.blocks == 0) return cannot_launch(kernel, misfit_text(occupancy), misfit_advice(occupancy));
     const auto step = next_step(occupancy);
     if (!step || step->fewer_registers > few_registers ||
         step->less_shared_bytes > usage.shared_bytes() / small_share_of_shared)
         return std::nullopt;
+    const std::string blocks = count_of(static_cast<std::size_t>(occupancy.blocks), "block");
     return Finding{
-        FindingId::occupancy, Severity::note, kernel,
-        fmt::format("just past an occupancy step: an SM holds {} of {} threads, and {}",
-                    count_of(static_cast<std::size_t>(occupancy.blocks), "block"), usage.threads, step_text(*step)),
-        fmt::format("{} More resident blocks may or may not save time, so time both.",
-                    step->less_shared_bytes > 0 ? "Trim the shared memory, padding included."
-                                                : fmt::format("__launch_bounds__({}, {}) asks the compiler for that.",
-                                                              usage.threads, occupancy.blocks + 1))};
+        .id = FindingId::occupancy,
+        .severity = Severity::note,
+        .place = kernel,
+        .message = fmt::format("just past an occupancy step: an SM holds {} of {} threads, and {}", blocks,
+                               usage.threads, step_text(*step)),
+        .advice = step_advice(occupancy, *step) + " More resident blocks may or may not save time, so time both."};
 }
 
 }  // namespace warpbench

@@ -6,7 +6,8 @@
 
 namespace warpbench {
 
-/// The one rule that depends on the launch as well as on the build. `kernel` is where the kernel begins.
+/// Reports a launch that cannot fit, or that is just past an occupancy step. This is the one rule that depends on the
+/// launch as well as on the build. `kernel` is where the kernel begins.
 std::optional<Finding> find_occupancy_edge(const Occupancy& occupancy, const LaunchBounds& bounds, const Place& kernel);
 
 }  // namespace warpbench

@@ -14,22 +14,39 @@ struct Care {
     bool (*in_sass)(const Instruction&);
 };
 
+bool is_exact_ptx_division(const PtxInstruction& instruction) {
+    return (instruction.opcode == "div" || instruction.opcode == "rcp") && instruction.has("rn");
+}
+
+bool is_part_of_exact_division(const Instruction& instruction) {
+    if (instruction.opcode == "FCHK" || (instruction.opcode == "MUFU" && instruction.has("RCP"))) return true;
+    return contains(instruction.label(), "f32_slowpath") && !contains(instruction.label(), "sqrt");
+}
+
+bool is_exact_ptx_root(const PtxInstruction& instruction) {
+    return instruction.opcode == "sqrt" && instruction.has("rn");
+}
+
+bool is_part_of_exact_root(const Instruction& instruction) {
+    return (instruction.opcode == "MUFU" && instruction.has("RSQ")) || contains(instruction.label(), "sqrt_rn");
+}
+
+bool approximates_with_denormals(const PtxInstruction& instruction) {
+    return (instruction.has("approx") || instruction.has("full")) && !instruction.has("ftz");
+}
+
+/// The code compares with the least normal float, or with that float's exponent.
+bool tests_for_denormal(const Instruction& instruction) {
+    const auto bound = instruction.operand(3);
+    return instruction.opcode == "FSETP" && (bound.starts_with("1.1754943") || bound == "-126");
+}
+
 constexpr auto cares = std::to_array<Care>({
-    {"IEEE division", "-prec-div=false", &CodeOptions::precise_division,
-     [](const PtxInstruction& i) { return (i.opcode == "div" || i.opcode == "rcp") && i.has("rn"); },
-     [](const Instruction& i) {
-         return i.opcode == "FCHK" || (i.opcode == "MUFU" && i.has("RCP")) ||
-                (contains(i.label(), "f32_slowpath") && !contains(i.label(), "sqrt"));
-     }},
-    {"IEEE square root", "-prec-sqrt=false", &CodeOptions::precise_square_root,
-     [](const PtxInstruction& i) { return i.opcode == "sqrt" && i.has("rn"); },
-     [](const Instruction& i) { return (i.opcode == "MUFU" && i.has("RSQ")) || contains(i.label(), "sqrt_rn"); }},
-    {"denormal handling", "-ftz=true", &CodeOptions::keeps_denormals,
-     [](const PtxInstruction& i) { return (i.has("approx") || i.has("full")) && !i.has("ftz"); },
-     // It tests against the least normal float, or against that one's exponent.
-     [](const Instruction& i) {
-         return i.opcode == "FSETP" && (i.operand(3).starts_with("1.1754943") || i.operand(3) == "-126");
-     }},
+    {"IEEE division", "-prec-div=false", &CodeOptions::precise_division, is_exact_ptx_division,
+     is_part_of_exact_division},
+    {"IEEE square root", "-prec-sqrt=false", &CodeOptions::precise_square_root, is_exact_ptx_root,
+     is_part_of_exact_root},
+    {"denormal handling", "-ftz=true", &CodeOptions::keeps_denormals, approximates_with_denormals, tests_for_denormal},
 });
 
 /// No flag changes an intrinsic that names its rounding.
@@ -42,8 +59,7 @@ bool asks_for_rounding(const std::string& code) {
 
 }  // namespace
 
-std::vector<Finding> find_precise_math(const Subject& subject) {
-    if (subject.build.snapshot.is_ptx()) return {};
+std::vector<Finding> find_precise_math(const ExaminedFunction& subject) {
     std::vector<Finding> findings;
     for (const auto& [key, statement] : subject.statements) {
         std::vector<std::string> names;
@@ -60,8 +76,7 @@ std::vector<Finding> find_precise_math(const Subject& subject) {
             flags.emplace_back(care.flag);
         }
         if (names.empty() || asks_for_rounding(subject.expanded_code_at(statement.place))) continue;
-        Finding& found = findings.emplace_back(
-            subject.finding(FindingId::precise_math, std::vector(evidence.begin(), evidence.end())));
+        Finding found = subject.finding(FindingId::precise_math, std::vector(evidence.begin(), evidence.end()));
         found.severity = Severity::note;
         found.message = fmt::format("{}{}, which {} would drop", join_with_and(names), loop_text(found.loop_depth),
                                     join(flags, " "));
@@ -69,6 +84,7 @@ std::vector<Finding> find_precise_math(const Subject& subject) {
             "If slightly different results will do, build with {}, or with --use_fast_math, which also makes sin, exp "
             "and the like approximate.",
             join(flags, " "));
+        findings.push_back(std::move(found));
     }
     return findings;
 }

@@ -11,8 +11,8 @@ struct Cap {
     std::string origin;
 };
 
-/// What the kernel's own attributes allow. They take the place of -maxrregcount.
-std::optional<Cap> cap_in_source(const Subject& subject) {
+/// Returns the cap that the kernel's own attributes set. They take the place of -maxrregcount.
+std::optional<Cap> cap_in_source(const ExaminedFunction& subject) {
     const LaunchBounds& bounds = subject.ptx.front()->bounds;
     if (bounds.max_registers != 0)
         return Cap{bounds.max_registers, fmt::format("__maxnreg__({})", bounds.max_registers)};
@@ -20,12 +20,13 @@ std::optional<Cap> cap_in_source(const Subject& subject) {
     if (bounds.threads() == 0 || !limits) return std::nullopt;
     // ptxas ignores a number of blocks that no SM could hold.
     const bool possible = bounds.min_blocks <= Occupancy(*limits, {.threads = bounds.threads()}).blocks;
-    return Cap{most_registers(*limits, bounds.threads(), possible ? std::max(1, bounds.min_blocks) : 1).value_or(0),
-               bounds.min_blocks == 0 ? fmt::format("__launch_bounds__({})", bounds.threads())
-                                      : fmt::format("__launch_bounds__({}, {})", bounds.threads(), bounds.min_blocks)};
+    const int blocks = possible ? std::max(1, bounds.min_blocks) : 1;
+    const int registers = most_registers(*limits, bounds.threads(), blocks).value_or(0);
+    if (bounds.min_blocks == 0) return Cap{registers, fmt::format("__launch_bounds__({})", bounds.threads())};
+    return Cap{registers, fmt::format("__launch_bounds__({}, {})", bounds.threads(), bounds.min_blocks)};
 }
 
-/// From "For profile sm_90 adjusting per thread register count of 16 to lower bound of 24".
+/// Reads ptxas's "For profile sm_90 adjusting per thread register count of 16 to lower bound of 24".
 std::optional<int> raised_to(const Build& build, const Cap& cap) {
     const auto marker = fmt::format("register count of {} to lower bound of ", cap.registers);
     for (const auto& diagnostic : build.diagnostics) {
@@ -34,8 +35,8 @@ std::optional<int> raised_to(const Build& build, const Cap& cap) {
     return std::nullopt;
 }
 
-bool binds(const Subject& subject, const Cap& cap) {
-    // Such a kernel is always given its whole cap, to share out among its warps.
+bool binds(const ExaminedFunction& subject, const Cap& cap) {
+    // A kernel that uses setmaxnreg is always given its whole cap, to share out among its warps.
     if (std::ranges::count(subject.ptx.front()->instructions, "setmaxnreg", &Statement::opcode) > 0) return false;
     const auto used = subject.function.resources.registers.value_or(0);
     return used == cap.registers || (subject.total(&Resources::spill_store_bytes) > 0 && used + 8 > cap.registers);
@@ -43,27 +44,26 @@ bool binds(const Subject& subject, const Cap& cap) {
 
 }  // namespace
 
-bool is_held_by_register_cap(const Subject& subject) {
+bool is_held_by_register_cap(const ExaminedFunction& subject) {
     if (subject.ptx.empty()) return false;
     const Cap cap =
         cap_in_source(subject).value_or(Cap{subject.build.options.register_cap.value_or(max_thread_registers), ""});
     return cap.registers < max_thread_registers && binds(subject, cap);
 }
 
-std::vector<Finding> find_register_cap(const Subject& subject) {
+std::vector<Finding> find_register_cap(const ExaminedFunction& subject) {
     const Figure used = subject.function.resources.registers;
     if (!used || subject.ptx.empty() || !subject.build.is_kernel(subject.function)) return {};
     std::vector<Finding> findings;
-    const auto report = [&](bool matters, std::string message, std::string advice) {
-        findings.push_back({FindingId::register_cap, matters ? Severity::warning : Severity::note, subject.place(),
-                            std::move(message), std::move(advice)});
+    const auto report = [&](Severity severity, std::string message, std::string advice) {
+        findings.push_back({FindingId::register_cap, severity, subject.place(), std::move(message), std::move(advice)});
     };
 
     auto cap = cap_in_source(subject);
     if (const auto asked = subject.build.options.register_cap) {
         const auto flag = fmt::format("-maxrregcount={}", *asked);
         if (cap) {
-            report(*used > *asked,
+            report(*used > *asked ? Severity::warning : Severity::note,
                    fmt::format("{} is overridden by {}; the kernel uses {} registers", flag, cap->origin, *used),
                    "Set the cap in one place: change the kernel's attribute, or remove it.");
         } else {
@@ -74,17 +74,23 @@ std::vector<Finding> find_register_cap(const Subject& subject) {
 
     const bool spills = subject.total(&Resources::spill_store_bytes) > 0;
     if (const auto least = raised_to(subject.build, *cap)) {
-        report(true,
+        report(Severity::warning,
                fmt::format("{} was raised to {}, the least that ptxas takes; the kernel uses {} registers", cap->origin,
                            *least, *used),
                fmt::format("Ask for {} or more, or drop the cap.", *least));
     } else if (binds(subject, *cap)) {
-        report(spills,
-               // ptxas may use up a generous cap although it would take fewer registers with none.
-               spills ? fmt::format("{} binds: the kernel uses {} of the {} registers that it allows, and spills",
-                                    cap->origin, *used, cap->registers)
-                      : fmt::format("{} may bind: the kernel uses all the registers that it allows", cap->origin),
-               "A cap trades registers for resident warps, and either can win. Build without it too, and time both.");
+        const std::string advice =
+            "A cap trades registers for resident warps, and either can win. Build without it too, and time both.";
+        if (spills) {
+            report(Severity::warning,
+                   fmt::format("{} binds: the kernel uses {} of the {} registers that it allows, and spills",
+                               cap->origin, *used, cap->registers),
+                   advice);
+        } else {
+            // ptxas may use up a generous cap although it would take fewer registers with none.
+            report(Severity::note,
+                   fmt::format("{} may bind: the kernel uses all the registers that it allows", cap->origin), advice);
+        }
     }
     return findings;
 }

@@ -8,8 +8,8 @@
 namespace warpbench {
 namespace {
 
-/// Those deepest in loops first, and then those with the most instructions.
-std::vector<Place> lines_of(const Subject& subject, std::span<const std::size_t> instructions) {
+/// Returns the lines of the instructions: those deepest in loops first, and then those with the most instructions.
+std::vector<Place> lines_of(const ExaminedFunction& subject, std::span<const std::size_t> instructions) {
     std::map<std::pair<std::string, int>, std::pair<int, int>> ranks;
     for (const Evidence& each : subject.finding(FindingId::registers, instructions).evidence) {
         if (each.place.line == 0) continue;
@@ -24,12 +24,12 @@ std::vector<Place> lines_of(const Subject& subject, std::span<const std::size_t>
     return places;
 }
 
-std::vector<Place> lines_of(const Subject& subject, InstructionClass kind) {
+std::vector<Place> lines_of(const ExaminedFunction& subject, InstructionClass kind) {
     return lines_of(subject, subject.matching([kind](const Instruction& each) { return each.kind == kind; }));
 }
 
 /// Declarations make no code, so they are looked for in the text, upwards from a use.
-std::optional<Place> shared_declaration(const Subject& subject, std::string_view symbol, Place use) {
+std::optional<Place> shared_declaration(const ExaminedFunction& subject, std::string_view symbol, Place use) {
     const std::string qualified = demangle(symbol);
     const std::string name = qualified.substr(qualified.find_last_of(':') + 1);
     for (; use.line > 0; --use.line) {
@@ -44,7 +44,7 @@ std::optional<Place> shared_declaration(const Subject& subject, std::string_view
 
 }  // namespace
 
-std::vector<Place> peak_lines(const Subject& subject, const Pressure& pressure) {
+std::vector<Place> peak_lines(const ExaminedFunction& subject, const Pressure& pressure) {
     std::vector<std::size_t> highest;
     for (std::size_t i = 0; i < pressure.live.size(); ++i) {
         if (pressure.live[i] == pressure.peak) highest.push_back(i);
@@ -52,15 +52,15 @@ std::vector<Place> peak_lines(const Subject& subject, const Pressure& pressure) 
     return lines_of(subject, highest);
 }
 
-std::vector<Place> spill_lines(const Subject& subject) {
+std::vector<Place> spill_lines(const ExaminedFunction& subject) {
     return lines_of(subject, spill_instructions(subject));
 }
 
-std::vector<Place> stack_lines(const Subject& subject) {
+std::vector<Place> stack_lines(const ExaminedFunction& subject) {
     return lines_of(subject, InstructionClass::local_memory);
 }
 
-std::vector<Place> shared_lines(const Subject& subject) {
+std::vector<Place> shared_lines(const ExaminedFunction& subject) {
     std::vector<Place> places;
     std::set<std::string_view> found;
     for (const PtxCode* code : subject.ptx) {

@@ -10,7 +10,20 @@
 namespace warpbench {
 namespace {
 
-/// Keeps the line ends, so that lines keep their numbers.
+/// Removes a string or character literal from the start of `text`. One that is not closed ends with its line.
+void skip_literal(std::string_view& text) {
+    const char quote = text.front();
+    text.remove_prefix(1);
+    bool escaped = false;
+    while (!text.empty() && text.front() != '\n') {
+        const char c = text.front();
+        text.remove_prefix(1);
+        if (c == quote && !escaped) return;
+        escaped = !escaped && c == '\\';
+    }
+}
+
+/// Removes the comments and empties the strings. Line ends are kept, so that lines keep their numbers.
 std::string without_prose(std::string_view text) {
     std::string code;
     while (!text.empty()) {
@@ -22,23 +35,19 @@ std::string without_prose(std::string_view text) {
         } else if (consume(text, "/*")) {
             code.append(" ").append(static_cast<std::size_t>(std::ranges::count(before(text, "*/"), '\n')), '\n');
             text = after(text, "*/");
-        } else if (text.remove_prefix(1); quote) {
-            bool escaped = false;
-            consume_while(text, [&](char next) {
-                const bool literal = std::exchange(escaped, !escaped && next == '\\');
-                return next != '\n' && (next != c || literal);
-            });
-            consume(text, {&c, 1});
+        } else if (quote) {
+            skip_literal(text);
             code += "\"\"";
         } else {
             code += c;
+            text.remove_prefix(1);
         }
     }
     return code;
 }
 
 bool is_control_header(std::string_view statement) {
-    // Only its start, because this is asked again as each line is added.
+    // Only the start is read, because this is asked again as each line is added to the statement.
     std::string_view start = statement.substr(0, 64);
     consume_while(start, [](char c) { return c == '}' || is_space(c); });
     const auto word = consume_while(start, is_word_char);
@@ -60,9 +69,9 @@ SourceText::SourceText(std::string_view text) {
         statement += lines_.back();
         open += std::ranges::count(line, '(') - std::ranges::count(line, ')');
         if (statement.empty() || statement.ends_with('\\')) continue;
-        const bool closed =
-            open <= 0 && (contains(";}", statement.substr(statement.size() - 1)) || is_control_header(statement));
-        // A brace ends it even inside parentheses, where it opens a lambda's body.
+        const bool has_terminator = statement.ends_with(';') || statement.ends_with('}');
+        const bool closed = open <= 0 && (has_terminator || is_control_header(statement));
+        // A brace ends a statement even inside parentheses, where it opens a lambda's body.
         if (closed || statement.ends_with('{') || statement.starts_with('#')) {
             statement.clear();
             open = 0;
@@ -92,11 +101,14 @@ std::string SourceText::declared_type(std::string_view name, int line,
         const auto words = source_words(lines_[i]);
         const auto first = std::ranges::find_if_not(words, qualifies);
         const bool is_list = first != words.end() && words.back() == ";" && !contains(lines_[i], "(");
-        for (auto word = words.rbegin(); (word = std::find(word, words.rend(), name)) != words.rend();) {
+        auto word = std::ranges::find(words.rbegin(), words.rend(), name);
+        while (word != words.rend()) {
             word = std::find_if_not(word + 1, words.rend(), qualifies);
-            if (word != words.rend() && is_type(*word)) return std::string(*word);
-            // The second name of `double a = 0, b = 0;`.
-            if (word != words.rend() && *word == "," && is_list && is_type(*first)) return std::string(*first);
+            if (word == words.rend()) break;
+            if (is_type(*word)) return std::string(*word);
+            // A later name of a list, as b in `double a = 0, b = 0;`, has the type that the line starts with.
+            if (*word == "," && is_list && is_type(*first)) return std::string(*first);
+            word = std::find(word, words.rend(), name);
         }
     }
     return {};
@@ -111,7 +123,7 @@ void SourceText::add_aliases(Macros& aliases) const {
             return statement.substr(static_cast<std::size_t>(words[word].data() - statement.data())) + ' ';
         };
         if (words.size() < 4) continue;
-        // One that has several definitions, as under #if, stands for them all.
+        // A name that has several definitions, as under #if, stands for them all.
         if (words[0] == "#" && words[1] == "define") aliases[std::string(words[2])] += rest_from(3);
         if (words[0] == "using" && words[2] == "=") aliases[std::string(words[1])] += rest_from(3);
         const auto deduced = std::ranges::find(words, "auto");
@@ -123,7 +135,7 @@ void SourceText::add_aliases(Macros& aliases) const {
 
 std::vector<std::string_view> source_words(std::string_view code) {
     std::vector<std::string_view> words;
-    while (!(code = trim(code)).empty()) {
+    for (code = trim(code); !code.empty(); code = trim(code)) {
         const bool number = is_digit(code.front()) || (code.size() > 1 && code[0] == '.' && is_digit(code[1]));
         char previous = 0;
         auto word = consume_while(code, [&](char c) {

@@ -22,7 +22,8 @@ public:
     /// The type word of the nearest declaration of `name` at or above a line, among those that `is_type` accepts.
     std::string declared_type(std::string_view name, int line,
                               const std::function<bool(std::string_view)>& is_type) const;
-    /// Its #define, using and typedef names and its `auto` constants, each with the text that it stands for.
+    /// Adds the file's #define, using and typedef names and its `auto` constants, each with the text that it stands
+    /// for.
     void add_aliases(Macros& aliases) const;
 
 private:
@@ -30,7 +31,7 @@ private:
     std::vector<int> starts_;  ///< for each line
 };
 
-/// Identifiers, numbers, and single characters of punctuation.
+/// Splits code into identifiers, numbers, and single bytes of anything else.
 std::vector<std::string_view> source_words(std::string_view code);
 
 }  // namespace warpbench

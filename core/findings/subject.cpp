@@ -24,8 +24,8 @@ bool UserStatement::has_library_internals() const {
     });
 }
 
-Subject::Subject(const Build& whole, const Function& examined, const PtxProgram& all_ptx, const SassProgram* all_sass,
-                 UserSource& files)
+ExaminedFunction::ExaminedFunction(const Build& whole, const Function& examined, const PtxProgram& all_ptx,
+                                   const SassProgram* all_sass, UserSource& files)
     : build(whole),
       function(examined),
       source(files),
@@ -42,84 +42,93 @@ Subject::Subject(const Build& whole, const Function& examined, const PtxProgram&
         }
     }
     if (all_sass != nullptr) sass = all_sass->code_named(function.name);
+    if (sass == nullptr) return;
     by_origin.clear();
-    for (std::size_t i = 0; sass != nullptr && i < sass->instructions.size(); ++i) {
+    for (std::size_t i = 0; i < sass->instructions.size(); ++i) {
         if (UserStatement* statement = statement_at(*sass_listing_, *sass->instructions[i].row, by_origin))
             statement->sass.push_back(i);
     }
 }
 
-UserStatement* Subject::statement_at(const Listing& listing, const ListingRow& row,
-                                     std::map<std::uint32_t, UserStatement*>& by_origin) {
+UserStatement* ExaminedFunction::statement_at(const Listing& listing, const ListingRow& row,
+                                              std::map<std::uint32_t, UserStatement*>& by_origin) {
     const auto [entry, added] = by_origin.try_emplace(row.origin);
-    if (const auto own = added ? source.own_place(listing, row) : std::nullopt) {
-        const int start = build.snapshot.is_ptx() ? own->line : source.text_of(own->file).statement_start(own->line);
-        entry->second = &statements.try_emplace({own->file, start}, UserStatement{*own}).first->second;
-    }
+    if (!added) return entry->second;
+    const auto own = source.own_place(listing, row);
+    if (!own) return nullptr;
+    const int start = source.is_ptx() ? own->line : source.text_of(own->file).statement_start(own->line);
+    const auto statement = statements.try_emplace({own->file, start}, UserStatement{*own}).first;
+    entry->second = &statement->second;
     return entry->second;
 }
 
-Place Subject::place() const {
+Place ExaminedFunction::place() const {
     if (!ptx.empty() && !ptx.front()->instructions.empty()) return place_of(ptx.front()->instructions.front());
-    return sass == nullptr || sass->instructions.empty() ? Place{}
-                                                         : source.place(*sass_listing_, *sass->instructions[0].row);
+    if (sass == nullptr || sass->instructions.empty()) return {};
+    return source.place(*sass_listing_, *sass->instructions.front().row);
 }
 
-Place Subject::place_of(const PtxInstruction& instruction) const {
+Place ExaminedFunction::place_of(const PtxInstruction& instruction) const {
     return source.place(ptx_listing_, *instruction.row);
 }
 
-std::ptrdiff_t Subject::library_depth(const PtxInstruction& instruction) const {
+std::ptrdiff_t ExaminedFunction::library_depth(const PtxInstruction& instruction) const {
     const Origin& origin = ptx_listing_.origins[instruction.row->origin];
     const std::string own = place_of(instruction).file;
     return std::ranges::find_if(origin, [&](SourceLine at) { return ptx_listing_.files[at.file] == own; }) -
            origin.begin();
 }
 
-const UserStatement* Subject::statement_of(const PtxInstruction& instruction) const {
+const UserStatement* ExaminedFunction::statement_of(const PtxInstruction& instruction) const {
     const auto found = statements_of_ptx_.find(&instruction);
     return found == statements_of_ptx_.end() ? nullptr : found->second;
 }
 
-std::string Subject::code_at(const Place& place) const {
+std::string ExaminedFunction::code_at(const Place& place) const {
     const SourceText& text = source.text_of(place.file);
     return text.statement_from(text.statement_start(place.line));
 }
 
-std::string Subject::expanded_code_at(const Place& place) const {
+std::string ExaminedFunction::expanded_code_at(const Place& place) const {
     const std::string code = code_at(place);
     std::string expanded = code;
     for (const auto word : source_words(code)) expanded += source.expansion_of(word);
     return expanded;
 }
 
-std::vector<std::size_t> Subject::matching(const InstructionTest& test) const {
+std::vector<std::size_t> ExaminedFunction::matching(const InstructionTest& test) const {
     std::vector<std::size_t> found;
-    for (std::size_t i = 0; sass != nullptr && i < sass->instructions.size(); ++i) {
+    if (sass == nullptr) return found;
+    for (std::size_t i = 0; i < sass->instructions.size(); ++i) {
         if (test(sass->instructions[i])) found.push_back(i);
     }
     return found;
 }
 
-std::vector<std::size_t> Subject::matching(const UserStatement& statement, const InstructionTest& test) const {
+std::vector<std::size_t> ExaminedFunction::matching(const UserStatement& statement, const InstructionTest& test) const {
     std::vector<std::size_t> found;
     std::ranges::copy_if(statement.sass, std::back_inserter(found),
                          [&](std::size_t i) { return test(sass->instructions[i]); });
     return found;
 }
 
-Finding Subject::finding(FindingId id, std::span<const std::size_t> evidence) const {
+Finding ExaminedFunction::finding(FindingId id, std::span<const std::size_t> evidence) const {
     Finding found{.id = id, .place = place()};
     std::map<std::pair<std::string, int>, double> by_line;
     double heaviest = 0;
     for (const auto i : evidence) {
         const ListingRow& row = *sass->instructions[i].row;
-        const Evidence& item = found.evidence.emplace_back(
-            Evidence{row.address, row.text, source.place(*sass_listing_, row), sass->outline.flow.depth_with_calls(i)});
+        Evidence item{row.address, row.text, source.place(*sass_listing_, row), sass->outline.flow.depth_with_calls(i)};
+        const double weight = weight_at(item.loop_depth);
         found.loop_depth = std::max(found.loop_depth, item.loop_depth);
-        found.weight += weight_at(item.loop_depth);
-        const double here = by_line[{item.place.file, item.place.line}] += weight_at(item.loop_depth);
-        if (item.place.line != 0 && here > heaviest) std::tie(heaviest, found.place) = std::pair(here, item.place);
+        found.weight += weight;
+        double& on_line = by_line[{item.place.file, item.place.line}];
+        on_line += weight;
+        if (item.place.line != 0 && on_line > heaviest) {
+            heaviest = on_line;
+            found.place = item.place;
+        }
+        found.evidence.push_back(std::move(item));
     }
     return found;
 }
@@ -148,13 +157,13 @@ std::string lines_text(std::span<const Evidence> evidence, const fs::path& own_f
         if (place.line != 0)
             lines.emplace(place.file == own_file ? "" : fs::path(place.file).filename().string() + ':', place.line);
     }
+    if (lines.empty()) return "no known line";
     std::vector<std::string> names;
     for (const auto& [file, line] : lines) {
         if (names.size() < most) names.push_back(file + std::to_string(line));
     }
     if (lines.size() > most) names.push_back(fmt::format("{} more", lines.size() - most));
-    return lines.empty() ? "no known line"
-                         : fmt::format("line{} {}", lines.size() == 1 ? "" : "s", join_with_and(names));
+    return fmt::format("line{} {}", lines.size() == 1 ? "" : "s", join_with_and(names));
 }
 
 }  // namespace warpbench

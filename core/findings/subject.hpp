@@ -20,10 +20,10 @@ struct UserStatement {
 using InstructionTest = std::function<bool(const Instruction&)>;
 
 /// A kernel, or a device function with code of its own, as the rules see it.
-class Subject {
+class ExaminedFunction {
 public:
-    Subject(const Build& whole, const Function& examined, const PtxProgram& all_ptx, const SassProgram* all_sass,
-            UserSource& files);
+    ExaminedFunction(const Build& whole, const Function& examined, const PtxProgram& all_ptx,
+                     const SassProgram* all_sass, UserSource& files);
 
     const Build& build;
     const Function& function;
@@ -35,20 +35,22 @@ public:
     /// Where the function begins.
     Place place() const;
     Place place_of(const PtxInstruction& instruction) const;
-    /// The number of inlined library functions between it and the user's line.
+    /// The number of inlined library functions between an instruction and the user's line.
     std::ptrdiff_t library_depth(const PtxInstruction& instruction) const;
-    /// Null for an instruction that came from no line of the user's.
+    /// Returns null for an instruction that came from no line of the user's.
     const UserStatement* statement_of(const PtxInstruction& instruction) const;
-    /// The text of the statement there, without comments and strings.
+    /// The text of the statement at a place, without comments and strings.
     std::string code_at(const Place& place) const;
-    /// The same, followed by what its macros and aliases stand for.
+    /// The text of `code_at`, followed by what its macros and aliases stand for.
     std::string expanded_code_at(const Place& place) const;
 
     std::int64_t total(Figure Resources::* figure) const { return build.with_callees(function, figure); }
 
+    /// Returns the indices of the SASS instructions that pass a test.
     std::vector<std::size_t> matching(const InstructionTest& test) const;
     std::vector<std::size_t> matching(const UserStatement& statement, const InstructionTest& test) const;
-    /// A warning with no words yet, on the line where most of the evidence lies, counting loops heavier.
+    /// Starts a warning, with no message yet, on the line where most of the evidence lies. Evidence in loops weighs
+    /// more.
     Finding finding(FindingId id, std::span<const std::size_t> evidence) const;
 
 private:
@@ -63,9 +65,9 @@ private:
 /// A function's code, and then that of each function that it calls, directly or not.
 std::vector<const PtxCode*> with_callees(const PtxProgram& program, const Function& function);
 
-/// " in a loop", " in 2 nested loops", or nothing.
+/// Returns " in a loop", " in 2 nested loops", or an empty text.
 std::string loop_text(int depth);
-/// "line 5", or "lines 5, 9 and 12"; those of other files with their names.
+/// Returns "line 5" or "lines 5, 9 and 12". A line of another file is given with that file's name.
 std::string lines_text(std::span<const Evidence> evidence, const fs::path& own_file);
 
 }  // namespace warpbench

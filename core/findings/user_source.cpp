@@ -5,7 +5,9 @@
 namespace warpbench {
 
 UserSource::UserSource(const Build& build)
-    : build_(build), files_(build.user_headers.begin(), build.user_headers.end()) {
+    : build_(build),
+      is_ptx_(build.snapshot.kind() == InputKind::ptx),
+      files_(build.user_headers.begin(), build.user_headers.end()) {
     files_.insert(build.snapshot.path);
 }
 
@@ -39,13 +41,15 @@ std::string UserSource::expansion_of(std::string_view word) {
     }
     std::string expansion;
     std::set<std::string_view> seen{word};
-    for (std::vector<std::string_view> pending{word}; !pending.empty();) {
+    std::vector<std::string_view> pending{word};
+    while (!pending.empty()) {
         const auto alias = aliases_->find(pending.back());
         pending.pop_back();
         if (alias == aliases_->end()) continue;
         expansion += alias->second;
-        std::ranges::copy_if(source_words(alias->second), std::back_inserter(pending),
-                             [&seen](auto inner) { return seen.insert(inner).second; });
+        for (const auto inner : source_words(alias->second)) {
+            if (seen.insert(inner).second) pending.push_back(inner);
+        }
     }
     return expansion;
 }

@@ -14,17 +14,22 @@ class UserSource {
 public:
     explicit UserSource(const Build& build);
 
-    /// The innermost line of the user's that a row came from; unset if there is none.
+    /// Whether the user wrote PTX. Each line is then a statement, and the text cannot be read as C++.
+    bool is_ptx() const { return is_ptx_; }
+
+    /// Returns the innermost line of the user's that a row came from, or nothing if there is none.
     std::optional<Place> own_place(const Listing& listing, const ListingRow& row) const;
-    /// The same, or else the outermost line that there is.
+    /// Returns `own_place`, or else the outermost line that the row came from.
     Place place(const Listing& listing, const ListingRow& row) const;
 
     const SourceText& text_of(const std::string& file);
-    /// What a macro or a type's alias stands for, with those that it uses in turn; empty for any other word.
+    /// Returns what a macro or a type's alias stands for, with those that it uses in turn. It is empty for any other
+    /// word.
     std::string expansion_of(std::string_view word);
 
 private:
     const Build& build_;
+    bool is_ptx_;
     std::set<std::string, std::less<>> files_;
     std::map<std::string, SourceText> texts_;
     std::optional<Macros> aliases_;

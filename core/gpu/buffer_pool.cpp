@@ -2,6 +2,8 @@
 
 #include "support/files.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 
 bool BufferPool::has(const Buffer& description) const {
@@ -13,28 +15,28 @@ DeviceBuffer& BufferPool::at(const Buffer& description) {
 }
 
 Result<> BufferPool::check_room(const std::vector<Buffer>& wanted) const {
-    WB_TRY(free, around_.device->free_memory());
+    WB_TRY(free, surroundings_.device->free_memory());
     const auto mebibytes = [](std::uint64_t bytes) { return (bytes + mebibyte - 1) / mebibyte; };
     std::uint64_t earlier = 0;
     for (const Buffer& buffer : wanted) {
         if (has(buffer)) continue;
         const std::uint64_t room = buffer.bytes() + (2 * DeviceBuffer::guard_bytes);
         if (room > free - earlier) {
+            std::string after_others;
+            if (earlier >= mebibyte)
+                after_others = fmt::format(" after the {} MiB of the buffers before it", mebibytes(earlier));
             return fail(ErrorKind::bad_input, "{} needs {} MiB, and the GPU has {} MiB free{}", buffer.label(),
-                        mebibytes(buffer.bytes()), (free - earlier) / mebibyte,
-                        earlier >= mebibyte
-                            ? fmt::format(" after the {} MiB of the buffers before it", mebibytes(earlier))
-                            : "");
+                        mebibytes(buffer.bytes()), (free - earlier) / mebibyte, after_others);
         }
         earlier += room;
     }
     return {};
 }
 
-Result<> BufferPool::provide_for(const std::vector<Contender>& sides) {
+Result<> BufferPool::provide_for(const std::vector<RunnableKernel>& kernels) {
     std::vector<Buffer> wanted;
-    for (const Contender& side : sides) {
-        for (const Buffer& buffer : side.launch.buffers) {
+    for (const RunnableKernel& runnable : kernels) {
+        for (const Buffer& buffer : runnable.launch.buffers) {
             if (buffer.symbol.empty() && std::ranges::count(wanted, buffer) == 0) wanted.push_back(buffer);
         }
     }
@@ -53,7 +55,7 @@ Result<> BufferPool::provide_for(const std::vector<Contender>& sides) {
     for (const Buffer& description : wanted) {
         if (has(description)) continue;
         while (std::ranges::count(buffers_, number, &DeviceBuffer::number) > 0) ++number;
-        WB_TRY(buffer, DeviceBuffer::allocate(around_, description, number));
+        WB_TRY(buffer, DeviceBuffer::allocate(surroundings_, description, number));
         buffers_.push_back(std::move(buffer));
     }
     return {};

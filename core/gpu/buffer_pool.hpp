@@ -9,21 +9,21 @@ namespace warpbench {
 /// The allocations of the last request. The next usually wants the same, and filling them takes longer than timing.
 class BufferPool {
 public:
-    explicit BufferPool(const DeviceBuffer::Surroundings& surroundings) : around_(surroundings) {}
+    explicit BufferPool(const DeviceBuffer::Surroundings& surroundings) : surroundings_(surroundings) {}
 
-    /// Leaves it with just the allocations that these launches name, each with its first contents.
-    Result<> provide_for(const std::vector<Contender>& sides);
-    /// It must be one of those.
+    /// Leaves the pool with just the allocations that these kernels' launches name, each with its first contents.
+    Result<> provide_for(const std::vector<RunnableKernel>& kernels);
+    /// `description` must be one of the buffers that the last `provide_for` was asked for.
     DeviceBuffer& at(const Buffer& description);
     void clear() { buffers_.clear(); }
 
-    const DeviceBuffer::Surroundings& surroundings() const { return around_; }
+    const DeviceBuffer::Surroundings& surroundings() const { return surroundings_; }
 
 private:
     bool has(const Buffer& description) const;
     Result<> check_room(const std::vector<Buffer>& wanted) const;
 
-    DeviceBuffer::Surroundings around_;
+    DeviceBuffer::Surroundings surroundings_;
     std::list<DeviceBuffer> buffers_;
 };
 

@@ -2,12 +2,15 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
+#include <array>
+
 namespace warpbench {
 namespace {
 
 constexpr int sm_clock = 1;
 
-/// NVML's reasons that mean a GPU that would like to run faster. Being idle, or set to a clock, is none.
+/// NVML's reasons for holding down a GPU that would run faster. Being idle, or set to a clock, is not among them.
 constexpr std::array<std::pair<unsigned long long, const char*>, 4> slowdowns{{
     {0x04, "its power limit"},
     {0x20 | 0x40, "heat"},
@@ -16,7 +19,7 @@ constexpr std::array<std::pair<unsigned long long, const char*>, 4> slowdowns{{
 }};
 
 template <class Function>
-bool bind(void* library, Function*& entry, const char* name) {
+bool find_symbol(void* library, Function*& entry, const char* name) {
     entry = reinterpret_cast<Function*>(::dlsym(library, name));
     return entry != nullptr;
 }
@@ -27,13 +30,16 @@ ClockWatch::ClockWatch(const Device& device) {
     void* library = ::dlopen("libnvidia-ml.so.1", RTLD_NOW);
     int (*init)() = nullptr;
     int (*find)(const char* bus_id, void** gpu) = nullptr;
-    const bool ready = library != nullptr && bind(library, init, "nvmlInit_v2") &&
-                       bind(library, find, "nvmlDeviceGetHandleByPciBusId_v2") &&
-                       bind(library, get_clock_, "nvmlDeviceGetClockInfo") &&
-                       (bind(library, get_reasons_, "nvmlDeviceGetCurrentClocksEventReasons") ||
-                        bind(library, get_reasons_, "nvmlDeviceGetCurrentClocksThrottleReasons")) &&
-                       init() == 0 && find(device.bus_id().c_str(), &gpu_) == 0;
-    if (!ready) gpu_ = nullptr;
+    if (library == nullptr) return;
+    if (!find_symbol(library, init, "nvmlInit_v2")) return;
+    if (!find_symbol(library, find, "nvmlDeviceGetHandleByPciBusId_v2")) return;
+    if (!find_symbol(library, get_clock_, "nvmlDeviceGetClockInfo")) return;
+    // Older drivers have only the second name.
+    if (!find_symbol(library, get_reasons_, "nvmlDeviceGetCurrentClocksEventReasons") &&
+        !find_symbol(library, get_reasons_, "nvmlDeviceGetCurrentClocksThrottleReasons"))
+        return;
+    if (init() != 0) return;
+    if (find(device.bus_id().c_str(), &gpu_) != 0) gpu_ = nullptr;
 }
 
 void ClockWatch::note(Clocks& clocks) const {

@@ -10,7 +10,7 @@ class ClockWatch {
 public:
     explicit ClockWatch(const Device& device);
 
-    /// Adds the present state.
+    /// Adds the present clock, and the present reasons for a slowdown, to `clocks`.
     void note(Clocks& clocks) const;
 
 private:

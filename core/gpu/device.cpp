@@ -44,7 +44,9 @@ Result<> Device::activate() {
 }
 
 void Device::release() {
-    if (std::exchange(context_, nullptr) != nullptr) driver_->primary_context_release(handle_);
+    if (context_ == nullptr) return;
+    context_ = nullptr;
+    driver_->primary_context_release(handle_);
 }
 
 Result<int> Device::attribute(int id) const {

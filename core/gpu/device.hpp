@@ -3,6 +3,9 @@
 #include "gpu/driver.hpp"
 #include "model/measurement.hpp"
 
+#include <optional>
+#include <utility>
+
 namespace warpbench {
 
 /// One of the GPUs that the driver shows. The driver must outlive it.
@@ -20,7 +23,7 @@ public:
     const Gpu& gpu() const { return gpu_; }
     Result<int> attribute(int id) const;
     Result<std::uint64_t> free_memory() const;
-    /// Empty when it cannot be told.
+    /// Returns the PCI bus id, or an empty string when the driver does not tell it.
     std::string bus_id() const;
 
 private:
@@ -33,7 +36,7 @@ private:
     Gpu gpu_;
 };
 
-/// Owns something of the driver's, and gives it back.
+/// Owns a resource of the driver, and gives it back by calling `Release`.
 template <class T, cuda::Status (*cuda::Driver::*Release)(T)>
 class Owned {
 public:
@@ -54,7 +57,7 @@ private:
 using DeviceMemory = Owned<cuda::Address, &cuda::Driver::mem_free>;
 using Module = Owned<cuda::Handle, &cuda::Driver::module_unload>;
 
-/// Unset when the GPU has no room for it.
+/// Allocates device memory. Returns nothing when the GPU has no room for it.
 Result<std::optional<DeviceMemory>> allocate(const Device& device, std::uint64_t bytes);
 
 }  // namespace warpbench

@@ -13,7 +13,8 @@ Result<DeviceBuffer> DeviceBuffer::allocate(const Surroundings& surroundings, co
         return fail(ErrorKind::bad_input, "{} needs {} MiB, and the GPU has no room for it", description.label(),
                     (description.bytes() + mebibyte - 1) / mebibyte);
     }
-    buffer.address_ = buffer.memory_.emplace(std::move(*memory)).get() + guard_bytes;
+    buffer.memory_.emplace(std::move(*memory));
+    buffer.address_ = buffer.memory_->get() + guard_bytes;
     buffer.number_ = number;
     WB_CHECK(buffer.write_guards());
     WB_CHECK(buffer.fill_and_remember());
@@ -41,7 +42,7 @@ Result<> DeviceBuffer::fill() const {
         return driver().check(driver().memset_d8(address_, 0, description_.bytes()), "clearing a buffer");
     if (!as_loaded_.empty()) return write(0, as_loaded_);
     if (description_.file) {
-        const std::string_view elements = around_.files->at(file_key(*description_.file, description_.type));
+        const std::string_view elements = surroundings_.files->at(file_key(*description_.file, description_.type));
         return write(0, elements.substr(0, description_.bytes()));
     }
     return for_each_piece(
@@ -50,15 +51,18 @@ Result<> DeviceBuffer::fill() const {
 
 Result<> DeviceBuffer::fill_and_remember() {
     WB_CHECK(fill());
-    return digest().map([this](std::uint64_t value) { first_digest_ = value; });
+    WB_TRY(value, digest());
+    first_digest_ = value;
+    return {};
 }
 
 Result<std::uint64_t> DeviceBuffer::digest() const {
-    return around_.digester->digest(address_, description_.bytes());
+    return surroundings_.digester->digest(address_, description_.bytes());
 }
 
 Result<bool> DeviceBuffer::is_changed() const {
-    return digest().map([this](std::uint64_t value) { return value != first_digest_; });
+    WB_TRY(value, digest());
+    return value != first_digest_;
 }
 
 Result<> DeviceBuffer::restore() {
@@ -66,15 +70,15 @@ Result<> DeviceBuffer::restore() {
     if (copy_) return driver().check(driver().memcpy_on_device(address_, copy_->get(), bytes), "restoring a buffer");
     WB_CHECK(fill());
     if (starts_as_zeros() || no_room_for_copy_) return {};
-    WB_TRY(memory, warpbench::allocate(*around_.device, bytes));
+    WB_TRY(memory, warpbench::allocate(*surroundings_.device, bytes));
     no_room_for_copy_ = !memory;
     if (!memory) return {};
-    return driver().check(driver().memcpy_on_device(copy_.emplace(std::move(*memory)).get(), address_, bytes),
-                          "copying a buffer");
+    copy_.emplace(std::move(*memory));
+    return driver().check(driver().memcpy_on_device(copy_->get(), address_, bytes), "copying a buffer");
 }
 
 std::string DeviceBuffer::guard_zone() const {
-    // Kind 0 is the poison.
+    // Marker 0 poisons outputs, so the guard zones take the other 79.
     std::string zone = marker_bytes(description_.type, 1 + (number_ % 79));
     while (zone.size() < guard_bytes) zone += zone;
     return zone;
@@ -99,7 +103,9 @@ Result<std::optional<Overrun>> DeviceBuffer::take_overrun() const {
         if (zone == intact) continue;
         for (std::size_t distance = 0; distance < guard_bytes / width; ++distance) {
             const std::size_t at = after ? distance * width : guard_bytes - ((distance + 1) * width);
-            if (zone.compare(at, width, intact, at, width) == 0 || overrun.count++ > 0) continue;
+            if (zone.compare(at, width, intact, at, width) == 0) continue;
+            ++overrun.count;
+            if (overrun.count > 1) continue;
             overrun.first = after ? static_cast<std::int64_t>(description_.count + distance)
                                   : -static_cast<std::int64_t>(distance + 1);
         }

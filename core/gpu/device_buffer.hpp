@@ -10,20 +10,20 @@ namespace warpbench {
 /// A buffer on the GPU, which can tell whether a kernel has changed it and be put back as it was.
 class DeviceBuffer {
 public:
-    /// On each side of an allocation.
+    /// The size of the guard zones before and after an allocation, which catch writes outside it.
     static constexpr std::uint64_t guard_bytes = 65536;
 
-    /// What it needs from its owner, all of which must outlive it.
+    /// What a buffer needs from its owner. All of these must outlive the buffer.
     struct Surroundings {
         const Device* device;
         const Digester* digester;
         const FileContents* files;
     };
 
-    /// `number` differs between the allocations of a launch.
+    /// Allocates and fills a buffer. `number` must differ within a launch, as it chooses the guard zones' pattern.
     static Result<DeviceBuffer> allocate(const Surroundings& surroundings, const Buffer& description,
                                          std::size_t number);
-    /// `address` is that of a variable of a loaded module.
+    /// Treats the variable of a loaded module at `address` as a buffer, and fills it. It gets no guard zones.
     static Result<DeviceBuffer> adopt(const Surroundings& surroundings, const Buffer& description,
                                       cuda::Address address);
 
@@ -35,11 +35,11 @@ public:
     Result<bool> is_changed() const;
     /// Queues what puts its first contents back. The first call may keep a copy of them on the GPU.
     Result<> restore();
-    /// Also mends the guard zones.
+    /// Reports any writes to the guard zones, and mends the zones.
     Result<std::optional<Overrun>> take_overrun() const;
 
     Result<std::string> read() const { return read(0, description_.count); }
-    /// In elements.
+    /// `first` and `count` are in elements, here and in `write`.
     Result<std::string> read(std::uint64_t first, std::uint64_t count) const;
     Result<> write(std::uint64_t first, std::string_view bytes) const;
     /// Calls `visit(first, count)` for pieces that the host can hold: a GPU may have more memory than it.
@@ -47,15 +47,15 @@ public:
 
 private:
     DeviceBuffer(const Surroundings& surroundings, Buffer description)
-        : around_(surroundings), description_(std::move(description)) {}
-    const cuda::Driver& driver() const { return around_.device->driver(); }
+        : surroundings_(surroundings), description_(std::move(description)) {}
+    const cuda::Driver& driver() const { return surroundings_.device->driver(); }
     bool starts_as_zeros() const;
     Result<> fill() const;
     Result<> fill_and_remember();
     std::string guard_zone() const;
     Result<> write_guards() const;
 
-    Surroundings around_;
+    Surroundings surroundings_;
     Buffer description_;
     std::size_t number_ = 0;
     cuda::Address address_ = 0;

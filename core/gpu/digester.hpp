@@ -9,7 +9,7 @@ class Digester {
 public:
     static Result<Digester> create(const Device& device, const HelperKernels& kernels);
 
-    /// 64 bits that depend on every byte.
+    /// Returns 64 bits that depend on every byte of the range.
     Result<std::uint64_t> digest(cuda::Address address, std::uint64_t bytes) const;
 
 private:

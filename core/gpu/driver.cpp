@@ -8,7 +8,7 @@
 namespace warpbench::cuda {
 namespace {
 
-/// The library is installed as libcuda.so.RELEASE.
+/// Reads the driver's release from the name of its library, which is installed as libcuda.so.RELEASE.
 std::string release_of_library(void* entry_point) {
     Dl_info info{};
     if (::dladdr(entry_point, &info) == 0) return {};
@@ -17,7 +17,7 @@ std::string release_of_library(void* entry_point) {
     return parse_number<int>(before(release, ".")) >= 100 ? std::string(release) : "";
 }
 
-/// Empty for a status that no kernel causes.
+/// Says what a kernel did to cause this status. Returns an empty string for a status that no kernel causes.
 std::string_view fault_words(Status fault) {
     switch (fault) {
         case status::illegal_address:
@@ -46,8 +46,8 @@ std::string Driver::describe(Status status) const {
     const char* text = nullptr;
     get_error_name(status, &name);
     get_error_string(status, &text);
-    return name != nullptr && text != nullptr ? fmt::format("{} ({})", text, name)
-                                              : fmt::format("CUDA error {}", status);
+    if (name == nullptr || text == nullptr) return fmt::format("CUDA error {}", status);
+    return fmt::format("{} ({})", text, name);
 }
 
 Result<> Driver::check(Status status, std::string_view what, ErrorKind kind) const {

@@ -36,7 +36,7 @@ T ramp_element(std::uint64_t index) {
 }
 
 template <class Generator>
-std::string generate(std::uint64_t first, std::size_t count, Generator element) {
+std::string generate_elements(std::uint64_t first, std::size_t count, Generator element) {
     std::string bytes(count * sizeof element(0), '\0');
     for (std::size_t i = 0; i < count; ++i) {
         const auto value = element(first + i);
@@ -49,13 +49,13 @@ std::string generate(std::uint64_t first, std::size_t count, Generator element) 
 
 std::string fill_bytes(const Buffer& buffer, std::uint64_t first, std::size_t count) {
     if (buffer.type == ScalarType::boolean && buffer.fill == Fill::ramp)
-        return generate(first, count, [](std::uint64_t index) { return index % 2 == 1; });
+        return generate_elements(first, count, [](std::uint64_t index) { return index % 2 == 1; });
     return visit_scalar_type(buffer.type, [&]<class T>(T constant) {
-        if (buffer.fill == Fill::random) return generate(first, count, random_elements<T>(buffer));
-        if (buffer.fill == Fill::ramp) return generate(first, count, ramp_element<T>);
+        if (buffer.fill == Fill::random) return generate_elements(first, count, random_elements<T>(buffer));
+        if (buffer.fill == Fill::ramp) return generate_elements(first, count, ramp_element<T>);
         if (buffer.fill == Fill::constant)
             std::memcpy(static_cast<void*>(&constant), &std::get<std::int64_t>(buffer.low), sizeof constant);
-        return generate(first, count, [constant](std::uint64_t /*index*/) { return constant; });
+        return generate_elements(first, count, [constant](std::uint64_t /*index*/) { return constant; });
     });
 }
 

@@ -10,8 +10,8 @@ namespace warpbench {
 /// only on the arguments, so a buffer can be filled in pieces.
 std::string fill_bytes(const Buffer& buffer, std::uint64_t first, std::size_t count);
 
-/// An element that a kernel is unlikely to write: a NaN, or an odd integer. Each `kind` has its own, so that one
-/// buffer's guard zone copied over another's still shows.
+/// Returns an element that a kernel is unlikely to write: a NaN, or an unusual integer. Each `kind` has its own, so
+/// that one buffer's guard zone still shows when it is copied over another's.
 std::string marker_bytes(ScalarType type, std::size_t kind);
 
 }  // namespace warpbench

@@ -98,7 +98,7 @@ NEXT:
 }
 )";
 
-/// Those kernels, loaded for as long as the process lasts.
+/// The kernels of `helper_kernels_ptx`, which stay loaded for as long as the process lasts.
 struct HelperKernels {
     static Result<HelperKernels> load(const Device& device);
 

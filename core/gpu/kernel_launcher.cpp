@@ -1,26 +1,29 @@
-#include "gpu/trial.hpp"
+#include "gpu/kernel_launcher.hpp"
 
 #include "gpu/mix.hpp"
 
 namespace warpbench {
 
-Result<Trial> Trial::start(const MeasureRequest& request, BufferPool& pool, Timer& timer, Listener& listener) {
+Result<KernelLauncher> KernelLauncher::start(const MeasureRequest& request, BufferPool& pool, Timer& timer,
+                                             MeasureListener& listener) {
     const Device& device = *pool.surroundings().device;
-    Trial trial(device, timer, listener);
-    trial.has_two_sides_ = request.sides.size() > 1;
-    trial.kernels_.reserve(request.sides.size());
-    for (const Contender& side : request.sides) {
-        WB_TRY(kernel, trial.of_side(trial.sides(), LoadedKernel::load(device, side)));
-        trial.kernels_.push_back(std::move(kernel));
+    KernelLauncher launcher(device, timer, listener);
+    launcher.has_two_sides_ = request.sides.size() > 1;
+    launcher.kernels_.reserve(request.sides.size());
+    for (const RunnableKernel& runnable : request.sides) {
+        const std::size_t side = launcher.kernels_.size();
+        WB_TRY(kernel, launcher.naming_side(side, LoadedKernel::load(device, runnable)));
+        launcher.kernels_.push_back(std::move(kernel));
     }
     WB_CHECK(pool.provide_for(request.sides));
-    for (std::size_t side = 0; side < trial.sides(); ++side)
-        WB_CHECK(trial.of_side(side, trial.kernels_[side].bind(pool)));
-    for (std::size_t side = 0; side < trial.sides(); ++side) WB_CHECK(trial.of_side(side, trial.launch_first(side)));
-    return trial;
+    for (std::size_t side = 0; side < launcher.side_count(); ++side)
+        WB_CHECK(launcher.naming_side(side, launcher.kernels_[side].bind(pool)));
+    for (std::size_t side = 0; side < launcher.side_count(); ++side)
+        WB_CHECK(launcher.naming_side(side, launcher.launch_first(side)));
+    return launcher;
 }
 
-Result<> Trial::restore() {
+Result<> KernelLauncher::restore() {
     if (listener_->is_cancelled()) return cancelled();
     // Only the first launch's printing is kept, and that of one that faults.
     listener_->take_printed();
@@ -29,15 +32,17 @@ Result<> Trial::restore() {
     return {};
 }
 
-Result<> Trial::launch(std::size_t side, std::string_view if_late) {
-    listener_->start_stage(
-        fmt::format("{} {}", has_two_sides_ ? (side == 0 ? "A's kernel" : "B's kernel") : "the kernel", if_late));
+Result<> KernelLauncher::launch(std::size_t side, std::string_view if_late) {
+    std::string_view subject = "the kernel";
+    if (has_two_sides_) subject = side == 0 ? "A's kernel" : "B's kernel";
+    listener_->start_stage(fmt::format("{} {}", subject, if_late));
     WB_CHECK(kernels_[side].enqueue());
     return device_->driver().synchronize();
 }
 
-Result<> Trial::launch_first(std::size_t side) {
-    // It may make the driver load code or grow its stacks, which waits for the stream, so it cannot be a sample.
+Result<> KernelLauncher::launch_first(std::size_t side) {
+    // A first launch may make the driver load code or grow its stacks, which waits for the stream, so it cannot be a
+    // sample.
     WB_CHECK(restore());
     const auto start = std::chrono::steady_clock::now();
     WB_CHECK(launch(side));
@@ -45,9 +50,9 @@ Result<> Trial::launch_first(std::size_t side) {
     produced_ = side;
 
     const LoadedKernel& kernel = kernels_[side];
-    SideReply& reply =
-        first_launches_.emplace_back(SideReply{kernel.loaded_as(), kernel.registers(), listener_->take_printed()});
-    OutputCheck& outputs = reply.outputs.emplace();
+    first_launches_.push_back(
+        SideReply{kernel.loaded_as(), kernel.registers(), listener_->take_printed(), OutputCheck{}});
+    OutputCheck& outputs = *first_launches_.back().outputs;
     for (DeviceBuffer* buffer : kernel.buffers()) {
         WB_TRY(overrun, buffer->take_overrun());
         if (overrun) outputs.overruns.push_back(*overrun);
@@ -61,29 +66,29 @@ Result<> Trial::launch_first(std::size_t side) {
     return {};
 }
 
-Result<> Trial::produce(std::size_t side) {
+Result<> KernelLauncher::produce(std::size_t side) {
     if (produced_ == side) return {};
     WB_CHECK(restore());
-    WB_CHECK(of_side(side, launch(side)));
+    WB_CHECK(naming_side(side, launch(side)));
     produced_ = side;
     return {};
 }
 
-Result<> Trial::launch_poisoned(std::size_t side, const Timer::Work& poison) {
+Result<> KernelLauncher::launch_poisoned(std::size_t side, const Timer::Work& poison) {
     constexpr std::string_view hint =
         "with its outputs poisoned, so it reads one before writing it: give that one fill = \"zeros\"";
     WB_CHECK(restore());
     WB_CHECK(poison());
-    auto launched = of_side(side, launch(side, fmt::format("ends, but not {}", hint)));
+    auto launched = naming_side(side, launch(side, fmt::format("ends, but not {}", hint)));
     if (!launched && launched.error().kind == ErrorKind::kernel_fault)
         launched.error().message += fmt::format(". That was only {}", hint);
     return launched;
 }
 
-Result<double> Trial::sample(std::size_t side, CacheState cache) {
+Result<double> KernelLauncher::sample(std::size_t side, CacheState cache) {
     WB_CHECK(restore());
     produced_ = side;
-    return of_side(side, timer_->sample([&] { return kernels_[side].enqueue(); }, cache));
+    return naming_side(side, timer_->sample([&] { return kernels_[side].enqueue(); }, cache));
 }
 
 }  // namespace warpbench

@@ -6,7 +6,7 @@ namespace {
 namespace of_device = cuda::device_attribute;
 namespace of_function = cuda::function_attribute;
 
-Result<> within(std::uint64_t value, std::int64_t limit, std::string_view what) {
+Result<> check_limit(std::uint64_t value, std::int64_t limit, std::string_view what) {
     if (std::cmp_less_equal(value, limit)) return {};
     return fail(ErrorKind::bad_input, "the launch asks for {} {}, and the limit is {}", value, what, limit);
 }
@@ -16,19 +16,19 @@ Result<> admit_shape(const Device& device, cuda::Handle function, const Launch& 
         const char axis = "xyz"[i];
         WB_TRY(max_block, device.attribute(of_device::max_block_x + static_cast<int>(i)));
         WB_TRY(max_grid, device.attribute(of_device::max_grid_x + static_cast<int>(i)));
-        WB_CHECK(within(launch.block[i], max_block, fmt::format("threads along a block's {}", axis)));
-        WB_CHECK(within(launch.grid[i], max_grid, fmt::format("blocks along the grid's {}", axis)));
+        WB_CHECK(check_limit(launch.block[i], max_block, fmt::format("threads along a block's {}", axis)));
+        WB_CHECK(check_limit(launch.grid[i], max_grid, fmt::format("blocks along the grid's {}", axis)));
     }
     WB_TRY(max_threads, function_attribute(device, function, of_function::max_threads_per_block));
     WB_TRY(registers, function_attribute(device, function, of_function::registers));
-    return within(volume(launch.block), max_threads,
-                  fmt::format("threads in a block of a kernel with {} registers", registers));
+    return check_limit(volume(launch.block), max_threads,
+                       fmt::format("threads in a block of a kernel with {} registers", registers));
 }
 
 Result<> admit_shared_memory(const Device& device, cuda::Handle function, const Launch& launch) {
     WB_TRY(static_shared, function_attribute(device, function, of_function::static_shared_bytes));
     WB_TRY(max_shared, device.attribute(of_device::max_shared_per_block));
-    WB_CHECK(within(launch.dynamic_shared_bytes, max_shared - static_shared, "bytes of dynamic shared memory"));
+    WB_CHECK(check_limit(launch.dynamic_shared_bytes, max_shared - static_shared, "bytes of dynamic shared memory"));
     WB_TRY(allowed, function_attribute(device, function, of_function::max_dynamic_shared_bytes));
     const auto wanted = static_cast<int>(launch.dynamic_shared_bytes);
     if (wanted <= allowed) return {};
@@ -70,7 +70,7 @@ Result<> admit_cluster(const Device& device, cuda::Handle function, const Launch
     WB_CHECK(driver.check(driver.function_set_attribute(function, of_function::allow_large_cluster, 1),
                           "asking for large clusters"));
     WB_CHECK(driver.check(driver.max_cluster_size(&largest, function, &config), "asking for the largest cluster"));
-    return within(volume(cluster), largest, "blocks in a cluster");
+    return check_limit(volume(cluster), largest, "blocks in a cluster");
 }
 
 Result<> admit_cooperation(const Device& device, cuda::Handle function, const Launch& launch) {
@@ -82,9 +82,9 @@ Result<> admit_cooperation(const Device& device, cuda::Handle function, const La
         device.driver().max_active_blocks(&blocks, function, static_cast<int>(volume(launch.block)),
                                           launch.dynamic_shared_bytes),
         "asking for the occupancy"));
-    return within(volume(launch.grid), std::int64_t{blocks} * device.gpu().sm_count,
-                  fmt::format("cooperative blocks, which must all fit at once with {} on each of {} SMs", blocks,
-                              device.gpu().sm_count));
+    return check_limit(volume(launch.grid), std::int64_t{blocks} * device.gpu().sm_count,
+                       fmt::format("cooperative blocks, which must all fit at once with {} on each of {} SMs", blocks,
+                                   device.gpu().sm_count));
 }
 
 }  // namespace
@@ -97,9 +97,10 @@ Result<int> function_attribute(const Device& device, cuda::Handle function, int 
 }
 
 Result<> admit_launch(const Device& device, cuda::Handle function, const Launch& launch) {
-    for (const auto admit : {admit_shape, admit_shared_memory, admit_cluster, admit_cooperation})
-        WB_CHECK(admit(device, function, launch));
-    return {};
+    WB_CHECK(admit_shape(device, function, launch));
+    WB_CHECK(admit_shared_memory(device, function, launch));
+    WB_CHECK(admit_cluster(device, function, launch));
+    return admit_cooperation(device, function, launch);
 }
 
 }  // namespace warpbench

@@ -6,32 +6,32 @@
 
 namespace warpbench {
 
-Result<LoadedKernel> LoadedKernel::load(const Device& device, const Contender& side) {
-    LoadedKernel kernel(device, side.launch);
-    WB_CHECK(kernel.load_module(side));
+Result<LoadedKernel> LoadedKernel::load(const Device& device, const RunnableKernel& runnable) {
+    LoadedKernel kernel(device, runnable.launch);
+    WB_CHECK(kernel.load_module(runnable));
     const auto& driver = device.driver();
-    WB_CHECK(
-        driver.check(driver.module_get_function(&kernel.function_, kernel.module_->get(), side.launch.kernel.c_str()),
-                     "the driver cannot load " + side.launch.kernel));
+    WB_CHECK(driver.check(
+        driver.module_get_function(&kernel.function_, kernel.module_->get(), runnable.launch.kernel.c_str()),
+        "the driver cannot load " + runnable.launch.kernel));
     WB_TRY(registers, function_attribute(device, kernel.function_, cuda::function_attribute::registers));
     kernel.registers_ = registers;
-    WB_CHECK(admit_launch(device, kernel.function_, side.launch));
+    WB_CHECK(admit_launch(device, kernel.function_, runnable.launch));
     return kernel;
 }
 
-Result<> LoadedKernel::load_module(const Contender& side) {
+Result<> LoadedKernel::load_module(const RunnableKernel& runnable) {
     const auto& driver = device_->driver();
     const Gpu& gpu = device_->gpu();
     cuda::Handle module = nullptr;
-    cuda::Status loaded = driver.module_load_data(&module, side.cubin.data());
+    cuda::Status loaded = driver.module_load_data(&module, runnable.cubin.data());
     if (loaded == cuda::status::no_binary_for_gpu) {
         // PTX runs on later GPUs only, and not even there when it was made for one architecture or family.
-        if (side.target.number > gpu.target.number || side.target.suffix != 0 || side.ptx.empty()) {
-            return fail(ErrorKind::missing_gpu, "{} code cannot run on this {} ({}); build for {}", side.target.name(),
-                        gpu.name, gpu.target.name(), gpu.target.name());
+        if (runnable.target.number > gpu.target.number || runnable.target.suffix != 0 || runnable.ptx.empty()) {
+            return fail(ErrorKind::missing_gpu, "{} code cannot run on this {} ({}); build for {}",
+                        runnable.target.name(), gpu.name, gpu.target.name(), gpu.target.name());
         }
         loaded_as_ = LoadedAs::ptx_jit;
-        loaded = driver.module_load_data(&module, side.ptx.c_str());
+        loaded = driver.module_load_data(&module, runnable.ptx.c_str());
     }
     if (loaded == cuda::status::unsupported_ptx_version) {
         return fail(ErrorKind::missing_gpu,
@@ -83,7 +83,8 @@ Result<> LoadedKernel::bind(BufferPool& pool) {
         if (!address && (buffer.fill != Fill::none || buffer.output)) return missing(buffer.name);
         if (!address) continue;
         WB_TRY(variable, DeviceBuffer::adopt(pool.surroundings(), buffer, *address));
-        buffers_.push_back(&variables_.emplace_back(std::move(variable)));
+        variables_.push_back(std::move(variable));
+        buffers_.push_back(&variables_.back());
     }
     return {};
 }

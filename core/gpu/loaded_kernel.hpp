@@ -7,8 +7,8 @@ namespace warpbench {
 /// A kernel that is loaded and checked against the GPU's limits, and then tied to its buffers.
 class LoadedKernel {
 public:
-    /// `side` must outlive it.
-    static Result<LoadedKernel> load(const Device& device, const Contender& side);
+    /// `runnable` must outlive it.
+    static Result<LoadedKernel> load(const Device& device, const RunnableKernel& runnable);
 
     /// Gives the arguments and variables their values. The pool must hold the launch's allocations.
     Result<> bind(BufferPool& pool);
@@ -16,15 +16,15 @@ public:
     Result<> enqueue();
 
     const Launch& launch() const { return *launch_; }
-    /// Allocations and variables.
+    /// Returns the launch's allocations and the module's variables.
     const std::vector<DeviceBuffer*>& buffers() const { return buffers_; }
     LoadedAs loaded_as() const { return loaded_as_; }
     int registers() const { return registers_; }
 
 private:
     LoadedKernel(const Device& device, const Launch& launch) : device_(&device), launch_(&launch) {}
-    Result<> load_module(const Contender& side);
-    /// Unset if the module does not have it.
+    Result<> load_module(const RunnableKernel& runnable);
+    /// Returns nothing if the module has no such variable.
     Result<std::optional<cuda::Address>> address_of(const std::string& symbol) const;
     std::string with_addresses(const Value& value, BufferPool& pool) const;
 

@@ -3,28 +3,33 @@
 #include "gpu/fill.hpp"
 #include "stats/difference.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace warpbench {
 namespace {
 
-std::vector<DeviceBuffer*> results_of(const Trial& trial, std::size_t side) {
-    std::vector<DeviceBuffer*> results = trial.kernel(side).buffers();
-    const bool marked = std::ranges::any_of(trial.kernel(side).launch().buffers, &Buffer::output);
-    const auto is_watched_only = [](const DeviceBuffer* buffer) {
-        return !buffer->description().symbol.empty() && buffer->description().fill == Fill::none;
-    };
-    std::erase_if(results, [&](const DeviceBuffer* buffer) {
-        return marked ? !buffer->description().output : !trial.is_changed_anywhere(buffer->description().name);
-    });
-    // Those have no type to be compared by, so they count only where there is nothing else.
-    if (!marked && !std::ranges::all_of(results, is_watched_only)) std::erase_if(results, is_watched_only);
+/// Whether the buffer is a variable that the launch does not fill, and that is watched only to be restored.
+bool is_watched_only(const DeviceBuffer* buffer) {
+    return !buffer->description().symbol.empty() && buffer->description().fill == Fill::none;
+}
+
+std::vector<DeviceBuffer*> results_of(const KernelLauncher& launcher, std::size_t side) {
+    std::vector<DeviceBuffer*> results = launcher.kernel(side).buffers();
+    if (std::ranges::any_of(launcher.kernel(side).launch().buffers, &Buffer::output)) {
+        std::erase_if(results, [](const DeviceBuffer* buffer) { return !buffer->description().output; });
+        return results;
+    }
+    std::erase_if(
+        results, [&](const DeviceBuffer* buffer) { return !launcher.is_changed_anywhere(buffer->description().name); });
+    // Watched variables have no type to be compared by, so they count only where there is nothing else.
+    if (!std::ranges::all_of(results, is_watched_only)) std::erase_if(results, is_watched_only);
     return results;
 }
 
 /// An output with no fill, and which of its elements a launch leaves at zero. Only those need poison: the others were
 /// written. So a counter that the kernel starts from still starts at zero.
-struct Suspect {
+struct SuspectOutput {
     DeviceBuffer* buffer = nullptr;
     std::vector<bool> is_zero{};
 };
@@ -43,7 +48,7 @@ Result<> find_elements(const DeviceBuffer& buffer, std::string_view wanted, Visi
     });
 }
 
-Result<> poison(const Suspect& suspect) {
+Result<> poison_zeros(const SuspectOutput& suspect) {
     const std::string marker = marker_bytes(suspect.buffer->description().type, 0);
     return suspect.buffer->for_each_piece([&](std::uint64_t first, std::uint64_t count) {
         std::string bytes(count * marker.size(), '\0');
@@ -54,12 +59,13 @@ Result<> poison(const Suspect& suspect) {
     });
 }
 
-Result<std::vector<Unwritten>> find_unwritten(Trial& trial, std::size_t side) {
-    std::vector<Suspect> suspects;
-    for (DeviceBuffer* buffer : trial.kernel(side).buffers()) {
+/// Finds the output elements that a kernel never writes, by poisoning those left at zero and launching it again.
+Result<std::vector<Unwritten>> find_unwritten(KernelLauncher& launcher, std::size_t side) {
+    std::vector<SuspectOutput> suspects;
+    for (DeviceBuffer* buffer : launcher.kernel(side).buffers()) {
         const Buffer& described = buffer->description();
         if (!described.output || described.fill != Fill::none || !described.symbol.empty()) continue;
-        Suspect suspect{buffer};
+        SuspectOutput suspect{buffer};
         WB_CHECK(find_elements(*buffer, std::string(size_of(described.type), '\0'), [&](std::uint64_t index) {
             suspect.is_zero.resize(described.count);
             suspect.is_zero[index] = true;
@@ -68,15 +74,17 @@ Result<std::vector<Unwritten>> find_unwritten(Trial& trial, std::size_t side) {
     }
     std::vector<Unwritten> found;
     if (suspects.empty()) return found;
-    WB_CHECK(trial.launch_poisoned(side, [&]() -> Result<> {
-        for (const Suspect& suspect : suspects) WB_CHECK(poison(suspect));
+    WB_CHECK(launcher.launch_poisoned(side, [&]() -> Result<> {
+        for (const SuspectOutput& suspect : suspects) WB_CHECK(poison_zeros(suspect));
         return {};
     }));
-    for (const Suspect& suspect : suspects) {
+    for (const SuspectOutput& suspect : suspects) {
         const Buffer& described = suspect.buffer->description();
         Unwritten unwritten{described.name, described.count};
         WB_CHECK(find_elements(*suspect.buffer, marker_bytes(described.type, 0), [&](std::uint64_t index) {
-            if (suspect.is_zero[index] && unwritten.count++ == 0) unwritten.first = index;
+            if (!suspect.is_zero[index]) return;
+            if (unwritten.count == 0) unwritten.first = index;
+            ++unwritten.count;
         }));
         if (unwritten.count > 0) found.push_back(unwritten);
         WB_CHECK(suspect.buffer->restore());
@@ -84,37 +92,40 @@ Result<std::vector<Unwritten>> find_unwritten(Trial& trial, std::size_t side) {
     return found;
 }
 
-Difference compare(const Buffer& buffer, std::string_view got, std::string_view wanted, const Launch& launch) {
-    Difference difference = compare_elements(buffer.type, got, wanted.substr(0, got.size()), launch.tolerance);
+BufferDifference compare_buffer(const Buffer& buffer, std::string_view got, std::string_view wanted,
+                                const Launch& launch) {
+    BufferDifference difference = compare_elements(buffer.type, got, wanted.substr(0, got.size()), launch.tolerance);
     difference.buffer = buffer.name;
     return difference;
 }
 
 }  // namespace
 
-Result<> check_outputs(Trial& trial, const MeasureRequest& request, const FileContents& files, MeasureReply& reply) {
+Result<> check_outputs(KernelLauncher& launcher, const MeasureRequest& request, const FileContents& files,
+                       MeasureReply& reply) {
     std::vector<SavedBuffer> of_a;
     reply.sides.clear();
-    for (std::size_t side = 0; side < trial.sides(); ++side) {
-        SideReply& result = reply.sides.emplace_back(trial.first_launch(side));
-        const Launch& launch = trial.kernel(side).launch();
-        WB_CHECK(trial.produce(side));
-        for (const DeviceBuffer* buffer : results_of(trial, side)) {
+    for (std::size_t side = 0; side < launcher.side_count(); ++side) {
+        reply.sides.push_back(launcher.first_launch(side));
+        SideReply& result = reply.sides.back();
+        const Launch& launch = launcher.kernel(side).launch();
+        WB_CHECK(launcher.produce(side));
+        for (const DeviceBuffer* buffer : results_of(launcher, side)) {
             const Buffer& described = buffer->description();
-            if (!described.expected && !request.read_back && trial.sides() == 1) continue;
+            if (!described.expected && !request.read_back && launcher.side_count() == 1) continue;
             WB_TRY(bytes, buffer->read());
             if (described.expected) {
                 const auto& wanted = files.at(file_key(*described.expected, described.type));
-                result.outputs->expected.push_back(compare(described, bytes, wanted, launch));
+                result.outputs->expected.push_back(compare_buffer(described, bytes, wanted, launch));
             }
             const auto partner = std::ranges::find(of_a, described.name, &SavedBuffer::name);
             if (side == 1 && partner != of_a.end() && partner->type == described.type &&
                 partner->bytes.size() == bytes.size())
-                reply.b_against_a.push_back(compare(described, bytes, partner->bytes, launch));
+                reply.b_against_a.push_back(compare_buffer(described, bytes, partner->bytes, launch));
             if (request.read_back) result.saved.push_back({described.name, described.type, bytes});
-            if (side + 1 < trial.sides()) of_a.push_back({described.name, described.type, std::move(bytes)});
+            if (side + 1 < launcher.side_count()) of_a.push_back({described.name, described.type, std::move(bytes)});
         }
-        WB_TRY(unwritten, find_unwritten(trial, side));
+        WB_TRY(unwritten, find_unwritten(launcher, side));
         result.outputs->unwritten = std::move(unwritten);
     }
     return {};

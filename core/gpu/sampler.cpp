@@ -2,31 +2,29 @@
 
 #include "stats/speed_ratio.hpp"
 
+#include <algorithm>
 #include <random>
 
 namespace warpbench {
 namespace {
 
-using namespace std::chrono_literals;
-using Seconds = Trial::Seconds;
-
-/// Long enough for an idle GPU to raise its clocks.
-constexpr auto warm_up_time = 50ms;
-constexpr auto glance_time = 5ms;
+/// The warm-up is long enough for an idle GPU to raise its clocks.
+constexpr std::chrono::milliseconds warm_up_time{50};
+constexpr std::chrono::milliseconds glance_time{5};
 constexpr std::size_t glance_samples = 15;
-constexpr auto sampling_time = 250ms;
+constexpr std::chrono::milliseconds sampling_time{250};
 constexpr std::size_t min_samples = 10;
 constexpr std::size_t max_samples = 1000;
 /// A verdict that comes sooner than this waits for more blocks, which cost nothing and show the distributions better.
-constexpr auto least_comparing_time = 50ms;
-constexpr auto most_comparing_time = 4s;
-constexpr auto clock_reading_period = 50ms;
+constexpr std::chrono::milliseconds least_comparing_time{50};
+constexpr std::chrono::seconds most_comparing_time{4};
+constexpr std::chrono::milliseconds clock_reading_period{50};
 
 }  // namespace
 
 Result<> Sampler::take(std::size_t side, Series& series) {
-    WB_TRY(microseconds, trial_.sample(side, series.cache));
-    series.samples_us.resize(trial_.sides());
+    WB_TRY(microseconds, launcher_.sample(side, series.cache));
+    series.samples_us.resize(launcher_.side_count());
     series.samples_us[side].push_back(microseconds);
     return {};
 }
@@ -41,10 +39,10 @@ Result<Series> Sampler::glance(CacheState cache) {
 }
 
 Result<> Sampler::warm_up(CacheState cache) {
-    // A kernel this long has done it with its first launch.
-    if (trial_.launch_time() > 10 * warm_up_time) return {};
+    // A kernel this long has raised the clocks with its first launch.
+    if (launcher_.launch_time() > 10 * warm_up_time) return {};
     for (const auto end = Clock::now() + warm_up_time; Clock::now() < end;) {
-        for (std::size_t side = 0; side < trial_.sides(); ++side) WB_CHECK(trial_.sample(side, cache));
+        for (std::size_t side = 0; side < launcher_.side_count(); ++side) WB_CHECK(launcher_.sample(side, cache));
     }
     return {};
 }
@@ -61,7 +59,7 @@ bool Sampler::wants_another_block(const Series& series, Seconds spent) const {
     const std::size_t blocks = series.samples_us[0].size() / 2;
     if ((spent + spent / static_cast<double>(blocks)).count() > request_.timeout_s / 2) return false;
     if (std::ranges::count(block_counts, blocks) == 0) return true;
-    // The next count is twice this one.
+    // The next count of blocks is twice this one, and so would take twice the time.
     if (blocks == block_counts.back() || 2 * spent > most_comparing_time) return false;
     return spent < least_comparing_time ||
            speed_ratio(series.samples_us[0], series.samples_us[1], resolution_us_).verdict ==
@@ -74,7 +72,7 @@ Result<Series> Sampler::measure(CacheState cache) {
     std::mt19937 coin(std::random_device{}());
     const auto start = Clock::now();
     for (bool more = true; more;) {
-        if (trial_.sides() == 1) {
+        if (launcher_.side_count() == 1) {
             WB_CHECK(take(0, series));
             more = wants_another_sample(series.samples_us[0].size(), Clock::now() - start);
         } else {

@@ -23,9 +23,11 @@ Session::~Session() = default;
 Result<> Session::open_devices() {
     if (!devices_.empty()) return {};
     WB_TRY(loaded, cuda::load_driver());
-    const cuda::Driver& driver = driver_.emplace(std::move(loaded));
+    driver_ = std::move(loaded);
+    const cuda::Driver& driver = *driver_;
     int count = 0;
     WB_CHECK(driver.check(driver.device_get_count(&count), "no GPU to time on", ErrorKind::missing_gpu));
+    // With no device, opening the first one fails in the driver's own words.
     for (int index = 0; index < std::max(count, 1); ++index) {
         WB_TRY(device, Device::open(driver, index));
         devices_.push_back(std::move(device));
@@ -52,7 +54,7 @@ Result<Device*> Session::device_at(int index) {
 Result<Session::Bench*> Session::bench_for(int index) {
     WB_TRY(found, device_at(index));
     auto& bench = benches_[index];
-    // While its context is still the current one.
+    // The last GPU's buffers must be freed while its context is still the current one.
     if (current_ != bench.get()) rest();
     Device& device = *found;
     WB_CHECK(device.activate());
@@ -62,7 +64,8 @@ Result<Session::Bench*> Session::bench_for(int index) {
         WB_TRY(digester, Digester::create(device, kernels));
         bench = std::make_unique<Bench>(device, timer, digester, files_);
     }
-    return current_ = bench.get();
+    current_ = bench.get();
+    return current_;
 }
 
 void Session::rest() {
@@ -97,25 +100,27 @@ void Session::keep_files(FileContents sent) {
     files_ = std::move(sent);
 }
 
-Result<MeasureReply> Session::measure(MeasureRequest request, Listener& listener) {
+Result<MeasureReply> Session::measure(MeasureRequest request, MeasureListener& listener) {
     if (request.sides.empty() || request.sides.size() > 2 || request.caches.empty())
         return fail(ErrorKind::tool_failure, "warpbench-runner was asked to time nothing");
     keep_files(std::move(request.files));
     WB_TRY(bench, bench_for(request.gpu));
-    WB_TRY(trial, Trial::start(request, bench->pool, bench->timer, listener));
+    WB_TRY(launcher, KernelLauncher::start(request, bench->pool, bench->timer, listener));
     MeasureReply reply{bench->pool.surroundings().device->gpu(), bench->timer.resolution_us(),
                        bench->timer.copy_gigabytes_per_second()};
-    Sampler sampler(trial, bench->clocks, request, reply.resolution_us);
+    Sampler sampler(launcher, bench->clocks, request, reply.resolution_us);
 
-    // Reading the outputs back may take longer than timing. Of two sides, nothing is shown until they are checked.
-    if (trial.sides() == 1 && trial.launch_time() < std::chrono::milliseconds(100)) {
+    // Reading the outputs back may take longer than timing, so a lone kernel gets a first result before that. With two
+    // sides, nothing is shown until the outputs are checked.
+    if (launcher.side_count() == 1 && launcher.launch_time() < std::chrono::milliseconds(100)) {
         MeasureReply early = reply;
         WB_TRY(series, sampler.glance(request.caches.front()));
         early.series.push_back(std::move(series));
-        early.sides.emplace_back(trial.first_launch(0)).outputs.reset();
+        early.sides.push_back(launcher.first_launch(0));
+        early.sides.back().outputs.reset();
         listener.send_early(early);
     }
-    WB_CHECK(check_outputs(trial, request, files_, reply));
+    WB_CHECK(check_outputs(launcher, request, files_, reply));
     for (const CacheState cache : request.caches) {
         if (!reply.series.empty() && !request.read_back) listener.send_early(reply);
         listener.start_stage("ask for fewer samples, or allow more time");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gpu/trial.hpp"
+#include "gpu/kernel_launcher.hpp"
 
 #include <memory>
 
@@ -13,12 +13,12 @@ public:
     ~Session();
 
     Result<GpuList> probe();
-    Result<MeasureReply> measure(MeasureRequest request, Listener& listener);
+    Result<MeasureReply> measure(MeasureRequest request, MeasureListener& listener);
     /// Gives the buffers' memory back, for when no request has come for a while.
     void rest();
-    /// Leaves the GPUs to another process, which some admit only one at a time.
+    /// Ends all contexts, so that another process can use the GPUs. Some admit only one process at a time.
     void leave();
-    /// With no timer, whose memory a profiler would have to save before each pass.
+    /// Launches a kernel for a profiler. It sets up no timer, whose memory would have to be saved before each pass.
     Result<> launch_once(MeasureRequest request);
 
 private:
@@ -27,6 +27,7 @@ private:
     Result<> open_devices();
     Result<Device*> device_at(int index);
     Result<Bench*> bench_for(int index);
+    /// Replaces the held files with those of a request, in which an empty file stands for one that is already held.
     void keep_files(FileContents sent);
 
     std::optional<cuda::Driver> driver_;

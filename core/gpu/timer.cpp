@@ -2,6 +2,7 @@
 
 #include "stats/summary.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 #include <set>
@@ -40,7 +41,7 @@ Result<Timer> Timer::create(const Device& device, const HelperKernels& kernels) 
 }
 
 Result<> Timer::measure_resolution() {
-    // Work of many lengths that lie close together, so that some two differ by a single step.
+    // This times work of many lengths that lie close together, so that some two differ by a single step.
     constexpr std::uint32_t lengths = 64;
     std::set<double> times;
     for (std::uint32_t i = 1; i <= lengths; ++i) {
@@ -50,7 +51,9 @@ Result<> Timer::measure_resolution() {
     double previous = 0;
     resolution_us_ = *times.rbegin();
     for (const double time : times) {
-        if (time > 0) resolution_us_ = std::min(resolution_us_, time - std::exchange(previous, time));
+        if (time <= 0) continue;
+        resolution_us_ = std::min(resolution_us_, time - previous);
+        previous = time;
     }
     resolution_us_ = std::round(resolution_us_ * 1e3) / 1e3;
     return {};

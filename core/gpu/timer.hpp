@@ -15,12 +15,12 @@ public:
     /// The device must be active.
     static Result<Timer> create(const Device& device, const HelperKernels& kernels);
 
-    /// Microseconds for what `enqueue` queues.
+    /// Times the work that `enqueue` queues, in microseconds.
     Result<double> sample(const Work& enqueue, CacheState cache);
 
     /// The smallest step that was seen between two times.
     double resolution_us() const { return resolution_us_; }
-    /// Read plus written. Unset when the GPU had no room for a copy well beyond its L2.
+    /// Counts the bytes read plus those written. It is unset when the GPU had no room for a copy well beyond its L2.
     std::optional<double> copy_gigabytes_per_second() const { return copy_rate_; }
 
 private:

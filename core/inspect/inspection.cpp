@@ -1,9 +1,9 @@
-#include "experiment/inspection.hpp"
+#include "inspect/inspection.hpp"
 
 #include "compile/listings.hpp"
-#include "experiment/contender.hpp"
 #include "findings/occupancy_rule.hpp"
 #include "findings/subject.hpp"
+#include "launch/launch_choice.hpp"
 #include "launch/resolve_launch.hpp"
 
 #include <algorithm>
@@ -28,7 +28,7 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
     if (!ptx) ptx = ptx_program(*build);
     Inspection inspection{toolkit, std::move(build), std::move(ptx)};
     const Build& built = *inspection.build;
-    // The text, which can be tens of megabytes, goes before the listing is analysed.
+    // The text can be tens of megabytes, so it is freed before the listing is analysed.
     auto listing = disassemble(toolkit, built, Encodings::shown, options, stop).map([&built](const std::string& text) {
         return sass_listing(text, built.snapshot);
     });
@@ -43,14 +43,21 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
 }
 
 std::string_view to_string(BlockShape::Origin origin) {
-    return origin == BlockShape::Origin::user ? "user"
-                                              : (origin == BlockShape::Origin::launch ? "launch" : "launch_bounds");
+    switch (origin) {
+        case BlockShape::Origin::user:
+            return "user";
+        case BlockShape::Origin::launch:
+            return "launch";
+        case BlockShape::Origin::launch_bounds:
+            break;
+    }
+    return "launch_bounds";
 }
 
 Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxProgram& ptx, const BlockChoice& choice,
-                                              const LaunchSpec* launch, const Parameters& parameters) {
+                                              const std::optional<LaunchSpec>& launch, const Parameters& parameters) {
     BlockShape shape{bounds_of(kernel, ptx).threads(), 0, BlockShape::Origin::launch_bounds};
-    if (launch != nullptr) {
+    if (launch) {
         WB_TRY(block, resolve_block(*launch, parameters));
         shape = {block.threads, block.dynamic_shared_bytes, BlockShape::Origin::launch};
     }
@@ -76,45 +83,56 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
     std::vector<Finding> findings = found->second.findings;
     if (!shape || !inspection.build->is_kernel(function)) return findings;
     const auto occupancy = occupancy_of(function, inspection.build->config.target, *shape);
-    const auto edge = occupancy
-                          ? find_occupancy_edge(*occupancy, bounds_of(function, *inspection.ptx), found->second.place)
-                          : std::nullopt;
-    const bool unoptimised = !findings.empty() && findings.front().id == FindingId::debug_build;
-    if (edge && (edge->severity == Severity::warning || !unoptimised)) findings.push_back(*edge);
+    if (occupancy) {
+        const auto edge = find_occupancy_edge(*occupancy, bounds_of(function, *inspection.ptx), found->second.place);
+        // Advice on tuning a debug build is of no use, but a warning that it cannot be launched is.
+        const bool is_debug_build = !findings.empty() && findings.front().id == FindingId::debug_build;
+        if (edge && (edge->severity == Severity::warning || !is_debug_build)) findings.push_back(*edge);
+    }
     std::ranges::stable_sort(findings, ranks_above);
     return findings;
 }
 
-std::optional<BlockShape> Reading::shape_of(const Function& kernel) const {
+std::optional<BlockShape> InspectionWithBlocks::shape_of(const Function& kernel) const {
     const auto found = shapes.find(kernel.name);
     return found == shapes.end() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<Occupancy> Reading::occupancy(const Function& kernel) const {
+std::optional<Occupancy> InspectionWithBlocks::occupancy(const Function& kernel) const {
     const auto shape = shape_of(kernel);
     if (!shape) return std::nullopt;
     const auto found = occupancy_of(kernel, inspection.build->config.target, *shape);
     return found ? std::optional(*found) : std::nullopt;
 }
 
-Reading read_with_launches(Inspection inspection, const Project& project, std::span<const std::string> assignments,
-                           const BlockChoice& choice) {
-    Reading reading{std::move(inspection)};
-    const Build& build = *reading.inspection.build;
-    if (const auto& error = reading.inspection.sass_error)
-        reading.caveats.push_back("findings that need SASS are left out: " + error->message);
+std::vector<std::string> used_by(const Project& project, std::span<const std::string> assignments) {
+    std::vector<std::string> used;
+    for (const std::string& assignment : assignments) {
+        if (project.uses(trim(before(assignment, "=")))) used.push_back(assignment);
+    }
+    return used;
+}
+
+InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
+                                 std::span<const std::string> assignments, const BlockChoice& choice) {
+    InspectionWithBlocks inspected{std::move(inspection)};
+    const Build& build = *inspected.inspection.build;
+    if (const auto& error = inspected.inspection.sass_error)
+        inspected.caveats.push_back("findings that need SASS are left out: " + error->message);
     const auto parameters = project.parameters_with(assignments, build.options.macros);
     for (const Function& kernel : build.kernels) {
-        const auto launches = launches_of(project.launches, kernel);
         const auto shape = parameters.and_then([&](const Parameters& names) {
-            return block_shape(kernel, *reading.inspection.ptx, choice, launches.empty() ? nullptr : &launches.front(),
-                               names);
+            const auto launch = choose_launch(project.launches, kernel);
+            return block_shape(kernel, *inspected.inspection.ptx, choice, launch, names);
         });
-        if (!shape)
-            reading.caveats.push_back(fmt::format("{} has no occupancy: {}", kernel.short_name, shape.error().message));
-        if (shape && *shape) reading.shapes[kernel.name] = **shape;
+        if (!shape) {
+            inspected.caveats.push_back(
+                fmt::format("{} has no occupancy: {}", kernel.short_name, shape.error().message));
+        } else if (const std::optional<BlockShape>& known = *shape) {
+            inspected.shapes[kernel.name] = *known;
+        }
     }
-    return reading;
+    return inspected;
 }
 
 }  // namespace warpbench

@@ -14,14 +14,15 @@ struct Inspection {
     Toolkit toolkit;
     std::shared_ptr<const Build> build;
     std::shared_ptr<const PtxProgram> ptx;
-    std::shared_ptr<const SassProgram> sass{};  ///< null when `sass_error` says why
+    std::shared_ptr<const SassProgram> sass{};  ///< It is null when `sass_error` says why.
     std::optional<Error> sass_error{};
     BuildFindings findings{};
 };
 
 std::shared_ptr<const PtxProgram> ptx_program(const Build& build);
 
-/// Fails only when it is cancelled. `ptx` may be null, or else is the build's.
+/// Disassembles a build and applies the rules. It fails only when it is cancelled. `ptx` is the result of `ptx_program`
+/// if the caller has that already, and otherwise null.
 Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> build,
                            std::shared_ptr<const PtxProgram> ptx, const CompileOptions& options,
                            const std::stop_token& stop = {});
@@ -34,7 +35,7 @@ struct BlockChoice {
     bool operator==(const BlockChoice&) const = default;
 };
 
-/// Stands in, and is shown as assumed, when nothing gives a block size. No finding rests on it.
+/// This block size stands in when nothing gives one. It is shown as assumed, and no finding rests on it.
 constexpr int assumed_block_threads = 256;
 
 struct BlockShape {
@@ -42,27 +43,27 @@ struct BlockShape {
 
     int threads = 0;
     std::int64_t dynamic_shared_bytes = 0;
-    Origin origin = Origin::user;  ///< of `threads`
+    Origin origin = Origin::user;  ///< Where `threads` comes from.
 
     bool operator==(const BlockShape&) const = default;
 };
 std::string_view to_string(BlockShape::Origin origin);
 
-/// Unset when nothing says how large the blocks are. `launch` may be null. One that cannot be worked out is an error.
+/// The result is unset when nothing says how large the blocks are. A launch that cannot be worked out is an error.
 Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxProgram& ptx, const BlockChoice& choice,
-                                              const LaunchSpec* launch, const Parameters& parameters);
+                                              const std::optional<LaunchSpec>& launch, const Parameters& parameters);
 
 Result<Occupancy> occupancy_of(const Function& kernel, Target target, const BlockShape& shape);
 
-/// Ranked. For a device function's copy, those of the kernel that holds it.
+/// Returns a function's findings, the most important first. A copy of a device function has those of its kernel.
 std::vector<Finding> findings_of(const Inspection& inspection, const Function& function,
                                  const std::optional<BlockShape>& shape);
 
 /// An inspection with the blocks of each kernel, by mangled name, as far as they are known.
-struct Reading {
+struct InspectionWithBlocks {
     Inspection inspection;
     std::map<std::string, BlockShape> shapes{};
-    std::vector<std::string> caveats{};  ///< why something is missing
+    std::vector<std::string> caveats{};  ///< Each says why something is missing.
 
     std::optional<BlockShape> shape_of(const Function& kernel) const;
     std::optional<Occupancy> occupancy(const Function& kernel) const;
@@ -71,8 +72,11 @@ struct Reading {
     }
 };
 
-/// Each kernel takes its first launch.
-Reading read_with_launches(Inspection inspection, const Project& project, std::span<const std::string> assignments,
-                           const BlockChoice& choice);
+/// Returns those of the NAME=VALUE assignments that the project has a use for.
+std::vector<std::string> used_by(const Project& project, std::span<const std::string> assignments);
+
+/// Works out the blocks of each kernel from its first launch.
+InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
+                                 std::span<const std::string> assignments, const BlockChoice& choice);
 
 }  // namespace warpbench

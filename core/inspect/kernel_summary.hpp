@@ -1,13 +1,14 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
-#include "parse/elf_image.hpp"
+#include "inspect/inspection.hpp"
+#include "parse/binary/elf_image.hpp"
 
 namespace warpbench {
 
+/// Works out what the functions that a kernel calls use, as far as the kernel's own figures leave it out.
 CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgram& ptx);
 
-/// What a results file keeps of a kernel. With no `shape`, its occupancy is for an assumed block.
+/// Returns what a results file keeps of a kernel. With no `shape`, its occupancy is for an assumed block.
 SweptKernel summarise_kernel(const Build& build, const Function& kernel, const ElfImage& cubin, const PtxProgram& ptx,
                              const std::optional<BlockShape>& shape);
 

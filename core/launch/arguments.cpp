@@ -4,20 +4,21 @@
 #include "launch/expression.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace warpbench {
 namespace {
-
-using Kind = ArgumentSpec::Kind;
 
 constexpr std::int64_t max_i64 = std::numeric_limits<std::int64_t>::max();
 constexpr std::uint64_t pointer_bytes = 8;
 /// Parameters end at 32 KiB and constants at 64 KiB. A larger variable is filled as an array.
 constexpr std::int64_t max_value_bytes = 1 << 20;
 
-/// `beyond` is 1 for the upper end of a range, which is itself no value.
+/// Works out an expression that must fit `type`. `beyond` is 1 for the upper end of a range, which is not part of the
+/// range and so may lie one past the type's highest value.
 Result<Number> number_for(ScalarType type, std::string_view expression, const Parameters& names, int beyond = 0) {
     const auto text = trim(expression);
     if (type == ScalarType::boolean && (text == "true" || text == "false")) return std::int64_t{text == "true" ? 1 : 0};
@@ -40,24 +41,32 @@ Result<Number> value_for(ScalarType type, std::string_view expression, const Par
     auto digits = trim(expression);
     if (is_floating(type) && (digits == "inf" || digits == "-inf" || digits == "nan"))
         return parse_number<double>(digits).value();
-    const int base = consume(digits, "0x") ? 16 : 10;
-    if (const auto literal = parse_number<std::uint64_t>(digits, base);
-        type == ScalarType::u64 && literal > std::uint64_t{max_i64})
-        return static_cast<std::int64_t>(*literal);
+    if (type == ScalarType::u64) {
+        const int base = consume(digits, "0x") ? 16 : 10;
+        const auto literal = parse_number<std::uint64_t>(digits, base);
+        if (literal && *literal > std::uint64_t{max_i64}) return static_cast<std::int64_t>(*literal);
+    }
     return number_for(type, expression, names);
 }
 
-std::string what_it_is(const ArgumentSpec& spec, std::uint64_t bytes) {
-    if (spec.kind == Kind::buffer) return "a buffer's pointer";
-    if (spec.kind == Kind::structure) return "the struct";
-    return bytes == spec.type.bytes() ? spec.type.name()
-                                      : fmt::format("{}[{}]", spec.type.name(), bytes / spec.type.bytes());
+std::string describe_argument(const ArgumentSpec& spec, std::uint64_t bytes) {
+    if (spec.kind == ArgumentSpec::Kind::buffer) return "a buffer's pointer";
+    if (spec.kind == ArgumentSpec::Kind::structure) return "the struct";
+    if (bytes == spec.type.bytes()) return spec.type.name();
+    return fmt::format("{}[{}]", spec.type.name(), bytes / spec.type.bytes());
 }
 
 Result<> check_size(const ArgumentSpec& spec, const Value& value, std::uint64_t wanted, std::string_view owner) {
     if (value.bytes.size() == wanted) return {};
-    return fail(ErrorKind::bad_input, "{} takes {}, but {} takes {}", what_it_is(spec, value.bytes.size()),
+    return fail(ErrorKind::bad_input, "{} takes {}, but {} takes {}", describe_argument(spec, value.bytes.size()),
                 count_of(value.bytes.size(), "byte"), owner, wanted);
+}
+
+/// Returns the range of a random fill that states none.
+std::vector<std::string> default_range(ScalarType type) {
+    if (is_floating(type)) return {"-1", "1"};
+    if (type == ScalarType::boolean) return {"0", "2"};
+    return {"0", "100"};
 }
 
 std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
@@ -68,7 +77,8 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
 
 /// An argument's random values depend on its place alone, so that they stay when another argument changes.
 void ArgumentResolver::start_next() {
-    position_ = started_++;
+    position_ = started_;
+    ++started_;
 }
 
 Result<> ArgumentResolver::add_argument(const ArgumentSpec& spec, std::uint64_t parameter_bytes) {
@@ -81,7 +91,7 @@ Result<> ArgumentResolver::add_argument(const ArgumentSpec& spec, std::uint64_t 
 
 Result<> ArgumentResolver::add_symbol(const ArgumentSpec& spec, const Variable& variable) {
     start_next();
-    if (spec.kind == Kind::array) {
+    if (spec.kind == ArgumentSpec::Kind::array) {
         WB_TRY(buffer, describe_memory(spec, spec.name, variable.bytes / size_of(spec.type.scalar)));
         buffer.symbol = variable.symbol;
         launch_.buffers.push_back(std::move(buffer));
@@ -94,13 +104,18 @@ Result<> ArgumentResolver::add_symbol(const ArgumentSpec& spec, const Variable& 
 }
 
 Result<ArgumentResolver::Part> ArgumentResolver::lay_out(const ArgumentSpec& spec, const std::string& path) {
-    if (spec.kind == Kind::value) return lay_out_values(spec);
-    if (spec.kind == Kind::structure) return lay_out_structure(spec, path);
-    if (spec.kind == Kind::array)
+    if (spec.kind == ArgumentSpec::Kind::value) return lay_out_values(spec);
+    if (spec.kind == ArgumentSpec::Kind::structure) return lay_out_structure(spec, path);
+    if (spec.kind == ArgumentSpec::Kind::array)
         return fail(ErrorKind::bad_input, "only a symbol can be an `array`; a pointer takes a `buffer`");
     WB_TRY(buffer, describe_memory(spec, path, std::nullopt));
     launch_.buffers.push_back(std::move(buffer));
-    return Part{{std::string(pointer_bytes, '\0'), {{0, launch_.buffers.size() - 1}}}, pointer_bytes};
+    // The runner writes the buffer's address over these zeros.
+    Part pointer;
+    pointer.value.bytes.assign(pointer_bytes, '\0');
+    pointer.value.pointers.push_back({0, launch_.buffers.size() - 1});
+    pointer.alignment = pointer_bytes;
+    return pointer;
 }
 
 Result<ArgumentResolver::Part> ArgumentResolver::lay_out_values(const ArgumentSpec& spec) const {
@@ -124,7 +139,7 @@ Result<ArgumentResolver::Part> ArgumentResolver::lay_out_values(const ArgumentSp
 Result<ArgumentResolver::Part> ArgumentResolver::lay_out_structure(const ArgumentSpec& spec, const std::string& path) {
     Part whole;
     std::string& bytes = whole.value.bytes;
-    // Grows to where C would put the next thing, or to where the user says.
+    // Pads the struct up to the offset that the user states, or else up to where C would put the next field.
     const auto pad = [&](const std::string& stated, std::uint64_t alignment) -> Result<> {
         if (stated.empty()) {
             bytes.resize(round_up(bytes.size(), alignment));
@@ -164,16 +179,8 @@ Result<Buffer> ArgumentResolver::describe_memory(const ArgumentSpec& spec, std::
         WB_TRY(elements, about("count", integer_between(1, max_i64 / 8 / spec.type.lanes, spec.count, names_)));
         count = static_cast<std::uint64_t>(elements) * spec.type.lanes;
     }
-    for (const auto& [path, file] : {std::pair{&spec.file, &buffer.file}, std::pair{&spec.expect, &buffer.expected}}) {
-        if (path->empty()) continue;
-        WB_TRY(found, look_at_data_file(absolute_path(folder_ / *path), type));
-        if (count.value_or(found.count) != found.count) {
-            return fail(ErrorKind::bad_input, "{} holds {} {} values, but there should be {}", *path, found.count,
-                        to_string(type), *count);
-        }
-        count = found.count;
-        *file = found.file;
-    }
+    WB_CHECK(attach_data_file(spec.file, type, count, buffer.file));
+    WB_CHECK(attach_data_file(spec.expect, type, count, buffer.expected));
     if (room && count.value_or(1) > *room) {
         return fail(ErrorKind::bad_input, "{} {} values do not fit in the variable, which has room for {}",
                     count.value_or(1), to_string(type), *room);
@@ -186,29 +193,39 @@ Result<Buffer> ArgumentResolver::describe_memory(const ArgumentSpec& spec, std::
     return buffer;
 }
 
+Result<> ArgumentResolver::attach_data_file(const std::string& path, ScalarType type,
+                                            std::optional<std::uint64_t>& count, std::optional<DataFile>& file) const {
+    if (path.empty()) return {};
+    WB_TRY(found, look_at_data_file(absolute_path(folder_ / path), type));
+    if (count && *count != found.count) {
+        return fail(ErrorKind::bad_input, "{} holds {} {} values, but there should be {}", path, found.count,
+                    to_string(type), *count);
+    }
+    count = found.count;
+    file = found.file;
+    return {};
+}
+
 Result<> ArgumentResolver::set_fill(const ArgumentSpec& spec, Buffer& buffer) const {
     if (spec.fill == Fill::file && spec.file.empty()) return fail(ErrorKind::bad_input, "'file' is missing");
     if (spec.fill == Fill::constant) {
         WB_TRY(value, about("value", value_for(buffer.type, spec.constant, names_)));
-        // As its bits, because buffers are told apart by comparing, and NaN is not even equal to itself.
+        // The constant is kept as its bits, because buffers are told apart by comparing, and NaN does not equal itself.
         std::int64_t bits = 0;
         std::memcpy(&bits, bytes_of(buffer.type, value).data(), size_of(buffer.type));
         buffer.low = bits;
     }
     if (spec.fill != Fill::random) return {};
-    std::vector<std::string> range = spec.range;
-    if (range.empty()) {
-        range = {is_floating(buffer.type) ? "-1" : "0",
-                 is_floating(buffer.type) ? "1" : (buffer.type == ScalarType::boolean ? "2" : "100")};
-    }
+    const std::vector<std::string> range = spec.range.empty() ? default_range(buffer.type) : spec.range;
     if (range.size() != 2) return fail(ErrorKind::bad_input, "a range is two numbers, its start and its end");
     WB_TRY(low, about("range", number_for(buffer.type, range[0], names_)));
-    WB_TRY(high, about("range", number_for(buffer.type, range[1], names_, 1)));
+    WB_TRY(high, about("range", number_for(buffer.type, range[1], names_, /*beyond=*/1)));
     if (low >= high) {
         return fail(ErrorKind::bad_input, "range: there is no value from {} up to, but without, {}", to_text(low),
                     to_text(high));
     }
-    std::tie(buffer.low, buffer.high) = std::pair(low, high);
+    buffer.low = low;
+    buffer.high = high;
     return {};
 }
 

@@ -17,6 +17,7 @@ public:
     Result<> add_symbol(const ArgumentSpec& spec, const Variable& variable);
 
 private:
+    /// The bytes of an argument or of a struct's field, and the alignment that C gives them.
     struct Part {
         Value value;
         std::uint64_t alignment = 1;
@@ -28,6 +29,9 @@ private:
     Result<Part> lay_out_structure(const ArgumentSpec& spec, const std::string& path);
     /// `room` is how many scalars a variable holds.
     Result<Buffer> describe_memory(const ArgumentSpec& spec, std::string name, std::optional<std::uint64_t> room);
+    /// Sets `file` and `count` from the .npy file at `path`, unless that is empty. A count that is set must agree.
+    Result<> attach_data_file(const std::string& path, ScalarType type, std::optional<std::uint64_t>& count,
+                              std::optional<DataFile>& file) const;
     Result<> set_fill(const ArgumentSpec& spec, Buffer& buffer) const;
     void start_next();
 

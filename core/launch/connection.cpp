@@ -23,9 +23,13 @@ Result<Connection> make_connection(std::string_view name, std::string_view prefi
     if (contains(prefix, "SSHPASS=") ||
         (contains(prefix, "sshpass") && trim(after(prefix, "sshpass")).starts_with("-p")))
         return fail(ErrorKind::bad_input, "that prefix holds a password, and Warpbench stores none; use a key");
-    // It will be used from other folders.
-    if (std::string_view program = words[0]; contains(program, "/"))
-        words[0] = (consume(program, "~/") ? home_folder() / program : absolute_path(program)).string();
+    // The program's path is made absolute, because the connection will be used from other folders.
+    std::string_view program = words[0];
+    if (consume(program, "~/")) {
+        words[0] = (home_folder() / program).string();
+    } else if (contains(program, "/")) {
+        words[0] = absolute_path(program).string();
+    }
     return Connection{std::string(name), words, std::string(trim(runner))};
 }
 
@@ -34,10 +38,14 @@ std::string GpuChoice::name() const {
 }
 
 Result<GpuChoice> choose_gpu(std::span<const Connection> connections, std::string_view name) {
-    const bool is_number = !name.empty() && is_digit(name.front());
-    const auto machine = is_number ? "" : before(name, ":");
-    const auto index = parse_number<int>(is_number ? name : (contains(name, ":") ? after(name, ":") : "0"));
-    if (index < 0) return fail(ErrorKind::bad_input, "'{}' names no GPU; write NAME or NAME:NUMBER", name);
+    std::string_view machine = before(name, ":");
+    std::string_view number = contains(name, ":") ? after(name, ":") : "0";
+    if (!name.empty() && is_digit(name.front())) {
+        machine = {};
+        number = name;
+    }
+    const auto index = parse_number<int>(number);
+    if (!index || *index < 0) return fail(ErrorKind::bad_input, "'{}' names no GPU; write NAME or NAME:NUMBER", name);
     if (machine.empty() || machine == local_connection_name) return GpuChoice{{}, *index};
     std::string known(local_connection_name);
     for (const Connection& connection : connections) {

@@ -20,19 +20,20 @@ struct Connection {
     bool operator==(const Connection&) const = default;
 };
 
-/// From what the user typed. The prefix is split as a shell would, and nothing in it is expanded.
+/// Checks what the user typed and makes a connection of it. The prefix is split as a shell would split it, but nothing
+/// in it is expanded.
 Result<Connection> make_connection(std::string_view name, std::string_view prefix, std::string_view runner);
 
 struct GpuChoice {
     Connection connection{};
     int index = 0;
 
-    /// "NAME" or "NAME:INDEX".
+    /// Returns "NAME" for a machine's first GPU, and "NAME:INDEX" for any other.
     std::string name() const;
     bool operator==(const GpuChoice&) const = default;
 };
 
-/// The inverse of `GpuChoice::name`. Nothing means the first local GPU, and a bare number a local one.
+/// Reads a name as `GpuChoice::name` writes it. An empty name means the first local GPU, and a bare number a local one.
 Result<GpuChoice> choose_gpu(std::span<const Connection> connections, std::string_view name);
 
 }  // namespace warpbench

@@ -1,6 +1,8 @@
 #include "launch/data_file.hpp"
 
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
+
+#include <algorithm>
 
 namespace warpbench {
 namespace {

@@ -15,7 +15,7 @@ struct CountedFile {
 /// Reads only the header of a .npy file.
 Result<CountedFile> look_at_data_file(const fs::path& path, ScalarType type);
 
-/// Its elements. Fails if it is no longer the file that was looked at.
+/// Reads the elements of a .npy file. Fails if it has changed since `look_at_data_file`.
 Result<std::string> read_data_file(const DataFile& file, ScalarType type);
 
 /// Whether all the files that a launch names are as they were.

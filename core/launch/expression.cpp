@@ -10,10 +10,10 @@
 namespace warpbench {
 namespace {
 
-constexpr int max_depth = 64;
+constexpr int max_expression_depth = 64;
 
 template <class... Args>
-auto bad(fmt::format_string<Args...> format, Args&&... args) {
+auto bad_expression(fmt::format_string<Args...> format, Args&&... args) {
     return fail(ErrorKind::bad_input, format, std::forward<Args>(args)...);
 }
 
@@ -29,22 +29,30 @@ Result<Number> apply_to_integers(std::string_view op, std::int64_t a, std::int64
     } else if (op == "min" || op == "max") {
         result = op == "min" ? std::min(a, b) : std::max(a, b);
     } else if (op == "<<" || op == ">>") {
-        if (b < 0 || b > 62) return bad("cannot shift by {}", b);
+        if (b < 0 || b > 62) return bad_expression("cannot shift by {}", b);
         if (op == ">>") return a >> b;
         overflow = __builtin_mul_overflow(a, std::int64_t{1} << b, &result);
     } else if (b == 0) {
-        return bad("division by zero");
+        return bad_expression("division by zero");
     } else if (a == std::numeric_limits<std::int64_t>::min() && b == -1) {
         overflow = true;
     } else {
-        const bool round_up = op == "cdiv" && a % b != 0 && (a < 0) == (b < 0);
-        result = op == "%" ? a % b : (a / b) + (round_up ? 1 : 0);
+        result = op == "%" ? a % b : a / b;
+        // Division rounds towards zero, which for a negative quotient is upwards already.
+        if (op == "cdiv" && a % b != 0 && (a < 0) == (b < 0)) ++result;
     }
-    if (overflow) return bad("{} {} {} overflows 64 bits", a, op, b);
+    if (overflow) return bad_expression("{} {} {} overflows 64 bits", a, op, b);
     return result;
 }
 
-Result<Number> apply(std::string_view op, Number left, Number right) {
+double apply_to_reals(std::string_view op, double a, double b) {
+    if (op == "+") return a + b;
+    if (op == "-") return a - b;
+    if (op == "*") return a * b;
+    return a / b;
+}
+
+Result<Number> apply_operator(std::string_view op, Number left, Number right) {
     const bool real = std::holds_alternative<double>(left) || std::holds_alternative<double>(right);
     if (!real || op == "%" || op == "<<" || op == ">>" || op == "cdiv") {
         WB_TRY(a, to_integer(left));
@@ -54,18 +62,19 @@ Result<Number> apply(std::string_view op, Number left, Number right) {
     const double a = to_double(left);
     const double b = to_double(right);
     if (op == "min" || op == "max") return op == "min" ? std::min(a, b) : std::max(a, b);
-    const double result = op == "+" ? a + b : (op == "-" ? a - b : (op == "*" ? a * b : a / b));
-    if (!std::isfinite(result)) return bad("{} {} {} is not a finite number", a, op, b);
+    const double result = apply_to_reals(op, a, b);
+    if (!std::isfinite(result)) return bad_expression("{} {} {} is not a finite number", a, op, b);
     return result;
 }
 
+/// Parses an expression by recursive descent, and works it out on the way.
 class Evaluator {
 public:
     Evaluator(std::string_view text, const Parameters& names) : rest_(text), names_(names) {}
 
     Result<Number> whole() {
         WB_TRY(value, binary(0, 0));
-        if (!trim(rest_).empty()) return bad("unexpected '{}'", trim(rest_));
+        if (!trim(rest_).empty()) return bad_expression("unexpected '{}'", trim(rest_));
         return value;
     }
 
@@ -76,10 +85,11 @@ private:
     }
 
     Result<> expect(std::string_view token) {
-        if (!take(token)) return bad("'{}' is missing", token);
+        if (!take(token)) return bad_expression("'{}' is missing", token);
         return {};
     }
 
+    /// Reads operands joined by the operators of `level` or of a level that binds more tightly.
     Result<Number> binary(std::size_t level, int depth) {
         using Operators = std::array<std::string_view, 3>;
         static constexpr std::array levels{Operators{"<<", ">>"}, Operators{"+", "-"}, Operators{"*", "/", "%"}};
@@ -89,13 +99,13 @@ private:
             const auto* op = std::ranges::find_if(levels[level], [this](auto token) { return take(token); });
             if (op == levels[level].end()) break;
             WB_TRY(right, binary(level + 1, depth));
-            value = apply(*op, *value, right);
+            value = apply_operator(*op, *value, right);
         }
         return value;
     }
 
     Result<Number> operand(int depth) {
-        if (depth > max_depth) return bad("it is nested more than {} deep", max_depth);
+        if (depth > max_expression_depth) return bad_expression("it is nested more than {} deep", max_expression_depth);
         if (take("-")) {
             // The least integer has no positive counterpart.
             if (auto rest = rest_; consume(rest, "9223372036854775808") &&
@@ -104,7 +114,7 @@ private:
                 return std::numeric_limits<std::int64_t>::min();
             }
             WB_TRY(value, operand(depth + 1));
-            return apply("*", std::int64_t{-1}, value);
+            return apply_operator("*", std::int64_t{-1}, value);
         }
         if (take("(")) {
             WB_TRY(value, binary(0, depth + 1));
@@ -113,7 +123,8 @@ private:
         }
         if (!rest_.empty() && (is_digit(rest_.front()) || rest_.front() == '.')) return literal();
         const auto name = consume_while(rest_, is_word_char);
-        if (name.empty()) return rest_.empty() ? bad("a value is missing at the end") : bad("unexpected '{}'", rest_);
+        if (name.empty() && rest_.empty()) return bad_expression("a value is missing at the end");
+        if (name.empty()) return bad_expression("unexpected '{}'", rest_);
         return take("(") ? call(name, depth + 1) : look_up(name);
     }
 
@@ -125,38 +136,38 @@ private:
             previous = c;
             return is_word_char(c) || c == '.' || exponent_sign;
         });
-        // C's suffixes, because a define may be used like a parameter.
+        // C's suffixes are allowed, because a define may be used like a parameter.
         const auto* suffixes = !hex && text.find_first_of(".eE") != std::string_view::npos ? "fF" : "uUlL";
         while (text.size() > 1 && contains(suffixes, text.substr(text.size() - 1))) text.remove_suffix(1);
         if (!hex && text.size() > 1 && text.front() == '0' && std::ranges::all_of(text, is_digit))
-            return bad("{} starts with 0, which C reads as octal", text);
+            return bad_expression("{} starts with 0, which C reads as octal", text);
         if (const auto integer = parse_number<std::int64_t>(text, hex ? 16 : 10)) return *integer;
         if (hex || std::ranges::all_of(text, is_digit))
-            return bad("{}{} is not a 64-bit integer", hex ? "0x" : "", text);
+            return bad_expression("{}{} is not a 64-bit integer", hex ? "0x" : "", text);
         if (const auto real = parse_number<double>(text)) return *real;
-        return bad("'{}' is not a number", text);
+        return bad_expression("'{}' is not a number", text);
     }
 
     Result<Number> call(std::string_view name, int depth) {
         if (name != "cdiv" && name != "min" && name != "max") {
-            return bad("there is no function '{}'; there are cdiv, min and max", name);
+            return bad_expression("there is no function '{}'; there are cdiv, min and max", name);
         }
         WB_TRY(a, binary(0, depth));
         WB_CHECK(expect(","));
         WB_TRY(b, binary(0, depth));
         WB_CHECK(expect(")"));
-        return apply(name, a, b);
+        return apply_operator(name, a, b);
     }
 
     Result<Number> look_up(std::string_view name) const {
         if (const auto found = names_.find(name); found != names_.end()) return found->second;
-        if (name == sm_count_name) return bad("{} is known only in a launch, once there is a GPU", name);
+        if (name == sm_count_name) return bad_expression("{} is known only in a launch, once there is a GPU", name);
         if (name == block_size_name || std::ranges::count(block_axis_names, name) > 0)
-            return bad("{} is known only in a launch, and not in its block", name);
+            return bad_expression("{} is known only in a launch, and not in its block", name);
         std::vector<std::string_view> known;
         for (const auto& entry : names_) known.emplace_back(entry.first);
-        if (known.empty()) return bad("there is no parameter '{}'", name);
-        return bad("there is no parameter '{}'; the nearest is '{}'", name, nearest(name, known));
+        if (known.empty()) return bad_expression("there is no parameter '{}'", name);
+        return bad_expression("there is no parameter '{}'; the nearest is '{}'", name, nearest(name, known));
     }
 
     std::string_view rest_;
@@ -168,8 +179,9 @@ private:
 Result<Number> evaluate(std::string_view expression, const Parameters& names) {
     auto value = Evaluator(expression, names).whole();
     if (!value) {
-        return bad("in \"{}\": {}", expression.substr(0, 200),
-                   contains(expression, "\u00A0") ? "it holds a non-breaking space; retype it" : value.error().message);
+        return bad_expression(
+            "in \"{}\": {}", expression.substr(0, 200),
+            contains(expression, "\u00A0") ? "it holds a non-breaking space; retype it" : value.error().message);
     }
     return value;
 }
@@ -177,14 +189,15 @@ Result<Number> evaluate(std::string_view expression, const Parameters& names) {
 Result<std::int64_t> to_integer(Number number) {
     if (const auto* integer = std::get_if<std::int64_t>(&number)) return *integer;
     const double real = std::get<double>(number);
-    if (real != std::floor(real) || std::abs(real) > 0x1p53) return bad("{} is not an exact whole number", real);
+    if (real != std::floor(real) || std::abs(real) > 0x1p53)
+        return bad_expression("{} is not an exact whole number", real);
     return static_cast<std::int64_t>(real);
 }
 
 Result<std::int64_t> integer_between(std::int64_t low, std::int64_t high, std::string_view expression,
                                      const Parameters& names) {
     WB_TRY(value, evaluate(expression, names).and_then(to_integer));
-    if (value < low || value > high) return bad("{} is not between {} and {}", value, low, high);
+    if (value < low || value > high) return bad_expression("{} is not between {} and {}", value, low, high);
     return value;
 }
 

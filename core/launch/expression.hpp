@@ -3,6 +3,7 @@
 #include "model/measurement.hpp"
 #include "support/error.hpp"
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -22,7 +23,7 @@ Result<Number> evaluate(std::string_view expression, const Parameters& names = {
 Result<std::int64_t> to_integer(Number number);
 Result<std::int64_t> integer_between(std::int64_t low, std::int64_t high, std::string_view expression,
                                      const Parameters& names);
-/// Reads back as the same number.
+/// Writes a number so that `evaluate` reads it back as the same number, of the same type.
 std::string to_text(Number number);
 
 }  // namespace warpbench

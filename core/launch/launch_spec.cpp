@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <functional>
 
 namespace warpbench {
@@ -64,8 +65,10 @@ bool LaunchSpec::mentions(std::string_view parameter) const {
                                   dynamic_shared, seed, bytes.value_or(""), flops.value_or(""));
     add_expressions(arguments, all);
     add_expressions(symbols, all);
-    for (std::string_view rest = all; !rest.empty(); consume_while(rest, std::not_fn(is_word_char))) {
+    std::string_view rest = all;
+    while (!rest.empty()) {
         if (consume_while(rest, is_word_char) == parameter) return true;
+        consume_while(rest, std::not_fn(is_word_char));
     }
     return false;
 }

@@ -20,7 +20,7 @@ struct ElementType {
 
     std::string name() const;
     std::uint64_t bytes() const { return lanes * size_of(scalar); }
-    /// As CUDA aligns its vectors.
+    /// Returns the alignment that CUDA gives this type.
     std::uint64_t alignment() const { return lanes == 3 ? size_of(scalar) : std::min<std::uint64_t>(bytes(), 16); }
     bool operator==(const ElementType&) const = default;
 };
@@ -51,7 +51,7 @@ struct ArgumentSpec {
 
     std::vector<ArgumentSpec> fields{};
     std::string size{};    ///< of a struct, where it is not what C would make it
-    std::string offset{};  ///< of a field, likewise
+    std::string offset{};  ///< of a field, where it is not what C would make it
 
     bool is_memory() const { return kind == Kind::buffer || kind == Kind::array; }
     bool operator==(const ArgumentSpec&) const = default;

@@ -7,19 +7,23 @@
 
 #include <sys/utsname.h>
 
+#include <algorithm>
+#include <array>
+
 namespace warpbench {
 namespace {
 
-using namespace std::chrono_literals;
-
-/// Starts each line that the script prints, which tells those from a login banner.
-constexpr std::string_view marker = "@warpbench ";
-constexpr std::size_t most_kept = 65536;
+/// The script starts each of its lines with this marker, which tells them from a login banner.
+constexpr std::string_view script_marker = "@warpbench ";
+constexpr std::size_t most_output_kept = 65536;
+constexpr std::chrono::milliseconds time_to_dismiss{500};
+/// A shell reports a program that a signal ended as this number plus the signal.
 constexpr int signal_base = 128;
 
-/// It goes to the shell's standard input, because prefixes differ in how often they would take quotes off an argument.
-/// It is one line, so that the shell has read all of it before anything else is sent.
-constexpr std::string_view script =
+/// Copies the runner if need be, and starts it again after each fault. The script goes to the shell's standard input,
+/// because prefixes differ in how often they would take quotes off an argument. It is one line, so that the shell has
+/// read all of it before anything else is sent.
+constexpr std::string_view start_script =
     R"(say() {{ printf '\n%swarpbench %s\n' @ "$*"; }}; )"
     R"(if [ -t 0 ] || [ -t 1 ]; then say terminal; exit; fi; )"
     R"(d="${{XDG_CACHE_HOME:-$HOME/.cache}}/warpbench"; r={given}; )"
@@ -39,11 +43,12 @@ std::string machine_kind() {
     return fmt::format("{} {}", names.sysname, names.machine);
 }
 
-/// The last lines that say something, without the script's own.
+/// Returns the last `count` lines that are neither blank nor the script's own.
 std::string last_words(std::string_view text, std::size_t count) {
     std::vector<std::string> lines;
     for (const auto line : split_lines(text)) {
-        if (!trim(line).empty() && !line.starts_with(marker)) lines.push_back(printable(trim(line).substr(0, 300)));
+        if (!trim(line).empty() && !line.starts_with(script_marker))
+            lines.push_back(printable(trim(line).substr(0, 300)));
     }
     return join(std::span(lines).last(std::min(count, lines.size())), "\n");
 }
@@ -64,31 +69,31 @@ std::string_view remedy_for(std::string_view errors) {
     return found != remedies.end() ? found->second : "";
 }
 
-/// Removes whole lines up to the script's next one, and returns that.
+/// Removes whole lines up to the script's next line, and returns that one without its marker.
 std::optional<std::string> take_script_line(std::string& output) {
     for (auto end = output.find('\n'); end != std::string::npos; end = output.find('\n')) {
         const std::string line = output.substr(0, end);
         output.erase(0, end + 1);
-        if (line.starts_with(marker)) return std::string(trim(after(line, marker)));
+        if (line.starts_with(script_marker)) return std::string(trim(after(line, script_marker)));
     }
-    if (output.size() > most_kept) output.clear();
+    if (output.size() > most_output_kept) output.clear();
     return std::nullopt;
 }
 
-Error refusal(const Connection& connection, std::string_view line, std::string_view errors) {
-    std::string why = fmt::format("warpbench-runner could not be copied to {} there. {}", printable(after(line, " ")),
-                                  last_words(errors, 1));
-    if (line == "terminal")
-        why =
-            "the prefix gives the command a terminal, which would garble the data. Take -t, --pty or --unbuffered out "
-            "of it";
+/// Explains the line with which the script gave up.
+std::string reason_for_refusal(std::string_view line, std::string_view errors) {
+    if (line == "terminal") {
+        return "the prefix gives the command a terminal, which would garble the data. Take -t, --pty or --unbuffered "
+               "out of it";
+    }
     if (line.starts_with("machine ")) {
-        why = fmt::format(
+        return fmt::format(
             "that is a {} machine, and this one is {}. Build warpbench-runner there, and give its path in "
             "the connection",
             printable(after(line, " ")), machine_kind());
     }
-    return {ErrorKind::connection_failed, fmt::format("connection '{}': {}", connection.name, trim(why))};
+    return fmt::format("warpbench-runner could not be copied to {} there. {}", printable(after(line, " ")),
+                       last_words(errors, 1));
 }
 
 Result<ChildProcess> start_shell(const Connection& connection) {
@@ -103,10 +108,11 @@ Result<ChildProcess> start_shell(const Connection& connection) {
 }
 
 /// Sees the script through to the runner's start.
-class Opening {
+class ConnectionOpener {
 public:
-    Opening(const Connection& connection, ChildProcess& shell, const Patience& patience, const Progress& progress)
-        : connection_(connection), shell_(shell), patience_(patience), progress_(progress) {}
+    ConnectionOpener(const Connection& connection, ChildProcess& shell, const RunnerTimeouts& timeouts,
+                     const Progress& progress)
+        : connection_(connection), shell_(shell), patience_(timeouts), progress_(progress) {}
 
     Result<> run(std::string_view runner, const std::stop_token& stop) {
         tell("Connecting to " + connection_.name);
@@ -118,8 +124,9 @@ public:
                 is_copying_ = true;
                 shell_.send(runner);
             } else if (line) {
-                shell_.dismiss(500ms);
-                return fail(refusal(connection_, *line, shell_.standard_error()));
+                shell_.dismiss(time_to_dismiss);
+                const std::string why = reason_for_refusal(*line, shell_.standard_error());
+                return fail(ErrorKind::connection_failed, "connection '{}': {}", connection_.name, trim(why));
             } else {
                 WB_CHECK(wait(stop));
             }
@@ -128,16 +135,19 @@ public:
 
 private:
     void tell(const std::string& text) {
-        if (progress_ && std::exchange(told_, text) != text) progress_(text);
+        if (!progress_ || text == told_) return;
+        told_ = text;
+        progress_(text);
     }
 
     Result<> wait(const std::stop_token& stop) {
-        const auto event = shell_.wait(std::min(Clock::now() + 1s, start_ + patience_.to_start), stop);
+        constexpr std::chrono::seconds a_while{1};
+        const auto event = shell_.wait(std::min(Clock::now() + a_while, start_ + patience_.to_start), stop);
         std::string& errors = shell_.standard_error();
-        if (errors.size() > 2 * most_kept) errors.erase(0, errors.size() - most_kept);
+        if (errors.size() > 2 * most_output_kept) errors.erase(0, errors.size() - most_output_kept);
         if (event == ChildProcess::Event::stopped) return cancelled();
         if (event == ChildProcess::Event::exited)
-            return fail(explain_remote_end(connection_, shell_.finish(), errors, false));
+            return fail(explain_remote_end(connection_, shell_.finish(), errors, /*was_open=*/false));
         const auto waited = Clock::now() - start_;
         const std::string said = last_words(errors, 1);
         if (waited >= patience_.to_start) {
@@ -146,14 +156,14 @@ private:
                         said.empty() ? "" : ". It said: ", said);
         }
         // A banner goes by at once. What is still the last word after a while is about the wait, as a queue's is.
-        if (waited > 1s && !is_copying_)
+        if (waited > a_while && !is_copying_)
             tell(fmt::format("Waiting for {}{}{}", connection_.name, said.empty() ? "" : ": ", said));
         return {};
     }
 
     const Connection& connection_;
     ChildProcess& shell_;
-    const Patience& patience_;
+    const RunnerTimeouts& patience_;
     const Progress& progress_;
     Clock::time_point start_ = Clock::now();
     bool is_copying_ = false;
@@ -162,28 +172,31 @@ private:
 
 }  // namespace
 
-Result<ChildProcess> start_remote_runner(const Connection& connection, const fs::path& runner, const Patience& patience,
-                                         const Progress& progress, const std::stop_token& stop) {
+Result<ChildProcess> start_remote_runner(const Connection& connection, const fs::path& runner,
+                                         const RunnerTimeouts& timeouts, const Progress& progress,
+                                         const std::stop_token& stop) {
     WB_TRY(program, connection.runner.empty() ? read_file(runner) : std::string());
     std::string_view given = connection.runner;
     const std::string home = consume(given, "~/") ? "\"$HOME\"/" : "";
     WB_TRY(shell, start_shell(connection));
-    shell.send(fmt::format(script, fmt::arg("given", home + join_shell_words(std::array{std::string(given)})),
+    shell.send(fmt::format(start_script, fmt::arg("given", home + join_shell_words(std::array{std::string(given)})),
                            fmt::arg("hash", hash_of(program).substr(0, 16)), fmt::arg("size", program.size()),
                            fmt::arg("machine", machine_kind()), fmt::arg("restart", restart_status)));
-    const auto opened = Opening(connection, shell, patience, progress).run(program, stop);
-    // A scheduler takes a job out of its queue on SIGTERM, and not on SIGKILL.
-    if (!opened) shell.dismiss(500ms);
-    WB_CHECK(opened);
+    const auto opened = ConnectionOpener(connection, shell, timeouts, progress).run(program, stop);
+    if (!opened) {
+        // A scheduler takes a job out of its queue on SIGTERM, and not on SIGKILL.
+        shell.dismiss(time_to_dismiss);
+        return fail(opened.error());
+    }
     // The two streams keep no order, so the runner's first complaint may be here already, after any banner.
-    shell.standard_error() = std::string(after(shell.standard_error(), fmt::format("{}runs\n", marker)));
+    shell.standard_error() = std::string(after(shell.standard_error(), fmt::format("{}runs\n", script_marker)));
     return std::move(shell);
 }
 
 Error explain_remote_end(const Connection& connection, const ExitStatus& status, std::string_view errors,
                          bool was_open) {
     Error error{ErrorKind::connection_failed, {}};
-    if (const auto code = parse_number<int>(before(after(errors, fmt::format("{}ended ", marker)), "\n"))) {
+    if (const auto code = parse_number<int>(before(after(errors, fmt::format("{}ended ", script_marker)), "\n"))) {
         const ExitStatus ended = *code > signal_base ? ExitStatus{0, *code - signal_base} : ExitStatus{*code};
         if (was_open) error.kind = ErrorKind::tool_failure;
         error.message = fmt::format("warpbench-runner on {} {}", connection.name, ended.describe());

@@ -7,23 +7,25 @@
 
 namespace warpbench {
 
-struct Patience {
-    /// For a connection to open, which takes in a scheduler's queue.
+/// How long to wait before giving up on a runner.
+struct RunnerTimeouts {
+    /// The time for a connection to open, including any wait in a scheduler's queue.
     std::chrono::milliseconds to_start = std::chrono::minutes(10);
     /// A runner at work is heard from every second, so after this long it is gone.
     std::chrono::milliseconds of_silence = std::chrono::seconds(20);
 };
 
-/// Is told what is being waited for, and nothing when the wait is over.
+/// A callback that is told what is being waited for, and gets an empty string when the wait is over.
 using Progress = std::function<void(const std::string&)>;
 
 /// Starts a shell through the connection's prefix, copies `runner` across unless it is there, and starts it. What the
 /// process prints from then on is the runner's. One that exits with `restart_status` is followed by another over the
 /// same connection, so that a kernel's fault does not cost a place in a queue.
-Result<ChildProcess> start_remote_runner(const Connection& connection, const fs::path& runner, const Patience& patience,
-                                         const Progress& progress, const std::stop_token& stop);
+Result<ChildProcess> start_remote_runner(const Connection& connection, const fs::path& runner,
+                                         const RunnerTimeouts& timeouts, const Progress& progress,
+                                         const std::stop_token& stop);
 
-/// Why a connection's process ended, from its status and its standard error.
+/// Explains why a connection's process ended, from its status and its standard error.
 Error explain_remote_end(const Connection& connection, const ExitStatus& status, std::string_view errors,
                          bool was_open);
 

@@ -75,8 +75,8 @@ Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables
     return {};
 }
 
-Result<Launch> resolve(const LaunchSpec& spec, Parameters names, const Function& kernel,
-                       std::span<const Variable> variables) {
+Result<Launch> resolve_whole_launch(const LaunchSpec& spec, Parameters names, const Function& kernel,
+                                    std::span<const Variable> variables) {
     if (spec.arguments.size() != kernel.parameter_bytes.size()) {
         return fail(ErrorKind::bad_input, "it has {}, but {} takes {}", count_of(spec.arguments.size(), "argument"),
                     kernel.display_name, kernel.parameter_bytes.size());
@@ -101,8 +101,9 @@ Result<Launch> resolve(const LaunchSpec& spec, Parameters names, const Function&
     ArgumentResolver resolver(launch, names, spec.folder);
     for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
         const ArgumentSpec& argument = spec.arguments[i];
-        WB_CHECK(about(fmt::format("argument {}{}", i + 1, argument.name.empty() ? "" : " (" + argument.name + ')'),
-                       resolver.add_argument(argument, kernel.parameter_bytes[i])));
+        std::string subject = fmt::format("argument {}", i + 1);
+        if (!argument.name.empty()) subject += fmt::format(" ({})", argument.name);
+        WB_CHECK(about(subject, resolver.add_argument(argument, kernel.parameter_bytes[i])));
     }
     WB_CHECK(add_symbols(spec, variables, resolver, launch));
     return std::move(launch);
@@ -116,11 +117,47 @@ bool holds_the_same(const Buffer& a, const Buffer& b) {
     return contents(a) == contents(b);
 }
 
+std::vector<Buffer*> buffers_of(Launch& launch) {
+    std::vector<Buffer*> buffers;
+    buffers.reserve(launch.buffers.size());
+    for (Buffer& buffer : launch.buffers) buffers.push_back(&buffer);
+    return buffers;
+}
+
+/// Gives both buffers the checks of either. B's keeps its symbol, whose mangled name may differ between two builds.
+void make_equal(Buffer& in_a, Buffer& in_b) {
+    in_a.output = in_a.output || in_b.output;
+    if (!in_a.expected) in_a.expected = in_b.expected;
+    const std::string symbol = in_b.symbol;
+    in_b = in_a;
+    in_b.symbol = symbol;
+}
+
+enum class BufferPairing : std::uint8_t { by_name, by_order };
+
+/// Makes the buffers that correspond equal, and takes them off both lists. Variables are never paired by order.
+void pair_buffers(std::vector<Buffer*>& alone_in_a, std::vector<Buffer*>& alone_in_b, BufferPairing pairing) {
+    std::vector<Buffer*> unpaired;
+    for (Buffer* in_a : alone_in_a) {
+        const auto partner = std::ranges::find_if(alone_in_b, [&](const Buffer* in_b) {
+            if (!holds_the_same(*in_a, *in_b)) return false;
+            return pairing == BufferPairing::by_name ? in_a->name == in_b->name : in_a->symbol.empty();
+        });
+        if (partner == alone_in_b.end()) {
+            unpaired.push_back(in_a);
+            continue;
+        }
+        make_equal(*in_a, **partner);
+        alone_in_b.erase(partner);
+    }
+    alone_in_a = std::move(unpaired);
+}
+
 }  // namespace
 
 Result<Launch> resolve_launch(const LaunchSpec& spec, const Parameters& names, const Function& kernel,
                               std::span<const Variable> variables) {
-    return about(fmt::format("launch '{}'", spec.name), resolve(spec, names, kernel, variables));
+    return about(fmt::format("launch '{}'", spec.name), resolve_whole_launch(spec, names, kernel, variables));
 }
 
 Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names) {
@@ -130,32 +167,14 @@ Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& name
 }
 
 Result<> share_buffers(Launch& a, Launch& b) {
-    const auto all_of = [](Launch& launch) {
-        std::vector<Buffer*> buffers;
-        std::ranges::transform(launch.buffers, std::back_inserter(buffers), [](Buffer& buffer) { return &buffer; });
-        return buffers;
-    };
-    std::vector<Buffer*> alone_in_a = all_of(a);
-    std::vector<Buffer*> alone_in_b = all_of(b);
-    // By name first, and what is left by order. Variables go by name alone.
-    for (const bool by_name : {true, false}) {
-        std::erase_if(alone_in_a, [&](Buffer* in_a) {
-            const auto partner = std::ranges::find_if(alone_in_b, [&](const Buffer* in_b) {
-                return holds_the_same(*in_a, *in_b) && (by_name ? in_a->name == in_b->name : in_a->symbol.empty());
-            });
-            if (partner == alone_in_b.end()) return false;
-            Buffer& in_b = **partner;
-            in_a->output = in_a->output || in_b.output;
-            if (!in_a->expected) in_a->expected = in_b.expected;
-            const std::string symbol = in_b.symbol;
-            (in_b = *in_a).symbol = symbol;
-            alone_in_b.erase(partner);
-            return true;
-        });
-    }
+    std::vector<Buffer*> alone_in_a = buffers_of(a);
+    std::vector<Buffer*> alone_in_b = buffers_of(b);
+    pair_buffers(alone_in_a, alone_in_b, BufferPairing::by_name);
+    pair_buffers(alone_in_a, alone_in_b, BufferPairing::by_order);
     const bool marked = std::ranges::any_of(a.buffers, &Buffer::output);
     for (const Buffer* buffer : alone_in_a) {
-        if (marked ? !buffer->output : !buffer->symbol.empty()) continue;
+        const bool is_result = marked ? buffer->output : buffer->symbol.empty();
+        if (!is_result) continue;
         return fail(ErrorKind::bad_input,
                     "the results cannot be compared: B's launch has no buffer like A's {}, with {} {} values and the "
                     "same fill{}",

@@ -7,12 +7,17 @@
 namespace warpbench {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// A runner that is still inside one launch after this long is ended instead.
-constexpr auto time_to_cancel = 1s;
+constexpr std::chrono::seconds time_to_cancel{1};
 constexpr std::size_t most_errors_kept = 16384;
 
+/// Whether the error is about what a machine lacks, so that the user should be told which machine.
+bool concerns_the_machine(ErrorKind kind) {
+    return kind == ErrorKind::missing_gpu || kind == ErrorKind::missing_profiler ||
+           kind == ErrorKind::counters_denied || kind == ErrorKind::counters_unsupported;
+}
+
+/// Whether the message is the answer to a request, after which no more follow.
 bool is_last_word(const Message& message) {
     const auto* reply = std::get_if<MeasureReply>(&message);
     if (reply != nullptr) return reply->is_final;
@@ -31,7 +36,7 @@ void RunnerClient::choose(const GpuChoice& choice) {
 }
 
 void RunnerClient::hang_up() {
-    if (process_ && !choice_.connection.is_local()) process_->dismiss(1s);
+    if (process_ && !choice_.connection.is_local()) process_->dismiss(std::chrono::seconds(1));
     process_.reset();
     is_greeted_ = false;
     gpus_.clear();
@@ -41,7 +46,8 @@ Result<std::vector<Gpu>> RunnerClient::list(const std::stop_token& stop) {
     if (!gpus_.empty()) return gpus_;
     WB_TRY(found, call<GpuList>([] { return ProbeRequest{}; }, stop, {}));
     for (Gpu& gpu : found.gpus) gpu.connection = choice_.connection.name;
-    return gpus_ = found.gpus;
+    gpus_ = found.gpus;
+    return gpus_;
 }
 
 Result<Gpu> RunnerClient::probe(const std::stop_token& stop) {
@@ -70,7 +76,7 @@ Result<ProfileReply> RunnerClient::profile(ProfileRequest request, const std::st
                         "that warpbench-runner is too old to profile. Put the runner of this release in its place");
         }
         ProfileRequest whole = request;
-        // They are for a second runner, and the first is told all of its own again.
+        // The files go to a second runner, which holds none. The first runner is sent its own again next time.
         held_files_.clear();
         const auto attached = attach_files(whole.run);
         held_files_.clear();
@@ -82,12 +88,17 @@ Result<ProfileReply> RunnerClient::profile(ProfileRequest request, const std::st
 
 Result<> RunnerClient::attach_files(MeasureRequest& request) {
     std::set<std::string> keys;
-    for (const Contender& side : request.sides) {
-        for (const Buffer& buffer : side.launch.buffers) {
+    for (const RunnableKernel& kernel : request.sides) {
+        for (const Buffer& buffer : kernel.launch.buffers) {
             for (const auto& file : {buffer.file, buffer.expected}) {
-                const std::string key = file ? file_key(*file, buffer.type) : "";
-                if (!file || !keys.insert(key).second) continue;
-                WB_TRY(elements, held_files_.contains(key) ? std::string() : read_data_file(*file, buffer.type));
+                if (!file) continue;
+                const std::string key = file_key(*file, buffer.type);
+                if (!keys.insert(key).second) continue;
+                if (held_files_.contains(key)) {
+                    request.files[key].clear();  // An empty entry tells the runner to keep its own.
+                    continue;
+                }
+                WB_TRY(elements, read_data_file(*file, buffer.type));
                 request.files[key] = std::move(elements);
             }
         }
@@ -101,8 +112,8 @@ Result<Reply> RunnerClient::call(const Request& request, const std::stop_token& 
     const bool was_warm = process_.has_value();
     auto answer = exchange(request, stop, early);
     // A runner that died, or a connection that dropped, while nothing was asked of it is no failure of this request.
-    if (!answer && was_warm && !process_ && !was_taken_up_ && !stop.stop_requested())
-        answer = exchange(request, stop, early);
+    const bool died_while_idle = !answer && was_warm && !process_ && !was_taken_up_;
+    if (died_while_idle && !stop.stop_requested()) answer = exchange(request, stop, early);
     WB_CHECK(answer);
     if (auto* reply = std::get_if<Reply>(&*answer)) return std::move(*reply);
     const auto* error = std::get_if<Error>(&*answer);
@@ -111,10 +122,8 @@ Result<Reply> RunnerClient::call(const Request& request, const std::stop_token& 
         return fail(ErrorKind::tool_failure, "warpbench-runner answered with the wrong kind of message");
     }
     const Connection& connection = choice_.connection;
-    constexpr std::array of_the_machine{ErrorKind::missing_gpu, ErrorKind::missing_profiler, ErrorKind::counters_denied,
-                                        ErrorKind::counters_unsupported};
-    const bool names_machine = std::ranges::count(of_the_machine, error->kind) > 0 && !connection.is_local();
-    return fail(error->kind, "{}{}", names_machine ? "on " + connection.name + ": " : "", error->message);
+    if (connection.is_local() || !concerns_the_machine(error->kind)) return fail(*error);
+    return fail(error->kind, "on {}: {}", connection.name, error->message);
 }
 
 Result<> RunnerClient::connect(const std::stop_token& stop) {
@@ -123,13 +132,13 @@ Result<> RunnerClient::connect(const std::stop_token& stop) {
     if (!process_) {
         WB_TRY(started, connection.is_local()
                             ? ChildProcess::start(command_)
-                            : start_remote_runner(connection, command_.program, patience, progress, stop));
+                            : start_remote_runner(connection, command_.program, timeouts, progress, stop));
         process_.emplace(std::move(started));
     }
     if (is_greeted_) return {};
     held_files_.clear();
-    auto greeting = receive(stop, patience.of_silence);
-    while (greeting && std::holds_alternative<Heartbeat>(*greeting)) greeting = receive(stop, patience.of_silence);
+    auto greeting = receive(stop, timeouts.of_silence);
+    while (greeting && std::holds_alternative<Heartbeat>(*greeting)) greeting = receive(stop, timeouts.of_silence);
     WB_CHECK(greeting);
     const auto* hello = std::get_if<Hello>(&*greeting);
     protocol_ = hello != nullptr ? hello->protocol : 0;
@@ -158,7 +167,7 @@ Result<Message> RunnerClient::exchange(const Request& request, const std::stop_t
         process_->send(encode(message));
     }
     for (;;) {
-        auto message = receive(stop, patience.of_silence);
+        auto message = receive(stop, timeouts.of_silence);
         if (!message && message.error().kind == ErrorKind::cancelled) call_off();
         WB_CHECK(message);
         was_taken_up_ = true;
@@ -211,10 +220,13 @@ Result<Message> RunnerClient::receive(const std::stop_token& stop, std::chrono::
 Error RunnerClient::explain_end() {
     const ExitStatus status = process_->finish();
     const std::string errors(trim(process_->standard_error()));
-    Error error = choice_.connection.is_local()
-                      ? Error{ErrorKind::tool_failure, fmt::format("warpbench-runner {}{}{}", status.describe(),
-                                                                   errors.empty() ? "" : ": ", printable(errors))}
-                      : explain_remote_end(choice_.connection, status, errors, is_greeted_);
+    Error error;
+    if (choice_.connection.is_local()) {
+        error = Error{ErrorKind::tool_failure, fmt::format("warpbench-runner {}", status.describe())};
+        if (!errors.empty()) error.message += ": " + printable(errors);
+    } else {
+        error = explain_remote_end(choice_.connection, status, errors, is_greeted_);
+    }
     hang_up();
     return error;
 }

@@ -28,18 +28,18 @@ public:
     /// Ends the runner, and so frees a scheduler's allocation. The next call starts another.
     void hang_up();
 
-    /// All the GPUs of the chosen machine.
+    /// Returns all the GPUs of the chosen machine.
     Result<std::vector<Gpu>> list(const std::stop_token& stop = {});
-    /// The chosen one.
+    /// Returns the chosen GPU.
     Result<Gpu> probe(const std::stop_token& stop = {});
-    /// Fills in the request's GPU and files.
+    /// Times the request's kernels on the chosen GPU. It fills in the request's `gpu` and `files` itself.
     Result<MeasureReply> measure(MeasureRequest request, const std::stop_token& stop = {},
                                  const EarlyReply& early = {});
 
-    /// The same. Its stages go to `progress`.
+    /// Profiles a launch, and fills in the request as `measure` does. The stages are reported to `progress`.
     Result<ProfileReply> profile(ProfileRequest request, const std::stop_token& stop = {});
 
-    Patience patience;
+    RunnerTimeouts timeouts;
     Progress progress;
 
 private:
@@ -53,6 +53,7 @@ private:
     Result<Message> receive(const std::stop_token& stop, std::chrono::milliseconds silence);
     Error explain_end();
     Result<> attach_files(MeasureRequest& request);
+    /// Asks the runner to cancel the request under way, and ends the runner if it does not do so in time.
     void call_off();
 
     Command command_;

@@ -1,9 +1,9 @@
-#include "experiment/contender.hpp"
+#include "measure/kernel_to_time.hpp"
 
-#include "compile/link.hpp"
+#include "compile/steps/link.hpp"
 #include "launch/expression.hpp"
 #include "launch/resolve_launch.hpp"
-#include "parse/cubin.hpp"
+#include "parse/binary/cubin.hpp"
 #include "project/source.hpp"
 
 namespace warpbench {
@@ -23,79 +23,64 @@ Result<> check_required_block(std::string_view ptx, const Launch& launch) {
                 required[2]);
 }
 
-Result<std::string> compile_for_link(const Entrant& entrant, const std::string& source, const CompileOptions& options,
-                                     const std::stop_token& stop) {
-    WB_TRY(snapshot, load_snapshot(absolute_path(entrant.spec.folder / source)));
-    WB_TRY(build, compile(entrant.toolkit, snapshot, entrant.build->config, options, stop));
+Result<std::string> compile_for_link(const KernelToTime& to_time, const std::string& source,
+                                     const CompileOptions& options, const std::stop_token& stop) {
+    WB_TRY(snapshot, load_snapshot(absolute_path(to_time.spec.folder / source)));
+    WB_TRY(build, compile(to_time.toolkit, snapshot, to_time.build->config, options, stop));
     if (build.ok()) return std::move(build.cubin);
     return fail(build.first_error());
 }
 
 }  // namespace
 
-std::vector<LaunchSpec> launches_of(std::span<const LaunchSpec> launches, const Function& kernel) {
-    std::vector<LaunchSpec> found;
-    for (const auto& launch : launches) {
-        if (answers_to(kernel, launch.kernel)) found.emplace_back(launch).kernel = kernel.name;
-    }
-    return found;
+bool KernelToTime::runs_as(const KernelToTime& other) const {
+    if (spec != other.spec || parameters != other.parameters) return false;
+    return build == other.build || build->has_the_code_of(*other.build);
 }
 
-LaunchSpec launch_beside(const LaunchSpec& other, std::span<const LaunchSpec> launches, const Function& kernel) {
-    auto own = launches_of(launches, kernel);
-    // A guess does not run unasked.
-    std::erase_if(own, [&](const LaunchSpec& launch) {
-        return launch.is_guess && (!other.is_guess || launch.name != other.name);
-    });
-    const auto named = std::ranges::find(own, other.name, &LaunchSpec::name);
-    LaunchSpec launch = named != own.end() ? *named : (own.empty() ? other : own.front());
-    launch.kernel = kernel.name;
-    return launch;
+bool needs_sm_count(const KernelToTime& to_time) {
+    return to_time.spec.mentions(sm_count_name) && !to_time.parameters.contains(sm_count_name);
 }
 
-bool needs_sm_count(const Entrant& entrant) {
-    return entrant.spec.mentions(sm_count_name) && !entrant.parameters.contains(sm_count_name);
-}
-
-Result<Launch> make_launch(const Entrant& entrant, const std::optional<Gpu>& gpu,
+Result<Launch> make_launch(const KernelToTime& to_time, const std::optional<Gpu>& gpu,
                            std::span<const std::string> more_cubins) {
-    const Build& build = *entrant.build;
-    const auto subject = fmt::format("launch '{}'", entrant.spec.name);
-    WB_TRY(kernel, about(subject, find_kernel(build.kernels, entrant.spec.kernel)));
+    const Build& build = *to_time.build;
+    const auto subject = fmt::format("launch '{}'", to_time.spec.name);
+    WB_TRY(kernel, about(subject, find_kernel(build.kernels, to_time.spec.kernel)));
     WB_TRY(variables, read_variables(build.cubin_of(*kernel)));
     for (const auto& cubin : more_cubins) {
         WB_TRY(more, read_variables(cubin));
         std::ranges::copy(more, std::back_inserter(variables));
     }
-    Parameters names = entrant.parameters;
+    Parameters names = to_time.parameters;
     if (gpu) names.emplace(sm_count_name, std::int64_t{gpu->sm_count});
-    WB_TRY(launch, resolve_launch(entrant.spec, names, *kernel, variables));
+    WB_TRY(launch, resolve_launch(to_time.spec, names, *kernel, variables));
     WB_CHECK(about(subject, check_required_block(build.ptx, launch)));
     return std::move(launch);
 }
 
-Result<Contender> make_contender(const Entrant& entrant, const std::optional<Gpu>& gpu, const CompileOptions& options,
-                                 const std::stop_token& stop) {
-    const Build& build = *entrant.build;
+Result<RunnableKernel> make_runnable(const KernelToTime& to_time, const std::optional<Gpu>& gpu,
+                                     const CompileOptions& options, const std::stop_token& stop) {
+    const Build& build = *to_time.build;
     WB_TRY(kernel,
-           about(fmt::format("launch '{}'", entrant.spec.name), find_kernel(build.kernels, entrant.spec.kernel)));
+           about(fmt::format("launch '{}'", to_time.spec.name), find_kernel(build.kernels, to_time.spec.kernel)));
     const std::string& own = build.cubin_of(*kernel);
     // One launch serves configs with and without -rdc, and the latter have nothing to link.
     if (!is_relocatable(own)) {
-        WB_TRY(launch, make_launch(entrant, gpu));
+        WB_TRY(launch, make_launch(to_time, gpu));
         // The PTX of a compiled file may be that of several modules, or of another target.
-        return Contender{own, build.modules ? "" : build.ptx, build.config.target, std::move(launch)};
+        return RunnableKernel{own, build.modules ? "" : build.ptx, build.config.target, std::move(launch)};
     }
     std::vector<std::string> cubins;
-    for (const auto& source : entrant.spec.link) {
-        WB_TRY(cubin, about(fmt::format("launch '{}': link: {}", entrant.spec.name, source),
-                            compile_for_link(entrant, source, options, stop)));
+    for (const auto& source : to_time.spec.link) {
+        WB_TRY(cubin, about(fmt::format("launch '{}': link: {}", to_time.spec.name, source),
+                            compile_for_link(to_time, source, options, stop)));
         cubins.push_back(std::move(cubin));
     }
-    WB_TRY(launch, make_launch(entrant, gpu, cubins));
+    WB_TRY(launch, make_launch(to_time, gpu, cubins));
     cubins.insert(cubins.begin(), own);
-    WB_TRY(linked, link_cubins(entrant.toolkit, build.config.target, cubins, stop));
-    return Contender{std::move(linked), "", build.config.target, std::move(launch)};
+    WB_TRY(linked, link_cubins(to_time.toolkit, build.config.target, cubins, stop));
+    return RunnableKernel{std::move(linked), "", build.config.target, std::move(launch)};
 }
 
 }  // namespace warpbench

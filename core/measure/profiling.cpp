@@ -1,11 +1,11 @@
-#include "experiment/profiling.hpp"
+#include "measure/profiling.hpp"
 
 #include "diff/kernel_image.hpp"
-#include "experiment/sweep_plan.hpp"
 #include "findings/measured.hpp"
 #include "launch/expression.hpp"
-#include "parse/cubin.hpp"
+#include "parse/binary/cubin.hpp"
 #include "parse/ncu_pages.hpp"
+#include "results/fingerprints.hpp"
 #include "support/hash.hpp"
 #include "support/shell_words.hpp"
 
@@ -14,21 +14,21 @@
 namespace warpbench {
 namespace {
 
-Profile describe(const Entrant& entrant, const Measurement& timed) {
-    const Build& build = *entrant.build;
-    const Function& kernel = *find_kernel(build.kernels, entrant.spec.kernel).value();
+Profile empty_profile_of(const KernelToTime& to_time, const Measurement& timed) {
+    const Build& build = *to_time.build;
+    const Function& kernel = *find_kernel(build.kernels, to_time.spec.kernel).value();
     std::vector<std::string> flags = build.config.flags;
     for (const auto& [name, value] : build.config.defines) flags.push_back(fmt::format("-D{}={}", name, value));
-    Parameters parameters = entrant.parameters;
-    std::erase_if(parameters, [&entrant](const auto& each) { return !entrant.spec.mentions(each.first); });
+    Parameters parameters = to_time.parameters;
+    std::erase_if(parameters, [&to_time](const auto& each) { return !to_time.spec.mentions(each.first); });
     return {.kernel = kernel.name,
             .short_name = kernel.short_name,
             .toolkit = build.toolkit_version,
             .target = build.config.target,
             .flags = join_shell_words(flags),
             .code_hash = code_hash_of(build, kernel),
-            .launch = entrant.spec.name,
-            .launch_hash = launch_hash_of(entrant),
+            .launch = to_time.spec.name,
+            .launch_hash = launch_hash_of(to_time),
             .parameters = parameters,
             .blocks = volume(timed.launch.grid),
             .block_threads = volume(timed.launch.block),
@@ -63,11 +63,11 @@ double share_of_static(const Finding& finding, const Heat& heat, const SassCode&
 
 }  // namespace
 
-Result<Profiled> run_profile(RunnerClient& runner, const Entrant& entrant, TimingOptions options,
-                             std::chrono::duration<double> limit, const std::stop_token& stop) {
+Result<ProfileRun> run_profile(RunnerClient& runner, const KernelToTime& to_time, TimingOptions options,
+                               std::chrono::duration<double> limit, const std::stop_token& stop) {
     options.caches = {CacheState::cold};
     options.samples = 1;
-    WB_TRY(timing, run_timing(runner, {&entrant, 1}, options, stop));
+    WB_TRY(timing, run_timing(runner, {&to_time, 1}, options, stop));
     const Measurement& timed = timing.sides().front();
     if (timed.loaded_as != LoadedAs::cubin) {
         return fail(
@@ -76,27 +76,27 @@ Result<Profiled> run_profile(RunnerClient& runner, const Entrant& entrant, Timin
             "to profile",
             timed.gpu.name, timed.target.name(), timed.gpu.target.name());
     }
-    WB_TRY(sides, prepare_timing(runner, {&entrant, 1}, options, stop));
+    WB_TRY(sides, prepare_timing(runner, {&to_time, 1}, options, stop));
     const bool is_here = runner.choice().connection.is_local();
     WB_TRY(reply, runner.profile({{.sides = std::move(sides), .timeout_s = limit.count()},
                                   timed.summary.median,
-                                  is_here ? entrant.toolkit.root.string() : ""},
+                                  is_here ? to_time.toolkit.root.string() : ""},
                                  stop));
     WB_TRY(summary, parse_raw_page(reply.raw_page));
     WB_TRY(code, parse_source_page(reply.source_page));
-    Profile profile = describe(entrant, timed);
+    Profile profile = empty_profile_of(to_time, timed);
     if (!code.contains(profile.kernel))
         return fail(ErrorKind::tool_failure, "ncu's report has no counts for {}", profile.short_name);
     profile.profiler = printable(reply.profiler);
     profile.summary = summary;
     profile.code = std::move(code);
-    return Profiled{std::move(profile), std::move(reply.report)};
+    return ProfileRun{std::move(profile), std::move(reply.report)};
 }
 
 std::string code_hash_of(const Build& build, const Function& kernel) {
     auto image = read_elf(build.cubin_of(kernel));
     if (!image) return {};
-    // With neither PTX nor SASS, so that it is the same on a machine that has no disassembler.
+    // The hash uses neither PTX nor SASS, so that it is the same on a machine that has no disassembler.
     const KernelImage code = kernel_image(build, CubinIndex(std::move(*image)), nullptr, nullptr, kernel);
     // The same instructions with other resources have another occupancy.
     const Resources& used = kernel.resources;
@@ -108,17 +108,17 @@ std::string code_hash_of(const Build& build, const Function& kernel) {
         .key();
 }
 
-std::string launch_hash_of(const Entrant& entrant) {
-    return launch_hash(entrant.spec, entrant.parameters, {});
+std::string launch_hash_of(const KernelToTime& to_time) {
+    return launch_hash(to_time.spec, to_time.parameters, {});
 }
 
-ProfileReading::ProfileReading(std::shared_ptr<const Inspection> inspected, std::shared_ptr<const Profile> taken,
+ProfiledKernel::ProfiledKernel(std::shared_ptr<const Inspection> inspected, std::shared_ptr<const Profile> taken,
                                Function profiled)
     : inspection(std::move(inspected)), profile(std::move(taken)), kernel(std::move(profiled)) {
     if (inspection->sass) heat_.emplace(*inspection->build, *inspection->sass, *profile);
 }
 
-std::vector<Finding> ProfileReading::with_measured(const Function& function, std::vector<Finding> findings) const {
+std::vector<Finding> ProfiledKernel::with_measured(const Function& function, std::vector<Finding> findings) const {
     const SassCode* code = heat_ ? inspection->sass->code_named(function.name) : nullptr;
     if (heat_ && !heat_->spots_in(code).empty()) {
         for (Finding& finding : findings) {

@@ -1,38 +1,38 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
-#include "experiment/timing.hpp"
 #include "findings/heat.hpp"
+#include "inspect/inspection.hpp"
+#include "measure/timing.hpp"
 
 namespace warpbench {
 
-struct Profiled {
+struct ProfileRun {
     Profile profile;
     std::string report;  ///< the .ncu-rep file
 };
 
 constexpr std::chrono::seconds usual_profile_limit{600};
 
-/// The launch is timed first, so that one which faults or hangs is explained as in a run, and never gets to ncu.
-/// `options.timeout` is for that, and `limit` for ncu.
-Result<Profiled> run_profile(RunnerClient& runner, const Entrant& entrant, TimingOptions options,
-                             std::chrono::duration<double> limit, const std::stop_token& stop = {});
+/// Profiles a launch with Nsight Compute. It is timed first, so that a fault or a hang is explained as in a run and
+/// never reaches ncu. `options.timeout` limits that first run, and `limit` limits ncu.
+Result<ProfileRun> run_profile(RunnerClient& runner, const KernelToTime& to_time, TimingOptions options,
+                               std::chrono::duration<double> limit, const std::stop_token& stop = {});
 
-/// What a profile's `code_hash` and `launch_hash` would be.
+/// These return what a profile's `code_hash` and `launch_hash` would be, so that a stored profile can be recognised.
 std::string code_hash_of(const Build& build, const Function& kernel);
-std::string launch_hash_of(const Entrant& entrant);
+std::string launch_hash_of(const KernelToTime& to_time);
 
 /// A profile with a build that has its code.
-class ProfileReading {
+class ProfiledKernel {
 public:
-    ProfileReading(std::shared_ptr<const Inspection> inspected, std::shared_ptr<const Profile> taken,
+    ProfiledKernel(std::shared_ptr<const Inspection> inspected, std::shared_ptr<const Profile> taken,
                    Function profiled);
 
     const std::shared_ptr<const Inspection> inspection;
     const std::shared_ptr<const Profile> profile;
     const Function kernel;
 
-    /// Null with no disassembler.
+    /// Returns null when there is no disassembler.
     const Heat* heat() const { return heat_ ? &*heat_ : nullptr; }
     /// A function's static findings with their shares of the samples, and the measured ones, all ranked. Those of a
     /// function that the launch never reached come back as they are.

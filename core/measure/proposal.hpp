@@ -6,18 +6,18 @@
 
 namespace warpbench {
 
-/// A kernel's parameters and the file's variables. It compiles the source again with -G; where that fails, as for a
-/// PTX source, it has only their sizes to go by.
+/// Finds the types of a kernel's parameters and of the file's variables, by compiling the source again with -G. Where
+/// that fails, as for a PTX source, the types are guessed from the parameters' sizes.
 Result<Signature> signature_of(const Toolkit& toolkit, const Build& build, const Function& kernel,
                                const CompileOptions& options, const std::stop_token& stop = {});
 
-/// A launch that fits the kernel's parameters, marked as a guess: types tell nothing of sizes, so those are guessed
-/// from names and from the code. Its name and parameters are new to the project.
+/// Proposes a launch that fits the kernel's parameters, marked as a guess: types tell nothing of sizes, so those are
+/// guessed from names and from the code. Its name and its parameters are new to the project.
 LaunchDraft propose_launch(const Build& build, const Function& kernel, const Signature& signature,
                            const Project& project);
 
-/// A launch for a kernel whose parameters an edit may have changed. Where it no longer has an argument for each, they
-/// are taken by name or else by place, the rest come from `guess`, and it is marked as a guess.
+/// Fits a written launch to a kernel whose parameters an edit may have changed. If the number of arguments is no longer
+/// right, they are matched by name or else by place, the rest come from `guess`, and the launch is marked as a guess.
 LaunchDraft refit_launch(const LaunchSpec& written, const LaunchDraft& guess);
 
 }  // namespace warpbench

@@ -1,9 +1,11 @@
-#include "experiment/timing.hpp"
+#include "measure/timing.hpp"
 
 #include "launch/resolve_launch.hpp"
-#include "parse/cubin.hpp"
-#include "parse/npy.hpp"
+#include "parse/binary/cubin.hpp"
+#include "parse/binary/npy.hpp"
 #include "stats/summary.hpp"
+
+#include <fmt/chrono.h>
 
 #include <array>
 #include <ctime>
@@ -12,20 +14,17 @@ namespace warpbench {
 namespace {
 
 std::string utc_now() {
-    const std::time_t now = std::time(nullptr);
-    std::tm parts{};
-    ::gmtime_r(&now, &parts);
-    std::array<char, 32> text{};
-    return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", &parts)};
+    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
 }
 
-Measurement describe(const Entrant& entrant, const Launch& launch, const MeasureReply& reply, const SideReply& side) {
-    const Build& build = *entrant.build;
+Measurement measurement_of(const KernelToTime& to_time, const Launch& launch, const MeasureReply& reply,
+                           const SideReply& side) {
+    const Build& build = *to_time.build;
     Measurement measurement;
     measurement.gpu = reply.gpu;
-    measurement.launch_name = entrant.spec.name;
-    measurement.kernel_name = find_kernel(build.kernels, entrant.spec.kernel).value()->display_name;
-    measurement.parameters = entrant.parameters;
+    measurement.launch_name = to_time.spec.name;
+    measurement.kernel_name = find_kernel(build.kernels, to_time.spec.kernel).value()->display_name;
+    measurement.parameters = to_time.parameters;
     measurement.launch = launch;
     measurement.target = build.config.target;
     measurement.loaded_as = side.loaded_as;
@@ -33,7 +32,7 @@ Measurement describe(const Entrant& entrant, const Launch& launch, const Measure
     measurement.registers = side.registers;
     measurement.date = utc_now();
     measurement.kernel_output = side.printed;
-    measurement.is_guess = entrant.spec.is_guess;
+    measurement.is_guess = to_time.spec.is_guess;
     measurement.is_linked = build.is_before_link;
     measurement.outputs = side.outputs;
     measurement.resolution_us = reply.resolution_us;
@@ -41,20 +40,26 @@ Measurement describe(const Entrant& entrant, const Launch& launch, const Measure
     return measurement;
 }
 
-Timing timing_from(std::span<const Entrant> entrants, std::span<const Launch> launches, MeasureReply reply) {
+/// 0 leaves the number to the runner.
+int samples_to_take(const TimingOptions& options, std::size_t sides) {
+    if (sides == 1) return options.samples;
+    return options.checks_only ? 2 : 0;
+}
+
+Timing timing_from(std::span<const KernelToTime> sides_to_time, std::span<const Launch> launches, MeasureReply reply) {
     Timing timing{.b_against_a = reply.b_against_a, .is_final = reply.is_final};
     for (const Series& series : reply.series) {
         Timing::Round& round = timing.rounds.emplace_back();
-        for (std::size_t side = 0; side < entrants.size(); ++side) {
-            Measurement& measurement =
-                round.sides.emplace_back(describe(entrants[side], launches[side], reply, reply.sides.at(side)));
+        for (std::size_t side = 0; side < sides_to_time.size(); ++side) {
+            Measurement& measurement = round.sides.emplace_back(
+                measurement_of(sides_to_time[side], launches[side], reply, reply.sides.at(side)));
             measurement.cache = series.cache;
             measurement.samples_us = series.samples_us.at(side);
             measurement.summary = summarize(measurement.samples_us);
             measurement.clocks = series.clocks;
             measurement.drift = drift_of(measurement.samples_us);
         }
-        if (entrants.size() == 2)
+        if (sides_to_time.size() == 2)
             round.speed = speed_ratio(series.samples_us[0], series.samples_us[1], reply.resolution_us);
     }
     for (SideReply& side : reply.sides) timing.saved.push_back(std::move(side.saved));
@@ -68,7 +73,7 @@ bool Timing::b_skips_work() const {
     const auto& of_a = sides()[0].outputs->unwritten;
     return std::ranges::any_of(sides()[1].outputs->unwritten, [&](const Unwritten& in_b) {
         const auto in_a = std::ranges::find(of_a, in_b.buffer, &Unwritten::buffer);
-        const bool is_compared = std::ranges::count(b_against_a, in_b.buffer, &Difference::buffer) > 0;
+        const bool is_compared = std::ranges::count(b_against_a, in_b.buffer, &BufferDifference::buffer) > 0;
         return is_compared && in_b.count > (in_a != of_a.end() ? in_a->count : 0);
     });
 }
@@ -81,17 +86,17 @@ SpeedVerdict Timing::verdict(const Round& round) const {
     return round.speed && !is_wrong() ? round.speed->verdict : SpeedVerdict::inconclusive;
 }
 
-Result<std::vector<Contender>> prepare_timing(RunnerClient& runner, std::span<const Entrant> entrants,
-                                              const TimingOptions& options, const std::stop_token& stop) {
+Result<std::vector<RunnableKernel>> prepare_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
+                                                   const TimingOptions& options, const std::stop_token& stop) {
     std::optional<Gpu> gpu;
-    if (std::ranges::any_of(entrants, needs_sm_count)) {
+    if (std::ranges::any_of(sides_to_time, needs_sm_count)) {
         WB_TRY(found, runner.probe(stop));
         gpu = found;
     }
-    std::vector<Contender> sides;
-    for (const Entrant& entrant : entrants) {
-        auto side = make_contender(entrant, gpu, options.compile, stop);
-        if (entrants.size() == 2) side = about(sides.empty() ? "side A" : "side B", std::move(side));
+    std::vector<RunnableKernel> sides;
+    for (const KernelToTime& to_time : sides_to_time) {
+        auto side = make_runnable(to_time, gpu, options.compile, stop);
+        if (sides_to_time.size() == 2) side = about(sides.empty() ? "side A" : "side B", std::move(side));
         WB_CHECK(side);
         sides.push_back(std::move(*side));
     }
@@ -99,24 +104,24 @@ Result<std::vector<Contender>> prepare_timing(RunnerClient& runner, std::span<co
     return sides;
 }
 
-Result<Timing> run_timing(RunnerClient& runner, std::span<const Entrant> entrants, const TimingOptions& options,
-                          const std::stop_token& stop) {
-    WB_TRY(sides, prepare_timing(runner, entrants, options, stop));
+Result<Timing> run_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
+                          const TimingOptions& options, const std::stop_token& stop) {
+    WB_TRY(sides, prepare_timing(runner, sides_to_time, options, stop));
     std::vector<Launch> launches;
-    std::ranges::transform(sides, std::back_inserter(launches), &Contender::launch);
+    std::ranges::transform(sides, std::back_inserter(launches), &RunnableKernel::launch);
     MeasureRequest request{.sides = std::move(sides),
                            .caches = options.caches,
-                           .samples = entrants.size() == 1 ? options.samples : (options.checks_only ? 2 : 0),
+                           .samples = samples_to_take(options, sides_to_time.size()),
                            .timeout_s = options.timeout.count(),
                            .read_back = options.read_back};
     auto answer = runner.measure(std::move(request), stop, [&](const MeasureReply& early) {
-        if (options.on_early) options.on_early(timing_from(entrants, launches, early));
+        if (options.on_early) options.on_early(timing_from(sides_to_time, launches, early));
     });
     constexpr std::array of_the_launch{ErrorKind::bad_input, ErrorKind::kernel_fault, ErrorKind::kernel_timeout};
     if (!answer && std::ranges::count(of_the_launch, answer.error().kind) > 0)
-        answer = about(fmt::format("launch '{}'", entrants.front().spec.name), std::move(answer));
+        answer = about(fmt::format("launch '{}'", sides_to_time.front().spec.name), std::move(answer));
     WB_CHECK(answer);
-    return timing_from(entrants, launches, std::move(*answer));
+    return timing_from(sides_to_time, launches, std::move(*answer));
 }
 
 Result<std::vector<fs::path>> save_outputs(const Timing& timing, std::size_t side, const fs::path& folder,
@@ -126,10 +131,12 @@ Result<std::vector<fs::path>> save_outputs(const Timing& timing, std::size_t sid
         return fail(ErrorKind::bad_input, "launch '{}' has no outputs to save, and changes no buffer",
                     measured.launch_name);
     WB_CHECK(make_folder(folder));
+    std::string_view side_prefix;
+    if (timing.has_two_sides()) side_prefix = side == 0 ? "a." : "b.";
+
     std::vector<fs::path> paths;
     for (const SavedBuffer& buffer : timing.saved[side]) {
-        auto name = fmt::format("{}.{}{}", measured.launch_name,
-                                timing.has_two_sides() ? (side == 0 ? "a." : "b.") : "", buffer.name);
+        auto name = fmt::format("{}.{}{}", measured.launch_name, side_prefix, buffer.name);
         std::ranges::replace_if(name, [](char c) { return !is_word_char(c) && c != '.' && c != '-'; }, '_');
         while (std::ranges::count(paths, folder / (name + ".npy")) > 0) name += '_';
         const fs::path& path = paths.emplace_back(folder / (name + ".npy"));

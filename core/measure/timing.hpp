@@ -1,7 +1,7 @@
 #pragma once
 
-#include "experiment/contender.hpp"
 #include "launch/runner_client.hpp"
+#include "measure/kernel_to_time.hpp"
 #include "stats/speed_ratio.hpp"
 
 namespace warpbench {
@@ -11,12 +11,12 @@ struct Timing {
     /// The samples of one cache state.
     struct Round {
         std::vector<Measurement> sides;
-        std::optional<SpeedRatio> speed{};  ///< of two sides, from the times alone: see `verdict`
+        std::optional<SpeedRatio> speed{};  ///< It is set for two sides, and ignores wrong results: see `verdict`.
     };
 
     std::vector<Round> rounds{};  ///< never empty
-    std::vector<Difference> b_against_a{};
-    std::vector<std::vector<SavedBuffer>> saved{};  ///< for each side, when they were asked for
+    std::vector<BufferDifference> b_against_a{};
+    std::vector<std::vector<SavedBuffer>> saved{};  ///< The outputs of each side, if they were asked for.
     bool is_final = true;
 
     const std::vector<Measurement>& sides() const { return rounds.front().sides; }
@@ -32,21 +32,21 @@ struct Timing {
 
 struct TimingOptions {
     std::vector<CacheState> caches{CacheState::cold};
-    int samples = 0;  ///< of a lone kernel; 0: as many as suit its length
+    int samples = 0;  ///< For a lone kernel. With 0, it takes as many as suit its length.
     std::chrono::duration<double> timeout = std::chrono::seconds(60);
     bool read_back = false;
-    bool checks_only = false;                ///< of two sides: one block of samples, which gives no verdict
-    CompileOptions compile{};                ///< for the sources that are linked
-    std::function<void(Timing)> on_early{};  ///< gets what is known so far, on the calling thread
+    bool checks_only = false;                ///< For two sides, it takes one block of samples, which gives no verdict.
+    CompileOptions compile{};                ///< For the sources that an -rdc build is linked with.
+    std::function<void(Timing)> on_early{};  ///< It gets what is known so far, on the calling thread.
 };
 
-/// Checks one entrant, or A and B, and launches nothing. It starts the runner only for the GPU's SM count.
-Result<std::vector<Contender>> prepare_timing(RunnerClient& runner, std::span<const Entrant> entrants,
-                                              const TimingOptions& options, const std::stop_token& stop = {});
+/// Checks one kernel, or A and B, and launches nothing. It starts the runner only for the GPU's SM count.
+Result<std::vector<RunnableKernel>> prepare_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
+                                                   const TimingOptions& options, const std::stop_token& stop = {});
 
-/// Wrong outputs are a result, and no failure.
-Result<Timing> run_timing(RunnerClient& runner, std::span<const Entrant> entrants, const TimingOptions& options,
-                          const std::stop_token& stop = {});
+/// Times one kernel, or A against B. Wrong outputs are part of the result, and no failure.
+Result<Timing> run_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
+                          const TimingOptions& options, const std::stop_token& stop = {});
 
 /// Writes a side's outputs as LAUNCH.BUFFER.npy, or of two sides as LAUNCH.a.BUFFER.npy, and returns the paths. It
 /// replaces no file that one of `launches` reads.

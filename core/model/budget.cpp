@@ -2,7 +2,7 @@
 
 namespace warpbench {
 
-std::string_view to_string(Guarded figure) {
+std::string_view to_string(GuardedFigure figure) {
     constexpr auto names = std::to_array<std::string_view>({"registers", "spills", "stack", "shared", "occupancy"});
     return names.at(static_cast<std::size_t>(figure));
 }

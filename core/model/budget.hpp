@@ -12,19 +12,19 @@
 namespace warpbench {
 
 /// The figures that a check guards. Occupancy is a share, from 0 to 1, and the only one of which more is better.
-enum class Guarded : std::uint8_t { registers, spills, stack, shared, occupancy };
-inline constexpr std::array all_guarded{Guarded::registers, Guarded::spills, Guarded::stack, Guarded::shared,
-                                        Guarded::occupancy};
+enum class GuardedFigure : std::uint8_t { registers, spills, stack, shared, occupancy };
+inline constexpr std::array all_guarded{GuardedFigure::registers, GuardedFigure::spills, GuardedFigure::stack,
+                                        GuardedFigure::shared, GuardedFigure::occupancy};
 
-/// As in `--budget`, the project file and JSON.
-std::string_view to_string(Guarded figure);
+/// Returns the figure's name in `--budget`, the project file and JSON.
+std::string_view to_string(GuardedFigure figure);
 
 /// Limits for every kernel on every target, or for some.
 struct Budget {
-    std::string name{};  ///< in the project file; empty on the command line
+    std::string name{};  ///< Its name in the project file. A budget from the command line has none.
     std::string kernel{};
     std::optional<Target> target{};
-    std::map<Guarded, double> limits{};
+    std::map<GuardedFigure, double> limits{};
 
     bool operator==(const Budget&) const = default;
 };

@@ -32,7 +32,7 @@ struct Modules {
 /// Builds share the texts of their headers, of which there can be hundreds.
 using HeaderTexts = std::map<fs::path, std::shared_ptr<const DecodedText>>;
 
-/// The result of a snapshot and a config. A compile error is a build too: one with diagnostics and no cubin.
+/// The result of compiling a snapshot with a config. A compile error is a build too, with diagnostics and no cubin.
 struct Build {
     Snapshot snapshot;
     Config config;
@@ -45,7 +45,7 @@ struct Build {
     std::vector<PerformanceNotice> performance_notices;
     std::string ptx;
     std::string cubin;
-    std::shared_ptr<const Modules> modules;  ///< of a compiled file, in place of `cubin`
+    std::shared_ptr<const Modules> modules;  ///< A compiled file has these in place of `cubin`.
     bool is_before_link = false;             ///< it is relocatable, and the link may change its figures
     std::vector<KernelTemplate> templates;   ///< those in the user's files
     std::vector<Function> kernels;
@@ -54,7 +54,7 @@ struct Build {
     Figure global_data_bytes;         ///< the file's `__device__` variables and string literals
     /// The user's files that this build read, or would read if they existed.
     std::vector<fs::path> user_headers;
-    HeaderTexts header_texts;  ///< what they held
+    HeaderTexts header_texts;  ///< what `user_headers` held
 
     bool from_cache = false;
     std::chrono::milliseconds elapsed{};
@@ -64,20 +64,20 @@ struct Build {
         return modules ? modules->cubins.at(function.module) : cubin;
     }
     bool has_the_code_of(const Build& other) const { return cubin == other.cubin && modules == other.modules; }
-    /// Of the compiled file or one of the user's headers, as it was built; null for any other.
+    /// Returns the text of the source or of a user's header, as it was built. Returns null for any other file.
     const std::string* text_of(const fs::path& file) const {
         if (file == snapshot.path) return &snapshot.text;
         const auto header = header_texts.find(file);
         return header == header_texts.end() ? nullptr : &header->second->text;
     }
-    /// Of one that is not `ok`, with its file's name and line.
+    /// Returns the first error, with its file's name and line. Call it only on a build that is not `ok`.
     Error first_error() const {
         const Diagnostic& first = *std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
         const auto place =
             first.line > 0 ? fmt::format("{}:{}: ", fs::path(first.file).filename().string(), first.line) : "";
         return {ErrorKind::compile_error, place + first.message};
     }
-    /// A figure of a function plus those of the copies of its callees.
+    /// Adds to a figure of a function those of the copies of its callees.
     std::int64_t with_callees(const Function& function, Figure Resources::* figure) const {
         std::int64_t sum = (function.resources.*figure).value_or(0);
         for (const Function& callee : functions) {

@@ -6,7 +6,7 @@
 
 namespace warpbench {
 
-/// What the flags of a build come to, those from the environment included.
+/// The options that result from the flags of a build, those from the environment included.
 struct CodeOptions {
     std::string unoptimised_by{};  ///< the flag that turns optimisation off, if one does
     std::optional<int> register_cap{};

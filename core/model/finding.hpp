@@ -39,7 +39,7 @@ enum class FindingId : std::uint8_t {
     substitution,
 };
 
-/// The names that users and scripts see.
+/// Returns the name that users and scripts see.
 constexpr std::string_view to_string(FindingId id) {
     constexpr auto names = std::to_array<std::string_view>({"spills",          "local-array",   "fp64",
                                                             "access-width",    "int-division",  "precise-math",
@@ -52,7 +52,7 @@ constexpr std::string_view to_string(FindingId id) {
     return names.at(static_cast<std::size_t>(id));
 }
 
-/// A line of the user's own code, or failing that of the header that defines the kernel. 0 is unknown.
+/// A line of the user's own code, or failing that of the header that defines the kernel. Line 0 means unknown.
 struct Place {
     std::string file{};
     int line = 0;
@@ -81,7 +81,7 @@ struct Finding {
     std::vector<Evidence> evidence{};
     int loop_depth = 0;                    ///< of the deepest evidence
     double weight = 0;                     ///< orders findings of one severity, and is no estimate of time
-    std::optional<double> sample_share{};  ///< of a profile's samples, those at its evidence or waiting for it
+    std::optional<double> sample_share{};  ///< the share of a profile's samples at its evidence or waiting for it
 
     bool is_measured() const { return id >= FindingId::uncoalesced_access && id <= FindingId::small_grid; }
     bool operator==(const Finding&) const = default;

@@ -49,10 +49,10 @@ struct Function {
 /// be left out.
 bool answers_to(const Function& function, std::string_view name);
 
-/// The one kernel that `name` means. The error lists the choices.
+/// Finds the one kernel that `name` means. The error lists the choices.
 Result<const Function*> find_kernel(std::span<const Function> kernels, std::string_view name);
 
-/// The same kernel in another build, even if an edit changed its parameters; null if there is none.
+/// Finds the same kernel in another build, even if an edit changed its parameters. Returns null if there is none.
 const Function* find_counterpart(std::span<const Function> kernels, const Function& kernel);
 
 }  // namespace warpbench

@@ -7,7 +7,7 @@
 
 namespace warpbench {
 
-/// `none` is not stated: zeros in a buffer, and in a variable what the program put there.
+/// How a buffer is filled. With `none`, an allocation gets zeros and a variable keeps what the program put there.
 enum class Fill : std::uint8_t { none, zeros, random, ramp, constant, file };
 
 /// The names used in project files, in the order of the enumerators.
@@ -35,9 +35,9 @@ struct Buffer {
     std::optional<DataFile> file{};
     bool output = false;
     std::optional<DataFile> expected{};
-    std::string symbol{};  ///< of a variable; empty for an allocation
+    std::string symbol{};  ///< A variable's symbol. It is empty for an allocation.
 
-    /// For the start of a message, where a name such as "in" would not pass for one.
+    /// Names the buffer at the start of a message, where a bare name such as "in" would read as an ordinary word.
     std::string label() const { return name.starts_with("argument ") ? name : "buffer '" + name + '\''; }
     std::uint64_t bytes() const { return count * size_of(type); }
     bool operator==(const Buffer&) const = default;
@@ -95,7 +95,7 @@ struct Launch {
     std::uint64_t seed = 0;
     std::optional<double> bytes{};  ///< what one launch moves, as the user states it
     std::optional<double> flops{};
-    std::optional<Tolerance> tolerance{};  ///< unset: each type's default
+    std::optional<Tolerance> tolerance{};  ///< If unset, each type's default applies.
 
     bool operator==(const Launch&) const = default;
 };

@@ -5,8 +5,8 @@
 namespace warpbench {
 
 /// Follows line numbers from one text to an edited one, so that a listing stays linked to a source that has moved on.
-/// Lines before the first change and after the last keep their partners. Those between do only if their number is the
-/// same. Lines count from 1, and 0 means no partner.
+/// Lines before the first change and after the last keep their partners. Those between do so only if their count stays
+/// the same. Lines count from 1, and 0 means no partner.
 class LineMap {
 public:
     LineMap() = default;

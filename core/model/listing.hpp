@@ -34,7 +34,8 @@ struct ListingRow {
     std::string text;
     std::uint32_t origin = 0;   ///< an index into `Listing::origins`
     std::uint32_t address = 0;  ///< SASS: the offset in its section. PTX: the line in the PTX text
-    /// SASS. Before sm_70 an instruction is one word, and the second holds its share of its bundle's control word.
+    /// Only SASS has an encoding. Before sm_70 an instruction is one word, and the second word here holds its share of
+    /// its bundle's control word.
     std::array<std::uint64_t, 2> encoding{};
 };
 
@@ -51,13 +52,13 @@ struct Listing {
     std::vector<Origin> origins{Origin{}};  ///< the first is empty, for rows that have none
     std::vector<ListingSection> sections{};
 
-    /// The section that holds a function's code; null if there is none.
+    /// Returns the section that holds a function's code, or null if there is none.
     const ListingSection* section_of(const Function& function) const;
     std::optional<std::uint32_t> file_index(std::string_view path) const;
 
-    /// The innermost line of `file` that a row came from; 0 if none did.
+    /// Returns the innermost line of `file` that a row came from, or 0 if it came from none.
     int line_in(const ListingRow& row, std::uint32_t file) const;
-    /// The indices of the rows that came from a line, directly or through calls inlined there.
+    /// Returns the indices of the rows that came from a line, directly or through calls inlined there.
     std::vector<std::size_t> rows_from(const ListingSection& section, SourceLine line) const;
 };
 

@@ -67,7 +67,7 @@ struct Measurement {
     std::string kernel_name;  ///< for display
     Parameters parameters;
     Launch launch;
-    Target target;  ///< of the build; the code that ran is `executed_target`'s
+    Target target;  ///< The build's target. The code that ran was for `executed_target`.
     Target executed_target;
     LoadedAs loaded_as = LoadedAs::cubin;
     int registers = 0;  ///< as the driver reports them
@@ -80,8 +80,9 @@ struct Measurement {
     bool is_linked = false;              ///< the cubin was relocatable, and nvlink's result ran
     std::optional<OutputCheck> outputs;  ///< unset in an early result
     Clocks clocks;
-    std::optional<double> drift;  ///< from the first third of the samples to the last, where it stands out of the noise
-    double resolution_us = 0;     ///< the timer's smallest step
+    /// The change from the first third of the samples to the last. It is set only where it stands out of the noise.
+    std::optional<double> drift;
+    double resolution_us = 0;                         ///< the timer's smallest step
     std::optional<double> copy_gigabytes_per_second;  ///< of a plain copy on this GPU, read plus written
 
     bool is_wrong() const { return outputs && outputs->is_wrong(); }
@@ -89,7 +90,8 @@ struct Measurement {
     std::optional<double> gigabytes_per_second() const { return billions_per_second(launch.bytes); }
     std::optional<double> share_of_copy_bandwidth() const {
         const auto rate = gigabytes_per_second();
-        return rate && copy_gigabytes_per_second ? std::optional(*rate / *copy_gigabytes_per_second) : std::nullopt;
+        if (!rate || !copy_gigabytes_per_second) return std::nullopt;
+        return *rate / *copy_gigabytes_per_second;
     }
     std::optional<double> gigaflops() const { return billions_per_second(launch.flops); }
 

@@ -40,7 +40,8 @@ bool Profile::is_replaced_by(const Profile& other) const {
 std::string format_share(double share) {
     const double percent = 100 * share;
     if (percent > 0 && percent < 0.05) return "<0.1%";
-    return fmt::format("{:.{}f}%", percent, percent > 0 && percent < 9.95 ? 1 : 0);
+    if (percent > 0 && percent < 9.95) return fmt::format("{:.1f}%", percent);
+    return fmt::format("{:.0f}%", percent);
 }
 
 std::string format_count(std::uint64_t count) {
@@ -51,7 +52,9 @@ std::string format_count(std::uint64_t count) {
         value /= 1000;
         prefixes.remove_prefix(1);
     }
-    return fmt::format("{:.{}f}{}", value, value < 9.995 ? 2 : (value < 99.95 ? 1 : 0), prefixes.front());
+    if (value < 9.995) return fmt::format("{:.2f}{}", value, prefixes.front());
+    if (value < 99.95) return fmt::format("{:.1f}{}", value, prefixes.front());
+    return fmt::format("{:.0f}{}", value, prefixes.front());
 }
 
 }  // namespace warpbench

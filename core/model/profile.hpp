@@ -7,8 +7,8 @@ namespace warpbench {
 
 /// What was counted at one instruction, or summed over several.
 struct Counters {
-    std::uint64_t executed = 0;  ///< times, by a warp
-    std::uint64_t threads = 0;   ///< active in those, whether or not a predicate let them work
+    std::uint64_t executed = 0;  ///< how often a warp ran it
+    std::uint64_t threads = 0;   ///< active in those runs, whether or not a predicate let them work
     std::uint64_t sectors = 0;   ///< of 32 bytes, asked of global memory
     std::uint64_t ideal_sectors = 0;
     std::uint64_t wavefronts = 0;  ///< passes through shared memory
@@ -65,7 +65,7 @@ struct ProfileSummary {
     bool operator==(const ProfileSummary&) const = default;
 };
 
-/// By the mangled name of a section of SASS, and then by address. Instructions with nothing counted are left out.
+/// Counters by the mangled name of a section of SASS, then by address. Instructions with nothing counted are left out.
 using CodeCounters = std::map<std::string, std::map<std::uint32_t, Counters>, std::less<>>;
 
 /// One launch of one build, as Nsight Compute counted it.
@@ -75,7 +75,8 @@ struct Profile {
     std::string toolkit{};
     Target target{};
     std::string flags{};
-    std::string code_hash{};  ///< of the machine code and its data: it belongs to every build that has them
+    /// The hash of the machine code and its data. The profile belongs to every build with this hash.
+    std::string code_hash{};
     std::string launch{};
     std::string launch_hash{};
     Parameters parameters{};  ///< those that the launch mentions
@@ -88,12 +89,12 @@ struct Profile {
     CodeCounters code{};
 
     Counters total() const;
-    /// Whether a newer one makes this one obsolete: the same code and launch, on the same kind of GPU.
+    /// Whether a newer profile makes this one obsolete: it has the same code and launch, on the same kind of GPU.
     bool is_replaced_by(const Profile& other) const;
     bool operator==(const Profile&) const = default;
 };
 
-/// 0 when there is no whole.
+/// Returns `part / whole`, or 0 when the whole is not positive.
 constexpr double share_of(double part, double whole) {
     return whole > 0 ? part / whole : 0;
 }
@@ -101,9 +102,9 @@ constexpr double share_of(std::uint64_t part, std::uint64_t whole) {
     return share_of(static_cast<double>(part), static_cast<double>(whole));
 }
 
-/// "89%", "4.2%", "<0.1%".
+/// Formats a share of 0 to 1 as a percentage: "89%", "4.2%", "<0.1%".
 std::string format_share(double share);
-/// Three significant digits: "512", "131k", "4.19M".
+/// Formats a count with three significant digits: "512", "131k", "4.19M".
 std::string format_count(std::uint64_t count);
 
 }  // namespace warpbench

@@ -46,18 +46,21 @@ struct SmallFloat {
         const std::uint64_t rounded = (mantissa + (1ULL << (shift - 1)) - 1 + ((mantissa >> shift) & 1U)) >> shift;
         // The mantissa's leading 1 adds one to the exponent.
         const std::uint64_t size = (static_cast<std::uint64_t>(std::max(0, exponent - 1)) << MantissaBits) + rounded;
-        bits = static_cast<std::uint16_t>((wide >> 63U << 15U) | (value != value ? 0x7FFFU : std::min(size, infinity)));
+        const std::uint64_t sign = wide >> 63U << 15U;
+        const bool is_nan = value != value;
+        bits = static_cast<std::uint16_t>(sign | (is_nan ? 0x7FFFU : std::min(size, infinity)));
     }
 
     explicit operator double() const {
         const std::uint64_t size = bits & 0x7FFFU;
-        // In a double's place, the bits are the value but for the difference of the biases, subnormals included.
+        // Shifted into a double, the bits give the value apart from the difference of the two exponent biases, which
+        // the product makes up for. This holds for subnormals too.
         double value = std::bit_cast<double>(size << (52 - MantissaBits)) *
                        std::bit_cast<double>(static_cast<std::uint64_t>(2046 - bias) << 52U);
-        if (size >= infinity)
-            value =
-                size == infinity ? std::numeric_limits<double>::infinity() : std::numeric_limits<double>::quiet_NaN();
-        return bits == size ? value : -value;
+        if (size == infinity) value = std::numeric_limits<double>::infinity();
+        if (size > infinity) value = std::numeric_limits<double>::quiet_NaN();
+        const bool is_positive = bits == size;
+        return is_positive ? value : -value;
     }
 
     std::uint16_t bits = 0;
@@ -106,7 +109,7 @@ inline bool is_floating(ScalarType type) {
     return visit_scalar_type(type, []<class T>(T) { return !std::is_integral_v<T>; });
 }
 
-/// A number as one element of a type. It must fit.
+/// Returns the bytes of a number as one element of `type`. The number must fit that type.
 inline std::string bytes_of(ScalarType type, Number number) {
     return visit_scalar_type(type, [number]<class T>(T value) {
         if constexpr (std::is_integral_v<T>) {

@@ -8,7 +8,7 @@
 namespace warpbench {
 namespace {
 
-struct Row {
+struct SmRow {
     int sm;
     int threads;
     int blocks;
@@ -17,7 +17,7 @@ struct Row {
 };
 
 // sm_101 is what CUDA 12.8 and 12.9 call sm_110.
-constexpr auto rows = std::to_array<Row>({
+constexpr auto sm_rows = std::to_array<SmRow>({
     {50, 2048, 32, 64},       {52, 2048, 32, 96},       {53, 2048, 32, 64},       {60, 2048, 32, 64},
     {61, 2048, 32, 96},       {62, 2048, 32, 64},       {70, 2048, 32, 96},       {72, 2048, 32, 96},
     {75, 1024, 16, 64},       {80, 2048, 32, 164},      {86, 1536, 16, 100},      {87, 1536, 16, 164},
@@ -30,8 +30,8 @@ constexpr auto rows = std::to_array<Row>({
 
 Result<SmLimits> sm_limits(Target target) {
     const int sm = target.number;
-    const auto* row = std::ranges::find(rows, sm, &Row::sm);
-    if (row == rows.end()) {
+    const auto* row = std::ranges::find(sm_rows, sm, &SmRow::sm);
+    if (row == sm_rows.end()) {
         std::vector<std::string> names;
         std::ranges::transform(targets_with_known_limits(), std::back_inserter(names), &Target::name);
         return fail(ErrorKind::bad_input, "the limits of {} are not known; those of these are: {}", target.name(),
@@ -52,7 +52,7 @@ Result<SmLimits> sm_limits(Target target) {
 
 std::vector<Target> targets_with_known_limits() {
     std::vector<Target> targets;
-    std::ranges::transform(rows, std::back_inserter(targets), [](const Row& row) { return Target{row.sm}; });
+    std::ranges::transform(sm_rows, std::back_inserter(targets), [](const SmRow& row) { return Target{row.sm}; });
     return targets;
 }
 

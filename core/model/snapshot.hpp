@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/input_kind.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -11,7 +12,7 @@ namespace warpbench {
 
 constexpr std::uint64_t max_source_bytes = 64 * mebibyte;
 
-/// By absolute path.
+/// The texts of files, by absolute path.
 using FileTexts = std::map<fs::path, DecodedText>;
 
 /// A source as typed. The file at `path` may differ from it, or not exist.
@@ -21,9 +22,9 @@ struct Snapshot {
     Encoding encoding = Encoding::utf8;
     FileTexts headers{};                   ///< unsaved texts, which stand in for these files
     std::vector<std::string> instances{};  ///< of template kernels, such as tile<float, 8>, to compile as well
-    bool is_compiled = false;              ///< a cubin, object, library or program, which has no text
+    bool is_binary = false;  ///< The file starts as compiled code does, and `text` is empty. Ask `kind` instead.
 
-    /// Null when the file on disk is the one to read, under whichever of its names.
+    /// Returns a header's unsaved text, under whichever of its names. Returns null when the file on disk is to be read.
     const DecodedText* unsaved_header(const fs::path& file) const {
         if (headers.empty()) return nullptr;
         const fs::path real = real_path(file);
@@ -32,7 +33,11 @@ struct Snapshot {
         }
         return nullptr;
     }
-    bool is_ptx() const { return to_lower(path.extension().string()) == ".ptx"; }
+    InputKind kind() const {
+        if (is_binary) return InputKind::compiled_file;
+        return to_lower(path.extension().string()) == ".ptx" ? InputKind::ptx : InputKind::cuda_source;
+    }
+    InputTraits traits() const { return traits_of(kind()); }
     bool operator==(const Snapshot&) const = default;
 };
 

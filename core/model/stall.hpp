@@ -35,7 +35,7 @@ struct StallFacts {
     std::string_view key;     ///< in JSON, and the end of Nsight Compute's name for the metric
     std::string_view column;  ///< on ncu's source page
     std::string_view words;
-    std::string_view brief;  ///< for where those do not fit
+    std::string_view brief;  ///< a short form, for where `words` does not fit
 };
 
 inline constexpr std::array<StallFacts, stall_count> all_stalls{{

@@ -2,7 +2,21 @@
 
 #include "support/text.hpp"
 
+#include <algorithm>
+#include <tuple>
+
 namespace warpbench {
+namespace {
+
+/// Two points with the same identity are results for the same thing, so the later one replaces the earlier.
+auto point_identity(const SweepPoint& point) {
+    std::pair<std::string, CacheState> timed_launch;
+    if (point.time) timed_launch = {point.time->launch_hash, point.time->cache};
+    return std::tuple(point.at, point.flags, point.config_flags, point.launches, point.gpu_name, point.source_hash,
+                      timed_launch);
+}
+
+}  // namespace
 
 std::string axis::title(std::string_view key) {
     if (consume(key, define) || consume(key, parameter)) return std::string(key);
@@ -21,12 +35,14 @@ std::string axis::label(std::string_view key, const std::string& value) {
 }
 
 void axis::sort_values(std::string_view key, std::vector<std::string>& values) {
-    if (key == target)
-        std::ranges::stable_sort(values, {},
-                                 [](const std::string& value) { return Target::parse(value).value_or(Target{}); });
-    if (key == register_cap)
-        std::ranges::stable_sort(values, {},
-                                 [](const std::string& value) { return parse_number<int>(value).value_or(256); });
+    if (key == target) {
+        const auto as_target = [](const std::string& value) { return Target::parse(value).value_or(Target{}); };
+        std::ranges::stable_sort(values, {}, as_target);
+    } else if (key == register_cap) {
+        // "none" is no number, and comes after the largest cap, which is 255.
+        const auto as_cap = [](const std::string& value) { return parse_number<int>(value).value_or(256); };
+        std::ranges::stable_sort(values, {}, as_cap);
+    }
 }
 
 const SweepAxis* SweepSpec::find(std::string_view key) const {
@@ -34,9 +50,37 @@ const SweepAxis* SweepSpec::find(std::string_view key) const {
     return found != axes.end() ? &*found : nullptr;
 }
 
+std::string_view SweepPoint::status_name() const {
+    switch (status) {
+        case PointStatus::ok:
+            return "ok";
+        case PointStatus::unsupported:
+            return "unsupported";
+        case PointStatus::cannot_run:
+            return "cannot_run";
+        case PointStatus::failed:
+            break;
+    }
+    return to_string(failure);
+}
+
+void SweepPoint::set_status_by_name(std::string_view name) {
+    for (const PointStatus each : {PointStatus::ok, PointStatus::unsupported, PointStatus::cannot_run}) {
+        status = each;
+        if (status_name() == name) return;
+    }
+    status = PointStatus::failed;
+    const auto kind = parse_error_kind(name);
+    failure = kind.value_or(ErrorKind::tool_failure);
+    if (!kind) reason = fmt::format("{}: {}", name, reason);
+}
+
 void SweepResults::merge(const SweepResults& other) {
     is_complete = other.is_complete && (is_complete || points.empty());
-    if (source.empty()) std::tie(source, spec) = std::tie(other.source, other.spec);
+    if (source.empty()) {
+        source = other.source;
+        spec = other.spec;
+    }
     for (const SweepAxis& theirs : other.spec.axes) {
         if (spec.find(theirs.key) == nullptr) spec.axes.push_back({theirs.key});
         auto& values = std::ranges::find(spec.axes, theirs.key, &SweepAxis::key)->values;
@@ -45,16 +89,15 @@ void SweepResults::merge(const SweepResults& other) {
         }
         if (values != theirs.values) axis::sort_values(theirs.key, values);
     }
-    const auto identity = [](const SweepPoint& point) {
-        return std::tuple(
-            point.at, point.flags, point.config_flags, point.launches, point.gpu_name, point.source_hash,
-            point.time ? std::pair(point.time->launch_hash, point.time->cache) : std::pair<std::string, CacheState>());
-    };
-    std::map<decltype(identity(SweepPoint())), std::size_t> places;
-    for (std::size_t i = 0; i < points.size(); ++i) places[identity(points[i])] = i;
+    std::map<decltype(point_identity(SweepPoint())), std::size_t> places;
+    for (std::size_t i = 0; i < points.size(); ++i) places[point_identity(points[i])] = i;
     for (const SweepPoint& point : other.points) {
-        const auto [place, is_new] = places.emplace(identity(point), points.size());
-        (is_new ? points.emplace_back() : points[place->second]) = point;
+        const auto [place, is_new] = places.emplace(point_identity(point), points.size());
+        if (is_new) {
+            points.push_back(point);
+        } else {
+            points[place->second] = point;
+        }
     }
 }
 

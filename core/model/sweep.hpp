@@ -23,11 +23,11 @@ inline const std::string all = "all";
 /// A value of `register_cap`.
 inline const std::string no_cap = "none";
 
-/// "Target", "Register cap", "TILE".
+/// Returns an axis's heading: "Target", "Register cap", "TILE".
 std::string title(std::string_view key);
-/// "CUDA 12.4", "cap 32", "TILE=8".
+/// Returns the label of one value: "CUDA 12.4", "cap 32", "TILE=8".
 std::string label(std::string_view key, const std::string& value);
-/// For an axis whose values have an order of their own.
+/// Sorts the values of the target and register cap axes. Other axes have no order of their own, and are left alone.
 void sort_values(std::string_view key, std::vector<std::string>& values);
 }  // namespace axis
 
@@ -38,11 +38,11 @@ struct SweepAxis {
     bool operator==(const SweepAxis&) const = default;
 };
 
-/// Every combination of its axes' values is a point.
+/// What to sweep. Every combination of its axes' values is a point.
 struct SweepSpec {
     std::string name{};
     std::vector<SweepAxis> axes{};
-    std::string launch{};  ///< empty: each kernel's first
+    std::string launch{};  ///< If empty, each kernel's first launch is used.
     CacheState cache = CacheState::cold;
 
     const SweepAxis* find(std::string_view key) const;
@@ -95,26 +95,42 @@ struct SweptTime {
     std::vector<std::string> warnings{};
     std::uint64_t unwritten = 0;  ///< elements of its outputs
 
-    /// It may be quick for the wrong reason.
+    /// Whether the outputs are suspect, so that the kernel may be quick for the wrong reason.
     bool is_in_doubt() const { return !differs_from.empty() || unwritten > 0; }
     bool operator==(const SweptTime&) const = default;
 };
 
+enum class PointStatus : std::uint8_t {
+    ok,
+    unsupported,  ///< Its toolkit has no such target.
+    cannot_run,   ///< The GPU cannot run code for its target.
+    failed,       ///< `SweepPoint::failure` says in which way.
+};
+
 struct SweepPoint {
     Coordinates at{};           ///< always has the toolkit and the target
-    std::string flags{};        ///< that build it, after those of the project's config; as they would be typed
+    std::string flags{};        ///< its own flags as they would be typed, which follow the config's
     std::string config{};       ///< of the project file
     std::string source_hash{};  ///< of the source and the user's headers
-    std::string status = "ok";  ///< or the kind of error, or "cannot_run" or "unsupported"
+    PointStatus status = PointStatus::ok;
+    ErrorKind failure = ErrorKind::tool_failure;  ///< It has a meaning only when the status is `failed`.
     std::string reason{};
-    std::vector<SweptKernel> kernels{};  ///< one, where it has that axis; kept when only the run fails
+    /// A sweep with a kernel axis has one kernel here. The kernels are kept when only the run fails.
+    std::vector<SweptKernel> kernels{};
     std::optional<SweptTime> time{};
-    std::string gpu_name{};      ///< that it was to run on, also when it could not
-    std::string config_flags{};  ///< what that config held
-    /// Where it was not timed: the hash of each launch that gave an occupancy its block, by name.
+    std::string gpu_name{};      ///< the GPU that it was to run on, even if it could not
+    std::string config_flags{};  ///< the flags that `config` held
+    /// A point that was not timed keeps here, by name, the hash of each launch whose block an occupancy is for.
     std::map<std::string, std::string> launches{};
 
-    bool is_ok() const { return status == "ok"; }
+    bool is_ok() const { return status == PointStatus::ok; }
+    bool failed_with(ErrorKind kind) const { return status == PointStatus::failed && failure == kind; }
+
+    /// The status as files and tables have it: "ok", "unsupported", "cannot_run", or the name of the failure.
+    std::string_view status_name() const;
+    /// Sets the status from such a name. A name that a later release added is a failure, and is kept in the reason.
+    void set_status_by_name(std::string_view name);
+
     bool operator==(const SweepPoint&) const = default;
 };
 
@@ -125,7 +141,7 @@ struct SweepResults {
     std::vector<SweepPoint> points{};
     bool is_complete = false;
 
-    /// Adds the other's points. One replaces an earlier one only at the same place, on the same GPU, with the same
+    /// Adds the other's points. A point replaces an earlier one only at the same place, on the same GPU, with the same
     /// source and launch.
     void merge(const SweepResults& other);
     bool operator==(const SweepResults&) const = default;

@@ -16,14 +16,16 @@ Result<Target> Target::parse(std::string_view text) {
         digits += minor;
     }
     const int number = parse_number<int>(digits).value_or(0);
-    if (!well_formed || number < 10 || number > 999 || !(rest.empty() || rest == "a" || rest == "f")) {
+    const bool has_known_ending = rest.empty() || rest == "a" || rest == "f";
+    if (!well_formed || number < 10 || number > 999 || !has_known_ending) {
         return fail(ErrorKind::bad_input, "'{}' is not a target; write one such as sm_90 or sm_90a", text);
     }
     return Target{number, rest.empty() ? '\0' : rest.front()};
 }
 
 std::string Target::name() const {
-    return fmt::format("sm_{}{}", number, std::string_view(&suffix, suffix != 0 ? 1 : 0));
+    if (suffix == 0) return fmt::format("sm_{}", number);
+    return fmt::format("sm_{}{}", number, suffix);
 }
 
 }  // namespace warpbench

@@ -6,8 +6,10 @@ namespace warpbench {
 namespace {
 
 std::string four_digits(double value) {
-    const int decimals = value >= 1000 ? 0 : (value >= 100 ? 1 : (value >= 10 ? 2 : 3));
-    return fmt::format("{:.{}f}", value, decimals);
+    if (value >= 1000) return fmt::format("{:.0f}", value);
+    if (value >= 100) return fmt::format("{:.1f}", value);
+    if (value >= 10) return fmt::format("{:.2f}", value);
+    return fmt::format("{:.3f}", value);
 }
 
 }  // namespace
@@ -24,7 +26,8 @@ std::string format_change(std::int64_t change, Unit unit) {
 
 TimeUnit time_unit_for(double microseconds) {
     if (microseconds >= 1e6) return {"s", 1e6};
-    return microseconds >= 1e3 ? TimeUnit{"ms", 1e3} : TimeUnit{"\u00B5s", 1};
+    if (microseconds >= 1e3) return {"ms", 1e3};
+    return {"\u00B5s", 1};
 }
 
 std::string format_time(double microseconds) {

@@ -8,10 +8,10 @@ namespace warpbench {
 
 enum class Unit : std::uint8_t { count, bytes };
 
-/// Never rounded: "0", "192 B", "48 KiB", "1040 B". Unknown is "-".
+/// Formats a figure without rounding it: "0", "192 B", "48 KiB", "1040 B". An unknown figure is "-".
 std::string format_figure(Figure value, Unit unit);
 
-/// "+8", "-16 B".
+/// Formats a change with its sign: "+8", "-16 B".
 std::string format_change(std::int64_t change, Unit unit);
 
 /// The unit that suits a time, for axes and for numbers that are shown together.
@@ -21,10 +21,10 @@ struct TimeUnit {
 };
 TimeUnit time_unit_for(double microseconds);
 
-/// Four significant digits: "1.069 ms", "17.42 us" with a micro sign.
+/// Formats a time with four significant digits: "1.069 ms", "17.42 us" with a micro sign.
 std::string format_time(double microseconds);
 
-/// Four significant digits at most, never in exponent form.
+/// Formats a rate with four significant digits at most, never in exponent form.
 std::string format_rate(double value);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "project/json_check.hpp"
+#include "parse/json_check.hpp"
 
 #include "support/text.hpp"
 
@@ -12,16 +12,16 @@ namespace {
 using Json = nlohmann::json;
 
 /// The library copies and compares values by recursion, so deep nesting would overflow the stack.
-constexpr std::size_t max_depth = 64;
+constexpr std::size_t max_json_depth = 64;
 /// An object that keeps its keys in order searches them all for each new one.
-constexpr std::size_t max_keys = 1000;
+constexpr std::size_t max_json_keys = 1000;
 
 /// Stops at the first fault, and builds nothing.
-class Checker : public Json::json_sax_t {
+class JsonChecker : public Json::json_sax_t {
 public:
-    explicit Checker(std::string_view text) : text_(text) {}
+    explicit JsonChecker(std::string_view text) : text_(text) {}
 
-    std::string fault;  ///< to follow the file's name
+    std::string fault;  ///< The message, which is to follow the file's name.
 
     bool null() override { return true; }
     bool boolean(bool /*value*/) override { return true; }
@@ -36,7 +36,9 @@ public:
     bool end_array() override { return leave(); }
 
     bool key(string_t& /*name*/) override {
-        if (++keys_.back() > max_keys) fault = fmt::format(" is damaged: an object has more than {} keys", max_keys);
+        ++keys_.back();
+        if (keys_.back() > max_json_keys)
+            fault = fmt::format(" is damaged: an object has more than {} keys", max_json_keys);
         return fault.empty();
     }
 
@@ -52,7 +54,8 @@ public:
 private:
     bool enter() {
         keys_.push_back(0);
-        if (keys_.size() > max_depth) fault = fmt::format(" is damaged: it is nested more than {} deep", max_depth);
+        if (keys_.size() > max_json_depth)
+            fault = fmt::format(" is damaged: it is nested more than {} deep", max_json_depth);
         return fault.empty();
     }
 
@@ -62,13 +65,13 @@ private:
     }
 
     std::string_view text_;
-    std::vector<std::size_t> keys_;  ///< so far, of each open object or array
+    std::vector<std::size_t> keys_;  ///< the number of keys so far in each open object or array
 };
 
 }  // namespace
 
 Result<> check_json(std::string_view text, const fs::path& path) {
-    Checker checker(text);
+    JsonChecker checker(text);
     if (Json::sax_parse(text, &checker)) return {};
     return fail(ErrorKind::bad_input, "{}{}", path.string(), checker.fault);
 }

@@ -4,7 +4,7 @@
 
 namespace warpbench {
 
-/// Whether `text` is JSON that is safe to load. The error names `path` and the line.
+/// Checks that `text` is JSON that is safe to load. The error names `path` and the line.
 Result<> check_json(std::string_view text, const fs::path& path);
 
 }  // namespace warpbench

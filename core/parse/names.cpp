@@ -15,10 +15,11 @@ std::string_view without_module_prefix(std::string_view symbol) {
     std::string_view rest = symbol;
     if (!consume(rest, "__nv_static_")) return symbol;
     const auto length = parse_number<std::size_t>(consume_while(rest, is_digit));
-    return length && rest.size() > 2 && *length < rest.size() - 2 ? rest.substr(*length + 2) : symbol;
+    if (!length || rest.size() <= 2 || *length >= rest.size() - 2) return symbol;
+    return rest.substr(*length + 2);
 }
 
-/// The last `wanted` outside all brackets.
+/// Returns the offset of the last `wanted` outside all brackets.
 std::size_t last_at_top_level(std::string_view text, char wanted) {
     int depth = 0;
     for (std::size_t i = text.size(); i-- > 0;) {
@@ -61,7 +62,9 @@ Function named_function(std::string_view symbol) {
     auto display = demangle(symbol);
     auto plain = short_name(display);
     if (const auto clone = parse_number<int>(after(symbol, "$")); clone && display != symbol) {
-        for (auto* name : {&display, &plain}) *name += fmt::format(" [clone {}]", *clone);
+        const auto suffix = fmt::format(" [clone {}]", *clone);
+        display += suffix;
+        plain += suffix;
     }
     return {.name = std::string(symbol), .display_name = std::move(display), .short_name = std::move(plain)};
 }

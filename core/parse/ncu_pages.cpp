@@ -10,23 +10,28 @@
 namespace warpbench {
 namespace {
 
-using Row = std::vector<std::string_view>;
+using CsvRow = std::vector<std::string_view>;
 using Metric = ProfileSummary::Figure;
 
 template <class... Args>
-auto unreadable(fmt::format_string<Args...> format, Args&&... args) {
+auto unreadable_report(fmt::format_string<Args...> format, Args&&... args) {
     return fail(ErrorKind::tool_failure, "ncu's report cannot be read: {}",
                 printable(fmt::format(format, std::forward<Args>(args)...)));
 }
 
 /// ncu quotes every cell, and its own messages start otherwise. No cell that is read has a quote in it.
-std::vector<Row> rows_of(std::string_view csv) {
-    std::vector<Row> rows;
+std::vector<CsvRow> rows_of(std::string_view csv) {
+    std::vector<CsvRow> rows;
     for (std::string_view line : split_lines(csv)) {
         if (!consume(line, "\"")) continue;
-        Row& row = rows.emplace_back();
-        for (; contains(line, "\",\""); line = after(line, "\",\"")) row.push_back(before(line, "\",\""));
+        constexpr std::string_view between_cells = "\",\"";
+        CsvRow row;
+        while (contains(line, between_cells)) {
+            row.push_back(before(line, between_cells));
+            line = after(line, between_cells);
+        }
         row.push_back(before(line, "\""));
+        rows.push_back(std::move(row));
     }
     return rows;
 }
@@ -39,10 +44,10 @@ std::optional<T> number_in(std::string_view cell) {
 
 class Metrics {
 public:
-    Metrics(const Row& names, const Row& values) : names_(names), values_(values) {}
+    Metrics(const CsvRow& names, const CsvRow& values) : names_(names), values_(values) {}
 
-    /// Their product; unset if any is missing or reads "no data".
-    Metric operator()(double scale, std::initializer_list<std::string_view> names) const {
+    /// Multiplies `scale` by the named metrics. Returns nothing if any is missing or reads "no data".
+    Metric product(double scale, std::initializer_list<std::string_view> names) const {
         for (const std::string_view name : names) {
             const auto at = static_cast<std::size_t>(std::ranges::find(names_, name) - names_.begin());
             const auto value = at < values_.size() ? number_in<double>(values_[at]) : std::nullopt;
@@ -51,13 +56,13 @@ public:
         }
         return std::isfinite(scale) ? Metric(scale) : std::nullopt;
     }
-    Metric share(std::string_view name) const { return (*this)(0.01, {name}); }
+    Metric share(std::string_view name) const { return product(0.01, {name}); }
 
     /// `type` is f or d. A fused multiply-add counts as two.
     Metric gigaflops(char type) const {
         double sum = 0;
         for (const auto& [operation, flops] : {std::pair{"add", 1}, {"mul", 1}, {"fma", 2}}) {
-            const auto rate = (*this)(
+            const auto rate = product(
                 flops * 1e-9,
                 {fmt::format("smsp__sass_thread_inst_executed_op_{}{}_pred_on.sum.per_cycle_elapsed", type, operation),
                  "smsp__cycles_elapsed.avg.per_second"});
@@ -67,32 +72,35 @@ public:
         return sum;
     }
     Metric peak_gigaflops(char type) const {
-        return (*this)(2e-9, {fmt::format("sm__sass_thread_inst_executed_op_{}fma_pred_on.sum.peak_sustained", type),
+        return product(2e-9, {fmt::format("sm__sass_thread_inst_executed_op_{}fma_pred_on.sum.peak_sustained", type),
                               "sm__cycles_elapsed.avg.per_second"});
     }
 
 private:
-    const Row& names_;
-    const Row& values_;
+    const CsvRow& names_;
+    const CsvRow& values_;
 };
 
+/// Returns the counter that a column of the source page fills, or null for any other column.
+std::uint64_t* counter_of_column(std::string_view title, Counters& counters) {
+    const auto* stall = std::ranges::find(all_stalls, title, &StallFacts::column);
+    if (stall != all_stalls.end()) return &counters.of(stall->stall);
+    const auto* field = std::ranges::find(counter_fields, title, &CounterField::column);
+    if (field != counter_fields.end()) return &(counters.*field->member);
+    return nullptr;
+}
+
 /// A page has no column for what the launch never did, such as using shared memory.
-Result<Counters> counters_in(const Row& row, const Row& titles) {
+Result<Counters> counters_in(const CsvRow& row, const CsvRow& titles) {
     constexpr std::uint64_t most = std::uint64_t{1} << 48U;
     Counters counters;
     std::uint64_t samples = 0;
     for (std::size_t i = 0; i < titles.size(); ++i) {
-        std::uint64_t* into = titles[i] == "# Samples" ? &samples : nullptr;
-        if (const auto* field = std::ranges::find(counter_fields, titles[i], &CounterField::column);
-            field != counter_fields.end())
-            into = &(counters.*field->member);
-        if (const auto* stall = std::ranges::find(all_stalls, titles[i], &StallFacts::column);
-            stall != all_stalls.end())
-            into = &counters.of(stall->stall);
+        std::uint64_t* into = titles[i] == "# Samples" ? &samples : counter_of_column(titles[i], counters);
         if (into == nullptr || row[i] == "-" || row[i].empty()) continue;
         const auto value = number_in<std::uint64_t>(row[i]);
         if (!value || *value > most)
-            return unreadable("'{}' at {} is '{}', which is no count", titles[i], row[0], row[i]);
+            return unreadable_report("'{}' at {} is '{}', which is no count", titles[i], row[0], row[i]);
         *into = *value;
     }
     // Not every reason has a column.
@@ -101,22 +109,23 @@ Result<Counters> counters_in(const Row& row, const Row& titles) {
 }
 
 /// `rows` has the titles, and then a row for each instruction, at its address in the GPU's memory.
-Result<std::map<std::uint32_t, Counters>> read_function(std::span<const Row> rows) {
-    if (rows.size() < 2 || rows[0][0] != "Address") return unreadable("a function has no instructions");
-    const Row& titles = rows[0];
-    // Every launch has these two. Taken for 0, they would give false findings.
+Result<std::map<std::uint32_t, Counters>> read_function_counters(std::span<const CsvRow> rows) {
+    if (rows.size() < 2 || rows[0][0] != "Address") return unreadable_report("a function has no instructions");
+    const CsvRow& titles = rows[0];
+    // Every launch has the first two counters. Taking a missing one for 0 would give false findings.
     for (const CounterField& field : std::span(counter_fields).first(2)) {
-        if (std::ranges::count(titles, field.column) == 0) return unreadable("it has no column '{}'", field.column);
+        if (std::ranges::count(titles, field.column) == 0)
+            return unreadable_report("it has no column '{}'", field.column);
     }
     std::map<std::uint32_t, Counters> instructions;
     std::optional<std::uint64_t> start;
-    for (const Row& row : rows.subspan(1)) {
+    for (const CsvRow& row : rows.subspan(1)) {
         if (row.size() != titles.size())
-            return unreadable("the row at {} has {} cells, and not {}", row[0], row.size(), titles.size());
+            return unreadable_report("the row at {} has {} cells, and not {}", row[0], row.size(), titles.size());
         const auto address = parse_number<std::uint64_t>(after(row[0], "0x"), 16);
         if (!start) start = address;
         if (!address || *address - *start > std::numeric_limits<std::uint32_t>::max())
-            return unreadable("'{}' is no address in its function", row[0]);
+            return unreadable_report("'{}' is no address in its function", row[0]);
         WB_TRY(counters, counters_in(row, titles));
         if (counters != Counters{}) instructions[static_cast<std::uint32_t>(*address - *start)] = counters;
     }
@@ -127,11 +136,12 @@ Result<std::map<std::uint32_t, Counters>> read_function(std::span<const Row> row
 
 Result<ProfileSummary> parse_raw_page(std::string_view csv) {
     const auto rows = rows_of(csv);
-    // Names, units and values.
-    if (rows.size() != 3 || rows[2].size() != rows[0].size()) return unreadable("it is not the figures of one launch");
+    // The three rows hold names, units and values.
+    if (rows.size() != 3 || rows[2].size() != rows[0].size())
+        return unreadable_report("it is not the figures of one launch");
     const Metrics metric(rows[0], rows[2]);
     ProfileSummary summary{
-        .duration_us = metric(1e-3, {"gpu__time_duration.sum"}),
+        .duration_us = metric.product(1e-3, {"gpu__time_duration.sum"}),
         .memory_share = metric.share("gpu__compute_memory_throughput.avg.pct_of_peak_sustained_elapsed"),
         .dram_share = metric.share("gpu__dram_throughput.avg.pct_of_peak_sustained_elapsed"),
         .compute_share = metric.share("sm__throughput.avg.pct_of_peak_sustained_elapsed"),
@@ -139,25 +149,26 @@ Result<ProfileSummary> parse_raw_page(std::string_view csv) {
         .theoretical_occupancy = metric.share("sm__maximum_warps_per_active_cycle_pct"),
         .l1_hit_rate = metric.share("l1tex__t_sector_hit_rate.pct"),
         .l2_hit_rate = metric.share("lts__t_sector_hit_rate.pct"),
-        .waves = metric(1, {"launch__waves_per_multiprocessor"}),
-        .dram_gb_per_s = metric(1e-9, {"dram__bytes.sum.per_second"}),
-        .peak_dram_gb_per_s = metric(1e-9, {"dram__bytes.sum.peak_sustained", "dram__cycles_elapsed.avg.per_second"}),
+        .waves = metric.product(1, {"launch__waves_per_multiprocessor"}),
+        .dram_gb_per_s = metric.product(1e-9, {"dram__bytes.sum.per_second"}),
+        .peak_dram_gb_per_s =
+            metric.product(1e-9, {"dram__bytes.sum.peak_sustained", "dram__cycles_elapsed.avg.per_second"}),
         .fp32_gflop_per_s = metric.gigaflops('f'),
         .peak_fp32_gflop_per_s = metric.peak_gigaflops('f'),
         .fp64_gflop_per_s = metric.gigaflops('d'),
         .peak_fp64_gflop_per_s = metric.peak_gigaflops('d')};
-    if (!summary.duration_us) return unreadable("it has no duration");
+    if (!summary.duration_us) return unreadable_report("it has no duration");
     return summary;
 }
 
 Result<CodeCounters> parse_source_page(std::string_view csv) {
     const auto rows = rows_of(csv);
-    const auto names_a_function = [](const Row& row) { return row.size() == 2 && row[0] == "Kernel Name"; };
-    if (rows.empty() || !names_a_function(rows[0])) return unreadable("it has no SASS");
+    const auto names_a_function = [](const CsvRow& row) { return row.size() == 2 && row[0] == "Kernel Name"; };
+    if (rows.empty() || !names_a_function(rows[0])) return unreadable_report("it has no SASS");
     CodeCounters code;
     for (auto head = rows.begin(); head != rows.end();) {
         const auto end = std::find_if(head + 1, rows.end(), names_a_function);
-        WB_TRY(instructions, read_function({head + 1, end}));
+        WB_TRY(instructions, read_function_counters({head + 1, end}));
         if (!instructions.empty()) code[printable(head->back())] = std::move(instructions);
         head = end;
     }

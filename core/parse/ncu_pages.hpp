@@ -6,10 +6,10 @@
 /// Readers of the CSV that `ncu --import` prints for a report of one launch, with `--print-units base`.
 namespace warpbench {
 
-/// `--page raw`.
+/// Reads the output of `--page raw`.
 Result<ProfileSummary> parse_raw_page(std::string_view csv);
 
-/// `--page source --print-source sass --print-kernel-base mangled`.
+/// Reads the output of `--page source --print-source sass --print-kernel-base mangled`.
 Result<CodeCounters> parse_source_page(std::string_view csv);
 
 }  // namespace warpbench

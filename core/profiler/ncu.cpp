@@ -12,7 +12,7 @@ namespace {
 
 constexpr const char* path_variable = "WARPBENCH_NCU";
 
-Result<fs::path> locate(const fs::path& toolkit_folder) {
+Result<fs::path> locate_ncu(const fs::path& toolkit_folder) {
     if (const auto named = environment_variable(path_variable)) {
         if (is_executable(*named)) return absolute_path(*named);
         return fail(ErrorKind::missing_profiler, "{} is {}, which is no program. Point it at Nsight Compute's ncu",
@@ -20,7 +20,7 @@ Result<fs::path> locate(const fs::path& toolkit_folder) {
     }
     std::vector<fs::path> places{find_program("ncu").value_or(""), "/usr/local/cuda/bin/ncu"};
     if (toolkit_folder.is_absolute()) places.insert(places.begin() + 1, toolkit_folder / "bin/ncu");
-    // The newest first. A login by ssh seldom has any of these on its PATH.
+    // The newest release is tried first. A login by ssh seldom has any of these folders on its PATH.
     for (const char* parent : {"/opt/nvidia/nsight-compute", "/usr/local"}) {
         const auto folders = list_folder(parent);
         for (const fs::path& folder : folders | std::views::reverse)
@@ -41,7 +41,7 @@ struct Refusal {
     std::string_view words;
 };
 
-constexpr std::string_view unsupported =
+constexpr std::string_view unsupported_gpu_words =
     "this ncu cannot profile this GPU. One that is newer than ncu needs a newer Nsight Compute, and one before Turing "
     "an older; MPS, some virtual GPUs and mining cards cannot be profiled at all";
 
@@ -53,8 +53,8 @@ constexpr auto refusals = std::to_array<Refusal>({
      "the driver lets only administrators read the GPU's counters, as is usual on rented GPUs. On your own machine, "
      "put `options nvidia NVreg_RestrictProfilingToAdminUsers=0` in a file in /etc/modprobe.d and reboot; a container "
      "needs --cap-add=SYS_ADMIN; elsewhere, ask the provider"},
-    {"Profiling is not supported", ErrorKind::counters_unsupported, unsupported},
-    {"Skipping unsupported chip", ErrorKind::counters_unsupported, unsupported},
+    {"Profiling is not supported", ErrorKind::counters_unsupported, unsupported_gpu_words},
+    {"Skipping unsupported chip", ErrorKind::counters_unsupported, unsupported_gpu_words},
     {"not compatible with Nsight Compute", ErrorKind::counters_unsupported,
      "this ncu does not work with this driver. Use the Nsight Compute of a CUDA release that the driver supports"},
 });
@@ -62,7 +62,7 @@ constexpr auto refusals = std::to_array<Refusal>({
 }  // namespace
 
 Result<Ncu> Ncu::find(const fs::path& toolkit_folder, const std::stop_token& stop) {
-    WB_TRY(path, locate(toolkit_folder));
+    WB_TRY(path, locate_ncu(toolkit_folder));
     Ncu ncu;
     ncu.path_ = path;
     WB_TRY(version, run_command(ncu.command({"--version"}, "/"), {.stop = stop}));
@@ -108,7 +108,7 @@ Command Ncu::profile(const fs::path& program, const std::string& kernel, int sam
     add("--kernel-name-base", "mangled");
     add("--kernel-name", kernel);
     add("--launch-count", "1");
-    // By its bare name, because ncu would expand a % in the folder's.
+    // The report goes by its bare name, because ncu would expand a % in the name of the folder.
     add("--export", report_in({}).native());
     arguments.push_back(program);
     return command(std::move(arguments), folder);
@@ -133,7 +133,7 @@ int sampling_exponent(double expected_us) {
 }
 
 std::optional<int> percent_done(std::string_view said) {
-    // "0%....50%....100%"
+    // ncu prints "0%....50%....100%", in which each dot and each later number stands for a tenth.
     if (!contains(said, ": 0%")) return std::nullopt;
     const auto marks = before(after(said, ": 0%"), "\n");
     const auto tenths = std::ranges::count(marks, '.') + std::ranges::count(marks, '%');

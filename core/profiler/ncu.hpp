@@ -7,7 +7,7 @@ namespace warpbench {
 /// Nsight Compute's command line, as it is installed on this machine.
 class Ncu {
 public:
-    /// WARPBENCH_NCU, or else the first on PATH, in the toolkit's folder, or in NVIDIA's usual places.
+    /// Takes the ncu that WARPBENCH_NCU names, or else the first on PATH, in the toolkit, or in NVIDIA's usual places.
     static Result<Ncu> find(const fs::path& toolkit_folder, const std::stop_token& stop = {});
 
     const fs::path& path() const { return path_; }
@@ -17,7 +17,7 @@ public:
     /// output, and ncu's own messages go to standard error.
     Command profile(const fs::path& program, const std::string& kernel, int sampling_exponent,
                     const fs::path& folder) const;
-    /// Where that leaves its report.
+    /// Returns the path at which `profile` leaves its report.
     static fs::path report_in(const fs::path& folder);
 
     Command print_raw_page(const fs::path& folder) const;
@@ -34,10 +34,11 @@ private:
 /// ncu samples each SM every 2^(5 + exponent) cycles. Left to itself, it takes a handful of samples of a short launch.
 int sampling_exponent(double expected_us);
 
-/// From 0 to 100, by the dots in what ncu has said so far; unset before the launch.
+/// Reads the progress, from 0 to 100, from the dots that ncu has printed so far. Returns nothing before the launch.
 std::optional<int> percent_done(std::string_view said);
 
-/// The cause and the remedy, from what ncu said when it made no report. Unset if it reports no error of its own.
+/// Finds the cause and the remedy in what ncu said when it made no report. Returns nothing if ncu reports no error of
+/// its own.
 std::optional<Error> explain_refusal(std::string_view said);
 
 }  // namespace warpbench

@@ -7,14 +7,15 @@
 namespace warpbench {
 namespace {
 
-using namespace std::chrono_literals;
-
-class Run {
+/// Runs the ncu commands of one profile, under one time limit for them all.
+class NcuRun {
 public:
-    Run(double timeout_s, const ProfileObserver& observer) : timeout_s_(timeout_s), observer_(observer) {}
+    NcuRun(double timeout_s, const ProfileObserver& observer) : timeout_s_(timeout_s), observer_(observer) {}
 
     void tell(const std::string& text) {
-        if (std::exchange(told_, text) != text) observer_.on_stage({text});
+        if (text == told_) return;
+        told_ = text;
+        observer_.on_stage({text});
     }
 
     /// Succeeds if the launch was made, whatever ncu made of it.
@@ -46,14 +47,15 @@ public:
     const std::string& said() const { return said_; }
 
 private:
+    /// Waits for the child to end, and calls `look` each time that it may have printed something.
     Result<ExitStatus> follow(ChildProcess& child, const std::function<void()>& look) {
         for (;;) {
-            const auto event = child.wait(Clock::now() + 20ms, {});
+            const auto event = child.wait(Clock::now() + std::chrono::milliseconds(20), {});
             look();
             if (event == ChildProcess::Event::exited) return child.finish();
             const bool is_late = Clock::now() - start_ > std::chrono::duration<double>(timeout_s_);
             if (!is_late && !observer_.is_cancelled()) continue;
-            child.dismiss(300ms);
+            child.dismiss(std::chrono::milliseconds(300));
             if (!is_late) return cancelled();
             return fail(ErrorKind::kernel_timeout,
                         "the profile was stopped at its time limit of {:g} s. ncu repeats the launch a dozen times, "
@@ -62,6 +64,7 @@ private:
         }
     }
 
+    /// Consumes the second runner's messages up to its answer. Returns nothing while that has not come.
     static std::optional<Result<>> answer_in(std::string& output) {
         for (;;) {
             const auto message = take_message(output);
@@ -79,10 +82,11 @@ private:
         }
     }
 
-    /// What the kernel prints comes the same way, and has no bound.
+    /// Keeps the start and the end of ncu's messages. What the kernel prints comes the same way, and has no bound.
     void keep_messages(std::string& errors) {
         constexpr std::size_t half = 32768;
-        said_ += std::exchange(errors, {});
+        said_ += errors;
+        errors.clear();
         if (said_.size() > 2 * half) said_.erase(half, said_.size() - (2 * half));
     }
 
@@ -97,7 +101,7 @@ private:
 
 Result<ProfileReply> run_under_ncu(ProfileRequest request, const fs::path& runner, const ProfileObserver& observer) {
     if (request.run.sides.size() != 1) return fail(ErrorKind::tool_failure, "a profile is of one launch");
-    Run run(request.run.timeout_s, observer);
+    NcuRun run(request.run.timeout_s, observer);
     run.tell("Starting Nsight Compute");
     WB_TRY(ncu, Ncu::find(request.toolkit_folder));
     WB_TRY(scratch, ScratchFolder::create());
@@ -109,8 +113,9 @@ Result<ProfileReply> run_under_ncu(ProfileRequest request, const fs::path& runne
                                            launched.error().kind == ErrorKind::kernel_timeout);
     auto report = read_file(Ncu::report_in(folder));
     // When ncu refuses, the launch may fail too, for no fault of the kernel's.
-    if (const auto refusal = explain_refusal(run.said()); refusal && !was_stopped && (!launched || !report))
-        return fail(*refusal);
+    if (!was_stopped && (!launched || !report)) {
+        if (const auto refusal = explain_refusal(run.said())) return fail(*refusal);
+    }
     WB_CHECK(launched);
     if (!report) return fail(ErrorKind::tool_failure, "ncu made no report. It said: {}", printable(trim(run.said())));
 

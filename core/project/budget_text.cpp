@@ -9,9 +9,11 @@ namespace {
 
 Result<double> parse_share(std::string_view text) {
     const bool is_percent = text.ends_with('%');
-    const auto number = parse_number<double>(trim(text.substr(0, text.size() - (is_percent ? 1 : 0))));
-    const double share = number.value_or(-1) / (is_percent ? 100 : 1);
-    if (share >= 0 && share <= 1) return share;
+    const std::string_view digits = is_percent ? text.substr(0, text.size() - 1) : text;
+    if (const auto number = parse_number<double>(trim(digits))) {
+        const double share = is_percent ? *number / 100 : *number;
+        if (share >= 0 && share <= 1) return share;
+    }
     return fail(ErrorKind::bad_input, "occupancy {} is not a share; write one such as 50% or 0.5", text);
 }
 
@@ -29,10 +31,10 @@ Result<std::int64_t> parse_bytes(std::string_view what, std::string_view text) {
     return std::int64_t{*number} * (kib ? 1024 : 1);
 }
 
-Result<double> parse_limit(Guarded figure, std::string_view text) {
+Result<double> parse_limit(GuardedFigure figure, std::string_view text) {
     text = trim(text);
-    if (figure == Guarded::occupancy) return parse_share(text);
-    if (figure != Guarded::registers)
+    if (figure == GuardedFigure::occupancy) return parse_share(text);
+    if (figure != GuardedFigure::registers)
         return parse_bytes(to_string(figure), text).map([](std::int64_t bytes) { return static_cast<double>(bytes); });
     if (const auto registers = parse_number<std::uint8_t>(text)) return *registers;
     return fail(ErrorKind::bad_input, "registers {} is not a whole number from 0 to 255", text);
@@ -41,7 +43,7 @@ Result<double> parse_limit(Guarded figure, std::string_view text) {
 Result<> add_limits(Budget& budget, std::string_view assignments) {
     for (const auto assignment : split(assignments, ',')) {
         const std::string name = to_lower(trim(before(assignment, "=")));
-        const auto* figure = std::ranges::find(all_guarded, name, [](Guarded each) { return to_string(each); });
+        const auto* figure = std::ranges::find(all_guarded, name, [](GuardedFigure each) { return to_string(each); });
         if (figure == all_guarded.end() || trim(after(assignment, "=")).empty()) {
             return fail(ErrorKind::bad_input,
                         "'{}' is not a budget; write FIGURE=LIMIT, for registers, spills, stack, shared or occupancy",

@@ -10,9 +10,7 @@
 namespace warpbench {
 namespace {
 
-using nlohmann::json;
-
-std::string text_at(const json& entry, const char* key) {
+std::string text_at(const nlohmann::json& entry, const char* key) {
     const auto found = entry.find(key);
     return found != entry.end() && found->is_string() ? found->get<std::string>() : "";
 }
@@ -22,13 +20,14 @@ bool is_build_folder(const fs::path& folder) {
     return (contains(name, "build") || name == "out") && is_folder(folder);
 }
 
-/// Presets make folders such as build/release and out/build/release.
+/// Looks up to `levels` folders deep, because presets make folders such as build/release and out/build/release.
 void add_databases_in(const fs::path& folder, int levels, std::vector<fs::path>& found) {
     if (const fs::path file = folder / "compile_commands.json"; is_file(file)) {
         found.push_back(file);
         return;
     }
-    for (const fs::path& inner : levels > 0 ? list_folder(folder) : std::vector<fs::path>{})
+    if (levels == 0) return;
+    for (const fs::path& inner : list_folder(folder))
         add_databases_in(inner, is_build_folder(inner) ? levels - 1 : 0, found);
 }
 
@@ -44,21 +43,21 @@ Result<ImportedCommand> CompileCommand::read() const {
 }
 
 Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text, const fs::path& path) {
-    json root;
+    nlohmann::json root;
     try {
-        root = json::parse(text);
-    } catch (const json::exception& error) {
+        root = nlohmann::json::parse(text);
+    } catch (const nlohmann::json::exception& error) {
         return fail(ErrorKind::bad_input, "{} is not valid JSON: {}", path.string(),
                     printable(before(after(error.what(), "] "), "; last read")));
     }
     if (!root.is_array()) return fail(ErrorKind::bad_input, "{} is not a list of compile commands", path.string());
     std::vector<CompileCommand> commands;
-    for (const json& entry : root) {
+    for (const nlohmann::json& entry : root) {
         const fs::path folder = absolute_path(path.parent_path() / text_at(entry, "directory"));
         const std::string file = text_at(entry, "file");
         CompileCommand command{folder, absolute_path(folder / file), text_at(entry, "command"), {}};
         if (const auto words = entry.find("arguments"); words != entry.end() && words->is_array()) {
-            for (const json& word : *words)
+            for (const nlohmann::json& word : *words)
                 command.arguments.push_back(word.is_string() ? word.get<std::string>() : "");
         }
         if (!file.empty() && (!command.text.empty() || !command.arguments.empty()))

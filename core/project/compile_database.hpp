@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/imported_command.hpp"
+#include "compile/flags/imported_command.hpp"
 
 namespace warpbench {
 
@@ -11,7 +11,7 @@ struct CompileCommand {
     fs::path folder;
     fs::path file;                       ///< absolute
     std::string text;                    ///< "command", which is split only when it is needed
-    std::vector<std::string> arguments;  ///< in its place
+    std::vector<std::string> arguments;  ///< "arguments", which an entry may have instead
 
     bool uses_nvcc() const;
     Result<ImportedCommand> read() const;
@@ -20,7 +20,8 @@ struct CompileCommand {
 /// Entries that lack a file or a command are passed over. `path` names the file in errors and anchors relative paths.
 Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text, const fs::path& path);
 
-/// In the folders above a source and in their build folders, nearest first, up to the top of its repository.
+/// Finds databases in the folders above a source and in their build folders, nearest first, up to the top of its
+/// repository.
 std::vector<fs::path> databases_near(const fs::path& source);
 
 }  // namespace warpbench

@@ -8,8 +8,8 @@
 namespace warpbench {
 namespace {
 
-/// Flags that do not parse are the build's to report.
-std::vector<Flag> flags_of(std::span<const std::string> words, const fs::path& source_folder) {
+/// Returns no flags when the words do not parse. The build reports that error.
+std::vector<Flag> flags_or_none(std::span<const std::string> words, const fs::path& source_folder) {
     return read_flags(words, source_folder).value_or(std::vector<Flag>{});
 }
 
@@ -28,7 +28,7 @@ Result<ConfigSpec> typed_config(std::string_view text, const fs::path& folder) {
 
 ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const fs::path& source_folder) {
     if (!overrides.toolkit.empty()) config.toolkit = overrides.toolkit;
-    const auto added = flags_of(overrides.flags, source_folder);
+    const auto added = flags_or_none(overrides.flags, source_folder);
     std::set<std::string> macros;
     for (const Flag& flag : added) macros.insert(macro_name(flag));
     for (const auto& [name, value] : overrides.defines) macros.insert(name);
@@ -36,16 +36,17 @@ ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const
     // Defines come last on nvcc's command line, where they would beat the user's -D or -U.
     for (const auto& name : macros) config.defines.erase(name);
 
-    auto flags = flags_of(config.flags, source_folder);
+    auto flags = flags_or_none(config.flags, source_folder);
     const bool has_target = overrides.target || !targets_in(added).empty();
     if (has_target) config.target = overrides.target;
     // A -gencode for the chosen target stays, since it says which PTX the code is made from.
-    const bool is_among_them =
+    const bool flags_have_target =
         overrides.target && targets_in(added).empty() && std::ranges::count(targets_in(flags), *overrides.target) > 0;
     const auto is_replaced = [&](const Flag& flag) {
-        return macros.contains(macro_name(flag)) || (flag.role == FlagRole::target && has_target && !is_among_them);
+        return macros.contains(macro_name(flag)) || (flag.role == FlagRole::target && has_target && !flags_have_target);
     };
-    if (std::erase_if(flags, is_replaced) > 0) config.flags = to_words(flags);
+    const auto replaced = std::erase_if(flags, is_replaced);
+    if (replaced > 0) config.flags = to_words(flags);
 
     config.flags.insert(config.flags.end(), overrides.flags.begin(), overrides.flags.end());
     config.dropped.insert(config.dropped.end(), overrides.dropped.begin(), overrides.dropped.end());
@@ -55,7 +56,7 @@ ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const
 
 std::vector<Target> requested_targets(const ConfigSpec& spec, const fs::path& source_folder) {
     if (spec.target) return {*spec.target};
-    const auto named = targets_in(flags_of(spec.flags, source_folder));
+    const auto named = targets_in(flags_or_none(spec.flags, source_folder));
     const std::set distinct(named.begin(), named.end());
     return {distinct.begin(), distinct.end()};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/imported_command.hpp"
+#include "compile/flags/imported_command.hpp"
 
 namespace warpbench {
 
@@ -16,13 +16,14 @@ struct ConfigSpec {
     bool operator==(const ConfigSpec&) const = default;
 };
 
-/// From flags, or a whole nvcc command, as the user typed them in `folder`.
+/// Makes a config from flags, or from a whole nvcc command, as the user typed them in `folder`.
 Result<ConfigSpec> typed_config(std::string_view text, const fs::path& folder);
 
-/// A config under the user's own choices: their flags come after its flags, and the rest replaces.
+/// Lays the user's own choices over a config. Their flags are added after its flags, and their other choices replace
+/// its own.
 ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const fs::path& source_folder);
 
-/// The target that a config names, or else those of -arch and -gencode in its flags.
+/// Returns the target that a config names, or else those of -arch and -gencode in its flags.
 std::vector<Target> requested_targets(const ConfigSpec& spec, const fs::path& source_folder);
 
 }  // namespace warpbench

@@ -2,10 +2,11 @@
 
 #include "compile/build_inputs.hpp"
 #include "compile/library_headers.hpp"
-#include "parse/includes.hpp"
+#include "parse/source/includes.hpp"
 #include "project/compile_database.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 namespace warpbench {
@@ -17,43 +18,55 @@ public:
     explicit IncluderSearch(const fs::path& header) : header_(real_path(header)) {}
 
     bool includes_it(const CompileCommand& command) {
-        const auto flags = command.read()
-                               .and_then([&](const auto& read) { return read_flags(read.flags, command.folder); })
-                               .value_or(std::vector<Flag>{});
+        const auto flags = flags_of(command);
         auto folders = search_folders(flags);
-        std::erase_if(folders, [this](const fs::path& folder) {
-            const auto [known, is_new] = is_toolkit_folder_.try_emplace(folder);
-            return known->second = is_new ? !release_of_include_folder(folder).empty() : known->second;
-        });
-        // With the same folders, a file that led nowhere before will not now.
+        std::erase_if(folders, [this](const fs::path& folder) { return is_toolkit_folder(folder); });
+        // A file that did not lead to the header before will not do so now, if the search folders are the same.
         std::set<fs::path>& seen = seen_[folders];
         std::vector<fs::path> pending{command.file};
         for (const Flag& flag : flags) {
-            if (flag.name == "-include") pending.push_back(locate({*flag.value, true}, command.file, folders));
+            if (flag.name == "-include") pending.push_back(locate_include({*flag.value, true}, command.file, folders));
         }
         while (!pending.empty()) {
             const fs::path file = std::move(pending.back());
             pending.pop_back();
             if (file.empty() || !seen.insert(file).second) continue;
             if (file.filename() == header_.filename() && real_path(file) == header_) return true;
-            const auto [names, is_new] = includes_.try_emplace(file);
-            if (is_new)
-                names->second = include_names(read_text_file(file, max_source_bytes).value_or(DecodedText{}).text);
-            for (const IncludeName& name : names->second) pending.push_back(locate(name, file, folders));
+            for (const IncludeName& name : includes_of(file)) pending.push_back(locate_include(name, file, folders));
         }
         return false;
     }
 
 private:
+    /// Returns no flags for a command that cannot be read.
+    static std::vector<Flag> flags_of(const CompileCommand& command) {
+        const auto read = command.read();
+        if (!read) return {};
+        return read_flags(read->flags, command.folder).value_or(std::vector<Flag>{});
+    }
+
+    bool is_toolkit_folder(const fs::path& folder) {
+        const auto [entry, is_new] = is_toolkit_folder_.try_emplace(folder);
+        if (is_new) entry->second = !release_of_include_folder(folder).empty();
+        return entry->second;
+    }
+
+    const std::vector<IncludeName>& includes_of(const fs::path& file) {
+        const auto [entry, is_new] = includes_.try_emplace(file);
+        if (is_new) entry->second = include_names(read_text_file(file, max_source_bytes).value_or(DecodedText{}).text);
+        return entry->second;
+    }
+
     fs::path header_;
     std::map<fs::path, std::vector<IncludeName>> includes_;
     std::map<std::vector<fs::path>, std::set<fs::path>> seen_;
     std::map<fs::path, bool> is_toolkit_folder_;
 };
 
+/// Finds the source's own command, or else that of a file that includes it. Returns null when there is neither.
 const CompileCommand* command_for(const fs::path& source, std::vector<CompileCommand>& commands,
                                   const std::stop_token& stop) {
-    // Those of nvcc first, and then the likeliest includers: a namesake, and files of nearby folders.
+    // Commands of nvcc come first, and among them the likeliest includers: a namesake, then files of nearby folders.
     const auto rank = [&source](const CompileCommand& command) {
         const auto shared = std::ranges::mismatch(command.file.native(), source.native()).in2 - source.native().begin();
         return std::pair(command.uses_nvcc(),
@@ -75,6 +88,21 @@ const CompileCommand* command_for(const fs::path& source, std::vector<CompileCom
     return nullptr;
 }
 
+/// Drops the flags that choose targets if the toolkit has none of those targets.
+void drop_unsupported_targets(ImportedConfig& imported, const Toolkit& toolkit) {
+    auto flags = read_flags(imported.config.flags, "/").value_or(std::vector<Flag>{});
+    const auto targets = targets_in(flags);
+    if (targets.empty()) return;
+    if (std::ranges::any_of(targets, [&toolkit](Target target) { return toolkit.supports(target); })) return;
+    const auto names_target = [](const Flag& flag) { return flag.role == FlagRole::target; };
+    for (const Flag& flag : flags) {
+        if (names_target(flag))
+            imported.dropped.push_back({join(flag.words(), " "), "is no target of CUDA " + toolkit.version});
+    }
+    std::erase_if(flags, names_target);
+    imported.config.flags = to_words(flags);
+}
+
 /// A database's nvcc is used only if it is one of the toolkits that are known here, so that it is never run unasked.
 void fit_to_toolkits(ImportedConfig& imported, const std::string& compiler, const ToolkitSet& toolkits) {
     const bool is_nvcc = position_of_nvcc({&compiler, 1}) == 0;
@@ -88,16 +116,7 @@ void fit_to_toolkits(ImportedConfig& imported, const std::string& compiler, cons
              is_nvcc ? "is not among the toolkits here; add its folder to use it" : "is another compiler than nvcc"});
     }
     if (toolkit == nullptr) toolkit = find_toolkit(toolkits, "");
-    auto flags = read_flags(imported.config.flags, "/").value_or(std::vector<Flag>{});
-    if (toolkit == nullptr || targets_in(flags).empty() ||
-        std::ranges::any_of(targets_in(flags), [toolkit](Target target) { return toolkit->supports(target); }))
-        return;
-    std::erase_if(flags, [&](const Flag& flag) {
-        if (flag.role == FlagRole::target)
-            imported.dropped.push_back({join(flag.words(), " "), "is no target of CUDA " + toolkit->version});
-        return flag.role == FlagRole::target;
-    });
-    imported.config.flags = to_words(flags);
+    if (toolkit != nullptr) drop_unsupported_targets(imported, *toolkit);
 }
 
 Result<ImportedConfig> import_from(const fs::path& database, const fs::path& source, const ToolkitSet& toolkits,

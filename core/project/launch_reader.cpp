@@ -7,9 +7,6 @@
 namespace warpbench {
 namespace {
 
-using Kind = ArgumentSpec::Kind;
-using Texts = std::vector<std::string>;
-
 class LaunchReader : public TomlReader {
 public:
     using TomlReader::TomlReader;
@@ -37,28 +34,30 @@ public:
     }
 
 private:
-    Result<Texts> strings(const toml::node& node, std::string_view key) const {
+    Result<std::vector<std::string>> strings(const toml::node& node, std::string_view key) const {
         return items(node, key, &LaunchReader::string);
     }
 
     Result<std::string> value(const toml::node& node, std::string_view key) const {
         if (const auto truth = node.value_exact<bool>()) return *truth ? "true" : "false";
-        if (const auto real = node.value_exact<double>(); real && !std::isfinite(*real))
-            return std::isnan(*real) ? "nan" : (*real > 0 ? "inf" : "-inf");
+        if (const auto real = node.value_exact<double>()) {
+            if (std::isnan(*real)) return "nan";
+            if (std::isinf(*real)) return *real > 0 ? "inf" : "-inf";
+        }
         return expression(node, key);
     }
 
-    Result<Texts> values(const toml::node& node, std::string_view key) const {
+    Result<std::vector<std::string>> values(const toml::node& node, std::string_view key) const {
         return items(node, key, &LaunchReader::value);
     }
 
-    Result<Texts> dimensions(const toml::node& node, std::string_view key) const {
+    Result<std::vector<std::string>> dimensions(const toml::node& node, std::string_view key) const {
         WB_TRY(texts, items(node, key, &LaunchReader::expression));
         if (texts.empty() || texts.size() > 3) return error(node, "'{}' must have one to three dimensions", key);
         return texts;
     }
 
-    Result<Texts> range(const toml::node& node, std::string_view key) const {
+    Result<std::vector<std::string>> range(const toml::node& node, std::string_view key) const {
         WB_TRY(texts, items(node, key, &LaunchReader::expression));
         if (texts.size() != 2) return error(node, "'{}' must be a start and an end, such as [0, 1]", key);
         return texts;
@@ -76,7 +75,7 @@ private:
         const auto* found = std::ranges::find(fill_names, text);
         if (found != fill_names.end() && !text.empty()) return static_cast<Fill>(found - fill_names.begin());
         return error(node, "'{}' cannot be \"{}\"; it is one of {}", key, text,
-                     join(Texts(fill_names.begin() + 1, fill_names.end()), ", "));
+                     join(std::vector<std::string>(fill_names.begin() + 1, fill_names.end()), ", "));
     }
 
     template <class T>
@@ -97,8 +96,22 @@ private:
         return tolerance;
     }
 
+    /// Checks a key that belongs to one kind of fill. The key implies that fill, and all but a random fill need their
+    /// key.
+    Result<> settle_fill(const toml::table& table, std::string_view key, Fill implied, ArgumentSpec& spec) const {
+        if (!table.contains(key)) {
+            if (spec.fill == implied && implied != Fill::random) return error(table, "'{}' is missing", key);
+            return {};
+        }
+        if (spec.fill != Fill::none && spec.fill != implied)
+            return error(table, "'{}' goes only with fill = \"{}\"", key,
+                         fill_names.at(static_cast<std::size_t>(implied)));
+        spec.fill = implied;
+        return {};
+    }
+
     Result<> read_memory(const toml::table& table, ArgumentSpec& spec) const {
-        WB_CHECK(read_required(table, spec.kind == Kind::buffer ? "buffer" : "array", spec.type,
+        WB_CHECK(read_required(table, spec.kind == ArgumentSpec::Kind::buffer ? "buffer" : "array", spec.type,
                                &LaunchReader::element_type));
         WB_CHECK(read_optional(table, "count", spec.count, &LaunchReader::expression));
         WB_CHECK(read_optional(table, "fill", spec.fill, &LaunchReader::fill));
@@ -107,40 +120,28 @@ private:
         WB_CHECK(read_optional(table, "file", spec.file, &LaunchReader::string));
         WB_CHECK(read_optional(table, "output", spec.output, &LaunchReader::boolean));
         WB_CHECK(read_optional(table, "expect", spec.expect, &LaunchReader::string));
-        for (const auto& [key, implied] :
-             {std::pair{"value", Fill::constant}, {"range", Fill::random}, {"file", Fill::file}}) {
-            if (!table.contains(key)) {
-                if (spec.fill == implied && implied != Fill::random) return error(table, "'{}' is missing", key);
-            } else if (spec.fill != Fill::none && spec.fill != implied) {
-                return error(table, "'{}' goes only with fill = \"{}\"", key,
-                             fill_names.at(static_cast<std::size_t>(implied)));
-            } else {
-                spec.fill = implied;
-            }
-        }
-        if (spec.kind == Kind::buffer && spec.file.empty() && spec.expect.empty() && !table.contains("count"))
+        WB_CHECK(settle_fill(table, "value", Fill::constant, spec));
+        WB_CHECK(settle_fill(table, "range", Fill::random, spec));
+        WB_CHECK(settle_fill(table, "file", Fill::file, spec));
+        if (spec.kind == ArgumentSpec::Kind::buffer && spec.file.empty() && spec.expect.empty() &&
+            !table.contains("count"))
             return error(table, "'count' is missing");
         return {};
     }
 
-    /// Its kind, and for a value its type. Each kind has keys of its own.
+    /// Finds an argument's kind, and for a value its type, from its keys. Each kind has keys of its own.
     Result<ArgumentSpec> classify(const toml::table& table, bool is_field) const {
         ArgumentSpec spec;
         Keys keys;
         const auto typed =
             std::ranges::find_if(ElementType::names(), [&](const auto& name) { return table.contains(name); });
         if (table.contains("buffer") || table.contains("array")) {
-            spec.kind = table.contains("buffer") ? Kind::buffer : Kind::array;
-            keys = {spec.kind == Kind::buffer ? "buffer" : "array",
-                    "count",
-                    "fill",
-                    "value",
-                    "range",
-                    "file",
-                    "output",
-                    "expect"};
+            const bool is_buffer = table.contains("buffer");
+            spec.kind = is_buffer ? ArgumentSpec::Kind::buffer : ArgumentSpec::Kind::array;
+            keys = {"count", "fill", "value", "range", "file", "output", "expect"};
+            keys.emplace_back(is_buffer ? "buffer" : "array");
         } else if (table.contains("struct")) {
-            spec.kind = Kind::structure;
+            spec.kind = ArgumentSpec::Kind::structure;
             keys = {"struct", "size"};
         } else if (typed != ElementType::names().end()) {
             spec.type = *ElementType::parse(*typed);
@@ -155,7 +156,7 @@ private:
                      "or one struct, {{ struct = [...] }}");
     }
 
-    /// `list` is the key of the list that it stands in.
+    /// `list` is the key of the list that holds the argument: "args", "symbols" or "struct".
     Result<ArgumentSpec> argument(const toml::node& node, std::string_view list) const {
         Keys keys{"buffer", "count",  "fill",  "output", "name", "value",  "range",
                   "file",   "expect", "array", "struct", "size", "offset", "repeat"};
@@ -167,7 +168,7 @@ private:
         WB_CHECK(read_optional(*table, "name", spec.name, &LaunchReader::string));
         WB_CHECK(read_optional(*table, "offset", spec.offset, &LaunchReader::expression));
         if (spec.is_memory()) WB_CHECK(read_memory(*table, spec));
-        if (spec.kind == Kind::value)
+        if (spec.kind == ArgumentSpec::Kind::value)
             WB_CHECK(read_required(*table, spec.type.name(), spec.values, &LaunchReader::values));
         WB_CHECK(read_optional(*table, "repeat", spec.repeat, &LaunchReader::expression));
         WB_CHECK(read_optional(*table, "struct", spec.fields, &LaunchReader::arguments));

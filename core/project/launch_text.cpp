@@ -5,53 +5,51 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <sstream>
 
 namespace warpbench {
 namespace {
 
-using Kind = ArgumentSpec::Kind;
-using Texts = std::vector<std::string>;
-
-std::string value_text(std::string_view value) {
+std::string scalar_toml(std::string_view value) {
     return value == "true" || value == "false" ? std::string(value) : expression_text(value);
 }
 
-/// One item stands for itself.
-std::string list_text(const Texts& items, std::string (*text_of)(std::string_view)) {
-    Texts texts;
+/// Writes a list on one line. A single item is written without brackets.
+std::string list_text(const std::vector<std::string>& items, std::string (*text_of)(std::string_view)) {
+    std::vector<std::string> texts;
     std::ranges::transform(items, std::back_inserter(texts), text_of);
     return texts.size() <= 1 ? join(texts, "") : '[' + join(texts, ", ") + ']';
 }
 
-std::string lines_text(const Texts& items, const std::string& indent) {
+std::string multiline_list_text(const std::vector<std::string>& items, const std::string& indent) {
     std::string text = "[\n";
     for (const auto& item : items) text += fmt::format("{}  {},\n", indent, item);
     return text + indent + ']';
 }
 
-Texts arguments_text(const std::vector<ArgumentSpec>& specs, const std::string& indent);
+std::vector<std::string> argument_texts(const std::vector<ArgumentSpec>& specs, const std::string& indent);
 
 std::string argument_text(const ArgumentSpec& spec, const std::string& indent) {
-    Texts keys;
+    std::vector<std::string> keys;
     const auto add = [&keys](std::string_view key, const std::string& given, std::string (*text_of)(std::string_view)) {
         if (!given.empty()) keys.push_back(fmt::format("{} = {}", key, text_of(given)));
     };
     const auto as_it_is = [](std::string_view text) { return std::string(text); };
     add("name", spec.name, in_quotes);
     add("offset", spec.offset, expression_text);
-    if (spec.kind == Kind::value) {
-        add(spec.type.name(), spec.values.empty() ? "[]" : list_text(spec.values, value_text), as_it_is);
+    if (spec.kind == ArgumentSpec::Kind::value) {
+        add(spec.type.name(), spec.values.empty() ? "[]" : list_text(spec.values, scalar_toml), as_it_is);
         add("repeat", spec.repeat, expression_text);
-    } else if (spec.kind == Kind::structure) {
+    } else if (spec.kind == ArgumentSpec::Kind::structure) {
         add("size", spec.size, expression_text);
-        add("struct", lines_text(arguments_text(spec.fields, indent), indent), as_it_is);
+        add("struct", multiline_list_text(argument_texts(spec.fields, indent), indent), as_it_is);
     } else {
-        add(spec.kind == Kind::buffer ? "buffer" : "array", spec.type.name(), in_quotes);
+        add(spec.kind == ArgumentSpec::Kind::buffer ? "buffer" : "array", spec.type.name(), in_quotes);
         add("count", spec.count, expression_text);
         if (spec.fill != Fill::file)
             add("fill", std::string(fill_names.at(static_cast<std::size_t>(spec.fill))), in_quotes);
-        if (spec.fill == Fill::constant) add("value", spec.constant, value_text);
+        if (spec.fill == Fill::constant) add("value", spec.constant, scalar_toml);
         if (spec.fill == Fill::random) add("range", list_text(spec.range, expression_text), as_it_is);
         if (spec.fill == Fill::file) add("file", spec.file, in_quotes);
         add("output", spec.output ? "true" : "", as_it_is);
@@ -60,19 +58,20 @@ std::string argument_text(const ArgumentSpec& spec, const std::string& indent) {
     return fmt::format("{{ {} }}", join(keys, ", "));
 }
 
-Texts arguments_text(const std::vector<ArgumentSpec>& specs, const std::string& indent) {
-    Texts texts;
+std::vector<std::string> argument_texts(const std::vector<ArgumentSpec>& specs, const std::string& indent) {
+    std::vector<std::string> texts;
+    texts.reserve(specs.size());
     for (const auto& spec : specs) texts.push_back(argument_text(spec, indent + "  "));
     return texts;
 }
 
 LaunchEntry arguments_entry(std::string_view key, const std::vector<ArgumentSpec>& specs) {
-    const Texts items = arguments_text(specs, "");
-    return {key, items.empty() ? "" : lines_text(items, ""), items};
+    const std::vector<std::string> items = argument_texts(specs, "");
+    return {key, items.empty() ? "" : multiline_list_text(items, ""), items};
 }
 
-std::string tolerance_text(const Tolerance& tolerance) {
-    Texts keys;
+std::string tolerance_toml(const Tolerance& tolerance) {
+    std::vector<std::string> keys;
     if (tolerance.absolute > 0) keys.push_back("absolute = " + to_text(tolerance.absolute));
     if (tolerance.relative > 0) keys.push_back("relative = " + to_text(tolerance.relative));
     if (tolerance.ulps > 0 || keys.empty()) keys.push_back(fmt::format("ulps = {}", tolerance.ulps));
@@ -106,7 +105,7 @@ std::vector<LaunchEntry> launch_entries(const LaunchSpec& launch) {
             {"seed", unless_zero(launch.seed)},
             {"bytes", launch.bytes ? expression_text(*launch.bytes) : ""},
             {"flops", launch.flops ? expression_text(*launch.flops) : ""},
-            {"tolerance", launch.tolerance ? tolerance_text(*launch.tolerance) : ""},
+            {"tolerance", launch.tolerance ? tolerance_toml(*launch.tolerance) : ""},
             {"link", list_text(launch.link, in_quotes)},
             arguments_entry("args", launch.arguments),
             arguments_entry("symbols", launch.symbols)};

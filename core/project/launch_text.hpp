@@ -2,7 +2,7 @@
 
 #include "launch/launch_spec.hpp"
 
-/// Launches as the project file's TOML.
+/// Writes launches as the project file's TOML.
 namespace warpbench {
 
 /// One key of a launch's table.
@@ -14,16 +14,16 @@ struct LaunchEntry {
     bool operator==(const LaunchEntry&) const = default;
 };
 
-/// Every key that a launch can have, in the order that they are written in.
+/// Returns every key that a launch can have, in the order that they are written in.
 std::vector<LaunchEntry> launch_entries(const LaunchSpec& launch);
 
-/// With its header.
+/// Writes a launch's whole table, with its header.
 std::string launch_table(const LaunchSpec& launch);
 
 std::string in_quotes(std::string_view text);
-/// In quotes only where it must be.
+/// Writes a key, in quotes only where TOML requires them.
 std::string key_text(std::string_view key);
-/// A plain number as it is, and anything else in quotes.
+/// Writes a plain number as it is, and anything else in quotes.
 std::string expression_text(std::string_view expression);
 
 }  // namespace warpbench

@@ -4,20 +4,30 @@
 #include "project/toml_editor.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 namespace {
 
 Result<> write_parameters(TomlEditor& editor, const Project& project, const ParameterExpressions& parameters) {
     WB_TRY(changed, project.with_parameters(parameters));
-    std::string next;
-    // From the last, so that each knows the one that it must stand above.
-    for (auto parameter = changed.parameter_expressions.rbegin(); parameter != changed.parameter_expressions.rend();
-         next = parameter++->first) {
-        if (std::ranges::count(project.parameter_expressions, *parameter) > 0) continue;
+    const auto& expressions = changed.parameter_expressions;
+    // A parameter must stand above the next one, which may use it. So the last is written first.
+    for (std::size_t count = expressions.size(); count > 0; --count) {
+        const auto& parameter = expressions[count - 1];
+        if (std::ranges::count(project.parameter_expressions, parameter) > 0) continue;
+        const std::string next = count < expressions.size() ? expressions[count].first : "";
         if (!editor.has_table({"params"})) WB_CHECK(editor.append("[params]\n"));
-        WB_CHECK(editor.set({"params"}, parameter->first, expression_text(parameter->second), next));
+        WB_CHECK(editor.set({"params"}, parameter.first, expression_text(parameter.second), next));
     }
     return {};
+}
+
+bool reads_back_as(std::string_view text, const fs::path& path, const LaunchSpec& wanted) {
+    const auto project = parse_project(text, path);
+    if (!project) return false;
+    const auto launch = project->launch(wanted.name);
+    return launch && launch_entries(**launch) == launch_entries(wanted);
 }
 
 Result<> write_launch(TomlEditor& editor, const Project& project, const LaunchSpec& launch) {
@@ -28,8 +38,11 @@ Result<> write_launch(TomlEditor& editor, const Project& project, const LaunchSp
     const TomlEditor::Path table{"launch", launch.name};
     for (std::size_t i = 0; i < after.size(); ++i) {
         if (before[i] == after[i]) continue;
-        WB_CHECK(before[i].items.empty() ? editor.set(table, after[i].key, after[i].value)
-                                         : editor.set_items(table, after[i].key, before[i].items, after[i].items));
+        if (before[i].items.empty()) {
+            WB_CHECK(editor.set(table, after[i].key, after[i].value));
+        } else {
+            WB_CHECK(editor.set_items(table, after[i].key, before[i].items, after[i].items));
+        }
     }
     return {};
 }
@@ -39,21 +52,20 @@ Result<> write_launch(TomlEditor& editor, const Project& project, const LaunchSp
 Result<> check_draft(const Project& project, const LaunchDraft& draft) {
     if (trim(draft.launch.name).empty()) return fail(ErrorKind::bad_input, "the launch needs a name");
     const auto alone = parse_project(launch_table(draft.launch), "");
-    // The reader's own words, less the line of a file that nobody sees.
+    // The reader's message starts with a line number in a text that the user never sees, so that part is cut off.
     if (!alone) return fail(ErrorKind::bad_input, "{}", after(alone.error().message, ": "));
-    return project.with_parameters(draft.parameters).map([](const Project& /*changed*/) {});
+    WB_CHECK(project.with_parameters(draft.parameters));
+    return {};
 }
 
 Result<std::string> with_launch(std::string text, const fs::path& path, const LaunchDraft& draft) {
     WB_TRY(project, parse_project(text, path));
     WB_CHECK(check_draft(project, draft));
     WB_TRY(editor, TomlEditor::open(std::move(text), path));
-    const auto written = write_parameters(editor, project, draft.parameters)
-                             .and_then([&] { return write_launch(editor, project, draft.launch); })
-                             .and_then([&] { return parse_project(editor.text(), path); });
-    const auto launch = written.and_then([&](const Project& read) { return read.launch(draft.launch.name); });
-    if (launch && launch_entries(**launch) == launch_entries(draft.launch)) return editor.text();
-    return fail(cannot_edit(path));
+    if (!write_parameters(editor, project, draft.parameters)) return fail(cannot_edit(path));
+    if (!write_launch(editor, project, draft.launch)) return fail(cannot_edit(path));
+    if (!reads_back_as(editor.text(), path, draft.launch)) return fail(cannot_edit(path));
+    return editor.text();
 }
 
 std::string new_project_text(const fs::path& source) {

@@ -6,14 +6,14 @@
 
 namespace warpbench {
 
-/// Whether it could be stored in the project. It may still not fit its kernel.
+/// Checks that a draft could be stored in the project. It may still not fit its kernel.
 Result<> check_draft(const Project& project, const LaunchDraft& draft);
 
-/// A project file's text with a launch added, or changed where one has that name. Only what differs is rewritten, so
+/// Adds a launch to a project file's text, or changes the one that has its name. Only what differs is rewritten, so
 /// comments and layout stay. The result has been read back; `path` names the file in errors.
 Result<std::string> with_launch(std::string text, const fs::path& path, const LaunchDraft& draft);
 
-/// How the project file of a source starts.
+/// Returns the text with which a source's new project file starts.
 std::string new_project_text(const fs::path& source);
 
 using ProjectEdit = std::function<Result<std::string>(std::string text)>;

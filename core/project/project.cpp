@@ -47,14 +47,18 @@ bool Project::uses(std::string_view parameter) const {
 Result<Project> Project::with_parameters(const ParameterExpressions& changes) const {
     Project changed = *this;
     auto& expressions = changed.parameter_expressions;
-    // From the last, so that a new one can stand above the one that follows it, which may use it.
+    // A new parameter must stand above the change that follows it, which may use it. So the last change is made first.
     auto place = expressions.end();
     for (const auto& change : std::views::reverse(changes)) {
         if (!is_identifier(change.first))
             return fail(ErrorKind::bad_input, "a parameter's name must be an identifier, unlike '{}'", change.first);
         const auto found = std::ranges::find(expressions, change.first, &ParameterExpressions::value_type::first);
-        place = found != expressions.end() ? found : expressions.emplace(place);
-        *place = change;
+        if (found != expressions.end()) {
+            found->second = change.second;
+            place = found;
+        } else {
+            place = expressions.insert(place, change);
+        }
     }
     WB_TRY(values, changed.parameters_with({}));
     changed.parameters = values;
@@ -65,11 +69,13 @@ Result<Parameters> Project::parameters_with(std::span<const std::string> assignm
     Parameters result;
     for (const auto& [name, text] : defines) {
         const auto value = evaluate(text);
-        if (value) result[name] = *value;
-        if (!value && parameters.contains(name))
+        if (value) {
+            result[name] = *value;
+        } else if (parameters.contains(name)) {
             return fail(ErrorKind::bad_input,
                         "the define {0} stands for the parameter {0}, so it must be a number: {1}", name,
                         value.error().message);
+        }
     }
     for (const auto& assignment : assignments) {
         const std::string name(trim(before(assignment, "=")));

@@ -32,24 +32,24 @@ struct Project {
     fs::path path{};
     fs::path source{};
     Parameters parameters{};
-    /// What `parameters` was worked out from, in the order of the file.
+    /// The expressions that `parameters` was worked out from, in the order of the file.
     ParameterExpressions parameter_expressions{};
     std::vector<ConfigSpec> configs{};
     std::vector<LaunchSpec> launches{};
     std::vector<SweepSpec> sweeps{};
     std::vector<Budget> budgets{};
     std::vector<std::string> instances{};
-    /// Unset: look for one near the source. Empty: use none.
+    /// The compile database. When this is unset, one is looked for near the source. An empty path means to use none.
     std::optional<fs::path> compile_commands{};
     ImportedConfig imported{};  ///< not read with the file: see `import_config`
 
-    /// An empty name means `[config.default]`, or an empty config when there is none. It lies over the imported one.
+    /// Returns a config laid over the imported one. An empty name means `[config.default]`, which need not exist.
     Result<ConfigSpec> config(std::string_view name) const;
     Result<const LaunchSpec*> launch(std::string_view name) const;
     Result<const SweepSpec*> sweep(std::string_view name) const;
     /// Whether setting a parameter of this name would do anything.
     bool uses(std::string_view parameter) const;
-    /// As it would be with these parameters changed or added.
+    /// Returns the project as it would be with these parameters changed or added.
     Result<Project> with_parameters(const ParameterExpressions& changes) const;
     /// The project's parameters, with `assignments` such as "N=1024" applied. The code is compiled with `defines`, so
     /// those that are numbers count as parameters, and come before the project's own.
@@ -61,7 +61,7 @@ Result<Project> parse_project(std::string_view text, const fs::path& path);
 Result<Project> load_project(const fs::path& path);
 
 bool is_project_file(const fs::path& path);
-/// Where a source's project file is, if it has one.
+/// Returns the path of a source's project file, whether or not that exists.
 fs::path project_path_for(const fs::path& source);
 
 }  // namespace warpbench

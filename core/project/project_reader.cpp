@@ -1,4 +1,4 @@
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 #include "compile/instances.hpp"
 #include "launch/expression.hpp"
 #include "project/budget_text.hpp"
@@ -13,13 +13,15 @@
 namespace warpbench {
 namespace {
 
-/// "-O3 -G" and "-I include" are, and "-DA=1 + 2" and "-Imy folder" are not.
+/// Tells whether an item of a list of flags should be two items, as "-O3 -G" and "-I include" should. "-DA=1 + 2" and
+/// "-Imy folder" are one.
 bool is_two_words(std::string_view item) {
     const auto first = before(item, " ");
     const auto second = trim(after(item, " "));
     if (!item.starts_with('-') || second.empty()) return false;
     const bool has_value = contains(first, "=") || (first.starts_with("-I") && first.size() > 2);
-    return !has_value || (second.size() > 1 && second[0] == '-' && (is_letter(second[1]) || second[1] == '-'));
+    const bool second_is_flag = second.size() > 1 && second[0] == '-' && (is_letter(second[1]) || second[1] == '-');
+    return !has_value || second_is_flag;
 }
 
 class ProjectReader : public TomlReader {
@@ -27,7 +29,7 @@ public:
     using TomlReader::TomlReader;
 
     Result<Project> read(const toml::table& root) const {
-        // First, because a newer file's new keys are no misspellings.
+        // The version comes first, so that the new keys of a newer file are not reported as misspellings.
         WB_CHECK(check_version(root));
         WB_CHECK(check_keys(root, {"version", "source", "instances", "compile_commands", "params", "config", "launch",
                                    "sweep", "budget"}));
@@ -94,7 +96,7 @@ private:
     }
 
     Result<std::string> toolkit(const toml::node& node, std::string_view key) const {
-        // As a number, 12.10 would read as 12.1.
+        // A version must be in quotes. As a number, 12.10 would read as 12.1.
         WB_TRY(text, string(node, key));
         return text.empty() || is_version(text) ? text : absolute_path(path().parent_path() / text).string();
     }
@@ -111,27 +113,34 @@ private:
         return absolute_path(path().parent_path() / node.as_string()->get());
     }
 
+    Result<std::vector<std::string>> flag_words(const toml::array& list, std::string_view key) const {
+        std::vector<std::string> words;
+        for (const auto& item : list) {
+            WB_TRY(word, string(item, key));
+            const bool is_value = !words.empty() && (words.back().starts_with("-X") || words.back() == "-D");
+            if (!is_value && is_two_words(word)) {
+                return error(
+                    item, "\"{}\" is more than one word; give each its own item, or write all the flags as one string",
+                    word);
+            }
+            words.push_back(word);
+        }
+        return words;
+    }
+
+    /// Reads a list of words, or one string that holds flags or a whole command.
     Result<ConfigSpec> flags(const toml::node& node, std::string_view key) const {
         ConfigSpec config;
-        std::vector<std::string>& words = config.flags;
         if (const auto* list = node.as_array()) {
-            for (const auto& item : *list) {
-                WB_TRY(word, string(item, key));
-                const bool is_value = !words.empty() && (words.back().starts_with("-X") || words.back() == "-D");
-                if (!is_value && is_two_words(word))
-                    return error(
-                        item,
-                        "\"{}\" is more than one word; give each its own item, or write all the flags as one string",
-                        word);
-                words.push_back(word);
-            }
+            WB_TRY(words, flag_words(*list, key));
+            config.flags = words;
         } else {
             WB_TRY(text, string(node, key));
             WB_TRY(typed, at(node, typed_config(text, path().parent_path())));
             config = typed;
         }
-        WB_TRY(parsed, at(node, read_flags(words, path().parent_path())));
-        words = to_words(parsed);
+        WB_TRY(parsed, at(node, read_flags(config.flags, path().parent_path())));
+        config.flags = to_words(parsed);
         return config;
     }
 
@@ -184,12 +193,12 @@ private:
     Result<Budget> read_budget(const std::string& name, const toml::node& node) const {
         if (!node.is_table()) return error(node, "a budget needs a name: put '{}' under [budget.all], say", name);
         Keys keys{"kernel", "arch"};
-        for (const Guarded figure : all_guarded) keys.push_back(to_string(figure));
+        for (const GuardedFigure figure : all_guarded) keys.push_back(to_string(figure));
         WB_TRY(table, table_with(node, "a budget", keys));
         Budget budget{.name = name};
         WB_CHECK(read_optional(*table, "kernel", budget.kernel, &ProjectReader::string));
         WB_CHECK(read_optional(*table, "arch", budget.target, &ProjectReader::target));
-        for (const Guarded figure : all_guarded) {
+        for (const GuardedFigure figure : all_guarded) {
             const toml::node* value = table->get(to_string(figure));
             if (value == nullptr) continue;
             WB_TRY(text, expression(*value, to_string(figure)));

@@ -1,25 +1,29 @@
 #include "project/source.hpp"
 
-#include "parse/compiled_parts.hpp"
-#include "parse/compiler_log.hpp"
+#include "parse/binary/compiled_parts.hpp"
+#include "parse/log/compiler_log.hpp"
 
 #include <algorithm>
 
 namespace warpbench {
 
+bool is_compiled_file(const fs::path& path) {
+    return is_compiled_code(read_start_of_file(path, 8).value_or(""));
+}
+
 bool is_log_file(const fs::path& path) {
     const std::string extension = to_lower(path.extension().string());
-    const auto others = {".cu", ".cuh", ".ptx", ".h", ".hpp", ".cpp", ".cc", ".cxx", ".inl", ".toml"};
-    if (std::ranges::count(others, extension) > 0) return false;
-    if (is_compiled_code(read_start_of_file(path, 8).value_or(""))) return false;
+    const auto never_logs = {".cu", ".cuh", ".ptx", ".h", ".hpp", ".cpp", ".cc", ".cxx", ".inl", ".toml"};
+    if (std::ranges::count(never_logs, extension) > 0 || is_compiled_file(path)) return false;
+
     const auto content = read_text_file(path, max_source_bytes);
-    return content && (extension == ".log" || extension == ".cubin" ||
-                       (!contains(content->text, "__global__") && !parse_compiler_log(content->text).kernels.empty()));
+    if (!content) return false;
+    if (extension == ".log" || extension == ".cubin") return true;
+    return !contains(content->text, "__global__") && !parse_compiler_log(content->text).kernels.empty();
 }
 
 Result<Snapshot> load_snapshot(const fs::path& path) {
-    if (is_compiled_code(read_start_of_file(path, 8).value_or("")))
-        return Snapshot{.path = absolute_path(path), .text = "", .is_compiled = true};
+    if (is_compiled_file(path)) return Snapshot{.path = absolute_path(path), .text = "", .is_binary = true};
     WB_TRY(content, read_text_file(path, max_source_bytes));
     return Snapshot{absolute_path(path), std::move(content.text), content.encoding};
 }

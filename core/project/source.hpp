@@ -5,13 +5,16 @@
 
 namespace warpbench {
 
-/// By its name, or else by what it holds. An old text cubin is one.
+/// Whether a file is a compiler's log, going by its name or else by what it holds. An old text cubin counts as one.
 bool is_log_file(const fs::path& path);
 
-/// Of a source or a compiled file.
+/// Whether a file starts as a cubin, fatbin, object, library or program does.
+bool is_compiled_file(const fs::path& path);
+
+/// Reads a source, or makes the snapshot of a compiled file, which has no text.
 Result<Snapshot> load_snapshot(const fs::path& path);
 
-/// The project file beside a source; an empty project with that path when there is none.
+/// Reads the project file beside a source. When there is none, it returns an empty project with that path.
 Result<Project> load_project_beside(const fs::path& source);
 
 struct OpenedSource {

@@ -8,20 +8,31 @@
 namespace warpbench {
 namespace {
 
-/// A key of the file itself has to stand above its first table.
+/// Adds a line below `version` and `source`. A key that belongs to no table has to stand above the first one.
+std::string with_top_line(std::string text, std::string_view added) {
+    std::size_t at = 0;
+    std::size_t next_line = 0;
+    for (const auto line : split(text, '\n')) {
+        next_line += line.size() + 1;
+        const auto name = trim(before(line, "="));
+        if (name.starts_with('[')) break;
+        if (name == "version" || name == "source") at = next_line;
+    }
+    const std::string_view line_end = contains(text, "\r\n") ? "\r\n" : "\n";
+    if (at > text.size()) {
+        text += line_end;
+        at = text.size();
+    }
+    text.insert(at, fmt::format("{}{}", added, line_end));
+    return text;
+}
+
+/// Sets a key that belongs to no table. An empty value removes it.
 Result<std::string> with_top_key(std::string text, const fs::path& path, std::string_view key, std::string_view value) {
     WB_TRY(root, TomlReader(path).parse(text));
     if (!root.contains(key)) {
         if (value.empty()) return text;
-        std::size_t at = 0;
-        for (const auto line : split(text, '\n')) {
-            const auto name = trim(before(line, "="));
-            if (name.starts_with('[')) break;
-            if (name == "version" || name == "source") at = static_cast<std::size_t>(line.end() - text.data()) + 1;
-        }
-        const std::string_view line_end = contains(text, "\r\n") ? "\r\n" : "\n";
-        if (at > text.size()) at = text.append(line_end).size();
-        return text.insert(at, fmt::format("{} = {}{}", key, value, line_end));
+        return with_top_line(std::move(text), fmt::format("{} = {}", key, value));
     }
     WB_TRY(editor, TomlEditor::open(std::move(text), path));
     WB_CHECK(editor.set({}, key, value));
@@ -48,10 +59,11 @@ Result<std::string> with_compile_commands(std::string text, const fs::path& path
                                           const std::optional<fs::path>& database) {
     WB_CHECK(parse_project(text, path));
     std::string value;
-    if (database)
-        value = database->empty()
-                    ? "false"
-                    : in_quotes(real_path(*database).lexically_relative(real_path(path.parent_path())).string());
+    if (database && database->empty()) {
+        value = "false";
+    } else if (database) {
+        value = in_quotes(real_path(*database).lexically_relative(real_path(path.parent_path())).string());
+    }
     WB_TRY(edited, with_top_key(std::move(text), path, "compile_commands", value));
     if (!parse_project(edited, path)) return fail(cannot_edit(path));
     return edited;

@@ -6,12 +6,14 @@
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace warpbench {
 namespace {
 
-Result<std::string> spell(const std::string& key, std::string_view value) {
+Result<std::string> spell_axis_value(const std::string& key, std::string_view value) {
     std::string lower = to_lower(value);
     if ((key == axis::target || key == axis::toolkit) && lower == axis::all) return lower;
     if (key == axis::target) return Target::parse(value).map(&Target::name);
@@ -23,9 +25,9 @@ Result<std::string> spell(const std::string& key, std::string_view value) {
         return fail(ErrorKind::bad_input, "'{}' is no register cap; write a number up to 255, or none", value);
     }
     if (key == axis::block) {
-        const auto sides = split(lower, 'x');
-        if (sides.size() <= 3 &&
-            std::ranges::all_of(sides, [](auto side) { return parse_number<std::uint16_t>(side) > 0; }))
+        const auto extents = split(lower, 'x');
+        if (extents.size() <= 3 &&
+            std::ranges::all_of(extents, [](auto extent) { return parse_number<std::uint16_t>(extent) > 0; }))
             return lower;
         return fail(ErrorKind::bad_input, "'{}' is not a block size; write one such as 256 or 16x16", value);
     }
@@ -36,7 +38,7 @@ Result<std::string> spell(const std::string& key, std::string_view value) {
     return std::string(value);
 }
 
-std::string values_text(const SweepAxis& axis) {
+std::string axis_values_text(const SweepAxis& axis) {
     std::vector<std::string> texts;
     texts.reserve(axis.values.size());
     // As a number, the toolkit 12.10 would read as 12.1.
@@ -45,15 +47,15 @@ std::string values_text(const SweepAxis& axis) {
     return '[' + join(texts, ", ") + ']';
 }
 
-/// Every key that a sweep's table can have, in the order that is kept, with nothing for those that it does without.
+/// Returns every key that a sweep's table can have, with its axes in their own order. An unused key has an empty value.
 std::vector<std::pair<std::string, std::string>> sweep_entries(const SweepSpec& sweep) {
     std::map<std::string, std::vector<std::string>> values;
     std::vector<std::pair<std::string, std::string>> entries;
     for (const SweepAxis& each : sweep.axes) {
         const std::string key(before(each.key, "."));
         if (!values.contains(key)) entries.emplace_back(key, "");
-        values[key].push_back(key == each.key ? values_text(each)
-                                              : fmt::format("{} = {}", after(each.key, "."), values_text(each)));
+        values[key].push_back(key == each.key ? axis_values_text(each)
+                                              : fmt::format("{} = {}", after(each.key, "."), axis_values_text(each)));
     }
     for (auto& [key, text] : entries)
         text = key == "define" || key == "param" ? "{ " + join(values[key], ", ") + " }" : values[key].front();
@@ -68,17 +70,18 @@ std::vector<std::pair<std::string, std::string>> sweep_entries(const SweepSpec& 
 }  // namespace
 
 std::vector<std::string> split_list(std::string_view text) {
-    std::vector<std::string> items(trim(text).empty() ? 0 : 1);
+    if (trim(text).empty()) return {};
+    std::vector<std::string> items(1);
     int depth = 0;
-    for (std::size_t i = 0; i < text.size() && !items.empty(); ++i) {
-        // A shift is no bracket.
-        const bool opens =
-            text[i] == '(' || (text[i] == '<' && text.substr(i, 2) != "<<" && (i == 0 || text[i - 1] != '<'));
-        depth = std::max(0, depth + (opens ? 1 : (text[i] == ')' || text[i] == '>' ? -1 : 0)));
-        if (text[i] == ',' && depth == 0) {
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        const bool is_in_shift = text.substr(i, 2) == "<<" || (i > 0 && text[i - 1] == '<');
+        if (c == '(' || (c == '<' && !is_in_shift)) ++depth;
+        if ((c == ')' || c == '>') && depth > 0) --depth;
+        if (c == ',' && depth == 0) {
             items.emplace_back();
         } else {
-            items.back() += text[i];
+            items.back() += c;
         }
     }
     for (auto& item : items) item = std::string(trim(item));
@@ -92,7 +95,7 @@ Result<SweepAxis> make_axis(const std::string& key, std::span<const std::string>
     if (values.empty()) return fail(ErrorKind::bad_input, "{} has no values", axis::title(key));
     std::set<std::string> seen;
     for (const auto& value : values) {
-        WB_TRY(spelt, about(axis::title(key), spell(key, trim(value))));
+        WB_TRY(spelt, about(axis::title(key), spell_axis_value(key, trim(value))));
         if (seen.insert(spelt).second) made.values.push_back(spelt);
     }
     return made;
@@ -108,16 +111,17 @@ Result<std::string> with_sweep(std::string text, const fs::path& path, const Swe
     WB_TRY(editor, TomlEditor::open(std::move(text), path));
     const auto old = project.sweep(sweep.name);
     const auto earlier = sweep_entries(old ? **old : SweepSpec{});
-    Result<> edited = old ? Result<>() : editor.append(fmt::format("[sweep.{}]\n", key_text(sweep.name)));
-    for (const auto& entry : sweep_entries(sweep)) {
-        if (edited && std::ranges::count(earlier, entry) == 0)
-            edited = editor.set({"sweep", sweep.name}, entry.first, entry.second);
+    if (!old && !editor.append(fmt::format("[sweep.{}]\n", key_text(sweep.name)))) return fail(cannot_edit(path));
+    const auto wanted = sweep_entries(sweep);
+    for (const auto& entry : wanted) {
+        if (std::ranges::count(earlier, entry) > 0) continue;
+        if (!editor.set({"sweep", sweep.name}, entry.first, entry.second)) return fail(cannot_edit(path));
     }
-    const auto written = edited.and_then([&] { return parse_project(editor.text(), path); });
-    if (written &&
-        std::ranges::is_permutation(sweep_entries(*written->sweep(sweep.name).value()), sweep_entries(sweep)))
-        return editor.text();
-    return fail(cannot_edit(path));
+    const auto written = parse_project(editor.text(), path);
+    if (!written) return fail(cannot_edit(path));
+    const auto read_back = written->sweep(sweep.name);
+    if (!read_back || !std::ranges::is_permutation(sweep_entries(**read_back), wanted)) return fail(cannot_edit(path));
+    return editor.text();
 }
 
 }  // namespace warpbench

@@ -1,20 +1,26 @@
 #include "project/toml_editor.hpp"
 
 #include "support/text.hpp"
+#include "support/utf8.hpp"
+
+#include <algorithm>
 
 namespace warpbench {
 namespace {
 
-/// Each with a line feed.
+/// Returns the comments in a piece of TOML, each followed by a line feed.
 std::string comments_in(std::string_view text) {
     std::string comments;
-    char quote = 0;
+    char open_quote = '\0';
     for (std::size_t i = 0; i < text.size(); ++i) {
-        if (quote == '"' && text[i] == '\\') {
+        const char c = text[i];
+        if (open_quote == '"' && c == '\\') {
             ++i;
-        } else if (text[i] == quote || (quote == 0 && (text[i] == '"' || text[i] == '\''))) {
-            quote = quote == 0 ? text[i] : '\0';
-        } else if (quote == 0 && text[i] == '#') {
+        } else if (open_quote != '\0') {
+            if (c == open_quote) open_quote = '\0';
+        } else if (c == '"' || c == '\'') {
+            open_quote = c;
+        } else if (c == '#') {
             const auto comment = text.substr(i, text.find_first_of("\r\n", i) - i);
             comments.append(comment).append("\n");
             i += comment.size();
@@ -23,9 +29,37 @@ std::string comments_in(std::string_view text) {
     return comments;
 }
 
+bool have_the_same_value(const toml::node& a, const toml::node& b) {
+    return a.visit([&b](const auto& typed) {
+        const auto* other = b.as<std::remove_cvref_t<decltype(typed)>>();
+        return other != nullptr && typed == *other;
+    });
+}
+
+/// Tells whether a node is written under a header of its own, as `[table]` or `[[list.of.tables]]`.
+bool has_own_header(const toml::node& node) {
+    const auto* list = node.as_array();
+    const toml::table* table = list != nullptr && !list->empty() ? list->front().as_table() : node.as_table();
+    return table != nullptr && !table->is_inline();
+}
+
+/// Finds the key that a new one is written beside: `next_key` if the table has it, or else the last. It may be null.
+const toml::key* neighbour_in(const toml::table& table, std::string_view next_key) {
+    const toml::key* last = nullptr;
+    for (const auto& [name, node] : table) {
+        // A key that is written below `[[launch.NAME.args]]` would belong to that table.
+        if (has_own_header(node)) continue;
+        if (name.str() == next_key) return &name;
+        if (last == nullptr || last->source().begin < name.source().begin) last = &name;
+    }
+    return last;
+}
+
 bool have_the_same_keys(const toml::table& a, const toml::table& b) {
     std::size_t shared = 0;
-    for (const auto& entry : a) shared += b.contains(entry.first.str()) ? 1 : 0;
+    for (const auto& entry : a) {
+        if (b.contains(entry.first.str())) ++shared;
+    }
     return shared == a.size() && shared == b.size();
 }
 
@@ -34,25 +68,26 @@ bool have_the_same_keys(const toml::table& a, const toml::table& b) {
 Result<TomlEditor> TomlEditor::open(std::string text, const fs::path& path) {
     TomlEditor editor(path);
     editor.text_ = std::move(text);
-    WB_CHECK(editor.replace(0, 0, ""));
+    WB_TRY(root, editor.reader_.parse(editor.text_));
+    editor.root_ = std::move(root);
     return editor;
 }
 
 const toml::table* TomlEditor::find(const Path& table) const {
     const toml::table* found = &root_;
-    for (const auto& key : table) found = found != nullptr ? found->get_as<toml::table>(key) : nullptr;
+    for (const auto& key : table) {
+        found = found->get_as<toml::table>(key);
+        if (found == nullptr) return nullptr;
+    }
     return found;
 }
 
 std::size_t TomlEditor::offset_of(toml::source_position position) const {
     std::size_t offset = 0;
     for (auto line = position.line; line > 1; --line) offset = std::min(text_.find('\n', offset), text_.size() - 1) + 1;
-    // Columns count characters.
-    for (auto column = position.column; column > 1 && offset < text_.size(); --column) {
-        ++offset;
-        while (offset < text_.size() && (static_cast<unsigned char>(text_[offset]) & 0xC0U) == 0x80U) ++offset;
-    }
-    return offset;
+    if (position.column <= 1) return offset;
+    // A column of toml++ counts characters, and not bytes.
+    return offset + first_characters(std::string_view(text_).substr(offset), position.column - 1).size();
 }
 
 std::size_t TomlEditor::end_of_line(std::size_t offset) const {
@@ -72,11 +107,7 @@ std::size_t TomlEditor::start_of_line(std::size_t offset) const {
 
 void TomlEditor::find_edits(const toml::node& old, const toml::node& wanted, const TomlEditor& source,
                             std::vector<Edit>& edits) const {
-    if (old.visit([&wanted](const auto& node) {
-            const auto* other = wanted.as<std::remove_cvref_t<decltype(node)>>();
-            return other != nullptr && node == *other;
-        }))
-        return;
+    if (have_the_same_value(old, wanted)) return;
     if (old.is_array() && wanted.is_array() && old.as_array()->size() == wanted.as_array()->size()) {
         for (std::size_t i = 0; i < old.as_array()->size(); ++i)
             find_edits((*old.as_array())[i], (*wanted.as_array())[i], source, edits);
@@ -96,13 +127,13 @@ Result<> TomlEditor::update(const toml::node& node, std::string_view value) {
     find_edits(node, *source.root_.get("value"), source, edits);
     const std::size_t begin = offset_of(node.source().begin);
     std::string comments;
-    // From the end, so that the places of the others hold.
+    // The last edit is made first, so that the offsets of the others stay right.
     std::ranges::sort(edits, std::greater{}, &Edit::begin);
     for (const Edit& edit : edits) {
         comments.insert(0, comments_in(std::string_view(text_).substr(edit.begin, edit.end - edit.begin)));
         WB_CHECK(replace(edit.begin, edit.end, edit.with));
     }
-    return replace(start_of_line(begin), start_of_line(begin), comments);
+    return insert(start_of_line(begin), comments);
 }
 
 Result<> TomlEditor::erase(std::size_t begin, std::size_t end) {
@@ -116,8 +147,9 @@ Result<> TomlEditor::erase(std::size_t begin, std::size_t end) {
 }
 
 Result<> TomlEditor::append(std::string_view tables) {
-    const std::string gap = text_.empty() ? "" : (text_.ends_with('\n') ? "\n" : "\n\n");
-    return replace(text_.size(), text_.size(), gap + std::string(tables));
+    std::string gap;
+    if (!text_.empty()) gap = text_.ends_with('\n') ? "\n" : "\n\n";
+    return insert(text_.size(), gap + std::string(tables));
 }
 
 Result<> TomlEditor::set(const Path& table, std::string_view key, std::string_view value, std::string_view next_key) {
@@ -126,22 +158,13 @@ Result<> TomlEditor::set(const Path& table, std::string_view key, std::string_vi
         if (!value.empty()) return update(entry->second, value);
         return erase(offset_of(entry->first.source().begin), offset_of(entry->second.source().end));
     }
-    return value.empty() ? Result<>() : add(parent, key, value, next_key);
+    if (value.empty()) return {};
+    return add(parent, key, value, next_key);
 }
 
 Result<> TomlEditor::add(const toml::table& table, std::string_view key, std::string_view value,
                          std::string_view next_key) {
-    const toml::key* neighbour = nullptr;
-    for (const auto& [name, node] : table) {
-        // A key below `[[launch.NAME.args]]` would belong to that.
-        const auto* list = node.as_array();
-        const auto* sub_table = (list != nullptr && !list->empty() ? list->front() : node).as_table();
-        if (sub_table != nullptr && !sub_table->is_inline()) continue;
-        if (neighbour == nullptr || name.str() == next_key ||
-            (neighbour->str() != next_key && neighbour->source().begin < name.source().begin))
-            neighbour = &name;
-    }
-    const auto insert = [this](std::size_t at, const std::string& text) { return replace(at, at, text); };
+    const toml::key* neighbour = neighbour_in(table, next_key);
     const auto entry = fmt::format("{} = {}", key, value);
     const std::size_t head = offset_of(table.source().begin);
     if (neighbour == nullptr)
@@ -150,10 +173,10 @@ Result<> TomlEditor::add(const toml::table& table, std::string_view key, std::st
     const std::size_t end = offset_of(table.get(neighbour->str())->source().end);
     const bool goes_first = neighbour->str() == next_key;
     if (table.is_inline()) return goes_first ? insert(begin, entry + ", ") : insert(end, ", " + entry);
-    // Its indentation, and the "params." of a dotted key.
+    // The new line starts as its neighbour's does, with the indentation and with the "params." of a dotted key.
     const std::string lead = text_.substr(start_of_line(begin), begin - start_of_line(begin));
-    return goes_first ? insert(start_of_line(begin), lead + entry + '\n')
-                      : insert(end_of_line(end), '\n' + lead + entry);
+    if (goes_first) return insert(start_of_line(begin), lead + entry + '\n');
+    return insert(end_of_line(end), '\n' + lead + entry);
 }
 
 Result<> TomlEditor::set_items(const Path& table, std::string_view key, const std::vector<std::string>& before,
@@ -161,15 +184,16 @@ Result<> TomlEditor::set_items(const Path& table, std::string_view key, const st
     const auto item = [&](std::size_t index) -> const toml::node& {
         return *find(table)->get_as<toml::array>(key)->get(index);
     };
-    // Past its comma, which is added if it has none.
+    // Returns the offset after an item's comma, and adds the comma if it is missing.
     const auto close_item = [&](std::size_t index) -> Result<std::size_t> {
         const std::size_t end = offset_of(item(index).source().end);
         const std::size_t next = text_.find_first_not_of(" \t", end);
         if (next != std::string::npos && text_[next] == ',') return next + 1;
-        return replace(end, end, ",").map([end] { return end + 1; });
+        WB_CHECK(insert(end, ","));
+        return end + 1;
     };
     std::vector<std::string> now = before;
-    // One that is gone takes its own line, and not the last one, so that the others stay with their comments.
+    // An item that is gone is erased where it stands, and not at the end, so that the others stay with their comments.
     while (now.size() > after.size()) {
         const auto gone =
             std::ranges::find_if(now, [&](const std::string& each) { return std::ranges::count(after, each) == 0; });
@@ -185,7 +209,7 @@ Result<> TomlEditor::set_items(const Path& table, std::string_view key, const st
         WB_TRY(end, close_item(i - 1));
         const bool ends_its_line = item(i - 1).source().end.line < find(table)->get(key)->source().end.line;
         const std::size_t at = ends_its_line ? end_of_line(end) : end;
-        WB_CHECK(replace(at, at, fmt::format("{}{},", ends_its_line ? "\n  " : " ", after[i])));
+        WB_CHECK(insert(at, fmt::format("{}{},", ends_its_line ? "\n  " : " ", after[i])));
     }
     return {};
 }

@@ -41,9 +41,10 @@ private:
     Result<> update(const toml::node& node, std::string_view value);
     void find_edits(const toml::node& old, const toml::node& wanted, const TomlEditor& source,
                     std::vector<Edit>& edits) const;
+    Result<> insert(std::size_t at, std::string_view text) { return replace(at, at, text); }
     Result<> add(const toml::table& table, std::string_view key, std::string_view value, std::string_view next_key);
     std::size_t start_of_line(std::size_t offset) const;
-    /// With its line, if nothing else is on it.
+    /// Removes a range of the text, and its whole line if nothing else is on that. Comments in the range are kept.
     Result<> erase(std::size_t begin, std::size_t end);
 
     TomlReader reader_;
@@ -51,7 +52,7 @@ private:
     toml::table root_;
 };
 
-/// For an edit whose result does not read back as it should.
+/// Returns the error for an edit whose result does not read back as it should.
 Error cannot_edit(const fs::path& path);
 
 }  // namespace warpbench

@@ -1,7 +1,7 @@
 #include "project/toml_reader.hpp"
 
 #include "launch/expression.hpp"
-#include "parse/lookalikes.hpp"
+#include "parse/source/lookalikes.hpp"
 #include "support/text.hpp"
 
 #include <cmath>
@@ -11,7 +11,8 @@ namespace warpbench {
 Result<toml::table> TomlReader::parse(std::string_view text) const {
     // toml++ limits the nesting of values but not of dotted keys, and walks its tables by recursion.
     constexpr std::ptrdiff_t most_dots = 4096;
-    for (toml::source_index number = 0; const auto line : split_lines(text)) {
+    toml::source_index number = 0;
+    for (const auto line : split_lines(text)) {
         ++number;
         if (std::ranges::count(line, '.') > most_dots)
             return error(toml::source_region{{number, 1}, {}, {}}, "this line is too long; break it up");
@@ -20,7 +21,8 @@ Result<toml::table> TomlReader::parse(std::string_view text) const {
         return toml::parse(text);
     } catch (const toml::parse_error& failure) {
         const auto lines = split_lines(text);
-        const auto line = failure.source().begin.line - 1 < lines.size() ? lines[failure.source().begin.line - 1] : "";
+        const std::size_t index = failure.source().begin.line - 1;
+        const std::string_view line = index < lines.size() ? lines[index] : "";
         const auto pasted = find_lookalikes(line, TextKind::words);
         return error(failure.source(), "{}{}", printable(failure.description()),
                      pasted.empty() ? "" : fmt::format(" (this line has {}: retype it)", lookalike_names(pasted)));

@@ -30,6 +30,7 @@ public:
     tl::unexpected<Error> error(const toml::node& node, fmt::format_string<Args...> format, Args&&... args) const {
         return error(node.source(), format, std::forward<Args>(args)...);
     }
+    /// Puts the node's file and line in front of a failure.
     template <class T>
     Result<T> at(const toml::node& node, Result<T> result) const {
         if (!result) return error(node, "{}", result.error().message);
@@ -39,7 +40,7 @@ public:
     Result<> check_keys(const toml::table& table, const Keys& known) const;
     Result<const toml::table*> table_with(const toml::node& node, std::string_view what, const Keys& known) const;
     static Entries in_file_order(const toml::table& table);
-    /// A sub-table's entries in the order of the file.
+    /// Returns a sub-table's entries in the order of the file.
     Result<Entries> entries(const toml::table& parent, std::string_view key) const;
 
     /// `reader` is one of the functions below, or one like them of a derived class.
@@ -58,15 +59,20 @@ public:
         return read_optional(table, key, field, reader);
     }
 
-    /// A list, or one item in its place.
+    /// Reads a list, or a single item that stands in the place of one.
     template <class Reader>
     Result<std::vector<std::string>> items(const toml::node& node, std::string_view key,
                                            Result<std::string> (Reader::*reader)(const toml::node&, std::string_view)
                                                const) const {
-        const auto* list = node.as_array();
+        const auto* self = static_cast<const Reader*>(this);
         std::vector<std::string> texts;
-        for (std::size_t i = 0; i < (list != nullptr ? list->size() : 1); ++i) {
-            WB_TRY(text, (static_cast<const Reader*>(this)->*reader)(list != nullptr ? (*list)[i] : node, key));
+        if (const auto* list = node.as_array()) {
+            for (const toml::node& item : *list) {
+                WB_TRY(text, (self->*reader)(item, key));
+                texts.push_back(text);
+            }
+        } else {
+            WB_TRY(text, (self->*reader)(node, key));
             texts.push_back(text);
         }
         return texts;

@@ -18,10 +18,10 @@ WB_WIRE_FIELDS(Assignment, symbol, value)
 WB_WIRE_FIELDS(Tolerance, absolute, relative, ulps)
 WB_WIRE_FIELDS(Launch, kernel, grid, block, dynamic_shared_bytes, cluster, cooperative, buffers, arguments, assignments,
                seed, bytes, flops, tolerance)
-WB_WIRE_FIELDS(Contender, cubin, ptx, target, launch)
+WB_WIRE_FIELDS(RunnableKernel, cubin, ptx, target, launch)
 WB_WIRE_FIELDS(MeasureRequest, sides, caches, gpu, samples, timeout_s, read_back, files)
-WB_WIRE_FIELDS(Difference::Mismatch, index, got, wanted)
-WB_WIRE_FIELDS(Difference, buffer, type, elements, tolerance, bad, first_bad, worst_absolute, worst_relative,
+WB_WIRE_FIELDS(BufferDifference::Mismatch, index, got, wanted)
+WB_WIRE_FIELDS(BufferDifference, buffer, type, elements, tolerance, bad, first_bad, worst_absolute, worst_relative,
                worst_ulps, shared_non_finite)
 WB_WIRE_FIELDS(Unwritten, buffer, elements, count, first)
 WB_WIRE_FIELDS(Overrun, buffer, elements, count, first)
@@ -43,14 +43,16 @@ constexpr std::size_t length_bytes = 8;
 constexpr std::size_t header_bytes = magic.size() + length_bytes;
 constexpr std::uint64_t max_message_bytes = 16 * gibibyte;
 
-/// Passes over one item of CBOR. The library recurses without limit into lists, maps, tags and strings of no stated
-/// length, so a few kilobytes of those would overflow the stack. `encode` nests little and writes only the first two.
+/// Removes one item from the front of `cbor`, and returns whether it is safe to give to the library. The library
+/// recurses without limit into lists, maps, tags and strings of no stated length, so a few kilobytes of those would
+/// overflow the stack. `encode` nests little, and writes only lists and maps.
 bool skip_item(std::string_view& cbor, int depth) {
     constexpr int max_depth = 32;
     enum Major : std::uint8_t { bytes = 2, text, list, map, tag };
     if (cbor.empty() || depth > max_depth) return false;
     const unsigned major = static_cast<unsigned char>(cbor.front()) >> 5U;
     const unsigned minor = static_cast<unsigned char>(cbor.front()) & 31U;
+    // A minor number below 24 is the count itself. From 24 on, it says how many bytes the count takes.
     const std::size_t width = minor < 24 ? 0 : 1U << (minor - 24);
     if (major == tag || width > 8 || width >= cbor.size()) return false;
     std::uint64_t count = width == 0 ? minor : 0;

@@ -14,7 +14,7 @@ namespace warpbench {
 /// Raise it with any change to the messages. `Hello` and the framing must stay as they are, so that the two sides can
 /// always tell that they disagree.
 constexpr int protocol_version = 3;
-/// Its runner can do all but profile.
+/// The oldest protocol that is still spoken. Its runner can do everything but profile.
 constexpr int oldest_protocol = 2;
 
 /// The runner's first message.
@@ -30,7 +30,7 @@ struct GpuList {
 };
 
 /// A kernel, and how to launch it.
-struct Contender {
+struct RunnableKernel {
     std::string cubin;
     std::string ptx{};  ///< for the driver to compile when the GPU cannot run the cubin
     Target target{};
@@ -42,13 +42,13 @@ using FileContents = std::map<std::string, std::string>;
 
 struct MeasureRequest {
     /// One, or A and B. Buffers that are equal on both sides are one and the same memory.
-    std::vector<Contender> sides{};
+    std::vector<RunnableKernel> sides{};
     std::vector<CacheState> caches{CacheState::cold};
     int gpu = 0;
-    int samples = 0;         ///< of each side; 0: as many as suit its length, or as a verdict needs
+    int samples = 0;         ///< for each side; 0 lets the runner choose
     double timeout_s = 60;   ///< for each launch of the checks, and for the samples of each cache state
     bool read_back = false;  ///< return the outputs as one launch leaves them
-    /// All that the launches name. One that the last request had is left empty: the runner still holds it.
+    /// Every file that the launches name. A file that the last request had is left empty, as the runner still holds it.
     FileContents files{};
 };
 
@@ -69,7 +69,8 @@ struct SideReply {
 /// The samples of one cache state.
 struct Series {
     CacheState cache = CacheState::cold;
-    std::vector<std::vector<double>> samples_us{};  ///< for each side. Of A and B, two in each block
+    /// One list for each side. With two sides, each block adds two samples to both lists.
+    std::vector<std::vector<double>> samples_us{};
     Clocks clocks{};
 };
 
@@ -78,7 +79,7 @@ struct MeasureReply {
     double resolution_us = 0;
     std::optional<double> copy_gigabytes_per_second{};
     std::vector<SideReply> sides{};
-    std::vector<Difference> b_against_a{};
+    std::vector<BufferDifference> b_against_a{};
     std::vector<Series> series{};
     bool is_final = false;  ///< if not, a fuller reply follows
 };
@@ -91,16 +92,18 @@ struct Heartbeat {};
 
 /// Asks for one launch under Nsight Compute. `Stage`s come before its answer, a `ProfileReply`.
 struct ProfileRequest {
-    MeasureRequest run{};          ///< of one side. Its files are all sent, and its time limit is for the whole
+    /// It has one side. All of its files are sent, and its time limit covers the whole profile.
+    MeasureRequest run{};
     double expected_us = 0;        ///< sets how often the warps are sampled
     std::string toolkit_folder{};  ///< one more place to look for ncu
 };
 
+/// Tells the user how far a profile has got.
 struct Stage {
     std::string text{};
 };
 
-/// What ncu made, unread.
+/// The report of ncu and two of its pages. The runner does not parse them.
 struct ProfileReply {
     std::string profiler{};  ///< its version
     std::string report{};    ///< the .ncu-rep file
@@ -118,6 +121,7 @@ struct Launched {};
 using Message = std::variant<Hello, ProbeRequest, GpuList, MeasureRequest, MeasureReply, Error, Cancel, Heartbeat,
                              ProfileRequest, Stage, ProfileReply, LaunchRequest, Launched>;
 
+/// Names the elements of a data file in `FileContents`. The key changes when the file does.
 std::string file_key(const DataFile& file, ScalarType type);
 
 /// A fault spoils a CUDA context for good, and a driver that did not start stays that way. So after such an error the
@@ -131,7 +135,8 @@ constexpr int restart_status = 75;
 /// A frame: "WARP", the length as 8 little-endian bytes, then the message in CBOR. Line feeds may lie between frames.
 std::string encode(const Message& message);
 
-/// Removes the first frame from `stream`. Nothing while it is incomplete; an error when it cannot become a message.
+/// Removes the first frame from `stream` and decodes it. Returns nothing while the frame is incomplete, and an error
+/// when it cannot become a message.
 Result<std::optional<Message>> take_message(std::string& stream);
 
 }  // namespace warpbench

@@ -1,18 +1,18 @@
 #pragma once
 
-#include "model/measurement.hpp"
-#include "support/error.hpp"
+#include "protocol/wire_enums.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <limits>
 #include <optional>
 #include <stdexcept>
+#include <type_traits>
 #include <variant>
 
 namespace warpbench {
 
-/// How a type goes into a message and comes out of one: as the library has it, but for those below.
+/// Says how a type is written into a message and read from one. The library decides, except for the types below.
 template <class T, class = void>
 struct WireForm : nlohmann::adl_serializer<T> {};
 
@@ -29,33 +29,32 @@ using WireValue = nlohmann::basic_json<std::map, std::vector, std::string, bool,
         NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_FROM, __VA_ARGS__))          \
     }
 
-template <class T>
-constexpr T highest = std::numeric_limits<T>::max();
-template <>
-inline constexpr auto highest<ErrorKind> = ErrorKind::counters_unsupported;
-template <>
-inline constexpr auto highest<ScalarType> = ScalarType::boolean;
-template <>
-inline constexpr auto highest<Fill> = Fill::file;
-template <>
-inline constexpr auto highest<CacheState> = CacheState::warm;
-template <>
-inline constexpr auto highest<LoadedAs> = LoadedAs::ptx_jit;
+/// Throws unless `in` is a whole number that fits in a `T`.
+template <class T, class Json>
+T read_whole_number(const Json& in) {
+    if (in.is_number_unsigned()) {
+        const std::uint64_t number = *in.template get_ptr<const std::uint64_t*>();
+        if (number <= static_cast<std::uint64_t>(std::numeric_limits<T>::max())) return static_cast<T>(number);
+    } else if (in.is_number_integer()) {
+        const std::int64_t number = *in.template get_ptr<const std::int64_t*>();
+        if (number >= static_cast<std::int64_t>(std::numeric_limits<T>::min())) return static_cast<T>(number);
+    }
+    throw std::out_of_range("a number is out of range");
+}
 
-/// A whole number or an enumerator must be in range. The library would cast any number, and enumerators index tables.
+/// A whole number must fit its type, and an enumerator must exist. The library would cast any number, and enumerators
+/// index tables.
 template <class T>
     requires(std::is_enum_v<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool>))
 struct WireForm<T> : nlohmann::adl_serializer<T> {
     template <class Json>
     static void from_json(const Json& in, T& value) {
-        static_assert(highest<T> != T{}, "an enumeration must name its highest value above");
-        const auto* natural = in.is_number_unsigned() ? in.template get_ptr<const std::uint64_t*>() : nullptr;
-        const auto* any = in.template get_ptr<const std::int64_t*>();
-        const bool fits = natural != nullptr
-                              ? *natural <= static_cast<std::uint64_t>(highest<T>)
-                              : any != nullptr && *any >= static_cast<std::int64_t>(std::numeric_limits<T>::min());
-        if (!fits) throw std::out_of_range("a number is out of range");
-        value = natural != nullptr ? static_cast<T>(*natural) : static_cast<T>(*any);
+        if constexpr (std::is_enum_v<T>) {
+            value = static_cast<T>(read_whole_number<std::underlying_type_t<T>>(in));
+            if (!is_enumerator(value)) throw std::out_of_range("a number is out of range");
+        } else {
+            value = read_whole_number<T>(in);
+        }
     }
 };
 
@@ -73,9 +72,14 @@ struct WireForm<std::optional<T>> {
         out = value ? WireValue(*value) : WireValue();
     }
     static void from_json(const WireValue& in, std::optional<T>& value) {
-        // Not get<T>(): to clang, a nested struct with initialisers is not default-constructible.
+        if (in.is_null()) {
+            value.reset();
+            return;
+        }
+        // `get<T>()` will not do, because to clang a nested struct with initialisers is not default-constructible.
         T held{};
-        value = in.is_null() ? std::nullopt : std::optional(std::move(in.get_to(held)));
+        in.get_to(held);
+        value = std::move(held);
     }
 };
 
@@ -89,7 +93,8 @@ struct WireForm<std::variant<Ts...>> {
         std::size_t index = 0;
         const auto wanted = in.at(0).get<std::size_t>();
         const auto read_if_wanted = [&]<class T>(std::type_identity<T>) {
-            if (index++ == wanted) value = in.at(1).get<T>();
+            if (index == wanted) value = in.at(1).get<T>();
+            ++index;
         };
         if (wanted >= sizeof...(Ts)) throw std::out_of_range("no such alternative");
         (read_if_wanted(std::type_identity<Ts>{}), ...);

@@ -1,11 +1,11 @@
 #include "report/json_report.hpp"
 
 #include "model/figures.hpp"
-#include "project/results_file.hpp"
-#include "report/check_report.hpp"
-#include "report/comparison_json.hpp"
-#include "report/profile_json.hpp"
-#include "report/timing_json.hpp"
+#include "report/check/check_report.hpp"
+#include "report/comparison/comparison_json.hpp"
+#include "report/profile/profile_json.hpp"
+#include "report/timing/timing_json.hpp"
+#include "results/results_file.hpp"
 
 namespace warpbench {
 namespace {
@@ -19,9 +19,9 @@ Json diagnostic_json(const Diagnostic& d) {
         {"package", null_if_unset(d.fix.package)}};
 }
 
-void add_build(Json& json, const Build& build, const Reading* reading) {
+void add_build(Json& json, const Build& build, const InspectionWithBlocks* inspected) {
     json.update(config_json(build));
-    const auto entry = [&](const Function& function) { return function_json(function, build, reading); };
+    const auto entry = [&](const Function& function) { return function_json(function, build, inspected); };
     json["kernels"] = list(build.kernels, entry);
     json["functions"] = list(build.functions, entry);
     json["constant_data_bytes"] = or_null(build.constant_data_bytes);
@@ -40,9 +40,9 @@ void add_origins(Json& json, const CommandReport& report) {
                         : Json();
     json["dropped_flags"] = list(
         report.dropped, [](const DroppedFlag& each) { return Json{{"flag", each.words}, {"reason", each.reason}}; });
-    for (const Reading& reading : report.more_targets) {
+    for (const InspectionWithBlocks& inspected : report.more_targets) {
         Json more;
-        add_build(more, *reading.inspection.build, &reading);
+        add_build(more, *inspected.inspection.build, &inspected);
         for (const char* key : {"kernels", "functions"})
             json[key].insert(json[key].end(), more[key].begin(), more[key].end());
         for (const char* key : {"arch", "nvcc_command", "constant_data_bytes", "global_data_bytes"}) json[key] = Json();
@@ -97,7 +97,7 @@ void add_toolkits(Json& json, const ToolkitSet& set) {
 
 void add_checkup(Json& json, const Checkup& checkup) {
     json["warpbench"] = WARPBENCH_VERSION;
-    json["checks"] = list(checkup.checks, [](const Check& check) {
+    json["checks"] = list(checkup.items, [](const CheckupItem& check) {
         return Json{{"id", check.id}, {"status", to_string(check.status)}, {"message", check.message}};
     });
     json["gpu"] = checkup.gpus.empty() ? Json() : gpu_json(checkup.gpus.front());
@@ -107,7 +107,7 @@ void add_checkup(Json& json, const Checkup& checkup) {
 
 Json breach_json(const CheckedKernel& kernel, const Breach& breach) {
     const auto number = [&breach](double value) {
-        return breach.figure == Guarded::occupancy ? Json(value) : Json(static_cast<std::int64_t>(value));
+        return breach.figure == GuardedFigure::occupancy ? Json(value) : Json(static_cast<std::int64_t>(value));
     };
     return {{"name", kernel.summary.name},
             {"display_name", kernel.summary.display_name},
@@ -135,14 +135,15 @@ void add_check(Json& json, const CheckOutcome& outcome) {
 
 }  // namespace
 
-std::string json_report(const CommandReport& report) {
-    Json json{{"schema", "warpbench." + report.command}, {"version", schema_version}};
+std::string json_report(std::string_view command, const CommandReport& report) {
+    const std::string schema = fmt::format("warpbench.{}", command);
+    Json json{{"schema", schema}, {"version", schema_version}};
     if (report.error) json["error"] = {{"kind", to_string(report.error->kind)}, {"message", report.error->message}};
-    if (report.build) add_build(json, *report.build, report.reading ? &*report.reading : nullptr);
+    if (report.build) add_build(json, *report.build, report.inspected ? &*report.inspected : nullptr);
     if (report.build) add_origins(json, report);
     if (report.log) add_log(json, *report.log);
     if (report.log_comparison) add_log_comparison(json, *report.log_comparison);
-    if (report.reading) json["caveats"] = report.reading->caveats;
+    if (report.inspected) json["caveats"] = report.inspected->caveats;
     if (report.occupancy) {
         json["arch"] = report.occupancy->first.name();
         json.update(occupancy_json(report.occupancy->second));
@@ -153,7 +154,7 @@ std::string json_report(const CommandReport& report) {
     if (report.measurements) json["measurements"] = list(*report.measurements, measurement_json);
     if (report.sweep) {
         json.update(Json::parse(results_json(*report.sweep)));
-        json["schema"] = "warpbench." + report.command;
+        json["schema"] = schema;
     }
     if (report.profiles) json["profiles"] = list(*report.profiles, profile_result_json);
     if (!report.stored_profiles.empty()) json["profiles"] = list(report.stored_profiles, profile_json);

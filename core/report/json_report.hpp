@@ -1,9 +1,9 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
-#include "experiment/doctor.hpp"
-#include "experiment/log_comparison.hpp"
-#include "report/profile_report.hpp"
+#include "compare/comparison.hpp"
+#include "compare/log_comparison.hpp"
+#include "doctor/doctor.hpp"
+#include "report/profile/profile_report.hpp"
 
 #include <optional>
 #include <span>
@@ -15,18 +15,18 @@ struct CheckOutcome;
 
 /// What a command has found out, which may be only part of what was asked when it then failed.
 struct CommandReport {
-    std::string command;
-    std::optional<Build> build{};
-    std::optional<Reading> reading{};
-    std::vector<Reading> more_targets{};  ///< of a compiled file
-    std::vector<Target> targets{};        ///< that the compiled file has, or that the flags offer
+    std::shared_ptr<const Build> build{};
+    std::optional<InspectionWithBlocks> inspected{};
+    std::vector<InspectionWithBlocks> more_targets{};  ///< The other targets of a compiled file or of a check.
+    std::vector<Target> targets{};                     ///< Those that the compiled file has, or that the flags offer.
     std::optional<ImportedConfig> imported{};
     std::vector<DroppedFlag> dropped{};
     std::optional<CompilerLog> log{};
     std::optional<LogComparison> log_comparison{};
     std::optional<Comparison> comparison{};
     std::optional<std::pair<Target, Occupancy>> occupancy{};
-    std::optional<std::string> emitted{};  ///< PTX, SASS, Markdown or TOML that was asked for with no file to put it in
+    /// PTX, SASS, Markdown or TOML that was asked for with no file to put it in.
+    std::optional<std::string> emitted{};
     std::optional<std::vector<Measurement>> measurements{};
     std::optional<SweepResults> sweep{};
     std::optional<std::vector<ProfileResult>> profiles{};
@@ -42,6 +42,6 @@ struct CommandReport {
 };
 
 /// The command line's JSON. Fields may be added, but never renamed or removed: see docs/command-line.md.
-std::string json_report(const CommandReport& report);
+std::string json_report(std::string_view command, const CommandReport& report);
 
 }  // namespace warpbench

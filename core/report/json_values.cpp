@@ -2,7 +2,7 @@
 
 #include "analysis/mix.hpp"
 #include "analysis/occupancy_steps.hpp"
-#include "experiment/kernel_summary.hpp"
+#include "inspect/kernel_summary.hpp"
 #include "model/figures.hpp"
 
 namespace warpbench {
@@ -14,16 +14,26 @@ Json mix_json(const Mix& mix) {
     return json;
 }
 
+Json next_step_json(const Occupancy& occupancy) {
+    const auto step = next_step(occupancy);
+    if (!step) return {};
+    return {{"fewer_registers", step->fewer_registers},
+            {"less_shared_bytes", step->less_shared_bytes},
+            {"more_blocks", step->more_blocks}};
+}
+
 void add_code(Json& json, const Function& function, const Inspection& inspection) {
     const SassCode* code = inspection.sass ? inspection.sass->code_named(function.name) : nullptr;
-    json["mix"] = json["loops"] = Json();
+    json["loops"] = Json();
+    json["mix"] = Json();
     if (code == nullptr) return;
     const Listing& listing = inspection.sass->listing;
     const auto file = listing.file_index(inspection.build->snapshot.path.string());
     json["mix"] = mix_json(mix_of(*code));
     json["loops"] = list(loop_mixes(*code), [&](const LoopMix& loop) {
+        const int line = file ? listing.line_in(*code->instructions[loop.closing].row, *file) : 0;
         return Json{{"address", code->instructions[loop.header].row->address},
-                    {"line", null_if_unset(file ? listing.line_in(*code->instructions[loop.closing].row, *file) : 0)},
+                    {"line", null_if_unset(line)},
                     {"depth", loop.depth},
                     {"instructions", loop.mix.total},
                     {"mix", mix_json(loop.mix)}};
@@ -32,30 +42,30 @@ void add_code(Json& json, const Function& function, const Inspection& inspection
 
 }  // namespace
 
-Json function_json(const Function& function, const Build& build, const Reading* reading) {
+Json function_json(const Function& function, const Build& build, const InspectionWithBlocks* inspected) {
     Json json{{"name", function.name}, {"display_name", function.display_name}, {"arch", build.config.target.name()}};
     for (const auto& column : figure_columns) json[std::string(column.key)] = or_null(function.resources.*column.field);
     if (!function.module.empty()) json["module"] = function.module;
-    const bool kernel = build.is_kernel(function);
-    if (kernel) {
+    const bool is_kernel = build.is_kernel(function);
+    if (is_kernel) {
         json["cumulative_stack_bytes"] = or_null(function.resources.cumulative_stack_bytes);
         json["parameter_bytes"] = function.parameter_bytes;
     } else {
         json["kernel"] = null_if_unset(function.inside);
     }
-    json["findings"] =
-        reading != nullptr && function.inside.empty() ? list(reading->findings(function), finding_json) : Json::array();
-    if (reading == nullptr) return json;
-    if (kernel) {
-        const CalleeUse callees = callee_use(build, function, *reading->inspection.ptx);
+    json["findings"] = Json::array();
+    if (inspected == nullptr) return json;
+    if (function.inside.empty()) json["findings"] = list(inspected->findings(function), finding_json);
+    if (is_kernel) {
+        const CalleeUse callees = callee_use(build, function, *inspected->inspection.ptx);
         json.update({{"callee_spill_bytes", callees.spill_bytes},
                      {"callee_stack_bytes", callees.stack_bytes},
                      {"callee_registers", callees.registers}});
-        const auto occupancy = reading->occupancy(function);
+        const auto occupancy = inspected->occupancy(function);
         json["occupancy"] = occupancy ? occupancy_json(*occupancy) : Json();
-        if (occupancy) json["occupancy"]["block_from"] = to_string(reading->shape_of(function)->origin);
+        if (occupancy) json["occupancy"]["block_from"] = to_string(inspected->shape_of(function)->origin);
     }
-    add_code(json, function, reading->inspection);
+    add_code(json, function, inspected->inspection);
     return json;
 }
 
@@ -104,7 +114,6 @@ Json occupancy_json(const Occupancy& occupancy) {
     Json allowed = Json::object();
     for (const auto limiter : all_limiters)
         allowed[std::string(to_string(limiter))] = or_null(occupancy.blocks_by(limiter));
-    const auto step = next_step(occupancy);
     return {{"block", usage.threads},
             {"registers", usage.registers},
             {"static_shared_bytes", usage.static_shared_bytes},
@@ -116,10 +125,7 @@ Json occupancy_json(const Occupancy& occupancy) {
             {"occupancy", occupancy.fraction()},
             {"limiters", list(occupancy.limiters(), [](Limiter limiter) { return to_string(limiter); })},
             {"blocks_allowed_by", allowed},
-            {"next_step", step ? Json{{"fewer_registers", step->fewer_registers},
-                                      {"less_shared_bytes", step->less_shared_bytes},
-                                      {"more_blocks", step->more_blocks}}
-                               : Json()},
+            {"next_step", next_step_json(occupancy)},
             {"remarks", occupancy_remarks(occupancy)}};
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
+#include "inspect/inspection.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -26,9 +26,9 @@ Json list(const Range& items, Convert convert) {
     return array;
 }
 
-/// With no `reading`, it has no findings.
-Json function_json(const Function& function, const Build& build, const Reading* reading);
-/// The source, the config and the tools.
+/// Describes a kernel or a device function. When `inspected` is null, its list of findings is empty.
+Json function_json(const Function& function, const Build& build, const InspectionWithBlocks* inspected);
+/// Describes the source, the config and the tools of a build.
 Json config_json(const Build& build);
 Json tools_json(std::span<const Tool> tools);
 Json evidence_json(const Evidence& evidence);

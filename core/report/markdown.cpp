@@ -7,12 +7,15 @@
 
 namespace warpbench {
 
-std::string escaped(std::string_view text) {
+std::string markdown_escaped(std::string_view text) {
     std::string safe;
     char previous = ' ';
     for (const char c : printable(text)) {
-        if (contains("\\`*[]<>|&~", {&c, 1}) || (c == '_' && !is_letter(previous) && !is_digit(previous))) safe += '\\';
-        safe += previous = c;
+        // An underscore inside a word starts no emphasis.
+        const bool may_emphasise = c == '_' && !is_letter(previous) && !is_digit(previous);
+        if (may_emphasise || contains("\\`*[]<>|&~", {&c, 1})) safe += '\\';
+        safe += c;
+        previous = c;
     }
     return safe;
 }

@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-/// Text that Markdown shows as it is.
+/// Quotes text so that Markdown shows it as it is.
 namespace warpbench {
 
-std::string escaped(std::string_view text);
+std::string markdown_escaped(std::string_view text);
 std::string code_span(std::string_view text);
-/// `body` ends with a line feed.
+/// Makes a code block. `body` must end with a line feed.
 std::string fenced(std::string_view language, const std::string& body);
 
 }  // namespace warpbench

@@ -5,26 +5,29 @@
 
 #include <nlohmann/json.hpp>
 
+#include <limits>
+#include <stdexcept>
 #include <utility>
 
-/// What the parts of a results file share. Only core/project includes this.
-namespace warpbench::results {
+/// What the readers and writers of a results file share. Only core/results includes this.
+namespace warpbench {
 
 using Json = nlohmann::ordered_json;
 
-/// The file's object, if it is one of a version that can be read.
-Result<Json> parse_object(std::string_view text, const fs::path& path);
-std::string to_text(const Json& object);
+/// Parses a results file. Fails if the text is not one, or has a version that this release cannot read.
+Result<Json> parse_results_object(std::string_view text, const fs::path& path);
+std::string results_object_text(const Json& object);
 
-constexpr std::uint64_t max_bytes = 256 * mebibyte;
+constexpr std::uint64_t max_results_bytes = 256 * mebibyte;
 
-struct Damage : std::runtime_error {
+/// Thrown by `FieldReader` for a value that the JSON library would accept and a results file must not have.
+struct DamagedField : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-// Each record's fields are listed once, for a Writer or a Reader to go through.
+// Each record's fields are listed once, in a function such as `gpu_fields` that takes a FieldWriter or a FieldReader.
 
-struct Writer {
+struct FieldWriter {
     template <class T>
     void operator()(std::string_view key, const T& value) {
         json[std::string(key)] = value;
@@ -37,8 +40,9 @@ struct Writer {
     void operator()(std::string_view key, CacheState value) { (*this)(key, to_string(value)); }
     void operator()(std::string_view key, LoadedAs value) { (*this)(key, to_string(value)); }
     void operator()(std::string_view key, const Parameters& values) {
-        Json& object = json[std::string(key)] = Json::object();
+        Json object = Json::object();
         for (const auto& [name, value] : values) object[name] = std::visit([](auto each) { return Json(each); }, value);
+        json[std::string(key)] = std::move(object);
     }
 
     template <class T>
@@ -49,21 +53,24 @@ struct Writer {
     Json json = Json::object();
 };
 
-struct Reader {
+struct FieldReader {
     template <class T>
     void operator()(std::string_view key, T& value) const {
         const Json& given = json.at(std::string(key));
         if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-            // The library would cast any number, in silence.
+            // The library would silently cast any number to T.
             if (!given.is_number_unsigned() || !std::in_range<T>(given.get<std::uint64_t>()))
-                throw Damage(
+                throw DamagedField(
                     fmt::format("'{}' must be a whole number from 0 to {}", key, std::numeric_limits<T>::max()));
         }
         value = given.get<T>();
     }
     template <class T>
     void operator()(std::string_view key, std::optional<T>& value) const {
-        if (!json.value(std::string(key), Json()).is_null()) (*this)(key, value.emplace());
+        if (json.value(std::string(key), Json()).is_null()) return;
+        T given{};
+        (*this)(key, given);
+        value = std::move(given);
     }
     void operator()(std::string_view key, Target& value) const { value = Target::parse(text(key)).value(); }
     void operator()(std::string_view key, CacheState& value) const {
@@ -74,10 +81,10 @@ struct Reader {
     }
     void operator()(std::string_view key, Parameters& values) const {
         const Json& object = json.at(std::string(key));
-        if (!object.is_object()) throw Damage(fmt::format("'{}' must be an object", key));
+        if (!object.is_object()) throw DamagedField(fmt::format("'{}' must be an object", key));
         for (const auto& [name, value] : object.items()) {
             if (!value.is_number() || (value.is_number_unsigned() && value.get<std::int64_t>() < 0))
-                throw Damage(fmt::format("the parameter '{}' must be a number of 64 bits", name));
+                throw DamagedField(fmt::format("the parameter '{}' must be a number of 64 bits", name));
             values[name] = value.is_number_float() ? Number(value.get<double>()) : Number(value.get<std::int64_t>());
         }
     }
@@ -102,4 +109,4 @@ void gpu_fields(auto& gpu, auto&& field) {
     field("index", gpu.index);
 }
 
-}  // namespace warpbench::results
+}  // namespace warpbench

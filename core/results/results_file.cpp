@@ -1,19 +1,17 @@
-#include "project/results_file.hpp"
+#include "results/results_file.hpp"
 
 #include "model/figures.hpp"
+#include "parse/json_check.hpp"
 #include "parse/names.hpp"
-#include "project/json_check.hpp"
-#include "project/result_fields.hpp"
 #include "project/sweep_table.hpp"
+#include "results/result_fields.hpp"
 #include "support/text.hpp"
 
 namespace warpbench {
 namespace {
 
-using namespace results;
-
 constexpr int results_version = 1;
-constexpr const char* schema = "warpbench.sweep";
+constexpr const char* results_schema = "warpbench.sweep";
 
 void resource_fields(auto& kernel, auto&& field) {
     for (const auto& column : figure_columns) field(column.key, kernel.resources.*column.field);
@@ -57,9 +55,9 @@ void time_fields(auto& time, auto&& field) {
     field.unless_empty("unwritten", time.unwritten);
 }
 
-void point_fields(auto& point, auto&& field) {
+void point_fields(auto& point, std::string& status, auto&& field) {
     field("at", point.at);
-    field("status", point.status);
+    field("status", status);
     field("reason", point.reason);
     field("config", point.config);
     field("flags", point.flags);
@@ -80,58 +78,74 @@ Json number_or_text(const std::string& text) {
 }
 
 Json point_json(const SweepPoint& point) {
-    // For scripts: the same as `at`, which alone is read back.
-    Writer out{{{"toolkit", point.at.at(axis::toolkit)},
-                {"arch", point.at.at(axis::target)},
-                {"maxrregcount", nullptr},
-                {"defines", Json::object()},
-                {"params", Json::object()}}};
+    // These fields repeat `at` in a form that suits scripts. Only `at` is read back.
+    FieldWriter out{{{"toolkit", point.at.at(axis::toolkit)},
+                     {"arch", point.at.at(axis::target)},
+                     {"maxrregcount", nullptr},
+                     {"defines", Json::object()},
+                     {"params", Json::object()}}};
     for (const auto& [key, value] : point.at) {
         if (key == axis::register_cap && value != axis::no_cap) out.json[key] = number_or_text(value);
         if (key.starts_with(axis::define)) out.json["defines"][axis::title(key)] = value;
         if (key.starts_with(axis::parameter)) out.json["params"][axis::title(key)] = number_or_text(value);
     }
-    point_fields(point, out);
-    out.json["kernels"] = out.json["measurements"] = Json::array();
+    std::string status(point.status_name());
+    point_fields(point, status, out);
+    out.json["measurements"] = Json::array();
+    out.json["kernels"] = Json::array();
     for (const SweptKernel& kernel : point.kernels) {
-        Writer each{{{"arch", out.json["arch"]}, {"findings", nullptr}}};
+        FieldWriter each{{{"arch", out.json["arch"]}, {"findings", nullptr}}};
         kernel_fields(kernel, each);
         out.json["kernels"].push_back(each.json);
     }
     if (point.time) {
-        Writer gpu;
+        FieldWriter gpu;
         gpu_fields(point.time->gpu, gpu);
-        Writer time{{{"gpu", gpu.json}, {"arch", out.json["arch"]}}};
+        FieldWriter time{{{"gpu", gpu.json}, {"arch", out.json["arch"]}}};
         time_fields(*point.time, time);
         out.json["measurements"].push_back(time.json);
     }
     return out.json;
 }
 
+/// Throws unless these are coordinates that a sweep could have made. A file may hold anything.
+void require_valid_coordinates(const Coordinates& at) {
+    for (const auto& [key, value] : at) {
+        if (!make_axis(key, {&value, 1})) throw std::invalid_argument(key);
+    }
+    if (!at.contains(axis::toolkit)) throw std::invalid_argument(axis::toolkit);
+    if (!Target::parse(at.at(axis::target))) throw std::invalid_argument(axis::target);
+}
+
 SweepPoint point_from(const Json& json) {
     SweepPoint point;
-    point_fields(point, Reader{json});
-    // A file is not to be trusted to hold only what a sweep could.
-    for (const auto& [key, value] : point.at) make_axis(key, {&value, 1}).value();
-    std::ignore = point.at.at(axis::toolkit);
-    Target::parse(point.at.at(axis::target)).value();
-    for (const Json& kernel : json.at("kernels")) kernel_fields(point.kernels.emplace_back(), Reader{kernel});
-    for (const Json& time : json.at("measurements")) {
-        time_fields(point.time.emplace(), Reader{time});
-        gpu_fields(point.time->gpu, Reader{time.at("gpu")});
+    std::string status;
+    point_fields(point, status, FieldReader{json});
+    point.set_status_by_name(status);
+    require_valid_coordinates(point.at);
+    for (const Json& stored : json.at("kernels")) {
+        SweptKernel kernel;
+        kernel_fields(kernel, FieldReader{stored});
+        point.kernels.push_back(std::move(kernel));
+    }
+    for (const Json& stored : json.at("measurements")) {
+        SweptTime time;
+        time_fields(time, FieldReader{stored});
+        gpu_fields(time.gpu, FieldReader{stored.at("gpu")});
+        point.time = std::move(time);
     }
     return point;
 }
 
-/// The kernels of a command's report, as a point for each target.
+/// Reads the kernels of a command's report, as a point for each target.
 SweepResults results_of_report(const Json& json) {
     SweepResults results;
     for (const Json& each : json.at("kernels")) {
-        const Reader field{each};
+        const FieldReader field{each};
         SweptKernel kernel{field.text("name"), field.text("display_name"), short_name(field.text("display_name"))};
         resource_fields(kernel, field);
         if (const Json occupancy = each.value("occupancy", Json()); !occupancy.is_null())
-            Reader{occupancy}("occupancy", kernel.occupancy);
+            FieldReader{occupancy}("occupancy", kernel.occupancy);
         const std::string toolkit = json.at("toolkit").is_null() ? "" : json.at("toolkit");
         const std::string target = Target::parse(field.text("arch")).value().name();
         if (results.points.empty() || results.points.back().at.at(axis::target) != target)
@@ -144,25 +158,25 @@ SweepResults results_of_report(const Json& json) {
 }  // namespace
 
 std::string results_json(const SweepResults& results) {
-    Json json{{"schema", schema},           {"version", results_version}, {"source", results.source},
+    Json json{{"schema", results_schema},   {"version", results_version}, {"source", results.source},
               {"sweep", results.spec.name}, {"axes", Json::object()},     {"complete", results.is_complete},
               {"points", Json::array()}};
-    Writer more;
+    FieldWriter more;
     spec_fields(results.spec, more);
     json.update(more.json);
     for (const SweepAxis& each : results.spec.axes) json["axes"][each.key] = each.values;
     for (const SweepPoint& point : results.points) json["points"].push_back(point_json(point));
-    return results::to_text(json);
+    return results_object_text(json);
 }
 
-std::string results::to_text(const Json& object) {
+std::string results_object_text(const Json& object) {
     return object.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-Result<Json> results::parse_object(std::string_view text, const fs::path& path) {
+Result<Json> parse_results_object(std::string_view text, const fs::path& path) {
     WB_CHECK(check_json(text, path));
     Json json = Json::parse(text, nullptr, false);
-    if (!json.is_object() || json.value("schema", Json()) != schema)
+    if (!json.is_object() || json.value("schema", Json()) != results_schema)
         return fail(ErrorKind::bad_input, "{} is not a results file of Warpbench's", path.string());
     if (!json.value("version", Json()).is_number_integer())
         return fail(ErrorKind::bad_input, "{} is damaged: 'version' must be a whole number", path.string());
@@ -175,40 +189,44 @@ Result<Json> results::parse_object(std::string_view text, const fs::path& path) 
 }
 
 Result<SweepResults> parse_results(std::string_view text, const fs::path& path) {
-    WB_TRY(json, parse_object(text, path));
+    WB_TRY(json, parse_results_object(text, path));
     SweepResults results;
+    const auto damaged = [&](std::string_view why) {
+        return fail(ErrorKind::bad_input, "{} is damaged at point {}: {}", path.string(), results.points.size() + 1,
+                    why);
+    };
     try {
         results = {.source = json.at("source"), .spec = {json.at("sweep")}, .is_complete = json.at("complete")};
-        spec_fields(results.spec, Reader{json});
+        spec_fields(results.spec, FieldReader{json});
         for (const auto& [key, values] : json.at("axes").items()) results.spec.axes.push_back({key, values});
         for (const Json& point : json.at("points")) results.points.push_back(point_from(point));
     } catch (const Json::exception& error) {
-        return fail(ErrorKind::bad_input, "{} is damaged at point {}: {}", path.string(), results.points.size() + 1,
-                    printable(after(error.what(), "] ")));
-    } catch (const Damage& error) {
-        return fail(ErrorKind::bad_input, "{} is damaged at point {}: {}", path.string(), results.points.size() + 1,
-                    error.what());
+        return damaged(printable(after(error.what(), "] ")));
+    } catch (const DamagedField& error) {
+        return damaged(error.what());
     } catch (const std::exception&) {
-        return fail(ErrorKind::bad_input, "{} is damaged at point {}: its place in the sweep is not one", path.string(),
-                    results.points.size() + 1);
+        return damaged("its place in the sweep is not one");
     }
     return results;
 }
 
 Result<SweepResults> load_results(const fs::path& path) {
-    WB_TRY(content, read_text_file(path, max_bytes));
+    WB_TRY(content, read_text_file(path, max_results_bytes));
     return parse_results(content.text, path);
 }
 
 Result<SweepResults> load_baseline(const fs::path& path) {
-    WB_TRY(content, read_text_file(path, max_bytes));
+    WB_TRY(content, read_text_file(path, max_results_bytes));
     WB_CHECK(check_json(content.text, path));
     Json json = Json::parse(content.text, nullptr, false);
     if (!json.is_object()) return parse_results(content.text, path);
-    const Json kind = std::exchange(json["schema"], schema);
-    if (kind != "warpbench.build" && kind != "warpbench.check")
-        return parse_results(kind == "warpbench.results" ? results::to_text(json) : content.text, path);
-    WB_CHECK(parse_object(results::to_text(json), path));
+    // What a command printed has a schema of its own. Under that of a results file, its version is checked as usual.
+    const Json given_schema = json.value("schema", Json());
+    json["schema"] = results_schema;
+    if (given_schema == "warpbench.results") return parse_results(results_object_text(json), path);
+    if (given_schema != "warpbench.build" && given_schema != "warpbench.check")
+        return parse_results(content.text, path);
+    WB_CHECK(parse_results_object(results_object_text(json), path));
     try {
         return results_of_report(json);
     } catch (const std::exception&) {

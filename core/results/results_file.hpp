@@ -7,15 +7,15 @@ namespace warpbench {
 
 constexpr std::string_view results_suffix = ".results.json";
 
-/// What `sweep --json` prints, and what a results file holds.
+/// Writes what `sweep --json` prints, which is also what a results file holds.
 std::string results_json(const SweepResults& results);
 
 Result<SweepResults> parse_results(std::string_view text, const fs::path& path);
 Result<SweepResults> load_results(const fs::path& path);
-/// A results file, or what `build`, `check` or `results` printed with --json.
+/// Reads a results file, or what `build`, `check` or `results` printed with --json.
 Result<SweepResults> load_baseline(const fs::path& path);
 
-/// Where the results of a project's sweep are looked for: NAME.SWEEP.results.json, beside the source.
+/// Returns where the results of a project's sweep are looked for: NAME.SWEEP.results.json, beside the source.
 fs::path results_path_for(const fs::path& source, std::string_view sweep);
 
 }  // namespace warpbench

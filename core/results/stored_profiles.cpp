@@ -1,13 +1,11 @@
-#include "project/stored_profiles.hpp"
+#include "results/stored_profiles.hpp"
 
-#include "project/result_fields.hpp"
-#include "project/results_file.hpp"
+#include "results/result_fields.hpp"
+#include "results/results_file.hpp"
 #include "support/text.hpp"
 
 namespace warpbench {
 namespace {
-
-using namespace results;
 
 void profile_fields(auto& profile, auto&& field) {
     field("kernel", profile.kernel);
@@ -44,7 +42,7 @@ void summary_fields(auto& summary, auto&& field) {
 }
 
 Json instruction_json(std::uint32_t address, const Counters& counters) {
-    Writer out{{{"address", address}}};
+    FieldWriter out{{{"address", address}}};
     for (const CounterField& field : counter_fields) out.unless_empty(field.key, counters.*field.member);
     for (const StallFacts& each : all_stalls) {
         if (counters.of(each.stall) > 0) out.json["stalls"][std::string(each.key)] = counters.of(each.stall);
@@ -54,51 +52,52 @@ Json instruction_json(std::uint32_t address, const Counters& counters) {
 
 Counters counters_from(const Json& json) {
     Counters counters;
-    for (const CounterField& field : counter_fields) Reader{json}.unless_empty(field.key, counters.*field.member);
+    for (const CounterField& field : counter_fields) FieldReader{json}.unless_empty(field.key, counters.*field.member);
     const Json stalls = json.value("stalls", Json::object());
-    if (!stalls.is_object()) throw Damage("'stalls' must be an object");
+    if (!stalls.is_object()) throw DamagedField("'stalls' must be an object");
     for (const auto& [key, value] : stalls.items()) {
         std::uint64_t samples = 0;
-        Reader{stalls}(key, samples);
-        // A later release may know more reasons.
+        FieldReader{stalls}(key, samples);
+        // A later release may know more reasons for a stall. Those count as `other`.
         const auto* known = std::ranges::find(all_stalls, key, &StallFacts::key);
         counters.of(known != all_stalls.end() ? known->stall : Stall::other) += samples;
     }
     return counters;
 }
 
-Json profile_json(const Profile& profile) {
-    Writer out;
-    Writer gpu;
-    Writer summary;
+Json stored_profile_json(const Profile& profile) {
+    FieldWriter out;
+    FieldWriter gpu;
+    FieldWriter summary;
     profile_fields(profile, out);
     gpu_fields(profile.gpu, gpu);
     summary_fields(profile.summary, summary);
     out.json.update({{"gpu", gpu.json}, {"summary", summary.json}, {"instructions", Json::object()}});
     for (const auto& [name, instructions] : profile.code) {
-        Json& list = out.json["instructions"][name] = Json::array();
+        Json list = Json::array();
         for (const auto& [address, counters] : instructions) list.push_back(instruction_json(address, counters));
+        out.json["instructions"][name] = std::move(list);
     }
     return out.json;
 }
 
 const Json& object_at(const Json& json, const char* key) {
-    if (!json.at(key).is_object()) throw Damage(fmt::format("'{}' must be an object", key));
+    if (!json.at(key).is_object()) throw DamagedField(fmt::format("'{}' must be an object", key));
     return json.at(key);
 }
 
 Profile profile_from(const Json& json) {
     Profile profile;
-    profile_fields(profile, Reader{json});
-    gpu_fields(profile.gpu, Reader{json.at("gpu")});
-    summary_fields(profile.summary, Reader{object_at(json, "summary")});
+    profile_fields(profile, FieldReader{json});
+    gpu_fields(profile.gpu, FieldReader{json.at("gpu")});
+    summary_fields(profile.summary, FieldReader{object_at(json, "summary")});
     for (const auto& [name, instructions] : object_at(json, "instructions").items()) {
-        if (!instructions.is_array()) throw Damage("a function's instructions must be a list");
+        if (!instructions.is_array()) throw DamagedField("a function's instructions must be a list");
         for (const Json& instruction : instructions) {
             std::uint32_t address = 0;
-            Reader{instruction}("address", address);
-            if (!profile.code[name].emplace(address, counters_from(instruction)).second)
-                throw Damage(fmt::format("address {} is there twice", address));
+            FieldReader{instruction}("address", address);
+            const bool is_new = profile.code[name].emplace(address, counters_from(instruction)).second;
+            if (!is_new) throw DamagedField(fmt::format("address {} is there twice", address));
         }
     }
     return profile;
@@ -116,7 +115,7 @@ Result<std::vector<Profile>> profiles_in(const Json& object, const fs::path& pat
         for (const Json& each : object["profiles"]) profiles.push_back(profile_from(each));
     } catch (const Json::exception& error) {
         return damaged(after(error.what(), "] "));
-    } catch (const Damage& error) {
+    } catch (const DamagedField& error) {
         return damaged(error.what());
     } catch (const std::exception&) {
         return damaged("'arch' names no target");
@@ -127,40 +126,41 @@ Result<std::vector<Profile>> profiles_in(const Json& object, const fs::path& pat
 }  // namespace
 
 std::string profile_record(const Profile& profile) {
-    return results::to_text(profile_json(profile));
+    return results_object_text(stored_profile_json(profile));
 }
 
 Result<std::vector<Profile>> parse_profiles(std::string_view text, const fs::path& path) {
-    WB_TRY(object, parse_object(text, path));
+    WB_TRY(object, parse_results_object(text, path));
     return profiles_in(object, path);
 }
 
 Result<std::vector<Profile>> load_profiles(const fs::path& path) {
-    WB_TRY(content, read_text_file(path, max_bytes));
+    WB_TRY(content, read_text_file(path, max_results_bytes));
     return parse_profiles(content.text, path);
 }
 
 Result<std::string> with_profiles(std::string_view text, const fs::path& path, const std::string& source,
                                   std::span<const Profile> added) {
-    WB_TRY(object, parse_object(text.empty() ? results_json({.source = source, .is_complete = true}) : text, path));
+    WB_TRY(object,
+           parse_results_object(text.empty() ? results_json({.source = source, .is_complete = true}) : text, path));
     WB_TRY(profiles, profiles_in(object, path));
     Json& list = object["profiles"];
     if (list.is_null()) list = Json::array();
     for (const Profile& profile : added) {
-        // The others stay as they are written, with any fields of a later release.
+        // The list is edited in place, so that the other profiles keep any fields of a later release.
         for (std::size_t i = profiles.size(); i-- > 0;) {
             if (!profiles[i].is_replaced_by(profile)) continue;
             list.erase(i);
             profiles.erase(profiles.begin() + static_cast<std::ptrdiff_t>(i));
         }
-        list.push_back(profile_json(profile));
+        list.push_back(stored_profile_json(profile));
         profiles.push_back(profile);
     }
-    return results::to_text(object);
+    return results_object_text(object);
 }
 
 Result<> add_profiles(const fs::path& path, const std::string& source, std::span<const Profile> added) {
-    WB_TRY(content, is_file(path) ? read_text_file(path, max_bytes) : DecodedText{});
+    WB_TRY(content, is_file(path) ? read_text_file(path, max_results_bytes) : DecodedText{});
     WB_TRY(text, with_profiles(content.text, path, source, added));
     return write_file(path, text);
 }

@@ -2,6 +2,9 @@
 
 #include "stats/summary.hpp"
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -9,13 +12,14 @@ namespace warpbench {
 namespace {
 
 template <class T>
-T element(std::string_view bytes, std::size_t index) {
+T element_at(std::string_view bytes, std::size_t index) {
     std::array<char, sizeof(T)> raw{};
     std::memcpy(raw.data(), bytes.data() + (index * sizeof raw), sizeof raw);
     return std::bit_cast<T>(raw);
 }
 
-/// Neighbouring values of a type get neighbouring numbers. Both zeros get the same.
+/// Numbers the values of a type in order, so that the difference of two ranks is their distance in ULPs. Both zeros get
+/// the same rank.
 template <class T>
 std::uint64_t rank_of(T value) {
     constexpr std::uint64_t middle = 1ULL << 63U;
@@ -38,7 +42,7 @@ Number number_of(T value) {
 }
 
 double default_relative(ScalarType type) {
-    // For the 16-bit types, two steps.
+    // The 16-bit types may be off by two steps.
     if (type == ScalarType::f16) return 2e-3;
     if (type == ScalarType::bf16) return 1.6e-2;
     return type == ScalarType::f32 ? 1e-4 : 1e-10;
@@ -47,11 +51,12 @@ double default_relative(ScalarType type) {
 template <class T>
 Tolerance default_tolerance(ScalarType type, std::string_view wanted) {
     if (!is_floating(type)) return {};
-    // An odd step, so that it does not fall in with the rows of a matrix.
     const std::size_t count = wanted.size() / sizeof(T);
+    // The step is odd, so that it does not fall in with the rows of a matrix.
+    const std::size_t step = (count / 4096) | 1U;
     std::vector<double> sizes;
-    for (std::size_t i = 0; i < count; i += (count / 4096) | 1U) {
-        const double size = std::abs(static_cast<double>(element<T>(wanted, i)));
+    for (std::size_t i = 0; i < count; i += step) {
+        const double size = std::abs(static_cast<double>(element_at<T>(wanted, i)));
         if (std::isfinite(size) && size > 0) sizes.push_back(size);
     }
     return {default_relative(type) * summarize(sizes).median, default_relative(type)};
@@ -59,11 +64,12 @@ Tolerance default_tolerance(ScalarType type, std::string_view wanted) {
 
 /// Notes the errors of one element, and says whether it passes.
 template <class T>
-bool judge(T got, T wanted, Difference& found) {
-    const auto [x, y] = std::pair(static_cast<double>(got), static_cast<double>(wanted));
+bool check_element(T got, T wanted, BufferDifference& found) {
+    const auto x = static_cast<double>(got);
+    const auto y = static_cast<double>(wanted);
     if (!std::isfinite(x) || !std::isfinite(y)) {
         const bool same = x == y || (std::isnan(x) && std::isnan(y));
-        found.shared_non_finite += same ? 1 : 0;
+        if (same) ++found.shared_non_finite;
         return same;
     }
     const std::uint64_t ulps = std::max(rank_of(got), rank_of(wanted)) - std::min(rank_of(got), rank_of(wanted));
@@ -78,15 +84,18 @@ bool judge(T got, T wanted, Difference& found) {
 
 }  // namespace
 
-Difference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
-                            const std::optional<Tolerance>& tolerance) {
+BufferDifference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
+                                  const std::optional<Tolerance>& tolerance) {
     return visit_scalar_type(type, [&]<class T>(T) {
-        Difference found{.type = type, .elements = wanted.size() / sizeof(T)};
+        BufferDifference found{.type = type, .elements = wanted.size() / sizeof(T)};
         found.tolerance = tolerance ? *tolerance : default_tolerance<T>(type, wanted);
         if (std::is_integral_v<T>) found.tolerance = {.ulps = found.tolerance.ulps};
         for (std::size_t i = 0; i < found.elements; ++i) {
-            const auto [x, y] = std::pair(element<T>(got, i), element<T>(wanted, i));
-            if (!judge(x, y, found) && found.bad++ == 0) found.first_bad = {i, number_of(x), number_of(y)};
+            const T got_element = element_at<T>(got, i);
+            const T wanted_element = element_at<T>(wanted, i);
+            if (check_element(got_element, wanted_element, found)) continue;
+            if (found.bad == 0) found.first_bad = {i, number_of(got_element), number_of(wanted_element)};
+            ++found.bad;
         }
         return found;
     });

@@ -4,10 +4,10 @@
 
 namespace warpbench {
 
-/// Compares two arrays of the same length. With no tolerance, integers must be equal, and floats get their type's
-/// relative one and that share of the typical wanted value as the absolute one: a sum taken in another order is off
-/// by a share of its terms, however near to 0 it ends.
-Difference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
-                            const std::optional<Tolerance>& tolerance);
+/// Compares two arrays of the same length. When no tolerance is given, integers must be equal. Floats then get their
+/// type's relative tolerance, and that share of the typical wanted value as the absolute one, because a sum taken in
+/// another order is off by a share of its terms, however near to 0 it ends.
+BufferDifference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
+                                  const std::optional<Tolerance>& tolerance);
 
 }  // namespace warpbench

@@ -12,10 +12,11 @@ namespace {
 constexpr double overall_risk = 0.01;
 constexpr double least_margin = 0.01;
 
-SpeedVerdict judge(Interval ratio, double margin) {
+SpeedVerdict verdict_for(Interval ratio, double margin) {
     if (ratio.high < 1 - margin) return SpeedVerdict::faster;
     if (ratio.low > 1 + margin) return SpeedVerdict::slower;
-    return ratio.low >= 1 - margin && ratio.high <= 1 + margin ? SpeedVerdict::equivalent : SpeedVerdict::inconclusive;
+    if (ratio.low >= 1 - margin && ratio.high <= 1 + margin) return SpeedVerdict::equivalent;
+    return SpeedVerdict::inconclusive;
 }
 
 }  // namespace
@@ -42,7 +43,8 @@ SpeedRatio speed_ratio(std::span<const double> a_us, std::span<const double> b_u
     SpeedRatio ratio{.margin = least_margin, .blocks = std::min(a_us.size(), b_us.size()) / 2};
     if (ratio.blocks == 0) return ratio;
     const auto* beyond = std::ranges::upper_bound(block_counts, ratio.blocks);
-    if (beyond != block_counts.begin()) ratio.blocks = *std::prev(beyond);
+    const bool has_enough_blocks = beyond != block_counts.begin();
+    if (has_enough_blocks) ratio.blocks = *std::prev(beyond);
 
     // A time of 0 has no logarithm, and only means less than the timer can tell.
     const auto log_of = [](double time) { return std::log(std::max(time, 1e-3)); };
@@ -52,11 +54,11 @@ SpeedRatio speed_ratio(std::span<const double> a_us, std::span<const double> b_u
     std::ranges::sort(logs);
     ratio.median = std::exp(summarize(logs).median);
     ratio.margin = std::max(least_margin, resolution_us / std::max(summarize(a_us).median, 1e-3));
-    if (beyond == block_counts.begin()) return ratio;
+    if (!has_enough_blocks) return ratio;
 
     const std::size_t trim = median_interval_trim(logs.size(), overall_risk / block_counts.size()).value();
     ratio.interval = {std::exp(logs[trim]), std::exp(logs[logs.size() - 1 - trim])};
-    ratio.verdict = judge(*ratio.interval, ratio.margin);
+    ratio.verdict = verdict_for(*ratio.interval, ratio.margin);
     return ratio;
 }
 
@@ -67,7 +69,8 @@ std::optional<double> drift_of(std::span<const double> samples) {
     const Summary last = summarize(samples.last(third));
     const double change = first.median > 0 ? (last.median / first.median) - 1 : 0;
     const bool apart = first.q3 < last.q1 || last.q3 < first.q1;
-    return apart && std::abs(change) > 0.03 ? std::optional(change) : std::nullopt;
+    if (apart && std::abs(change) > 0.03) return change;
+    return std::nullopt;
 }
 
 }  // namespace warpbench

@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// Of B, against A.
+/// How B's speed compares with A's.
 enum class SpeedVerdict : std::uint8_t { faster, slower, equivalent, inconclusive };
 std::string_view to_string(SpeedVerdict verdict);
 

@@ -15,8 +15,6 @@
 namespace warpbench {
 namespace {
 
-using namespace std::chrono_literals;
-
 /// The two ends of a pipe or socket pair.
 struct Channel {
     Descriptor ours;
@@ -52,7 +50,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 }
 
 /// Runs between fork and exec, so it may only make system calls. Returns only on failure.
-void become(const Command& command, const std::array<int, 3>& streams, pid_t parent, char** argv, char** envp) {
+void execute_in_child(const Command& command, const std::array<int, 3>& streams, pid_t parent, char** argv,
+                      char** envp) {
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -73,14 +72,14 @@ void become(const Command& command, const std::array<int, 3>& streams, pid_t par
     ::execve(command.program.c_str(), argv, envp);
 }
 
-/// With vfork, because fork would stall every thread while it copies the page tables of a large window.
-/// If the command cannot be started, `failure` is sent the reason.
+/// Starts the command with vfork, because fork would stall every thread while it copies the page tables of a large
+/// window. If the command cannot be started, `failure` is sent the reason.
 pid_t spawn(const Command& command, const std::array<int, 3>& streams, int failure, char** argv, char** envp) {
     const pid_t parent = ::getpid();
     // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn can set neither limits nor the signal at our death
     const pid_t pid = ::vfork();
     if (pid != 0) return pid;
-    become(command, streams, parent, argv, envp);
+    execute_in_child(command, streams, parent, argv, envp);
     const int reason = errno;
     std::ignore = ::write(failure, &reason, sizeof reason);
     ::_exit(127);
@@ -106,7 +105,8 @@ Result<ChildProcess> ChildProcess::start(const Command& command) {
     std::vector<std::string> arguments{command.program.string()};
     arguments.insert(arguments.end(), command.arguments.begin(), command.arguments.end());
     std::vector<std::string> variables;
-    for (const auto& [name, value] : command.environment ? *command.environment : current_environment()) {
+    const Environment environment = command.environment ? *command.environment : current_environment();
+    for (const auto& [name, value] : environment) {
         variables.push_back(fmt::format("{}={}", name, value));
     }
     auto argv = pointers_to(arguments);
@@ -152,26 +152,32 @@ ChildProcess::~ChildProcess() {
 }
 
 bool ChildProcess::has_exited() const {
+    if (pid_ < 0) return true;
     // WNOWAIT keeps the zombie, so that its group's number cannot be reused before `finish` signals it.
     siginfo_t info{};
-    return pid_ < 0 || ::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
-           info.si_pid != 0;
+    if (::waitid(P_PID, static_cast<id_t>(pid_), &info, WEXITED | WNOHANG | WNOWAIT) != 0) return true;
+    return info.si_pid != 0;
 }
 
-bool ChildProcess::exchange_data(std::chrono::milliseconds patience) {
+void ChildProcess::send_unsent() {
+    const ssize_t sent = ::send(input_.get(), unsent_.data() + sent_, unsent_bytes(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (sent > 0) sent_ += static_cast<std::size_t>(sent);
+    const bool is_broken = sent < 0 && errno != EINTR && errno != EAGAIN;
+    if (unsent_bytes() == 0 || is_broken) {
+        // Unlike `clear`, the swap frees the memory, which can be a whole data file.
+        std::string().swap(unsent_);
+        sent_ = 0;
+    }
+}
+
+bool ChildProcess::exchange_data(std::chrono::milliseconds timeouts) {
     std::array<pollfd, 3> fds{
         {{output_.get(), POLLIN, 0}, {error_.get(), POLLIN, 0}, {unsent_.empty() ? -1 : input_.get(), POLLOUT, 0}}};
-    if (::poll(fds.data(), fds.size(), static_cast<int>(patience.count())) <= 0) return false;
-    if (fds[2].revents != 0) {
-        const ssize_t sent = ::send(input_.get(), unsent_.data() + sent_, unsent_bytes(), MSG_NOSIGNAL | MSG_DONTWAIT);
-        if (sent > 0) sent_ += static_cast<std::size_t>(sent);
-        if (unsent_bytes() == 0 || (sent < 0 && errno != EINTR && errno != EAGAIN)) {
-            std::string().swap(unsent_);
-            sent_ = 0;
-        }
-    }
-    const bool got_output = fds[0].revents != 0 && read_into(output_, output_text_);
-    const bool got_error = fds[1].revents != 0 && read_into(error_, error_text_);
+    if (::poll(fds.data(), fds.size(), static_cast<int>(timeouts.count())) <= 0) return false;
+    const auto& [output_poll, error_poll, input_poll] = fds;
+    if (input_poll.revents != 0) send_unsent();
+    const bool got_output = output_poll.revents != 0 && read_into(output_, output_text_);
+    const bool got_error = error_poll.revents != 0 && read_into(error_, error_text_);
     return got_output || got_error;
 }
 
@@ -180,16 +186,18 @@ ChildProcess::Event ChildProcess::wait(Clock::time_point deadline, const std::st
         if (stop.stop_requested()) return Event::stopped;
         if (Clock::now() >= deadline) return Event::timed_out;
         const bool exited = has_exited();
+        std::chrono::milliseconds timeouts(10);
         // Closed pipes mean that the exit is only moments away.
-        const auto patience = exited ? 0ms : (output_ || error_ ? 10ms : 1ms);
-        if (exchange_data(patience)) return Event::output;
+        if (!output_ && !error_) timeouts = std::chrono::milliseconds(1);
+        if (exited) timeouts = std::chrono::milliseconds(0);
+        if (exchange_data(timeouts)) return Event::output;
         if (exited) return Event::exited;
     }
 }
 
-ExitStatus ChildProcess::dismiss(std::chrono::milliseconds patience) {
+ExitStatus ChildProcess::dismiss(std::chrono::milliseconds timeouts) {
     const auto ends_in_time = [&] {
-        const auto deadline = Clock::now() + patience;
+        const auto deadline = Clock::now() + timeouts;
         while (wait(deadline, {}) == Event::output) {
         }
         return has_exited();

@@ -20,9 +20,9 @@ using Clock = std::chrono::steady_clock;
 struct Command {
     fs::path program;
     std::vector<std::string> arguments{};
-    fs::path working_folder{};                    ///< empty: ours
-    std::optional<Environment> environment{};     ///< unset: ours
-    fs::path input_file{};                        ///< empty: standard input is what `ChildProcess::send` is given
+    fs::path working_folder{};                    ///< If empty, this process's folder.
+    std::optional<Environment> environment{};     ///< If unset, this process's environment.
+    fs::path input_file{};                        ///< If empty, the child reads what `ChildProcess::send` is given.
     std::optional<std::uint64_t> memory_limit{};  ///< bytes of address space, and of any one file written
 };
 
@@ -32,7 +32,7 @@ struct ExitStatus {
     std::uint64_t peak_memory = 0;
 
     bool ok() const { return code == 0 && signal == 0; }
-    /// "exited with status 1", "was ended by signal 11 (Segmentation fault)".
+    /// Says how the process ended: "exited with status 1", "was ended by signal 11 (Segmentation fault)".
     std::string describe() const;
 };
 
@@ -59,8 +59,8 @@ public:
 
     bool has_exited() const;
 
-    /// Closes the input, then sends SIGTERM, and gives the child `patience` after each to tidy up before `finish`.
-    ExitStatus dismiss(std::chrono::milliseconds patience);
+    /// Closes the input, then sends SIGTERM, and gives the child `timeouts` after each to tidy up before `finish`.
+    ExitStatus dismiss(std::chrono::milliseconds timeouts);
     /// Kills what is left of the group and collects the child.
     ExitStatus finish();
 
@@ -70,7 +70,8 @@ public:
 
 private:
     ChildProcess() = default;
-    bool exchange_data(std::chrono::milliseconds patience);
+    void send_unsent();
+    bool exchange_data(std::chrono::milliseconds timeouts);
 
     pid_t pid_ = -1;
     ExitStatus status_;
@@ -78,7 +79,8 @@ private:
     Descriptor output_;
     Descriptor error_;
     std::string unsent_;
-    std::size_t sent_ = 0;  ///< of `unsent_`; erasing as it goes would be quadratic
+    /// How much of `unsent_` has been delivered. Erasing it piece by piece would take quadratic time.
+    std::size_t sent_ = 0;
     std::string output_text_;
     std::string error_text_;
 };

@@ -22,7 +22,8 @@ public:
     int get() const { return fd_; }
     explicit operator bool() const { return fd_ >= 0; }
     void close() {
-        if (fd_ >= 0) ::close(std::exchange(fd_, -1));
+        if (fd_ >= 0) ::close(fd_);
+        fd_ = -1;
     }
 
     /// Blocks until all is written. On failure, `errno` says why.

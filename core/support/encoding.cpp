@@ -1,6 +1,7 @@
 #include "support/encoding.hpp"
 
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 #include <iconv.h>
 
@@ -53,39 +54,44 @@ std::string convert_prefix(std::string_view& input, Encoding from, Encoding to) 
     return output;
 }
 
-/// The length of the well-formed UTF-8 sequence that `bytes` starts with, or 0.
-std::size_t sequence_length(std::string_view bytes) {
-    const auto byte = [bytes](std::size_t i) { return i < bytes.size() ? static_cast<unsigned char>(bytes[i]) : 0; };
-    const int lead = byte(0);
-    if (lead < 0x80) return 1;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    const std::size_t length = lead < 0xE0 ? 2 : (lead < 0xF0 ? 3 : 4);
-    for (std::size_t i = 1; i < length; ++i) {
-        if ((byte(i) & 0xC0) != 0x80) return 0;
-    }
-    const bool overlong = (lead == 0xE0 && byte(1) < 0xA0) || (lead == 0xF0 && byte(1) < 0x90);
-    const bool out_of_range = (lead == 0xED && byte(1) > 0x9F) || (lead == 0xF4 && byte(1) > 0x8F);
-    return overlong || out_of_range ? 0 : length;
-}
-
-bool is_utf8(std::string_view bytes) {
-    while (!bytes.empty() && sequence_length(bytes) != 0) bytes.remove_prefix(sequence_length(bytes));
-    return bytes.empty();
-}
-
 std::optional<std::string> to_utf8(std::string_view input, Encoding from) {
     auto output = convert_prefix(input, from, Encoding::utf8);
     // iconv lets through sequences beyond U+10FFFF, which no other encoding can hold.
-    return input.empty() && is_utf8(output) ? std::optional(std::move(output)) : std::nullopt;
+    if (!input.empty() || !is_valid_utf8(output)) return std::nullopt;
+    return output;
+}
+
+/// Removes a byte order mark and returns the encoding that it names. Text without one is taken for UTF-8.
+Encoding consume_byte_order_mark(std::string_view& bytes) {
+    for (const auto marked : {Encoding::utf8_bom, Encoding::utf16_le, Encoding::utf16_be}) {
+        if (consume(bytes, byte_order_mark(marked))) return marked;
+    }
+    return Encoding::utf8;
+}
+
+/// The number of bytes at the start of `bytes` that `printable` keeps as they are.
+std::size_t printable_length(std::string_view bytes) {
+    constexpr char32_t last_control = 0x9F;
+    std::size_t length = 0;
+    while (length < bytes.size()) {
+        const char byte = bytes[length];
+        if (is_ascii_byte(byte)) {
+            const bool is_control = byte < ' ' || byte == '\x7F';
+            if (is_control && byte != '\n' && byte != '\t') break;
+            ++length;
+        } else {
+            const auto character = decode_character(bytes.substr(length));
+            if (!character || character->code <= last_control) break;
+            length += character->bytes;
+        }
+    }
+    return length;
 }
 
 }  // namespace
 
 Result<DecodedText> decode_text(std::string_view bytes) {
-    auto encoding = Encoding::utf8;
-    for (const auto marked : {Encoding::utf8_bom, Encoding::utf16_le, Encoding::utf16_be}) {
-        if (encoding == Encoding::utf8 && consume(bytes, byte_order_mark(marked))) encoding = marked;
-    }
+    Encoding encoding = consume_byte_order_mark(bytes);
     auto text = to_utf8(bytes, encoding);
     if (!text && encoding == Encoding::utf8) {
         encoding = Encoding::latin1;
@@ -104,8 +110,9 @@ Result<std::string> encode_text(std::string_view utf8, Encoding encoding) {
     }
     const auto bytes = convert_prefix(utf8, Encoding::utf8, encoding);
     if (!utf8.empty()) {
+        const std::size_t length = decode_character(utf8).value_or(Utf8Character{}).bytes;
         return fail(ErrorKind::bad_input, "{} cannot hold the character '{}'", to_string(encoding),
-                    utf8.substr(0, sequence_length(utf8)));
+                    utf8.substr(0, length));
     }
     return std::string(byte_order_mark(encoding)).append(bytes);
 }
@@ -114,13 +121,12 @@ std::string printable(std::string_view bytes) {
     std::string text;
     text.reserve(bytes.size());
     while (!bytes.empty()) {
-        const std::size_t length = sequence_length(bytes);
-        const char first = bytes.front();
-        const bool c0_control = length == 1 && (first < ' ' || first == '\x7F') && first != '\n' && first != '\t';
-        const bool c1_control = length == 2 && first == '\xC2' && static_cast<unsigned char>(bytes[1]) < 0xA0;
-        if (first != '\r')
-            text += length == 0 || c0_control || c1_control ? replacement_character : bytes.substr(0, length);
-        bytes.remove_prefix(length == 0 ? 1 : length);
+        const std::size_t kept = printable_length(bytes);
+        text += bytes.substr(0, kept);
+        bytes.remove_prefix(kept);
+        if (bytes.empty()) break;
+        if (bytes.front() != '\r') text += replacement_character;
+        bytes.remove_prefix(first_characters(bytes, 1).size());
     }
     return text;
 }

@@ -18,13 +18,13 @@ struct DecodedText {
     bool operator==(const DecodedText&) const = default;
 };
 
-/// Fails on data that is not text.
+/// Converts a file's bytes to UTF-8. Unmarked text that is not valid UTF-8 is Latin-1. Fails on data that is not text.
 Result<DecodedText> decode_text(std::string_view bytes);
 
 /// Fails when `encoding` cannot hold one of the characters.
 Result<std::string> encode_text(std::string_view utf8, Encoding encoding);
 
-/// Valid UTF-8 with no control characters but tab and line feed: a tool's output, fit for a terminal or a label.
+/// Makes a tool's output fit for a terminal or a label: valid UTF-8 with no control characters but tab and line feed.
 std::string printable(std::string_view bytes);
 
 std::string_view to_string(Encoding encoding);

@@ -14,10 +14,10 @@ using Environment = std::map<std::string, std::string, std::less<>>;
 
 Environment current_environment();
 
-/// Nothing when the variable is unset or empty.
+/// Returns nothing when the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 
-/// The absolute folders of a PATH-like list. Relative ones would let an opened file's folder supply programs.
+/// Returns the absolute folders of a PATH-like list. Relative ones would let an opened file's folder supply programs.
 std::vector<fs::path> split_search_path(std::string_view list);
 
 /// Finds a program as a shell would, in `search_path` or else in this process's PATH.

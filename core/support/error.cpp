@@ -42,9 +42,18 @@ std::string_view to_string(ErrorKind kind) {
         case ErrorKind::cancelled:
             return "cancelled";
         case ErrorKind::tool_failure:
-            break;
+            return "tool_failure";
     }
-    return "tool_failure";
+    return {};
+}
+
+std::optional<ErrorKind> parse_error_kind(std::string_view name) {
+    // The kinds are numbered from 0 without a gap, so the first number with no name is the end.
+    for (std::uint8_t number = 0;; ++number) {
+        const auto kind = static_cast<ErrorKind>(number);
+        if (to_string(kind).empty()) return std::nullopt;
+        if (to_string(kind) == name) return kind;
+    }
 }
 
 std::string errno_text() {

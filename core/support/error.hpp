@@ -4,6 +4,7 @@
 #include <tl/expected.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -42,7 +43,11 @@ struct Error {
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
+/// Returns an empty name for a number that is no kind, which a damaged message may hold.
 std::string_view to_string(ErrorKind kind);
+
+/// Returns the kind that `to_string` gives this name.
+std::optional<ErrorKind> parse_error_kind(std::string_view name);
 
 template <class... Args>
 tl::unexpected<Error> fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
@@ -57,7 +62,7 @@ inline tl::unexpected<Error> cancelled() {
     return fail(ErrorKind::cancelled, "cancelled");
 }
 
-/// Says in front of a failure what it is about.
+/// Puts `subject` in front of a failure's message. A success or a cancellation is returned as it is.
 template <class T>
 Result<T> about(std::string_view subject, Result<T> result) {
     if (result || result.error().kind == ErrorKind::cancelled) return result;

@@ -12,7 +12,7 @@ class FileLock {
 public:
     FileLock() = default;
 
-    /// Nothing when the folder is locked already, or is not ours.
+    /// Returns nothing when the folder is locked already, or belongs to another user.
     static std::optional<FileLock> try_lock(const fs::path& folder);
 
     explicit operator bool() const { return static_cast<bool>(folder_); }

@@ -26,7 +26,7 @@ auto cannot(std::string_view verb, const fs::path& path, std::string_view reason
 enum class Excess : std::uint8_t { refused, left_out };
 
 Result<std::string> read_up_to(const fs::path& path, std::uint64_t max_bytes, Excess excess) {
-    // O_NONBLOCK: opening a FIFO would otherwise wait for a writer.
+    // Without O_NONBLOCK, opening a FIFO would wait for a writer.
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat info{};
     if (!file || ::fstat(file.get(), &info) != 0) return cannot("read", path, errno_text());
@@ -46,6 +46,12 @@ Result<std::string> read_up_to(const fs::path& path, std::uint64_t max_bytes, Ex
     }
     bytes.resize(filled);
     return bytes;
+}
+
+/// Links a file that was opened with O_TMPFILE into its folder. On failure, `errno` says why.
+bool give_name(const Descriptor& file, const fs::path& name) {
+    const auto unnamed = fmt::format("/proc/self/fd/{}", file.get());
+    return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
 }  // namespace
@@ -80,17 +86,18 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
     const fs::path target = real_path(path);
     const fs::path folder = target.parent_path();
     const fs::path temporary = folder / fmt::format(".warpbench-{:08x}.tmp", std::random_device()());
-    // With no name until it is whole, so that a kill leaves nothing among the user's files.
+    // The file has no name until it is whole, so that a kill leaves nothing among the user's files.
     Descriptor file(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
     const bool is_unnamed = static_cast<bool>(file);
     if (!is_unnamed) file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file) return cannot("write", path, errno == EACCES ? "its folder is read-only" : errno_text());
-    // Best effort: some file systems have no permissions to keep.
+    // A failure is ignored, because some file systems have no permissions to keep.
     if (exists) ::fchmod(file.get(), existing.st_mode & 07777);
-    const auto unnamed = fmt::format("/proc/self/fd/{}", file.get());
-    if (!file.write_all(bytes) || (durability == Durability::synced && ::fsync(file.get()) != 0) ||
-        (is_unnamed && ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0) ||
-        ::rename(temporary.c_str(), target.c_str()) != 0) {
+    bool succeeded = file.write_all(bytes);
+    if (succeeded && durability == Durability::synced) succeeded = ::fsync(file.get()) == 0;
+    if (succeeded && is_unnamed) succeeded = give_name(file, temporary);
+    if (succeeded) succeeded = ::rename(temporary.c_str(), target.c_str()) == 0;
+    if (!succeeded) {
         const auto reason = errno_text();
         ::unlink(temporary.c_str());
         return cannot("write", path, reason);
@@ -141,7 +148,8 @@ fs::path absolute_path(const fs::path& path) {
     fs::path result;
     for (const auto& part : fs::absolute(path, error)) {
         if (part == "..") {
-            result = (fs::is_symlink(result, error) ? real_path(result) : result).parent_path();
+            if (fs::is_symlink(result, error)) result = real_path(result);
+            result = result.parent_path();
         } else if (part != "." && !part.empty()) {
             result /= part;
         }
@@ -185,7 +193,7 @@ std::string bytes_after(const fs::path& path, std::string_view marker, std::size
     if (map == MAP_FAILED) return {};
     const std::string_view whole(static_cast<const char*>(map), size);
     std::string found;
-    // From the end, block by block: a program keeps its strings after its code.
+    // The search goes from the end, block by block, because a program keeps its strings after its code.
     for (std::size_t end = size; end > 0 && found.empty(); end -= std::min<std::size_t>(end, mebibyte)) {
         const std::size_t begin = end - std::min<std::size_t>(end, mebibyte);
         const auto block = whole.substr(begin, end - begin + marker.size());

@@ -21,7 +21,7 @@ constexpr std::uint64_t gibibyte = 1024 * mebibyte;
 /// Reads a regular file of at most `max_bytes`.
 Result<std::string> read_file(const fs::path& path, std::uint64_t max_bytes = gibibyte);
 
-/// Up to `bytes` from the start of a regular file.
+/// Reads up to `bytes` from the start of a regular file.
 Result<std::string> read_start_of_file(const fs::path& path, std::uint64_t bytes);
 
 /// Reads a file that a person wrote, in whichever encoding they saved it.
@@ -38,20 +38,21 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
 /// Creates a folder and its parents.
 Result<> make_folder(const fs::path& path);
 
-/// A folder's entries in name order; none if it cannot be read.
+/// Returns a folder's entries in name order, or none if it cannot be read.
 std::vector<fs::path> list_folder(const fs::path& path);
 
 bool is_file(const fs::path& path);
 bool is_folder(const fs::path& path);
 bool is_executable(const fs::path& path);
 
-/// An absolute path with symlinks resolved, as far as it exists.
+/// Returns an absolute path with symlinks resolved, as far as it exists.
 fs::path real_path(const fs::path& path);
 
-/// An absolute path without `.` or `..` that keeps the symlinks it was given with, unless a `..` steps out of one.
+/// Returns an absolute path without `.` or `..` that keeps the symlinks it was given with, unless a `..` steps out of
+/// one.
 fs::path absolute_path(const fs::path& path);
 
-/// Text that changes whenever the file is replaced or written. Cheap, for files too big to hash.
+/// Returns text that changes whenever the file is replaced or written. It is cheap, so it suits files too big to hash.
 std::string file_stamp(const fs::path& path);
 
 /// A time on the clock that stamps files, which lags the precise one by a few milliseconds.
@@ -60,13 +61,14 @@ FileTime file_time_now();
 std::optional<FileTime> last_change(const fs::path& path);
 
 struct FileState {
-    std::string stamp;  ///< as `file_stamp`, with the inode's own time, which `touch -r` and `cp -p` cannot set back
+    /// This is like `file_stamp`, but includes the inode's own time, which `touch -r` and `cp -p` cannot set back.
+    std::string stamp;
     FileTime changed{};
 };
-/// Unset for anything but a regular file.
+/// Returns nothing for anything but a regular file.
 std::optional<FileState> file_state(const fs::path& path);
 
-/// Up to `length` bytes that follow `marker` in a program, which is not copied into memory.
+/// Returns up to `length` bytes that follow `marker` in a program, which is not copied into memory.
 std::string bytes_after(const fs::path& path, std::string_view marker, std::size_t length);
 
 }  // namespace warpbench

@@ -9,7 +9,8 @@ std::string CommandResult::describe() const {
     std::string how = status.describe();
     if (ending == Ending::timed_out) how = "did not finish in time";
     if (ending == Ending::too_much_output) how = "printed more than the limit";
-    auto said = trim(trim(errors).empty() ? output : errors);
+    auto said = trim(errors);
+    if (said.empty()) said = trim(output);
     if (said.size() > shown_bytes) said.remove_prefix(said.size() - shown_bytes);
     return said.empty() ? how : fmt::format("{}: {}", how, printable(said));
 }
@@ -32,8 +33,9 @@ Result<CommandResult> run_command(const Command& command, const RunOptions& opti
             break;
         }
         if (!options.on_line) continue;
-        for (std::size_t end = 0; (end = output.find('\n', reported)) != std::string_view::npos; reported = end + 1) {
+        for (auto end = output.find('\n', reported); end != std::string_view::npos; end = output.find('\n', reported)) {
             options.on_line(output.substr(reported, end - reported));
+            reported = end + 1;
         }
     }
     result.status = child.finish();

@@ -23,7 +23,7 @@ struct CommandResult {
     std::string errors;
 
     bool ok() const { return ending == Ending::exited && status.ok(); }
-    /// How it ended, with the end of what it printed.
+    /// Says how the command ended, with the end of what it printed.
     std::string describe() const;
 };
 

@@ -12,8 +12,8 @@
 namespace warpbench {
 namespace {
 
-constexpr std::string_view prefix = "warpbench-scratch-";
-// Made only after the folder is locked, so that a folder caught between its creation and its lock is left alone.
+constexpr std::string_view scratch_prefix = "warpbench-scratch-";
+// The marker is made after the lock is taken, so that a folder caught between its creation and its lock is left alone.
 constexpr std::string_view locked_marker = ".locked";
 
 /// On a full disk the compilers fail for reasons that sound quite different, or cut their output short.
@@ -26,7 +26,7 @@ bool is_full(const fs::path& folder) {
 
 void remove_abandoned(const fs::path& parent) {
     for (const auto& path : list_folder(parent)) {
-        if (!path.filename().string().starts_with(prefix) || !is_file(path / locked_marker)) continue;
+        if (!path.filename().string().starts_with(scratch_prefix) || !is_file(path / locked_marker)) continue;
         std::error_code ignored;
         if (const auto lock = FileLock::try_lock(path)) fs::remove_all(path, ignored);
     }
@@ -38,7 +38,8 @@ fs::path ScratchFolder::default_parent() {
     const auto wanted = environment_variable("TMPDIR").value_or("/tmp");
     const auto real = real_path(wanted).string();
     // nvcc splits its own options at commas.
-    fs::path first = is_shell_safe(real) && !contains(real, ",") && is_folder(real) ? real : "/tmp";
+    const bool is_usable = is_shell_safe(real) && !contains(real, ",") && is_folder(real);
+    fs::path first = is_usable ? real : "/tmp";
     for (const char* folder : {first.c_str(), "/tmp", "/var/tmp", "/dev/shm"}) {
         if (::access(folder, W_OK) == 0 && !is_full(folder)) return folder;
     }
@@ -49,7 +50,7 @@ Result<ScratchFolder> ScratchFolder::create_in(const fs::path& parent) {
     remove_abandoned(parent);
     if (is_full(parent))
         return fail(ErrorKind::tool_failure, "the disk that holds {} is full. Free some space there", parent.string());
-    std::string name = (parent / prefix).string() + "XXXXXX";
+    std::string name = (parent / scratch_prefix).string() + "XXXXXX";
     if (::mkdtemp(name.data()) == nullptr) {
         return fail(ErrorKind::tool_failure, "cannot create a folder in {}: {}", parent.string(), errno_text());
     }
@@ -61,7 +62,7 @@ Result<ScratchFolder> ScratchFolder::create_in(const fs::path& parent) {
 }
 
 bool ScratchFolder::is_scratch(const fs::path& path) {
-    return contains(path.string(), prefix);
+    return contains(path.string(), scratch_prefix);
 }
 
 ScratchFolder::~ScratchFolder() {

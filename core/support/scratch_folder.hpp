@@ -9,7 +9,7 @@ namespace warpbench {
 /// process can be told from a live one; the next scratch folder made beside it clears it away.
 class ScratchFolder {
 public:
-    /// $TMPDIR if that is safe to show to a shell, can be written and has room, or else a usual place that has.
+    /// Returns $TMPDIR if it is safe to show to a shell, can be written and has room. Otherwise tries the usual places.
     static fs::path default_parent();
     static Result<ScratchFolder> create() { return create_in(default_parent()); }
     static Result<ScratchFolder> create_in(const fs::path& parent);

@@ -5,6 +5,16 @@
 #include <algorithm>
 
 namespace warpbench {
+namespace {
+
+/// Whether a backslash makes `next` literal inside `quote`, which is 0 outside all quotes.
+bool backslash_escapes(std::string_view next, char quote) {
+    if (next.empty()) return false;
+    if (quote == '"') return contains("\"\\$`", next);
+    return quote == 0;
+}
+
+}  // namespace
 
 Result<std::vector<std::string>> split_shell_words(std::string_view text) {
     std::vector<std::string> words;
@@ -21,12 +31,13 @@ Result<std::vector<std::string>> split_shell_words(std::string_view text) {
             in_word = false;
             continue;
         }
-        if (!std::exchange(in_word, true)) words.emplace_back();
+        if (!in_word) words.emplace_back();
+        in_word = true;
         if (quote != 0 && c == quote) {
             quote = 0;
         } else if (quote == 0 && (c == '"' || c == '\'')) {
             quote = c;
-        } else if (c == '\\' && !next.empty() && (quote == 0 || (quote == '"' && contains("\"\\$`", next)))) {
+        } else if (c == '\\' && backslash_escapes(next, quote)) {
             words.back() += text[++i];
         } else {
             words.back() += c;

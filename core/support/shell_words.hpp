@@ -12,7 +12,7 @@ namespace warpbench {
 /// Splits as a POSIX shell would, with its quotes and backslashes. Nothing is expanded or run.
 Result<std::vector<std::string>> split_shell_words(std::string_view text);
 
-/// The inverse: text that a shell reads back as exactly these words.
+/// Returns text that a shell reads back as exactly these words.
 std::string join_shell_words(std::span<const std::string> words);
 
 /// Whether a shell would take `word` literally, quoted or not.

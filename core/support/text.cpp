@@ -17,10 +17,12 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), std::size_t{0});
     for (std::size_t i = 0; i < a.size(); ++i) {
-        std::size_t diagonal = std::exchange(row[0], i + 1);
+        std::size_t diagonal = row[0];
+        row[0] = i + 1;
         for (std::size_t j = 0; j < b.size(); ++j) {
             const std::size_t best = std::min({row[j] + 1, row[j + 1] + 1, diagonal + (a[i] == b[j] ? 0 : 1)});
-            diagonal = std::exchange(row[j + 1], best);
+            diagonal = row[j + 1];
+            row[j + 1] = best;
         }
     }
     return row.back();
@@ -48,8 +50,9 @@ std::string to_lower(std::string_view text) {
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
     std::string result;
-    for (std::size_t at = 0; (at = text.find(from)) != std::string_view::npos; text.remove_prefix(at + from.size())) {
+    for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
         result.append(text.substr(0, at)).append(to);
+        text.remove_prefix(at + from.size());
     }
     return result.append(text);
 }
@@ -65,8 +68,9 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
     std::vector<std::string_view> fields;
-    for (std::size_t at = 0; (at = text.find(separator)) != std::string_view::npos; text.remove_prefix(at + 1)) {
+    for (auto at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
         fields.push_back(text.substr(0, at));
+        text.remove_prefix(at + 1);
     }
     fields.push_back(text);
     return fields;

@@ -32,13 +32,13 @@ std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 
-/// "a, b and c".
+/// Joins the parts as a sentence does: "a, b and c".
 std::string join_with_and(std::span<const std::string> parts);
 
-/// Keeps empty fields.
+/// Splits at each separator, and keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
-/// Lines without their LF or CRLF. A final line end starts no further line.
+/// Returns the lines without their LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> split_lines(std::string_view text);
 
 /// Removes `prefix` from `text` if it is there.
@@ -54,13 +54,13 @@ std::string_view consume_while(std::string_view& text, Predicate accept) {
     return head;
 }
 
-/// What follows the first `marker`; empty when there is none.
+/// Returns what follows the first `marker`, or an empty text when there is no marker.
 std::string_view after(std::string_view text, std::string_view marker);
 
-/// What precedes the first `marker`; the whole text when there is none.
+/// Returns what precedes the first `marker`, or the whole text when there is no marker.
 std::string_view before(std::string_view text, std::string_view marker);
 
-/// The whole of `text` as a number, or nothing. `base` applies to integers only.
+/// Returns nothing unless the whole of `text` is a number. `base` applies to integers only.
 template <class T, class... Base>
 std::optional<T> parse_number(std::string_view text, Base... base) {
     T value{};
@@ -72,10 +72,10 @@ std::optional<T> parse_number(std::string_view text, Base... base) {
 /// Removes a leading C string literal and returns its value. Handles the escapes that compilers put in file names.
 std::optional<std::string> consume_string_literal(std::string_view& text);
 
-/// The candidate with the smallest edit distance from `word`; empty when there are none.
+/// Returns the candidate with the smallest edit distance from `word`, or an empty text when there are none.
 std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
 
-/// "1 kernel", "2 kernels".
+/// Puts a count before a noun: "1 kernel", "2 kernels".
 std::string count_of(std::size_t count, std::string_view noun);
 
 /// The lengths in bytes of the whole lines that two texts share at their start and, apart from those, at their end.

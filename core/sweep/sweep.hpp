@@ -1,13 +1,13 @@
 #pragma once
 
-#include "experiment/sweep_plan.hpp"
-#include "experiment/timing.hpp"
+#include "measure/timing.hpp"
+#include "sweep/sweep_plan.hpp"
 
 namespace warpbench {
 
 struct SweepOptions {
-    TimingOptions timing{};  ///< its `compile` is for the points too
-    /// In words, which this layer does not have.
+    TimingOptions timing{};  ///< Its `compile` options also apply to the builds of the points.
+    /// Puts the launch and the warnings of a timing into words. It is passed in, because report/ is a higher layer.
     std::function<void(const Timing&, SweptTime&)> describe{};
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compile/compile.hpp"
-#include "experiment/sweep_plan.hpp"
+#include "sweep/sweep_plan.hpp"
 
 #include <condition_variable>
 #include <thread>
@@ -18,10 +18,10 @@ class SweepBuilds {
 public:
     SweepBuilds(const SweepJob& job, const SweepPlan& plan, CompileOptions options);
 
-    /// Waits until one of `points` is built, removes it from them and returns it. Unset once `stop` is requested and
-    /// none of them is ready.
-    std::optional<std::size_t> take_ready(std::vector<std::size_t>& points, const std::stop_token& stop);
-    /// Of a point that has been taken. One that does not compile is an error.
+    /// Waits until one of `points` is built, and returns it. The result is unset once `stop` is requested and none of
+    /// them is ready.
+    std::optional<std::size_t> wait_for_any(std::span<const std::size_t> points, const std::stop_token& stop);
+    /// Returns the build of a point that `wait_for_any` has returned. A source that does not compile is an error.
     const Result<SweptBuild>& of(std::size_t point) const { return *slots_[slot_of_[point]].result; }
 
 private:
@@ -36,7 +36,7 @@ private:
     const SweepJob& job_;
     const CompileOptions options_;
     std::vector<std::size_t> slot_of_;
-    std::mutex mutex_;  ///< guards the next two, but for a result that is set
+    std::mutex mutex_;  ///< It guards the next two members. A result that is set never changes, and needs no lock.
     std::vector<Slot> slots_;
     std::size_t started_ = 0;
     std::condition_variable_any finished_;

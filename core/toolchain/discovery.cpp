@@ -13,11 +13,11 @@ namespace {
 
 constexpr std::array<std::string_view, 2> disassembler_names{"nvdisasm", "cuobjdump"};
 
-void append(std::vector<fs::path>& to, const std::vector<fs::path>& more) {
+void append_paths(std::vector<fs::path>& to, const std::vector<fs::path>& more) {
     to.insert(to.end(), more.begin(), more.end());
 }
 
-/// Newest first, by the version in each folder's name.
+/// Lists folders newest first, by the version in their names. A name with no version, such as `cuda`, comes first.
 std::vector<fs::path> versioned_folders(const fs::path& parent, std::string_view prefix) {
     auto folders = list_folder(parent);
     std::erase_if(folders, [&](const fs::path& path) { return !path.filename().string().starts_with(prefix); });
@@ -25,7 +25,8 @@ std::vector<fs::path> versioned_folders(const fs::path& parent, std::string_view
         const std::string name = path.filename().string();
         std::string_view version = name;
         consume_while(version, [](char c) { return !is_digit(c); });
-        return version.empty() ? std::pair{1000, 0} : release_numbers(before(version, "-"));
+        constexpr std::pair<int, int> newer_than_any{1000, 0};
+        return version.empty() ? newer_than_any : release_numbers(before(version, "-"));
     });
     return folders;
 }
@@ -34,7 +35,7 @@ std::vector<fs::path> conda_prefixes() {
     std::vector<fs::path> prefixes = split_search_path(environment_variable("CONDA_PREFIX").value_or(""));
     const fs::path home = home_folder();
     const auto registered = read_file(home / ".conda/environments.txt", mebibyte).value_or("");
-    for (const auto line : split_lines(registered)) append(prefixes, split_search_path(line));
+    for (const auto line : split_lines(registered)) append_paths(prefixes, split_search_path(line));
 
     auto roots = split_search_path(environment_variable("MAMBA_ROOT_PREFIX").value_or(""));
     for (const char* name : {".conda", "micromamba", ".local/share/mamba", "miniforge3", "miniconda3", "anaconda3"}) {
@@ -43,7 +44,7 @@ std::vector<fs::path> conda_prefixes() {
     roots.emplace_back("/opt/conda");
     for (const auto& root : roots) {
         prefixes.push_back(root);
-        append(prefixes, list_folder(root / "envs"));
+        append_paths(prefixes, list_folder(root / "envs"));
     }
     // conda registers an install while it is still under way.
     std::erase_if(prefixes, ScratchFolder::is_scratch);
@@ -58,15 +59,15 @@ std::vector<fs::path> system_candidates() {
         }
     }
     for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-        append(roots, split_search_path(environment_variable(variable).value_or("")));
+        append_paths(roots, split_search_path(environment_variable(variable).value_or("")));
     }
-    append(roots, versioned_folders("/usr/local", "cuda"));
-    append(roots, versioned_folders("/opt", "cuda"));
-    append(roots, conda_prefixes());
+    append_paths(roots, versioned_folders("/usr/local", "cuda"));
+    append_paths(roots, versioned_folders("/opt", "cuda"));
+    append_paths(roots, conda_prefixes());
     return roots;
 }
 
-/// One name for each toolkit, however it was reached. nvcc must run from its real place to find its other parts.
+/// Gives a toolkit one name, however it was reached. nvcc must run from its real place to find its other parts.
 fs::path canonical_root(const fs::path& folder) {
     for (const auto& nvcc : {folder / "bin" / "nvcc", folder / "nvcc", folder}) {
         const auto real = real_path(nvcc);
@@ -79,13 +80,14 @@ std::vector<Tool> disassemblers_in(const fs::path& root, const std::stop_token& 
     std::vector<Tool> tools;
     for (const auto name : disassembler_names) {
         if (!is_executable(root / "bin" / name)) continue;
-        if (auto tool = identify_tool(name, root / "bin" / name, stop); !tool.version.empty()) tools.push_back(tool);
+        const Tool tool = identify_tool(name, root / "bin" / name, stop);
+        if (!tool.version.empty()) tools.push_back(tool);
     }
     return tools;
 }
 
-/// The closest release that can read what the toolkit's ptxas writes: an older disassembler misreads newer cubins,
-/// and a later major version has dropped targets. Among equals, the toolkit's own.
+/// Picks the closest release that can read what the toolkit's ptxas writes: an older disassembler misreads newer
+/// cubins, and a later major version has dropped targets. Among equals, the toolkit's own tool wins.
 std::optional<Tool> matching_tool(std::string_view name, const Toolkit& toolkit, std::span<const Tool> tools) {
     const auto wanted = release_numbers(toolkit.ptxas.version.empty() ? toolkit.version : toolkit.ptxas.version);
     const auto rank = [&](const Tool& tool) {
@@ -108,6 +110,17 @@ void attach_disassemblers(Toolkit& toolkit, std::vector<Tool> tools, const std::
     toolkit.cuobjdump = matching_tool("cuobjdump", toolkit, tools);
 }
 
+std::string missing_toolkit_message(const ToolkitSet& set, std::string_view choice) {
+    std::vector<std::string> versions;
+    std::ranges::transform(set.toolkits, std::back_inserter(versions), &Toolkit::version);
+    auto message = choice.empty() ? "no CUDA toolkit was found" : fmt::format("CUDA {} was not found", choice);
+    if (!versions.empty()) message += fmt::format(" (found: {})", join(versions, ", "));
+    message += fmt::format(". Install it with `warpbench-cli toolkits install {}`",
+                           choice.empty() ? std::string(recommended_release) : release_of(choice));
+    for (const auto& problem : set.problems) message += fmt::format(". {}", problem);
+    return message;
+}
+
 }  // namespace
 
 fs::path own_toolkits_folder() {
@@ -119,7 +132,7 @@ std::vector<fs::path> toolkit_candidates(std::span<const fs::path> added) {
     auto candidates = only ? split_search_path(*only) : system_candidates();
     auto own = versioned_folders(own_toolkits_folder(), "");
     std::erase_if(own, [](const fs::path& path) { return ScratchFolder::is_scratch(path.filename()); });
-    append(candidates, own);
+    append_paths(candidates, own);
     candidates.insert(candidates.end(), added.begin(), added.end());
     return candidates;
 }
@@ -174,19 +187,12 @@ Result<Toolkit> choose_toolkit(const ToolkitSet& set, std::string_view choice, c
     if (!choice.empty() && release_numbers(choice).first < 12)
         return fail(ErrorKind::bad_input, "Warpbench needs CUDA 12.0 or later, not {}", choice);
     if (set.toolkits.empty() && !set.problems.empty()) {
-        // These would spoil a new toolkit too, so installing one is no advice.
+        // A full disk or a missing g++ would spoil a new toolkit too, so installing one would be bad advice.
         WB_CHECK(ScratchFolder::create());
         if (!find_program("gcc"))
             return fail(ErrorKind::missing_toolkit, "nvcc needs g++, and none is on PATH. Install g++");
     }
-    std::vector<std::string> versions;
-    std::ranges::transform(set.toolkits, std::back_inserter(versions), &Toolkit::version);
-    auto message = choice.empty() ? "no CUDA toolkit was found" : fmt::format("CUDA {} was not found", choice);
-    if (!versions.empty()) message += fmt::format(" (found: {})", join(versions, ", "));
-    message += fmt::format(". Install it with `warpbench-cli toolkits install {}`",
-                           choice.empty() ? std::string(recommended_release) : release_of(choice));
-    for (const auto& problem : set.problems) message += fmt::format(". {}", problem);
-    return fail(ErrorKind::missing_toolkit, "{}", message);
+    return fail(ErrorKind::missing_toolkit, "{}", missing_toolkit_message(set, choice));
 }
 
 Error no_disassembler(const Toolkit& toolkit) {

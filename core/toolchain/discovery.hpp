@@ -26,13 +26,14 @@ ToolkitSet find_toolkits(std::span<const fs::path> candidates, const std::stop_t
 /// Whether a choice of toolkit names a version, such as 12 or 12.4, rather than a folder.
 bool is_version(std::string_view choice);
 
-/// `choice` is a version, a toolkit's folder, or empty for the preferred toolkit. Null when it is not in the set.
+/// Finds the toolkit that `choice` names: a version, a toolkit's folder, or empty for the preferred toolkit.
+/// Returns null when it is not in the set.
 const Toolkit* find_toolkit(const ToolkitSet& set, std::string_view choice);
 
-/// The same, but a folder that is not in the set is examined, and a failure says what to do.
+/// Works like `find_toolkit`, but examines a folder that is not in the set, and its failure says what to do.
 Result<Toolkit> choose_toolkit(const ToolkitSet& set, std::string_view choice, const std::stop_token& stop = {});
 
-/// What to tell someone whose toolkit has no nvdisasm.
+/// Returns the error for someone whose toolkit has no nvdisasm.
 Error no_disassembler(const Toolkit& toolkit);
 
 }  // namespace warpbench

@@ -8,12 +8,12 @@
 namespace warpbench {
 namespace {
 
-struct Package {
+struct HeaderPackage {
     std::string_view header_prefix;
     std::string_view name;
 };
 
-constexpr auto packages = std::to_array<Package>({
+constexpr auto known_packages = std::to_array<HeaderPackage>({
     {"cublas", "libcublas-dev"},
     {"cuda_profiler_api", "cuda-profiler-api"},
     {"cudaProfiler", "cuda-profiler-api"},
@@ -33,7 +33,7 @@ constexpr auto packages = std::to_array<Package>({
     {"nvtx3/", "cuda-nvtx-dev"},
 });
 
-/// These have the names of the libraries above, and are not in their packages.
+/// The headers of these products start with the names of the libraries above, but are not in their packages.
 constexpr auto other_products = std::to_array<std::string_view>(
     {"cublasdx", "cufftdx", "curanddx", "cusolverdx", "cusparseLt", "cudnn_frontend", "cublasmp", "cufftMp"});
 
@@ -44,15 +44,16 @@ fs::path packages_folder(std::string_view release) {
 }  // namespace
 
 std::string_view package_of_header(std::string_view include_name) {
-    const auto leads = [include_name](std::string_view prefix) { return include_name.starts_with(prefix); };
-    const auto* found = std::ranges::find_if(packages, leads, &Package::header_prefix);
     const bool is_header = include_name.ends_with(".h") || include_name.starts_with("nvtx3/");
-    return found == packages.end() || !is_header || std::ranges::any_of(other_products, leads) ? "" : found->name;
+    const auto starts_name = [include_name](std::string_view prefix) { return include_name.starts_with(prefix); };
+    if (!is_header || std::ranges::any_of(other_products, starts_name)) return "";
+    const auto* found = std::ranges::find_if(known_packages, starts_name, &HeaderPackage::header_prefix);
+    return found == known_packages.end() ? "" : found->name;
 }
 
 std::vector<std::string> header_packages() {
     std::vector<std::string> names;
-    for (const Package& package : packages) {
+    for (const HeaderPackage& package : known_packages) {
         if (std::ranges::count(names, package.name) == 0) names.emplace_back(package.name);
     }
     return names;

@@ -7,7 +7,7 @@
 
 namespace warpbench {
 
-/// The conda-forge package that has one of NVIDIA's library headers; empty for any other header.
+/// Names the conda-forge package that has one of NVIDIA's library headers. The name is empty for any other header.
 std::string_view package_of_header(std::string_view include_name);
 std::vector<std::string> header_packages();
 

@@ -19,8 +19,8 @@ std::vector<std::string> packages_for(const InstallPlan& plan) {
     return packages;
 }
 
-/// Returns the folder to keep.
-Result<fs::path> verify(const InstallPlan& plan, const fs::path& prefix, const std::stop_token& stop) {
+/// Checks that what was installed in `prefix` works, and returns the folder to keep.
+Result<fs::path> verify_install(const InstallPlan& plan, const fs::path& prefix, const std::stop_token& stop) {
     if (plan.scope == InstallScope::headers) {
         auto places = list_folder(prefix / "targets");
         places.push_back(prefix);
@@ -59,8 +59,9 @@ Result<InstallPlan> plan_install(const ToolkitSet& set, std::string_view release
     InstallPlan plan{std::string(release), InstallScope::whole_toolkit};
     for (const auto& toolkit : set.toolkits) {
         if (toolkit.version != release || (named && !toolkit.warnings.empty())) continue;
-        plan.scope = std::min(
-            plan.scope, toolkit.nvdisasm && toolkit.cuobjdump ? InstallScope::nothing : InstallScope::disassemblers);
+        const bool is_complete = toolkit.nvdisasm && toolkit.cuobjdump;
+        plan.scope = is_complete ? InstallScope::nothing : InstallScope::disassemblers;
+        if (is_complete) break;
     }
     return plan;
 }
@@ -95,7 +96,8 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
                     plan.describe(), plan.release, join(packages, " "));
     }
 
-    // Staged beside its final place, so that one rename publishes it. These packages do not depend on their prefix.
+    // The install is staged beside its final place, so that one rename publishes it. These packages do not depend on
+    // their prefix.
     WB_CHECK(make_folder(plan.folder().parent_path()));
     WB_TRY(staging, ScratchFolder::create_in(plan.folder().parent_path()));
     const fs::path prefix = staging.path() / "prefix";
@@ -106,7 +108,7 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
 
     progress(fmt::format("Installing {} from conda-forge with {}", plan.describe(), installer->filename().string()));
     const auto on_line = [&progress](std::string_view line) {
-        // The rest is tables, and advice to activate a prefix that is about to move.
+        // The installer's other lines are tables, and advice to activate a prefix that is about to move.
         for (const char* verb : {"Resolving", "Solving", "Total download", "Downloading", "Linking", "Executing"}) {
             if (trim(line).starts_with(verb)) progress(printable(before(trim(line), "  ")));
         }
@@ -119,7 +121,7 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
     }
 
     progress("Checking the installed tools");
-    WB_TRY(kept, verify(plan, prefix, stop));
+    WB_TRY(kept, verify_install(plan, prefix, stop));
     std::error_code error;
     // Whatever is there now was found wanting by the plan. It leaves with the staging folder.
     fs::rename(plan.folder(), staging.path() / "replaced", error);

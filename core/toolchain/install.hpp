@@ -7,10 +7,10 @@
 
 namespace warpbench {
 
-/// What is installed when no version is asked for.
+/// The release that is installed when no version is asked for.
 constexpr std::string_view recommended_release = "13.0";
 
-/// Offered in the window. Any other release that conda-forge has can be typed.
+/// The releases that the window offers. Any other release that conda-forge has can be typed.
 constexpr std::array<std::string_view, 8> known_releases{"13.2", "13.1", "13.0", "12.9",
                                                          "12.8", "12.6", "12.4", "12.2"};
 
@@ -22,14 +22,14 @@ struct InstallPlan {
     std::string package{};  ///< whose headers are wanted
 
     fs::path folder() const;
-    /// "CUDA 12.4", "nvdisasm and cuobjdump for CUDA 13.0".
+    /// Names what would be installed: "CUDA 12.4", "nvdisasm and cuobjdump for CUDA 13.0".
     std::string describe() const;
 };
 
-/// What it takes to have `release` complete and unmixed. An empty release only completes the preferred toolkit.
+/// Plans what it takes to have `release` complete and unmixed. An empty release only completes the preferred toolkit.
 Result<InstallPlan> plan_install(const ToolkitSet& set, std::string_view release);
 
-/// The same for the headers of one of `header_packages`.
+/// Plans the install of the headers of one of `header_packages`.
 Result<InstallPlan> plan_package_install(const ToolkitSet& set, std::string_view release, const std::string& package);
 
 /// The first of micromamba, mamba and conda on PATH.

@@ -10,7 +10,7 @@ fs::path record_path(const fs::path& root) {
     return cache_folder() / "toolkits" / hash_of(root.native());
 }
 
-/// A path and a version for each tool, a line of targets, and a seal over those and all that they depend on.
+/// A record has a path and a version for each tool, a line of targets, and a hash of those and all that they depend on.
 std::string record_of(const Toolkit& toolkit) {
     std::string record;
     KeyBuilder seal;
@@ -25,7 +25,8 @@ std::string record_of(const Toolkit& toolkit) {
     for (const auto& [name, value] : current_environment()) {
         if (name == "PATH" || name == "INCLUDES" || name.starts_with("NVCC_")) seal.add(name, value);
     }
-    return fmt::format("{}\n{}\n", record, seal.add("record", record).add("by", WARPBENCH_VERSION).key());
+    seal.add("record", record).add("by", WARPBENCH_VERSION);
+    return fmt::format("{}\n{}\n", record, seal.key());
 }
 
 }  // namespace
@@ -44,11 +45,12 @@ std::optional<Toolkit> recall_toolkit(const fs::path& root) {
     for (const auto name : split(lines[8], ' ')) {
         if (const auto target = Target::parse(name)) toolkit.targets.push_back(*target);
     }
-    return record_of(toolkit) == record ? std::optional(toolkit) : std::nullopt;
+    if (record_of(toolkit) != record) return std::nullopt;
+    return toolkit;
 }
 
 void remember_toolkit(const Toolkit& toolkit) {
-    // A script may answer otherwise for reasons that nothing shows.
+    // A wrapper script is never remembered, because its answers can change while no file that is checked does.
     const auto is_program = [](const Tool& tool) { return read_start_of_file(tool.path, 4) == "\177ELF"; };
     if (!is_program(toolkit.nvcc) || !is_program(toolkit.ptxas) || toolkit.headers.version.empty()) return;
     const fs::path path = record_path(toolkit.root);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view release_marker = "Cuda compilation tools, release ";
 
-/// From "12.4, V12.4.131".
+/// Takes "12.4.131" from "12.4, V12.4.131".
 std::string full_version(std::string_view after_marker) {
     auto rest = after(after_marker, ", V");
     return std::string(consume_while(rest, [](char c) { return is_digit(c) || c == '.'; }));
@@ -34,7 +34,7 @@ std::vector<Target> read_targets(const fs::path& nvcc, const std::stop_token& st
         if (const auto target = Target::parse(line)) targets.insert(*target);
     }
     const auto help = output_of(nvcc, "--help", stop);
-    for (std::string_view rest = help; !(rest = after(rest, "'sm_")).empty();) {
+    for (auto rest = after(help, "'sm_"); !rest.empty(); rest = after(rest, "'sm_")) {
         const auto target = Target::parse(before(rest, "'"));
         if (target && targets.contains({target->number})) targets.insert(*target);
     }
@@ -48,6 +48,20 @@ Tool find_headers(std::string_view includes) {
             return {"headers", folder, release_of_headers(folder)};
     }
     return {"headers", {}, {}};
+}
+
+/// Identifies the program of this name that nvcc's plan would run. Its path is empty when there is none.
+Tool tool_in_plan(std::string_view name, const NvccPlan& plan, const std::stop_token& stop) {
+    const auto variable = plan.variables.find("PATH");
+    const std::string search_path = variable != plan.variables.end() ? variable->second : "";
+    Tool tool;
+    for (const auto& step : plan.steps) {
+        if (fs::path(step.front()).filename().native() != name) continue;
+        if (const auto path = find_program(step.front(), search_path)) {
+            tool = identify_tool(name, real_path(*path), stop);
+        }
+    }
+    return tool;
 }
 
 std::vector<std::string> mixed_version_warnings(const Toolkit& toolkit) {
@@ -109,7 +123,7 @@ Environment compiler_environment(const fs::path& scratch) {
     for (const char* name : {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES"}) {
         environment.erase(name);
     }
-    // The steps run in another folder than ours.
+    // Include paths are made absolute, because the compiler's steps run in another folder than this process.
     for (const char* name : include_path_variables) {
         const auto list = environment.find(name);
         if (list == environment.end() || list->second.empty()) continue;
@@ -136,8 +150,9 @@ Result<NvccPlan> dry_run(const fs::path& nvcc, std::vector<std::string> argument
                     said);
     }
     if (result.status.signal != 0 || said.empty()) return fail(ErrorKind::tool_failure, "nvcc {}", result.describe());
-    return fail(ErrorKind::bad_input, "nvcc refuses these flags: {}",
-                trim(contains(said, "fatal") ? after(after(said, "fatal"), ":") : said));
+    std::string_view reason = said;
+    if (contains(said, "fatal")) reason = after(after(said, "fatal"), ":");
+    return fail(ErrorKind::bad_input, "nvcc refuses these flags: {}", trim(reason));
 }
 
 Result<Toolkit> identify_toolkit(const fs::path& root, const std::stop_token& stop) {
@@ -169,19 +184,14 @@ Result<Toolkit> identify_toolkit(const fs::path& root, const std::stop_token& st
     auto plan = dry_run(nvcc, {"-cubin", "-x", "cu", "probe.cu"}, scratch.path(), stop);
     if (!plan) return unusable(plan.error().message);
     // Distributions put a wrapper script on PATH; the toolkit is where the real nvcc says it is.
-    if (const auto real = real_path(fs::path(plan->variables["_HERE_"]) / "nvcc");
-        real != real_path(nvcc) && is_executable(real)) {
+    const fs::path real = real_path(fs::path(plan->variables["_HERE_"]) / "nvcc");
+    if (real != real_path(nvcc) && is_executable(real)) {
         return identify_toolkit(real.parent_path().parent_path(), stop);
     }
-    for (const auto& [name, tool] : {std::pair{"cicc", &toolkit.cicc}, std::pair{"ptxas", &toolkit.ptxas}}) {
-        for (const auto& step : plan->steps) {
-            if (fs::path(step.front()).filename() != name) continue;
-            if (const auto path = find_program(step.front(), plan->variables["PATH"])) {
-                *tool = identify_tool(name, real_path(*path), stop);
-            }
-        }
-        if (tool->path.empty()) return unusable(fmt::format("its nvcc finds no {}", name));
-    }
+    toolkit.cicc = tool_in_plan("cicc", *plan, stop);
+    if (toolkit.cicc.path.empty()) return unusable("its nvcc finds no cicc");
+    toolkit.ptxas = tool_in_plan("ptxas", *plan, stop);
+    if (toolkit.ptxas.path.empty()) return unusable("its nvcc finds no ptxas");
     toolkit.headers = find_headers(plan->variables["INCLUDES"]);
     toolkit.targets = read_targets(nvcc, stop);
     if (toolkit.targets.empty() || stop.stop_requested()) return unusable("its nvcc lists no targets");

@@ -2,7 +2,7 @@
 
 #include "model/target.hpp"
 #include "model/tool.hpp"
-#include "parse/nvcc_plan.hpp"
+#include "parse/nvcc/nvcc_plan.hpp"
 
 #include <array>
 #include <optional>
@@ -37,12 +37,12 @@ Result<Toolkit> identify_toolkit(const fs::path& root, const std::stop_token& st
 /// Asks one of NVIDIA's programs for its version.
 Tool identify_tool(std::string_view name, const fs::path& path, const std::stop_token& stop = {});
 
-/// "12.4" for 12.4.131.
+/// Returns "12.4" for 12.4.131.
 std::string release_of(std::string_view version);
 
-/// Of the CUDA runtime's headers in a folder; empty when it has none.
+/// Returns the release of the CUDA runtime's headers in a folder, or an empty text when it has none.
 std::string release_of_headers(const fs::path& folder);
-/// For ordering: {12, 4} for 12.4.131.
+/// Returns {12, 4} for 12.4.131, so that releases can be ordered.
 std::pair<int, int> release_numbers(std::string_view version);
 
 /// Asks nvcc for its plan, in a scratch folder. nvcc shows these arguments to a shell, so they must be safe for one.

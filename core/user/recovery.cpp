@@ -1,7 +1,7 @@
-#include "project/recovery.hpp"
+#include "user/recovery.hpp"
 
-#include "project/versioned_json.hpp"
 #include "support/environment.hpp"
+#include "user/versioned_json.hpp"
 
 #include <algorithm>
 #include <random>
@@ -46,7 +46,7 @@ std::vector<RecoverySlot> RecoverySlot::claim_abandoned() {
 }
 
 RecoverySlot::~RecoverySlot() {
-    // This removes only an empty folder.
+    // `remove` fails on a folder that is not empty, so a slot that still holds text stays.
     std::error_code ignored;
     if (lock_) fs::remove(folder_, ignored);
 }

@@ -3,6 +3,7 @@
 #include "model/snapshot.hpp"
 #include "support/file_lock.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -12,11 +13,15 @@ namespace warpbench {
 /// Text that is in an editor and not yet in its file.
 struct UnsavedText {
     Snapshot snapshot;
-    bool untitled = false;       ///< the path is only a name: there is no such file
-    std::string project_text{};  ///< of an example, whose project file is not on disk either
+    /// The snapshot's path is only a name, and there is no such file.
+    bool untitled = false;
+    /// The project file of an example, which is not on disk either.
+    std::string project_text{};
     fs::path project_path{};
-    std::string saved_hash{};                               ///< of the file's text that the edits began from
-    std::map<fs::path, std::string> saved_header_hashes{};  ///< the same for the snapshot's headers
+    /// The hash of the file's text that the edits began from.
+    std::string saved_hash{};
+    /// The same hash for each of the snapshot's headers.
+    std::map<fs::path, std::string> saved_header_hashes{};
 };
 
 /// One window's copy of its unsaved text. The slot is locked while its owner lives, so a slot that can be locked was

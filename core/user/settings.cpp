@@ -1,7 +1,7 @@
-#include "project/settings.hpp"
+#include "user/settings.hpp"
 
-#include "project/versioned_json.hpp"
 #include "support/descriptor.hpp"
+#include "user/versioned_json.hpp"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -55,23 +55,32 @@ Result<Settings> load_settings() {
     return read_settings_file().and_then(settings_from);
 }
 
+UsableSettings load_usable_settings() {
+    auto settings = load_settings();
+    if (!settings) return {.damage = settings.error()};
+    return {.settings = std::move(*settings)};
+}
+
 Result<> update_settings(const std::function<void(Settings&)>& change) {
-    // Held to the end, so that two copies of Warpbench keep each other's changes. Some file systems have no locks.
+    // The lock is held to the end, so that two copies of Warpbench keep each other's changes. Some file systems have no
+    // locks.
     WB_CHECK(make_folder(config_folder()));
     const Descriptor lock(::open(config_folder().c_str(), O_RDONLY | O_CLOEXEC));
     ::flock(lock.get(), LOCK_EX);
     WB_TRY(object, read_settings_file());
     WB_TRY(settings, settings_from(object));
     change(settings);
-    // Into the object that was read, so that keys from a later release survive.
+    // The values go into the object that was read, so that keys from a later release survive.
     object["toolkit_folders"] = settings.toolkit_folders;
     object["trusted_folders"] = settings.trusted_folders;
     object["fast_compile"] = settings.fast_compile;
-    auto earlier = std::exchange(object["gpu_connections"], nlohmann::json::object());
+    nlohmann::json earlier = object["gpu_connections"];
+    object["gpu_connections"] = nlohmann::json::object();
     for (const Connection& connection : settings.gpu_connections) {
-        auto& entry = object["gpu_connections"][connection.name] = earlier[connection.name];
+        nlohmann::json entry = earlier[connection.name];
         entry["prefix"] = connection.prefix;
         entry["runner"] = connection.runner;
+        object["gpu_connections"][connection.name] = entry;
     }
     return write_versioned_json(settings_path(), settings_version, object);
 }
@@ -87,8 +96,10 @@ ToolkitSet find_toolkits(const Settings& settings, const std::stop_token& stop) 
 
 Result<Toolkit> add_toolkit_folder(const fs::path& folder, const std::stop_token& stop) {
     auto toolkit = choose_toolkit({}, absolute_path(folder).string(), stop);
-    if (!toolkit)
-        return fail(stop.stop_requested() ? ErrorKind::cancelled : ErrorKind::bad_input, "{}", toolkit.error().message);
+    if (!toolkit) {
+        const ErrorKind kind = stop.stop_requested() ? ErrorKind::cancelled : ErrorKind::bad_input;
+        return fail(kind, "{}", toolkit.error().message);
+    }
     WB_CHECK(update_settings([&](Settings& settings) { settings.toolkit_folders.insert(toolkit->root); }));
     return toolkit;
 }

@@ -13,13 +13,21 @@ struct Settings {
     std::set<fs::path> toolkit_folders;
     std::set<fs::path> trusted_folders;
     std::vector<Connection> gpu_connections{};
-    bool fast_compile = true;  ///< whether the window keeps a standby
+    bool fast_compile = true;  ///< Whether the window keeps its tools parked between edits.
 };
 
 fs::path settings_path();
 
-/// The defaults when there is no file yet.
+/// Returns the defaults when there is no file yet, and fails when the file is damaged.
 Result<Settings> load_settings();
+
+/// Settings to go on with, whatever state their file is in.
+struct UsableSettings {
+    Settings settings{};
+    /// Why `settings` are only the defaults. Whoever loads them tells the user, once.
+    std::optional<Error> damage{};
+};
+UsableSettings load_usable_settings();
 
 /// Reads the file afresh, changes it and writes it back. A file that cannot be read is left untouched.
 Result<> update_settings(const std::function<void(Settings&)>& change);

@@ -1,6 +1,6 @@
-#include "project/trust.hpp"
+#include "user/trust.hpp"
 
-#include "compile/flag_trust.hpp"
+#include "compile/flags/flag_trust.hpp"
 #include "support/shell_words.hpp"
 
 #include <algorithm>
@@ -8,12 +8,12 @@
 namespace warpbench {
 namespace {
 
-fs::path folder_of(const fs::path& file) {
+fs::path real_folder_of(const fs::path& file) {
     return real_path(file.parent_path());
 }
 
 Result<> require_trust(const fs::path& file, std::span<const std::string> doubtful, const Settings& settings) {
-    if (doubtful.empty() || settings.trusted_folders.contains(folder_of(file))) return {};
+    if (doubtful.empty() || settings.trusted_folders.contains(real_folder_of(file))) return {};
     return fail(ErrorKind::untrusted, "{} asks for {}, which could run a program of its choosing", file.string(),
                 join_shell_words(doubtful));
 }
@@ -42,8 +42,8 @@ Result<> check_trust(const Project& project, const ConfigSpec& config, const Too
 Result<> trust_folder_of(const Project& project) {
     WB_TRY(imported, doubtful_flags(project.imported.config, project));
     return update_settings([&](Settings& settings) {
-        settings.trusted_folders.insert(folder_of(project.path));
-        if (!imported.empty()) settings.trusted_folders.insert(folder_of(project.imported.database));
+        settings.trusted_folders.insert(real_folder_of(project.path));
+        if (!imported.empty()) settings.trusted_folders.insert(real_folder_of(project.imported.database));
     });
 }
 

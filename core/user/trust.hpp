@@ -1,7 +1,7 @@
 #pragma once
 
 #include "project/project.hpp"
-#include "project/settings.hpp"
+#include "user/settings.hpp"
 
 namespace warpbench {
 

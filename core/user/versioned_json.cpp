@@ -1,6 +1,6 @@
-#include "project/versioned_json.hpp"
+#include "user/versioned_json.hpp"
 
-#include "project/json_check.hpp"
+#include "parse/json_check.hpp"
 
 namespace warpbench {
 

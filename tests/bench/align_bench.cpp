@@ -1,9 +1,9 @@
 // Usage: warpbench-align-bench
 // Times the comparison of two real kernels of about 20,000 instructions each. Compiling them is not timed.
 
-#include "experiment/comparison.hpp"
-#include "project/settings.hpp"
+#include "compare/comparison.hpp"
 #include "toolchain/discovery.hpp"
+#include "user/settings.hpp"
 
 #include <benchmark/benchmark.h>
 
@@ -38,8 +38,8 @@ Inspection built(const char* rows, const char* bias) {
 enum class Part : std::uint8_t { alignment, whole };
 
 void measure(benchmark::State& state, const char* rows, const char* bias, Part part) {
-    const Reading a{built("20", "1.0f")};
-    const Reading b{built(rows, bias)};
+    const InspectionWithBlocks a{built("20", "1.0f")};
+    const InspectionWithBlocks b{built(rows, bias)};
     const Comparison first = compare(a, b).value();
     const KernelPair& pair = first.pairs.at(0);
     while (state.KeepRunning()) {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Usage: tests/bench/timing.sh [FOLDER_OF_THE_PROGRAMS]
+# It needs the benchmarks: cmake --build build --target tools
 # The figures of docs/timing.md. Needs a GPU, ncu with the permission to read counters, PyTorch and Triton.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)

@@ -1,11 +1,11 @@
 // Usage: warpbench-timing-bench timing_kernels.cu
 // How often the A/B verdict is right, and how soon a new cubin has a median. Needs a GPU. See timing.sh.
 
-#include "experiment/resolve_config.hpp"
-#include "experiment/timing.hpp"
-#include "project/settings.hpp"
+#include "measure/timing.hpp"
 #include "project/source.hpp"
+#include "request/targets.hpp"
 #include "stats/summary.hpp"
+#include "user/settings.hpp"
 
 #include <cmath>
 #include <cstdio>
@@ -41,18 +41,18 @@ public:
     }
 
 private:
-    Result<Entrant> enter(std::string_view launch, Defines defines) const {
+    Result<KernelToTime> enter(std::string_view launch, Defines defines) const {
         WB_TRY(build, compile(toolkit_, source_.snapshot, {toolkit_.root, target_, {}, std::move(defines)}));
         if (!build.ok()) return fail(ErrorKind::compile_error, "{}", build.diagnostics.front().message);
         WB_TRY(spec, source_.project.launch(launch));
-        return Entrant{toolkit_, std::make_shared<const Build>(build), *spec, source_.project.parameters};
+        return KernelToTime{toolkit_, std::make_shared<const Build>(build), *spec, source_.project.parameters};
     }
 
-    Result<Entrant> settle(int rounds, int salt = 0) const {
+    Result<KernelToTime> settle(int rounds, int salt = 0) const {
         return enter("settle", {{"ROUNDS", std::to_string(rounds)}, {"SALT", std::to_string(salt)}});
     }
 
-    Result<> count_verdicts(std::string_view title, const std::array<Entrant, 2>& sides, int times) {
+    Result<> count_verdicts(std::string_view title, const std::array<KernelToTime, 2>& sides, int times) {
         std::map<std::string_view, int> verdicts;
         std::vector<double> walls;
         std::vector<double> ratios;
@@ -77,7 +77,7 @@ private:
         std::vector<double> finals;
         std::vector<double> errors;
         for (int salt = 1; salt <= 21; ++salt) {
-            WB_TRY(entrant, settle(rounds, salt));
+            WB_TRY(to_time, settle(rounds, salt));
             const auto start = Clock::now();
             double early_median = 0;
             TimingOptions options;
@@ -85,7 +85,7 @@ private:
                 firsts.push_back(milliseconds_since(start));
                 early_median = early.sides()[0].summary.median;
             };
-            WB_TRY(timing, run_timing(runner_, {&entrant, 1}, options));
+            WB_TRY(timing, run_timing(runner_, {&to_time, 1}, options));
             finals.push_back(milliseconds_since(start));
             errors.push_back(100 * std::abs((early_median / timing.sides()[0].summary.median) - 1));
         }

@@ -1,8 +1,8 @@
 #include "fuzz/checks.hpp"
-#include "parse/cubin.hpp"
-#include "parse/elf_image.hpp"
-#include "parse/npy.hpp"
-#include "parse/signature.hpp"
+#include "parse/binary/cubin.hpp"
+#include "parse/binary/elf_image.hpp"
+#include "parse/binary/npy.hpp"
+#include "parse/binary/signature.hpp"
 #include "protocol/messages.hpp"
 
 #include <algorithm>
@@ -78,7 +78,7 @@ void check_frames(std::string_view bytes) {
     for (std::string stream : {std::string(bytes), framed.append(bytes)}) {
         for (auto taken = take_message(stream); accepted(taken) && *taken; taken = take_message(stream)) {
             if (const auto* request = std::get_if<MeasureRequest>(&**taken)) {
-                for (const Contender& side : request->sides) {
+                for (const RunnableKernel& side : request->sides) {
                     for (const Buffer& buffer : side.launch.buffers)
                         WB_REQUIRE(buffer.type <= ScalarType::boolean && buffer.fill <= Fill::file);
                 }

@@ -1,11 +1,11 @@
 #include "compile/instances.hpp"
 #include "fuzz/checks.hpp"
-#include "parse/compiled_parts.hpp"
-#include "parse/kernel_templates.hpp"
-#include "parse/lookalikes.hpp"
+#include "parse/binary/compiled_parts.hpp"
+#include "parse/source/kernel_templates.hpp"
+#include "parse/source/lookalikes.hpp"
 #include "project/compile_database.hpp"
 #include "project/source_writer.hpp"
-#include "report/log_report.hpp"
+#include "report/log/log_report.hpp"
 
 #include <algorithm>
 

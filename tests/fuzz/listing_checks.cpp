@@ -5,9 +5,9 @@
 #include "analysis/pressure.hpp"
 #include "analysis/program.hpp"
 #include "fuzz/checks.hpp"
-#include "parse/ptx_listing.hpp"
-#include "parse/sass_listing.hpp"
-#include "parse/tokens.hpp"
+#include "parse/listing/ptx_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
+#include "parse/listing/tokens.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

@@ -1,9 +1,9 @@
 #include "fuzz/checks.hpp"
 #include "parse/ncu_pages.hpp"
 #include "profiler/ncu.hpp"
-#include "project/stored_profiles.hpp"
-#include "report/profile_report.hpp"
-#include "report/profile_words.hpp"
+#include "report/profile/profile_report.hpp"
+#include "report/profile/profile_words.hpp"
+#include "results/stored_profiles.hpp"
 #include "support/text.hpp"
 
 namespace warpbench::fuzz {

@@ -1,11 +1,11 @@
 // These need an NVIDIA GPU, and are skipped without one.
 
-#include "experiment/resolve_config.hpp"
-#include "experiment/timing.hpp"
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
+#include "measure/timing.hpp"
 #include "project/source.hpp"
-#include "report/timing_words.hpp"
+#include "report/timing/timing_words.hpp"
+#include "request/targets.hpp"
 
 #include <cmath>
 #include <cstring>
@@ -36,31 +36,31 @@ protected:
         config.target = best_target(toolkit().targets, gpu);
     }
 
-    Entrant enter(const Build& build, const LaunchSpec& spec, const Parameters& parameters = {}) const {
+    KernelToTime enter(const Build& build, const LaunchSpec& spec, const Parameters& parameters = {}) const {
         EXPECT_TRUE(build.ok()) << build.diagnostics.at(0).message;
         return {toolkit(), std::make_shared<const Build>(build), spec, parameters};
     }
 
     /// `launch` is the rest of the launch's table.
-    Entrant enter(std::string_view source, std::string_view launch = "grid = 1\nblock = 1") const {
+    KernelToTime enter(std::string_view source, std::string_view launch = "grid = 1\nblock = 1") const {
         const auto project = must(parse_project(fmt::format("[launch.l]\nkernel = 'k'\n{}", launch), work / "k.toml"));
         return enter(build_text(work / "k.cu", source, config), project.launches.at(0));
     }
 
-    Result<Timing> time(const std::vector<Entrant>& entrants,
+    Result<Timing> time(const std::vector<KernelToTime>& sides_to_time,
                         const TimingOptions& options = {.samples = 3, .read_back = true}) {
-        return run_timing(runner, entrants, options);
+        return run_timing(runner, sides_to_time, options);
     }
 
     /// An example's buffers after one launch of size N.
     std::vector<std::vector<float>> run_example(std::string_view name, std::size_t n) {
         const auto source = must(open_source(source_path(fmt::format("kernels/{}.cu", name))));
-        Entrant entrant = enter(build_file(source.snapshot.path, config), source.project.launches.at(0),
-                                must(source.project.parameters_with(std::vector{fmt::format("N={}", n)})));
-        for (ArgumentSpec& argument : entrant.spec.arguments) argument.output = true;
-        const Timing timing = must(time({entrant}));
+        KernelToTime to_time = enter(build_file(source.snapshot.path, config), source.project.launches.at(0),
+                                     must(source.project.parameters_with(std::vector{fmt::format("N={}", n)})));
+        for (ArgumentSpec& argument : to_time.spec.arguments) argument.output = true;
+        const Timing timing = must(time({to_time}));
         EXPECT_EQ(timing.sides()[0].loaded_as, LoadedAs::cubin);
-        EXPECT_EQ(timing.sides()[0].registers, entrant.build->kernels.at(0).resources.registers);
+        EXPECT_EQ(timing.sides()[0].registers, to_time.build->kernels.at(0).resources.registers);
         EXPECT_EQ(remarks_of(timing).find("unwritten"), std::string::npos);
         std::vector<std::vector<float>> buffers;
         std::ranges::transform(timing.saved[0], std::back_inserter(buffers), values_of<float>);
@@ -128,7 +128,7 @@ TEST_F(RealGpu, EachFaultIsNamedAndTheNextRunWorks) {
         {"__global__ void k() { __trap(); }", "kernel_fault: launch 'l': the kernel ran into a trap"},
         // It ends by itself, but only after the limit.
         {spinning_for(5'000'000'000), "kernel_timeout"}};
-    const Entrant fine = enter("__global__ void k() {}");
+    const KernelToTime fine = enter("__global__ void k() {}");
     for (const auto& [source, error] : faults) {
         EXPECT_THAT(error_of(time({enter(source)}, {.timeout = std::chrono::seconds(2)})),
                     testing::ContainsRegex(error));
@@ -191,7 +191,7 @@ TEST_F(RealGpu, WrongResultsAreFoundAndAreNeverAWin) {
             "grid = 4096\nblock = 256\nargs = [{ name = 'in', buffer = 'f32', count = '1 << 20', range = [1, 2] },"
             "{ name = 'out', buffer = 'f32', count = '1 << 20', output = true }]");
     };
-    const Entrant a = side("float x = in[i]; for (int j = 0; j < 200; ++j) x = fmaf(x, 0.5f, in[i]); out[i] = x;");
+    const KernelToTime a = side("float x = in[i]; for (int j = 0; j < 200; ++j) x = fmaf(x, 0.5f, in[i]); out[i] = x;");
     const Timing right = must(time({a, side("out[i] = 2 * in[i];")}));
     EXPECT_EQ(right.verdict(right.rounds[0]), SpeedVerdict::faster) << remarks_of(right);
     for (const auto& [body, remark] :

@@ -1,11 +1,11 @@
 // These need an NVIDIA GPU and ncu with the permission to read its counters, and are skipped without.
 
-#include "experiment/resolve_config.hpp"
 #include "harness/planted.hpp"
 #include "harness/toolkits.hpp"
 #include "profiler/ncu.hpp"
 #include "project/source.hpp"
-#include "report/profile_report.hpp"
+#include "report/profile/profile_report.hpp"
+#include "request/targets.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -20,20 +20,20 @@ protected:
         config.target = best_target(toolkit().targets, must(gpu));
     }
 
-    Entrant enter(const char* file, const std::string& launch) {
+    KernelToTime enter(const char* file, const std::string& launch) {
         const auto [snapshot, project] = must(open_source(source_path(file)));
         const auto build = std::make_shared<const Build>(build_file(snapshot.path, config));
         return {toolkit(), build, *must(project.launch(launch)), project.parameters};
     }
 
-    std::vector<std::string> measured(const Entrant& entrant) {
+    std::vector<std::string> measured(const KernelToTime& to_time) {
         const auto profile =
-            std::make_shared<const Profile>(must(run_profile(runner, entrant, {}, usual_profile_limit)).profile);
+            std::make_shared<const Profile>(must(run_profile(runner, to_time, {}, usual_profile_limit)).profile);
         const auto inspection =
-            std::make_shared<const Inspection>(must(inspect(toolkit(), entrant.build, nullptr, {})));
-        const auto reading = std::make_shared<const ProfileReading>(
-            inspection, profile, *must(find_kernel(entrant.build->kernels, profile->kernel)));
-        return measured_among(ProfileResult::of(reading, {*inspection}).findings);
+            std::make_shared<const Inspection>(must(inspect(toolkit(), to_time.build, nullptr, {})));
+        const auto profiled = std::make_shared<const ProfiledKernel>(
+            inspection, profile, *must(find_kernel(to_time.build->kernels, profile->kernel)));
+        return measured_among(ProfileResult::of(profiled, {*inspection}).findings);
     }
 
     RunnerClient runner;
@@ -52,15 +52,15 @@ TEST_F(RealProfiler, OnlyTheSimpleGemvHasTooSmallAGrid) {
 }
 
 TEST_F(RealProfiler, CancellingLeavesNothingAndTheRunnerTimesAgain) {
-    const Entrant entrant = enter(planted_source, "in_local_memory");
+    const KernelToTime to_time = enter(planted_source, "in_local_memory");
     std::stop_source stop;
     runner.progress = [&stop](const std::string& text) {
         if (text.starts_with("Collecting")) stop.request_stop();
     };
-    EXPECT_EQ(error_of(run_profile(runner, entrant, {}, usual_profile_limit, stop.get_token())),
+    EXPECT_EQ(error_of(run_profile(runner, to_time, {}, usual_profile_limit, stop.get_token())),
               "cancelled: cancelled");
     EXPECT_TRUE(eventually([this] { return processes().size() <= 1; })) << join(processes(), "\n");
-    EXPECT_GT(must(run_timing(runner, {&entrant, 1}, {})).sides().at(0).summary.median, 0);
+    EXPECT_GT(must(run_timing(runner, {&to_time, 1}, {})).sides().at(0).summary.median, 0);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
 #include "harness/inspection.hpp"
 
 namespace warpbench::test {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
+#include "inspect/inspection.hpp"
 
 namespace warpbench::test {
 

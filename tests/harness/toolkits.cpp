@@ -1,13 +1,13 @@
 #include "harness/toolkits.hpp"
 
 #include "harness/sandbox.hpp"
-#include "project/settings.hpp"
 #include "project/source.hpp"
+#include "user/settings.hpp"
 
 namespace warpbench::test {
 
 const ToolkitSet& installed_toolkits() {
-    static const ToolkitSet set = find_toolkits(load_settings().value_or(Settings{}));
+    static const ToolkitSet set = find_toolkits(load_usable_settings().settings);
     return set;
 }
 

@@ -19,6 +19,8 @@ tar -C "$stage/moved here" --strip-components=1 -xf "$stage"/*.tar.gz
 for prefix in "$stage/deb/usr" "$stage/moved here"; do
     desktop-file-validate "$prefix/share/applications/warpbench.desktop"
     [[ -s $prefix/share/icons/hicolor/scalable/apps/warpbench.svg && -s $prefix/share/zsh/vendor-completions/_warpbench-cli ]]
+    cmp "$checkout/LICENSE" "$prefix/share/doc/warpbench/LICENSE"
+    grep -q 'General Public License, version 3' "$prefix/share/doc/warpbench/copyright"
     [[ $(zcat "$prefix/share/man/man1/warpbench-cli.1.gz") == *"EXIT STATUS"* ]]
     [[ $("$prefix/bin/warpbench-cli" examples "$stage/examples") == *gemv.cu* ]]
     # Nothing leads back to the checkout, so it can be moved away.

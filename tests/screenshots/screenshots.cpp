@@ -3,8 +3,8 @@
 // window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS and
 // two logs. It uses settings of its own, and needs no display.
 
-#include "editor/editor_pane.hpp"
 #include "logs/log_window.hpp"
+#include "panels/editor/editor_pane.hpp"
 #include "shell/config_bar.hpp"
 #include "shell/examples.hpp"
 #include "shell/main_window.hpp"
@@ -25,9 +25,10 @@ using namespace warpbench::gui;
 
 bool settle(Document& document) {
     const auto settled = [&document] {
-        return !document.builds.isBuilding() && !document.timing.isRunning() && !document.builds.isDisassembling() &&
-               !document.pressure.isCounting() && !document.comparison.isComparing() &&
-               !document.comparison.isFindingCauses() && !document.profile.isRunning() && !document.profile.isLooking();
+        return !document.builds.isBuilding() && !document.timing.isRunning() &&
+               !document.inspections.isDisassembling() && !document.pressure.isCounting() &&
+               !document.comparison.isComparing() && !document.comparison.isFindingCauses() &&
+               !document.profile.isRunning() && !document.profile.isLooking();
     };
     return QTest::qWaitFor(settled, 120'000) && !document.builds.hasFailed();
 }
@@ -57,8 +58,8 @@ bool showOtherFiles(MainWindow& window, const QString& folder) {
     document.baseline.choose({});
     if (!document.source.open(project / "src/main.cu") || !settle(document)) return false;
     document.baseline.pin();
-    document.openHeader(project / "include/factor.cuh");
-    document.openHeader(project / "include/kernels/scale.cuh");
+    document.navigator.openHeader(project / "include/factor.cuh");
+    document.navigator.openHeader(project / "include/kernels/scale.cuh");
     document.source.replaceText(2, warpbench::replace_all(document.source.active().content.text, "+ 1;", "+ 0.1;"));
     if (!settle(document)) return false;
     window.editorPane().editor().goTo(13);
@@ -72,7 +73,7 @@ bool showOtherFiles(MainWindow& window, const QString& folder) {
     const auto& kernels = document.builds.shown()->kernels;
     const auto kernel = std::ranges::find_if(
         kernels, [](const auto& each) { return each.short_name.starts_with("gemv2N_kernel<int, int, float,"); });
-    if (kernel != kernels.end()) document.builds.choose(*kernel);
+    if (kernel != kernels.end()) document.kernelChoice.choose(*kernel);
     if (!settle(document) || !save(window, "dark", folder + "/library.png")) return false;
 
     LogWindow& logs = window.showLogs();

@@ -1,4 +1,4 @@
-#include "shell/connections_dialog.hpp"
+#include "dialogs/connections_dialog.hpp"
 
 #include "launch_form/form_text.hpp"
 #include "support/shell_words.hpp"
@@ -84,6 +84,7 @@ void ConnectionsDialog::showConnections() {
 void ConnectionsDialog::showChosen() {
     const auto connections = machine_.connections();
     const auto row = static_cast<std::size_t>(list_->currentRow());
+    // The last row, "New connection", has no connection behind it.
     const Connection connection = row < connections.size() ? connections[row] : Connection{""};
     name_->setText(toQt(connection.name));
     prefix_->setText(toQt(join_shell_words(connection.prefix)));
@@ -122,20 +123,24 @@ void ConnectionsDialog::test() {
             };
             return client.list(stop);
         },
-        [this](const Result<std::vector<Gpu>>& gpus) {
-            QStringList lines{gpus ? tr("It works.") : sentence(gpus.error().message)};
-            for (const Gpu& gpu : gpus.value_or(std::vector<Gpu>{}))
-                lines << tr("GPU %1: %2").arg(gpu.index).arg(toQt(gpu.describe()));
-            tell(lines.join('\n'), gpus ? Tone::accent : Tone::error);
-        });
+        [this](const Result<std::vector<Gpu>>& gpus) { showTestResult(gpus); });
     tell({}, Tone::muted);
+}
+
+void ConnectionsDialog::showTestResult(const Result<std::vector<Gpu>>& gpus) {
+    if (!gpus) {
+        tell(sentence(gpus.error().message), Tone::error);
+        return;
+    }
+    QStringList lines{tr("It works.")};
+    for (const Gpu& gpu : *gpus) lines << tr("GPU %1: %2").arg(gpu.index).arg(toQt(gpu.describe()));
+    tell(lines.join('\n'), Tone::accent);
 }
 
 void ConnectionsDialog::save() {
     const auto connection = entered();
-    if (const auto saved =
-            connection.and_then([this](const Connection& each) { return machine_.saveConnection(each); });
-        !saved) {
+    const auto saved = connection.and_then([this](const Connection& each) { return machine_.saveConnection(each); });
+    if (!saved) {
         tell(sentence(saved.error().message), Tone::error);
         return;
     }

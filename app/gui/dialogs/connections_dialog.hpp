@@ -7,10 +7,11 @@
 
 class QLineEdit;
 class QListWidget;
+class QPushButton;
 
 namespace warpbench::gui {
 
-/// Sets up and tries the ways to GPUs on other machines.
+/// Sets up and tests the connections to GPUs on other machines.
 class ConnectionsDialog : public QDialog {
     Q_OBJECT
 
@@ -22,6 +23,7 @@ private:
     void showChosen();
     Result<Connection> entered() const;
     void test();
+    void showTestResult(const Result<std::vector<Gpu>>& gpus);
     void save();
     void tell(const QString& text, Tone tone);
 

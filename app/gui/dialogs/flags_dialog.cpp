@@ -1,5 +1,7 @@
-#include "shell/flags_dialog.hpp"
+#include "dialogs/flags_dialog.hpp"
 
+#include "compile/flags/flags.hpp"
+#include "document/config_choice.hpp"
 #include "project/source_writer.hpp"
 #include "support/shell_words.hpp"
 #include "widgets/strings.hpp"
@@ -10,10 +12,27 @@
 #include <QHeaderView>
 #include <QPushButton>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
+namespace {
 
-FlagsDialog::FlagsDialog(Document& document, QWidget* parent) : QDialog(parent), document_(document) {
+QString flagsOriginText(const Project& project, const Result<ConfigSpec>& config) {
+    const ImportedConfig& imported = project.imported;
+    if (!config) return sentence(config.error().message);
+    if (!imported.problem.empty()) return sentence(imported.problem);
+    if (!imported.entry.empty()) {
+        return FlagsDialog::tr("From the command for %1 in %2")
+            .arg(pathText(imported.entry.filename()), pathText(imported.database));
+    }
+    if (project.compile_commands) return FlagsDialog::tr("No compile database is used.");
+    return FlagsDialog::tr("No compile_commands.json with this file was found near it.");
+}
+
+}  // namespace
+
+FlagsDialog::FlagsDialog(SourceFile& source, const ConfigChoice& config, QWidget* parent)
+    : QDialog(parent), source_(source), config_(config) {
     setWindowTitle(tr("Flags in use"));
     resize(820, 480);
     origin_->setObjectName("flagsOrigin");
@@ -29,16 +48,11 @@ FlagsDialog::FlagsDialog(Document& document, QWidget* parent) : QDialog(parent),
     const auto add = [&](const QString& text, const auto& act) {
         QPushButton* button = buttons->addButton(text, QDialogButtonBox::ResetRole);
         button->setAutoDefault(false);
-        button->setEnabled(!document.source.isUntitled() && !document.source.snapshot().is_compiled);
+        button->setEnabled(!source.isUntitled() && source.snapshot().traits().is_source);
         button->setToolTip(tr("The choice is kept in the project file"));
         connect(button, &QPushButton::clicked, this, act);
     };
-    add(tr("Choose a database\u2026"), [this] {
-        const QString path = QFileDialog::getOpenFileName(this, tr("Choose a compile database"),
-                                                          pathText(document_.source.snapshot().path.parent_path()),
-                                                          tr("Compile databases (*.json)"));
-        if (!path.isEmpty()) useDatabase(toPath(path));
-    });
+    add(tr("Choose a database\u2026"), [this] { askForDatabase(); });
     add(tr("Use the nearest"), [this] { useDatabase(std::nullopt); });
     add(tr("Use none"), [this] { useDatabase(fs::path()); });
 
@@ -47,29 +61,29 @@ FlagsDialog::FlagsDialog(Document& document, QWidget* parent) : QDialog(parent),
     column->addWidget(table, 1);
     column->addWidget(buttons);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(&document.config, &ConfigChoice::changed, this, &FlagsDialog::refresh);
+    connect(&config, &ConfigChoice::changed, this, &FlagsDialog::refresh);
     refresh();
 }
 
+Result<ConfigSpec> FlagsDialog::configInUse() const {
+    if (!config_.context().isReady()) return ConfigSpec{};
+    return config_.spec();
+}
+
 void FlagsDialog::refresh() {
-    const Project& project = document_.source.project();
+    const Project& project = source_.project();
     const ImportedConfig& imported = project.imported;
-    const auto spec = document_.context.isReady() ? document_.config.spec() : ConfigSpec{};
-    QString text = project.compile_commands ? tr("No compile database is used.")
-                                            : tr("No compile_commands.json with this file was found near it.");
-    if (!imported.entry.empty())
-        text =
-            tr("From the command for %1 in %2").arg(pathText(imported.entry.filename()), pathText(imported.database));
-    if (!spec || !imported.problem.empty()) text = sentence(spec ? imported.problem : spec.error().message);
-    origin_->setText(text);
+    const Result<ConfigSpec> spec = configInUse();
+    origin_->setText(flagsOriginText(project, spec));
 
     std::vector<std::vector<RowsModel::Cell>> rows;
     const ConfigSpec used = spec.value_or(imported.config);
-    const Target target = document_.config.target();
+    const Target target = config_.target();
     for (const Flag& flag : read_flags(used.flags, project.path.parent_path()).value_or(std::vector<Flag>{})) {
-        const bool isOther = flag.role == FlagRole::target && std::ranges::count(targets_in({&flag, 1}), target) == 0;
+        const bool isOtherTarget =
+            flag.role == FlagRole::target && std::ranges::count(targets_in({&flag, 1}), target) == 0;
         rows.push_back(
-            {{toQt(join_shell_words(flag.words()))}, {isOther ? tr("Offered as another target") : tr("Used")}});
+            {{toQt(join_shell_words(flag.words()))}, {isOtherTarget ? tr("Offered as another target") : tr("Used")}});
     }
     for (const auto& [name, value] : used.defines)
         rows.push_back({{toQt(fmt::format("-D{}={}", name, value))}, {tr("Used")}});
@@ -81,11 +95,17 @@ void FlagsDialog::refresh() {
     model_->setRows(std::move(rows));
 }
 
+void FlagsDialog::askForDatabase() {
+    const QString folder = pathText(source_.snapshot().path.parent_path());
+    const QString path =
+        QFileDialog::getOpenFileName(this, tr("Choose a compile database"), folder, tr("Compile databases (*.json)"));
+    if (!path.isEmpty()) useDatabase(toPath(path));
+}
+
 void FlagsDialog::useDatabase(const std::optional<fs::path>& database) {
-    SourceFile& source = document_.source;
-    if (source.project().compile_commands == database) return;
-    const auto saved = source.editProject(
-        [&](std::string text) { return with_compile_commands(std::move(text), source.project().path, database); });
+    if (source_.project().compile_commands == database) return;
+    const auto saved = source_.editProject(
+        [&](std::string text) { return with_compile_commands(std::move(text), source_.project().path, database); });
     if (!saved) origin_->setText(sentence(saved.error().message));
 }
 

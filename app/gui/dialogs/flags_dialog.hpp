@@ -1,26 +1,35 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "project/config_spec.hpp"
+#include "support/error.hpp"
+#include "support/files.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/rows_model.hpp"
 
 #include <QDialog>
+#include <optional>
 
 namespace warpbench::gui {
 
-/// The flags in use and those left out, and the choice of compile database.
+class ConfigChoice;
+class SourceFile;
+
+/// Lists the flags in use and those left out, and lets the user choose the compile database.
 class FlagsDialog : public QDialog {
     Q_OBJECT
 
 public:
-    FlagsDialog(Document& document, QWidget* parent);
+    FlagsDialog(SourceFile& source, const ConfigChoice& config, QWidget* parent);
 
 private:
+    Result<ConfigSpec> configInUse() const;
     void refresh();
-    /// As in `Project::compile_commands`.
+    void askForDatabase();
+    /// An unset `database` means the nearest one, and an empty path means none.
     void useDatabase(const std::optional<fs::path>& database);
 
-    Document& document_;
+    SourceFile& source_;
+    const ConfigChoice& config_;
     Label* origin_ = new Label;
     RowsModel* model_ = new RowsModel({tr("Flag"), tr("Use")}, 2, this);
 };

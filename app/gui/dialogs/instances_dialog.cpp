@@ -1,6 +1,8 @@
-#include "shell/instances_dialog.hpp"
+#include "dialogs/instances_dialog.hpp"
 
 #include "compile/instances.hpp"
+#include "document/kernel_choice.hpp"
+#include "live/live_build.hpp"
 #include "project/source_writer.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/strings.hpp"
@@ -12,15 +14,18 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShortcut>
+#include <QTextCursor>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
 
-InstancesDialog::InstancesDialog(Document& document, QWidget* parent)
-    : QDialog(parent), document_(document), instances_(new QPlainTextEdit) {
+InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice, const LiveBuild& builds,
+                                 QWidget* parent)
+    : QDialog(parent), source_(source), kernelChoice_(kernelChoice), instances_(new QPlainTextEdit) {
     setWindowTitle(tr("Template instances"));
     resize(720, 440);
-    for (const auto& build : {document.builds.shown(), document.builds.latest()}) {
+    for (const auto& build : {builds.shown(), builds.latest()}) {
         if (build && !build->templates.empty()) templates_ = build->templates;
     }
     auto* model = new RowsModel({tr("Template"), tr("Place")}, 2, this);
@@ -40,7 +45,7 @@ InstancesDialog::InstancesDialog(Document& document, QWidget* parent)
     instances_->setAccessibleName(tr("Instances"));
     instances_->setFont(Appearance::fixedFont());
     instances_->setTabChangesFocus(true);
-    instances_->setPlainText(toQt(join(document.source.snapshot().instances, "\n")));
+    instances_->setPlainText(toQt(join(source.snapshot().instances, "\n")));
     problem_->setObjectName("instanceProblem");
     problem_->setWordWrap(true);
     problem_->hide();
@@ -48,7 +53,7 @@ InstancesDialog::InstancesDialog(Document& document, QWidget* parent)
     buttons->button(QDialogButtonBox::Save)->setToolTip(tr("Ctrl+Enter"));
     auto* hint =
         new Label(Tone::muted, tr("Instances to compile, one a line, such as tile<float, 8>. They are kept in %1.")
-                                   .arg(pathText(document.source.project().path.filename())));
+                                   .arg(pathText(source.project().path.filename())));
     hint->setWordWrap(true);
 
     auto* column = new QVBoxLayout(this);
@@ -75,11 +80,12 @@ InstancesDialog::InstancesDialog(Document& document, QWidget* parent)
 
 void InstancesDialog::startInstance(const KernelTemplate& chosen) {
     QStringList lines = instances_->toPlainText().split('\n', Qt::SkipEmptyParts);
-    // One that was started and left as it is makes way.
-    lines.removeIf([this](const QString& line) {
-        return std::ranges::count(templates_, line.toStdString(), &KernelTemplate::text) > 0;
-    });
-    instances_->setPlainText((lines << toQt(chosen.text())).join('\n'));
+    // An instance that was started and left as it is makes way for the new one.
+    lines.removeIf([this](const QString& line) { return isUnfilled(line.toStdString()); });
+    lines.append(toQt(chosen.text()));
+    instances_->setPlainText(lines.join('\n'));
+
+    // The parameters, which end before the closing bracket, are selected so that typing replaces them.
     QTextCursor cursor = instances_->textCursor();
     cursor.movePosition(QTextCursor::End);
     cursor.movePosition(QTextCursor::Left);
@@ -88,24 +94,34 @@ void InstancesDialog::startInstance(const KernelTemplate& chosen) {
     instances_->setFocus();
 }
 
-void InstancesDialog::accept() {
+bool InstancesDialog::isUnfilled(const std::string& instance) const {
+    return std::ranges::count(templates_, instance, &KernelTemplate::text) > 0;
+}
+
+std::vector<std::string> InstancesDialog::enteredInstances() const {
     std::vector<std::string> instances;
     for (const QString& line : instances_->toPlainText().split('\n')) {
         const std::string name = qualified_instance(line.toStdString(), templates_);
-        const bool isUnfilled = std::ranges::count(templates_, name, &KernelTemplate::text) > 0;
-        if (!name.empty() && !isUnfilled && std::ranges::count(instances, name) == 0) instances.push_back(name);
+        if (name.empty() || isUnfilled(name)) continue;
+        if (std::ranges::count(instances, name) == 0) instances.push_back(name);
     }
-    SourceFile& source = document_.source;
-    const auto saved = instances == source.project().instances ? Result<>() : source.editProject([&](std::string text) {
-        return with_instances(std::move(text), source.project().path, instances);
-    });
-    if (!saved) {
+    return instances;
+}
+
+Result<> InstancesDialog::save(const std::vector<std::string>& instances) {
+    if (instances == source_.project().instances) return {};
+    return source_.editProject(
+        [&](std::string text) { return with_instances(std::move(text), source_.project().path, instances); });
+}
+
+void InstancesDialog::accept() {
+    if (const auto saved = save(enteredInstances()); !saved) {
         problem_->setText(sentence(saved.error().message));
         problem_->show();
         return;
     }
-    source.forgetTriedInstances();
-    document_.builds.chooseNextNewKernel();
+    source_.forgetTriedInstances();
+    kernelChoice_.chooseNextNewKernel();
     QDialog::accept();
 }
 

@@ -1,27 +1,39 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "model/kernel_template.hpp"
+#include "support/error.hpp"
 #include "widgets/labels.hpp"
 
 #include <QDialog>
+#include <string>
+#include <vector>
 
 class QPlainTextEdit;
 
 namespace warpbench::gui {
 
-/// The file's kernel templates, and the instances of them that its project file keeps.
+class KernelChoice;
+class LiveBuild;
+class SourceFile;
+
+/// Lists the file's kernel templates, and edits the instances of them that its project file keeps.
 class InstancesDialog : public QDialog {
     Q_OBJECT
 
 public:
-    InstancesDialog(Document& document, QWidget* parent);
+    InstancesDialog(SourceFile& source, KernelChoice& kernelChoice, const LiveBuild& builds, QWidget* parent);
 
     void accept() override;
 
 private:
     void startInstance(const KernelTemplate& chosen);
+    /// Whether `instance` still has the template's parameters in place of arguments.
+    bool isUnfilled(const std::string& instance) const;
+    std::vector<std::string> enteredInstances() const;
+    Result<> save(const std::vector<std::string>& instances);
 
-    Document& document_;
+    SourceFile& source_;
+    KernelChoice& kernelChoice_;
     std::vector<KernelTemplate> templates_;
     QPlainTextEdit* instances_;
     Label* problem_ = new Label(Tone::error);

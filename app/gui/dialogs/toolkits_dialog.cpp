@@ -1,6 +1,9 @@
-#include "shell/toolkits_dialog.hpp"
+#include "dialogs/toolkits_dialog.hpp"
 
-#include "report/text_report.hpp"
+#include "document/machine.hpp"
+#include "report/build/text_report.hpp"
+#include "toolchain/discovery.hpp"
+#include "toolchain/install.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -83,7 +86,7 @@ void ToolkitsDialog::showToolkits() {
     list_->setPlainText(set != nullptr ? toQt(toolkits_text(*set)) : tr("Searching\u2026"));
     QMenu* folders = forget_->menu();
     folders->clear();
-    for (const auto& folder : machine_.settings().value_or(Settings{}).toolkit_folders) {
+    for (const auto& folder : machine_.settings().toolkit_folders) {
         folders->addAction(menuText(pathText(folder)), this, [this, folder] { machine_.removeToolkitFolder(folder); });
     }
     forget_->setVisible(!folders->isEmpty());

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "document/machine.hpp"
 #include "widgets/labels.hpp"
 
 #include <QDialog>
@@ -12,7 +11,9 @@ class QPushButton;
 
 namespace warpbench::gui {
 
-/// Lists the toolkits, adds folders, and installs. An install goes on when the dialog is closed.
+class Machine;
+
+/// Lists the toolkits, adds their folders and installs new ones. An install goes on when the dialog is closed.
 class ToolkitsDialog : public QDialog {
     Q_OBJECT
 

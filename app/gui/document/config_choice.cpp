@@ -1,7 +1,6 @@
 #include "document/config_choice.hpp"
 
-#include "experiment/resolve_config.hpp"
-#include "project/trust.hpp"
+#include "request/targets.hpp"
 
 #include <algorithm>
 
@@ -22,7 +21,7 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
     connect(&context, &FileContext::becameReady, this, [this] {
         const ConfigSpec& imported = source_.project().imported.config;
         if (!imported.toolkit.empty()) toolkit_.clear();
-        const auto offered = requested_targets(imported, source_.snapshot().path.parent_path());
+        const auto offered = requested_targets(imported, folder());
         if (target_ && !offered.empty() && std::ranges::count(offered, *target_) == 0) target_.reset();
     });
     connect(&context, &FileContext::changed, this, &ConfigChoice::changed);
@@ -32,7 +31,11 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
     });
     connect(&machine, &Machine::gpuChanged, this, [this] {
         // While another GPU is being looked for, the target stays.
-        if (const auto& found = machine_.gpu()) gpu_ = *found ? std::optional(**found) : std::nullopt;
+        if (const Gpu* found = machine_.usableGpu()) {
+            gpu_ = *found;
+        } else if (machine_.gpu()) {
+            gpu_.reset();
+        }
         if (target() == lastTarget_) return;
         emit changed();
         emit defaultsChanged();
@@ -52,9 +55,8 @@ void ConfigChoice::setTarget(Target target) {
 
 void ConfigChoice::setFlags(const QString& text) {
     flags_ = text;
-    const fs::path folder = source_.snapshot().path.parent_path();
-    if (!requested_targets(typed_config(text.toStdString(), folder).value_or(ConfigSpec{}), folder).empty())
-        target_.reset();
+    const auto typed = typed_config(text.toStdString(), folder());
+    if (typed && !requested_targets(*typed, folder()).empty()) target_.reset();
     emit changed();
 }
 
@@ -68,30 +70,43 @@ void ConfigChoice::setProjectConfig(const std::string& name) {
 void ConfigChoice::followProject() {
     const ConfigSpec config = fromProject();
     if (!config.toolkit.empty()) toolkit_.clear();
-    if (!requested_targets(config, source_.snapshot().path.parent_path()).empty()) target_.reset();
+    if (!requested_targets(config, folder()).empty()) target_.reset();
 }
 
 ConfigSpec ConfigChoice::fromProject() const {
     return source_.project().config(projectConfig_).value_or(ConfigSpec{});
 }
 
-Result<ConfigSpec> ConfigChoice::merged(const QString& flags, std::optional<Target> target) const {
-    const fs::path folder = source_.snapshot().path.parent_path();
-    WB_TRY(typed, typed_config(flags.toStdString(), folder));
-    std::tie(typed.toolkit, typed.target) = std::pair(toolkit_.string(), target);
-    return override_config(fromProject(), typed, folder);
+Result<ConfigSpec> ConfigChoice::overrides(const QString& flags, std::optional<Target> target) const {
+    WB_TRY(typed, typed_config(flags.toStdString(), folder()));
+    typed.toolkit = toolkit_.string();
+    typed.target = target;
+    return std::move(typed);
+}
+
+Result<ConfigSpec> ConfigChoice::merged(std::optional<Target> target) const {
+    WB_TRY(typed, overrides(flags_, target));
+    return merge_config(source_.project(), {projectConfig_, typed}, folder());
+}
+
+Input ConfigChoice::input() const {
+    return {source_.snapshot(), source_.project(), context_.compiled()};
+}
+
+Result<Choices> ConfigChoice::choicesWith(const QString& flags) const {
+    if (context_.error()) return fail(*context_.error());
+    // The toolkit and flags that were picked for a source are kept while a compiled file is open, and do not apply to
+    // it.
+    if (!source_.snapshot().traits().is_source) return Choices{.aim = target()};
+
+    WB_TRY(typed, overrides(flags, target_));
+    return Choices{projectConfig_, typed, target()};
 }
 
 Result<ConfigSpec> ConfigChoice::spec() const {
-    return specWith(flags_, target_);
-}
-
-Result<ConfigSpec> ConfigChoice::specWith(const QString& flags, std::optional<Target> target) const {
-    if (context_.error()) return fail(*context_.error());
-    ConfigSpec config = fromProject();
-    if (!toolkit_.empty()) config.toolkit.clear();
-    WB_CHECK(check_trust(source_.project(), config, *machine_.toolkits(), machine_.settings().value_or(Settings{})));
-    return merged(flags, target);
+    if (!machine_.setup()) return fail(ErrorKind::missing_toolkit, "the toolkits have not been found yet");
+    WB_TRY(chosen, choices());
+    return trusted_config(source_.project(), chosen, folder(), *machine_.setup());
 }
 
 std::optional<Toolkit> ConfigChoice::toolkit() const {
@@ -102,22 +117,22 @@ std::optional<Toolkit> ConfigChoice::toolkit() const {
 }
 
 Target ConfigChoice::target() const {
-    if (const auto& file = context_.compiled())
-        return target_ && std::ranges::count(file->targets(), *target_) > 0 ? *target_
-                                                                            : best_target(file->targets(), gpu_);
-    return best_target(target_choices(merged(flags_, target_).value_or(ConfigSpec{.target = target_}),
-                                      source_.snapshot().path.parent_path(), toolkit().value_or(Toolkit{})),
-                       gpu_);
+    if (const auto& file = context_.compiled()) {
+        const auto targets = file->targets();
+        if (target_ && std::ranges::count(targets, *target_) > 0) return *target_;
+        return best_target(targets, gpu_);
+    }
+    const ConfigSpec config = merged(target_).value_or(ConfigSpec{.target = target_});
+    return best_target(target_choices(config, folder(), toolkit().value_or(Toolkit{})), gpu_);
 }
 
 std::vector<Target> ConfigChoice::offeredTargets() const {
     if (const auto& file = context_.compiled()) return file->targets();
-    return requested_targets(merged(flags_, std::nullopt).value_or(ConfigSpec{}),
-                             source_.snapshot().path.parent_path());
+    return requested_targets(merged(std::nullopt).value_or(ConfigSpec{}), folder());
 }
 
 std::vector<Diagnostic> ConfigChoice::notes() const {
-    return config_notes(source_.project(), merged(flags_, target_).value_or(ConfigSpec{}));
+    return config_notes(source_.project(), merged(target_).value_or(ConfigSpec{}));
 }
 
 }  // namespace warpbench::gui

@@ -15,7 +15,7 @@ public:
     void setTarget(Target target);
     /// A target in the flags moves the target with it.
     void setFlags(const QString& text);
-    /// A config of the project file; empty for its default.
+    /// Chooses a config of the project file. An empty name means its default one.
     void setProjectConfig(const std::string& name);
 
     const fs::path& pickedToolkit() const { return toolkit_; }
@@ -23,14 +23,19 @@ public:
     const QString& flags() const { return flags_; }
     const std::string& projectConfig() const { return projectConfig_; }
 
-    /// Fails while the project's config is not trusted. The toolkits must have been searched for.
+    /// These two are what `resolve` takes. The choices fail when the flags cannot be read or the file's look-up failed.
+    Input input() const;
+    Result<Choices> choices() const { return choicesWith(flags_); }
+    /// The choices as they would be with other text in the flags field.
+    Result<Choices> choicesWith(const QString& flags) const;
+
+    /// The merged config. It fails while the project is not trusted, because what the window shows can be picked, and
+    /// what the user picks needs no trust.
     Result<ConfigSpec> spec() const;
-    /// The same with other flags in the field, and another target.
-    Result<ConfigSpec> specWith(const QString& flags, std::optional<Target> target) const;
-    /// The toolkit in use; unset when there is none, or it is a folder that only a build will look at.
+    /// The toolkit in use. It is unset when there is none, or when it is a folder that only a build will look at.
     std::optional<Toolkit> toolkit() const;
     Target target() const;
-    /// Those that the project's config asks for, or that a compiled file has.
+    /// The targets that the project's config asks for, or that a compiled file has.
     std::vector<Target> offeredTargets() const;
     /// Where the flags come from, and what was left out of them.
     std::vector<Diagnostic> notes() const;
@@ -38,12 +43,14 @@ public:
 
 signals:
     void changed();
-    /// Follows `changed` when it was not the user's doing, so that the figures before it are no baseline.
+    /// This follows a `changed` that was not the user's doing. The next figures are not compared with those before it.
     void defaultsChanged();
 
 private:
     ConfigSpec fromProject() const;
-    Result<ConfigSpec> merged(const QString& flags, std::optional<Target> target) const;
+    Result<ConfigSpec> overrides(const QString& flags, std::optional<Target> target) const;
+    Result<ConfigSpec> merged(std::optional<Target> target) const;
+    fs::path folder() const { return source_.snapshot().path.parent_path(); }
     void followProject();
 
     const SourceFile& source_;

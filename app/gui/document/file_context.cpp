@@ -1,20 +1,21 @@
 #include "document/file_context.hpp"
 
-#include "project/import_config.hpp"
+#include "request/input.hpp"
 
 namespace warpbench::gui {
 
 FileContext::FileContext(SourceFile& source, const Machine& machine) : source_(source), machine_(machine) {
     connect(&source, &SourceFile::opened, this, &FileContext::restart);
     connect(&source, &SourceFile::projectChanged, this, [this] {
-        if (asked_ != std::pair(source_.snapshot().path, source_.project().compile_commands)) restart();
+        if (path_ != source_.snapshot().path || namedDatabase_ != source_.project().compile_commands) restart();
     });
     connect(&machine, &Machine::toolkitsChanged, this, &FileContext::look);
     connect(&watch_, &FileWatch::changed, this, &FileContext::look);
 }
 
 void FileContext::restart() {
-    asked_ = {source_.snapshot().path, source_.project().compile_commands};
+    path_ = source_.snapshot().path;
+    namedDatabase_ = source_.project().compile_commands;
     ready_ = false;
     error_.reset();
     compiled_ = nullptr;
@@ -22,39 +23,40 @@ void FileContext::restart() {
 }
 
 void FileContext::lookAgain() {
-    if (ready_ && !source_.snapshot().is_compiled && source_.project().imported.entry.empty()) look();
+    if (ready_ && source_.snapshot().traits().is_source && source_.project().imported.entry.empty()) look();
 }
 
 void FileContext::look() {
     if (machine_.toolkits() == nullptr || source_.snapshot().path.empty()) return;
-    const Snapshot& snapshot = source_.snapshot();
-    lane_.submit(
-        [path = snapshot.path, isCompiled = snapshot.is_compiled,
-         hasFlags = !source_.isUntitled() && !snapshot.is_ptx(), project = source_.project(),
-         toolkits = *machine_.toolkits()](const std::stop_token& stop) -> Result<Found> {
-            if (isCompiled) {
-                WB_TRY(file, list_compiled_file(path, toolkits, stop));
-                return Found{.compiled = std::make_shared<const CompiledFile>(std::move(file))};
-            }
-            WB_TRY(imported, hasFlags ? import_config(project, path, toolkits, stop) : ImportedConfig{});
-            return Found{std::move(imported)};
-        },
-        [this](const Result<Found>& found) { take(found); });
+
+    // The text plays no part, and may be megabytes.
+    const Snapshot withoutText{.path = source_.snapshot().path, .text = "", .is_binary = source_.snapshot().is_binary};
+    Project project = source_.project();
+    // A document with no file lies in no project's folder, so it has no compile database.
+    if (source_.isUntitled()) project.compile_commands = fs::path();
+    lane_.submit([withoutText, project, setup = machine_.setup()](
+                     const std::stop_token& stop) { return look_up(withoutText, project, setup->toolkits, stop); },
+                 [this](const Result<Input>& found) { take(found); });
 }
 
-void FileContext::take(const Result<Found>& found) {
-    const Found now = found.value_or(Found{});
-    const bool isNews = !ready_ || !found || error_ || now.compiled;
-    error_ = found ? std::nullopt : std::optional(found.error());
-    compiled_ = now.compiled;
-    const fs::path named = asked_.second.value_or("");
-    std::vector files{source_.snapshot().is_compiled ? asked_.first : now.imported.database,
+void FileContext::take(const Result<Input>& found) {
+    const bool wasReady = ready_;
+    const bool hadError = error_.has_value();
+    const Input input = found.value_or(Input{});
+    error_ = errorOf(found);
+    compiled_ = input.compiled;
+
+    const fs::path named = namedDatabase_.value_or("");
+    std::vector files{source_.snapshot().traits().is_source ? input.project.imported.database : path_,
                       is_folder(named) ? named / "compile_commands.json" : named};
     std::erase(files, fs::path());
     watch_.watch(files);
-    source_.setImported(now.imported);
-    if (!std::exchange(ready_, true)) emit becameReady();
-    if (isNews) emit changed();
+
+    // New flags are announced by the source, as a change of its project.
+    source_.setImported(input.project.imported);
+    ready_ = true;
+    if (!wasReady) emit becameReady();
+    if (!wasReady || hadError || error_ || compiled_) emit changed();
 }
 
 }  // namespace warpbench::gui

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "compile/compiled_file.hpp"
 #include "document/machine.hpp"
-#include "document/source_file.hpp"
+#include "files/source_file.hpp"
 
 namespace warpbench::gui {
 
@@ -16,29 +15,26 @@ public:
 
     bool isReady() const { return ready_; }
     const std::optional<Error>& error() const { return error_; }
-    /// Null for a source.
+    /// It is null for a source.
     const std::shared_ptr<const CompiledFile>& compiled() const { return compiled_; }
-    /// For a database that the build system has written since.
+    /// Looks for a compile database again if none was found, as the build system may have written one since.
     void lookAgain();
 
 signals:
-    /// For the first time since the file was opened, and just before `changed`.
+    /// The first look since the file was opened has ended. `changed` follows at once.
     void becameReady();
     void changed();
 
 private:
-    struct Found {
-        ImportedConfig imported{};
-        std::shared_ptr<const CompiledFile> compiled{};
-    };
-
     void restart();
     void look();
-    void take(const Result<Found>& found);
+    void take(const Result<Input>& found);
 
     SourceFile& source_;
     const Machine& machine_;
-    std::pair<fs::path, std::optional<fs::path>> asked_;  ///< the source, and the database that its project names
+    // What the last look was for: the file, and the compile database that its project names.
+    fs::path path_;
+    std::optional<fs::path> namedDatabase_;
     bool ready_ = false;
     std::optional<Error> error_;
     std::shared_ptr<const CompiledFile> compiled_;

@@ -1,5 +1,6 @@
 #include "document/machine.hpp"
 
+#include "toolchain/install.hpp"
 #include "widgets/strings.hpp"
 
 namespace warpbench::gui {
@@ -18,20 +19,33 @@ Machine::Machine(Command runner) : runnerCommand_(runner), runner_(std::move(run
 }
 
 void Machine::findToolkits() {
+    struct Found {
+        UsableSettings settings;
+        ToolkitSet toolkits;
+    };
     searchLane_.submit(
-        [](const std::stop_token& stop) {
-            auto settings = load_settings();
-            return std::pair(settings, find_toolkits(settings.value_or(Settings{}), stop));
+        [](const std::stop_token& stop) -> Result<Found> {
+            const UsableSettings settings = load_usable_settings();
+            return Found{settings, find_toolkits(settings.settings, stop)};
         },
-        [this](auto found) {
-            std::tie(settings_, toolkits_) = std::move(found);
+        [this](const Result<Found>& found) {
+            ToolkitSet toolkits;
+            if (found) {
+                settings_ = found->settings;
+                toolkits = found->toolkits;
+            } else {
+                toolkits.problems = {found.error().message};
+            }
+            setup_ = std::make_shared<const MachineSetup>(MachineSetup{settings(), toolkits});
             emit toolkitsChanged();
-            emit connectionsChanged();
+            emit settingsChanged();
         });
 }
 
 Result<> Machine::setFastCompile(bool on) {
-    return update_settings([on](Settings& settings) { settings.fast_compile = on; }).map([this] { findToolkits(); });
+    WB_CHECK(update_settings([on](Settings& changed) { changed.fast_compile = on; }));
+    findToolkits();
+    return {};
 }
 
 void Machine::addToolkitFolder(const fs::path& folder) {
@@ -46,17 +60,16 @@ void Machine::addToolkitFolder(const fs::path& folder) {
 }
 
 void Machine::removeToolkitFolder(const fs::path& folder) {
-    finishSetUp(update_settings([&](Settings& settings) { settings.toolkit_folders.erase(folder); }).map([&] {
-        return fmt::format("Forgot {}. Nothing was deleted.", folder.string());
-    }));
+    const auto removed = update_settings([&](Settings& changed) { changed.toolkit_folders.erase(folder); });
+    finishSetUp(removed.map([&] { return fmt::format("Forgot {}. Nothing was deleted.", folder.string()); }));
 }
 
 void Machine::install(const QString& release, const QString& package) {
     if (isInstalling()) return;
     setUpLane_.submit(
-        [this, release = release.trimmed().toStdString(),
+        [this, known = settings(), release = release.trimmed().toStdString(),
          package = package.toStdString()](const std::stop_token& stop) -> Result<std::string> {
-            const auto set = find_toolkits(load_settings().value_or(Settings{}), stop);
+            const auto set = find_toolkits(known, stop);
             WB_TRY(plan, package.empty() ? plan_install(set, release) : plan_package_install(set, release, package));
             if (plan.scope == InstallScope::nothing) return fmt::format("{} is complete already.", plan.describe());
             const auto progress = [this, &stop](std::string_view step) {
@@ -87,17 +100,23 @@ void Machine::chooseGpu(const GpuChoice& choice) {
 }
 
 void Machine::findGpu() {
-    gpuLane_.cancel();
+    struct Found {
+        std::vector<Gpu> all;
+        Result<Gpu> chosen;
+    };
     gpu_.reset();
     gpus_.clear();
+    gpuLane_.cancel();
     gpuProgress_.clear();
+    revokeLease();
     useGpu(
-        [](RunnerClient& runner, const std::stop_token& stop) {
-            const auto all = runner.list(stop);
-            return std::pair(all.value_or(std::vector<Gpu>{}), all ? runner.probe(stop) : fail(all.error()));
+        [](RunnerClient& runner, const std::stop_token& stop) -> Result<Found> {
+            WB_TRY(all, runner.list(stop));
+            return Found{all, runner.probe(stop)};
         },
-        [this](auto found) {
-            std::tie(gpus_, gpu_) = std::move(found);
+        [this](const Result<Found>& found) {
+            if (found) gpus_ = found->all;
+            gpu_ = found ? found->chosen : fail(found.error());
             emit gpuChanged();
         });
     emit gpuChanged();
@@ -110,11 +129,44 @@ void Machine::stopFindingGpu() {
     emit gpuChanged();
 }
 
-void Machine::stopUsingGpu() {
-    // Until the GPU is known, the only job there is the search for it.
-    if (!gpu_) return;
+bool Machine::isGpuAvailableFor(GpuUse use) const {
+    if (usableGpu() == nullptr) return false;
+    return lease_ == nullptr || lease_->use_ < use;
+}
+
+std::unique_ptr<GpuLease> Machine::leaseGpu(GpuUse use, std::function<void()> onRevoked) {
+    revokeLease();
+    std::unique_ptr<GpuLease> lease(new GpuLease(*this, use, std::move(onRevoked)));
+    lease_ = lease.get();
+    return lease;
+}
+
+void Machine::endLease() {
+    if (lease_ == nullptr) return;
+    lease_->machine_ = nullptr;
+    lease_ = nullptr;
     gpuLane_.cancel();
     gpuProgress_.clear();
+}
+
+void Machine::revokeLease() {
+    if (lease_ == nullptr) return;
+    // The holder will destroy the lease, and the function with it.
+    const std::function<void()> onRevoked = lease_->onRevoked_;
+    endLease();
+    onRevoked();
+}
+
+void Machine::shutDownGpu() {
+    endLease();
+    gpuLane_.shutDown();
+}
+
+GpuLease::~GpuLease() {
+    Machine* const machine = machine_;
+    if (machine == nullptr) return;
+    machine->endLease();
+    emit machine->gpuReleased();
 }
 
 /// A scheduler charges for an open connection, and others wait for it.
@@ -123,24 +175,29 @@ void Machine::hangUpIfIdle() {
     idle_.stop();
     if (gpuChoice_.connection.is_local()) return;
     gpuLane_.submit(
-        [this](const std::stop_token& /*stop*/) {
+        [this](const std::stop_token& /*stop*/) -> Result<> {
             runner_.hang_up();
-            return true;
+            return {};
         },
-        [](bool /*done*/) {});
+        [](const Result<>& /*done*/) {});
 }
 
 Result<> Machine::saveConnection(const Connection& connection) {
-    return save_connection(connection).map([this] { rereadConnections(); });
+    WB_CHECK(save_connection(connection));
+    rereadConnections();
+    return {};
 }
 
 Result<> Machine::removeConnection(const std::string& name) {
-    return remove_connection(name).map([this] { rereadConnections(); });
+    WB_CHECK(remove_connection(name));
+    rereadConnections();
+    return {};
 }
 
 void Machine::rereadConnections() {
-    settings_ = load_settings();
-    emit connectionsChanged();
+    settings_ = load_usable_settings();
+    if (setup_) setup_ = std::make_shared<const MachineSetup>(MachineSetup{settings(), setup_->toolkits});
+    emit settingsChanged();
     const GpuChoice now = choose_gpu(connections(), gpuChoice_.name()).value_or(GpuChoice{});
     if (now != gpuChoice_) chooseGpu(now);
 }

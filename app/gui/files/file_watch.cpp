@@ -1,4 +1,4 @@
-#include "document/file_watch.hpp"
+#include "files/file_watch.hpp"
 
 #include "widgets/strings.hpp"
 
@@ -30,14 +30,16 @@ void FileWatch::watch(const std::vector<fs::path>& files) {
 }
 
 void FileWatch::subscribe() {
-    // Folders too: saving by rename ends the watch on a file, and one that does not exist cannot be watched.
+    // The folders are watched too, because saving by rename ends the watch on a file, and a file that does not exist
+    // cannot be watched.
     QSet<QString> wanted;
     for (const auto& [file, stamp] : stamps_) {
         if (is_file(file)) wanted.insert(pathText(file));
         if (is_folder(file.parent_path())) wanted.insert(pathText(file.parent_path()));
     }
     for (const QString& path : watcher_.files() + watcher_.directories()) {
-        if (!wanted.remove(path)) watcher_.removePath(path);
+        const bool isStillWanted = wanted.remove(path);
+        if (!isStillWanted) watcher_.removePath(path);
     }
     if (!wanted.isEmpty()) watcher_.addPaths(wanted.values());
 }
@@ -47,7 +49,7 @@ void FileWatch::check() {
     bool differs = false;
     for (auto& [file, stamp] : stamps_) {
         const auto now = file_stamp(file);
-        differs = differs || now != stamp;
+        if (now != stamp) differs = true;
         stamp = now;
     }
     if (differs) emit changed();

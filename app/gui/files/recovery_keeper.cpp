@@ -1,16 +1,16 @@
-#include "document/recovery_keeper.hpp"
+#include "files/recovery_keeper.hpp"
 
 #include "widgets/strings.hpp"
 
 namespace warpbench::gui {
 namespace {
 
-Result<> store(Result<RecoverySlot>& slot, const std::optional<UnsavedText>& unsaved) {
+Result<> storeInSlot(Result<RecoverySlot>& slot, const std::optional<UnsavedText>& unsaved) {
     if (!unsaved) {
         if (slot) slot->clear();
         return {};
     }
-    // The disk may have room by now.
+    // A slot that could not be created is tried again, as the disk may have room by now.
     if (!slot) slot = RecoverySlot::create();
     WB_CHECK(slot);
     return slot->save(*unsaved);
@@ -34,20 +34,23 @@ RecoveryKeeper::~RecoveryKeeper() {
 }
 
 Result<> RecoveryKeeper::flush() {
-    // A new lane, so that no older write is still under way.
+    // Replacing the lane waits for its thread, so that no older write is still under way.
     lane_.emplace();
-    return store(slot_, textToKeep());
+    return storeInSlot(slot_, textToKeep());
 }
 
 std::optional<UnsavedText> RecoveryKeeper::textToKeep() const {
-    return source_.isModified() && !abandoned_ ? std::optional(source_.unsavedText()) : std::nullopt;
+    if (abandoned_ || !source_.isModified()) return std::nullopt;
+    return source_.unsavedText();
 }
 
 void RecoveryKeeper::update() {
-    lane_->submit([this, unsaved = textToKeep()](const std::stop_token&) { return store(slot_, unsaved); },
+    lane_->submit([this, unsaved = textToKeep()](const std::stop_token&) { return storeInSlot(slot_, unsaved); },
                   [this](const Result<>& stored) {
                       const QString problem = stored ? QString() : toQt(stored.error().message);
-                      if (std::exchange(problem_, problem) != problem) emit problemChanged(problem);
+                      if (problem == problem_) return;
+                      problem_ = problem;
+                      emit problemChanged(problem);
                   });
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/job_lane.hpp"
-#include "document/source_file.hpp"
+#include "files/source_file.hpp"
+#include "jobs/job_lane.hpp"
 
 namespace warpbench::gui {
 
@@ -20,7 +20,7 @@ public:
     void abandonChanges() { abandoned_ = true; }
 
 signals:
-    /// Why the copy cannot be written; empty once it can again.
+    /// Says why the copy cannot be written. The text is empty once it can be written again.
     void problemChanged(const QString& problem);
 
 private:
@@ -28,7 +28,7 @@ private:
     std::optional<UnsavedText> textToKeep() const;
 
     const SourceFile& source_;
-    Result<RecoverySlot> slot_;  ///< the lane's, while it has a job
+    Result<RecoverySlot> slot_;  ///< Only the lane may touch it while that has a job.
     QString problem_;
     bool abandoned_ = false;
     QTimer delay_;

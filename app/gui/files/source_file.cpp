@@ -1,10 +1,13 @@
-#include "document/source_file.hpp"
+#include "files/source_file.hpp"
 
+#include "project/launch_text.hpp"
 #include "project/source.hpp"
 #include "support/environment.hpp"
 #include "widgets/strings.hpp"
 
 #include <QDir>
+#include <algorithm>
+#include <span>
 
 namespace warpbench::gui {
 namespace {
@@ -15,8 +18,11 @@ constexpr std::string_view newFileText = R"(__global__ void kernel(float* out, i
 }
 )";
 
-TextFile unchanged(const Snapshot& snapshot) {
-    return {snapshot.path, {snapshot.text, snapshot.encoding}, snapshot.text, snapshot.is_compiled};
+TextFile unmodifiedTab(const Snapshot& snapshot) {
+    return {.path = snapshot.path,
+            .content = {snapshot.text, snapshot.encoding},
+            .savedText = snapshot.text,
+            .isReadOnly = !snapshot.traits().is_source};
 }
 
 /// A document with no file still needs a path to be compiled under. Nothing is written there.
@@ -32,7 +38,7 @@ SourceFile::SourceFile() {
     connect(&projectWatch_, &FileWatch::changed, this, [this] {
         readProject();
         emit projectChanged();
-        if (compose()) emit snapshotChanged();
+        if (updateSnapshot()) emit snapshotChanged();
     });
 }
 
@@ -42,7 +48,7 @@ QStringList SourceFile::exampleNames() {
 
 void SourceFile::openNew() {
     const Snapshot snapshot{untitledPath("untitled"), std::string(newFileText)};
-    begin({snapshot, true}, unchanged(snapshot));
+    begin({.snapshot = snapshot, .untitled = true}, unmodifiedTab(snapshot));
 }
 
 void SourceFile::openExample(const QString& name) {
@@ -50,18 +56,18 @@ void SourceFile::openExample(const QString& name) {
         return resourceBytes(":/examples/" + name + toQt(suffix)).toStdString();
     };
     const Snapshot snapshot{untitledPath(name), read(".cu")};
-    begin({snapshot, true, read(project_suffix)}, unchanged(snapshot));
+    begin({.snapshot = snapshot, .untitled = true, .project_text = read(project_suffix)}, unmodifiedTab(snapshot));
 }
 
 Result<> SourceFile::open(const fs::path& path) {
     if (is_project_file(path)) {
         WB_TRY(source, open_source(path));
-        begin({.snapshot = source.snapshot, .project_path = source.project.path}, unchanged(source.snapshot));
+        begin({.snapshot = source.snapshot, .project_path = source.project.path}, unmodifiedTab(source.snapshot));
         return {};
     }
     // A mistake in the project file beside it is shown, but does not keep the source from opening.
     WB_TRY(snapshot, load_snapshot(path));
-    begin({snapshot}, unchanged(snapshot));
+    begin({snapshot}, unmodifiedTab(snapshot));
     return {};
 }
 
@@ -83,9 +89,9 @@ const fs::path& SourceFile::entryPath() const {
     return project_.path == project_path_for(snapshot_.path) ? snapshot_.path : project_.path;
 }
 
-void SourceFile::begin(const UnsavedText& content, TextFile compiled) {
+void SourceFile::begin(const UnsavedText& content, TextFile firstTab) {
     snapshot_ = content.snapshot;
-    tabs_ = {std::move(compiled)};
+    tabs_ = {std::move(firstTab)};
     for (const auto& [path, text] : content.snapshot.headers)
         tabs_.push_back(TextFile::restored(path, text, content.saved_header_hashes.at(path)));
     active_ = 0;
@@ -95,7 +101,7 @@ void SourceFile::begin(const UnsavedText& content, TextFile compiled) {
     triedInstances_.clear();
     project_ = {.path = content.project_path.empty() ? project_path_for(snapshot_.path) : content.project_path};
     readProject();
-    compose();
+    updateSnapshot();
     watchFiles();
     emit opened();
     emit projectChanged();
@@ -111,15 +117,19 @@ void SourceFile::readProject() {
         project = load_project(project_.path);
     }
     // While the file is broken, the last good project stays in use.
-    projectError_ = project ? std::nullopt : std::optional(project.error());
-    if (!project) return;
+    if (!project) {
+        projectError_ = project.error();
+        return;
+    }
+    projectError_.reset();
     project->imported = std::move(project_.imported);
     project_ = std::move(*project);
 }
 
 void SourceFile::watchFiles() {
     std::vector<fs::path> paths;
-    std::ranges::transform(std::span(tabs_).subspan(untitled_ ? 1 : 0), std::back_inserter(paths), &TextFile::path);
+    const std::size_t firstOnDisk = untitled_ ? 1 : 0;
+    for (std::size_t tab = firstOnDisk; tab < tabs_.size(); ++tab) paths.push_back(tabs_[tab].path);
     sourceWatch_.watch(paths);
     projectWatch_.watch(untitled_ ? std::vector<fs::path>{} : std::vector{project_.path});
 }
@@ -131,11 +141,12 @@ bool SourceFile::wouldLoseProject(const fs::path& path) const {
 
 Result<> SourceFile::copyProjectFor(const fs::path& source) const {
     WB_TRY(original, untitled_ ? DecodedText{exampleProject_} : read_text_file(project_.path, mebibyte));
-    // Line by line, so that comments survive.
+    // The file is copied line by line, so that its comments survive.
     std::string text;
     for (const auto line : split_lines(original.text)) {
-        if (trim(before(line, "=")) == "source" && !contains(text, "\n[")) {
-            text += fmt::format("source = \"{}\"\n", replace_all(source.filename().string(), "\\", "\\\\"));
+        const bool namesTheSource = trim(before(line, "=")) == "source" && !contains(text, "\n[");
+        if (namesTheSource) {
+            text += fmt::format("source = {}\n", in_quotes(source.filename().string()));
         } else {
             text.append(line).append("\n");
         }
@@ -143,19 +154,25 @@ Result<> SourceFile::copyProjectFor(const fs::path& source) const {
     return write_file(project_path_for(source), text);
 }
 
-bool SourceFile::compose() {
-    const TextFile& compiled = tabs_[0];
-    Snapshot now{compiled.path,      compiled.content.text, compiled.content.encoding, {},
-                 project_.instances, snapshot_.is_compiled};
+bool SourceFile::updateSnapshot() {
+    const TextFile& firstTab = tabs_[0];
+    Snapshot now{.path = firstTab.path,
+                 .text = firstTab.content.text,
+                 .encoding = firstTab.content.encoding,
+                 .instances = project_.instances,
+                 .is_binary = snapshot_.is_binary};
     for (const TextFile& header : std::span(tabs_).subspan(1)) {
         if (header.isModified()) now.headers[header.path] = header.content;
     }
-    std::ranges::copy(triedInstances_, std::back_inserter(now.instances));
-    return std::exchange(snapshot_, now) != now;
+    now.instances.insert(now.instances.end(), triedInstances_.begin(), triedInstances_.end());
+
+    const bool changed = now != snapshot_;
+    snapshot_ = now;
+    return changed;
 }
 
 void SourceFile::announceTexts() {
-    const bool changed = compose();
+    const bool changed = updateSnapshot();
     emit reloaded();
     if (changed) emit snapshotChanged();
     emit stateChanged();
@@ -169,11 +186,13 @@ std::optional<std::size_t> SourceFile::tabOf(const fs::path& path) const {
     auto found = std::ranges::find(tabs_, path, &TextFile::path);
     if (found == tabs_.end())
         found = std::ranges::find(tabs_, real_path(path), [](const TextFile& tab) { return real_path(tab.path); });
-    return found == tabs_.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - tabs_.begin()));
+    if (found == tabs_.end()) return std::nullopt;
+    return static_cast<std::size_t>(found - tabs_.begin());
 }
 
 void SourceFile::activate(std::size_t tab) {
-    if (std::exchange(active_, tab) == tab) return;
+    if (active_ == tab) return;
+    active_ = tab;
     emit activeChanged();
     emit stateChanged();
 }
@@ -207,12 +226,13 @@ Result<> SourceFile::saveAs(std::size_t tab, const fs::path& path, Encoding enco
     const bool moved = tab == 0 && (untitled_ || saved.path != snapshot_.path);
     tabs_[tab] = std::move(saved);
     if (moved) {
-        untitled_ = hasUnsavedProject_ = false;
+        untitled_ = false;
+        hasUnsavedProject_ = false;
         exampleProject_.clear();
         project_ = {.path = project_path_for(tabs_[0].path)};
         readProject();
     }
-    const bool changed = compose();
+    const bool changed = updateSnapshot();
     watchFiles();
     if (moved) emit projectChanged();
     if (changed) emit snapshotChanged();
@@ -221,7 +241,9 @@ Result<> SourceFile::saveAs(std::size_t tab, const fs::path& path, Encoding enco
 }
 
 Result<> SourceFile::reload(std::size_t tab) {
-    return tabs_[tab].reload().map([this] { announceTexts(); });
+    WB_CHECK(tabs_[tab].reload());
+    announceTexts();
+    return {};
 }
 
 void SourceFile::keepMine(std::size_t tab) {
@@ -230,7 +252,9 @@ void SourceFile::keepMine(std::size_t tab) {
 }
 
 void SourceFile::checkDisk() {
-    for (TextFile& tab : std::span(tabs_).subspan(untitled_ || snapshot_.is_compiled ? 1 : 0)) tab.checkDisk();
+    const bool firstTabHasTextOnDisk = !untitled_ && snapshot_.traits().is_source;
+    if (firstTabHasTextOnDisk) tabs_[0].checkDisk();
+    for (TextFile& header : std::span(tabs_).subspan(1)) header.checkDisk();
     announceTexts();
 }
 
@@ -269,7 +293,7 @@ void SourceFile::setText(std::string text) {
     if (text == tab.content.text) return;
     const bool wasModified = tab.isModified();
     tab.content.text = std::move(text);
-    compose();
+    updateSnapshot();
     emit snapshotChanged();
     if (tab.isModified() != wasModified) emit stateChanged();
 }

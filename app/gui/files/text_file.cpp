@@ -1,4 +1,4 @@
-#include "document/text_file.hpp"
+#include "files/text_file.hpp"
 
 #include "model/snapshot.hpp"
 #include "support/hash.hpp"
@@ -11,8 +11,10 @@ Result<TextFile> TextFile::load(const fs::path& path) {
 }
 
 TextFile TextFile::restored(const fs::path& path, DecodedText content, const std::string& savedHash) {
-    const auto saved = load(path);
-    return {path, std::move(content), saved && saved->savedHash() == savedHash ? saved->savedText : std::nullopt};
+    TextFile file{.path = path, .content = std::move(content), .savedText = std::nullopt};
+    const auto onDisk = load(path);
+    if (onDisk && onDisk->savedHash() == savedHash) file.savedText = onDisk->savedText;
+    return file;
 }
 
 std::string TextFile::savedHash() const {
@@ -45,12 +47,19 @@ void TextFile::checkDisk() {
     if (!onDisk) {
         // The editor now has the only copy.
         if (savedText && !isReadOnly) diskState = DiskState::gone;
-    } else if (onDisk->savedText == savedText || onDisk->savedText == content.text) {
+        return;
+    }
+    if (onDisk->savedText == savedText || onDisk->savedText == content.text) {
         savedText = onDisk->savedText;
         diskState = DiskState::same;
-    } else if (savedText != content.text || !reload()) {
-        diskState = DiskState::changed;
+        return;
     }
+    const bool hasEdits = savedText != content.text;
+    if (hasEdits) {
+        diskState = DiskState::changed;
+        return;
+    }
+    if (const auto reloaded = reload(); !reloaded) diskState = DiskState::changed;
 }
 
 }  // namespace warpbench::gui

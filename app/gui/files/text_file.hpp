@@ -13,12 +13,14 @@ struct TextFile {
 
     fs::path path{};
     DecodedText content{};
-    std::optional<std::string> savedText = "";  ///< the file's when last read or written; unset when it has none
+    /// The file's text when it was last read or written. It is unset when no text on disk is known.
+    std::optional<std::string> savedText = "";
     bool isReadOnly = false;
     DiskState diskState = DiskState::same;
 
     static Result<TextFile> load(const fs::path& path);
-    /// `savedHash` is of the text that the edits began from. If the file has changed since, they are in conflict.
+    /// Brings back unsaved edits. `savedHash` is the hash of the text that they began from. If the file has changed
+    /// since, they are in conflict with it.
     static TextFile restored(const fs::path& path, DecodedText content, const std::string& savedHash);
 
     bool isModified() const { return !isReadOnly && (savedText != content.text || diskState == DiskState::gone); }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <malloc.h>
+
 #include <QThreadPool>
+#include <cstddef>
 #include <memory>
 
 namespace warpbench::gui {
@@ -18,6 +21,12 @@ template <class T>
 std::shared_ptr<T> freedElsewhere(std::shared_ptr<T> value) {
     T* const pointer = value.get();
     return {pointer, [owner = std::move(value)](T* /*pointer*/) mutable { letGoElsewhere(owner); }};
+}
+
+/// Each thread has a heap of its own, so what a large job has freed is of no use to the next one, on another lane.
+inline void giveBackMemoryAfter(std::size_t cubinBytes) {
+    constexpr std::size_t large = std::size_t{1024} * 1024;
+    if (cubinBytes > large) ::malloc_trim(0);
 }
 
 }  // namespace warpbench::gui

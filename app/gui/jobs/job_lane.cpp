@@ -1,4 +1,4 @@
-#include "document/job_lane.hpp"
+#include "jobs/job_lane.hpp"
 
 #include <utility>
 
@@ -11,7 +11,13 @@ JobLane::JobLane(std::chrono::milliseconds grace)
 }
 
 JobLane::~JobLane() {
+    shutDown();
+}
+
+void JobLane::shutDown() {
     cancel();
+    worker_.request_stop();
+    if (worker_.joinable()) worker_.join();
 }
 
 void JobLane::enqueue(Job job) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/without_exceptions.hpp"
+
 #include <QObject>
 #include <QTimer>
 #include <chrono>
@@ -7,9 +9,17 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <thread>
 
 namespace warpbench::gui {
+
+/// Returns the error of a job's result, for an object that keeps one to show.
+template <class T>
+std::optional<Error> errorOf(const Result<T>& result) {
+    if (result) return std::nullopt;
+    return result.error();
+}
 
 /// One worker thread, with one job running and at most one waiting, which a newer job replaces. Results reach the
 /// owner's thread in order, so an old one never replaces a newer one.
@@ -20,17 +30,20 @@ public:
     explicit JobLane(std::chrono::milliseconds grace = {});
     ~JobLane() override;
 
-    /// Calls `work(stop_token)` on the worker, then `done(result)` here, unless the job was stopped or replaced.
+    /// Calls `work(stop_token)` on the worker, then `done(result)` here, unless the job was stopped or replaced. The
+    /// work returns a `Result`, so that an exception in it can reach `done` as an error and does not end the window.
     template <class Work, class Done>
     void submit(Work work, Done done) {
         enqueue([work = std::move(work), done = std::move(done)](const std::stop_token& stop) -> Delivery {
-            auto result = std::make_shared<decltype(work(stop))>(work(stop));
+            auto result = std::make_shared<decltype(work(stop))>(without_exceptions([&] { return work(stop); }));
             return [done, result] { done(std::move(*result)); };
         });
     }
 
     /// Stops the running job and drops every result not yet delivered.
     void cancel();
+    /// Cancels, and waits until the worker has ended. No later job will run.
+    void shutDown();
     /// Whether a result is still to come. In the `done` of the last job, it is already false.
     bool isBusy() const { return settled_ != submitted_; }
 
@@ -48,7 +61,7 @@ private:
     quint64 submitted_ = 0;
     quint64 settled_ = 0;
 
-    std::mutex mutex_;  ///< guards the next four
+    std::mutex mutex_;  ///< It guards the next four members.
     Job waiting_;
     quint64 waitingNumber_ = 0;
     std::stop_source running_;

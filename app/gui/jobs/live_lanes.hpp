@@ -1,11 +1,11 @@
 #pragma once
 
-#include "document/job_lane.hpp"
+#include "jobs/job_lane.hpp"
 
 namespace warpbench::gui {
 
-/// For work that follows typing. The newest job always starts at once, and one older job may finish beside it, so that
-/// steady typing cannot starve the panels. An older result never follows a newer one.
+/// A pair of lanes for work that follows typing. The newest job always starts at once, and one older job may finish
+/// beside it, so that steady typing cannot starve the panels. An older result never follows a newer one.
 class LiveLanes {
 public:
     /// As `JobLane::submit`.
@@ -29,7 +29,7 @@ public:
     bool isBusy() const { return patient_.isBusy() || newest_.isBusy(); }
 
 private:
-    JobLane patient_;  ///< its job is stopped only by a newer result
+    JobLane patient_;  ///< Its job is stopped only by a newer result.
     JobLane newest_;
 };
 

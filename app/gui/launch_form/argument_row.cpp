@@ -15,9 +15,7 @@
 namespace warpbench::gui {
 namespace {
 
-using Kind = ArgumentSpec::Kind;
-
-QComboBox* picker(const QString& name, const QStringList& items, int current) {
+QComboBox* makeArgumentPicker(const QString& name, const QStringList& items, int current) {
     auto* box = new QComboBox;
     box->setAccessibleName(name);
     box->addItems(items);
@@ -27,8 +25,22 @@ QComboBox* picker(const QString& name, const QStringList& items, int current) {
 }
 
 QString detailText(const ArgumentSpec& spec) {
-    if (spec.kind == Kind::value) return toQt(spec.repeat);
-    return spec.fill == Fill::random ? listText(spec.range) : toQt(spec.fill == Fill::file ? spec.file : spec.constant);
+    if (spec.kind == ArgumentSpec::Kind::value) return toQt(spec.repeat);
+    if (spec.fill == Fill::random) return listText(spec.range);
+    return toQt(spec.fill == Fill::file ? spec.file : spec.constant);
+}
+
+QString amountHint(const ArgumentSpec& spec) {
+    if (spec.kind == ArgumentSpec::Kind::array) return ArgumentRow::tr("all of it");
+    if (spec.is_memory() && spec.fill == Fill::file) return ArgumentRow::tr("as in the file");
+    return {};
+}
+
+QString fillDetailHint(const ArgumentSpec& spec) {
+    if (spec.fill == Fill::file) return ArgumentRow::tr("data.npy");
+    if (spec.fill != Fill::random) return ArgumentRow::tr("value");
+    if (is_floating(spec.type.scalar)) return "-1, 1";
+    return spec.type.scalar == ScalarType::boolean ? "0, 2" : "0, 100";
 }
 
 }  // namespace
@@ -44,7 +56,7 @@ ArgumentRow::ArgumentRow(ArgumentSpec spec, const Declaration* declared, const P
     spelling->setMinimumWidth(std::min(spelling->sizeHint().width(), 170));
     place.grid->addWidget(caption, row, name);
     place.grid->addWidget(spelling, row, declaration);
-    if (original_.kind != Kind::structure) {
+    if (original_.kind != ArgumentSpec::Kind::structure) {
         addControls(place, title, row);
         return;
     }
@@ -60,17 +72,17 @@ ArgumentRow::ArgumentRow(ArgumentSpec spec, const Declaration* declared, const P
 void ArgumentRow::addControls(const Place& place, const QString& title, int row) {
     const auto called = [&title](const QString& what) { return tr("%1 of %2").arg(what, title); };
     QStringList kinds{tr("value"), tr("buffer")};
-    if (place.isSymbol || original_.kind == Kind::array) kinds << tr("array");
+    if (place.isSymbol || original_.kind == ArgumentSpec::Kind::array) kinds << tr("array");
     QStringList types;
     for (const auto& each : ElementType::names()) types << toQt(each);
-    kind_ = picker(called(tr("Kind")), kinds, static_cast<int>(original_.kind));
+    kind_ = makeArgumentPicker(called(tr("Kind")), kinds, static_cast<int>(original_.kind));
     kind_->setToolTip(tr("A buffer is memory that a pointer points to. An array is a variable's own memory."));
-    type_ = picker(called(tr("Type")), types, static_cast<int>(types.indexOf(toQt(original_.type.name()))));
+    type_ = makeArgumentPicker(called(tr("Type")), types, static_cast<int>(types.indexOf(toQt(original_.type.name()))));
     amount_ = codeField(called(tr("Value or count")));
     amount_->setText(original_.is_memory() ? toQt(original_.count) : listText(original_.values));
-    fill_ =
-        picker(called(tr("Fill")), {tr("none"), tr("zeros"), tr("random"), tr("ramp"), tr("constant"), tr(".npy file")},
-               static_cast<int>(original_.fill));
+    fill_ = makeArgumentPicker(called(tr("Fill")),
+                               {tr("none"), tr("zeros"), tr("random"), tr("ramp"), tr("constant"), tr(".npy file")},
+                               static_cast<int>(original_.fill));
     fill_->setToolTip(
         tr("With none, a buffer starts as zeros, and an output is checked for elements that are never written"));
     detail_ = codeField(called(tr("Detail")));
@@ -108,8 +120,10 @@ QAction* ArgumentRow::addBrowsing(QLineEdit& field, const fs::path& folder) {
     connect(action, &QAction::triggered, this, [&field, folder] {
         const fs::path path = toPath(
             QFileDialog::getOpenFileName(&field, tr("Choose an array"), pathText(folder), tr("NumPy arrays (*.npy)")));
+        if (path.empty()) return;
         const fs::path relative = path.lexically_relative(folder);
-        if (!path.empty()) field.setText(pathText(relative.string().starts_with("..") ? path : relative));
+        const bool isOutsideFolder = relative.string().starts_with("..");
+        field.setText(pathText(isOutsideFolder ? path : relative));
     });
     return action;
 }
@@ -121,30 +135,31 @@ void ArgumentRow::showWhatApplies() {
     output_->setVisible(isMemory);
     expect_->setVisible(isMemory && (now.output || !now.expect.empty()));
     browse_->setVisible(isMemory && now.fill == Fill::file);
-    amount_->setPlaceholderText(now.kind == Kind::array
-                                    ? tr("all of it")
-                                    : (isMemory && now.fill == Fill::file ? tr("as in the file") : QString()));
-    const bool hasDetail = isMemory ? now.fill == Fill::random || now.fill == Fill::constant || now.fill == Fill::file
-                                    : !original_.repeat.empty();
-    detail_->setVisible(hasDetail);
-    QString hint = now.fill == Fill::file ? tr("data.npy") : tr("value");
-    if (now.fill == Fill::random)
-        hint = is_floating(now.type.scalar) ? "-1, 1" : (now.type.scalar == ScalarType::boolean ? "0, 2" : "0, 100");
-    detail_->setPlaceholderText(isMemory ? hint : tr("times"));
-    detail_->setToolTip(
-        !isMemory
-            ? tr("How many times the value is repeated")
-            : (now.fill == Fill::random ? tr("From the first number up to, but without, the second") : QString()));
+    amount_->setPlaceholderText(amountHint(now));
+    showDetailField(now);
+}
+
+void ArgumentRow::showDetailField(const ArgumentSpec& now) {
+    if (!now.is_memory()) {
+        detail_->setVisible(!original_.repeat.empty());
+        detail_->setPlaceholderText(tr("times"));
+        detail_->setToolTip(tr("How many times the value is repeated"));
+        return;
+    }
+    const bool isRandom = now.fill == Fill::random;
+    detail_->setVisible(isRandom || now.fill == Fill::constant || now.fill == Fill::file);
+    detail_->setPlaceholderText(fillDetailHint(now));
+    detail_->setToolTip(isRandom ? tr("From the first number up to, but without, the second") : QString());
 }
 
 ArgumentSpec ArgumentRow::spec() const {
     ArgumentSpec spec{
         .kind = original_.kind, .name = original_.name, .size = original_.size, .offset = original_.offset};
     for (const ArgumentRow* field : fields_) spec.fields.push_back(field->spec());
-    if (spec.kind == Kind::structure) return spec;
-    spec.kind = static_cast<Kind>(kind_->currentIndex());
+    if (spec.kind == ArgumentSpec::Kind::structure) return spec;
+    spec.kind = static_cast<ArgumentSpec::Kind>(kind_->currentIndex());
     spec.type = ElementType::parse(type_->currentText().toStdString()).value();
-    if (spec.kind == Kind::value) {
+    if (spec.kind == ArgumentSpec::Kind::value) {
         spec.values = listIn(*amount_);
         spec.repeat = textIn(*detail_);
         return spec;

@@ -22,8 +22,8 @@ public:
 
     struct Place {
         QGridLayout* grid = nullptr;
-        fs::path folder;  ///< where the paths of files start
-        QString title;    ///< for one with no name
+        fs::path folder;  ///< The paths of files start here.
+        QString title;    ///< It stands in for a missing name.
         int depth = 0;
         bool isSymbol = false;
     };
@@ -40,8 +40,10 @@ private:
     void addControls(const Place& place, const QString& title, int row);
     QAction* addBrowsing(QLineEdit& field, const fs::path& folder);
     void showWhatApplies();
+    void showDetailField(const ArgumentSpec& now);
 
-    ArgumentSpec original_;  ///< has what the form leaves as it is, such as a field's offset
+    /// It holds what the form leaves as it is, such as a field's offset.
+    ArgumentSpec original_;
     std::vector<ArgumentRow*> fields_;
     QComboBox* kind_ = nullptr;
     QComboBox* type_ = nullptr;

@@ -6,15 +6,14 @@
 
 class QLineEdit;
 
-/// What the launch form's fields have in common.
 namespace warpbench::gui {
 
-/// Splits at the commas that are not inside parentheses.
+/// Returns the items of a field, split at the commas that are not inside parentheses.
 std::vector<std::string> listIn(const QLineEdit& field);
 std::string textIn(const QLineEdit& field);
 QString listText(const std::vector<std::string>& items);
 
-/// A field for expressions.
+/// Makes a field for expressions, in the font of code. `name` is its accessible name.
 QLineEdit* codeField(const QString& name, const QString& placeholder = {});
 
 }  // namespace warpbench::gui

@@ -1,25 +1,31 @@
 #include "launch_form/launch_dialog.hpp"
 
-#include "experiment/proposal.hpp"
+#include "document/launch_choice.hpp"
 #include "launch_form/launch_form.hpp"
-#include "parse/cubin.hpp"
+#include "live/live_timing.hpp"
+#include "measure/proposal.hpp"
+#include "measure/timing_plan.hpp"
+#include "parse/binary/cubin.hpp"
 #include "project/launch_writer.hpp"
-#include "report/timing_words.hpp"
+#include "report/timing/timing_words.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
 #include <QPushButton>
 #include <QScrollArea>
-#include <numeric>
+#include <algorithm>
 
 namespace warpbench::gui {
 
-LaunchDialog::LaunchDialog(Document& document, QWidget* parent)
+LaunchDialog::LaunchDialog(const Sources& sources, Function kernel, QWidget* parent)
     : QDialog(parent),
-      document_(document),
-      toolkit_(document.builds.toolkit()),
-      build_(document.builds.shown()),
-      kernel_(*document.builds.function()),
+      source_(sources.source),
+      machine_(sources.machine),
+      launch_(sources.launch),
+      timing_(sources.timing),
+      toolkit_(sources.builds.toolkit()),
+      build_(sources.builds.shown()),
+      kernel_(std::move(kernel)),
       scroll_(new QScrollArea),
       guess_(new QPushButton(tr("Guess again"))),
       save_(new QPushButton(tr("Save"))),
@@ -37,8 +43,8 @@ LaunchDialog::LaunchDialog(Document& document, QWidget* parent)
     status_->setWordWrap(true);
     status_->setText(tr("Reading the kernel's parameters\u2026"));
     guess_->setToolTip(tr("Replace all the fields with what Warpbench would guess"));
-    save_->setToolTip(document.source.isUntitled() ? tr("Keep it with this document until that is saved")
-                                                   : tr("Into %1").arg(pathText(document.source.project().path)));
+    save_->setToolTip(source_.isUntitled() ? tr("Keep it with this document until that is saved")
+                                           : tr("Into %1").arg(pathText(source_.project().path)));
     auto* cancel = new QPushButton(tr("Cancel"));
     auto* buttons = new QHBoxLayout;
     buttons->addWidget(status_, 1);
@@ -54,28 +60,44 @@ LaunchDialog::LaunchDialog(Document& document, QWidget* parent)
     column->addWidget(scroll_, 1);
     column->addLayout(buttons);
 
-    connect(guess_, &QPushButton::clicked, this, [this] { fill(true); });
+    connect(guess_, &QPushButton::clicked, this, [this] { fill(FillWith::freshGuess); });
     connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(save_, &QPushButton::clicked, this, [this] { save(false); });
-    connect(run_, &QPushButton::clicked, this, [this] { save(true); });
+    connect(save_, &QPushButton::clicked, this, [this] {
+        if (save()) accept();
+    });
+    connect(run_, &QPushButton::clicked, this, [this] {
+        if (!save()) return;
+        timing_.run();
+        accept();
+    });
+    readSignature();
+}
+
+void LaunchDialog::readSignature() {
     lane_.submit(
-        [toolkit = toolkit_, build = build_, kernel = kernel_](const std::stop_token& stop) {
+        [toolkit = toolkit_, build = build_, kernel = kernel_](const std::stop_token& stop) -> Result<Signature> {
+            // The form can be filled in without the parameters' declarations.
             return signature_of(toolkit, *build, kernel, {}, stop).value_or(Signature{});
         },
-        [this](Signature signature) {
-            signature_ = std::move(signature);
-            fill(false);
+        [this](Result<Signature> signature) {
+            if (!signature) {
+                showError(signature.error());
+                return;
+            }
+            signature_ = std::move(*signature);
+            fill(FillWith::writtenLaunch);
         });
 }
 
-void LaunchDialog::fill(bool afresh) {
-    const Project& project = document_.source.project();
+void LaunchDialog::fill(FillWith content) {
+    const Project& project = source_.project();
     LaunchDraft draft = propose_launch(*build_, kernel_, signature_, project);
-    if (const auto own = document_.timing.launchOf(kernel_)) {
-        // As it is written: the timing's copy has the mangled name.
+    if (const auto own = launch_.launchOf(kernel_)) {
+        // The form needs the launch as it is written, whereas `own` names its kernel by the mangled name.
         const LaunchSpec& written = *project.launch(own->name).value();
-        draft.launch.name = openedName_ = written.name;
-        if (!afresh) draft = refit_launch(written, draft);
+        openedName_ = written.name;
+        draft.launch.name = written.name;
+        if (content == FillWith::writtenLaunch) draft = refit_launch(written, draft);
     }
     draft.parameters.insert(draft.parameters.begin(), project.parameter_expressions.begin(),
                             project.parameter_expressions.end());
@@ -83,9 +105,8 @@ void LaunchDialog::fill(bool afresh) {
     guessMark_->setText(
         tr("This is a guess. The types come from the kernel, but the sizes only from names: check the "
            "grid and each count. Nothing has run, and saving confirms it."));
-    form_ =
-        new LaunchForm(draft, signature_, read_variables(build_->cubin_of(kernel_)).value_or(std::vector<Variable>{}),
-                       build_->is_before_link);
+    auto variables = read_variables(build_->cubin_of(kernel_)).value_or(std::vector<Variable>{});
+    form_ = new LaunchForm(draft, signature_, std::move(variables), build_->is_before_link);
     scroll_->setWidget(form_);
     connect(form_, &LaunchForm::changed, this, &LaunchDialog::validate);
     guess_->setEnabled(true);
@@ -94,25 +115,25 @@ void LaunchDialog::fill(bool afresh) {
 }
 
 Result<std::string> LaunchDialog::check(const LaunchDraft& draft) const {
-    WB_TRY(project, document_.source.project().with_parameters(draft.parameters));
-    WB_TRY(parameters, project.parameters_with({}, build_->options.macros));
-    Entrant entrant{toolkit_, build_, draft.launch, parameters};
-    entrant.spec.kernel = kernel_.name;
-    const auto& found = document_.machine.gpu();
-    const auto gpu = found && *found ? std::optional(**found) : std::nullopt;
-    if (needs_sm_count(entrant) && !gpu) return "It uses sm_count, so it is checked once there is a GPU";
+    WB_TRY(toTime, plan_launch(toolkit_, build_, source_.project(), draft, {}));
+    toTime.spec.kernel = kernel_.name;
+    std::optional<Gpu> gpu;
+    if (const Gpu* usable = machine_.usableGpu()) gpu = *usable;
+    if (needs_sm_count(toTime) && !gpu) return "It uses sm_count, so it is checked once there is a GPU";
     if (!draft.launch.link.empty() && !draft.launch.symbols.empty()) return "It is checked once it is linked";
-    auto launch = make_launch(entrant, gpu);
+
+    const auto launch = make_launch(toTime, gpu);
+    // The message starts with the launch's name in quotes, which the form shows already.
     if (!launch) return fail(launch.error().kind, "{}", after(launch.error().message, "': "));
-    const std::uint64_t bytes =
-        std::accumulate(launch->buffers.begin(), launch->buffers.end(), std::uint64_t{0},
-                        [](std::uint64_t sum, const Buffer& buffer) { return sum + buffer.bytes(); });
+
+    std::uint64_t bytes = 0;
+    for (const Buffer& buffer : launch->buffers) bytes += buffer.bytes();
     return fmt::format("It fits the kernel: {}, {:.1f} MiB of buffers", shape_text(*launch),
                        static_cast<double>(bytes) / mebibyte);
 }
 
 Result<> LaunchDialog::checkStorable(const LaunchDraft& draft) const {
-    const Project& project = document_.source.project();
+    const Project& project = source_.project();
     if (draft.launch.name != openedName_ && project.launch(draft.launch.name))
         return fail(ErrorKind::bad_input, "there is another launch called '{}'", draft.launch.name);
     for (const auto& stored : project.parameter_expressions) {
@@ -130,22 +151,24 @@ void LaunchDialog::validate() {
     status_->setText(sentence(checked ? *checked : checked.error().message));
     status_->setTone(checked ? Tone::muted : Tone::error);
     save_->setEnabled(storable.has_value());
-    const auto& gpu = document_.machine.gpu();
-    run_->setEnabled(checked && gpu && *gpu);
+    run_->setEnabled(checked.has_value() && machine_.usableGpu() != nullptr);
 }
 
-void LaunchDialog::save(bool run) {
+void LaunchDialog::showError(const Error& error) {
+    status_->setText(sentence(error.message));
+    status_->setTone(Tone::error);
+}
+
+bool LaunchDialog::save() {
     const LaunchDraft draft = form_->draft().value();
-    const auto saved = document_.source.editProject(
-        [&](std::string text) { return with_launch(std::move(text), document_.source.project().path, draft); });
+    const auto saved = source_.editProject(
+        [&](std::string text) { return with_launch(std::move(text), source_.project().path, draft); });
     if (!saved) {
-        status_->setText(sentence(saved.error().message));
-        status_->setTone(Tone::error);
-        return;
+        showError(saved.error());
+        return false;
     }
-    document_.timing.setLaunch(draft.launch.name);
-    if (run) document_.timing.run();
-    accept();
+    launch_.setLaunch(draft.launch.name);
+    return true;
 }
 
 }  // namespace warpbench::gui

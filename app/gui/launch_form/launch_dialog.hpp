@@ -1,39 +1,69 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "jobs/job_lane.hpp"
+#include "launch/launch_spec.hpp"
+#include "model/build.hpp"
 #include "model/signature.hpp"
+#include "toolchain/toolkit.hpp"
 #include "widgets/labels.hpp"
 
 #include <QDialog>
+#include <memory>
 
+class QPushButton;
 class QScrollArea;
 
 namespace warpbench::gui {
 
+class LaunchChoice;
 class LaunchForm;
+class LiveBuild;
+class LiveTiming;
+class Machine;
+class SourceFile;
 
-/// Edits the chosen kernel's launch, or a guess at one, and saves it to the project file. The kernel must be one.
+/// Edits a kernel's launch, or a guess at one, and saves it to the project file.
 class LaunchDialog : public QDialog {
     Q_OBJECT
 
 public:
-    LaunchDialog(Document& document, QWidget* parent);
+    struct Sources {
+        SourceFile& source;
+        const Machine& machine;
+        LaunchChoice& launch;
+        const LiveBuild& builds;
+        LiveTiming& timing;
+    };
+
+    /// `kernel` is a kernel of the shown build, and not a device function.
+    LaunchDialog(const Sources& sources, Function kernel, QWidget* parent);
 
 private:
-    /// With `afresh`, the launch that is there gives only its name.
-    void fill(bool afresh);
-    /// What the launch comes to, in words.
+    enum class FillWith : std::uint8_t {
+        writtenLaunch,  ///< The kernel's launch in the project file, or a guess if it has none.
+        freshGuess,     ///< A guess, which keeps only the name of the written launch.
+    };
+
+    void readSignature();
+    void fill(FillWith content);
+    /// Checks the launch against the kernel, and says in words what it comes to.
     Result<std::string> check(const LaunchDraft& draft) const;
     Result<> checkStorable(const LaunchDraft& draft) const;
     void validate();
-    void save(bool run);
+    void showError(const Error& error);
+    /// Returns whether the launch was saved. If it was not, the dialog shows why.
+    bool save();
 
-    Document& document_;
+    SourceFile& source_;
+    const Machine& machine_;
+    LaunchChoice& launch_;
+    LiveTiming& timing_;
     Toolkit toolkit_;
     std::shared_ptr<const Build> build_;
     Function kernel_;
     Signature signature_;
-    std::string openedName_;  ///< of the launch that saving may replace
+    /// The name of the written launch, which is the only one that saving may replace.
+    std::string openedName_;
     Label* guessMark_ = new Label;
     QScrollArea* scroll_;
     LaunchForm* form_ = nullptr;

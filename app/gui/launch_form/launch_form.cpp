@@ -12,6 +12,8 @@
 #include <QMenu>
 #include <QPushButton>
 #include <QToolButton>
+#include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
@@ -85,7 +87,7 @@ LaunchForm::LaunchForm(const LaunchDraft& draft, Signature signature, std::vecto
 QLayout* LaunchForm::makeFields(const LaunchDraft& draft, bool isRelocatable) {
     auto* fields = new QGridLayout;
     fields->setVerticalSpacing(4);
-    // Three to a row.
+    // The fields stand three to a row. Each takes two columns, one for its caption and one for itself.
     int cell = 0;
     const auto add = [&](const QString& title, const QString& text, const QString& placeholder, const QString& help,
                          int cells = 1) {
@@ -135,7 +137,7 @@ void LaunchForm::addSymbol(const ArgumentSpec& spec) {
     const auto declared = std::ranges::find(signature_.variables, spec.name, &Declaration::name);
     const int first = rows_->rowCount();
     auto* row = new ArgumentRow(spec, declared != signature_.variables.end() ? &*declared : nullptr,
-                                {rows_, original_.folder, {}, 0, true}, this);
+                                {.grid = rows_, .folder = original_.folder, .title = {}, .isSymbol = true}, this);
     symbols_.push_back(row);
     auto* remove = iconButton("close", tr("Leave the variable %1 as the program has it").arg(toQt(spec.name)));
     rows_->addWidget(remove, first, ArgumentRow::columns);
@@ -143,27 +145,33 @@ void LaunchForm::addSymbol(const ArgumentSpec& spec) {
     connect(remove, &QToolButton::clicked, this, [this, row, first, end = rows_->rowCount()] {
         std::erase(symbols_, row);
         delete row;
-        for (int r = first; r < end; ++r) {
-            for (int c = 0; c <= ArgumentRow::columns; ++c) {
-                if (const QLayoutItem* item = rows_->itemAtPosition(r, c)) item->widget()->hide();
-            }
-        }
+        hideRows(first, end);
         emit changed();
     });
+}
+
+void LaunchForm::hideRows(int first, int end) {
+    for (int row = first; row < end; ++row) {
+        for (int column = 0; column <= ArgumentRow::columns; ++column) {
+            if (const QLayoutItem* item = rows_->itemAtPosition(row, column)) item->widget()->hide();
+        }
+    }
+}
+
+/// Proposes zero for a variable of one element, and an array of zeros for any other.
+ArgumentSpec LaunchForm::proposeSymbol(const Variable& variable) const {
+    const auto declared = std::ranges::find(signature_.variables, variable.name, &Declaration::name);
+    const bool isKnown = declared != signature_.variables.end() && declared->kind != Declaration::Kind::pointer;
+    const ElementType type{isKnown ? declared->scalar : ScalarType::u8};
+    if (size_of(type.scalar) == variable.bytes) return {.name = variable.name, .type = type, .values = {"0"}};
+    return {.kind = ArgumentSpec::Kind::array, .name = variable.name, .type = type, .fill = Fill::zeros};
 }
 
 void LaunchForm::offerVariables() {
     QMenu* menu = addSymbol_->menu();
     menu->clear();
     for (const Variable& variable : variables_) {
-        const auto declared = std::ranges::find(signature_.variables, variable.name, &Declaration::name);
-        const bool isKnown = declared != signature_.variables.end() && declared->kind != Declaration::Kind::pointer;
-        ArgumentSpec spec{.kind = ArgumentSpec::Kind::array,
-                          .name = variable.name,
-                          .type = {isKnown ? declared->scalar : ScalarType::u8},
-                          .fill = Fill::zeros};
-        if (size_of(spec.type.scalar) == variable.bytes)
-            spec = {.name = variable.name, .type = spec.type, .values = {"0"}};
+        const ArgumentSpec spec = proposeSymbol(variable);
         QAction* action = menu->addAction(toQt(variable.name), this, [this, spec] {
             addSymbol(spec);
             emit changed();
@@ -183,8 +191,10 @@ Result<std::optional<Tolerance>> LaunchForm::tolerance() const {
         if (name == "ulps") {
             WB_TRY(steps, to_integer(value));
             tolerance.ulps = static_cast<std::uint64_t>(steps);
-        } else if (name == "absolute" || name == "relative") {
-            (name == "absolute" ? tolerance.absolute : tolerance.relative) = to_double(value);
+        } else if (name == "absolute") {
+            tolerance.absolute = to_double(value);
+        } else if (name == "relative") {
+            tolerance.relative = to_double(value);
         } else {
             return fail(ErrorKind::bad_input, "it has absolute, relative and ulps, and no '{}'", name);
         }

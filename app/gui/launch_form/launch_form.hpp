@@ -16,7 +16,7 @@ class LaunchForm : public QWidget {
 public:
     LaunchForm(const LaunchDraft& draft, Signature signature, std::vector<Variable> variables, bool isRelocatable);
 
-    /// Fails for text that cannot be stored at all.
+    /// Returns what has been entered. It fails only for text that cannot be stored at all.
     Result<LaunchDraft> draft() const;
 
 signals:
@@ -25,7 +25,9 @@ signals:
 private:
     QLayout* makeFields(const LaunchDraft& draft, bool isRelocatable);
     void addSymbol(const ArgumentSpec& spec);
+    void hideRows(int first, int end);
     void offerVariables();
+    ArgumentSpec proposeSymbol(const Variable& variable) const;
     Result<std::optional<Tolerance>> tolerance() const;
 
     LaunchSpec original_;

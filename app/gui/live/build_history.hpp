@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/live_timing.hpp"
+#include "live/live_build.hpp"
 
 #include <QTime>
 #include <deque>
@@ -17,11 +17,10 @@ public:
         QTime time;
         std::shared_ptr<const Build> build;
         Toolkit toolkit;
-        QString change;                           ///< from the entry before
-        std::map<std::string, double> medians{};  ///< in microseconds, by mangled name, of the kernels that were timed
+        QString change;  ///< What changed since the entry before.
     };
 
-    BuildHistory(const LiveBuild& builds, const LiveTiming& timing);
+    explicit BuildHistory(const LiveBuild& builds);
 
     const std::deque<Entry>& entries() const { return entries_; }
 

@@ -1,27 +1,28 @@
 #pragma once
 
-#include "document/build_history.hpp"
+#include "live/build_history.hpp"
+#include "live/live_inspection.hpp"
 
 #include <variant>
 
 namespace warpbench::gui {
 
 /// A second config for the text in the editor. Its flags take the place of those in the flags field.
-struct ConfigBaseline {
+struct SecondConfig {
     fs::path toolkit;
     Target target;
     QString flags;
 };
 /// Another kernel of the live build.
-struct KernelBaseline {
+struct AnotherKernel {
     Function kernel;
 };
 /// Another source, built with the live config, or a compiled file.
-struct FileBaseline {
+struct AnotherFile {
     fs::path path;
 };
 /// A history entry is a pinned build.
-using BaselineChoice = std::variant<std::monostate, BuildHistory::Entry, ConfigBaseline, KernelBaseline, FileBaseline>;
+using BaselineChoice = std::variant<std::monostate, BuildHistory::Entry, SecondConfig, AnotherKernel, AnotherFile>;
 
 /// What the live build is held against, kept built and inspected.
 class LiveBaseline : public QObject {
@@ -29,18 +30,20 @@ class LiveBaseline : public QObject {
 
 public:
     LiveBaseline(const SourceFile& source, const ConfigChoice& config, const Machine& machine, const LiveBuild& builds,
-                 const BuildHistory& history);
+                 const LiveKernel& kernel, const LiveInspection& inspections, const BuildHistory& history);
 
     const BaselineChoice& choice() const { return choice_; }
-    bool isSet() const { return choice_.index() != 0; }
+    bool isSet() const { return !std::holds_alternative<std::monostate>(choice_); }
     void choose(BaselineChoice choice);
-    /// Waits for a build under way, so that what was just typed is what is pinned.
+    /// Pins the shown build. It waits for a build under way, so that what was just typed is what is pinned.
     void pin();
-    /// Starts as a copy of the live config.
+    /// The second config starts as a copy of the live one.
     void chooseSecondConfig();
 
-    /// Null until it is built, and when `error` says why it cannot be.
+    /// Returns null until the baseline is built, and when `error` says why it cannot be.
     std::shared_ptr<const Inspection> inspection() const;
+    /// The project of another file, which holds that file's launches. It is null when the open file's project applies.
+    const std::shared_ptr<const Project>& project() const { return outcome_.project; }
     const std::optional<Error>& error() const { return error_; }
     bool isBuilding() const { return lanes_.isBusy() || pause_.isActive() || pinWanted_; }
 
@@ -51,31 +54,43 @@ signals:
 private:
     /// The baseline, inspected as far as the chosen kernel needs.
     struct Outcome {
-        std::shared_ptr<const Inspection> inspection;
+        std::shared_ptr<const Inspection> inspection{};
+        /// The baseline is a library, of which only the chosen kernel was inspected.
         bool isPart = false;
+        std::shared_ptr<const Project> project{};
     };
     using Work = std::function<Result<Outcome>(const std::stop_token&)>;
 
+    template <class Choice>
+    bool is() const {
+        return std::holds_alternative<Choice>(choice_);
+    }
     void followLiveBuild();
     void start();
+    /// Returns an empty function when there is nothing to build or inspect.
     Work work() const;
+    Work workOnPinned(const BuildHistory::Entry& pinned) const;
+    Work workOnSecondConfig(const SecondConfig& second) const;
     Work workOnFile(const fs::path& path) const;
-    static Result<Outcome> inspectFor(const std::optional<Function>& chosen, const Toolkit& toolkit,
-                                      const std::shared_ptr<const Build>& build, const std::stop_token& stop);
+    static Result<Outcome> inspectAround(const std::optional<Function>& chosen, const Toolkit& toolkit,
+                                         const std::shared_ptr<const Build>& build, const std::stop_token& stop);
+    static Result<Outcome> buildAndInspect(const Request& request, const std::optional<Function>& chosen,
+                                           const std::shared_ptr<const Inspection>& last, const std::stop_token& stop);
 
     const ConfigChoice& config_;
     const Machine& machine_;
     const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LiveInspection& inspections_;
     const BuildHistory& history_;
     BaselineChoice choice_;
-    std::shared_ptr<const Build> followed_;
+    std::shared_ptr<const Build> followedBuild_;
     std::string followedKernel_;
-    bool readInParts_ = false;  ///< it is a library, of which only the chosen kernel is inspected
-    std::shared_ptr<const Inspection> inspection_;
+    Outcome outcome_;
     std::optional<Error> error_;
     bool pinWanted_ = false;
     QTimer pause_;
-    FileWatch file_;
+    FileWatch files_;
     LiveLanes lanes_;
 };
 

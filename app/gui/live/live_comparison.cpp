@@ -1,36 +1,28 @@
-#include "document/live_comparison.hpp"
+#include "live/live_comparison.hpp"
 
-#include "experiment/causes.hpp"
+#include "compare/causes.hpp"
 #include "widgets/strings.hpp"
-
-#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
-using Shared = Result<std::shared_ptr<const Comparison>>;
-
-/// The launch and the user's block size are today's, so they hold for both sides. Launch bounds are each side's own.
-Reading baselineReading(const Inspection& baseline, const std::map<std::string, BlockShape>& liveShapes) {
-    Reading reading = read_with_launches(baseline, {}, {}, {});
-    for (const auto& [name, shape] : liveShapes) {
-        if (shape.origin != BlockShape::Origin::launch_bounds) reading.shapes.erase(name);
-    }
-    return reading;
-}
+using SharedComparison = Result<std::shared_ptr<const Comparison>>;
 
 }  // namespace
 
-LiveComparison::LiveComparison(const LiveBuild& builds, const LiveReading& reading, const LiveBaseline& baseline)
-    : builds_(builds), reading_(reading), baseline_(baseline) {
+LiveComparison::LiveComparison(const LaunchChoice& launch, const LiveKernel& kernel, const LiveInspection& inspections,
+                               const LiveBaseline& baseline)
+    : launch_(launch), kernel_(kernel), inspections_(inspections), baseline_(baseline) {
     connect(&baseline, &LiveBaseline::choiceChanged, this, [this] {
         // A new baseline starts as side A. Typing a second config's flags makes no new one.
-        const bool second = std::holds_alternative<ConfigBaseline>(baseline_.choice());
-        swapped_ = std::exchange(hasSecondConfig_, second) && second && swapped_;
+        const bool hasSecondConfig = std::holds_alternative<SecondConfig>(baseline_.choice());
+        if (!hasSecondConfig || !hadSecondConfig_) swapped_ = false;
+        hadSecondConfig_ = hasSecondConfig;
     });
+    // The baseline also announces each new inspection of the live build.
     connect(&baseline, &LiveBaseline::changed, this, &LiveComparison::refresh);
-    connect(&reading, &LiveReading::findingsChanged, this, &LiveComparison::refresh);
-    connect(&builds, &LiveBuild::shownChanged, this, [this] {
+    connect(&launch, &LaunchChoice::changed, this, &LiveComparison::refresh);
+    connect(&kernel, &LiveKernel::changed, this, [this] {
         refresh();
         emit changed();
     });
@@ -41,77 +33,131 @@ void LiveComparison::swapSides() {
     refresh();
 }
 
+bool LiveComparison::isComparing() const {
+    return compareLane_.isBusy() || baseline_.isBuilding() || (baseline_.isSet() && inspections_.isDisassembling());
+}
+
+/// The result has the baseline as side A.
+Result<PairingChoice> LiveComparison::chosenKernels(const Build& baseline, const Build& live) const {
+    const auto* other = std::get_if<AnotherKernel>(&baseline_.choice());
+    const Function* chosen = kernel_.function();
+    if (other == nullptr || chosen == nullptr) {
+        // A file that was chosen for its one kernel is meant for this file's one, whatever their names.
+        const bool isAnotherFile = std::holds_alternative<AnotherFile>(baseline_.choice());
+        return choose_pairing(baseline, live, {.pairs_lone_kernels = isAnotherFile});
+    }
+
+    const std::string& otherName = other->kernel.short_name;
+    if (find_counterpart(live.kernels, *chosen) == nullptr)
+        return fail(ErrorKind::bad_input, "{} is no kernel; choose one to hold against {}", chosen->short_name,
+                    otherName);
+    WB_TRY(kernels, choose_pairing(baseline, live, {other->kernel, *chosen}));
+    if (*kernels.a == *kernels.b)
+        return fail(ErrorKind::bad_input, "{} is the baseline itself; choose another kernel to hold against it",
+                    otherName);
+    return kernels;
+}
+
+LiveComparison::Shapes LiveComparison::ownShapesOfBaseline(const Inspection& baseline) const {
+    const auto& project = baseline_.project();
+    if (!project) return {};
+    const auto parameters =
+        project->parameters_with(used_by(*project, launch_.assignments()), baseline.build->options.macros);
+    if (!parameters) return {};
+
+    Shapes shapes;
+    for (const Function& kernel : baseline.build->kernels) {
+        const auto launch = choose_launch(project->launches, kernel, launch_.wish());
+        if (!launch) continue;
+        const auto shape = block_shape(kernel, *baseline.ptx, launch_.blockOf(kernel), launch, *parameters);
+        if (shape && shape->has_value()) shapes[kernel.name] = shape->value();
+    }
+    return shapes;
+}
+
 Result<std::optional<LiveComparison::Inputs>> LiveComparison::inputs() const {
     if (baseline_.error()) return fail(*baseline_.error());
-    Inputs found{.live = builds_.inspection(), .baseline = baseline_.inspection(), .swapped = swapped_};
-    if (!found.live || !found.baseline) return std::nullopt;
-    found.shapes = reading_.shapesOf(*found.live);
-    if (const auto* other = std::get_if<KernelBaseline>(&baseline_.choice());
-        other != nullptr && builds_.function() != nullptr) {
-        const auto& kernels = found.live->build->kernels;
-        found.liveKernel = find_counterpart(kernels, *builds_.function());
-        found.baselineKernel = find_counterpart(found.baseline->build->kernels, other->kernel);
-        if (found.baselineKernel == nullptr)
-            return fail(ErrorKind::bad_input, "the build no longer has the kernel {}", other->kernel.short_name);
-        if (found.liveKernel != nullptr && *found.liveKernel == *found.baselineKernel)
-            return fail(ErrorKind::bad_input, "{} is the baseline itself; choose another kernel to hold against it",
-                        other->kernel.short_name);
-        if (found.liveKernel == nullptr)
-            return fail(ErrorKind::bad_input, "{} is no kernel; choose one to hold against {}",
-                        builds_.function()->short_name, other->kernel.short_name);
-    }
-    // A file that was chosen for its one kernel is meant for this file's one, whatever their names.
-    const auto& theirs = found.baseline->build->kernels;
-    const auto& ours = found.live->build->kernels;
-    if (std::holds_alternative<FileBaseline>(baseline_.choice()) && theirs.size() == 1 && ours.size() == 1)
-        std::tie(found.baselineKernel, found.liveKernel) = std::pair(theirs.data(), ours.data());
-    return found;
+    const auto live = inspections_.current();
+    const auto baseline = baseline_.inspection();
+    if (!live || !baseline) return std::nullopt;
+
+    WB_TRY(kernels, chosenKernels(*baseline->build, *live->build));
+    return Inputs{.live = live,
+                  .baseline = baseline,
+                  .liveShapes = launch_.shapesOf(*live),
+                  .baselineShapes = ownShapesOfBaseline(*baseline),
+                  .liveKernel = kernels.b,
+                  .baselineKernel = kernels.a,
+                  .liveSide = swapped_ ? Side::a : Side::b};
+}
+
+/// A second config is a step behind or ahead for a moment after each edit, which is no difference of source.
+bool LiveComparison::isOutOfStep(const Inputs& inputs) const {
+    if (!std::holds_alternative<SecondConfig>(baseline_.choice())) return false;
+    const Build& live = *inputs.live->build;
+    const Build& baseline = *inputs.baseline->build;
+    return live.snapshot != baseline.snapshot || !edited_files(live, baseline).empty();
 }
 
 void LiveComparison::refresh() {
     const auto wanted = inputs();
-    if (!wanted || !*wanted) {
-        const bool hadSomething = comparison_ || error_ || !wanted;
-        compareLane_.cancel();
-        causeLane_.cancel();
-        started_.reset();
-        comparison_ = nullptr;
-        error_ = wanted ? std::nullopt : std::optional(wanted.error());
-        if (hadSomething) emit changed();
-    } else if (const Inputs& next = **wanted; started_ != next) {
-        // A second config is a step behind or ahead for a moment after each edit, which is no difference of source.
-        const bool outOfStep = std::holds_alternative<ConfigBaseline>(baseline_.choice()) &&
-                               (next.live->build->snapshot != next.baseline->build->snapshot ||
-                                !edited_files(*next.live->build, *next.baseline->build).empty());
-        if (!outOfStep) start(next);
+    if (!wanted) {
+        clear(wanted.error());
+    } else if (const std::optional<Inputs>& next = *wanted; !next) {
+        clear(std::nullopt);
+    } else if (started_ != next && !isOutOfStep(*next)) {
+        start(*next);
     }
     emit stateChanged();
+}
+
+void LiveComparison::clear(const std::optional<Error>& error) {
+    const bool isNews = comparison_ || error_ || error;
+    compareLane_.cancel();
+    causeLane_.cancel();
+    started_.reset();
+    comparison_ = nullptr;
+    error_ = error;
+    if (isNews) emit changed();
+}
+
+Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std::string& baselineText,
+                                                 const std::stop_token& stop) {
+    InspectionWithBlocks live = with_blocks(*inputs.live, {}, {}, {});
+    live.shapes = inputs.liveShapes;
+
+    // Today's launch and the user's block size hold for both sides, and a kernel with no blocks takes the other's.
+    // Launch bounds are each side's own, and so are the launches of another file.
+    InspectionWithBlocks baseline = with_blocks(*inputs.baseline, {}, {}, {});
+    for (const auto& [name, shape] : inputs.liveShapes) {
+        if (shape.origin != BlockShape::Origin::launch_bounds) baseline.shapes.erase(name);
+    }
+    for (const auto& [name, shape] : inputs.baselineShapes) baseline.shapes[name] = shape;
+
+    const bool isOneFile = inputs.live->build->snapshot.path == inputs.baseline->build->snapshot.path;
+    PairingChoice kernels{inputs.baselineKernel, inputs.liveKernel, baselineText, "the text in the editor", isOneFile};
+    if (inputs.liveSide == Side::b) return compare(std::move(baseline), std::move(live), kernels, stop);
+
+    std::swap(kernels.a, kernels.b);
+    std::swap(kernels.text_a, kernels.text_b);
+    return compare(std::move(live), std::move(baseline), kernels, stop);
 }
 
 void LiveComparison::start(const Inputs& inputs) {
     started_ = inputs;
     causeLane_.cancel();
     const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
-    const std::string older =
+    const std::string baselineText =
         pinned != nullptr ? fmt::format("the text of build {}", pinned->number) : "the file on disk";
     compareLane_.submit(
-        [inputs, older](const std::stop_token& stop) -> Shared {
-            const std::string newer = "the text in the editor";
-            const bool sameFile = inputs.live->build->snapshot.path == inputs.baseline->build->snapshot.path;
-            Reading live = read_with_launches(*inputs.live, {}, {}, {});
-            live.shapes = inputs.shapes;
-            Reading baseline = baselineReading(*inputs.baseline, inputs.shapes);
-            WB_TRY(made, inputs.swapped
-                             ? compare(std::move(live), std::move(baseline),
-                                       {inputs.liveKernel, inputs.baselineKernel, newer, older, sameFile}, stop)
-                             : compare(std::move(baseline), std::move(live),
-                                       {inputs.baselineKernel, inputs.liveKernel, older, newer, sameFile}, stop));
+        [inputs, baselineText](const std::stop_token& stop) -> SharedComparison {
+            WB_TRY(made, compareInputs(inputs, baselineText, stop));
             return std::make_shared<const Comparison>(std::move(made));
         },
-        [this, swapped = inputs.swapped](const Shared& made) {
+        [this, side = inputs.liveSide](const SharedComparison& made) {
             comparison_ = made.value_or(nullptr);
-            error_ = made ? std::nullopt : std::optional(made.error());
-            liveIsA_ = swapped;
+            error_ = errorOf(made);
+            liveSide_ = side;
             findCauses();
             emit changed();
         });
@@ -121,22 +167,28 @@ void LiveComparison::findCauses() {
     if (!comparison_ || comparison_->causes_are_known || compareLane_.isBusy()) return;
     causeProgress_.clear();
     causeLane_.submit(
-        [this, first = comparison_](const std::stop_token& stop) -> Shared {
-            Comparison deeper = *first;
-            const CauseOptions options{.progress = [&](int done, const std::string& what) {
+        [this, first = comparison_](const std::stop_token& stop) -> SharedComparison {
+            const auto showProgress = [this, &stop](int done, const std::string& what) {
                 const QString text = tr("build %1: %2").arg(done + 1).arg(toQt(what));
                 QMetaObject::invokeMethod(this, [this, text, stop] {
                     if (stop.stop_requested()) return;
                     causeProgress_ = text;
                     emit stateChanged();
                 });
-            }};
-            WB_CHECK(find_causes(deeper, options, stop));
+            };
+            Comparison deeper = *first;
+            WB_CHECK(find_causes(deeper, {.progress = showProgress}, stop));
             WB_CHECK(add_pressure_changes(deeper, {}, stop));
             return std::make_shared<const Comparison>(std::move(deeper));
         },
-        [this](const Shared& deeper) {
-            comparison_ = deeper.value_or(comparison_);
+        [this](const SharedComparison& deeper) {
+            if (deeper) {
+                comparison_ = *deeper;
+            } else {
+                Comparison withCaveat = *comparison_;
+                withCaveat.caveats.push_back("the search for causes failed: " + deeper.error().message);
+                comparison_ = std::make_shared<const Comparison>(std::move(withCaveat));
+            }
             emit changed();
         });
     emit stateChanged();
@@ -148,22 +200,8 @@ void LiveComparison::cancelCauses() {
 }
 
 const KernelPair* LiveComparison::pair() const {
-    const Function* chosen = builds_.function();
-    if (!comparison_ || chosen == nullptr) return nullptr;
-    const auto& kernels = (liveIsA_ ? comparison_->a : comparison_->b).inspection.build->kernels;
-    // A device function's copy is compared as part of its kernel.
-    const auto holder = std::ranges::find(kernels, chosen->inside, &Function::name);
-    const Function* kernel = holder != kernels.end() ? &*holder : find_counterpart(kernels, *chosen);
-    const auto found = std::ranges::find(
-        comparison_->pairs, kernel, [this](const KernelPair& pair) { return &(liveIsA_ ? pair.a : pair.b)->kernel; });
-    return found == comparison_->pairs.end() ? nullptr : &*found;
-}
-
-std::optional<Rival> LiveComparison::rival() const {
-    const KernelPair* chosen = pair();
-    if (chosen == nullptr) return std::nullopt;
-    const Inspection& inspection = (liveIsA_ ? comparison_->b : comparison_->a).inspection;
-    return Rival{inspection.toolkit, inspection.build, (liveIsA_ ? chosen->b : chosen->a)->kernel, !liveIsA_};
+    if (!comparison_ || kernel_.function() == nullptr) return nullptr;
+    return comparison_->pair_with(liveSide_, *kernel_.function());
 }
 
 }  // namespace warpbench::gui

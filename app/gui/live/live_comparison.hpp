@@ -1,8 +1,9 @@
 #pragma once
 
-#include "document/live_baseline.hpp"
-#include "document/live_reading.hpp"
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
+#include "compare/kernel_pairing.hpp"
+#include "document/launch_choice.hpp"
+#include "live/live_baseline.hpp"
 
 namespace warpbench::gui {
 
@@ -11,25 +12,22 @@ class LiveComparison : public QObject {
     Q_OBJECT
 
 public:
-    LiveComparison(const LiveBuild& builds, const LiveReading& reading, const LiveBaseline& baseline);
+    LiveComparison(const LaunchChoice& launch, const LiveKernel& kernel, const LiveInspection& inspections,
+                   const LiveBaseline& baseline);
 
     /// The live build is B, unless the sides are swapped.
     bool isSwapped() const { return swapped_; }
     void swapSides();
 
-    /// The last one made; null when there is none, and then `error` may say why.
+    /// The last comparison that was made. It is null when there is none, and then `error` may say why.
     const std::shared_ptr<const Comparison>& comparison() const { return comparison_; }
     const std::optional<Error>& error() const { return error_; }
-    /// Which side of `comparison` is the live build.
-    bool liveIsA() const { return liveIsA_; }
-    /// That of the chosen kernel; null if it is on one side only.
+    /// Which side of `comparison` is the live build. After a swap, it changes when the next comparison arrives.
+    Side liveSide() const { return liveSide_; }
+    /// The pair of the chosen kernel. It is null if that is on one side only.
     const KernelPair* pair() const;
-    /// The baseline's side of `pair`.
-    std::optional<Rival> rival() const;
-    bool isComparing() const {
-        return compareLane_.isBusy() || baseline_.isBuilding() || (baseline_.isSet() && builds_.isDisassembling());
-    }
 
+    bool isComparing() const;
     bool isFindingCauses() const { return causeLane_.isBusy(); }
     const QString& causeProgress() const { return causeProgress_; }
     void findCauses();
@@ -41,29 +39,41 @@ signals:
     void stateChanged();
 
 private:
+    using Shapes = std::map<std::string, BlockShape>;
+
     /// What a comparison depends on.
     struct Inputs {
         std::shared_ptr<const Inspection> live;
         std::shared_ptr<const Inspection> baseline;
-        std::map<std::string, BlockShape> shapes{};
+        Shapes liveShapes{};
+        /// The blocks that another file's own launches give its kernels.
+        Shapes baselineShapes{};
+        /// The two kernels are set only where they are not to be paired by name.
         const Function* liveKernel = nullptr;
         const Function* baselineKernel = nullptr;
-        bool swapped = false;
+        Side liveSide = Side::b;
 
         bool operator==(const Inputs&) const = default;
     };
 
-    /// Unset while there is nothing to compare yet.
+    /// The result is unset while there is nothing to compare yet.
     Result<std::optional<Inputs>> inputs() const;
+    Result<PairingChoice> chosenKernels(const Build& baseline, const Build& live) const;
+    Shapes ownShapesOfBaseline(const Inspection& baseline) const;
+    bool isOutOfStep(const Inputs& inputs) const;
     void refresh();
+    void clear(const std::optional<Error>& error);
     void start(const Inputs& inputs);
+    static Result<Comparison> compareInputs(const Inputs& inputs, const std::string& baselineText,
+                                            const std::stop_token& stop);
 
-    const LiveBuild& builds_;
-    const LiveReading& reading_;
+    const LaunchChoice& launch_;
+    const LiveKernel& kernel_;
+    const LiveInspection& inspections_;
     const LiveBaseline& baseline_;
     bool swapped_ = false;
-    bool liveIsA_ = false;
-    bool hasSecondConfig_ = false;
+    bool hadSecondConfig_ = false;
+    Side liveSide_ = Side::b;
     std::optional<Inputs> started_;
     std::shared_ptr<const Comparison> comparison_;
     std::optional<Error> error_;

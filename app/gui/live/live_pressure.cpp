@@ -1,12 +1,12 @@
-#include "document/live_pressure.hpp"
+#include "live/live_pressure.hpp"
 
 #include "compile/listings.hpp"
 
 namespace warpbench::gui {
 
-LivePressure::LivePressure(const LiveBuild& builds) : builds_(builds) {
-    connect(&builds, &LiveBuild::shownChanged, this, &LivePressure::follow);
-    connect(&builds, &LiveBuild::sassChanged, this, &LivePressure::follow);
+LivePressure::LivePressure(const LiveKernel& kernel, const LiveInspection& inspections) : inspections_(inspections) {
+    connect(&kernel, &LiveKernel::changed, this, &LivePressure::follow);
+    connect(&inspections, &LiveInspection::changed, this, &LivePressure::follow);
 }
 
 void LivePressure::setEnabled(bool enabled) {
@@ -16,17 +16,17 @@ void LivePressure::setEnabled(bool enabled) {
 }
 
 void LivePressure::follow() {
-    if (inspection_ != builds_.inspection()) {
-        inspection_ = builds_.inspection();
+    if (inspection_ != inspections_.current()) {
+        inspection_ = inspections_.current();
         known_.clear();
         code_ = nullptr;
     }
-    if (code_ != nullptr && code_ == builds_.sassCode()) return;
-    code_ = builds_.sassCode();
+    if (code_ != nullptr && code_ == inspections_.sassCode()) return;
+    code_ = inspections_.sassCode();
     error_.reset();
     cancel();
     // While the next build is being disassembled, this one is about to go.
-    if (awaitsRequest() && code_->instructions.size() <= longestUnasked && !builds_.isDisassembling()) count();
+    if (awaitsRequest() && code_->instructions.size() <= longestUnasked && !inspections_.isDisassembling()) count();
 }
 
 void LivePressure::count() {
@@ -39,7 +39,7 @@ void LivePressure::count() {
         },
         [this, code = code_](const Result<std::shared_ptr<const Pressure>>& pressure) {
             if (pressure) known_[code] = *pressure;
-            if (!pressure) error_ = pressure.error();
+            error_ = errorOf(pressure);
             emit changed();
         });
     emit changed();
@@ -51,8 +51,9 @@ void LivePressure::cancel() {
 }
 
 std::shared_ptr<const Pressure> LivePressure::of(const SassCode* code) const {
+    if (!enabled_ || inspection_ != inspections_.current()) return nullptr;
     const auto found = known_.find(code);
-    return enabled_ && inspection_ == builds_.inspection() && found != known_.end() ? found->second : nullptr;
+    return found != known_.end() ? found->second : nullptr;
 }
 
 }  // namespace warpbench::gui

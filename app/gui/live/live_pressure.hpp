@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/pressure.hpp"
-#include "document/live_build.hpp"
+#include "live/live_inspection.hpp"
 
 namespace warpbench::gui {
 
@@ -13,7 +13,7 @@ public:
     /// Longer code is counted only when the user asks.
     static constexpr std::size_t longestUnasked = 20'000;
 
-    explicit LivePressure(const LiveBuild& builds);
+    LivePressure(const LiveKernel& kernel, const LiveInspection& inspections);
 
     bool isEnabled() const { return enabled_; }
     void setEnabled(bool enabled);
@@ -24,7 +24,7 @@ public:
     /// There is code whose count is neither known nor under way.
     bool awaitsRequest() const { return enabled_ && code_ != nullptr && !isCounting() && !of(code_); }
     const std::optional<Error>& error() const { return error_; }
-    /// Null until it is known.
+    /// Returns null until the count is known.
     std::shared_ptr<const Pressure> of(const SassCode* code) const;
 
 signals:
@@ -33,11 +33,11 @@ signals:
 private:
     void follow();
 
-    const LiveBuild& builds_;
+    const LiveInspection& inspections_;
     bool enabled_ = true;
     std::shared_ptr<const Inspection> inspection_;
     const SassCode* code_ = nullptr;
-    std::map<const SassCode*, std::shared_ptr<const Pressure>> known_;  ///< of `inspection_`
+    std::map<const SassCode*, std::shared_ptr<const Pressure>> known_;  ///< The keys point into `inspection_`.
     std::optional<Error> error_;
     JobLane lane_;
 };

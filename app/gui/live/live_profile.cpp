@@ -1,8 +1,8 @@
-#include "document/live_profile.hpp"
+#include "live/live_profile.hpp"
 
-#include "experiment/profiling.hpp"
-#include "project/results_file.hpp"
-#include "project/stored_profiles.hpp"
+#include "measure/profiling.hpp"
+#include "results/results_file.hpp"
+#include "results/stored_profiles.hpp"
 #include "support/hash.hpp"
 #include "widgets/strings.hpp"
 
@@ -11,23 +11,44 @@ namespace {
 
 using Kept = LiveProfile::Kept;
 
-/// The newest of that code, and of that launch too if there is one.
+/// Returns the newest profile of the kernel's code, and of that launch too if there is one.
 Kept bestFor(std::span<const Kept> kept, const Build& build, const Function& kernel, const std::string& launchHash) {
     const std::string codeHash = code_hash_of(build, kernel);
-    Kept best;
+    Kept ofTheCode;
+    Kept ofTheLaunch;
     for (const Kept& each : kept) {
         if (each.profile->short_name != kernel.short_name || each.profile->code_hash != codeHash) continue;
-        if (each.profile->launch_hash == launchHash || !best.profile || best.profile->launch_hash != launchHash)
-            best = each;
+        ofTheCode = each;
+        if (each.profile->launch_hash == launchHash) ofTheLaunch = each;
     }
-    return best;
+    return ofTheLaunch.profile ? ofTheLaunch : ofTheCode;
 }
 
-/// For the next start. A file that cannot be read, as a later release's, is left alone.
-Result<> remember(const fs::path& path, const std::string& source, std::span<const Profiled> taken) {
+struct TakenProfiles {
+    /// The live kernel's comes last, so that it counts as the newest.
+    std::vector<ProfileRun> runs;
+    /// A failure of the baseline does not cost the profile of the live kernel.
+    std::optional<Error> baselineError{};
+};
+
+Result<TakenProfiles> takeProfiles(RunnerClient& runner, const KernelToTime& live,
+                                   const std::optional<KernelToTime>& baseline, const std::stop_token& stop) {
+    WB_TRY(ofLive, run_profile(runner, live, {}, usual_profile_limit, stop));
+    TakenProfiles taken;
+    if (baseline) {
+        auto ofBaseline = about("the baseline", run_profile(runner, *baseline, {}, usual_profile_limit, stop));
+        taken.baselineError = errorOf(ofBaseline);
+        if (ofBaseline) taken.runs.push_back(std::move(*ofBaseline));
+    }
+    taken.runs.push_back(std::move(ofLive));
+    return taken;
+}
+
+/// Stores the newest profiles for the next start. A file that cannot be read, as a later release's, is left alone.
+Result<> storeLastProfiles(const fs::path& path, const std::string& source, std::span<const ProfileRun> taken) {
     constexpr std::size_t most = 12;
     WB_TRY(profiles, is_file(path) ? load_profiles(path) : std::vector<Profile>{});
-    std::ranges::transform(taken, std::back_inserter(profiles), &Profiled::profile);
+    std::ranges::transform(taken, std::back_inserter(profiles), &ProfileRun::profile);
     WB_TRY(text, with_profiles("", path, source, std::span(profiles).last(std::min(most, profiles.size()))));
     WB_CHECK(make_folder(path.parent_path()));
     return write_file(path, text, Durability::disposable);
@@ -35,23 +56,22 @@ Result<> remember(const fs::path& path, const std::string& source, std::span<con
 
 }  // namespace
 
-LiveProfile::LiveProfile(const SourceFile& source, const LiveBuild& builds, LiveTiming& timing, Machine& machine)
-    : source_(source), builds_(builds), timing_(timing), machine_(machine) {
+LiveProfile::LiveProfile(const SourceFile& source, Machine& machine, const LiveBuild& builds, const LiveKernel& kernel,
+                         const LiveInspection& inspections, const LivePlan& plan)
+    : source_(source), machine_(machine), builds_(builds), kernel_(kernel), inspections_(inspections), plan_(plan) {
     soon_.setSingleShot(true);
     connect(&soon_, &QTimer::timeout, this, &LiveProfile::startIfReady);
     connect(&source, &SourceFile::opened, this, &LiveProfile::reset);
-    connect(&builds, &LiveBuild::sassChanged, this, &LiveProfile::refresh);
-    // That is also after every build, and when the kernel, the launch or the baseline changes.
-    connect(&timing, &LiveTiming::changed, this, &LiveProfile::refresh);
-    connect(&builds, &LiveBuild::shownChanged, this, [this] { error_.reset(); });
-    connect(&timing, &LiveTiming::aboutToBeHeld, this, [this] {
-        if (running_) stop();
+    connect(&inspections, &LiveInspection::changed, this, &LiveProfile::refresh);
+    connect(&plan, &LivePlan::changed, this, &LiveProfile::refresh);
+    connect(&kernel, &LiveKernel::changed, this, [this] {
+        error_.reset();
+        emit stateChanged();
     });
     connect(&machine, &Machine::gpuProgressChanged, this, &LiveProfile::stateChanged);
-    connect(&machine, &Machine::gpuChanged, this, [this] {
-        // The search for another GPU has ended the job.
-        if (running_ && !machine_.gpu()) finish();
-        emit stateChanged();
+    connect(&machine, &Machine::gpuChanged, this, &LiveProfile::refresh);
+    connect(&machine, &Machine::gpuReleased, this, [this] {
+        if (wanted_) soon_.start();
     });
 }
 
@@ -63,13 +83,15 @@ void LiveProfile::reset() {
     error_.reset();
     inputs_.reset();
     kept_.clear();
-    rival_ = {};
-    reading_ = nullptr;
-    if (std::exchange(shown_, {}).profile) emit changed();
+    ofBaseline_ = {};
+    profiled_ = nullptr;
+    const bool hadProfile = shown_.profile != nullptr;
+    shown_ = {};
+    if (hadProfile) emit changed();
 }
 
 void LiveProfile::run() {
-    if (running_) return;
+    if (lease_) return;
     recall();
     wanted_ = true;
     error_.reset();
@@ -77,59 +99,59 @@ void LiveProfile::run() {
 }
 
 void LiveProfile::stop() {
-    if (running_) machine_.stopUsingGpu();
     wanted_ = false;
-    finish();
-}
-
-void LiveProfile::finish() {
-    if (std::exchange(running_, false)) timing_.setHeld(false);
+    lease_ = nullptr;
     emit stateChanged();
 }
 
 void LiveProfile::startIfReady() {
-    if (!wanted_ || builds_.isBuilding() || !timing_.isReady() || !machine_.gpu()) return;
+    if (!wanted_ || !plan_.isSettled() || !machine_.gpu()) return;
+    if (machine_.usableGpu() == nullptr) {
+        error_ = machine_.gpu()->error();
+        stop();
+        return;
+    }
+    if (!machine_.isGpuAvailableFor(GpuUse::profile)) return;
+
     wanted_ = false;
-    const auto planned = *machine_.gpu() ? timing_.plan() : fail(machine_.gpu()->error());
+    const auto planned = plan_.plan();
+    const std::optional<TimingPlan> plan = planned.value_or(std::nullopt);
     if (!planned) error_ = planned.error();
-    if (planned && *planned) start(**planned);
+    if (plan) start(*plan);
     emit stateChanged();
-    if (planned && !*planned) emit timing_.launchNeeded();
+    if (planned && !plan) emit launchNeeded();
 }
 
 void LiveProfile::start(const TimingPlan& plan) {
-    struct Outcome {
-        std::vector<Profiled> taken;
-        Result<> rest;
-    };
-    const bool hasRival = plan.baseline && rival_.report && rival_.profile->gpu == machine_.gpu()->value() &&
-                          rival_.profile->launch_hash == launch_hash_of(*plan.baseline);
-    timing_.setHeld(true);
-    running_ = true;
-    machine_.useGpu(
-        [live = plan.live, baseline = hasRival ? std::nullopt : plan.baseline, name = source_.name().toStdString(),
-         path = lastRunsPath()](RunnerClient& runner, const std::stop_token& stop) {
-            Outcome outcome;
-            const auto take = [&](const Entrant& entrant) {
-                return run_profile(runner, entrant, {}, usual_profile_limit, stop).map([&outcome](Profiled profiled) {
-                    outcome.taken.insert(outcome.taken.begin(), std::move(profiled));
-                });
-            };
-            outcome.rest = take(live);
-            if (outcome.rest && baseline &&
-                !(baseline->spec == live.spec && baseline->build->has_the_code_of(*live.build)))
-                outcome.rest = about("the baseline", take(*baseline));
-            if (!path.empty() && !outcome.taken.empty()) remember(path, name, outcome.taken);
-            return outcome;
+    std::optional<KernelToTime> baseline = plan.second;
+    if (baseline) {
+        const bool isProfiled = ofBaseline_.report && ofBaseline_.profile->gpu == *machine_.usableGpu() &&
+                                ofBaseline_.profile->launch_hash == launch_hash_of(*baseline);
+        const bool isTheLiveKernel =
+            baseline->spec == plan.first.spec && baseline->build->has_the_code_of(*plan.first.build);
+        if (isProfiled || isTheLiveKernel) baseline.reset();
+    }
+
+    lease_ = machine_.leaseGpu(GpuUse::profile, [this] { stop(); });
+    lease_->submit(
+        [live = plan.first, baseline, name = source_.name().toStdString(), path = lastRunsPath()](
+            RunnerClient& runner, const std::stop_token& stop) {
+            auto taken = takeProfiles(runner, live, baseline, stop);
+            // A failure to store them only means that the next start has to profile again.
+            if (taken && !path.empty()) storeLastProfiles(path, name, taken->runs);
+            return taken;
         },
-        [this](Outcome outcome) {
-            for (Profiled& each : outcome.taken) {
-                keep({std::make_shared<const Profile>(std::move(each.profile)),
-                      std::make_shared<const std::string>(std::move(each.report))});
+        [this](Result<TakenProfiles> taken) {
+            if (taken) {
+                for (ProfileRun& each : taken->runs) {
+                    keep({std::make_shared<const Profile>(std::move(each.profile)),
+                          std::make_shared<const std::string>(std::move(each.report))});
+                }
+                showsHeat_ = true;
             }
-            if (!outcome.rest) error_ = outcome.rest.error();
-            showsHeat_ = showsHeat_ || !outcome.taken.empty();
-            finish();
+            error_ = taken ? taken->baselineError : taken.error();
+            lease_ = nullptr;
+            refresh();
         });
 }
 
@@ -147,26 +169,40 @@ fs::path LiveProfile::lastRunsPath() const {
 }
 
 void LiveProfile::recall() {
-    if (std::exchange(recalled_, true)) return;
+    if (recalled_) return;
+    recalled_ = true;
+
     const fs::path beside = profiles_path_for(source_.snapshot().path);
     const QString builtIn = ":/examples/" + pathText(beside.filename());
+    std::string example;
+    std::vector<fs::path> files;
+    if (!source_.isUntitled()) {
+        files = {beside, lastRunsPath()};
+    } else if (QFile::exists(builtIn)) {
+        example = resourceBytes(builtIn).toStdString();
+    }
+
+    // One file that cannot be read does not cost the profiles of the others.
+    using Files = std::vector<Result<std::vector<Profile>>>;
     loadLane_.submit(
-        [example = source_.isUntitled() && QFile::exists(builtIn) ? resourceBytes(builtIn) : QByteArray(),
-         files =
-             std::array{source_.isUntitled() ? fs::path() : beside, lastRunsPath()}](const std::stop_token& /*stop*/) {
-            std::vector<Result<std::vector<Profile>>> loaded;
-            if (!example.isEmpty()) loaded.push_back(parse_profiles(example.toStdString(), "the example"));
+        [example, files](const std::stop_token& /*stop*/) -> Result<Files> {
+            Files loaded;
+            if (!example.empty()) loaded.push_back(parse_profiles(example, "the example"));
             for (const fs::path& file : files) {
                 if (is_file(file)) loaded.push_back(load_profiles(file));
             }
             return loaded;
         },
-        [this](const std::vector<Result<std::vector<Profile>>>& loaded) {
-            const auto newer = std::exchange(kept_, {});
-            for (const auto& profiles : loaded) {
-                if (!profiles) error_ = profiles.error();
-                for (const Profile& each : profiles.value_or(std::vector<Profile>{}))
-                    keep({std::make_shared<const Profile>(each)});
+        [this](const Result<Files>& loaded) {
+            if (!loaded) error_ = loaded.error();
+            // Profiles that were taken meanwhile are newer than the stored ones, so they are added after them.
+            const std::vector<Kept> newer = std::exchange(kept_, {});
+            for (const auto& profiles : loaded.value_or(Files{})) {
+                if (!profiles) {
+                    error_ = profiles.error();
+                    continue;
+                }
+                for (const Profile& each : *profiles) keep({std::make_shared<const Profile>(each)});
             }
             for (const Kept& each : newer) keep(each);
             refresh();
@@ -184,7 +220,7 @@ Result<> LiveProfile::addResults(const fs::path& path) {
 
 Result<> LiveProfile::saveResults(const fs::path& path) const {
     std::vector<Profile> profiles;
-    for (const Kept* each : {&rival_, &shown_}) {
+    for (const Kept* each : {&ofBaseline_, &shown_}) {
         if (each->profile) profiles.push_back(*each->profile);
     }
     return add_profiles(path, source_.name().toStdString(), profiles);
@@ -192,24 +228,24 @@ Result<> LiveProfile::saveResults(const fs::path& path) const {
 
 /// A device function stands for the kernel that it was profiled in.
 const Function* LiveProfile::chosenKernel() const {
-    const Function* chosen = builds_.function();
-    if (chosen == nullptr || !builds_.inspection()) return nullptr;
-    const auto& kernels = builds_.inspection()->build->kernels;
+    const Function* chosen = kernel_.function();
+    if (chosen == nullptr || !inspections_.current()) return nullptr;
+
+    const auto& kernels = inspections_.current()->build->kernels;
     const auto holder = std::ranges::find(kernels, chosen->inside, &Function::name);
     if (holder != kernels.end()) return &*holder;
-    const bool isCalled =
-        reading_ && !builds_.shown()->is_kernel(*chosen) && reading_->profile->code.contains(chosen->name);
-    return find_counterpart(kernels, isCalled ? reading_->kernel : *chosen);
+    const bool wasCalled = kernel_.kernel() == nullptr && profiled_ && profiled_->profile->code.contains(chosen->name);
+    return find_counterpart(kernels, wasCalled ? profiled_->kernel : *chosen);
 }
 
 void LiveProfile::refresh() {
     if (wanted_) soon_.start();
-    if (!kept_.empty() && builds_.inspection()) {
-        Inputs next{.inspection = builds_.inspection(), .rival = timing_.rival(), .kept = kept_};
+    if (!kept_.empty() && inspections_.current()) {
+        Inputs next{.inspection = inspections_.current(), .baseline = plan_.baselineKernel(), .kept = kept_};
         if (const Function* kernel = chosenKernel()) next.kernel = *kernel;
-        if (const auto plan = timing_.plan().value_or(std::nullopt)) {
-            next.launchHash = launch_hash_of(plan->live);
-            if (plan->baseline) next.rivalLaunchHash = launch_hash_of(*plan->baseline);
+        if (const auto plan = plan_.plan().value_or(std::nullopt)) {
+            next.launchHash = launch_hash_of(plan->first);
+            if (plan->second) next.baselineLaunchHash = launch_hash_of(*plan->second);
         }
         if (inputs_ != next) match(next);
     }
@@ -219,62 +255,74 @@ void LiveProfile::refresh() {
 void LiveProfile::match(const Inputs& inputs) {
     struct Found {
         Kept live{};
-        Kept rival{};
-        std::shared_ptr<const ProfileReading> reading{};
+        Kept baseline{};
+        std::shared_ptr<const ProfiledKernel> profiled{};
     };
+    const auto find = [inputs](const std::stop_token& /*stop*/) -> Result<Found> {
+        Found found;
+        if (inputs.kernel.name.empty()) return found;
+
+        found.live = bestFor(inputs.kept, *inputs.inspection->build, inputs.kernel, inputs.launchHash);
+        if (const auto& baseline = inputs.baseline) {
+            const Kept best = bestFor(inputs.kept, *baseline->build, baseline->kernel, inputs.baselineLaunchHash);
+            // What another launch did is no difference between the builds.
+            if (best.profile && best.profile->launch_hash == inputs.baselineLaunchHash) found.baseline = best;
+        }
+        if (found.live.profile)
+            found.profiled =
+                std::make_shared<const ProfiledKernel>(inputs.inspection, found.live.profile, inputs.kernel);
+        return found;
+    };
+
     inputs_ = inputs;
-    matchLane_.submit(
-        [inputs](const std::stop_token& /*stop*/) {
-            Found found;
-            if (inputs.kernel.name.empty()) return found;
-            found.live = bestFor(inputs.kept, *inputs.inspection->build, inputs.kernel, inputs.launchHash);
-            if (const auto& rival = inputs.rival) {
-                const Kept best = bestFor(inputs.kept, *rival->build, rival->kernel, inputs.rivalLaunchHash);
-                // What another launch did is no difference between the builds.
-                if (best.profile && best.profile->launch_hash == inputs.rivalLaunchHash) found.rival = best;
+    matchLane_.submit(find, [this, name = inputs.kernel.short_name](const Result<Found>& result) {
+        if (!result) error_ = result.error();
+        const Found found = result.value_or(Found{});
+        ofBaseline_ = found.baseline;
+        hasTheCode_ = found.profiled != nullptr;
+        if (hasTheCode_) {
+            profiled_ = found.profiled;
+            shown_ = found.live;
+        } else if (!profiled_ || profiled_->kernel.short_name != name) {
+            // After an edit the old profile stays, marked as stale. Another kernel shows its newest, of whatever code.
+            profiled_ = nullptr;
+            shown_ = {};
+            for (const Kept& each : kept_) {
+                if (each.profile->short_name == name) shown_ = each;
             }
-            if (found.live.profile)
-                found.reading =
-                    std::make_shared<const ProfileReading>(inputs.inspection, found.live.profile, inputs.kernel);
-            return found;
-        },
-        [this, name = inputs.kernel.short_name](const Found& found) {
-            rival_ = found.rival;
-            hasTheCode_ = found.reading != nullptr;
-            if (hasTheCode_ || !reading_ || reading_->kernel.short_name != name) {
-                reading_ = found.reading;
-                shown_ = found.live;
-                for (const Kept& each : kept_) {
-                    if (!hasTheCode_ && each.profile->short_name == name) shown_ = each;
-                }
-            }
-            emit changed();
-            emit stateChanged();
-        });
+        }
+        emit changed();
+        emit stateChanged();
+    });
 }
 
 QString LiveProfile::whyStale() const {
     if (!shown_.profile) return {};
-    if (!reading_) return tr("it is of another build");
+    if (!profiled_) return tr("it is of another build");
     if (!hasTheCode_ || builds_.isStale()) return tr("the code has changed since");
-    const bool hasOtherLaunch =
-        inputs_ && !inputs_->launchHash.empty() && inputs_->launchHash != shown_.profile->launch_hash;
-    return hasOtherLaunch ? tr("the launch has changed since") : QString();
+
+    const bool hasLaunch = inputs_ && !inputs_->launchHash.empty();
+    if (hasLaunch && inputs_->launchHash != shown_.profile->launch_hash) return tr("the launch has changed since");
+    return {};
 }
 
 std::pair<std::shared_ptr<const Profile>, std::shared_ptr<const Profile>> LiveProfile::sides() const {
-    const auto& rival = timing_.rival();
-    if (!rival || !rival_.profile || !shown_.profile || !whyStale().isEmpty() || rival_ == shown_) return {};
-    return rival->isSideA ? std::pair(rival_.profile, shown_.profile) : std::pair(shown_.profile, rival_.profile);
+    const auto& baseline = plan_.baselineKernel();
+    if (!baseline || !ofBaseline_.profile || !shown_.profile) return {};
+    if (!whyStale().isEmpty() || ofBaseline_ == shown_) return {};
+    if (baseline->side == Side::a) return {ofBaseline_.profile, shown_.profile};
+    return {shown_.profile, ofBaseline_.profile};
 }
 
 void LiveProfile::setShowsHeat(bool on) {
-    if (std::exchange(showsHeat_, on) != on) emit changed();
+    if (showsHeat_ == on) return;
+    showsHeat_ = on;
+    emit changed();
 }
 
 std::shared_ptr<const Heat> LiveProfile::heat() const {
-    if (!showsHeat_ || !reading_ || reading_->heat() == nullptr) return nullptr;
-    return {reading_, reading_->heat()};
+    if (!showsHeat_ || !profiled_ || profiled_->heat() == nullptr) return nullptr;
+    return {profiled_, profiled_->heat()};
 }
 
 }  // namespace warpbench::gui

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "document/live_timing.hpp"
+#include "live/live_plan.hpp"
 
 namespace warpbench {
 class Heat;
-class ProfileReading;
+class ProfiledKernel;
 struct Profile;
 }  // namespace warpbench
 
@@ -17,18 +17,19 @@ class LiveProfile : public QObject {
 public:
     struct Kept {
         std::shared_ptr<const Profile> profile{};
-        std::shared_ptr<const std::string> report{};  ///< null for one that was read from a file
+        std::shared_ptr<const std::string> report{};  ///< It is null for a profile that was read from a file.
 
         bool isRecorded() const { return report == nullptr; }
         bool operator==(const Kept&) const = default;
     };
 
-    LiveProfile(const SourceFile& source, const LiveBuild& builds, LiveTiming& timing, Machine& machine);
+    LiveProfile(const SourceFile& source, Machine& machine, const LiveBuild& builds, const LiveKernel& kernel,
+                const LiveInspection& inspections, const LivePlan& plan);
 
     /// Profiles the chosen kernel, and the baseline too unless that has been done. Waits for a build under way.
     void run();
     void stop();
-    bool isRunning() const { return wanted_ || running_; }
+    bool isRunning() const { return wanted_ || lease_ != nullptr; }
     const std::optional<Error>& error() const { return error_; }
 
     /// Reads the file's stored profiles, once. Until then the window shows nothing of them.
@@ -38,24 +39,26 @@ public:
     Result<> saveResults(const fs::path& path) const;
     bool isLooking() const { return loadLane_.isBusy() || matchLane_.isBusy(); }
 
-    /// That of the chosen kernel's code, or else its latest. Its `profile` is null if there is none.
+    /// The profile of the chosen kernel's code, or else its latest. Its `profile` is null if there is none.
     const Kept& shown() const { return shown_; }
-    /// `shown` with the last build that had its code; null if none has had.
-    const std::shared_ptr<const ProfileReading>& reading() const { return reading_; }
-    /// Why `shown` is not of what would run now; empty if it is.
+    /// `shown`, laid over the last build that had its code. It is null if no build has had that code.
+    const std::shared_ptr<const ProfiledKernel>& profiled() const { return profiled_; }
+    /// Says why `shown` is not of what would run now. It is empty when the profile is up to date.
     QString whyStale() const;
-    /// Of A and B; null unless both have a profile of their code.
+    /// The profiles of A and B. Both are null unless both sides have a profile of their code.
     std::pair<std::shared_ptr<const Profile>, std::shared_ptr<const Profile>> sides() const;
 
     bool showsHeat() const { return showsHeat_; }
     void setShowsHeat(bool on);
-    /// That of `reading`, if it is to be painted.
+    /// The heat of `profiled`, or null if it is not to be painted.
     std::shared_ptr<const Heat> heat() const;
 
 signals:
     void changed();
     /// Only `isRunning`, `error` or `whyStale` has changed.
     void stateChanged();
+    /// The user asked for a profile, and the kernel has no launch.
+    void launchNeeded();
 
 private:
     /// What decides which profiles apply.
@@ -63,8 +66,8 @@ private:
         std::shared_ptr<const Inspection> inspection;
         Function kernel{};
         std::string launchHash{};
-        std::optional<Rival> rival{};
-        std::string rivalLaunchHash{};
+        std::optional<BaselineKernel> baseline{};
+        std::string baselineLaunchHash{};
         std::vector<Kept> kept{};
 
         bool operator==(const Inputs&) const = default;
@@ -73,7 +76,6 @@ private:
     void reset();
     void startIfReady();
     void start(const TimingPlan& plan);
-    void finish();
     void keep(Kept added);
     const Function* chosenKernel() const;
     void refresh();
@@ -81,21 +83,24 @@ private:
     fs::path lastRunsPath() const;
 
     const SourceFile& source_;
-    const LiveBuild& builds_;
-    LiveTiming& timing_;
     Machine& machine_;
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LiveInspection& inspections_;
+    const LivePlan& plan_;
     bool wanted_ = false;
-    bool running_ = false;
     bool recalled_ = false;
     bool showsHeat_ = true;
     std::optional<Error> error_;
-    std::vector<Kept> kept_;  ///< the oldest first
+    std::vector<Kept> kept_;  ///< The oldest comes first.
     std::optional<Inputs> inputs_;
     Kept shown_;
-    Kept rival_;
+    Kept ofBaseline_;
     bool hasTheCode_ = false;
-    std::shared_ptr<const ProfileReading> reading_;
+    std::shared_ptr<const ProfiledKernel> profiled_;
     QTimer soon_;
+    /// It is held while a profile is being taken.
+    std::unique_ptr<GpuLease> lease_;
     JobLane loadLane_;
     JobLane matchLane_;
 };

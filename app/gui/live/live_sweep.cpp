@@ -1,33 +1,36 @@
-#include "document/live_sweep.hpp"
+#include "live/live_sweep.hpp"
 
-#include "experiment/sweep.hpp"
-#include "project/results_file.hpp"
-#include "report/sweep_text.hpp"
-#include "report/timing_words.hpp"
+#include "report/sweep/sweep_text.hpp"
+#include "report/timing/timing_words.hpp"
+#include "results/fingerprints.hpp"
+#include "results/results_file.hpp"
 #include "support/hash.hpp"
-#include "support/shell_words.hpp"
+#include "sweep/sweep.hpp"
 #include "widgets/strings.hpp"
 
 #include <QCoreApplication>
-#include <QPointer>
 
 namespace warpbench::gui {
+namespace {
 
-LiveSweep::LiveSweep(const SourceFile& source, const ConfigChoice& config, Machine& machine, const LiveBuild& builds,
-                     LiveTiming& timing)
-    : source_(source), config_(config), machine_(machine), builds_(builds), timing_(timing) {
+/// Keeps a run for the next start. A failure costs only that, so it is not reported.
+void storeLastSweep(const fs::path& path, const SweepResults& results) {
+    if (make_folder(path.parent_path())) save_results(path, results, Durability::disposable);
+}
+
+}  // namespace
+
+LiveSweep::LiveSweep(const SourceFile& source, const ConfigChoice& config, const LaunchChoice& launch, Machine& machine,
+                     const LiveBuild& builds, const LiveKernel& kernel)
+    : source_(source), config_(config), launch_(launch), machine_(machine), builds_(builds), kernel_(kernel) {
     batch_.setSingleShot(true);
     batch_.setInterval(100);
     connect(&batch_, &QTimer::timeout, this, &LiveSweep::publish);
     connect(&source, &SourceFile::opened, this, &LiveSweep::reset);
     connect(&source, &SourceFile::snapshotChanged, this, &LiveSweep::checkDate);
-    connect(&timing, &LiveTiming::launchChanged, this, &LiveSweep::checkDate);
-    connect(&builds, &LiveBuild::shownChanged, this, &LiveSweep::checkDate);
-    connect(&machine, &Machine::gpuChanged, this, [this] {
-        // The search for another GPU has ended the job.
-        if (running_ && usesGpu_ && !machine_.gpu()) finish();
-        emit stateChanged();
-    });
+    connect(&launch, &LaunchChoice::changed, this, &LiveSweep::checkDate);
+    connect(&kernel, &LiveKernel::changed, this, &LiveSweep::checkDate);
+    connect(&machine, &Machine::gpuChanged, this, &LiveSweep::stateChanged);
 }
 
 void LiveSweep::reset() {
@@ -75,14 +78,14 @@ Result<> LiveSweep::addResults(const fs::path& path) {
 }
 
 void LiveSweep::show(Result<SweepResults> loaded) {
-    error_ = loaded ? std::nullopt : std::optional(loaded.error());
+    error_ = errorOf(loaded);
     results_ = std::move(loaded).value_or(SweepResults{});
     recorded_ = !results_.points.empty();
     publish();
 }
 
 bool LiveSweep::canTime() const {
-    return machine_.gpu() && *machine_.gpu() && !std::ranges::all_of(source_.project().launches, &LaunchSpec::is_guess);
+    return machine_.usableGpu() != nullptr && !std::ranges::all_of(source_.project().launches, &LaunchSpec::is_guess);
 }
 
 void LiveSweep::setTimesPoints(bool on) {
@@ -99,35 +102,35 @@ void LiveSweep::noteAppliedFlags(const QString& flags) {
     appliedFlags_ = flags;
 }
 
+SweepSpec LiveSweep::forChosenKernel(SweepSpec spec) const {
+    const Function* kernel = kernel_.kernel();
+    if (kernel == nullptr || spec.find(axis::kernel) != nullptr || !spec.launch.empty()) return spec;
+
+    const bool hasUniqueName = find_kernel(builds_.shown()->kernels, kernel->short_name).has_value();
+    spec.axes.push_back({axis::kernel, {hasUniqueName ? kernel->short_name : kernel->name}});
+    if (const auto launch = launch_.launchOf(*kernel); launch && !launch->is_guess) spec.launch = launch->name;
+    return spec;
+}
+
+/// With nothing to launch, a sweep is one of the static figures, and not one of failures.
+bool LiveSweep::hasLaunchFor(const SweepSpec& spec) const {
+    const SweepAxis* kernels = spec.find(axis::kernel);
+    if (kernels == nullptr || kernels->values.size() > 1 || !spec.launch.empty()) return true;
+
+    const auto withoutArguments = before(kernels->values.front(), "<");
+    return std::ranges::any_of(source_.project().launches, [&](const LaunchSpec& launch) {
+        return !launch.is_guess && before(launch.kernel, "<") == withoutArguments;
+    });
+}
+
 Result<SweepJob> LiveSweep::job(SweepSpec spec) const {
-    if (machine_.toolkits() == nullptr) return fail(ErrorKind::missing_toolkit, "the toolkits have not been found yet");
-    WB_TRY(whole, config_.spec());
-    WB_TRY(toolkit, choose_toolkit(*machine_.toolkits(), whole.toolkit));
-    WB_TRY(typed, typed_config(baseFlags().toStdString(), source_.snapshot().path.parent_path()));
-    const Function* kernel = builds_.function();
-    if (spec.find(axis::kernel) == nullptr && spec.launch.empty() && kernel != nullptr &&
-        builds_.shown()->is_kernel(*kernel)) {
-        const bool is_unique = find_kernel(builds_.shown()->kernels, kernel->short_name).has_value();
-        spec.axes.push_back({axis::kernel, {is_unique ? kernel->short_name : kernel->name}});
-        if (const auto launch = timing_.launchOf(*kernel); launch && !launch->is_guess) spec.launch = launch->name;
-    }
-    const auto* kernels = spec.find(axis::kernel);
-    // With nothing to launch, it is a sweep of the static figures and not one of failures.
-    const bool hasLaunch =
-        kernels == nullptr || kernels->values.size() > 1 || !spec.launch.empty() ||
-        std::ranges::any_of(source_.project().launches, [&](const LaunchSpec& launch) {
-            return !launch.is_guess && before(launch.kernel, "<") == before(kernels->values.front(), "<");
-        });
-    return SweepJob{source_.snapshot(),
-                    source_.project(),
-                    spec,
-                    config_.projectConfig(),
-                    {.toolkit = toolkit.root.string(), .target = config_.target(), .flags = typed.flags},
-                    splitAssignments(timing_.parameters()),
-                    *machine_.toolkits(),
-                    machine_.settings().value_or(Settings{}),
-                    machine_.gpuChoice(),
-                    timesPoints() && hasLaunch};
+    if (!machine_.setup()) return fail(ErrorKind::missing_toolkit, "the toolkits have not been found yet");
+    WB_TRY(choices, config_.choicesWith(baseFlags()));
+    WB_TRY(base, resolve(config_.input(), choices, machine_.setup()));
+    spec = forChosenKernel(std::move(spec));
+    const bool runs = timesPoints() && hasLaunchFor(spec);
+    return SweepJob{base.with_target(config_.target()), std::move(spec), launch_.assignments(), machine_.gpuChoice(),
+                    runs};
 }
 
 Result<SweepPlan> LiveSweep::plan(const SweepSpec& spec) const {
@@ -139,64 +142,61 @@ void LiveSweep::start(const SweepSpec& spec) {
     spec_ = spec;
     const auto made = job(spec);
     const auto planned = made.and_then(plan_sweep);
-    show(planned.map([this](const SweepPlan& plan) { return SweepResults{source_.name().toStdString(), plan.spec}; }));
-    if (!planned) return;
+    if (!planned) {
+        show(fail(planned.error()));
+        return;
+    }
+    show(SweepResults{source_.name().toStdString(), planned->spec});
     running_ = true;
-    usesGpu_ = made->runs;
     planned_ = planned->points.size();
-    // The GPU's lane outlives this object, so points come by way of the application.
-    const auto work = [self = QPointer(this), job = *made, plan = *planned, results = results_, path = lastRunPath()](
-                          RunnerClient& runner, const std::stop_token& stop) {
-        SweepResults kept = results;
-        SweepOptions options;
-        options.describe = describe_swept;
-        const auto keep = [&] {
-            return make_folder(path.parent_path()).and_then([&] {
-                return save_results(path, kept, Durability::disposable);
-            });
-        };
+
+    const auto work = [this, job = *made, plan = *planned, empty = results_, path = lastRunPath()](
+                          RunnerClient& runner, const std::stop_token& stop) -> Result<> {
+        SweepResults kept = empty;
         const auto onPoint = [&](const SweepPoint& point) {
             kept.points.push_back(point);
-            keep();
-            QMetaObject::invokeMethod(qApp, [self, point, stop] {
-                if (!self || stop.stop_requested()) return;
-                self->results_.points.push_back(point);
-                if (!self->batch_.isActive()) self->batch_.start();
+            storeLastSweep(path, kept);
+            QMetaObject::invokeMethod(this, [this, point, stop] {
+                if (stop.stop_requested()) return;
+                results_.points.push_back(point);
+                if (!batch_.isActive()) batch_.start();
             });
         };
-        kept.is_complete = run_sweep(job, plan, runner, options, onPoint, stop).has_value();
-        if (kept.is_complete) keep();
-        return kept.is_complete;
+        WB_CHECK(run_sweep(job, plan, runner, {.describe = describe_swept}, onPoint, stop));
+        kept.is_complete = true;
+        storeLastSweep(path, kept);
+        return {};
     };
-    const auto done = [this](bool complete) {
-        results_.is_complete = complete;
+    const auto done = [this](const Result<>& ended) {
+        results_.is_complete = ended.has_value();
+        error_ = errorOf(ended);
         finish();
     };
-    if (usesGpu_) {
-        timing_.setHeld(true);
-        machine_.useGpu(work, done);
+
+    if (made->runs) {
+        lease_ = machine_.leaseGpu(GpuUse::sweep, [this] { finish(); });
+        lease_->submit(work, done);
     } else {
-        lane_.submit(
-            [work](const std::stop_token& stop) {
-                RunnerClient unused;
-                return work(unused, stop);
-            },
-            done);
+        const auto withoutGpu = [work](const std::stop_token& stop) {
+            RunnerClient unused;
+            return work(unused, stop);
+        };
+        lane_.submit(withoutGpu, done);
     }
     publish();
 }
 
 void LiveSweep::stop() {
     if (!running_) return;
-    // Those that are finished and on their way here.
-    QCoreApplication::sendPostedEvents(qApp, QEvent::MetaCall);
-    usesGpu_ ? machine_.stopUsingGpu() : lane_.cancel();
+    // Points that are finished and on their way here are taken in first.
+    QCoreApplication::sendPostedEvents(this, QEvent::MetaCall);
+    lane_.cancel();
     finish();
 }
 
 void LiveSweep::finish() {
     running_ = false;
-    if (usesGpu_) timing_.setHeld(false);
+    lease_ = nullptr;
     publish();
 }
 
@@ -210,10 +210,10 @@ void LiveSweep::publish() {
 void LiveSweep::checkDate() {
     if (shown_) {
         const auto& build = builds_.shown();
-        const bool isOfThisFile = build && build->snapshot.path == source_.snapshot().path;
-        const std::string hash =
-            source_hash(source_.snapshot(), isOfThisFile ? build->user_headers : std::vector<fs::path>{});
-        const auto assignments = splitAssignments(timing_.parameters());
+        std::span<const fs::path> headers;
+        if (build && build->snapshot.path == source_.snapshot().path) headers = build->user_headers;
+        const std::string hash = source_hash(source_.snapshot(), headers);
+        const auto assignments = launch_.assignments();
         outOfDate_ = std::ranges::any_of(shown_->results.points, [&](const SweepPoint& point) {
             return !is_current(point, hash, source_.project(), assignments);
         });

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "document/live_timing.hpp"
-#include "experiment/sweep_plan.hpp"
-#include "report/sweep_rows.hpp"
+#include "document/launch_choice.hpp"
+#include "live/live_kernel.hpp"
+#include "report/sweep/sweep_rows.hpp"
+#include "sweep/sweep_plan.hpp"
 
 namespace warpbench::gui {
 
@@ -21,13 +22,13 @@ class LiveSweep : public QObject {
     Q_OBJECT
 
 public:
-    LiveSweep(const SourceFile& source, const ConfigChoice& config, Machine& machine, const LiveBuild& builds,
-              LiveTiming& timing);
+    LiveSweep(const SourceFile& source, const ConfigChoice& config, const LaunchChoice& launch, Machine& machine,
+              const LiveBuild& builds, const LiveKernel& kernel);
 
     const SweepSpec& spec() const { return spec_; }
-    /// One of the project's, with the results that lie beside the source.
+    /// Chooses one of the project's sweeps, with the results that lie beside the source.
     void chooseSaved(const std::string& name);
-    /// The last run on this source, which is kept point by point. False if there is none.
+    /// Chooses the last run on this source, which is kept point by point. It returns false if there is none.
     bool chooseLastRun();
     bool hasLastRun() const { return is_file(lastRunPath()); }
     Result<> addResults(const fs::path& path);
@@ -37,16 +38,16 @@ public:
     bool timesPoints() const { return wantsTimes_ && canTime(); }
     void setTimesPoints(bool on);
 
-    /// The spec, for the chosen kernel if it names none.
+    /// Plans a sweep. One that names no kernel is for the chosen one.
     Result<SweepPlan> plan(const SweepSpec& spec) const;
     void start(const SweepSpec& spec);
     void stop();
     bool isRunning() const { return running_; }
     std::size_t pointsPlanned() const { return planned_; }
 
-    /// Null while there are none.
+    /// The results. They are null while there are no points.
     const std::shared_ptr<const ShownSweep>& shown() const { return shown_; }
-    /// Some of them were read from a file.
+    /// Whether some of the points were read from a file.
     bool isRecorded() const { return recorded_; }
     bool isOutOfDate() const { return outOfDate_; }
     const std::optional<Error>& error() const { return error_; }
@@ -61,6 +62,8 @@ signals:
 private:
     void reset();
     Result<SweepJob> job(SweepSpec spec) const;
+    SweepSpec forChosenKernel(SweepSpec spec) const;
+    bool hasLaunchFor(const SweepSpec& spec) const;
     QString baseFlags() const;
     fs::path lastRunPath() const;
     void show(Result<SweepResults> loaded);
@@ -70,9 +73,10 @@ private:
 
     const SourceFile& source_;
     const ConfigChoice& config_;
+    const LaunchChoice& launch_;
     Machine& machine_;
     const LiveBuild& builds_;
-    LiveTiming& timing_;
+    const LiveKernel& kernel_;
     SweepSpec spec_;
     SweepResults results_;
     std::shared_ptr<const ShownSweep> shown_;
@@ -80,12 +84,13 @@ private:
     std::size_t planned_ = 0;
     bool wantsTimes_ = true;
     bool running_ = false;
-    bool usesGpu_ = false;
     bool recorded_ = false;
     bool outOfDate_ = false;
     std::optional<QString> appliedFlags_;
     QString flagsBefore_;
     QTimer batch_;
+    /// A sweep that is timed holds this lease. Any other runs on the lane.
+    std::unique_ptr<GpuLease> lease_;
     JobLane lane_;
 };
 

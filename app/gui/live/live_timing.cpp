@@ -1,41 +1,35 @@
-#include "document/live_timing.hpp"
+#include "live/live_timing.hpp"
 
 #include "launch/data_file.hpp"
-#include "widgets/strings.hpp"
-
-#include <algorithm>
 
 namespace warpbench::gui {
 
-LiveTiming::LiveTiming(const SourceFile& source, const LiveBuild& builds, Machine& machine)
-    : source_(source), builds_(builds), machine_(machine) {
+LiveTiming::LiveTiming(const SourceFile& source, Machine& machine, const LiveBuild& builds, const LiveKernel& kernel,
+                       const LivePlan& plan)
+    : source_(source), machine_(machine), builds_(builds), kernel_(kernel), plan_(plan) {
     soon_.setSingleShot(true);
     connect(&soon_, &QTimer::timeout, this, &LiveTiming::startIfReady);
     connect(&source, &SourceFile::opened, this, &LiveTiming::reset);
-    connect(&source, &SourceFile::projectChanged, this, &LiveTiming::launchChanged);
-    connect(this, &LiveTiming::launchChanged, this, &LiveTiming::changed);
-    connect(&builds, &LiveBuild::shownChanged, this, &LiveTiming::runIfAutomatic);
-    connect(&builds, &LiveBuild::finished, this, &LiveTiming::startSoon);
+    connect(&plan, &LivePlan::becameDue, this, &LiveTiming::runIfAutomatic);
+    connect(&plan, &LivePlan::changed, this, &LiveTiming::startSoon);
+    connect(&machine, &Machine::gpuChanged, this, &LiveTiming::runIfAutomatic);
     connect(&machine, &Machine::gpuProgressChanged, this, &LiveTiming::changed);
-    connect(&machine, &Machine::gpuChanged, this, [this] {
-        // The search for another GPU has ended any run.
-        if (!machine_.gpu()) running_ = false;
-        runIfAutomatic();
+    connect(&machine, &Machine::gpuReleased, this, [this] {
+        if (wanted_ != Wanted::no) soon_.start();
     });
 }
 
 /// Another file has not been asked to run, whatever was asked of this one.
 void LiveTiming::reset() {
     afterEveryBuild_ = false;
-    launchName_.clear();
-    parameters_.clear();
-    last_ = previous_ = std::nullopt;
+    last_.reset();
+    previous_.reset();
     error_.reset();
     stop();
 }
 
 void LiveTiming::run() {
-    wanted_ = asked_ = true;
+    wanted_ = Wanted::byTheUser;
     startSoon();
 }
 
@@ -45,132 +39,10 @@ void LiveTiming::runAndSaveOutputs(const fs::path& folder) {
 }
 
 void LiveTiming::stop() {
-    if (running_) machine_.stopUsingGpu();
-    wanted_ = asked_ = running_ = false;
+    wanted_ = Wanted::no;
     outputFolder_.clear();
+    lease_ = nullptr;
     emit changed();
-}
-
-void LiveTiming::setRival(std::optional<Rival> rival, bool pending) {
-    const bool wasPending = std::exchange(rivalIsPending_, pending);
-    if (pending) return;
-    if (rival != rival_) {
-        rival_ = std::move(rival);
-        runIfAutomatic();
-    } else if (wasPending) {
-        startSoon();
-    }
-}
-
-void LiveTiming::setHeld(bool held) {
-    if (held) {
-        emit aboutToBeHeld();
-        stop();
-    }
-    held_ = held;
-    startSoon();
-}
-
-void LiveTiming::runIfAutomatic() {
-    error_.reset();
-    wanted_ = wanted_ || afterEveryBuild_;
-    startSoon();
-}
-
-/// Once the others who hear of the same event have had their turn: the baseline may be about to follow it.
-void LiveTiming::startSoon() {
-    if (wanted_) soon_.start();
-    emit changed();
-}
-
-void LiveTiming::startIfReady() {
-    if (!wanted_ || builds_.isBuilding() || !isReady() || !machine_.gpu()) return;
-    wanted_ = false;
-    const bool asked = std::exchange(asked_, false);
-    const auto planned = plan();
-    error_ = planned ? std::nullopt : std::optional(planned.error());
-    if (planned && *planned && *machine_.gpu() && (asked || !(*planned)->live.spec.is_guess)) start(**planned);
-    outputFolder_.clear();
-    emit changed();
-    if (asked && planned && !*planned && *machine_.gpu()) emit launchNeeded();
-}
-
-void LiveTiming::start(const TimingPlan& plan) {
-    running_ = true;
-    const quint64 number = ++started_;
-    machine_.useGpu(
-        [this, plan, outputs = OutputPlace{outputFolder_, source_.project().launches}](RunnerClient& runner,
-                                                                                       const std::stop_token& stop) {
-            const auto onEarly = [&](const TimingOutcome& early) {
-                QMetaObject::invokeMethod(this, [this, plan, early, stop] {
-                    if (running_ && !stop.stop_requested()) receive(plan, early);
-                });
-            };
-            return carryOut(plan, outputs, runner, onEarly, stop);
-        },
-        [this, number, plan](Result<TimingOutcome> outcome) {
-            running_ = number != started_;
-            if (outcome) {
-                receive(plan, std::move(*outcome));
-                return;
-            }
-            if (isChosen(plan.kernel)) error_ = outcome.error();
-            emit changed();
-        });
-}
-
-void LiveTiming::receive(const TimingPlan& plan, TimingOutcome outcome) {
-    error_.reset();
-    if (last_ && last_->outcome->timing.is_final) previous_ = std::move(last_);
-    last_ = {std::make_shared<const TimingOutcome>(std::move(outcome)), plan};
-    emit changed();
-}
-
-Result<std::optional<TimingPlan>> LiveTiming::plan() const {
-    const auto spec = launch();
-    if (!spec) return std::nullopt;
-    WB_TRY(parameters, resolvedParameters());
-    TimingPlan plan{.live = {builds_.toolkit(), builds_.shown(), *spec, parameters},
-                    .kernel = *builds_.function(),
-                    .cache = cache_,
-                    .gpu = machine_.gpuChoice()};
-    if (rival_) {
-        WB_TRY(theirs, about("the baseline", parametersFor(rival_->build.get())));
-        plan.baseline = {rival_->toolkit, rival_->build,
-                         launch_beside(*spec, source_.project().launches, rival_->kernel), theirs};
-        plan.baselineIsSideA = rival_->isSideA;
-    }
-    return plan;
-}
-
-std::vector<LaunchSpec> LiveTiming::launches() const {
-    const Function* function = builds_.function();
-    if (function == nullptr || !builds_.shown()->is_kernel(*function)) return {};
-    auto own = launches_of(source_.project().launches, *function);
-    // A variant that is held against another kernel is launched as that one is.
-    if (own.empty() && rival_) own = launches_of(source_.project().launches, rival_->kernel);
-    for (LaunchSpec& launch : own) launch.kernel = function->name;
-    return own;
-}
-
-std::optional<LaunchSpec> LiveTiming::launch() const {
-    return chosenAmong(launches());
-}
-
-std::optional<LaunchSpec> LiveTiming::launchOf(const Function& kernel) const {
-    return chosenAmong(launches_of(source_.project().launches, kernel));
-}
-
-std::optional<LaunchSpec> LiveTiming::chosenAmong(const std::vector<LaunchSpec>& launches) const {
-    if (launches.empty()) return std::nullopt;
-    const auto named = std::ranges::find(launches, launchName_, &LaunchSpec::name);
-    return named != launches.end() ? *named : launches.front();
-}
-
-void LiveTiming::setLaunch(const std::string& name) {
-    launchName_ = name;
-    emit launchChanged();
-    runIfAutomatic();
 }
 
 void LiveTiming::setCache(CacheState cache) {
@@ -178,32 +50,90 @@ void LiveTiming::setCache(CacheState cache) {
     runIfAutomatic();
 }
 
-void LiveTiming::setParameters(const QString& text) {
-    // Half a number must not be run, so this waits to be asked.
-    parameters_ = text;
-    emit launchChanged();
-}
-
 void LiveTiming::setRunsAfterEveryBuild(bool on) {
     afterEveryBuild_ = on;
     runIfAutomatic();
 }
 
-Result<Parameters> LiveTiming::resolvedParameters() const {
-    return parametersFor(builds_.shown().get());
+void LiveTiming::runIfAutomatic() {
+    error_.reset();
+    if (afterEveryBuild_ && wanted_ == Wanted::no) wanted_ = Wanted::automatically;
+    startSoon();
 }
 
-Result<Parameters> LiveTiming::parametersFor(const Build* build) const {
-    return source_.project().parameters_with(splitAssignments(parameters_),
-                                             build != nullptr ? build->options.macros : Defines{});
+/// The start waits until the others who hear of the same event have had their turn, as the baseline may follow it.
+void LiveTiming::startSoon() {
+    if (wanted_ != Wanted::no) soon_.start();
+    emit changed();
+}
+
+void LiveTiming::startIfReady() {
+    if (wanted_ == Wanted::no || !plan_.isSettled() || !machine_.gpu()) return;
+    const bool hasGpu = machine_.usableGpu() != nullptr;
+    if (hasGpu && !lease_ && !machine_.isGpuAvailableFor(GpuUse::timing)) return;
+
+    const bool isAsked = wanted_ == Wanted::byTheUser;
+    wanted_ = Wanted::no;
+    const auto planned = plan_.plan();
+    error_ = errorOf(planned);
+    const std::optional<TimingPlan> plan = planned.value_or(std::nullopt);
+    // A guessed launch runs only when the user asks.
+    if (hasGpu && plan && (isAsked || !plan->first.spec.is_guess)) start(runOf(*plan));
+    outputFolder_.clear();
+    emit changed();
+    if (hasGpu && isAsked && !plan && !error_) emit launchNeeded();
+}
+
+TimingRun LiveTiming::runOf(const TimingPlan& plan) const {
+    TimingRun run{.plan = plan, .kernel = *kernel_.kernel(), .cache = cache_, .gpu = machine_.gpuChoice()};
+    if (plan_.baselineKernel()) run.baselineSide = plan_.baselineKernel()->side;
+    return run;
+}
+
+void LiveTiming::start(const TimingRun& run) {
+    if (!lease_) {
+        lease_ = machine_.leaseGpu(GpuUse::timing, [this] {
+            lease_ = nullptr;
+            emit changed();
+        });
+    }
+    OutputPlace outputs{outputFolder_, source_.project().launches};
+    if (run.plan.second) outputs.launches.push_back(run.plan.second->spec);
+
+    const auto work = [this, run, outputs](RunnerClient& runner, const std::stop_token& stop) {
+        const auto onEarly = [&](const TimingOutcome& early) {
+            QMetaObject::invokeMethod(this, [this, run, early, stop] {
+                if (lease_ && !stop.stop_requested()) receive(run, early);
+            });
+        };
+        return carryOut(run, outputs, runner, onEarly, stop);
+    };
+    lease_->submit(work, [this, run, number = ++runsStarted_](Result<TimingOutcome> outcome) {
+        // A newer run may be waiting behind this one.
+        if (number == runsStarted_) lease_ = nullptr;
+        if (outcome) {
+            receive(run, std::move(*outcome));
+            return;
+        }
+        if (isChosen(run.kernel)) error_ = outcome.error();
+        emit changed();
+    });
+}
+
+void LiveTiming::receive(const TimingRun& run, TimingOutcome outcome) {
+    error_.reset();
+    if (last_ && last_->outcome->timing.is_final) previous_ = std::move(last_);
+    last_ = {std::make_shared<const TimingOutcome>(std::move(outcome)), run};
+    emit changed();
 }
 
 bool LiveTiming::isChosen(const Function& kernel) const {
-    return builds_.function() != nullptr && find_counterpart(builds_.shown()->kernels, kernel) == builds_.function();
+    const Function* chosen = kernel_.function();
+    return chosen != nullptr && find_counterpart(builds_.shown()->kernels, kernel) == chosen;
 }
 
 std::shared_ptr<const TimingOutcome> LiveTiming::outcome() const {
-    return last_ && isChosen(last_->plan.kernel) ? last_->outcome : nullptr;
+    return last_ && isChosen(last_->run.kernel) ? last_->outcome : nullptr;
 }
 
 const Timing::Round& LiveTiming::roundOf(const Timed& timed) const {
@@ -221,21 +151,25 @@ const Measurement* LiveTiming::measurement() const {
 
 const Measurement* LiveTiming::previousMeasurement() const {
     const Measurement* now = measurement();
-    if (now == nullptr || !previous_ || !isChosen(previous_->plan.kernel)) return nullptr;
+    if (now == nullptr || !previous_ || !isChosen(previous_->run.kernel)) return nullptr;
+    if (previous_->outcome->timing.is_wrong()) return nullptr;
+
     const Measurement& before = roundOf(*previous_).sides[previous_->outcome->liveSide];
-    const bool comparable = before.launch_name == now->launch_name && before.parameters == now->parameters &&
-                            before.launch.buffers == now->launch.buffers && before.cache == now->cache &&
-                            before.gpu == now->gpu && before.summary.median > 0 &&
-                            !previous_->outcome->timing.is_wrong();
-    return comparable ? &before : nullptr;
+    const bool isSameLaunch = before.launch_name == now->launch_name && before.parameters == now->parameters &&
+                              before.launch.buffers == now->launch.buffers;
+    const bool isSameSetting = before.cache == now->cache && before.gpu == now->gpu;
+    return isSameLaunch && isSameSetting && before.summary.median > 0 ? &before : nullptr;
 }
 
 bool LiveTiming::isOutOfDate() const {
     const Measurement* measured = measurement();
     if (measured == nullptr) return false;
-    const bool cutShort = !last_->outcome->timing.is_final && !running_;
-    return error_ || cutShort || builds_.isStale() || plan().value_or(std::nullopt) != last_->plan ||
-           !data_files_are_unchanged(measured->launch);
+
+    const bool wasCutShort = !last_->outcome->timing.is_final && !lease_;
+    if (error_ || wasCutShort || builds_.isStale()) return true;
+    const std::optional<TimingPlan> plan = plan_.plan().value_or(std::nullopt);
+    if (!plan || runOf(*plan) != last_->run) return true;
+    return !data_files_are_unchanged(measured->launch);
 }
 
 }  // namespace warpbench::gui

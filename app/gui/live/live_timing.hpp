@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/live_build.hpp"
-#include "document/timing_plan.hpp"
+#include "live/live_plan.hpp"
+#include "live/timing_run.hpp"
 
 namespace warpbench::gui {
 
@@ -10,43 +10,23 @@ class LiveTiming : public QObject {
     Q_OBJECT
 
 public:
-    LiveTiming(const SourceFile& source, const LiveBuild& builds, Machine& machine);
+    LiveTiming(const SourceFile& source, Machine& machine, const LiveBuild& builds, const LiveKernel& kernel,
+               const LivePlan& plan);
 
-    /// Waits for a build under way, so that what was just typed is what is timed.
+    /// The run starts once the plan has settled and the GPU is free.
     void run();
     void runAndSaveOutputs(const fs::path& folder);
     void stop();
-    bool isRunning() const { return running_ || wanted_; }
+    bool isRunning() const { return lease_ != nullptr || wanted_ != Wanted::no; }
 
-    /// While `pending`, the baseline is being built or compared, and a run waits for it.
-    void setRival(std::optional<Rival> rival, bool pending);
-
-    const std::optional<Rival>& rival() const { return rival_; }
-
-    /// While a sweep or a profile has the GPU, a run waits.
-    void setHeld(bool held);
-    /// Neither the GPU nor the baseline has to be waited for.
-    bool isReady() const { return !held_ && !rivalIsPending_; }
-    /// What a run would do now. Unset when the kernel has no launch.
-    Result<std::optional<TimingPlan>> plan() const;
-
-    /// The launches of the chosen kernel, and the one of them in use.
-    std::vector<LaunchSpec> launches() const;
-    std::optional<LaunchSpec> launch() const;
-    std::optional<LaunchSpec> launchOf(const Function& kernel) const;
-    void setLaunch(const std::string& name);
     CacheState cache() const { return cache_; }
     void setCache(CacheState cache);
-    /// Assignments such as "N=1024 addend=2", over the project's parameters.
-    const QString& parameters() const { return parameters_; }
-    void setParameters(const QString& text);
-    Result<Parameters> resolvedParameters() const;
     bool runsAfterEveryBuild() const { return afterEveryBuild_; }
     void setRunsAfterEveryBuild(bool on);
 
     /// The last result, if it is of the chosen kernel. While a run goes on it may be an early one.
     std::shared_ptr<const TimingOutcome> outcome() const;
-    /// Its round with the chosen cache state, and the live kernel's measurement in that.
+    /// Its round with the chosen cache state, and the live kernel's measurement in that. Both may be null.
     const Timing::Round* round() const;
     const Measurement* measurement() const;
     /// The finished measurement before it, if that had the same launch on the same GPU.
@@ -57,49 +37,43 @@ public:
 
 signals:
     void changed();
-    /// The choice of launch or its parameters.
-    void launchChanged();
-    /// A run was asked for, and the kernel has no launch.
+    /// The user asked for a run, and the kernel has no launch.
     void launchNeeded();
-    /// Whoever holds the GPU must let go.
-    void aboutToBeHeld();
 
 private:
+    enum class Wanted : std::uint8_t { no, automatically, byTheUser };
+
     struct Timed {
         std::shared_ptr<const TimingOutcome> outcome;
-        TimingPlan plan;
+        TimingRun run;
     };
 
     void reset();
     void runIfAutomatic();
     void startSoon();
     void startIfReady();
-    void start(const TimingPlan& plan);
-    void receive(const TimingPlan& plan, TimingOutcome outcome);
-    Result<Parameters> parametersFor(const Build* build) const;
-    std::optional<LaunchSpec> chosenAmong(const std::vector<LaunchSpec>& launches) const;
+    TimingRun runOf(const TimingPlan& plan) const;
+    void start(const TimingRun& run);
+    void receive(const TimingRun& run, TimingOutcome outcome);
     const Timing::Round& roundOf(const Timed& timed) const;
     bool isChosen(const Function& kernel) const;
 
     const SourceFile& source_;
-    const LiveBuild& builds_;
     Machine& machine_;
-    std::string launchName_;
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LivePlan& plan_;
     CacheState cache_ = CacheState::cold;
-    QString parameters_;
-    std::optional<Rival> rival_;
-    bool rivalIsPending_ = false;
-    bool held_ = false;
     bool afterEveryBuild_ = false;
-    bool wanted_ = false;
-    bool asked_ = false;  ///< by the user, and not by a build
+    Wanted wanted_ = Wanted::no;
     fs::path outputFolder_;
-    bool running_ = false;
-    quint64 started_ = 0;
+    quint64 runsStarted_ = 0;
     QTimer soon_;
     std::optional<Timed> last_;
     std::optional<Timed> previous_;
     std::optional<Error> error_;
+    /// It is held while a run is under way.
+    std::unique_ptr<GpuLease> lease_;
 };
 
 }  // namespace warpbench::gui

@@ -1,36 +1,30 @@
 #pragma once
 
-#include "experiment/timing.hpp"
+#include "compare/comparison.hpp"
+#include "measure/timing.hpp"
+#include "measure/timing_plan.hpp"
 
 namespace warpbench::gui {
 
-/// The baseline's kernel that the chosen one is held against.
-struct Rival {
-    Toolkit toolkit;
-    std::shared_ptr<const Build> build;
+/// All that one run of the window depends on.
+struct TimingRun {
+    /// Its first kernel is the live one, and its second the baseline's.
+    TimingPlan plan;
     Function kernel;
-    bool isSideA = true;
-
-    bool operator==(const Rival& other) const;
-};
-
-/// All that one run depends on.
-struct TimingPlan {
-    Entrant live;
-    Function kernel;
-    std::optional<Entrant> baseline{};
-    bool baselineIsSideA = true;
+    Side baselineSide = Side::a;
     CacheState cache = CacheState::cold;
     GpuChoice gpu{};
 
-    /// Builds count as equal when their code is.
-    bool operator==(const TimingPlan& other) const;
+    /// Whether both would measure the same.
+    bool operator==(const TimingRun& other) const;
 };
 
 struct TimingOutcome {
     Timing timing;
+    /// The index of the live kernel among the timing's sides.
     std::size_t liveSide = 0;
-    std::string whyAlone{};  ///< though there is a baseline
+    /// Why the live kernel was timed alone although there is a baseline.
+    std::string whyAlone{};
     std::vector<fs::path> written{};
 };
 
@@ -40,9 +34,9 @@ struct OutputPlace {
     std::vector<LaunchSpec> launches{};
 };
 
-/// A and B are timed cold and warm, the plan's choice first. Where the launch does not fit the baseline, the live
+/// Times A and B both cold and warm, the run's choice first. Where the launch does not fit the baseline, the live
 /// kernel is timed alone. Outputs are saved if there is a folder for them.
-Result<TimingOutcome> carryOut(const TimingPlan& plan, const OutputPlace& outputs, RunnerClient& runner,
+Result<TimingOutcome> carryOut(const TimingRun& run, const OutputPlace& outputs, RunnerClient& runner,
                                const std::function<void(TimingOutcome)>& onEarly, const std::stop_token& stop);
 
 }  // namespace warpbench::gui

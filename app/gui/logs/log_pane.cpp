@@ -9,12 +9,22 @@
 #include <QPlainTextEdit>
 #include <QTextBlock>
 #include <QToolButton>
+#include <QVBoxLayout>
 
 namespace warpbench::gui {
 namespace {
 
-/// A text field takes seconds to lay out more.
+/// A text field takes seconds to lay out more than this.
 constexpr std::size_t mostBytesShown = mebibyte;
+
+QString logCountsText(const CompilerLog& log) {
+    QStringList parts{toQt(count_of(log.kernels.size(), "kernel"))};
+    for (const auto severity : {Severity::error, Severity::warning}) {
+        const std::size_t number = count(log.diagnostics, severity);
+        if (number > 0) parts << toQt(count_of(number, to_string(severity)));
+    }
+    return parts.join(", ");
+}
 
 }  // namespace
 
@@ -61,8 +71,12 @@ bool LogPane::isEmpty() const {
 
 void LogPane::open(const fs::path& path) {
     const auto content = read_text_file(path, mostBytesShown);
-    setText(content ? toQt(content->text) : tr("%1 is not shown here.").arg(pathText(path)));
-    if (content) return;
+    if (content) {
+        setText(toQt(content->text));
+        return;
+    }
+    // A log that is too long to show can still be read for its figures.
+    setText(tr("%1 is not shown here.").arg(pathText(path)));
     text_->setReadOnly(true);
     pause_.stop();
     read([path] { return read_text_file(path, max_log_bytes).map(&DecodedText::text); });
@@ -73,19 +87,20 @@ void LogPane::read(std::function<Result<std::string>()> text) {
         [text = std::move(text)](const std::stop_token& /*stop*/) {
             return text().and_then([](const std::string& whole) { return read_log(whole, "this text"); });
         },
-        [this](Result<CompilerLog> log) {
-            state_->setTone(log ? Tone::muted : Tone::warning);
-            state_->setText(log || isEmpty() ? QString() : sentence(log.error().message));
-            log_ = log ? std::move(*log) : CompilerLog{};
-            QStringList parts;
-            if (log) parts << toQt(count_of(log_.kernels.size(), "kernel"));
-            for (const auto severity : {Severity::error, Severity::warning}) {
-                if (const auto number = count(log_.diagnostics, severity))
-                    parts << toQt(count_of(number, to_string(severity)));
-            }
-            if (log) state_->setText(parts.join(", "));
-            emit changed();
-        });
+        [this](Result<CompilerLog> log) { takeLog(std::move(log)); });
+}
+
+void LogPane::takeLog(Result<CompilerLog> log) {
+    if (log) {
+        log_ = std::move(*log);
+        state_->setTone(Tone::muted);
+        state_->setText(logCountsText(log_));
+    } else {
+        log_ = CompilerLog{};
+        state_->setTone(Tone::warning);
+        state_->setText(isEmpty() ? QString() : sentence(log.error().message));
+    }
+    emit changed();
 }
 
 void LogPane::showLine(int line) {

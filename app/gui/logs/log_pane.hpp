@@ -1,7 +1,7 @@
 #pragma once
 
-#include "document/job_lane.hpp"
-#include "experiment/log_comparison.hpp"
+#include "compare/log_comparison.hpp"
+#include "jobs/job_lane.hpp"
 #include "widgets/labels.hpp"
 
 #include <QTimer>
@@ -30,6 +30,7 @@ signals:
 
 private:
     void read(std::function<Result<std::string>()> text);
+    void takeLog(Result<CompilerLog> log);
 
     QPlainTextEdit* text_;
     ElidedLabel* state_ = new ElidedLabel(Tone::muted);

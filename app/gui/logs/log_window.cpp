@@ -1,26 +1,28 @@
 #include "logs/log_window.hpp"
 
-#include "report/log_report.hpp"
+#include "report/log/log_report.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 
+#include <QHBoxLayout>
 #include <QHeaderView>
 #include <QLineEdit>
 #include <QSplitter>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
 using Cells = std::vector<RowsModel::Cell>;
 
-RowsModel* makeModel(QStringList titles, QObject* parent) {
+RowsModel* makeFiguresModel(QStringList titles, QObject* parent) {
     const auto textColumns = static_cast<int>(titles.size());
     for (const FigureColumn& column : figure_columns) titles << toQt(column.title);
     return new RowsModel(titles, textColumns, parent);
 }
 
-void setUp(Table& table, QAbstractItemModel* model) {
+void setUpLogTable(Table& table, QAbstractItemModel* model) {
     table.setModel(model);
     table.setTextElideMode(Qt::ElideMiddle);
     table.horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -28,15 +30,17 @@ void setUp(Table& table, QAbstractItemModel* model) {
     table.horizontalHeader()->setMinimumSectionSize(70);
 }
 
-/// No log states all the figures.
+/// Hides the columns for which none of the functions has a figure. No log states all the figures.
 void hideUnstated(Table& table, std::span<const LoggedFunction* const> functions) {
     const auto stated = stated_columns(functions);
-    for (int index = table.model()->columnCount() - static_cast<int>(figure_columns.size());
-         const FigureColumn& column : figure_columns)
-        table.setColumnHidden(index++, std::ranges::count(stated, &column) == 0);
+    int index = table.model()->columnCount() - static_cast<int>(figure_columns.size());
+    for (const FigureColumn& column : figure_columns) {
+        table.setColumnHidden(index, std::ranges::count(stated, &column) == 0);
+        ++index;
+    }
 }
 
-QWidget* section(const QString& title, QWidget* beside, Table* table) {
+QWidget* makeLogSection(const QString& title, QWidget* beside, Table* table) {
     auto* whole = new QWidget;
     auto* row = new QHBoxLayout;
     row->addWidget(new Label(Tone::bright, title));
@@ -49,12 +53,38 @@ QWidget* section(const QString& title, QWidget* beside, Table* table) {
     return whole;
 }
 
-QString either(const std::string& a, const std::string& b) {
+QString fromToText(const std::string& a, const std::string& b) {
     return a == b ? toQt(a) : toQt(a) + QStringLiteral(" \u2192 ") + toQt(b);
 }
 
-std::string fullName(const LoggedFunction& logged) {
+std::string fullLoggedName(const LoggedFunction& logged) {
     return logged.function.name.empty() ? logged_name(logged) : logged.function.display_name;
+}
+
+void appendFigureCells(Cells& cells, const Resources& resources) {
+    for (const FigureColumn& column : figure_columns) {
+        const Figure value = resources.*column.field;
+        cells.push_back({.text = figureText(value, column.unit),
+                         .order = static_cast<double>(value.value_or(-1)),
+                         .quiet = value.value_or(0) <= 0});
+    }
+}
+
+Cells changeCells(const LoggedPair& pair) {
+    Cells cells{{fromToText(fullLoggedName(pair.a), fullLoggedName(pair.b))},
+                {fromToText(logged_target(pair.a), logged_target(pair.b))}};
+    for (const FigureColumn& column : figure_columns) {
+        QString change = toQt(logged_change(pair, column));
+        change.replace(" to ", QStringLiteral(" \u2192 ")).replace('-', QChar(0x2212));
+        // Only a figure that has changed ends with its difference in parentheses.
+        cells.push_back({.text = change, .quiet = !change.endsWith(')')});
+    }
+    return cells;
+}
+
+Cells unpairedCells(const LoggedFunction& logged, char side) {
+    return {{toQt(fullLoggedName(logged))},
+            {LogWindow::tr("%1, only in %2").arg(toQt(logged_target(logged))).arg(side)}};
 }
 
 }  // namespace
@@ -63,14 +93,14 @@ LogWindow::LogWindow(QWidget* parent)
     : QDialog(parent),
       panes_{new LogPane(tr("Log A"), tr("Paste the output of ptxas, nvlink or cuobjdump, or a text cubin")),
              new LogPane(tr("Log B"), tr("Paste a second log to compare the two"))},
-      kernels_(makeModel({tr("Name"), tr("Kind"), tr("Target"), tr("From")}, this)),
-      changes_(makeModel({tr("Name"), tr("Target")}, this)) {
+      kernels_(makeFiguresModel({tr("Name"), tr("Kind"), tr("Target"), tr("From")}, this)),
+      changes_(makeFiguresModel({tr("Name"), tr("Target")}, this)) {
     setWindowTitle(tr("Compiler logs"));
     resize(QSize(1180, 760).boundedTo(parent->size() * 0.95));
     sorted_->setSourceModel(kernels_);
     sorted_->setSortRole(RowsModel::sortRole);
-    setUp(*kernelsTable_, sorted_);
-    setUp(*changesTable_, changes_);
+    setUpLogTable(*kernelsTable_, sorted_);
+    setUpLogTable(*changesTable_, changes_);
     kernelsTable_->setSelectionMode(QAbstractItemView::ExtendedSelection);
     kernelsTable_->horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
     kernelsTable_->setSortingEnabled(true);
@@ -90,10 +120,11 @@ LogWindow::LogWindow(QWidget* parent)
     }
     auto* parts = new QSplitter(Qt::Vertical);
     parts->addWidget(texts);
-    parts->addWidget(section(tr("Kernels"), filter, kernelsTable_));
-    parts->addWidget(section(tr("Changes"), summary_, changesTable_));
+    parts->addWidget(makeLogSection(tr("Kernels"), filter, kernelsTable_));
+    parts->addWidget(makeLogSection(tr("Changes"), summary_, changesTable_));
     parts->setSizes({300, 360, 260});
-    (new QVBoxLayout(this))->addWidget(parts);
+    auto* column = new QVBoxLayout(this);
+    column->addWidget(parts);
 
     connect(filter, &QLineEdit::textChanged, this,
             [this](const QString& text) { sorted_->setFilterRegularExpression(withAllWords(text)); });
@@ -108,23 +139,20 @@ void LogWindow::showKernels() {
     std::vector<Cells> table;
     std::vector<const LoggedFunction*> all;
     for (LogPane* pane : panes_) {
-        for (const auto* functions : {&pane->log().kernels, &pane->log().functions}) {
-            for (const LoggedFunction& logged : *functions) {
-                rows_.push_back({pane, logged});
-                all.push_back(&logged);
-                Cells& cells = table.emplace_back(
-                    Cells{{toQt(fullName(logged))},
-                          {.text = functions == &pane->log().kernels ? tr("kernel") : tr("device"), .quiet = true},
-                          {toQt(logged_target(logged))},
-                          {tr("%1, line %2").arg(pane == panes_[0] ? 'A' : 'B').arg(logged.line),
-                           static_cast<double>(rows_.size()), 0, true}});
-                for (const FigureColumn& column : figure_columns) {
-                    const Figure value = logged.function.resources.*column.field;
-                    cells.push_back(
-                        {figureText(value, column.unit), static_cast<double>(value.value_or(-1)), 0, value <= 0});
-                }
-            }
-        }
+        const char side = pane == panes_[0] ? 'A' : 'B';
+        const auto addRow = [&](const LoggedFunction& logged, const QString& kind) {
+            rows_.push_back({pane, logged});
+            all.push_back(&logged);
+            const QString place = tr("%1, line %2").arg(side).arg(logged.line);
+            Cells cells{{toQt(fullLoggedName(logged))},
+                        {.text = kind, .quiet = true},
+                        {toQt(logged_target(logged))},
+                        {.text = place, .order = static_cast<double>(rows_.size()), .quiet = true}};
+            appendFigureCells(cells, logged.function.resources);
+            table.push_back(std::move(cells));
+        };
+        for (const LoggedFunction& logged : pane->log().kernels) addRow(logged, tr("kernel"));
+        for (const LoggedFunction& logged : pane->log().functions) addRow(logged, tr("device"));
     }
     kernels_->setRows(std::move(table));
     hideUnstated(*kernelsTable_, all);
@@ -149,27 +177,20 @@ void LogWindow::showComparison() {
                       .arg(std::ranges::count_if(comparison.pairs, &LoggedPair::differs))
                       .arg(toQt(count_of(comparison.pairs.size(), "pair")));
     }
-    summary_->setText(comparison.pairs.empty() ? summary
-                                               : summary + tr(" Equal figures do not make the code the same."));
+    if (!comparison.pairs.empty()) summary += tr(" Equal figures do not make the code the same.");
+    summary_->setText(summary);
+    showChanges(comparison);
+}
 
+void LogWindow::showChanges(const LogComparison& comparison) {
     std::vector<Cells> table;
     std::vector<const LoggedFunction*> all;
     for (const LoggedPair& pair : comparison.pairs) {
         all.insert(all.end(), {&pair.a, &pair.b});
-        Cells& cells = table.emplace_back(Cells{{either(fullName(pair.a), fullName(pair.b))},
-                                                {either(logged_target(pair.a), logged_target(pair.b))}});
-        for (const FigureColumn& column : figure_columns) {
-            const QString change = toQt(logged_change(pair, column))
-                                       .replace(" to ", QStringLiteral(" \u2192 "))
-                                       .replace('-', QChar(0x2212));
-            cells.push_back({.text = change, .quiet = !change.endsWith(')')});
-        }
+        table.push_back(changeCells(pair));
     }
-    for (const auto& [side, kernels] : {std::pair{'A', &comparison.only_a}, std::pair{'B', &comparison.only_b}}) {
-        for (const LoggedFunction& logged : *kernels)
-            table.push_back(
-                {{toQt(fullName(logged))}, {tr("%1, only in %2").arg(toQt(logged_target(logged))).arg(side)}});
-    }
+    for (const LoggedFunction& logged : comparison.only_a) table.push_back(unpairedCells(logged, 'A'));
+    for (const LoggedFunction& logged : comparison.only_b) table.push_back(unpairedCells(logged, 'B'));
     changes_->setRows(std::move(table));
     hideUnstated(*changesTable_, all);
 }

@@ -6,18 +6,20 @@
 
 #include <QDialog>
 #include <QSortFilterProxyModel>
+#include <array>
+#include <vector>
 
 namespace warpbench::gui {
 
-/// The figures in one or two compiler logs, and what differs between two rows or the two logs. It needs no toolkit, and
-/// leaves the open file alone.
+/// Shows the figures in one or two compiler logs, and what differs between two rows or the two logs. It needs no
+/// toolkit, and leaves the open file alone.
 class LogWindow : public QDialog {
     Q_OBJECT
 
 public:
     explicit LogWindow(QWidget* parent);
 
-    /// The first that is empty, or else the second.
+    /// Returns the first pane while that is empty, and otherwise the second.
     LogPane& nextPane() { return *panes_[panes_[0]->isEmpty() ? 0 : 1]; }
     bool isReading() const { return panes_[0]->isReading() || panes_[1]->isReading(); }
 
@@ -29,6 +31,7 @@ private:
 
     void showKernels();
     void showComparison();
+    void showChanges(const LogComparison& comparison);
 
     std::array<LogPane*, 2> panes_;
     std::vector<Row> rows_;

@@ -1,26 +1,32 @@
 #include "shell/config_bar.hpp"
 
-#include "report/text_report.hpp"
+#include "document/config_choice.hpp"
+#include "document/kernel_choice.hpp"
+#include "live/live_kernel.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/search_picker.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
 #include <algorithm>
+#include <map>
 
 namespace warpbench::gui {
 namespace {
 
-struct Choice {
+/// An item with no text is a separator.
+struct PickerItem {
     QString text;
     QString key;
     QString tooltip{};
 };
 
-QComboBox* makePicker(const QString& name, int characters, QComboBox* picker = new QComboBox) {
+QComboBox* makeBarPicker(const QString& name, int characters, QComboBox* picker = new QComboBox) {
     picker->setAccessibleName(name);
     picker->setToolTip(name);
     picker->setMaxVisibleItems(25);
@@ -29,51 +35,81 @@ QComboBox* makePicker(const QString& name, int characters, QComboBox* picker = n
     return picker;
 }
 
-/// Leaves the items alone when they are the same, so that a rebuild does not disturb an open list.
-void setChoices(QComboBox& picker, const QList<Choice>& choices, const QString& currentKey) {
-    bool same = picker.count() == choices.size();
-    for (int i = 0; same && i < picker.count(); ++i)
-        same = picker.itemText(i) == choices[i].text && picker.itemData(i).toString() == choices[i].key;
-    if (!same) {
-        picker.clear();
-        for (const Choice& choice : choices) {
-            if (choice.text.isEmpty()) {
-                picker.insertSeparator(picker.count());
-                continue;
-            }
-            picker.addItem(choice.text, choice.key);
-            picker.setItemData(picker.count() - 1, choice.text + ' ' + choice.tooltip, SearchPicker::searchRole);
-            picker.setItemData(picker.count() - 1, plainTooltip(choice.tooltip), Qt::ToolTipRole);
-        }
-        picker.view()->setMinimumWidth(choices.size() > 100 ? 0
-                                                            : std::min(700, picker.view()->sizeHintForColumn(0) + 24));
+bool pickerHolds(const QComboBox& picker, const QList<PickerItem>& items) {
+    if (picker.count() != items.size()) return false;
+    for (int i = 0; i < picker.count(); ++i) {
+        if (picker.itemText(i) != items[i].text || picker.itemData(i).toString() != items[i].key) return false;
     }
-    if (const int index = picker.findData(currentKey); index != picker.currentIndex()) picker.setCurrentIndex(index);
+    return true;
 }
 
-QString keyOf(const Function& function) {
+void refillPicker(QComboBox& picker, const QList<PickerItem>& items) {
+    picker.clear();
+    for (const PickerItem& item : items) {
+        if (item.text.isEmpty()) {
+            picker.insertSeparator(picker.count());
+            continue;
+        }
+        picker.addItem(item.text, item.key);
+        picker.setItemData(picker.count() - 1, item.text + ' ' + item.tooltip, SearchPicker::searchRole);
+        picker.setItemData(picker.count() - 1, plainTooltip(item.tooltip), Qt::ToolTipRole);
+    }
+    const bool isLong = items.size() > 100;
+    picker.view()->setMinimumWidth(isLong ? 0 : std::min(700, picker.view()->sizeHintForColumn(0) + 24));
+}
+
+/// Leaves the items alone when they are the same, so that a rebuild does not disturb an open list.
+void setPickerItems(QComboBox& picker, const QList<PickerItem>& items, const QString& currentKey) {
+    if (!pickerHolds(picker, items)) refillPicker(picker, items);
+    const int index = picker.findData(currentKey);
+    if (index != picker.currentIndex()) picker.setCurrentIndex(index);
+}
+
+QString pickerKeyOf(const Function& function) {
     return toQt(function.module + ' ' + function.inside + ' ' + function.name);
 }
 
-QString describe(const ConfigSpec& config) {
+QList<PickerItem> functionItems(const Build& build) {
+    std::map<std::string_view, int> namesakes;
+    for (const auto& kernel : build.kernels) ++namesakes[kernel.short_name];
+
+    QList<PickerItem> items;
+    for (const auto& kernel : build.kernels) {
+        const bool overloaded = namesakes[kernel.short_name] > 1;
+        const QString name = toQt(compact_name(overloaded ? kernel.display_name : kernel.short_name));
+        items.append({name, pickerKeyOf(kernel), toQt(kernel.display_name)});
+    }
+    for (const auto& function : build.functions) {
+        const QString name = ConfigBar::tr("%1 (device)").arg(toQt(compact_name(function.short_name)));
+        items.append({name, pickerKeyOf(function), toQt(function.display_name)});
+    }
+    return items;
+}
+
+QString configOptionsText(const ConfigSpec& config) {
     return toQt(options_text(config.flags, config.defines));
 }
 
 }  // namespace
 
-ConfigBar::ConfigBar(Document& document)
+ConfigBar::ConfigBar(const Sources& sources)
     : QToolBar(tr("Config")),
-      document_(document),
-      toolkit_(makePicker(tr("Toolkit"), 9)),
-      target_(makePicker(tr("Target"), 7)),
-      projectConfig_(makePicker(tr("Config of the project file"), 9)),
+      source_(sources.source),
+      machine_(sources.machine),
+      config_(sources.config),
+      kernelChoice_(sources.kernelChoice),
+      builds_(sources.builds),
+      kernel_(sources.kernel),
+      toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
+      targetPicker_(makeBarPicker(tr("Target"), 7)),
+      projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
       flags_(new QLineEdit),
-      kernel_(makePicker(tr("Kernel"), 18, new SearchPicker)) {
+      kernelPicker_(makeBarPicker(tr("Kernel"), 18, new SearchPicker)) {
     setObjectName("configBar");
     setMovable(false);
     setIconSize({16, 16});
-    toolkit_->setPlaceholderText(tr("No toolkit"));
-    kernel_->setPlaceholderText(tr("No kernel"));
+    toolkitPicker_->setPlaceholderText(tr("No toolkit"));
+    kernelPicker_->setPlaceholderText(tr("No kernel"));
     flags_->setAccessibleName(tr("Flags"));
     flags_->setToolTip(
         tr("More nvcc flags, or a whole nvcc command (Ctrl+L). Relative paths start at the source's folder."));
@@ -84,50 +120,26 @@ ConfigBar::ConfigBar(Document& document)
     origin_->setVisible(false);
     connect(origin_, &QAction::triggered, this, &ConfigBar::flagDetailsRequested);
 
-    ConfigChoice* config = &document.config;
-    connect(toolkit_, &QComboBox::activated, this, [this, config] {
-        if (const QString root = toolkit_->currentData().toString(); root.startsWith('/')) {
-            config->setToolkit(toPath(root));
-            return;
-        }
-        showToolkits();
-        emit manageToolkitsRequested();
-    });
-    connect(target_, &QComboBox::textActivated, this,
-            [config](const QString& name) { config->setTarget(Target::parse(name.toStdString()).value()); });
-    connect(projectConfig_, &QComboBox::activated, this,
-            [this, config] { config->setProjectConfig(projectConfig_->currentData().toString().toStdString()); });
-    connect(flags_, &QLineEdit::textEdited, config, &ConfigChoice::setFlags);
-    connect(kernel_, &QComboBox::activated, this, [this] {
-        const auto build = document_.builds.shown();
-        const QString key = kernel_->currentData().toString();
-        for (const auto* functions : {&build->kernels, &build->functions}) {
-            if (const auto found = std::ranges::find(*functions, key, keyOf); found != functions->end())
-                document_.builds.choose(*found);
-        }
-    });
-
-    connect(config, &ConfigChoice::changed, this, [this, config] {
-        showToolkits();
-        showTargets();
-        showProjectConfigs();
-        for (QWidget* control : std::initializer_list<QWidget*>{toolkit_, flags_})
-            control->setEnabled(!document_.source.snapshot().is_compiled);
-        origin_->setVisible(!config->notes().empty());
-        if (flags_->text() != config->flags()) flags_->setText(config->flags());
-    });
-    connect(&document.builds, &LiveBuild::shownChanged, this, &ConfigBar::showFunctions);
+    connect(toolkitPicker_, &QComboBox::activated, this, &ConfigBar::takeToolkit);
+    connect(targetPicker_, &QComboBox::textActivated, this,
+            [this](const QString& name) { config_.setTarget(Target::parse(name.toStdString()).value()); });
+    connect(projectConfigPicker_, &QComboBox::activated, this,
+            [this] { config_.setProjectConfig(projectConfigPicker_->currentData().toString().toStdString()); });
+    connect(flags_, &QLineEdit::textEdited, &config_, &ConfigChoice::setFlags);
+    connect(kernelPicker_, &QComboBox::activated, this, &ConfigBar::takeFunction);
+    connect(&config_, &ConfigChoice::changed, this, &ConfigBar::showConfig);
+    connect(&kernel_, &LiveKernel::changed, this, &ConfigBar::showFunctions);
 }
 
 void ConfigBar::addConfigControls() {
-    addWidget(toolkit_);
-    addWidget(target_);
-    projectConfigSlot_ = addWidget(projectConfig_);
+    addWidget(toolkitPicker_);
+    addWidget(targetPicker_);
+    projectConfigSlot_ = addWidget(projectConfigPicker_);
     addWidget(flags_);
 }
 
 void ConfigBar::addKernelPicker() {
-    addWidget(kernel_);
+    addWidget(kernelPicker_);
 }
 
 void ConfigBar::focusFlags() {
@@ -136,87 +148,116 @@ void ConfigBar::focusFlags() {
 }
 
 void ConfigBar::openKernelPicker() {
-    kernel_->showPopup();
+    kernelPicker_->showPopup();
+}
+
+void ConfigBar::takeToolkit() {
+    const QString key = toolkitPicker_->currentData().toString();
+    if (key.startsWith('/')) {
+        config_.setToolkit(toPath(key));
+        return;
+    }
+    // The item is no toolkit's folder, so the picker goes back to the toolkit in use.
+    showToolkits();
+    emit manageToolkitsRequested();
+}
+
+void ConfigBar::takeFunction() {
+    const auto build = builds_.shown();
+    const QString key = kernelPicker_->currentData().toString();
+    for (const auto* functions : {&build->kernels, &build->functions}) {
+        const auto found = std::ranges::find(*functions, key, pickerKeyOf);
+        if (found != functions->end()) kernelChoice_.choose(*found);
+    }
+}
+
+void ConfigBar::showConfig() {
+    showToolkits();
+    showTargets();
+    showProjectConfigs();
+
+    const bool isSource = source_.snapshot().traits().is_source;
+    toolkitPicker_->setEnabled(isSource);
+    flags_->setEnabled(isSource);
+    origin_->setVisible(!config_.notes().empty());
+    if (flags_->text() != config_.flags()) flags_->setText(config_.flags());
 }
 
 void ConfigBar::showToolkits() {
-    const ToolkitSet* set = document_.machine.toolkits();
+    const ToolkitSet* set = machine_.toolkits();
     if (set == nullptr) return;
-    QList<Choice> choices;
+    QList<PickerItem> items;
     for (const auto& toolkit : set->toolkits) {
         QString text = tr("CUDA %1").arg(toQt(toolkit.version));
         if (!toolkit.warnings.empty()) text += tr(" (mixed)");
         if (std::ranges::count(set->toolkits, toolkit.version, &Toolkit::version) > 1)
             text += "  " + pathText(toolkit.root);
-        choices.append({text, pathText(toolkit.root), pathText(toolkit.root)});
+        items.append({text, pathText(toolkit.root), pathText(toolkit.root)});
     }
-    const auto current = document_.config.toolkit();
-    const auto spec = document_.config.spec();
-    // The project file may name one that is missing, or a folder outside the usual places.
-    const QString key = current ? pathText(current->root) : (spec ? toQt(spec->toolkit) : QString());
-    if (!current && !key.isEmpty()) choices.append({key, key});
-    choices.append({tr("Manage toolkits\u2026"), "manage"});
-    setChoices(*toolkit_, choices, key);
+
+    QString key;
+    if (const auto current = config_.toolkit()) {
+        key = pathText(current->root);
+    } else if (const auto spec = config_.spec(); spec && !spec->toolkit.empty()) {
+        // The project file may name a toolkit that is missing, or a folder outside the usual places.
+        key = toQt(spec->toolkit);
+        items.append({key, key});
+    }
+    items.append({tr("Manage toolkits\u2026"), "manage"});
+    setPickerItems(*toolkitPicker_, items, key);
 }
 
 void ConfigBar::showTargets() {
-    const Target current = document_.config.target();
-    const auto offered = document_.config.offeredTargets();
-    auto others =
-        document_.source.snapshot().is_compiled ? offered : document_.config.toolkit().value_or(Toolkit{}).targets;
+    const Target current = config_.target();
+    const auto offered = config_.offeredTargets();
+    std::vector<Target> others = offered;
+    if (source_.snapshot().traits().is_source) others = config_.toolkit().value_or(Toolkit{}).targets;
     if (std::ranges::count(others, current) == 0) others.push_back(current);
-    QList<Choice> choices;
+    QList<PickerItem> items;
     for (const Target& target : offered) {
         std::erase(others, target);
-        choices.append({toQt(target.name()), toQt(target.name()), tr("One of this file's own targets")});
+        items.append({toQt(target.name()), toQt(target.name()), tr("One of this file's own targets")});
     }
-    if (!offered.empty() && !others.empty()) choices.emplaceBack();
-    for (const Target& target : others) choices.append({toQt(target.name()), toQt(target.name())});
-    setChoices(*target_, choices, toQt(current.name()));
+    if (!offered.empty() && !others.empty()) items.append(PickerItem{});
+    for (const Target& target : others) items.append({toQt(target.name()), toQt(target.name())});
+    setPickerItems(*targetPicker_, items, toQt(current.name()));
 }
 
 void ConfigBar::showProjectConfigs() {
-    const Project& project = document_.source.project();
-    QList<Choice> choices{{tr("default"), "", describe(project.config("").value())}};
+    const Project& project = source_.project();
+    QList<PickerItem> items{{tr("default"), "", configOptionsText(project.config("").value())}};
     for (const auto& config : project.configs) {
-        if (config.name != "default") choices.append({toQt(config.name), toQt(config.name), describe(config)});
+        if (config.name != "default") items.append({toQt(config.name), toQt(config.name), configOptionsText(config)});
     }
-    setChoices(*projectConfig_, choices, toQt(document_.config.projectConfig()));
+    setPickerItems(*projectConfigPicker_, items, toQt(config_.projectConfig()));
     projectConfigSlot_->setVisible(!project.configs.empty());
-    const QString given = describe(project.config(document_.config.projectConfig()).value_or(ConfigSpec{}));
-    if (const ImportedConfig& imported = project.imported; !imported.entry.empty()) {
-        const fs::path name = imported.database.parent_path().filename() / imported.database.filename();
-        flags_->setPlaceholderText(tr("more flags, after those in %1").arg(pathText(name)));
-        return;
+    flags_->setPlaceholderText(flagsPlaceholder());
+}
+
+QString ConfigBar::flagsPlaceholder() const {
+    const Project& project = source_.project();
+    if (!project.imported.entry.empty()) {
+        const fs::path& database = project.imported.database;
+        return tr("more flags, after those in %1")
+            .arg(pathText(database.parent_path().filename() / database.filename()));
     }
-    flags_->setPlaceholderText(given.isEmpty() ? tr("nvcc flags") : tr("more flags, after the config's %1").arg(given));
+    const QString given = configOptionsText(project.config(config_.projectConfig()).value_or(ConfigSpec{}));
+    return given.isEmpty() ? tr("nvcc flags") : tr("more flags, after the config's %1").arg(given);
 }
 
 void ConfigBar::showFunctions() {
-    const auto& build = document_.builds.shown();
-    const Function* current = document_.builds.function();
-    kernel_->setToolTip(current != nullptr ? plainTooltip(toQt(current->display_name)) : tr("Kernel"));
-    // A library has thousands, which are not to be listed anew each time one is chosen.
-    if (listed_.lock() == build && build) {
-        kernel_->setCurrentIndex(current != nullptr ? kernel_->findData(keyOf(*current)) : -1);
+    const auto& build = builds_.shown();
+    const Function* current = kernel_.function();
+    const QString currentKey = current != nullptr ? pickerKeyOf(*current) : QString();
+    kernelPicker_->setToolTip(current != nullptr ? plainTooltip(toQt(current->display_name)) : tr("Kernel"));
+
+    // A library has thousands of kernels, which are not to be listed anew each time one is chosen.
+    if (build && listed_.lock() == build) {
+        kernelPicker_->setCurrentIndex(current != nullptr ? kernelPicker_->findData(currentKey) : -1);
         return;
     }
     listed_ = build;
-    QList<Choice> choices;
-    if (build) {
-        std::map<std::string_view, int> namesakes;
-        for (const auto& kernel : build->kernels) ++namesakes[kernel.short_name];
-        for (const auto& kernel : build->kernels) {
-            const bool overloaded = namesakes[kernel.short_name] > 1;
-            choices.append({toQt(compact_name(overloaded ? kernel.display_name : kernel.short_name)), keyOf(kernel),
-                            toQt(kernel.display_name)});
-        }
-        for (const auto& function : build->functions) {
-            choices.append({tr("%1 (device)").arg(toQt(compact_name(function.short_name))), keyOf(function),
-                            toQt(function.display_name)});
-        }
-    }
-    setChoices(*kernel_, choices, current != nullptr ? keyOf(*current) : QString());
+    setPickerItems(*kernelPicker_, build ? functionItems(*build) : QList<PickerItem>(), currentKey);
 }
 
 }  // namespace warpbench::gui

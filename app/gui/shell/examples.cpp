@@ -4,21 +4,25 @@
 #include "widgets/strings.hpp"
 
 #include <QMenu>
+#include <algorithm>
+#include <array>
 
 namespace warpbench::gui {
 namespace {
 
-/// With no baseline, it opens on its first sweep.
+/// How an example is presented. One that names no baseline opens on its first sweep.
 struct Example {
     const char* name;
     const char* title;
     const char* hint;
-    const char* otherKernel = nullptr;  ///< is chosen, and held against the first
-    const char* flags = nullptr;        ///< of a second config
-    const char* toolkit = nullptr;      ///< likewise
+    /// The kernel to choose. It is held against the file's first kernel.
+    const char* otherKernel = nullptr;
+    /// The flags and the toolkit of a second config. Without a toolkit, it has the live one.
+    const char* flags = nullptr;
+    const char* toolkit = nullptr;
 };
 
-constexpr auto examples = std::to_array<Example>({
+constexpr auto builtInExamples = std::to_array<Example>({
     {"gemv", "gemv: a ladder from simple to tuned",
      "Four kernels for one product. Plot their time, and then their registers: the one with the fewest is not the "
      "fastest. Click a bar to open it. Profile shows where the first and the last wait."},
@@ -45,30 +49,70 @@ constexpr auto examples = std::to_array<Example>({
      "__CUDA_ARCH__ what it may use."},
 });
 
-void setBaseline(MainWindow& window, const Example& example) {
+void presentSweep(MainWindow& window) {
+    window.panels().present(window.panels().sweep, Panels::Room::widen);
+}
+
+void compareExampleKernels(Document& document, const Example& example) {
+    const auto build = document.builds.shown();
+    const Function* other = find_kernel(build->kernels, example.otherKernel).value_or(&build->kernels.back());
+    document.kernelChoice.choose(*other);
+    document.baseline.choose(AnotherKernel{build->kernels.front()});
+}
+
+void compareExampleConfigs(MainWindow& window, const Example& example) {
     Document& document = window.document();
     const auto build = document.builds.shown();
-    if (example.otherKernel != nullptr) {
-        document.builds.choose(*find_kernel(build->kernels, example.otherKernel).value_or(&build->kernels.back()));
-        document.baseline.choose(KernelBaseline{build->kernels.front()});
-        return;
+    const Toolkit* toolkit = &document.builds.toolkit();
+    if (example.toolkit != nullptr) {
+        toolkit = find_toolkit(*document.machine.toolkits(), example.toolkit);
+        if (toolkit == nullptr || toolkit->root == build->config.toolkit) {
+            // Without two toolkits to compare, there are still the recorded results.
+            presentSweep(window);
+            return;
+        }
     }
-    const Toolkit* toolkit = example.toolkit != nullptr ? find_toolkit(*document.machine.toolkits(), example.toolkit)
-                                                        : &document.builds.toolkit();
-    // Without the other toolkit there are still the recorded results.
-    if (toolkit == nullptr || (example.toolkit != nullptr && toolkit->root == build->config.toolkit)) {
-        window.panels().present(window.panels().sweep, Panels::Room::widen);
-        return;
-    }
-    document.baseline.choose(ConfigBaseline{toolkit->root, build->config.target, example.flags});
-    // The plain build reads best as A.
-    if (document.comparison.isSwapped() != (*example.flags != 0)) document.comparison.swapSides();
+    document.baseline.choose(SecondConfig{toolkit->root, build->config.target, example.flags});
+
+    // The build without extra flags reads best as A.
+    const bool baselineHasFlags = !std::string_view(example.flags).empty();
+    if (document.comparison.isSwapped() != baselineHasFlags) document.comparison.swapSides();
+}
+
+/// Sets the baseline once the example's first build is there, unless another file is opened before that.
+void compareOnceBuilt(MainWindow& window, const Example& example) {
+    Document& document = window.document();
+    auto* waiting = new QObject(&window);
+    const auto compare = [&window, &document, &example, waiting, path = document.source.snapshot().path] {
+        const auto& build = document.builds.shown();
+        if (!build || build->snapshot.path != path || build->kernels.empty()) return;
+        QObject::disconnect(&document.builds, nullptr, waiting, nullptr);
+
+        // The panel is presented first, because filling it changes the width that `leaveExample` goes back to.
+        window.panels().present(window.panels().compare, Panels::Room::widen);
+        if (example.otherKernel != nullptr) {
+            compareExampleKernels(document, example);
+        } else {
+            compareExampleConfigs(window, example);
+        }
+    };
+    QObject::connect(&document.source, &SourceFile::opened, waiting, &QObject::deleteLater);
+    QObject::connect(&document.builds, &LiveBuild::finished, waiting, compare);
+}
+
+/// Undoes what an example set up, which would make no sense beside the next file.
+void leaveExample(MainWindow& window) {
+    window.announce({});
+    // A pinned build is the user's own choice, and may be meant for the next file.
+    LiveBaseline& baseline = window.document().baseline;
+    if (!std::holds_alternative<BuildHistory::Entry>(baseline.choice())) baseline.choose({});
+    window.panels().backToListing();
 }
 
 }  // namespace
 
 void addExamples(QMenu& menu, MainWindow& window) {
-    for (const Example& example : examples) {
+    for (const Example& example : builtInExamples) {
         menu.addAction(example.title, &window, [&window, &example] {
             if (window.files().openExample(example.name)) presentExample(window, example.name);
         });
@@ -76,35 +120,21 @@ void addExamples(QMenu& menu, MainWindow& window) {
 }
 
 void presentExample(MainWindow& window, const QString& name) {
-    const auto* example = std::ranges::find_if(examples, [&name](const Example& each) { return name == each.name; });
-    Document& document = window.document();
-    document.baseline.choose({});
-    if (example == examples.end()) return;
+    window.document().baseline.choose({});
+    const auto* example =
+        std::ranges::find_if(builtInExamples, [&name](const Example& each) { return name == each.name; });
+    if (example == builtInExamples.end()) return;
+
     window.announce(example->hint);
-    // What the example set up would make no sense beside the next file.
-    const auto leave = [&window, &baseline = document.baseline] {
-        window.announce({});
-        // A pinned build is the user's own choice, and may be meant for that file.
-        if (!std::holds_alternative<BuildHistory::Entry>(baseline.choice())) baseline.choose({});
-        window.panels().backToListing();
-    };
-    QObject::connect(&document.source, &SourceFile::opened, &window, leave, Qt::SingleShotConnection);
-    if (example->otherKernel == nullptr && example->flags == nullptr) {
-        window.panels().present(window.panels().sweep, Panels::Room::widen);
-        return;
+    QObject::connect(
+        &window.document().source, &SourceFile::opened, &window, [&window] { leaveExample(window); },
+        Qt::SingleShotConnection);
+    const bool hasBaseline = example->otherKernel != nullptr || example->flags != nullptr;
+    if (hasBaseline) {
+        compareOnceBuilt(window, *example);
+    } else {
+        presentSweep(window);
     }
-    // Until its first build is there, or another file is opened.
-    auto* waiting = new QObject(&window);
-    QObject::connect(&document.source, &SourceFile::opened, waiting, &QObject::deleteLater);
-    QObject::connect(&document.builds, &LiveBuild::finished, waiting,
-                     [&window, &document, example, waiting, path = document.source.snapshot().path] {
-                         const auto& build = document.builds.shown();
-                         if (!build || build->snapshot.path != path || build->kernels.empty()) return;
-                         QObject::disconnect(&document.builds, nullptr, waiting, nullptr);
-                         // First, because filling the panel changes the width that `leave` goes back to.
-                         window.panels().present(window.panels().compare, Panels::Room::widen);
-                         setBaseline(window, *example);
-                     });
 }
 
 }  // namespace warpbench::gui

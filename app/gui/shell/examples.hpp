@@ -6,6 +6,7 @@ class QMenu;
 
 namespace warpbench::gui {
 
+/// Adds a command for each example, which opens and presents it.
 void addExamples(QMenu& menu, MainWindow& window);
 
 /// Sets up the comparison of the example that is open, or shows its sweep.

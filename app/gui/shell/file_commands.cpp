@@ -6,40 +6,46 @@
 #include <QAbstractButton>
 #include <QDir>
 #include <QFileDialog>
+#include <QFileInfo>
 #include <QMessageBox>
 
 namespace warpbench::gui {
 namespace {
 
-using Buttons = QMessageBox::StandardButtons;
-
-/// As plain text: file names and system messages may look like markup.
-int ask(QWidget* window, const QString& text, Buttons buttons, QMessageBox::StandardButton preferred) {
+/// Shows a message box and returns the answer. Its text is plain, as file names and messages may look like markup.
+int askUser(QWidget* window, const QString& text, QMessageBox::StandardButtons buttons,
+            QMessageBox::StandardButton preferred) {
     QMessageBox box(QMessageBox::NoIcon, QStringLiteral("Warpbench"), text, buttons, window);
     box.setTextFormat(Qt::PlainText);
     box.setDefaultButton(preferred);
-    // Qt gives these no keys.
-    for (const auto key : {QMessageBox::Save, QMessageBox::Discard}) {
-        if (QAbstractButton* button = box.button(key))
-            button->setText(key == QMessageBox::Save ? FileCommands::tr("&Save") : FileCommands::tr("&Discard"));
-    }
+    // Qt gives these two buttons no keys.
+    if (QAbstractButton* save = box.button(QMessageBox::Save)) save->setText(FileCommands::tr("&Save"));
+    if (QAbstractButton* discard = box.button(QMessageBox::Discard)) discard->setText(FileCommands::tr("&Discard"));
     return box.exec();
 }
 
 int askToSave(QWidget* window, const QString& names) {
-    return ask(window, FileCommands::tr("Save the changes to %1?").arg(names),
-               QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
+    return askUser(window, FileCommands::tr("Save the changes to %1?").arg(names),
+                   QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
 }
 
-void tell(QWidget* window, const Error& error) {
-    ask(window, sentence(error.message), QMessageBox::Ok, QMessageBox::Ok);
+void showErrorBox(QWidget* window, const Error& error) {
+    askUser(window, sentence(error.message), QMessageBox::Ok, QMessageBox::Ok);
+}
+
+bool offerToSaveElsewhere(QWidget* window, const Error& error) {
+    QMessageBox box(QMessageBox::NoIcon, QStringLiteral("Warpbench"), sentence(error.message),
+                    QMessageBox::Save | QMessageBox::Cancel, window);
+    box.setTextFormat(Qt::PlainText);
+    box.button(QMessageBox::Save)->setText(FileCommands::tr("Save &elsewhere\u2026"));
+    return box.exec() == QMessageBox::Save;
 }
 
 }  // namespace
 
 FileCommands::FileCommands(SourceFile& source, WindowSettings& settings, QWidget* window)
     : source_(source), settings_(settings), window_(window) {
-    connect(&source, &SourceFile::opened, this, &FileCommands::remember);
+    connect(&source, &SourceFile::opened, this, &FileCommands::addToRecentFiles);
 }
 
 void FileCommands::newFile() {
@@ -60,7 +66,7 @@ void FileCommands::open(const QString& path) {
         return;
     }
     if (!mayDropText()) return;
-    if (const auto opened = source_.open(toPath(path)); !opened) tell(window_, opened.error());
+    if (const auto opened = source_.open(toPath(path)); !opened) showErrorBox(window_, opened.error());
 }
 
 bool FileCommands::openExample(const QString& name) {
@@ -77,22 +83,26 @@ bool FileCommands::saveTab(std::size_t tab) {
     if (source_.tabs()[tab].isReadOnly) return true;
     if (tab == 0 && source_.isUntitled()) return saveTabAs(tab);
     source_.checkDisk();
-    if (source_.tabs()[tab].diskState == TextFile::DiskState::changed &&
-        ask(window_, tr("%1 has changed on disk since it was opened. Overwrite it?").arg(nameOf(tab)),
-            QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) != QMessageBox::Yes) {
-        return false;
+    if (source_.tabs()[tab].diskState == TextFile::DiskState::changed) {
+        const QString question = tr("%1 has changed on disk since it was opened. Overwrite it?").arg(nameOf(tab));
+        const int answer = askUser(window_, question, QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel);
+        if (answer != QMessageBox::Yes) return false;
     }
+    // The path is copied, because saving replaces the tab that holds it.
     return write(tab, fs::path(source_.tabs()[tab].path));
 }
 
 bool FileCommands::saveTabAs(std::size_t tab) {
     if (source_.tabs()[tab].isReadOnly) return true;
-    QFileDialog dialog(window_, tr("Save as"),
-                       tab == 0 ? startFolder() : pathText(source_.tabs()[tab].path.parent_path()));
+    const bool isHeader = tab != 0;
+    const QString folder = isHeader ? pathText(source_.tabs()[tab].path.parent_path()) : startFolder();
+    QFileDialog dialog(window_, tr("Save as"), folder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
-    dialog.setDefaultSuffix(tab != 0 ? "cuh" : (source_.snapshot().is_ptx() ? "ptx" : "cu"));
+    // Qt drops the extension's leading dot.
+    dialog.setDefaultSuffix(isHeader ? QStringLiteral("cuh") : toQt(source_.snapshot().traits().extension));
     dialog.selectFile(nameOf(tab));
-    return dialog.exec() == QDialog::Accepted && write(tab, toPath(dialog.selectedFiles().constFirst()));
+    if (dialog.exec() != QDialog::Accepted) return false;
+    return write(tab, toPath(dialog.selectedFiles().constFirst()));
 }
 
 bool FileCommands::saveAll() {
@@ -102,32 +112,36 @@ bool FileCommands::saveAll() {
     return true;
 }
 
+std::optional<Encoding> FileCommands::chooseEncoding(std::size_t tab) const {
+    const DecodedText& content = source_.tabs()[tab].content;
+    const auto encoded = encode_text(content.text, content.encoding);
+    if (encoded) return content.encoding;
+
+    const QString question = tr("%1. Save the file as UTF-8?").arg(toQt(encoded.error().message));
+    const int answer = askUser(window_, question, QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Yes);
+    if (answer != QMessageBox::Yes) return std::nullopt;
+    return Encoding::utf8;
+}
+
+SourceFile::ProjectCopy FileCommands::chooseProjectCopy(std::size_t tab, const fs::path& path) const {
+    using Copy = SourceFile::ProjectCopy;
+    if (tab != 0 || !source_.wouldLoseProject(path)) return Copy::skip;
+    if (source_.isUntitled()) return Copy::make;
+
+    const QString question = tr("Copy the project file too, as %1? It holds the configs and launches.")
+                                 .arg(pathText(project_path_for(path).filename()));
+    const int answer = askUser(window_, question, QMessageBox::Yes | QMessageBox::No, QMessageBox::Yes);
+    return answer == QMessageBox::Yes ? Copy::make : Copy::skip;
+}
+
 bool FileCommands::write(std::size_t tab, const fs::path& path) {
-    Encoding encoding = source_.tabs()[tab].content.encoding;
-    if (const auto encoded = encode_text(source_.tabs()[tab].content.text, encoding); !encoded) {
-        if (ask(window_, tr("%1. Save the file as UTF-8?").arg(toQt(encoded.error().message)),
-                QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Yes) != QMessageBox::Yes) {
-            return false;
-        }
-        encoding = Encoding::utf8;
-    }
-    const bool copyProject =
-        tab == 0 && source_.wouldLoseProject(path) &&
-        (source_.isUntitled() || ask(window_,
-                                     tr("Copy the project file too, as %1? It holds the configs and launches.")
-                                         .arg(pathText(project_path_for(path).filename())),
-                                     QMessageBox::Yes | QMessageBox::No, QMessageBox::Yes) == QMessageBox::Yes);
-    const auto saved = source_.saveAs(tab, path, encoding,
-                                      copyProject ? SourceFile::ProjectCopy::make : SourceFile::ProjectCopy::skip);
-    if (saved) {
-        remember();
-        return true;
-    }
-    QMessageBox box(QMessageBox::NoIcon, QStringLiteral("Warpbench"), sentence(saved.error().message),
-                    QMessageBox::Save | QMessageBox::Cancel, window_);
-    box.setTextFormat(Qt::PlainText);
-    box.button(QMessageBox::Save)->setText(tr("Save &elsewhere\u2026"));
-    return box.exec() == QMessageBox::Save && saveTabAs(tab);
+    const std::optional<Encoding> encoding = chooseEncoding(tab);
+    if (!encoding) return false;
+
+    const auto saved = source_.saveAs(tab, path, *encoding, chooseProjectCopy(tab, path));
+    if (!saved) return offerToSaveElsewhere(window_, saved.error()) && saveTabAs(tab);
+    addToRecentFiles();
+    return true;
 }
 
 bool FileCommands::mayDropText() {
@@ -137,16 +151,18 @@ bool FileCommands::mayDropText() {
         if (source_.isModified(tab)) names.push_back(nameOf(tab).toStdString());
     }
     const int answer = askToSave(window_, toQt(join_with_and(names)));
-    return answer == QMessageBox::Discard || (answer == QMessageBox::Save && saveAll());
+    if (answer == QMessageBox::Save) return saveAll();
+    return answer == QMessageBox::Discard;
 }
 
 void FileCommands::closeHeader(std::size_t tab) {
     if (tab == 0 || tab >= source_.tabs().size()) return;
     const int answer = source_.isModified(tab) ? askToSave(window_, nameOf(tab)) : QMessageBox::Discard;
-    if (answer == QMessageBox::Discard || (answer == QMessageBox::Save && saveTab(tab))) source_.closeHeader(tab);
+    const bool mayClose = answer == QMessageBox::Save ? saveTab(tab) : answer == QMessageBox::Discard;
+    if (mayClose) source_.closeHeader(tab);
 }
 
-void FileCommands::remember() {
+void FileCommands::addToRecentFiles() {
     if (!source_.isUntitled()) settings_.addRecentFile(pathText(source_.entryPath()));
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "document/source_file.hpp"
+#include "files/source_file.hpp"
 #include "shell/window_settings.hpp"
 
 #include <QWidget>
 
 namespace warpbench::gui {
 
-/// New, open and save, with the questions that keep text from being lost.
+/// The commands New, Open and Save, with the questions that keep text from being lost.
 class FileCommands : public QObject {
     Q_OBJECT
 
@@ -29,14 +29,17 @@ public:
     void closeHeader(std::size_t tab);
 
 signals:
-    /// The file that was to be opened is a log, which takes no document's place.
+    /// The file that was to be opened is a log, which gets a window of its own.
     void logRequested(const QString& path);
 
 private:
     bool saveTabAs(std::size_t tab);
     bool write(std::size_t tab, const fs::path& path);
+    /// Returns the encoding to save a tab in. It is unset when the text does not fit its own and the user cancels.
+    std::optional<Encoding> chooseEncoding(std::size_t tab) const;
+    SourceFile::ProjectCopy chooseProjectCopy(std::size_t tab, const fs::path& path) const;
     QString nameOf(std::size_t tab) const;
-    void remember();
+    void addToRecentFiles();
     QString startFolder() const;
 
     SourceFile& source_;

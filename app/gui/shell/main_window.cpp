@@ -1,32 +1,39 @@
 #include "shell/main_window.hpp"
 
-#include "editor/editor_pane.hpp"
-#include "experiment/resolve_config.hpp"
+#include "dialogs/connections_dialog.hpp"
+#include "dialogs/flags_dialog.hpp"
+#include "dialogs/instances_dialog.hpp"
+#include "dialogs/toolkits_dialog.hpp"
 #include "launch_form/launch_dialog.hpp"
 #include "logs/log_window.hpp"
+#include "panels/editor/editor_pane.hpp"
+#include "panels/editor/editor_tabs.hpp"
+#include "panels/resources/resource_strip.hpp"
+#include "project/config_spec.hpp"
 #include "project/source.hpp"
-#include "resources/resource_strip.hpp"
 #include "shell/config_bar.hpp"
-#include "shell/connections_dialog.hpp"
-#include "shell/flags_dialog.hpp"
-#include "shell/instances_dialog.hpp"
 #include "shell/menus.hpp"
 #include "shell/notices.hpp"
 #include "shell/panels.hpp"
 #include "shell/status_bar.hpp"
-#include "shell/toolkits_dialog.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
+#include "widgets/theme.hpp"
 
 #include <QCloseEvent>
+#include <QDockWidget>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QMimeData>
 #include <QScreen>
+#include <QToolBar>
+#include <QUrl>
 #include <QVBoxLayout>
 
 namespace warpbench::gui {
 namespace {
 
-using Key = WindowSettings::Key;
+using SettingKey = WindowSettings::Key;
 
 void openDialog(QDialog* dialog) {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
@@ -40,65 +47,103 @@ QString droppedFile(const QMimeData& data) {
 }  // namespace
 
 MainWindow::MainWindow(Command runner) : document_(std::move(runner)), files_(document_.source, settings_, this) {
-    Appearance::instance().setTheme(settings_.value(Key::theme).toString());
-    Appearance::instance().setZoom(settings_.value(Key::zoom).toInt());
+    Appearance::instance().setTheme(settings_.value(SettingKey::theme).toString());
+    Appearance::instance().setZoom(settings_.value(SettingKey::zoom).toInt());
     setWindowIcon(icon("warpbench"));
     setAcceptDrops(true);
-    // Its default menu would offer to hide the bars, with no way back.
+    // The default context menu would offer to hide the bars, with no way back.
     setContextMenuPolicy(Qt::NoContextMenu);
 
-    editorPane_ = new EditorPane(document_);
-    notices_ = new Notices(document_, files_);
+    addEditor();
+    addBars();
+    panels_ = std::make_unique<Panels>(document_, *this);
+    addMenusAndButtons(*this);
+    restoreLayout();
+    connectParts();
+    restoreGpu();
+    editorPane_->setFocus();
+    if (!settings_.refusal().isEmpty()) notices_->announce(settings_.refusal());
+}
+
+void MainWindow::addEditor() {
+    editorPane_ = new EditorPane({.source = document_.source,
+                                  .config = document_.config,
+                                  .navigator = document_.navigator,
+                                  .builds = document_.builds,
+                                  .kernel = document_.kernel,
+                                  .inspections = document_.inspections,
+                                  .pressure = document_.pressure,
+                                  .findings = document_.findings,
+                                  .profile = document_.profile});
+    notices_ = new Notices(Notices::Sources{.source = document_.source,
+                                            .recovery = document_.recovery,
+                                            .machine = document_.machine,
+                                            .config = document_.config,
+                                            .builds = document_.builds,
+                                            .navigator = document_.navigator,
+                                            .requests = document_.requests,
+                                            .files = files_});
+    connect(notices_, &Notices::answered, this, [this] { editorPane_->setFocus(); });
+
     auto* center = new QWidget;
     auto* column = new QVBoxLayout(center);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(notices_);
-    connect(notices_, &Notices::answered, this, [this] { editorPane_->setFocus(); });
     column->addWidget(editorPane_, 1);
     setCentralWidget(center);
+}
 
-    configBar_ = new ConfigBar(document_);
+void MainWindow::addBars() {
+    configBar_ = new ConfigBar(ConfigBar::Sources{.source = document_.source,
+                                                  .machine = document_.machine,
+                                                  .config = document_.config,
+                                                  .kernelChoice = document_.kernelChoice,
+                                                  .builds = document_.builds,
+                                                  .kernel = document_.kernel});
     addToolBar(configBar_);
     addToolBarBreak();
+
     QToolBar* strip = addToolBar(tr("Figures"));
     strip->setObjectName("stripBar");
     strip->setMovable(false);
     // A tool bar reads its margins only when the style changes, which was before it had a name.
     strip->layout()->setContentsMargins(0, 0, 0, 0);
-    strip->addWidget(new ResourceStrip(document_));
-    setStatusBar(new StatusBar(document_, editorPane_->editor()));
-    panels_ = std::make_unique<Panels>(document_, *this);
-    addMenusAndButtons(*this);
+    strip->addWidget(new ResourceStrip(document_.builds, document_.kernel, document_.occupancy, document_.timing));
 
-    if (!restoreGeometry(settings_.value(Key::geometry).toByteArray())) {
+    setStatusBar(new StatusBar(document_.source, document_.machine, document_.builds, editorPane_->editor()));
+}
+
+void MainWindow::restoreLayout() {
+    if (!restoreGeometry(settings_.value(SettingKey::geometry).toByteArray())) {
         const QSize roomy(1500, 940);
         resize(screen()->availableSize().boundedTo(roomy));
         // The frame would not fit around a window as large as the screen.
         if (size() != roomy) setWindowState(Qt::WindowMaximized);
     }
+    const QByteArray docks = settings_.value(SettingKey::docks).toByteArray();
     panels_->resetLayout();
-    restoreState(settings_.value(Key::docks).toByteArray());
-    panels_->tabThoseMissingFrom(settings_.value(Key::docks).toByteArray());
+    restoreState(docks);
+    panels_->tabThoseMissingFrom(docks);
+}
 
+void MainWindow::connectParts() {
     connect(&document_.source, &SourceFile::stateChanged, this, &MainWindow::showTitle);
     connect(configBar_, &ConfigBar::manageToolkitsRequested, this, &MainWindow::showToolkits);
-    connect(&document_, &Document::installRequested, this, [this](const QString& release, const QString& package) {
-        showToolkits();
-        toolkitsDialog_->install(release, package);
-    });
-    connect(&document_, &Document::instancesRequested, this, &MainWindow::editInstances);
     connect(configBar_, &ConfigBar::flagDetailsRequested, this, &MainWindow::showFlags);
     connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::closeHeader);
     connect(&editorPane_->tabs(), &EditorTabs::compileRequested, &files_, &FileCommands::open);
     connect(&files_, &FileCommands::logRequested, this,
             [this](const QString& path) { showLogs().nextPane().open(toPath(path)); });
-    connect(&document_, &Document::launchFormRequested, this, &MainWindow::editLaunch);
-    connect(&document_, &Document::connectionsRequested, this,
-            [this] { openDialog(new ConnectionsDialog(document_.machine, this)); });
-    restoreGpu();
-    editorPane_->setFocus();
-    if (!settings_.refusal().isEmpty()) notices_->announce(settings_.refusal());
+
+    const Requests* requests = &document_.requests;
+    connect(requests, &Requests::installRequested, this, [this](const QString& release, const QString& package) {
+        showToolkits();
+        toolkitsDialog_->install(release, package);
+    });
+    connect(requests, &Requests::instancesRequested, this, &MainWindow::editInstances);
+    connect(requests, &Requests::launchFormRequested, this, &MainWindow::editLaunch);
+    connect(requests, &Requests::connectionsRequested, this, &MainWindow::showConnections);
 }
 
 MainWindow::~MainWindow() {
@@ -113,7 +158,7 @@ MainWindow::~MainWindow() {
 void MainWindow::start(const QString& path) {
     if (is_log_file(toPath(path))) {
         start();
-        // Once this window is there to stand in front of.
+        // The log window opens later, so that it comes up in front of this one.
         QMetaObject::invokeMethod(this, [this, path] { files_.open(path); }, Qt::QueuedConnection);
         return;
     }
@@ -126,8 +171,8 @@ void MainWindow::start(const QString& path) {
     if (const auto opened = document_.source.open(toPath(wanted)); !opened) {
         notices_->announce(sentence(opened.error().message));
         document_.source.openNew();
-    } else if (pathText(document_.source.entryPath()) == settings_.value(Key::flagsFile)) {
-        document_.config.setFlags(settings_.value(Key::flags).toString());
+    } else if (pathText(document_.source.entryPath()) == settings_.value(SettingKey::flagsFile)) {
+        document_.config.setFlags(settings_.value(SettingKey::flags).toString());
     }
     restoreConfig();
 }
@@ -140,15 +185,15 @@ void MainWindow::startWithExample(const QString& name) {
 /// What the project file asks for comes before what was picked last time.
 void MainWindow::restoreConfig() {
     const ConfigSpec asked = document_.source.project().config("").value();
-    if (asked.toolkit.empty()) document_.config.setToolkit(toPath(settings_.value(Key::toolkit).toString()));
-    const auto target = Target::parse(settings_.value(Key::target).toString().toStdString());
+    if (asked.toolkit.empty()) document_.config.setToolkit(toPath(settings_.value(SettingKey::toolkit).toString()));
+    const auto target = Target::parse(settings_.value(SettingKey::target).toString().toStdString());
     if (target && requested_targets(asked, document_.source.snapshot().path.parent_path()).empty())
         document_.config.setTarget(*target);
 }
 
 void MainWindow::restoreGpu() {
-    const auto choice = choose_gpu(load_settings().value_or(Settings{}).gpu_connections,
-                                   settings_.value(Key::gpu).toString().toStdString());
+    const auto choice =
+        choose_gpu(document_.machine.connections(), settings_.value(SettingKey::gpu).toString().toStdString());
     if (choice && *choice != GpuChoice{}) document_.machine.chooseGpu(*choice);
 }
 
@@ -157,23 +202,32 @@ void MainWindow::announce(const QString& text) {
 }
 
 void MainWindow::editLaunch() {
-    const Function* function = document_.builds.function();
     panels_->timing->reveal();
-    if (function != nullptr && document_.builds.shown()->is_kernel(*function))
-        openDialog(new LaunchDialog(document_, this));
+    const Function* kernel = document_.kernel.kernel();
+    if (kernel == nullptr) return;
+
+    const LaunchDialog::Sources sources{.source = document_.source,
+                                        .machine = document_.machine,
+                                        .launch = document_.launch,
+                                        .builds = document_.builds,
+                                        .timing = document_.timing};
+    openDialog(new LaunchDialog(sources, *kernel, this));
 }
 
 void MainWindow::editInstances() {
-    const Snapshot& snapshot = document_.source.snapshot();
-    if (snapshot.is_compiled || snapshot.is_ptx()) {
+    if (!document_.source.snapshot().traits().is_cuda) {
         announce(tr("Only a CUDA source has templates to make instances of."));
-    } else {
-        openDialog(new InstancesDialog(document_, this));
+        return;
     }
+    openDialog(new InstancesDialog(document_.source, document_.kernelChoice, document_.builds, this));
 }
 
 void MainWindow::showFlags() {
-    openDialog(new FlagsDialog(document_, this));
+    openDialog(new FlagsDialog(document_.source, document_.config, this));
+}
+
+void MainWindow::showConnections() {
+    openDialog(new ConnectionsDialog(document_.machine, this));
 }
 
 LogWindow& MainWindow::showLogs() {
@@ -186,15 +240,15 @@ LogWindow& MainWindow::showLogs() {
 
 void MainWindow::rememberState() {
     const ConfigChoice& config = document_.config;
-    settings_.setValue(Key::geometry, saveGeometry());
-    settings_.setValue(Key::docks, saveState());
-    settings_.setValue(Key::theme, Appearance::instance().themeName());
-    settings_.setValue(Key::zoom, Appearance::instance().zoom());
-    settings_.setValue(Key::toolkit, pathText(config.pickedToolkit()));
-    settings_.setValue(Key::target, config.pickedTarget() ? toQt(config.pickedTarget()->name()) : QString());
-    settings_.setValue(Key::gpu, toQt(document_.machine.gpuChoice().name()));
-    settings_.setValue(Key::flags, config.flags());
-    settings_.setValue(Key::flagsFile, pathText(document_.source.entryPath()));
+    settings_.setValue(SettingKey::geometry, saveGeometry());
+    settings_.setValue(SettingKey::docks, saveState());
+    settings_.setValue(SettingKey::theme, Appearance::instance().themeName());
+    settings_.setValue(SettingKey::zoom, Appearance::instance().zoom());
+    settings_.setValue(SettingKey::toolkit, pathText(config.pickedToolkit()));
+    settings_.setValue(SettingKey::target, config.pickedTarget() ? toQt(config.pickedTarget()->name()) : QString());
+    settings_.setValue(SettingKey::gpu, toQt(document_.machine.gpuChoice().name()));
+    settings_.setValue(SettingKey::flags, config.flags());
+    settings_.setValue(SettingKey::flagsFile, pathText(document_.source.entryPath()));
 }
 
 void MainWindow::showToolkits() {
@@ -228,7 +282,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-    // After the drop has ended, because opening may ask a question.
+    // The file is opened after the drop has ended, because opening may ask a question.
     QMetaObject::invokeMethod(
         this, [this, path = droppedFile(*event->mimeData())] { files_.open(path); }, Qt::QueuedConnection);
     event->acceptProposedAction();

@@ -1,9 +1,10 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "shell/document.hpp"
 #include "shell/file_commands.hpp"
 
 #include <QMainWindow>
+#include <memory>
 
 namespace warpbench::gui {
 
@@ -22,15 +23,16 @@ public:
     explicit MainWindow(Command runner = local_runner());
     ~MainWindow() override;
 
-    /// Opens `path`; without one, the last file, or at first the gemv example.
+    /// Opens `path`. Without one it opens the last file, or at first the gemv example.
     void start(const QString& path = {});
     void startWithExample(const QString& name);
     void showToolkits();
     void editLaunch();
     void editInstances();
     void showFlags();
+    void showConnections();
     LogWindow& showLogs();
-    /// In a bar above the editor.
+    /// Shows a message in a bar above the editor.
     void announce(const QString& text);
 
     Document& document() { return document_; }
@@ -48,6 +50,10 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void addEditor();
+    void addBars();
+    void restoreLayout();
+    void connectParts();
     void restoreConfig();
     void restoreGpu();
     void rememberState();

@@ -11,6 +11,7 @@
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
+#include <QUrl>
 
 namespace warpbench::gui {
 namespace {
@@ -19,13 +20,12 @@ fs::path manualFolder() {
     return real_path(program_folder() / "docs");
 }
 
-QString textOf(const fs::path& file) {
+QString manualFileText(const fs::path& file) {
     const auto text = read_file(file);
     return toQt(text ? *text : text.error().message);
 }
 
-/// Qt's own look for Markdown is cramped, and has no theme.
-void restyle(QTextDocument& document) {
+void restyleBlocks(QTextDocument& document) {
     QTextCharFormat code;
     code.setFontFamilies({Appearance::fixedFont().family()});
     code.setFontPointSize(document.defaultFont().pointSizeF() * 0.88);
@@ -43,6 +43,9 @@ void restyle(QTextDocument& document) {
             cursor.mergeCharFormat(code);
         }
     }
+}
+
+void restyleTables(QTextDocument& document) {
     for (QTextFrame* frame : document.rootFrame()->childFrames()) {
         auto* table = qobject_cast<QTextTable*>(frame);
         if (table == nullptr) continue;
@@ -61,10 +64,12 @@ ManualWindow::ManualWindow(QWidget& parent) : QDialog(&parent), browser_(new QTe
     setAttribute(Qt::WA_DeleteOnClose);
     pages_->setAccessibleName(tr("Pages"));
     pages_->setFixedWidth(fontMetrics().averageCharWidth() * 30);
-    // In the order of the README's table.
+    // The pages are listed in the order of the README's table.
     static const QRegularExpression row(R"(\| \[(.*)\]\(docs/(.*\.md)\) \|)");
-    for (const auto& match : row.globalMatch(textOf(manualFolder().parent_path() / "README.md")))
-        (new QListWidgetItem(match.captured(1), pages_))->setData(Qt::UserRole, match.captured(2));
+    for (const auto& match : row.globalMatch(manualFileText(manualFolder().parent_path() / "README.md"))) {
+        auto* item = new QListWidgetItem(match.captured(1), pages_);
+        item->setData(Qt::UserRole, match.captured(2));
+    }
     browser_->setAccessibleName(tr("Page"));
     browser_->setOpenLinks(false);
     browser_->document()->setDocumentMargin(18);
@@ -89,10 +94,12 @@ void ManualWindow::showPage(QWidget& parent, const QString& page) {
 
 void ManualWindow::load(const QUrl& link) {
     if (!link.path().isEmpty()) {
-        // The window that the pictures show is right behind this one.
+        // The pictures are left out, since the window that they show is right behind this one.
         static const QRegularExpression picture(R"(!\[.*\]\(.*\))");
-        browser_->setMarkdown(textOf(manualFolder() / toPath(link.path())).remove(picture));
-        restyle(*browser_->document());
+        browser_->setMarkdown(manualFileText(manualFolder() / toPath(link.path())).remove(picture));
+        // Qt's own look for Markdown is cramped, and has no theme.
+        restyleBlocks(*browser_->document());
+        restyleTables(*browser_->document());
         const QSignalBlocker quiet(pages_);
         for (int row = 0; row < pages_->count(); ++row) {
             if (pages_->item(row)->data(Qt::UserRole) == link.path()) pages_->setCurrentRow(row);
@@ -101,7 +108,7 @@ void ManualWindow::load(const QUrl& link) {
     for (QTextBlock block = browser_->document()->begin(); block.isValid(); block = block.next()) {
         if (block.blockFormat().headingLevel() == 0 || block.text().toLower().replace(' ', '-') != link.fragment())
             continue;
-        // From below, so that the heading comes to the top.
+        // Scrolling up from the end brings the heading to the top.
         browser_->moveCursor(QTextCursor::End);
         browser_->setTextCursor(QTextCursor(block));
     }

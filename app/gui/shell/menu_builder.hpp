@@ -2,27 +2,61 @@
 
 #include "shell/main_window.hpp"
 
+#include <QAction>
+#include <QKeySequence>
 #include <QMenu>
+#include <QMenuBar>
 
 namespace warpbench::gui {
 
 class ListingPanel;
 
-/// Adds an action to a menu. `keys` is one or more shortcuts, separated by "; ".
-template <class Slot>
-QAction* addCommand(QMenu& menu, MainWindow& window, const QString& text, const char* keys, const Slot& slot) {
-    QAction* action = menu.addAction(text, &window, slot);
-    action->setShortcuts(QKeySequence::listFromString(keys));
-    return action;
-}
+/// Adds commands to one menu of the window.
+class MenuBuilder {
+public:
+    /// Starts a new menu at the end of the menu bar.
+    MenuBuilder(MainWindow& window, const QString& title) : window_(window), menu_(*window.menuBar()->addMenu(title)) {}
+    MenuBuilder(MainWindow& window, QMenu& menu) : window_(window), menu_(menu) {}
 
-/// The listing that has the keyboard, if one does.
-ListingPanel* focusedListing(MainWindow& window);
+    /// `keys` holds any number of shortcuts, separated by "; ". The slot is a function or a method of the window.
+    template <class Slot>
+    QAction* add(const QString& text, const char* keys, const Slot& slot) {
+        QAction* action = menu_.addAction(text, &window_, slot);
+        action->setShortcuts(QKeySequence::listFromString(keys));
+        return action;
+    }
+    void addSeparator() { menu_.addSeparator(); }
+    QMenu* qtMenu() const { return &menu_; }
 
-/// Moving through listings and findings, and the optional columns.
+private:
+    MainWindow& window_;
+    QMenu& menu_;
+};
+
+/// The commands that have a button in the config bar as well. Each is set by the menu that holds it.
+struct ButtonActions {
+    QAction* open = nullptr;
+    QAction* save = nullptr;
+    QAction* examples = nullptr;
+    QAction* copyCommand = nullptr;
+    QAction* pin = nullptr;
+    QAction* profile = nullptr;
+    QAction* run = nullptr;
+    QAction* stop = nullptr;
+};
+
+void addFileMenu(MainWindow& window, ButtonActions& buttons);
+void addEditMenu(MainWindow& window);
+void addViewMenu(MainWindow& window);
+void addBuildMenu(MainWindow& window, ButtonActions& buttons);
+/// The Read menu moves through listings and findings, and switches the optional columns.
 void addReadMenu(MainWindow& window);
+/// The Compare menu chooses the baseline, and moves through the comparison.
+void addCompareMenu(MainWindow& window, ButtonActions& buttons);
+void addSweepMenu(MainWindow& window);
+void addProfileMenu(MainWindow& window, ButtonActions& buttons);
 
-/// Choosing the baseline, and moving through the comparison. Returns the action that pins.
-QAction* addCompareMenu(MainWindow& window);
+/// Returns the listing that has the keyboard, or null.
+ListingPanel* focusedListing(MainWindow& window);
 
 }  // namespace warpbench::gui

@@ -1,36 +1,43 @@
 #include "shell/notices.hpp"
 
-#include "parse/lookalikes.hpp"
-#include "project/trust.hpp"
+#include "document/navigator.hpp"
+#include "document/requests.hpp"
+#include "files/recovery_keeper.hpp"
+#include "live/live_build.hpp"
+#include "parse/source/lookalikes.hpp"
+#include "shell/file_commands.hpp"
+#include "user/trust.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
+#include <QFrame>
 #include <QPushButton>
+#include <algorithm>
 
 namespace warpbench::gui {
 
-Notices::Notices(Document& document, FileCommands& files) : document_(document), files_(files) {
+Notices::Notices(const Sources& sources)
+    : source_(sources.source),
+      recovery_(sources.recovery),
+      machine_(sources.machine),
+      config_(sources.config),
+      builds_(sources.builds),
+      navigator_(sources.navigator),
+      requests_(sources.requests),
+      files_(sources.files) {
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
 
-    connect(&document.source, &SourceFile::stateChanged, this, &Notices::showDiskState);
-    connect(&document.source, &SourceFile::projectChanged, this, [this] {
-        const auto& error = document_.source.projectError();
-        post(Topic::project, error ? sentence(error->message) : QString());
-    });
-    connect(&document.machine, &Machine::toolkitsChanged, this, [this] {
-        const auto& settings = document_.machine.settings();
-        post(Topic::settings, settings ? QString() : sentence(settings.error().message));
-    });
-    connect(&document.builds, &LiveBuild::finished, this, &Notices::showTrust);
-    connect(&document.builds, &LiveBuild::finished, this, &Notices::offerFix);
-    connect(&document, &Document::failed, this, &Notices::announce);
-    connect(&document.recovery, &RecoveryKeeper::problemChanged, this, [this](const QString& problem) {
-        post(Topic::unprotected,
-             problem.isEmpty() ? problem : tr("Unsaved text would not survive a crash: %1").arg(problem),
-             {{tr("Dismiss"), [this] { withdraw(Topic::unprotected); }}});
-    });
+    connect(&source_, &SourceFile::stateChanged, this, &Notices::showDiskState);
+    connect(&source_, &SourceFile::projectChanged, this,
+            [this] { showProblem(Topic::project, source_.projectError()); });
+    connect(&machine_, &Machine::settingsChanged, this,
+            [this] { showProblem(Topic::settings, machine_.settingsDamage()); });
+    connect(&builds_, &LiveBuild::finished, this, &Notices::showTrust);
+    connect(&builds_, &LiveBuild::finished, this, &Notices::offerFix);
+    connect(&requests_, &Requests::failed, this, &Notices::announce);
+    connect(&recovery_, &RecoveryKeeper::problemChanged, this, &Notices::showRecoveryProblem);
     offerRecovery();
 }
 
@@ -44,16 +51,17 @@ void Notices::focusFirstButton() {
         (*first)->setFocus(Qt::TabFocusReason);
 }
 
-/// Replaces the topic's bar. Empty text removes it.
 void Notices::post(Topic topic, const QString& text, const std::vector<Offer>& offers) {
     QWidget*& bar = bars_[topic];
     if (bar != nullptr) {
         if (bar->isAncestorOf(window()->focusWidget())) emit answered();
-        // Later, because one of its buttons may be what called this.
         bar->hide();
-        std::exchange(bar, nullptr)->deleteLater();
+        // The bar is deleted later, because one of its buttons may be what called this.
+        bar->deleteLater();
+        bar = nullptr;
     }
     if (text.isEmpty()) return;
+
     bar = new QFrame;
     bar->setObjectName("notice");
     auto* label = new Label(Tone::normal, text);
@@ -75,48 +83,64 @@ void Notices::post(Topic topic, const QString& text, const std::vector<Offer>& o
 void Notices::offerRecovery() {
     withdraw(Topic::recovery);
     if (abandoned_.empty()) return;
-    const auto next = [this] {
-        abandoned_.erase(abandoned_.begin());
-        offerRecovery();
-    };
+
     const auto unsaved = abandoned_.front().load();
     if (!unsaved) {
         post(Topic::recovery,
              tr("Unsaved text was found but cannot be restored: %1").arg(toQt(unsaved.error().message)),
-             {{tr("Leave it"), next}});
+             {{tr("Leave it"), [this] { offerNextRecovery(); }}});
         return;
     }
-    const auto restore = [this, next, unsaved = *unsaved] {
+    const auto restore = [this, unsaved = *unsaved] {
         if (!files_.mayDropText()) return;
-        document_.source.restore(unsaved);
+        source_.restore(unsaved);
         // The old copy goes only once this window has one of its own.
-        if (document_.recovery.flush()) abandoned_.front().clear();
-        next();
+        if (recovery_.flush()) abandoned_.front().clear();
+        offerNextRecovery();
     };
-    const auto discard = [this, next] {
+    const auto discard = [this] {
         abandoned_.front().clear();
-        next();
+        offerNextRecovery();
     };
     post(Topic::recovery,
          tr("Warpbench ended with unsaved changes to %1.").arg(pathText(unsaved->snapshot.path.filename())),
          {{tr("Restore"), restore}, {tr("Discard"), discard}});
 }
 
+void Notices::offerNextRecovery() {
+    abandoned_.erase(abandoned_.begin());
+    offerRecovery();
+}
+
+void Notices::showProblem(Topic topic, const std::optional<Error>& problem) {
+    post(topic, problem ? sentence(problem->message) : QString());
+}
+
+void Notices::showRecoveryProblem(const QString& problem) {
+    if (problem.isEmpty()) {
+        withdraw(Topic::unprotected);
+        return;
+    }
+    post(Topic::unprotected, tr("Unsaved text would not survive a crash: %1").arg(problem),
+         {{tr("Dismiss"), [this] { withdraw(Topic::unprotected); }}});
+}
+
 void Notices::showDiskState() {
-    using enum TextFile::DiskState;
-    SourceFile* source = &document_.source;
-    const auto file = std::ranges::find_if(source->tabs(), [](const TextFile& each) { return each.diskState != same; });
-    if (file == source->tabs().end()) {
+    const std::vector<TextFile>& tabs = source_.tabs();
+    const auto file =
+        std::ranges::find_if(tabs, [](const TextFile& each) { return each.diskState != TextFile::DiskState::same; });
+    if (file == tabs.end()) {
         withdraw(Topic::disk);
         return;
     }
-    const auto tab = static_cast<std::size_t>(file - source->tabs().begin());
+
+    const auto tab = static_cast<std::size_t>(file - tabs.begin());
     const QString name = pathText(file->path.filename());
-    const auto keep = [source, tab] { source->keepMine(tab); };
-    const auto reload = [this, source, tab] {
-        if (const auto reloaded = source->reload(tab); !reloaded) announce(sentence(reloaded.error().message));
+    const auto keep = [this, tab] { source_.keepMine(tab); };
+    const auto reload = [this, tab] {
+        if (const auto reloaded = source_.reload(tab); !reloaded) announce(sentence(reloaded.error().message));
     };
-    if (file->diskState == changed) {
+    if (file->diskState == TextFile::DiskState::changed) {
         post(Topic::disk, tr("%1 has changed on disk, and you have unsaved changes.").arg(name),
              {{tr("Reload"), reload}, {tr("Keep mine"), keep}});
     } else {
@@ -126,23 +150,20 @@ void Notices::showDiskState() {
 }
 
 void Notices::replaceLookalikes(const fs::path& file) {
-    SourceFile& source = document_.source;
-    if (document_.openHeader(file))
-        source.replaceText(source.activeTab(), with_plain_characters(source.active().content.text, TextKind::code));
+    if (!navigator_.openHeader(file)) return;
+    source_.replaceText(source_.activeTab(), with_plain_characters(source_.active().content.text, TextKind::code));
 }
 
 void Notices::offerFix() {
-    const std::string flags = document_.config.flags().toStdString();
-    const auto& build = document_.builds.latest();
-    if (const auto pasted = find_lookalikes(flags, TextKind::code); !pasted.empty() && document_.builds.error()) {
-        const auto replace = [this, flags] {
-            document_.config.setFlags(toQt(with_plain_characters(flags, TextKind::code)));
-        };
+    const std::string flags = config_.flags().toStdString();
+    const auto& build = builds_.latest();
+    if (const auto pasted = find_lookalikes(flags, TextKind::code); !pasted.empty() && builds_.error()) {
+        const auto replace = [this, flags] { config_.setFlags(toQt(with_plain_characters(flags, TextKind::code))); };
         post(Topic::fix, tr("The flags have %1.").arg(toQt(lookalike_names(pasted))),
              {{tr("Use plain characters"), replace}});
         return;
     }
-    for (const Diagnostic& diagnostic : document_.builds.diagnostics()) {
+    for (const Diagnostic& diagnostic : builds_.diagnostics()) {
         if (diagnostic.fix.kind == Fix::Kind::plain_characters) {
             const auto pasted = find_lookalikes(*build->text_of(diagnostic.file), TextKind::code);
             post(Topic::fix,
@@ -156,7 +177,7 @@ void Notices::offerFix() {
             post(Topic::fix,
                  tr("%1. CUDA %2 has its own in the package %3.").arg(toQt(diagnostic.message), release, package),
                  {{tr("Install %1").arg(package),
-                   [this, release, package] { emit document_.installRequested(release, package); }}});
+                   [this, release, package] { emit requests_.installRequested(release, package); }}});
             return;
         }
     }
@@ -164,14 +185,17 @@ void Notices::offerFix() {
 }
 
 void Notices::showTrust() {
-    const auto& error = document_.builds.error();
+    const auto& error = builds_.error();
+    if (!error || error->kind != ErrorKind::untrusted) {
+        withdraw(Topic::trust);
+        return;
+    }
     const auto trust = [this] {
-        if (const auto trusted = trust_folder_of(document_.source.project()); !trusted)
+        if (const auto trusted = trust_folder_of(source_.project()); !trusted)
             announce(sentence(trusted.error().message));
-        document_.machine.findToolkits();
+        machine_.findToolkits();
     };
-    post(Topic::trust, error && error->kind == ErrorKind::untrusted ? toQt(error->message) + '.' : QString(),
-         {{tr("Trust this folder"), trust}});
+    post(Topic::trust, toQt(error->message) + '.', {{tr("Trust this folder"), trust}});
 }
 
 }  // namespace warpbench::gui

@@ -1,28 +1,77 @@
 #include "shell/panels.hpp"
 
+#include "shell/document.hpp"
+
 #include <QCoreApplication>
 #include <QStringEncoder>
+#include <QTabWidget>
 #include <algorithm>
 
 namespace warpbench::gui {
+namespace {
+
+BuildPanel::Sources buildSourcesOf(Document& document) {
+    return {.source = document.source,
+            .config = document.config,
+            .builds = document.builds,
+            .kernel = document.kernel,
+            .inspections = document.inspections,
+            .navigator = document.navigator,
+            .requests = document.requests};
+}
+
+ComparePanel* makeComparePanel(Document& document) {
+    return new ComparePanel(buildSourcesOf(document), {.machine = document.machine,
+                                                       .kernelChoice = document.kernelChoice,
+                                                       .baseline = document.baseline,
+                                                       .comparison = document.comparison,
+                                                       .profile = document.profile});
+}
+
+HistoryPanel* makeHistoryPanel(Document& document) {
+    return new HistoryPanel(HistoryPanel::Sources{.source = document.source,
+                                                  .navigator = document.navigator,
+                                                  .builds = document.builds,
+                                                  .kernel = document.kernel,
+                                                  .history = document.history,
+                                                  .times = document.times,
+                                                  .baseline = document.baseline});
+}
+
+SweepPanel* makeSweepPanel(Document& document) {
+    const PointActions points(PointActions::Sources{.source = document.source,
+                                                    .machine = document.machine,
+                                                    .config = document.config,
+                                                    .kernelChoice = document.kernelChoice,
+                                                    .launch = document.launch,
+                                                    .builds = document.builds,
+                                                    .baseline = document.baseline,
+                                                    .comparison = document.comparison,
+                                                    .sweep = document.sweep});
+    return new SweepPanel(document.source, document.machine, document.sweep, points);
+}
+
+}  // namespace
 
 Panels::Panels(Document& document, QMainWindow& window)
-    : sass(new ListingPanel(document, ListingLanguage::sass)),
-      ptx(new ListingPanel(document, ListingLanguage::ptx)),
-      findings(new FindingsPanel(document)),
-      problems(new ProblemsPanel(document)),
-      kernels(new KernelsPanel(document)),
-      occupancy(new OccupancyPanel(document)),
-      mix(new MixPanel(document)),
-      timing(new TimingPanel(document)),
-      compare(new ComparePanel(document)),
-      history(new HistoryPanel(document)),
-      sweep(new SweepPanel(document)),
-      profile(new ProfilePanel(document)),
+    : sass(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, ListingLanguage::sass)),
+      ptx(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, ListingLanguage::ptx)),
+      findings(new FindingsPanel(buildSourcesOf(document), document.kernelChoice, document.findings)),
+      problems(new ProblemsPanel(document.builds, document.navigator)),
+      kernels(new KernelsPanel(buildSourcesOf(document), document.kernelChoice)),
+      occupancy(new OccupancyPanel(buildSourcesOf(document), document.launch, document.occupancy)),
+      mix(new MixPanel(buildSourcesOf(document))),
+      timing(
+          new TimingPanel(buildSourcesOf(document), document.machine, document.launch, document.plan, document.timing)),
+      compare(makeComparePanel(document)),
+      history(makeHistoryPanel(document)),
+      sweep(makeSweepPanel(document)),
+      profile(new ProfilePanel(buildSourcesOf(document), document.machine, document.config, document.kernelChoice,
+                               document.profile)),
       window_(window) {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-    // Queued, because a dock says that it moved before its neighbours know.
+    // These are queued, because a dock says that it moved before its neighbours know.
     for (Panel* panel : all()) {
         connect(panel, &QDockWidget::dockLocationChanged, this, &Panels::updateTitles, Qt::QueuedConnection);
         connect(panel, &QDockWidget::topLevelChanged, this, &Panels::updateTitles, Qt::QueuedConnection);
@@ -42,9 +91,11 @@ void Panels::resetLayout() {
     // Each becomes a tab at once. Side by side, even for a moment, they would force the window wider.
     for (Panel* panel : all()) window_.removeDockWidget(panel);
     for (Panel* panel : all()) {
-        const bool right = panel == sass || panel == ptx || panel == compare || panel == sweep;
-        dock(panel, right ? Qt::RightDockWidgetArea : Qt::BottomDockWidgetArea,
-             right ? static_cast<Panel*>(sass) : findings);
+        if (panel == sass || panel == ptx || panel == compare || panel == sweep) {
+            dock(panel, Qt::RightDockWidgetArea, sass);
+        } else {
+            dock(panel, Qt::BottomDockWidgetArea, findings);
+        }
     }
     sass->raise();
     kernels->raise();
@@ -88,7 +139,8 @@ void Panels::backToListing() {
     if (widthBeforeWidening_ == 0) return;
     // A panel that was just emptied holds its least width until it is laid out again.
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    window_.resizeDocks({sass}, {std::exchange(widthBeforeWidening_, 0)}, Qt::Horizontal);
+    window_.resizeDocks({sass}, {widthBeforeWidening_}, Qt::Horizontal);
+    widthBeforeWidening_ = 0;
 }
 
 void Panels::updateTitles() {

@@ -1,21 +1,23 @@
 #pragma once
 
-#include "compare/compare_panel.hpp"
-#include "compare/history_panel.hpp"
-#include "listing/listing_panel.hpp"
-#include "profile/profile_panel.hpp"
-#include "reading/findings_panel.hpp"
-#include "reading/mix_panel.hpp"
-#include "reading/occupancy_panel.hpp"
-#include "resources/kernels_panel.hpp"
-#include "resources/problems_panel.hpp"
-#include "sweep/sweep_panel.hpp"
-#include "timing/timing_panel.hpp"
+#include "panels/analysis/findings_panel.hpp"
+#include "panels/analysis/mix_panel.hpp"
+#include "panels/analysis/occupancy_panel.hpp"
+#include "panels/compare/compare_panel.hpp"
+#include "panels/compare/history_panel.hpp"
+#include "panels/listing/listing_panel.hpp"
+#include "panels/profile/profile_panel.hpp"
+#include "panels/resources/kernels_panel.hpp"
+#include "panels/resources/problems_panel.hpp"
+#include "panels/sweep/sweep_panel.hpp"
+#include "panels/timing/timing_panel.hpp"
 
 #include <QMainWindow>
 #include <array>
 
 namespace warpbench::gui {
+
+class Document;
 
 /// The window's docks and their arrangement.
 class Panels : public QObject {
@@ -27,7 +29,7 @@ public:
     }
     void resetLayout();
     void placePtxBesideSass();
-    /// A layout that was stored before there was such a panel would leave it beside the others.
+    /// Makes tabs of the panels that a stored layout does not know, which would otherwise stand beside the others.
     void tabThoseMissingFrom(const QByteArray& layout);
 
     enum class Room : std::uint8_t { keep, widen };

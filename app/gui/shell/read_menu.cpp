@@ -1,11 +1,82 @@
-#include "editor/editor_pane.hpp"
+#include "panels/editor/code_editor.hpp"
+#include "panels/editor/editor_pane.hpp"
+#include "panels/listing/listing_guide.hpp"
 #include "shell/menu_builder.hpp"
 #include "shell/panels.hpp"
 
 #include <QApplication>
-#include <QMenuBar>
+#include <functional>
 
 namespace warpbench::gui {
+namespace {
+
+/// Returns the guide of the listing that has the keyboard, or else of the one that is in front.
+ListingGuide& currentGuide(MainWindow& window) {
+    if (ListingPanel* focused = focusedListing(window)) return focused->guide();
+    const Panels& panels = window.panels();
+    ListingPanel* inFront = panels.sass->visibleRegion().isEmpty() ? panels.ptx : panels.sass;
+    return inFront->guide();
+}
+
+void followBranchOrInclude(MainWindow& window) {
+    EditorPane& pane = window.editorPane();
+    if (pane.isAncestorOf(window.focusWidget())) {
+        pane.follow(pane.editor().currentLine());
+    } else {
+        currentGuide(window).followBranch();
+    }
+}
+
+/// A command with a check mark, whose state the window remembers.
+struct RememberedSwitch {
+    QString text;
+    const char* keys = "";
+    WindowSettings::Key setting;
+    bool isOnAtFirst = false;
+};
+
+QAction* addRememberedSwitch(MenuBuilder& menu, WindowSettings& settings, const RememberedSwitch& option,
+                             const std::function<void(bool)>& apply) {
+    QAction* action = menu.add(option.text, option.keys, [&settings, setting = option.setting, apply](bool on) {
+        settings.setValue(setting, on);
+        apply(on);
+    });
+    const QVariant saved = settings.value(option.setting);
+    action->setCheckable(true);
+    action->setChecked(saved.isValid() ? saved.toBool() : option.isOnAtFirst);
+    apply(action->isChecked());
+    return action;
+}
+
+void addReadingSwitches(MenuBuilder& menu, MainWindow& window) {
+    using Setting = WindowSettings::Key;
+    WindowSettings& settings = window.settings();
+    LivePressure* pressure = &window.document().pressure;
+    ListingPanel* sass = window.panels().sass;
+    EditorPane* pane = &window.editorPane();
+
+    addRememberedSwitch(menu, settings,
+                        {.text = MainWindow::tr("&Live registers"),
+                         .keys = "Ctrl+Shift+R",
+                         .setting = Setting::liveRegisters,
+                         .isOnAtFirst = true},
+                        [pressure](bool on) { pressure->setEnabled(on); });
+    QAction* controlBits = addRememberedSwitch(
+        menu, settings,
+        {.text = MainWindow::tr("&Control bits"), .keys = "Ctrl+Shift+K", .setting = Setting::controlBits},
+        [sass](bool on) { sass->showControlBits(on); });
+    sass->addSwitch(controlBits);
+    addRememberedSwitch(menu, settings,
+                        {.text = MainWindow::tr("Figures in the editor's &margin"),
+                         .setting = Setting::costMargin,
+                         .isOnAtFirst = true},
+                        [pane](bool on) { pane->showCostMargin(on); });
+    addRememberedSwitch(
+        menu, settings, {.text = MainWindow::tr("W&rap long lines"), .keys = "Alt+Z", .setting = Setting::wrapLines},
+        [pane](bool on) { pane->editor().setWrapMode(on ? QsciScintilla::WrapWord : QsciScintilla::WrapNone); });
+}
+
+}  // namespace
 
 ListingPanel* focusedListing(MainWindow& window) {
     for (ListingPanel* panel : {window.panels().sass, window.panels().ptx}) {
@@ -15,60 +86,22 @@ ListingPanel* focusedListing(MainWindow& window) {
 }
 
 void addReadMenu(MainWindow& window) {
-    QMenu& menu = *window.menuBar()->addMenu(MainWindow::tr("&Read"));
-    Panels* panels = &window.panels();
-    LivePressure* pressure = &window.document().pressure;
-    const auto add = [&](const QString& text, const char* keys, const auto& slot) {
-        return addCommand(menu, window, text, keys, slot);
-    };
-    const auto guide = [&window, panels](void (ListingGuide::*step)()) {
-        return [&window, panels, step] {
-            ListingPanel* focused = focusedListing(window);
-            ListingPanel* inFront = panels->sass->visibleRegion().isEmpty() ? panels->ptx : panels->sass;
-            ((focused != nullptr ? focused : inFront)->guide().*step)();
-        };
-    };
-    add(MainWindow::tr("Next &finding"), "F9", [panels] { panels->findings->goToNext(); });
-    add(MainWindow::tr("Next &peak of live registers"), "F7",
-        [panels] { panels->sass->goToPeak(ListingGuide::Direction::next); });
-    add(MainWindow::tr("Pre&vious peak"), "Shift+F7",
-        [panels] { panels->sass->goToPeak(ListingGuide::Direction::previous); });
-    menu.addSeparator();
-    add(MainWindow::tr("Follow the &branch or #include"), "F12",
-        [&window, inListing = guide(&ListingGuide::followBranch)] {
-            EditorPane& pane = window.editorPane();
-            pane.isAncestorOf(window.focusWidget()) ? pane.follow(pane.editor().currentLine()) : inListing();
-        });
-    add(MainWindow::tr("Go to what it &waits for"), "Shift+F12", guide(&ListingGuide::followWait));
-    add(MainWindow::tr("B&ack"), "Alt+Left", guide(&ListingGuide::goBack));
-    add(MainWindow::tr("F&orward"), "Alt+Right", guide(&ListingGuide::goForward));
-    menu.addSeparator();
+    MenuBuilder menu(window, MainWindow::tr("&Read"));
+    ListingPanel* sass = window.panels().sass;
+    menu.add(MainWindow::tr("Next &finding"), "F9", [&window] { window.panels().findings->goToNext(); });
+    menu.add(MainWindow::tr("Next &peak of live registers"), "F7",
+             [sass] { sass->goToPeak(ListingGuide::Direction::next); });
+    menu.add(MainWindow::tr("Pre&vious peak"), "Shift+F7",
+             [sass] { sass->goToPeak(ListingGuide::Direction::previous); });
 
-    enum class Initially : std::uint8_t { off, on };
-    const auto addSwitch = [&](const QString& text, const char* keys, WindowSettings::Key key, Initially initially,
-                               const auto& apply) {
-        WindowSettings* settings = &window.settings();
-        QAction* action = add(text, keys, [settings, key, apply](bool on) {
-            settings->setValue(key, on);
-            apply(on);
-        });
-        const QVariant saved = settings->value(key);
-        action->setCheckable(true);
-        action->setChecked(saved.isValid() ? saved.toBool() : initially == Initially::on);
-        apply(action->isChecked());
-        return action;
-    };
-    using Key = WindowSettings::Key;
-    addSwitch(MainWindow::tr("&Live registers"), "Ctrl+Shift+R", Key::liveRegisters, Initially::on,
-              [pressure](bool on) { pressure->setEnabled(on); });
-    panels->sass->addSwitch(addSwitch(MainWindow::tr("&Control bits"), "Ctrl+Shift+K", Key::controlBits, Initially::off,
-                                      [panels](bool on) { panels->sass->showControlBits(on); }));
-    addSwitch(MainWindow::tr("Figures in the editor's &margin"), "", Key::costMargin, Initially::on,
-              [pane = &window.editorPane()](bool on) { pane->showCostMargin(on); });
-    addSwitch(MainWindow::tr("W&rap long lines"), "Alt+Z", Key::wrapLines, Initially::off,
-              [editor = &window.editorPane().editor()](bool on) {
-                  editor->setWrapMode(on ? QsciScintilla::WrapWord : QsciScintilla::WrapNone);
-              });
+    menu.addSeparator();
+    menu.add(MainWindow::tr("Follow the &branch or #include"), "F12", [&window] { followBranchOrInclude(window); });
+    menu.add(MainWindow::tr("Go to what it &waits for"), "Shift+F12", [&window] { currentGuide(window).followWait(); });
+    menu.add(MainWindow::tr("B&ack"), "Alt+Left", [&window] { currentGuide(window).goBack(); });
+    menu.add(MainWindow::tr("F&orward"), "Alt+Right", [&window] { currentGuide(window).goForward(); });
+
+    menu.addSeparator();
+    addReadingSwitches(menu, window);
 }
 
 }  // namespace warpbench::gui

@@ -1,22 +1,26 @@
 #include "shell/status_bar.hpp"
 
-#include "report/text_report.hpp"
+#include "document/machine.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
+#include "panels/editor/code_editor.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/strings.hpp"
 
 namespace warpbench::gui {
 namespace {
 
-QString fileText(const SourceFile& source) {
+QString activeFileText(const SourceFile& source) {
     if (source.isUntitled() && source.activeTab() == 0)
         return StatusBar::tr("%1 (not saved to a file yet)").arg(source.name());
     if (source.active().isReadOnly) return StatusBar::tr("%1 (read only)").arg(pathText(source.active().path));
     const Encoding encoding = source.active().content.encoding;
-    return pathText(source.active().path) +
-           (encoding == Encoding::utf8 ? QString() : "  (" + toQt(to_string(encoding)) + ')');
+    if (encoding == Encoding::utf8) return pathText(source.active().path);
+    return pathText(source.active().path) + "  (" + toQt(to_string(encoding)) + ')';
 }
 
-QString toolsText(const Build& build) {
+QString compilerVersionsText(const Build& build) {
     QStringList parts;
     for (const auto& tool : build.tools) {
         if (tool.name == "nvcc" || tool.name == "ptxas") parts << toQt(tool.name + ' ' + tool.version);
@@ -24,9 +28,28 @@ QString toolsText(const Build& build) {
     return parts.join(", ");
 }
 
+void showGpuState(Label& label, const Machine& machine) {
+    const GpuChoice& choice = machine.gpuChoice();
+    const QString place = choice.connection.is_local() ? QString() : toQt(choice.name()) + ": ";
+    if (!machine.gpu()) {
+        label.setText(place + StatusBar::tr("Looking for a GPU\u2026"));
+        return;
+    }
+
+    const Result<Gpu>& found = *machine.gpu();
+    if (found) {
+        label.setText(place + toQt(fmt::format("{} ({})", found->name, found->target.name())));
+        label.setToolTip(plainTooltip(toQt(found->describe())));
+    } else {
+        label.setText(place + StatusBar::tr("No GPU"));
+        label.setToolTip(plainTooltip(sentence(found.error().message)));
+    }
+}
+
 }  // namespace
 
-StatusBar::StatusBar(const Document& document, const CodeEditor& editor) {
+StatusBar::StatusBar(const SourceFile& source, const Machine& machine, const LiveBuild& builds,
+                     const CodeEditor& editor) {
     setSizeGripEnabled(false);
     auto* file = new ElidedLabel;
     auto* cursor = new Label;
@@ -35,33 +58,21 @@ StatusBar::StatusBar(const Document& document, const CodeEditor& editor) {
     addWidget(file, 1);
     for (Label* label : {cursor, tools, gpu}) addPermanentWidget(label);
 
-    connect(&document.source, &SourceFile::stateChanged, this,
-            [file, &document] { file->setText(fileText(document.source)); });
+    connect(&source, &SourceFile::stateChanged, this, [file, &source] { file->setText(activeFileText(source)); });
     connect(&editor, &QsciScintilla::cursorPositionChanged, this, [cursor](int line, int column) {
         cursor->setText(tr("Line %1, column %2").arg(line + 1).arg(column + 1));
     });
-    for (const auto signal : {&SourceFile::opened, &SourceFile::activeChanged}) {
-        connect(&document.source, signal, this, [cursor, source = &document.source] {
-            cursor->setVisible(!source->snapshot().is_compiled || source->activeTab() != 0);
-        });
-    }
-    connect(&document.builds, &LiveBuild::shownChanged, this, [tools, &document] {
-        const auto& build = document.builds.shown();
-        tools->setText(build ? toolsText(*build) : QString());
+    const auto showCursorIfText = [cursor, &source] {
+        cursor->setVisible(source.snapshot().traits().is_source || source.activeTab() != 0);
+    };
+    connect(&source, &SourceFile::opened, this, showCursorIfText);
+    connect(&source, &SourceFile::activeChanged, this, showCursorIfText);
+    connect(&builds, &LiveBuild::shownChanged, this, [tools, &builds] {
+        const auto& build = builds.shown();
+        tools->setText(build ? compilerVersionsText(*build) : QString());
         tools->setToolTip(build ? plainTooltip(toQt(tools_text(build->tools)).trimmed()) : QString());
     });
-    connect(&document.machine, &Machine::gpuChanged, this, [gpu, &document] {
-        const QString place = document.machine.gpuChoice().connection.is_local()
-                                  ? QString()
-                                  : toQt(document.machine.gpuChoice().name()) + ": ";
-        if (!document.machine.gpu()) {
-            gpu->setText(place + tr("Looking for a GPU\u2026"));
-            return;
-        }
-        const Result<Gpu>& found = *document.machine.gpu();
-        gpu->setText(place + (found ? toQt(fmt::format("{} ({})", found->name, found->target.name())) : tr("No GPU")));
-        gpu->setToolTip(plainTooltip(found ? toQt(found->describe()) : sentence(found.error().message)));
-    });
+    connect(&machine, &Machine::gpuChanged, this, [gpu, &machine] { showGpuState(*gpu, machine); });
 }
 
 }  // namespace warpbench::gui

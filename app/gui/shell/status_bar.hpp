@@ -1,18 +1,20 @@
 #pragma once
 
-#include "document/document.hpp"
-#include "editor/code_editor.hpp"
-
 #include <QStatusBar>
 
 namespace warpbench::gui {
 
-/// The file, the cursor, the tools behind the shown build, and the GPU.
+class CodeEditor;
+class LiveBuild;
+class Machine;
+class SourceFile;
+
+/// Shows the file, the cursor, the tools behind the shown build, and the GPU.
 class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(const Document& document, const CodeEditor& editor);
+    StatusBar(const SourceFile& source, const Machine& machine, const LiveBuild& builds, const CodeEditor& editor);
 };
 
 }  // namespace warpbench::gui

@@ -8,10 +8,10 @@
 namespace warpbench::gui {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int windowSettingsVersion = 1;
 constexpr int maxRecentFiles = 10;
 
-const char* nameOf(WindowSettings::Key key) {
+const char* storedNameOf(WindowSettings::Key key) {
     static constexpr std::array names{"theme",        "zoom",        "geometry", "docks",      "recent_files",
                                       "toolkit",      "target",      "flags",    "flags_file", "live_registers",
                                       "control_bits", "cost_margin", "gpu",      "wrap_lines"};
@@ -21,7 +21,7 @@ const char* nameOf(WindowSettings::Key key) {
 }  // namespace
 
 WindowSettings::WindowSettings() : store_(pathText(config_folder() / "window.ini"), QSettings::IniFormat) {
-    if (const int version = store_.value("version").toInt(); version > formatVersion) {
+    if (const int version = store_.value("version").toInt(); version > windowSettingsVersion) {
         refusal_ = QObject::tr(
                        "%1 has version %2, which is newer than this Warpbench. It is left alone, so the layout and "
                        "recent files will not be remembered.")
@@ -31,13 +31,13 @@ WindowSettings::WindowSettings() : store_(pathText(config_folder() / "window.ini
 }
 
 QVariant WindowSettings::value(Key key) const {
-    return refusal_.isEmpty() ? store_.value(nameOf(key)) : QVariant();
+    return refusal_.isEmpty() ? store_.value(storedNameOf(key)) : QVariant();
 }
 
 void WindowSettings::setValue(Key key, const QVariant& value) {
     if (!refusal_.isEmpty()) return;
-    store_.setValue("version", formatVersion);
-    store_.setValue(nameOf(key), value);
+    store_.setValue("version", windowSettingsVersion);
+    store_.setValue(storedNameOf(key), value);
 }
 
 void WindowSettings::addRecentFile(const QString& path) {

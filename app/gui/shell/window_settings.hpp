@@ -34,7 +34,7 @@ public:
     QStringList recentFiles() const { return value(Key::recentFiles).toStringList(); }
     void addRecentFile(const QString& path);
 
-    /// Why nothing is being remembered, if that is so.
+    /// Says why nothing is being remembered. It is empty when the settings are in use.
     const QString& refusal() const { return refusal_; }
 
 private:

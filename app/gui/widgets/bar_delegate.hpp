@@ -8,7 +8,7 @@ namespace warpbench::gui {
 class BarDelegate : public QStyledItemDelegate {
 public:
     static constexpr int shareRole = Qt::UserRole + 100;
-    /// Optional.
+    /// The model may give the bar a colour of its own for this role.
     static constexpr int colorRole = shareRole + 1;
 
     using QStyledItemDelegate::QStyledItemDelegate;

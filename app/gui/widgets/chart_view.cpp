@@ -27,7 +27,8 @@ ChartView::ChartView(const QString& name, QValueAxis* across, QValueAxis* up) : 
 
 /// Charts show their tooltips as the mouse moves. The scene has none, and would hide them a moment later.
 bool ChartView::viewportEvent(QEvent* event) {
-    return event->type() == QEvent::ToolTip || QChartView::viewportEvent(event);
+    if (event->type() == QEvent::ToolTip) return true;
+    return QChartView::viewportEvent(event);
 }
 
 void ChartView::addSeries(std::initializer_list<QAbstractSeries*> all) {
@@ -45,19 +46,19 @@ void ChartView::setTicks(QValueAxis& axis, const Axis& ticks) {
 }
 
 void ChartView::applyTheme() {
-    const Theme& t = theme();
-    setBackgroundBrush(t.base);
-    chart()->setBackgroundBrush(t.base);
+    const Theme& colors = theme();
+    setBackgroundBrush(colors.base);
+    chart()->setBackgroundBrush(colors.base);
     chart()->setBackgroundPen(Qt::NoPen);
     QFont small = font();
     small.setPointSizeF(small.pointSizeF() * 0.88);
     for (QValueAxis* axis : {across_, up_}) {
-        axis->setLabelsColor(t.muted);
+        axis->setLabelsColor(colors.muted);
         axis->setLabelsFont(small);
-        axis->setTitleBrush(t.muted);
+        axis->setTitleBrush(colors.muted);
         axis->setTitleFont(small);
-        axis->setGridLineColor(t.raised);
-        axis->setLinePenColor(t.border);
+        axis->setGridLineColor(colors.raised);
+        axis->setLinePenColor(colors.border);
         axis->setTruncateLabels(false);
     }
 }

@@ -7,7 +7,7 @@
 namespace warpbench::gui {
 namespace {
 
-/// A child of the application, so that it goes while fonts still exist.
+/// The cache is a child of the application, so that it is destroyed while fonts still exist.
 struct ShapedWords : QObject {
     using QObject::QObject;
 

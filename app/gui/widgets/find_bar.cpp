@@ -1,6 +1,7 @@
 #include "widgets/find_bar.hpp"
 
 #include <QGridLayout>
+#include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QPushButton>
@@ -9,7 +10,7 @@
 namespace warpbench::gui {
 namespace {
 
-QLineEdit* makeField(const QString& name) {
+QLineEdit* makeFindField(const QString& name) {
     auto* field = new QLineEdit;
     field->setPlaceholderText(name);
     field->setAccessibleName(name);
@@ -21,8 +22,8 @@ QLineEdit* makeField(const QString& name) {
 FindBar::FindBar(Searchable& target, QWidget* view)
     : target_(target),
       view_(view),
-      text_(makeField(tr("Find"))),
-      replacement_(makeField(tr("Replace with"))),
+      text_(makeFindField(tr("Find"))),
+      replacement_(makeFindField(tr("Replace with"))),
       replaceButtons_(makeReplaceButtons()),
       matchCase_(addOption("Aa", tr("Match case"))),
       wholeWord_(addOption("W", tr("Whole word"))),
@@ -109,8 +110,8 @@ void FindBar::recount() {
 }
 
 bool FindBar::eventFilter(QObject* /*watched*/, QEvent* event) {
-    if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape && !isHidden())
-        dismiss();
+    if (event->type() != QEvent::KeyPress || isHidden()) return false;
+    if (static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) dismiss();
     return false;
 }
 

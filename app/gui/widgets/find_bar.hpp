@@ -9,7 +9,7 @@ class QLineEdit;
 
 namespace warpbench::gui {
 
-/// Find, and replace where the view can, as a bar above that view.
+/// A bar above a view for finding text, and for replacing it where the view allows that.
 class FindBar : public QFrame {
     Q_OBJECT
 
@@ -20,7 +20,7 @@ public:
     void openFind();
     void openReplace();
     void step(SearchStep step);
-    /// The view's text has changed.
+    /// Counts the matches again, after the view's text has changed.
     void recount();
     void showResult(SearchResult result);
     SearchQuery query() const;

@@ -7,7 +7,8 @@ class QPainter;
 
 namespace warpbench::gui {
 
-/// A share of all samples, on a ground that is hotter the nearer they come to the `most` of any such cell.
+/// Paints `samples` as a share of `all`. The ground is hotter the nearer they come to `most`, the largest count in any
+/// such cell.
 void paintHeatCell(QPainter& painter, const QRectF& cell, std::uint64_t samples, std::uint64_t most, std::uint64_t all);
 
 }  // namespace warpbench::gui

@@ -40,8 +40,9 @@ QIcon icon(const QString& name, QColor Theme::* color) {
 }
 
 QIcon icon(Severity severity) {
-    const auto color = severity == Severity::error ? &Theme::error
-                                                   : (severity == Severity::warning ? &Theme::warning : &Theme::change);
+    QColor Theme::* color = &Theme::change;
+    if (severity == Severity::error) color = &Theme::error;
+    if (severity == Severity::warning) color = &Theme::warning;
     return icon(toQt(to_string(severity)), color);
 }
 

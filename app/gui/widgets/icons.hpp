@@ -6,11 +6,11 @@
 
 namespace warpbench::gui {
 
-/// resources/icons/NAME.svg in a colour of the theme, whichever theme is current when it is painted.
+/// Returns resources/icons/NAME.svg in a colour of whichever theme is current when the icon is painted.
 QIcon icon(const QString& name, QColor Theme::* color = &Theme::muted);
 QIcon icon(Severity severity);
 
-/// A shape of its own for a warning, to tell it from the compiler's.
+/// Returns the icon of a finding. A warning has a shape of its own, to tell it from the compiler's warnings.
 QIcon findingIcon(Severity severity);
 
 }  // namespace warpbench::gui

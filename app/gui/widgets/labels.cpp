@@ -29,7 +29,7 @@ void Label::setTone(Tone tone) {
 }
 
 void Label::emphasize(double scale, QFont::Weight weight) {
-    // Through a style sheet, because a change of tone or theme would undo setFont.
+    // The font is set through a style sheet, because a change of tone or theme would undo setFont.
     setStyleSheet(QStringLiteral("QLabel { font-size: %1pt; font-weight: %2; }")
                       .arg(QApplication::font().pointSizeF() * scale)
                       .arg(weight));

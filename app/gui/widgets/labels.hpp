@@ -31,7 +31,7 @@ protected:
     void paintEvent(QPaintEvent* event) override;
 };
 
-/// A flat button with an icon. `name` is its tooltip and its accessible name.
+/// Makes a flat button with an icon. `name` is its tooltip and its accessible name.
 QToolButton* iconButton(const QString& iconName, const QString& name);
 
 }  // namespace warpbench::gui

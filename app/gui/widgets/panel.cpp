@@ -58,7 +58,7 @@ QWidget* Panel::makeEmptyState() {
     column->addWidget(offerButton_, 0, Qt::AlignCenter);
     column->addStretch();
     connect(offerButton_, &QPushButton::clicked, this, [this] {
-        // A copy, because acting may replace the offer.
+        // The function is copied, because acting may replace the offer.
         const auto act = offer_.act;
         act();
     });
@@ -78,7 +78,11 @@ void Panel::setTabbed(bool tabbed) {
 void Panel::reveal() {
     show();
     raise();
-    (body_->currentIndex() == contentPage ? body_->currentWidget() : offerButton_)->setFocus();
+    if (body_->currentIndex() == contentPage) {
+        body_->currentWidget()->setFocus();
+    } else {
+        offerButton_->setFocus();
+    }
 }
 
 QString Panel::emptyReason() const {

@@ -23,14 +23,14 @@ class Panel : public QDockWidget {
     Q_OBJECT
 
 public:
-    /// `name` identifies it in the saved layout, and must not change between releases.
+    /// `name` identifies the panel in the saved layout, and must not change between releases.
     Panel(const QString& name, const QString& title);
 
     /// Shows the title only where no tab does.
     void setTabbed(bool tabbed);
-    /// Brings it to the front and gives it the keyboard.
+    /// Brings the panel to the front and gives it the keyboard.
     void reveal();
-    /// Why it is empty; nothing while it shows its content.
+    /// Says why the panel is empty. The text is empty while the panel shows its content.
     QString emptyReason() const;
 
 protected:

@@ -5,6 +5,12 @@
 #include "widgets/theme.hpp"
 
 namespace warpbench::gui {
+namespace {
+
+constexpr int textCellAlignment = (Qt::AlignLeft | Qt::AlignVCenter).toInt();
+constexpr int figureCellAlignment = (Qt::AlignRight | Qt::AlignVCenter).toInt();
+
+}  // namespace
 
 RowsModel::RowsModel(QStringList titles, int textColumns, QObject* parent)
     : QAbstractTableModel(parent), titles_(std::move(titles)), textColumns_(textColumns) {}
@@ -24,21 +30,18 @@ int RowsModel::columnCount(const QModelIndex& parent) const {
     return parent.isValid() ? 0 : static_cast<int>(titles_.size());
 }
 
-QVariant RowsModel::alignment(int column) const {
-    return static_cast<int>((column < textColumns_ ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
-}
-
 QVariant RowsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
     const Cell& cell = rows_.at(static_cast<std::size_t>(index.row())).at(static_cast<std::size_t>(index.column()));
+    const bool isText = cell.isText || isTextColumn(index.column());
     switch (role) {
         case Qt::DisplayRole:
             return cell.text;
         case Qt::ToolTipRole:
             if (!cell.help.isEmpty()) return plainTooltip(cell.help);
-            return index.column() < textColumns_ || cell.isText ? plainTooltip(cell.text) : QVariant();
+            return isText ? plainTooltip(cell.text) : QVariant();
         case Qt::TextAlignmentRole:
-            return alignment(cell.isText ? -1 : index.column());
+            return isText ? textCellAlignment : figureCellAlignment;
         case Qt::ForegroundRole:
             return cell.quiet ? theme().muted : theme().text;
         case BarDelegate::shareRole:
@@ -52,11 +55,13 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
 
 QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal) return {};
-    if (role == Qt::TextAlignmentRole) return alignment(section);
-    // The style sheet measures a title a little too short.
-    return role == Qt::DisplayRole
-               ? (section < textColumns_ ? titles_.value(section) + ' ' : ' ' + titles_.value(section))
-               : QVariant();
+    const bool isText = isTextColumn(section);
+    if (role == Qt::TextAlignmentRole) return isText ? textCellAlignment : figureCellAlignment;
+    if (role != Qt::DisplayRole) return {};
+
+    // The style sheet measures a title a little too short, so it gets a space on its loose side.
+    const QString title = titles_.value(section);
+    return isText ? QString(title + ' ') : QString(' ' + title);
 }
 
 }  // namespace warpbench::gui

@@ -2,6 +2,8 @@
 
 #include <QAbstractTableModel>
 #include <QColor>
+#include <QStringList>
+#include <optional>
 #include <vector>
 
 namespace warpbench::gui {
@@ -15,11 +17,11 @@ public:
 
     struct Cell {
         QString text{};
-        std::optional<double> order{};  ///< for sorting; unset sorts by the text
-        double share = 0;               ///< of the bar under it
+        std::optional<double> order{};  ///< The key for sorting. Without it, the text is the key.
+        double share = 0;               ///< The length of the bar under the text, from 0 to 1.
         bool quiet = false;
-        bool isText = false;  ///< though it is not in one of the first columns
-        QString help{};       ///< in place of the text as its tooltip
+        bool isText = false;  ///< It counts as text even outside the text columns.
+        QString help{};       ///< The tooltip, in place of the text.
     };
 
     /// The first `textColumns` are aligned left, and the rest right.
@@ -33,7 +35,7 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
-    QVariant alignment(int column) const;
+    bool isTextColumn(int column) const { return column < textColumns_; }
 
     QStringList titles_;
     int textColumns_;

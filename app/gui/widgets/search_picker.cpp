@@ -9,13 +9,14 @@
 #include <QScreen>
 #include <QSortFilterProxyModel>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
 constexpr int mostWithoutSearch = 12;
 
-/// The arrow keys and Enter work on the list while the typing goes on here.
+/// A text field that passes the arrow and page keys on to a list.
 class SearchField : public QLineEdit {
 public:
     explicit SearchField(QListView& list) : list_(list) {}

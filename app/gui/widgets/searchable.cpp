@@ -7,14 +7,16 @@ std::optional<QRegularExpression> SearchQuery::expression() const {
     if (wholeWord) pattern = QStringLiteral("(?<!\\w)(?:%1)(?!\\w)").arg(pattern);
     QRegularExpression::PatternOptions options = QRegularExpression::MultilineOption;
     options.setFlag(QRegularExpression::CaseInsensitiveOption, !matchCase);
-    // So that $ also matches before a CRLF.
-    const QRegularExpression compiled("(*ANYCRLF)" + pattern, options);
-    return text.isEmpty() || !compiled.isValid() ? std::nullopt : std::optional(compiled);
+    // The prefix lets $ match before a CRLF too.
+    QRegularExpression compiled("(*ANYCRLF)" + pattern, options);
+    if (text.isEmpty() || !compiled.isValid()) return std::nullopt;
+    return compiled;
 }
 
 int matchAfterStep(int before, bool atMatch, int total, SearchStep step) {
     if (step == SearchStep::previous) return (before + total - 1) % total;
-    return (before + (step == SearchStep::next && atMatch ? 1 : 0)) % total;
+    if (step == SearchStep::next && atMatch) return (before + 1) % total;
+    return before % total;
 }
 
 }  // namespace warpbench::gui

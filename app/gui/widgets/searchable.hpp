@@ -13,7 +13,7 @@ struct SearchQuery {
     bool wholeWord = false;
     bool regex = false;
 
-    /// Nothing for a query that is empty or not valid.
+    /// The result is unset for a query that is empty or not valid.
     std::optional<QRegularExpression> expression() const;
 };
 
@@ -21,7 +21,7 @@ struct SearchQuery {
 enum class SearchStep : std::uint8_t { stay, next, previous, recount };
 
 struct SearchResult {
-    int current = 0;  ///< from 1; 0 when there is no match
+    int current = 0;  ///< It counts from 1, and is 0 when there is no match.
     int total = 0;
 };
 
@@ -32,11 +32,12 @@ public:
 
     /// Marks every match and moves to one, wrapping round. An empty query clears the marks.
     virtual SearchResult search(const SearchQuery& query, SearchStep step) = 0;
-    /// What to put in the find bar when it opens.
+    /// Returns the text to put in the find bar when it opens.
     virtual QString searchSeed() const { return {}; }
 };
 
-/// Which of `total` matches a step leads to, given how many lie before the current place and whether one is at it.
+/// Returns the index of the match that a step leads to, given how many of the `total` matches lie before the current
+/// place and whether one is at it.
 int matchAfterStep(int before, bool atMatch, int total, SearchStep step);
 
 }  // namespace warpbench::gui

@@ -5,6 +5,7 @@
 namespace warpbench::gui {
 
 QString sentence(std::string_view message) {
+    // Only these first words get a capital, since any other may be a name.
     static const QStringList words =
         QStringLiteral(
             "a all an another argument bank block cannot cap choose connection could denormal dropping findings float "
@@ -24,7 +25,7 @@ QString plainTooltip(const QString& text) {
 }
 
 std::vector<std::string> splitAssignments(const QString& text) {
-    // Before each NAME=, so that a value may hold spaces and commas.
+    // The text is split only before each NAME=, so that a value may hold spaces and commas.
     static const QRegularExpression separator(R"([\s,;]+(?=\w+\s*=))");
     std::vector<std::string> assignments;
     for (const QString& part : text.trimmed().split(separator, Qt::SkipEmptyParts))

@@ -17,34 +17,34 @@ namespace {
 constexpr int normalPointSize = 10;
 
 Theme readTheme(const QJsonObject& colors) {
-    const auto c = [&colors](const char* name) { return QColor(colors[QLatin1String(name)].toString()); };
-    Theme read{.window = c("window"),
-               .base = c("base"),
-               .raised = c("raised"),
-               .border = c("border"),
-               .text = c("text"),
-               .bright = c("bright"),
-               .muted = c("muted"),
-               .faint = c("faint"),
-               .accent = c("accent"),
-               .onAccent = c("on_accent"),
-               .change = c("change"),
-               .error = c("error"),
-               .warning = c("warning"),
-               .band = c("band"),
-               .selection = c("selection"),
-               .match = c("match"),
-               .keyword = c("keyword"),
-               .type = c("type"),
-               .builtin = c("builtin"),
-               .opcode = c("opcode"),
-               .modifier = c("modifier"),
-               .reg = c("register"),
-               .predicate = c("predicate"),
-               .number = c("number"),
-               .string = c("string"),
-               .comment = c("comment"),
-               .label = c("label")};
+    const auto named = [&colors](const char* name) { return QColor(colors[QLatin1String(name)].toString()); };
+    Theme read{.window = named("window"),
+               .base = named("base"),
+               .raised = named("raised"),
+               .border = named("border"),
+               .text = named("text"),
+               .bright = named("bright"),
+               .muted = named("muted"),
+               .faint = named("faint"),
+               .accent = named("accent"),
+               .onAccent = named("on_accent"),
+               .change = named("change"),
+               .error = named("error"),
+               .warning = named("warning"),
+               .band = named("band"),
+               .selection = named("selection"),
+               .match = named("match"),
+               .keyword = named("keyword"),
+               .type = named("type"),
+               .builtin = named("builtin"),
+               .opcode = named("opcode"),
+               .modifier = named("modifier"),
+               .reg = named("register"),
+               .predicate = named("predicate"),
+               .number = named("number"),
+               .string = named("string"),
+               .comment = named("comment"),
+               .label = named("label")};
     for (std::size_t i = 0; i < read.classes.size(); ++i) {
         read.classes.at(i) =
             QColor(colors["instruction_classes"][toQt(to_string(static_cast<InstructionClass>(i)))].toString());
@@ -52,22 +52,23 @@ Theme readTheme(const QJsonObject& colors) {
     return read;
 }
 
-QPalette paletteFor(const Theme& t) {
-    QPalette palette(t.text, t.raised, t.raised, t.border, t.border, t.text, t.bright, t.base, t.window);
-    palette.setColor(QPalette::AlternateBase, t.window);
-    palette.setColor(QPalette::Highlight, t.selection);
-    palette.setColor(QPalette::HighlightedText, t.bright);
-    palette.setColor(QPalette::PlaceholderText, t.faint);
-    palette.setColor(QPalette::Link, t.change);
+QPalette paletteFor(const Theme& colors) {
+    QPalette palette(colors.text, colors.raised, colors.raised, colors.border, colors.border, colors.text,
+                     colors.bright, colors.base, colors.window);
+    palette.setColor(QPalette::AlternateBase, colors.window);
+    palette.setColor(QPalette::Highlight, colors.selection);
+    palette.setColor(QPalette::HighlightedText, colors.bright);
+    palette.setColor(QPalette::PlaceholderText, colors.faint);
+    palette.setColor(QPalette::Link, colors.change);
     for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::ButtonText}) {
-        palette.setColor(QPalette::Disabled, role, t.faint);
+        palette.setColor(QPalette::Disabled, role, colors.faint);
     }
     return palette;
 }
 
 void applyStyleOnce() {
     QApplication::setStyle(QStringLiteral("Fusion"));
-    // The tarball carries its own.
+    // The tarball carries its own fonts.
     for (const QFileInfo& file : QDir(QApplication::applicationDirPath() + "/fonts").entryInfoList(QDir::Files))
         QFontDatabase::addApplicationFont(file.filePath());
     QFont font = QApplication::font();
@@ -106,7 +107,9 @@ QColor Theme::color(TokenRole role) const {
 }
 
 QColor Theme::color(Severity severity) const {
-    return severity == Severity::error ? error : (severity == Severity::warning ? warning : change);
+    if (severity == Severity::error) return error;
+    if (severity == Severity::warning) return warning;
+    return change;
 }
 
 Appearance& Appearance::instance() {
@@ -154,11 +157,11 @@ QFont Appearance::codeFont() const {
 }
 
 QFont Appearance::fixedFont() {
-    // Once, since asking for the system's font takes milliseconds. Neither of ours has ligatures, which would turn
-    // `<=` and `->` into other signs.
+    // The family is chosen once, since asking for the system's font takes milliseconds. Neither of the preferred
+    // families has ligatures, which would turn `<=` and `->` into other signs.
     static const QString family = [] {
-        for (const char* ours : {"Hack", "DejaVu Sans Mono"}) {
-            if (QFontDatabase::hasFamily(ours)) return QString(ours);
+        for (const char* preferred : {"Hack", "DejaVu Sans Mono"}) {
+            if (QFontDatabase::hasFamily(preferred)) return QString(preferred);
         }
         return QFontDatabase::systemFont(QFontDatabase::FixedFont).family();
     }();

@@ -2,7 +2,7 @@
 
 #include "analysis/opcode_table.hpp"
 #include "model/diagnostic.hpp"
-#include "parse/tokens.hpp"
+#include "parse/listing/tokens.hpp"
 
 #include <QColor>
 #include <QFont>
@@ -17,7 +17,7 @@ struct Theme {
     QColor window, base, raised, border;
     QColor text, bright, muted, faint;
     QColor accent, onAccent, change, error, warning;
-    QColor band;  ///< behind the source line and the listing rows that belong together
+    QColor band;  ///< It lies behind the source line and the listing rows that belong together.
     QColor selection, match;
     QColor keyword, type, builtin, opcode, modifier, reg, predicate, number, string, comment, label;
 
@@ -35,16 +35,16 @@ class Appearance : public QObject {
 public:
     static Appearance& instance();
 
-    /// "dark" or "light".
+    /// The name is "dark" or "light". Any other means "dark".
     void setTheme(const QString& name);
     const QString& themeName() const { return themeName_; }
     const Theme& theme() const { return theme_; }
 
-    /// In points above the normal size.
+    /// The zoom is in points above the normal size.
     void setZoom(int zoom);
     int zoom() const { return zoom_; }
     QFont codeFont() const;
-    /// For fields and tables, which do not zoom.
+    /// Returns the font of code for fields and tables, which do not zoom.
     static QFont fixedFont();
 
 signals:

@@ -1,4 +1,4 @@
-#include "compile/build_cache.hpp"
+#include "compile/cache/build_cache.hpp"
 
 #include "support/hash.hpp"
 
@@ -15,8 +15,6 @@ namespace warpbench {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTemplate, name, parameters, file, line)
 
 namespace {
-
-using nlohmann::json;
 
 constexpr std::string_view entry_format = "build 3";
 
@@ -39,12 +37,17 @@ std::string key_for(const BuildInputs& inputs) {
     return key.add("tools", tools_key(inputs)).key();
 }
 
+struct StampedHash {
+    std::string stamp;
+    std::string hash;
+};
+
 /// Every build reads the same hundreds of headers, so their hashes are kept while the files are untouched.
 std::string content_hash(const fs::path& file) {
     // A file that was written within a tick of the file system's clock could be written again with the same times.
     constexpr std::chrono::seconds tick{2};
     static std::mutex mutex;
-    static std::unordered_map<std::string, std::pair<std::string, std::string>> known;
+    static std::unordered_map<std::string, StampedHash> known;
     const auto state = file_state(file);
     if (!state) return "absent";
     const std::string& stamp = state->stamp;
@@ -52,7 +55,7 @@ std::string content_hash(const fs::path& file) {
     {
         const std::scoped_lock lock(mutex);
         const auto found = known.find(file.native());
-        if (found != known.end() && found->second.first == stamp) return found->second.second;
+        if (found != known.end() && found->second.stamp == stamp) return found->second.hash;
     }
     const auto bytes = read_file(file);
     std::string hash = bytes ? hash_of(*bytes) : "absent";
@@ -84,6 +87,7 @@ std::string tools_key(const BuildInputs& inputs) {
 CachedBuild::CachedBuild(const DiskCache& cache, const BuildInputs& inputs) : cache_(cache), key_(key_for(inputs)) {}
 
 std::optional<CompilerOutput> CachedBuild::load() const {
+    using nlohmann::json;
     const auto bytes = cache_.load(key_);
     if (!bytes) return std::nullopt;
     try {
@@ -102,15 +106,18 @@ std::optional<CompilerOutput> CachedBuild::load() const {
 }
 
 void CachedBuild::store(const CompilerOutput& output, const UserFiles& files, FileTime compile_start) const {
+    using nlohmann::json;
     if (output.cubin.empty() || files.uses_clock) return;
     std::set<fs::path> paths(output.headers.begin(), output.headers.end());
     for (const auto& [path, content] : files.read) paths.insert(path);
     json hashes = json::object();
     for (const auto& path : paths) {
-        // Hash first: if the file is still old after that, the hash is of what the compiler read.
+        // The hash is taken first. If the file is still old after that, the hash is of what the compiler read.
         hashes[path.string()] = content_hash(path);
         const auto changed = last_change(path);
-        if (!changed || (*changed >= compile_start && *changed <= file_time_now() + std::chrono::seconds(2))) return;
+        if (!changed) return;
+        // A time well in the future comes from a wrong clock, and not from an edit during the compile.
+        if (*changed >= compile_start && *changed <= file_time_now() + std::chrono::seconds(2)) return;
     }
     for (const auto& path : files.absent) hashes[path.string()] = "absent";
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "compile/build_inputs.hpp"
-#include "compile/compiler_output.hpp"
-#include "compile/disk_cache.hpp"
+#include "compile/cache/disk_cache.hpp"
+#include "compile/steps/compiler_output.hpp"
 
 namespace warpbench {
 
-/// Changes with any program or variable that takes part in a build.
+/// Returns a key that changes with any program or environment variable that takes part in a build.
 std::string tools_key(const BuildInputs& inputs);
 
 /// The compiler's output for one set of inputs. The key covers text, path, flags, tools and environment; the entry

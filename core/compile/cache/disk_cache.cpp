@@ -1,9 +1,11 @@
-#include "compile/disk_cache.hpp"
+#include "compile/cache/disk_cache.hpp"
 
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <tuple>
 
 namespace warpbench {
 namespace {
@@ -11,11 +13,12 @@ namespace {
 // Entries are spread over a folder for each first hex digit, so that a store scans only one of them.
 constexpr std::uint64_t shard_count = 16;
 
-std::string seal(const std::string& key, std::string_view bytes) {
+/// Returns the first line of an entry, by which a damaged or misplaced one is recognised.
+std::string entry_seal(const std::string& key, std::string_view bytes) {
     return fmt::format("{} {}\n", key, hash_of(bytes));
 }
 
-void evict(const fs::path& shard, std::uint64_t capacity) {
+void evict_oldest(const fs::path& shard, std::uint64_t capacity) {
     std::vector<std::tuple<fs::file_time_type, std::uint64_t, fs::path>> entries;
     for (const auto& path : list_folder(shard)) {
         std::error_code error;
@@ -42,17 +45,18 @@ std::optional<std::string> DiskCache::load(const std::string& key) const {
     auto content = read_file(entry_path(key));
     if (!content) return std::nullopt;
     const auto bytes = after(*content, "\n");
-    if (!content->starts_with(seal(key, bytes))) return std::nullopt;
+    if (!content->starts_with(entry_seal(key, bytes))) return std::nullopt;
     std::error_code ignored;
     fs::last_write_time(entry_path(key), fs::file_time_type::clock::now(), ignored);
-    return std::move(content->erase(0, content->size() - bytes.size()));
+    content->erase(0, content->size() - bytes.size());
+    return std::move(*content);
 }
 
 void DiskCache::store(const std::string& key, std::string_view bytes) const {
     const fs::path path = entry_path(key);
     if (bytes.size() > capacity_ / 4 || !make_folder(path.parent_path())) return;
-    if (write_file(path, seal(key, bytes).append(bytes), Durability::disposable)) {
-        evict(path.parent_path(), capacity_ / shard_count);
+    if (write_file(path, entry_seal(key, bytes).append(bytes), Durability::disposable)) {
+        evict_oldest(path.parent_path(), capacity_ / shard_count);
     }
 }
 

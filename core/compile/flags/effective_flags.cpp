@@ -1,4 +1,4 @@
-#include "compile/effective_flags.hpp"
+#include "compile/flags/effective_flags.hpp"
 
 #include "support/environment.hpp"
 #include "support/shell_words.hpp"
@@ -9,7 +9,7 @@
 namespace warpbench {
 namespace {
 
-/// The compute_NN that the flags would have the target's code made from; empty when they name none.
+/// Returns the NN of the compute_NN that the flags make the target's code from, or an empty string if they name none.
 std::string virtual_target_for(std::span<const Flag> flags, Target target) {
     const auto compute_in = [](const Flag& flag) {
         auto rest = after(*flag.value, flag.name == "-gencode" ? "arch=compute_" : "compute_");
@@ -26,7 +26,7 @@ std::string virtual_target_for(std::span<const Flag> flags, Target target) {
 
 Result<std::vector<std::string>> words_of_variable(const char* name, std::vector<Diagnostic>& notes) {
     const auto text = environment_variable(name).value_or("");
-    // nvcc would take their paths from the current folder.
+    // nvcc would resolve the paths in these flags from the current folder.
     auto words = split_shell_words(text)
                      .and_then([](const auto& split) { return read_flags(split, absolute_path(".")); })
                      .map(to_words);
@@ -62,8 +62,11 @@ Result<EffectiveFlags> effective_flags(const Config& config, const fs::path& sou
         // The resource report is always asked for.
         if (flag.name == "-res-usage" || (flag.role == FlagRole::target && named.size() == 1)) continue;
         if (std::ranges::count(targets_in({&flag, 1}), config.target) > 0) continue;
-        const bool drop = flag.role == FlagRole::no_effect || flag.role == FlagRole::target;
-        (drop ? dropped : result.flags).push_back(std::move(flag));
+        if (flag.role == FlagRole::no_effect || flag.role == FlagRole::target) {
+            dropped.push_back(std::move(flag));
+        } else {
+            result.flags.push_back(std::move(flag));
+        }
     }
     if (!dropped.empty()) {
         result.notes.push_back(

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 #include "model/diagnostic.hpp"
 
 namespace warpbench {

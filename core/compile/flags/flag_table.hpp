@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 
 #include <string_view>
 
@@ -16,7 +16,7 @@ struct FlagSyntax {
     FlagRole role = FlagRole::ordinary;
 };
 
-/// The option that `word` starts with; null for one that is not in the table.
+/// Finds the option that `word` starts with. Returns null when it is not in the table.
 const FlagSyntax* find_flag_syntax(std::string_view word);
 
 }  // namespace warpbench

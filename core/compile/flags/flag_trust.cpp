@@ -1,4 +1,4 @@
-#include "compile/flag_trust.hpp"
+#include "compile/flags/flag_trust.hpp"
 
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
@@ -97,7 +97,7 @@ bool is_ordinary_ptxas_option(std::string_view option) {
     return (name.empty() && parse_number<int>(option)) || std::ranges::find(names, name) != names.end();
 }
 
-/// gcc, g++-12, /usr/bin/clang++ and the like.
+/// Whether the path names one of the system's compilers, such as gcc, g++-12 or /usr/bin/clang++.
 bool is_system_compiler(const fs::path& path) {
     if (path == "/usr/bin") return true;
     const std::string whole = path.filename().string();
@@ -105,8 +105,16 @@ bool is_system_compiler(const fs::path& path) {
     const auto family = before(name, "-");
     const bool known = family == "gcc" || family == "g++" || family == "cc" || family == "c++" || family == "clang" ||
                        family == "clang++";
-    return known && (family == name || parse_number<int>(after(name, "-"))) &&
-           (!path.has_parent_path() || path.parent_path() == "/usr/bin");
+    if (!known) return false;
+    // Only a version may follow the family's name.
+    if (family != name && !parse_number<int>(after(name, "-"))) return false;
+    return !path.has_parent_path() || path.parent_path() == "/usr/bin";
+}
+
+/// Whether an option for cudafe only chooses how diagnostics are reported.
+bool is_diagnostic_option(std::string_view option) {
+    return option.starts_with("--diag_") || option.starts_with("--diag-") || option == "--display_error_number" ||
+           option == "--promote_warnings";
 }
 
 }  // namespace
@@ -122,9 +130,7 @@ bool needs_trust(const Flag& flag) {
         case FlagRole::host_compiler:
             return !is_system_compiler(*flag.value);
         case FlagRole::unknown:
-            return flag.name != "-Xcudafe" || !single ||
-                   !(flag.value->starts_with("--diag_") || flag.value->starts_with("--diag-") ||
-                     *flag.value == "--display_error_number" || *flag.value == "--promote_warnings");
+            return flag.name != "-Xcudafe" || !single || !is_diagnostic_option(*flag.value);
         default:
             return false;
     }

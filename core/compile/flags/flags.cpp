@@ -1,6 +1,6 @@
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 
-#include "compile/flag_table.hpp"
+#include "compile/flags/flag_table.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -22,7 +22,7 @@ std::vector<std::string> split_list(std::string_view list) {
         } else if (!quoted && consume(list, ",")) {
             items.emplace_back();
         } else {
-            quoted = quoted != list.starts_with('"');
+            if (list.starts_with('"')) quoted = !quoted;
             items.back() += list.front();
             list.remove_prefix(1);
         }
@@ -38,21 +38,29 @@ fs::path resolve_path(std::string_view flag_name, const std::string& path, const
     return searched || program ? fs::path(path) : absolute_path(base / path);
 }
 
+/// Appends `words` to `expanded`, with the words of each options file in place of those that name it.
 Result<> expand_into(std::vector<std::string>& expanded, std::span<const std::string> words, const fs::path& base,
                      int depth, int& files_read) {
-    bool is_value = false;
+    bool is_value = false;  // the word belongs to the option before it
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::string_view word = words[i];
         const FlagSyntax* syntax = is_value ? nullptr : find_flag_syntax(word);
         const bool is_bare = syntax != nullptr && (word == syntax->short_name || word == syntax->long_name);
         std::vector<std::string> files;
-        if (syntax != nullptr && syntax->role == FlagRole::options_file && (!is_bare || i + 1 < words.size()))
-            files = split_list(is_bare ? words[++i] : after(word, "="));
+        if (syntax != nullptr && syntax->role == FlagRole::options_file) {
+            if (!is_bare) {
+                files = split_list(after(word, "="));
+            } else if (i + 1 < words.size()) {
+                ++i;
+                files = split_list(words[i]);
+            }
+        }
         if (!is_value && word.size() > 1 && consume(word, "@")) files.emplace_back(word);
         if (files.empty()) expanded.push_back(words[i]);
         is_value = files.empty() && is_bare && syntax->value != FlagSyntax::none;
         for (const auto& file : files) {
-            if (depth == max_options_file_depth || ++files_read > max_options_files) {
+            ++files_read;
+            if (depth == max_options_file_depth || files_read > max_options_files) {
                 return fail(ErrorKind::bad_input,
                             "options files are nested more than {} deep, or are more than {}, at {}",
                             max_options_file_depth, max_options_files, (base / file).string());
@@ -76,9 +84,12 @@ Result<> add_with_value(std::vector<Flag>& flags, const FlagSyntax& syntax, cons
             break;
         case FlagRole::path:
         case FlagRole::host_compiler:
-            for (const auto& item : is_folder(base / value) ? std::vector{value} : split_list(value)) {
-                add(resolve_path(syntax.short_name, item, base).string());
+            // A folder may have a comma in its name.
+            if (is_folder(base / value)) {
+                add(resolve_path(syntax.short_name, value, base).string());
+                break;
             }
+            for (const auto& item : split_list(value)) add(resolve_path(syntax.short_name, item, base).string());
             break;
         case FlagRole::host_options:
         case FlagRole::ptxas_options:
@@ -131,9 +142,12 @@ std::vector<std::string> Flag::words() const {
         is_shell_text || role == FlagRole::macro || role == FlagRole::path || role == FlagRole::host_compiler;
     auto text = is_shell_text ? join_shell_words({&*value, 1}) : *value;
     if (is_list) text = replace_all(text, ",", "\\,");
-    if (role == FlagRole::macro || role == FlagRole::path || role == FlagRole::host_options)
-        return name.size() == 2 && !text.starts_with('=') ? std::vector{name + text} : std::vector{name, text};
-    return {fmt::format("{}{}{}", name, name == "-O" && is_digit(text.front()) ? "" : "=", text)};
+    if (role == FlagRole::macro || role == FlagRole::path || role == FlagRole::host_options) {
+        if (name.size() == 2 && !text.starts_with('=')) return {name + text};
+        return {name, text};
+    }
+    if (name == "-O" && is_digit(text.front())) return {name + text};
+    return {name + '=' + text};
 }
 
 Result<std::vector<std::string>> expand_response_files(std::span<const std::string> words, const fs::path& base) {
@@ -145,7 +159,7 @@ Result<std::vector<std::string>> expand_response_files(std::span<const std::stri
 
 Result<std::vector<Flag>> read_flags(std::span<const std::string> words, const fs::path& base) {
     WB_TRY(expanded, expand_response_files(words, base));
-    // A program's argument, and a path, would end there.
+    // A NUL would cut a program's argument or a path short.
     if (std::ranges::any_of(expanded, [](const std::string& word) { return word.find('\0') != std::string::npos; }))
         return fail(ErrorKind::bad_input, "a flag cannot hold a NUL character");
     std::vector<Flag> flags;
@@ -163,7 +177,7 @@ std::vector<Target> targets_in(std::span<const Flag> flags) {
     std::vector<Target> targets;
     for (const auto& flag : flags) {
         if (flag.role != FlagRole::target) continue;
-        for (std::string_view rest = *flag.value; !(rest = after(rest, "sm_")).empty();) {
+        for (auto rest = after(*flag.value, "sm_"); !rest.empty(); rest = after(rest, "sm_")) {
             if (const auto target = Target::parse(consume_while(rest, is_word_char))) targets.push_back(*target);
         }
     }

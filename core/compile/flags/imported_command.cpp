@@ -1,7 +1,7 @@
-#include "compile/imported_command.hpp"
+#include "compile/flags/imported_command.hpp"
 
-#include "compile/flag_table.hpp"
-#include "parse/lookalikes.hpp"
+#include "compile/flags/flag_table.hpp"
+#include "parse/source/lookalikes.hpp"
 #include "support/environment.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
@@ -10,8 +10,6 @@
 
 namespace warpbench {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr std::string_view makes_other_output = "concerns other files than the cubin";
 constexpr std::string_view only_warns = "sets warnings, not code";
@@ -33,9 +31,18 @@ bool bears_on_preprocessing(std::string_view option) {
            option.starts_with("-Wp,");
 }
 
-class Importer {
+/// Turns -Xcompiler's -D and -I into nvcc's own flags, which do the same and may hold any character.
+Flag as_nvcc_flag(Flag flag) {
+    if (flag.role != FlagRole::host_options || flag.value->size() <= 2) return flag;
+    if (flag.value->starts_with("-D")) return {"-D", flag.value->substr(2), FlagRole::macro};
+    if (flag.value->starts_with("-I")) return {"-I", flag.value->substr(2), FlagRole::path};
+    return flag;
+}
+
+/// Sorts the words of a command into the flags to keep and those to drop, each with its reason.
+class CommandImporter {
 public:
-    explicit Importer(fs::path folder) : folder_(std::move(folder)) {}
+    explicit CommandImporter(fs::path folder) : folder_(std::move(folder)) {}
 
     void drop(std::span<const std::string> words, std::string_view reason) {
         if (!words.empty()) command.dropped.push_back({printable(join_shell_words(words)), std::string(reason)});
@@ -43,7 +50,7 @@ public:
 
     Result<> read_nvcc(std::span<const std::string> given) {
         WB_TRY(words, expand_response_files(given, folder_));
-        Words kept;
+        std::vector<std::string> kept;
         for (std::size_t i = 0; i < words.size(); ++i) {
             const std::string& word = words[i];
             const FlagSyntax* syntax = find_flag_syntax(word);
@@ -54,7 +61,7 @@ public:
                 if (takes_next) kept.push_back(words[++i]);
             } else if (starts_with_any(word, {"-W", "-f", "-m", "-g", "-p", "-rdynamic", "--coverage", "--sysroot="}) &&
                        !starts_with_any(word, {"-fdevice", "-forward", "-gen-"})) {
-                // nvcc forwards these under CMake.
+                // These are the host compiler's options, which nvcc forwards under CMake.
                 kept.insert(kept.end(), {"-Xcompiler", replace_all(word, ",", "\\,")});
             } else if (word.starts_with('-')) {
                 kept.push_back(word);
@@ -70,15 +77,16 @@ public:
 
     Result<> read_other(std::span<const std::string> given) {
         WB_TRY(words, expand_response_files(given, folder_));
-        Words kept;
-        Words others;
+        std::vector<std::string> kept;
+        std::vector<std::string> others;
         for (std::size_t i = 0; i < words.size(); ++i) {
             std::string_view word = words[i];
             const auto names = {"-isystem", "-iquote", "-include", "-I", "-D", "-U"};
             const auto* name = std::ranges::find_if(names, [&word](const char* each) { return consume(word, each); });
             if (name != names.end() && (!word.empty() || i + 1 < words.size())) {
                 kept.emplace_back(std::string_view(*name) == "-iquote" ? "-I" : *name);
-                kept.push_back(replace_all(word.empty() ? words[++i] : word, ",", "\\,"));
+                if (word.empty()) word = words[++i];
+                kept.push_back(replace_all(word, ",", "\\,"));
             } else if (consume(word, "-std=c++") || consume(word, "-std=gnu++")) {
                 kept.push_back(fmt::format("-std=c++{}", word));
             } else if (consume(word, "--cuda-gpu-arch=") || consume(word, "--offload-arch=")) {
@@ -108,19 +116,18 @@ private:
         if (flag.name == "-dlto" || flag.name == "-lto" || flag.name == "--dlink-time-opt" ||
             flag.name == "-gen-opt-lto")
             return "leaves the machine code to the link, so the figures are those without it";
-        if (flag.role == FlagRole::host_options && !bears_on_preprocessing(value))
-            return value.starts_with("-W") && !value.starts_with("-Wl") ? only_warns : "concerns host code only";
+        if (flag.role == FlagRole::host_options && !bears_on_preprocessing(value)) {
+            if (value.starts_with("-W") && !value.starts_with("-Wl")) return only_warns;
+            return "concerns host code only";
+        }
         if (flag.role == FlagRole::host_compiler && !find_program(value) && !is_folder(value))
             return "names a compiler that is not on this machine";
         if (flag.role == FlagRole::target && !contains(value, "_")) return "names no one target";
         return "";
     }
 
-    void sift(Flag flag, std::span<const Target> real_targets) {
-        // As nvcc's own flags these do the same, and may hold any character.
-        if (const auto name = flag.value.value_or("").substr(0, 2);
-            flag.role == FlagRole::host_options && flag.value->size() > 2 && (name == "-D" || name == "-I"))
-            flag = {name, flag.value->substr(2), name == "-D" ? FlagRole::macro : FlagRole::path};
+    void sift(Flag given, std::span<const Target> real_targets) {
+        Flag flag = as_nvcc_flag(std::move(given));
         std::string_view reason = reason_to_drop(flag);
         if (flag.role == FlagRole::target && reason.empty() && targets_in({&flag, 1}).empty()) {
             // Only PTX is asked for. Its target is still the one that the code is meant for.
@@ -159,6 +166,7 @@ Result<ImportedCommand> import_command(std::span<const std::string> words, fs::p
     std::size_t compiler = position_of_nvcc(words);
     const bool is_nvcc = compiler < words.size();
     if (!is_nvcc) {
+        // Any other compiler is taken to be the word before the first option.
         const auto option = std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); });
         compiler = option == words.begin() ? words.size() : static_cast<std::size_t>(option - words.begin()) - 1;
     }
@@ -168,7 +176,7 @@ Result<ImportedCommand> import_command(std::span<const std::string> words, fs::p
         folder = absolute_path(folder / leading[1]);
         leading = leading.subspan(3);
     }
-    Importer importer(std::move(folder));
+    CommandImporter importer(std::move(folder));
     importer.command.compiler = words[compiler];
     importer.drop(leading, "only starts the compiler");
     const auto rest = words.subspan(compiler + 1);
@@ -179,7 +187,7 @@ Result<ImportedCommand> import_command(std::span<const std::string> words, fs::p
 }
 
 Result<ImportedCommand> read_typed_flags(std::string_view text, const fs::path& folder) {
-    // Inside a word, such a character may be part of a path or a value.
+    // Inside a word, a character that only looks like ASCII may be part of a path or a value, so it is let through.
     auto pasted = find_lookalikes(text, TextKind::code);
     std::erase_if(pasted, [text](const Lookalike& each) {
         const auto rest = text.substr(each.offset + each.bytes);
@@ -201,7 +209,7 @@ Result<ImportedCommand> read_typed_flags(std::string_view text, const fs::path& 
 
 std::string dropped_text(std::span<const DroppedFlag> dropped) {
     std::vector<std::string> reasons;
-    std::map<std::string, Words> by_reason;
+    std::map<std::string, std::vector<std::string>> by_reason;
     for (const auto& [words, reason] : dropped) {
         if (!by_reason.contains(reason)) reasons.push_back(reason);
         by_reason[reason].push_back(words);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/flags.hpp"
+#include "compile/flags/flags.hpp"
 
 namespace warpbench {
 
@@ -11,7 +11,7 @@ struct DroppedFlag {
     bool operator==(const DroppedFlag&) const = default;
 };
 
-/// What a build system's command comes to.
+/// The flags that Warpbench takes from a build system's command, and those that it leaves out.
 struct ImportedCommand {
     std::string compiler{};            ///< as written; empty for flags alone
     std::vector<std::string> flags{};  ///< with response files expanded, and paths absolute
@@ -20,16 +20,16 @@ struct ImportedCommand {
     bool operator==(const ImportedCommand&) const = default;
 };
 
-/// Where nvcc is among a command's words; their number if it is not.
+/// Returns the index of nvcc among a command's words, or `words.size()` if it is not there.
 std::size_t position_of_nvcc(std::span<const std::string> words);
 
 /// Reads a command that runs in `folder`. Of a compiler other than nvcc, only includes, macros and -std are kept.
 Result<ImportedCommand> import_command(std::span<const std::string> words, fs::path folder);
 
-/// Text that the user typed or pasted: flags, which are taken as they are, or a whole nvcc command.
+/// Reads text that the user typed or pasted: either flags, which are taken as they are, or a whole nvcc command.
 Result<ImportedCommand> read_typed_flags(std::string_view text, const fs::path& folder);
 
-/// One line for each reason, with its flags.
+/// Writes one line for each reason, with the flags that were dropped for it.
 std::string dropped_text(std::span<const DroppedFlag> dropped);
 
 }  // namespace warpbench

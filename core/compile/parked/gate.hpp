@@ -12,8 +12,8 @@ constexpr std::string_view gate_name = "warpbench-gate";
 constexpr int folder_descriptor = 100;
 constexpr std::string_view folder_alias = "/proc/self/fd/100";
 
-/// In the tool's folder. A connection asks for a copy: it sends the copy's folder and a NUL, and gets all that the copy
-/// prints, then `end_mark` and the status from `waitpid`.
+/// The socket lies in the tool's folder. A connection to it asks for a copy: it sends the copy's folder and a NUL, and
+/// gets all that the copy prints, then `end_mark` and the status from `waitpid`.
 constexpr std::string_view socket_name = "gate.socket";
 constexpr std::string_view end_mark = "\1warpbench: ended\1";
 /// Written to standard error once the socket listens.

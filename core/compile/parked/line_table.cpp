@@ -11,7 +11,8 @@ namespace {
 
 constexpr unsigned section_shift = 32;
 
-/// Every function's addresses start at 0, and libdw sorts by address. So they get their section's index in front.
+/// Returns a copy of the cubin in which each address of the line table has its section's index in front. Every
+/// function's addresses start at 0, and libdw sorts by address, so it would otherwise mix the functions up.
 std::string with_distinct_addresses(std::string_view cubin, const ElfImage& image) {
     std::string copy(cubin);
     const auto table = std::ranges::find(image.sections, ".debug_line", &ElfSection::name);
@@ -60,14 +61,16 @@ void read_rows(Dwarf_Lines* lines, std::size_t count, ListingBuilder& builder, L
 LineTable read_line_table(std::string_view cubin, const ElfImage& image, ListingBuilder& builder) {
     std::string copy = with_distinct_addresses(cubin, image);
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(copy.data(), copy.size()), &elf_end);
-    const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(
-        elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, &dwarf_end);
+    if (!elf) return {};
+    const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr),
+                                                             &dwarf_end);
+    if (!dwarf) return {};
     LineTable table;
     Dwarf_CU* unit = nullptr;
     Dwarf_Lines* lines = nullptr;
     std::size_t count = 0;
-    for (Dwarf_Off at = 0;
-         dwarf && dwarf_next_lines(dwarf.get(), at, &at, &unit, nullptr, nullptr, &lines, &count) == 0;)
+    Dwarf_Off offset = 0;
+    while (dwarf_next_lines(dwarf.get(), offset, &offset, &unit, nullptr, nullptr, &lines, &count) == 0)
         read_rows(lines, count, builder, table);
     return table;
 }

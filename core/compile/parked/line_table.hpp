@@ -1,14 +1,15 @@
 #pragma once
 
-#include "parse/elf_image.hpp"
-#include "parse/listing_builder.hpp"
+#include "parse/binary/elf_image.hpp"
+#include "parse/listing/listing_builder.hpp"
 
 namespace warpbench::parked {
 
-/// By section and offset: the places where the origin of the code changes, as indices that `builder` has given.
+/// Maps each section and offset at which the origin of the code changes to the index of that origin in a listing.
 using LineTable = std::map<std::pair<std::size_t, std::uint64_t>, std::uint32_t>;
 
-/// `image` is that of `cubin`. Empty when there is no table, or it cannot be read.
+/// Reads the line table of `cubin`, whose parsed form is `image`, and adds its origins to `builder`. The result is
+/// empty when there is no table, or it cannot be read.
 LineTable read_line_table(std::string_view cubin, const ElfImage& image, ListingBuilder& builder);
 
 }  // namespace warpbench::parked

@@ -7,7 +7,7 @@
 namespace warpbench::parked {
 namespace {
 
-/// It ends in the PTX file's name, which ptxas records in the cubin under -G.
+/// Returns the gate's path for ptxas. It ends in the PTX file's name, which ptxas records in the cubin under -G.
 std::string gate_for(const Recipe& recipe) {
     return fs::path(folder_alias) / gate_name / recipe.ptx_file.filename();
 }

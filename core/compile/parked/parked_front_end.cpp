@@ -13,7 +13,10 @@ constexpr std::string_view input_name = "parked.cpp1.ii";
 /// The start of the last line before `limit` that marks the return from a header; 0 if there is none. That line gives
 /// what follows its file and number again, whatever is put before it.
 std::size_t last_return(std::string_view text, std::size_t limit) {
-    for (auto at = limit; at > 0 && (at = text.rfind("\n# ", at - 1)) != std::string_view::npos;) {
+    std::size_t at = limit;
+    while (at > 0) {
+        at = text.rfind("\n# ", at - 1);
+        if (at == std::string_view::npos) break;
         const auto line = before(text.substr(at + 1), "\n");
         if (line_marker(line) && line.substr(line.rfind('"')).starts_with("\" 2")) return at + 1;
     }
@@ -24,8 +27,8 @@ bool starts_at_a_return(std::string_view text, std::string_view start) {
     return text.starts_with(start) && last_return(text, start.size()) == start.size();
 }
 
-/// The gate, and blanks to fill the buffer that cicc will have read by then. They end at a multiple of its size, so it
-/// holds either all of the next line or none.
+/// Returns the include of the gate, and blanks to fill the buffer that cicc will have read by then. The blanks end at a
+/// multiple of the buffer's size, so the buffer holds either all of the next line or none of it.
 std::string gate_after(std::string_view start) {
     constexpr std::size_t buffer = 8192;
     std::string gate = fmt::format("#include \"{}/{}\"\n", folder_alias, gate_name);
@@ -36,13 +39,18 @@ std::string gate_after(std::string_view start) {
 }  // namespace
 
 ParkedFrontEnd::Edit ParkedFrontEnd::note_edit(std::string_view headers, std::string_view rest) {
-    const auto changes = [](std::string& hash, std::string_view text) {
-        const std::string now = hash_of(text);
-        return std::exchange(hash, now) != now;
-    };
-    const bool in_rest = changes(rest_hash_, rest);
-    if (changes(headers_hash_, headers)) return last_edit_ = Edit::among_headers;
-    return in_rest ? last_edit_ = Edit::after_headers : Edit::none;
+    std::string headers_hash = hash_of(headers);
+    std::string rest_hash = hash_of(rest);
+    Edit edit = Edit::none;
+    if (headers_hash != headers_hash_) {
+        edit = Edit::among_headers;
+    } else if (rest_hash != rest_hash_) {
+        edit = Edit::after_headers;
+    }
+    headers_hash_ = std::move(headers_hash);
+    rest_hash_ = std::move(rest_hash);
+    if (edit != Edit::none) last_edit_ = edit;
+    return edit;
 }
 
 std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(const Recipe& recipe,
@@ -59,14 +67,14 @@ std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(cons
     std::size_t cut = last_return(preprocessed, preprocessed.size());
 
     const std::scoped_lock lock(mutex_);
-    const Edit before = last_edit_;
+    const Edit previous_edit = last_edit_;
     const Edit edit = note_edit(preprocessed.substr(0, cut), preprocessed.substr(cut));
     if (parked_ && parked_->key == wanted.key) {
         const std::string& start = parked_->start;
         if (!starts_at_a_return(preprocessed, start)) {
             // One such edit may be a new include or a line of comment. After two, a header is being worked on.
             const auto same = std::ranges::mismatch(preprocessed, start).in1 - preprocessed.begin();
-            if (before == Edit::among_headers) cut = last_return(preprocessed, static_cast<std::size_t>(same));
+            if (previous_edit == Edit::among_headers) cut = last_return(preprocessed, static_cast<std::size_t>(same));
         } else if (!parked_->process->is_lost() && (edit != Edit::after_headers || start.size() == cut)) {
             return parked_;
         }
@@ -79,7 +87,8 @@ std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(cons
     const std::string input = fmt::format("{}{}#error {}\n", wanted.start, gate_after(wanted.start), gate_name);
     wanted.process = std::make_shared<ParkedProcess>(
         ParkedProcess::Setup{std::move(command), {{std::string(input_name), input}}, 0, limits.time});
-    return parked_ = std::make_shared<const Parked>(std::move(wanted));
+    parked_ = std::make_shared<const Parked>(std::move(wanted));
+    return parked_;
 }
 
 void ParkedFrontEnd::prepare(const Recipe& recipe, std::string_view preprocessed, const CompileLimits& limits,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/compiler_output.hpp"
 #include "compile/parked/parked_process.hpp"
+#include "compile/steps/compiler_output.hpp"
 
 namespace warpbench::parked {
 
@@ -11,10 +11,10 @@ namespace warpbench::parked {
 /// of its own: as an include, the rest would lose its warnings about unused functions.
 class ParkedFrontEnd {
 public:
-    /// Returns when it is parked for this text, or will not be.
+    /// Returns once cicc is parked for this text, or is known not to be.
     void prepare(const Recipe& recipe, std::string_view preprocessed, const CompileLimits& limits,
                  const RunOptions& options);
-    /// As running the recipe's step would. Unset unless it is sure of that.
+    /// Returns what the recipe's step would give, or nothing when it cannot be sure of that.
     std::optional<CommandResult> run(const Recipe& recipe, std::string_view preprocessed, const CompileLimits& limits,
                                      const RunOptions& options);
     std::string refusal();
@@ -22,7 +22,7 @@ public:
 private:
     struct Parked {
         std::string key;
-        std::string start;  ///< of the preprocessed text
+        std::string start;  ///< the part of the preprocessed text that cicc has read
         std::shared_ptr<ParkedProcess> process;
     };
 

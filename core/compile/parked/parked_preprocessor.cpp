@@ -12,7 +12,7 @@ namespace {
 
 using Stamps = std::map<fs::path, std::string>;
 
-/// The preprocessor passes over a folder that has a header's name.
+/// Returns an empty stamp for anything but a file, since the preprocessor passes over a folder with a header's name.
 std::string stamp_of(const fs::path& file) {
     return file_state(file).value_or(FileState{}).stamp;
 }
@@ -38,7 +38,8 @@ bool needs_the_main_file(std::string_view text) {
     });
 }
 
-bool could_tell(const BuildInputs& inputs, const Command& command) {
+/// Whether the source, its headers or the command could notice that the preprocessor was parked.
+bool could_notice_parking(const BuildInputs& inputs, const Command& command) {
     const auto tells = [](std::string_view text) {
         return contains(text, "__INCLUDE_LEVEL__") || contains(text, "unused-macros") || contains(text, gate_name);
     };
@@ -53,10 +54,9 @@ std::optional<std::size_t> remove_gate(std::string& output, const fs::path& name
     const std::string entering = fmt::format("# 1 \"{}\" 1\n", gate_name);
     const auto start = output.rfind(entering);
     const auto end = output.rfind("\n# ");
-    // Only gcc, which spells it so, is known to behave.
-    if (start == std::string::npos || end == std::string::npos || end < start ||
-        !contains(output, "\"<command-line>\""))
-        return std::nullopt;
+    if (start == std::string::npos || end == std::string::npos || end < start) return std::nullopt;
+    // Only gcc is known to behave, and only gcc spells this marker with a hyphen.
+    if (!contains(output, "\"<command-line>\"")) return std::nullopt;
     const std::string_view last = trim(std::string_view(output).substr(end));
     const auto leaving = line_marker(last);
     if (!leaving || !last.ends_with("\" 2") || leaving->file != name.native() || leaving->line != gate_line + 1)
@@ -89,8 +89,9 @@ bool ParkedPreprocessor::confirm(const Parked& used, const BuildInputs& preamble
     Stamps stamps = stamps_of(preamble, headers);
     // If a file is still old after it was stamped, the stamp is of what was read.
     const auto is_old = [&used](const fs::path& path) { return last_change(path).value_or(used.start) < used.start; };
+    const auto is_absent_or_old = [&is_old](const auto& entry) { return entry.second.empty() || is_old(entry.first); };
     if (!are_current(*used.stamps) || !std::ranges::all_of(headers, is_old) ||
-        !std::ranges::all_of(stamps, [&](const auto& entry) { return entry.second.empty() || is_old(entry.first); })) {
+        !std::ranges::all_of(stamps, is_absent_or_old)) {
         drop(used);
         return false;
     }
@@ -107,7 +108,7 @@ void ParkedPreprocessor::drop(const Parked& used) {
 
 std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const BuildInputs& inputs,
                                                     const CompileLimits& limits, const RunOptions& options) {
-    if (!recipe.preprocess || recipe.mirror || could_tell(inputs, *recipe.preprocess)) return std::nullopt;
+    if (!recipe.preprocess || recipe.mirror || could_notice_parking(inputs, *recipe.preprocess)) return std::nullopt;
     const fs::path folder = recipe.preprocessed_file.parent_path();
     const std::string name = name_literal(inputs.snapshot);
     const std::string text = compiled_text(inputs.snapshot);
@@ -127,16 +128,16 @@ std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const 
     const auto line = std::ranges::count(start, '\n') + 1;
     const auto copy =
         used.process->run_copy(folder, fmt::format("{}#line {} {}\n{}", preamble.reopening, line, name, rest), options);
-    // Messages about the rest would speak of the include that leads to it.
-    auto output = copy && copy->exit_code == 0 && copy->said_after.empty()
-                      ? read_file(recipe.preprocessed_file).value_or("")
-                      : "";
-    const auto gate = remove_gate(output, inputs.snapshot.path.filename(), line);
-    if (copy && gate && confirm(used, start_inputs, std::string_view(output).substr(0, *gate)))
-        return Preprocessed{std::move(output), copy->said_before};
+    // A copy that says anything is not used, as messages about the rest would speak of the include that leads to it.
+    if (copy && copy->exit_code == 0 && copy->said_after.empty()) {
+        std::string output = read_file(recipe.preprocessed_file).value_or("");
+        const auto gate = remove_gate(output, inputs.snapshot.path.filename(), line);
+        if (gate && confirm(used, start_inputs, std::string_view(output).substr(0, *gate)))
+            return Preprocessed{std::move(output), copy->said_before};
+    }
     // The error may be in a header that is not known to have been read, whose repair would go unnoticed.
     if (copy && copy->exit_code != 0 && !copy->said_before.empty() && !used.is_confirmed) drop(used);
-    // A copy that was given up may still be writing to it.
+    // The output file is removed, because a copy that was given up may still be writing to it.
     std::error_code ignored;
     fs::remove(recipe.preprocessed_file, ignored);
     return std::nullopt;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/compiler_output.hpp"
 #include "compile/parked/parked_process.hpp"
+#include "compile/steps/compiler_output.hpp"
 
 namespace warpbench::parked {
 
@@ -14,7 +14,8 @@ struct Preprocessed {
 /// seems to lie in the source's folder, so that its includes resolve as they would from the source.
 class ParkedPreprocessor {
 public:
-    /// What the recipe's step would give. Unset, with no output file, unless it is sure of that.
+    /// Returns what the recipe's step would give. When it cannot be sure of that, it returns nothing and leaves no
+    /// file.
     std::optional<Preprocessed> run(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
                                     const RunOptions& options);
     std::string refusal();
@@ -24,14 +25,14 @@ private:
         std::string key;
         FileTime start{};
         std::shared_ptr<ParkedProcess> process;
-        /// Of the files that it read or looked for. Only its first output tells which all of them are.
+        /// The stamps of the files that it read or looked for. Only its first output tells which all of them are.
         std::shared_ptr<const std::map<fs::path, std::string>> stamps{};
         bool is_confirmed = false;
     };
 
-    /// `preamble` has only that part of the source for its text.
+    /// `preamble` holds the build's inputs, with the source cut down to its preamble.
     Parked find_or_start(ParkedProcess::Setup setup, const BuildInputs& preamble);
-    /// Whether what it read is still on disk. If not, it is dropped.
+    /// Checks that the files which the preprocessor read are unchanged on disk, and drops it if they are not.
     bool confirm(const Parked& used, const BuildInputs& preamble, std::string_view output);
     void drop(const Parked& used);
 

@@ -17,10 +17,8 @@
 namespace warpbench::parked {
 namespace {
 
-using namespace std::chrono_literals;
-
 constexpr std::string_view library_name = "warpbench-gate.so";
-constexpr auto poll_period = 10ms;
+constexpr std::chrono::milliseconds poll_period{10};
 
 Descriptor request_copy(const fs::path& tool_folder, const fs::path& copy_folder) {
     // A socket's address is too short for some folders' names.
@@ -28,9 +26,11 @@ Descriptor request_copy(const fs::path& tool_folder, const fs::path& copy_folder
     sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
     fmt::format("/proc/self/fd/{}/{}", folder.get(), socket_name).copy(address.sun_path, sizeof address.sun_path - 1);
     Descriptor connection(::socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    const bool sent = ::connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) == 0 &&
-                      ::send(connection.get(), copy_folder.c_str(), copy_folder.native().size() + 1, MSG_NOSIGNAL) > 0;
-    return sent ? std::move(connection) : Descriptor();
+    if (::connect(connection.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0)
+        return Descriptor();
+    if (::send(connection.get(), copy_folder.c_str(), copy_folder.native().size() + 1, MSG_NOSIGNAL) <= 0)
+        return Descriptor();
+    return connection;
 }
 
 std::optional<std::string> read_to_end(const Descriptor& connection, const RunOptions& options) {
@@ -44,6 +44,18 @@ std::optional<std::string> read_to_end(const Descriptor& connection, const RunOp
         text.append(buffer.data(), static_cast<std::size_t>(got));
     }
     return std::nullopt;
+}
+
+/// Removes `end_mark` and the status from the end of a copy's answer. Returns nothing if the answer was cut short.
+std::optional<int> take_wait_status(std::string& answer) {
+    int status = 0;
+    const std::size_t trailer = end_mark.size() + sizeof status;
+    if (answer.size() < trailer) return std::nullopt;
+    const std::size_t length = answer.size() - trailer;
+    if (answer.compare(length, end_mark.size(), end_mark) != 0) return std::nullopt;
+    std::memcpy(&status, answer.data() + length + end_mark.size(), sizeof status);
+    answer.resize(length);
+    return status;
 }
 
 }  // namespace
@@ -80,7 +92,8 @@ Result<> ParkedProcess::start(Setup setup) {
     const fs::path library = program_folder() / library_name;
     if (!is_file(library)) return fail(ErrorKind::bad_input, "{} is missing", library.string());
     WB_TRY(scratch, ScratchFolder::create());
-    const fs::path& folder = folder_.emplace(std::move(scratch)).path();
+    folder_.emplace(std::move(scratch));
+    const fs::path& folder = folder_->path();
     for (const auto& [name, bytes] : setup.files) WB_CHECK(write_file(folder / name, bytes, Durability::disposable));
     // LD_PRELOAD cannot hold a path with a space.
     std::error_code ignored;
@@ -95,15 +108,16 @@ Result<> ParkedProcess::start(Setup setup) {
     environment[seconds_variable] = std::to_string(std::chrono::ceil<std::chrono::seconds>(setup.time_limit).count());
     command.environment = std::move(environment);
     WB_TRY(child, ChildProcess::start(command));
-    child_.emplace(std::move(child)).close_input();
+    child_.emplace(std::move(child));
+    child_->close_input();
     return {};
 }
 
-void ParkedProcess::follow(std::chrono::milliseconds patience) {
+void ParkedProcess::follow(std::chrono::milliseconds timeouts) {
     constexpr std::size_t most_said = mebibyte;
     if (!child_) return;
     if (state_ == State::parked && !child_->has_exited()) return;
-    const auto event = child_->wait(Clock::now() + patience, {});
+    const auto event = child_->wait(Clock::now() + timeouts, {});
     const std::string& errors = child_->standard_error();
     if (state_ == State::starting && errors.ends_with(parked_mark)) {
         said_ = std::string(before(errors, parked_mark)) + child_->standard_output();
@@ -127,7 +141,7 @@ bool ParkedProcess::wait(Clock::time_point deadline, const std::stop_token& stop
 
 bool ParkedProcess::is_lost() {
     const std::scoped_lock lock(mutex_);
-    follow(1ms);
+    follow(std::chrono::milliseconds(1));
     return state_ == State::lost;
 }
 
@@ -147,33 +161,30 @@ bool ParkedProcess::share_files(const fs::path& folder) const {
 
 std::optional<ParkedProcess::Run> ParkedProcess::run_copy(const fs::path& folder, std::string_view gate_text,
                                                           const RunOptions& options) {
-    if (!wait(options.deadline, options.stop) || !folder_ ||
-        !write_file(folder / gate_name, gate_text, Durability::disposable) || !share_files(folder))
-        return std::nullopt;
+    if (!wait(options.deadline, options.stop) || !folder_) return std::nullopt;
+    if (!write_file(folder / gate_name, gate_text, Durability::disposable) || !share_files(folder)) return std::nullopt;
     const Descriptor connection = request_copy(folder_->path(), folder);
     auto said = connection ? read_to_end(connection, options) : std::optional<std::string>("");
     if (!said) return std::nullopt;
 
+    const std::optional<int> status = take_wait_status(*said);
     const std::scoped_lock lock(mutex_);
-    int status = 0;
-    const std::size_t length = said->size() - std::min(said->size(), end_mark.size() + sizeof status);
-    if (state_ != State::parked || said->size() - length != end_mark.size() + sizeof status ||
-        said->compare(length, end_mark.size(), end_mark) != 0) {
+    if (state_ != State::parked || !status) {
         state_ = State::lost;
         child_.reset();
         return std::nullopt;
     }
-    std::memcpy(&status, said->data() + length + end_mark.size(), sizeof status);
-    if (!WIFEXITED(status)) return std::nullopt;
-    said->resize(length);
-    return Run{WEXITSTATUS(status), said_, std::move(*said)};
+    if (!WIFEXITED(*status)) return std::nullopt;
+    return Run{WEXITSTATUS(*status), said_, std::move(*said)};
 }
 
 std::shared_ptr<ParkedProcess> ParkingPlace::find_or_start(ParkedProcess::Setup setup) {
     const std::string key = key_of(setup.command);
     const std::scoped_lock lock(mutex_);
-    if (std::exchange(key_, key) != key || process_->is_lost())
+    if (key != key_ || process_->is_lost()) {
+        key_ = key;
         process_ = std::make_shared<ParkedProcess>(std::move(setup));
+    }
     return process_;
 }
 

@@ -9,10 +9,10 @@
 
 namespace warpbench::parked {
 
-/// `command` with its own folder under the name that a parked tool knows it by.
+/// Returns `command` with each mention of `folder` replaced by the name that a parked tool knows its folder by.
 Command with_folder_alias(Command command, const fs::path& folder);
 
-/// Changes when the command would run another program, or in another way or place.
+/// Returns a key that changes when the command would run another program, or run in another way or place.
 std::string key_of(const Command& command);
 
 /// A tool that has run up to the point where it opens the gate, and waits there. Each use runs a forked copy to its
@@ -26,31 +26,32 @@ public:
         std::chrono::milliseconds time_limit{};  ///< for reaching the gate
     };
 
-    /// Returns at once.
+    /// Starts the tool, and does not wait for it to park.
     explicit ParkedProcess(Setup setup);
 
-    /// Whether it is parked by the deadline.
+    /// Waits for the tool to park, and returns whether it has by the deadline.
     bool wait(Clock::time_point deadline, const std::stop_token& stop);
-    /// It has ended, and another start might do better.
+    /// Whether the tool has ended in such a way that another start might do better.
     bool is_lost();
-    /// Why this command can never be parked; empty if it may be.
+    /// Says why this command can never be parked. Returns an empty string if it may be.
     std::string refusal();
 
     struct Run {
         int exit_code = 0;
-        std::string said_before;  ///< the gate
-        std::string said_after;
+        std::string said_before;  ///< what the tool printed before it reached the gate
+        std::string said_after;   ///< what the copy printed
     };
 
-    /// Runs a copy in `folder`, which gets those of the tool's files that it lacks. Unset unless the copy exited.
+    /// Runs a copy in `folder`, which gets those of the tool's files that it lacks. Returns nothing unless the copy
+    /// exited by itself.
     std::optional<Run> run_copy(const fs::path& folder, std::string_view gate_text, const RunOptions& options);
 
 private:
     enum class State : std::uint8_t { starting, parked, lost, refused };
 
     Result<> start(Setup setup);
-    /// Under the lock.
-    void follow(std::chrono::milliseconds patience);
+    /// Brings the state up to date with what the tool has done. The caller must hold `mutex_`.
+    void follow(std::chrono::milliseconds timeouts);
     bool share_files(const fs::path& folder) const;
 
     std::optional<ScratchFolder> folder_;

@@ -1,7 +1,7 @@
-#include "compile/parked/standby.hpp"
+#include "compile/parked/parked_tools.hpp"
 
-#include "compile/build_cache.hpp"
-#include "compile/steps.hpp"
+#include "compile/cache/build_cache.hpp"
+#include "compile/steps/steps.hpp"
 
 namespace warpbench {
 namespace {
@@ -14,8 +14,8 @@ std::optional<T> counted(std::optional<T> result, std::atomic<int>& uses) {
 
 }  // namespace
 
-Result<NvccPlan> Standby::plan(const BuildInputs& inputs, std::vector<std::string> arguments, const fs::path& scratch,
-                               const std::stop_token& stop) {
+Result<NvccPlan> ParkedTools::plan(const BuildInputs& inputs, std::vector<std::string> arguments,
+                                   const fs::path& scratch, const std::stop_token& stop) {
     const Command command{inputs.toolkit.nvcc.path, arguments, "/", compiler_environment(scratch)};
     const std::string key = tools_key(inputs) + parked::key_of(parked::with_folder_alias(command, scratch));
     std::unique_lock lock(mutex_);
@@ -29,49 +29,50 @@ Result<NvccPlan> Standby::plan(const BuildInputs& inputs, std::vector<std::strin
     lock.unlock();
     WB_TRY(plan, dry_run(inputs.toolkit.nvcc.path, std::move(arguments), scratch, stop));
     lock.lock();
-    std::tie(plan_key_, plan_, plan_folder_) = std::tie(key, plan, scratch);
+    plan_key_ = key;
+    plan_ = plan;
+    plan_folder_ = scratch;
     return plan;
 }
 
-std::optional<parked::Preprocessed> Standby::preprocess(const Recipe& recipe, const BuildInputs& inputs,
-                                                        const CompileLimits& limits, const RunOptions& options) {
+std::optional<parked::Preprocessed> ParkedTools::preprocess(const Recipe& recipe, const BuildInputs& inputs,
+                                                            const CompileLimits& limits, const RunOptions& options) {
     return counted(preprocessor_.run(recipe, inputs, limits, options), uses_.preprocessor);
 }
 
-std::optional<CommandResult> Standby::translate(const Recipe& recipe, std::string_view preprocessed,
-                                                const CompileLimits& limits, const RunOptions& options) {
+std::optional<CommandResult> ParkedTools::translate(const Recipe& recipe, std::string_view preprocessed,
+                                                    const CompileLimits& limits, const RunOptions& options) {
     return counted(front_end_.run(recipe, preprocessed, limits, options), uses_.front_end);
 }
 
-std::optional<CommandResult> Standby::assemble(const Recipe& recipe, std::string_view ptx, const CompileLimits& limits,
-                                               const RunOptions& options) {
+std::optional<CommandResult> ParkedTools::assemble(const Recipe& recipe, std::string_view ptx,
+                                                   const CompileLimits& limits, const RunOptions& options) {
     return counted(assembler_.run(recipe, ptx, limits, options), uses_.assembler);
 }
 
-std::optional<Listing> Standby::list(const Toolkit& toolkit, const Build& build, const CompileLimits& limits,
-                                     const std::stop_token& stop) {
+std::optional<Listing> ParkedTools::list(const Toolkit& toolkit, const Build& build, const CompileLimits& limits,
+                                         const std::stop_token& stop) {
     return counted(disassembler_.run(toolkit, build.config.target, build.cubin, limits, stop), uses_.disassembler);
 }
 
-void Standby::prepare(const BuildInputs& inputs, Target target, const CompileLimits& limits,
-                      const std::stop_token& stop) {
+void ParkedTools::prepare(const BuildInputs& inputs, Target target, const CompileLimits& limits,
+                          const std::stop_token& stop) {
     const RunOptions options{.deadline = Clock::now() + limits.time, .max_output = max_message_bytes, .stop = stop};
     const auto disassembler = disassembler_.prepare(inputs.toolkit, target, limits);
     const auto scratch = ScratchFolder::create();
-    const auto recipe =
-        scratch.and_then([&](const ScratchFolder& folder) { return make_recipe(inputs, folder.path(), this, stop); });
-    std::string unused;
-    const auto text = recipe
-                          .and_then([&](const Recipe& steps) {
-                              return warpbench::preprocess(steps, inputs, limits, this, options, unused);
-                          })
-                          .value_or(std::nullopt);
-    if (text) front_end_.prepare(*recipe, *text, limits, options);
-    if (recipe) assembler_.prepare(*recipe, limits)->wait(options.deadline, stop);
+    if (scratch) {
+        if (const auto recipe = make_recipe(inputs, scratch->path(), this, stop)) {
+            std::string unused_log;
+            const auto text =
+                warpbench::preprocess(*recipe, inputs, limits, this, options, unused_log).value_or(std::nullopt);
+            if (text) front_end_.prepare(*recipe, *text, limits, options);
+            assembler_.prepare(*recipe, limits)->wait(options.deadline, stop);
+        }
+    }
     if (disassembler) disassembler->wait(options.deadline, stop);
 }
 
-std::string Standby::refusal() {
+std::string ParkedTools::refusal() {
     const std::string reason = front_end_.refusal();
     return reason.empty() ? preprocessor_.refusal() : reason;
 }

@@ -12,9 +12,9 @@ namespace warpbench {
 
 /// The tools of one source that is being edited, parked where they have done all that comes before the edit. Each step
 /// gives what the plain one would, or else nothing, and then the plain one is run.
-class Standby {
+class ParkedTools {
 public:
-    /// As `dry_run`, from memory when only the folder differs from the last time.
+    /// Does what `dry_run` does, but answers from memory when only the scratch folder differs from the last time.
     Result<NvccPlan> plan(const BuildInputs& inputs, std::vector<std::string> arguments, const fs::path& scratch,
                           const std::stop_token& stop);
 

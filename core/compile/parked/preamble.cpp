@@ -3,26 +3,27 @@
 #include "support/text.hpp"
 
 #include <optional>
+#include <vector>
 
 namespace warpbench::parked {
 namespace {
 
-/// Removes a line with its continuations, and returns it without comments. Unset if the text ends first.
+/// Removes a line with its continuations, and returns it without comments. Returns nothing if the text ends first.
 std::optional<std::string> consume_line(std::string_view& text) {
     std::string line;
     bool in_string = false;
-    bool in_remark = false;
+    bool in_comment = false;
     while (!text.empty()) {
         if (consume(text, "\\\n") || consume(text, "\\\r\n")) continue;
         if (consume(text, "\n")) return line;
-        if (!in_string && !in_remark && consume(text, "/*")) {
+        if (!in_string && !in_comment && consume(text, "/*")) {
             text = after(text, "*/");
             line += ' ';
             continue;
         }
-        in_remark = in_remark || (!in_string && text.starts_with("//"));
-        if (!in_remark) line += text.front();
-        in_string = in_string != (text.front() == '"');
+        if (!in_string && text.starts_with("//")) in_comment = true;
+        if (!in_comment) line += text.front();
+        if (text.front() == '"') in_string = !in_string;
         text.remove_prefix(1);
     }
     return std::nullopt;
@@ -34,7 +35,8 @@ Preamble preamble_of(std::string_view source) {
     Preamble preamble;
     std::vector<bool> in_else;  // for each open conditional
     std::size_t depth_at_end = 0;
-    for (std::string_view rest = source; const auto line = consume_line(rest);) {
+    std::string_view rest = source;
+    while (const auto line = consume_line(rest)) {
         std::string_view words = trim(*line);
         if (words.empty()) continue;
         if (!consume(words, "#")) break;

@@ -13,7 +13,7 @@ struct Preamble {
     std::string reopening{};
 };
 
-/// A misreading does no harm: the preprocessor then complains, and the build is made plainly.
+/// Finds a source's preamble. A misreading does no harm: the preprocessor then complains, and the plain steps are run.
 Preamble preamble_of(std::string_view source);
 
 }  // namespace warpbench::parked

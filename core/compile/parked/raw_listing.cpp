@@ -1,7 +1,7 @@
 #include "compile/parked/raw_listing.hpp"
 
 #include "compile/parked/line_table.hpp"
-#include "parse/sass_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -23,12 +23,13 @@ bool ends_in_a_code_address(std::string_view mnemonic) {
            mnemonic.starts_with("WARPSYNC.COLLECTIVE");
 }
 
+/// Puts sections, labels and source lines back into the rows of a raw disassembly.
 class Relabeller {
 public:
     Relabeller(std::string_view cubin, const ElfImage& image)
         : image_(image), lines_(read_line_table(cubin, image, builder_)) {}
 
-    /// `rows` are the section's, and start at `start` in the raw code.
+    /// Adds a section whose `rows` begin at `start` in the raw code. Returns false if they cannot be listed truly.
     bool add_section(std::size_t index, std::span<ListingRow> rows, std::uint64_t start) {
         const ElfSection& section = image_.sections[index];
         std::map<std::uint64_t, std::string> functions;
@@ -36,15 +37,18 @@ public:
             if (symbol.section == index && !symbol.is_section) functions[symbol.value] = symbol.name;
         }
         auto labels = functions;
-        for (std::size_t at = 0; ListingRow & row : rows) {
+        std::size_t offset = 0;
+        for (ListingRow& row : rows) {
             row.kind = ListingRow::Kind::instruction;
-            row.address = static_cast<std::uint32_t>(std::exchange(at, at + instruction_bytes));
+            row.address = static_cast<std::uint32_t>(offset);
+            offset += instruction_bytes;
             if (std::memcmp(row.encoding.data(), &section.bytes[row.address], instruction_bytes) != 0 ||
                 !name_target(row.text, start, section.size, labels))
                 return false;
         }
 
-        auto& listed = builder_.listing.sections.emplace_back(section.name.substr(code_prefix.size())).rows;
+        builder_.listing.sections.emplace_back(section.name.substr(code_prefix.size()));
+        auto& listed = builder_.listing.sections.back().rows;
         std::uint32_t origin = 0;
         SourceLine last_line;
         for (ListingRow& row : rows) {
@@ -54,7 +58,8 @@ public:
             if (const auto line = lines_.find({index, row.address}); line != lines_.end()) {
                 // nvdisasm passes over a change that is only in the calls that lead to a line.
                 const SourceLine innermost = builder_.listing.origins[line->second].front();
-                if (std::exchange(last_line, innermost) != innermost) origin = line->second;
+                if (innermost != last_line) origin = line->second;
+                last_line = innermost;
             }
             row.origin = origin;
             listed.push_back(std::move(row));
@@ -66,7 +71,8 @@ public:
     Listing finish() { return std::move(builder_.listing); }
 
 private:
-    /// nvdisasm numbers labels as it first meets them in instructions.
+    /// Replaces a branch's address with a label, numbered as nvdisasm does: in the order in which instructions first
+    /// name them. Returns false for a branch whose target cannot be named.
     bool name_target(std::string& text, std::uint64_t start, std::uint64_t size,
                      std::map<std::uint64_t, std::string>& labels) {
         const auto mnemonic = mnemonic_of(text);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/recipe.hpp"
+#include "compile/steps/recipe.hpp"
 #include "model/tool.hpp"
 
 #include <chrono>
@@ -25,8 +25,8 @@ struct CompilerOutput {
     std::vector<KernelTemplate> templates{};
 };
 
-/// `standby` may be null.
+/// Runs the recipe's steps until one rejects the user's code. `parked_tools` may be null.
 Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
-                                  Standby* standby, const std::stop_token& stop);
+                                  ParkedTools* parked_tools, const std::stop_token& stop);
 
 }  // namespace warpbench

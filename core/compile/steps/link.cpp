@@ -1,4 +1,4 @@
-#include "compile/link.hpp"
+#include "compile/steps/link.hpp"
 
 #include "parse/names.hpp"
 #include "support/run_command.hpp"
@@ -36,7 +36,8 @@ Result<std::string> link_cubins(const Toolkit& toolkit, Target target, std::span
                     scratch.path(),
                     compiler_environment(scratch.path())};
     for (std::size_t i = 0; i < cubins.size(); ++i) {
-        const auto& name = command.arguments.emplace_back(fmt::format("part{}.cubin", i + 1));
+        const std::string name = fmt::format("part{}.cubin", i + 1);
+        command.arguments.push_back(name);
         WB_CHECK(write_file(scratch.path() / name, cubins[i], Durability::disposable));
     }
     for (const auto* folder :

@@ -1,4 +1,4 @@
-#include "compile/mirror.hpp"
+#include "compile/steps/mirror.hpp"
 
 #include "compile/instances.hpp"
 
@@ -12,11 +12,12 @@ bool is_link(const fs::path& path) {
     return fs::is_symlink(path, error);
 }
 
-Result<> made(const std::error_code& error) {
+Result<> mirror_result(const std::error_code& error) {
     if (!error) return {};
     return fail(ErrorKind::tool_failure, "cannot set the unsaved headers up for the compiler: {}", error.message());
 }
 
+/// Returns the files that the compiler cannot read as they are on disk, each with the bytes that it should get.
 std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const UserFiles& files) {
     std::map<fs::path, std::string> bytes;
     for (const auto& [path, content] : files.read) {
@@ -34,7 +35,6 @@ std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const Use
 }  // namespace
 
 Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs, const fs::path& scratch) {
-    if (inputs.snapshot.is_ptx()) return std::nullopt;
     const UserFiles files = scan_user_files(inputs, {});
     const auto texts = replacements(inputs.snapshot, files);
     if (texts.empty()) return std::nullopt;
@@ -49,10 +49,13 @@ Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs
         const bool is_system = std::ranges::any_of(inputs.flags, [&file = path](const Flag& flag) {
             return flag.name == "-isystem" && file.native().starts_with(*flag.value);
         });
-        WB_CHECK(is_system && !mirror.replaces(path)
-                     ? mirror.replace(path, compiler_bytes(content->text, content->encoding))
-                     : mirror.redirect(path));
+        if (is_system && !mirror.replaces(path)) {
+            WB_CHECK(mirror.replace(path, compiler_bytes(content->text, content->encoding)));
+        } else {
+            WB_CHECK(mirror.redirect(path));
+        }
     }
+    // The copies of -isystem headers have the text of the real files, so they do not count as replaced.
     mirror.replaced_.clear();
     for (const auto& [path, bytes] : texts) mirror.replaced_.insert(real_path(path));
     return mirror;
@@ -63,7 +66,7 @@ std::vector<Flag> Mirror::reflect(std::span<const Flag> flags) const {
     for (Flag& flag : reflected) {
         if (flag.name == "-include" && flag.value->starts_with('/')) {
             flag.value = at(*flag.value).string();
-        } else if (const fs::path folder = folder_of(flag); opened_.contains(folder)) {
+        } else if (const fs::path folder = include_folder_of(flag); opened_.contains(folder)) {
             flag.value = (flag.role == FlagRole::host_options ? "-I" : "") + at(folder).string();
         }
     }
@@ -77,7 +80,11 @@ Result<> Mirror::open_up(const fs::path& folder) {
     for (const fs::path& part : folder.relative_path()) {
         const fs::path next = real / part;
         real = real_path(next);
-        WB_CHECK(is_link(next) ? redirect(next) : fill(real));
+        if (is_link(next)) {
+            WB_CHECK(redirect(next));
+        } else {
+            WB_CHECK(fill(real));
+        }
     }
     return {};
 }
@@ -90,16 +97,17 @@ Result<> Mirror::fill(const fs::path& real_folder) {
     for (const fs::path& entry : list_folder(real_folder)) {
         if (!error) fs::create_symlink(entry, at(entry), error);
     }
-    return made(error);
+    return mirror_result(error);
 }
 
 Result<> Mirror::vacate(const fs::path& path) const {
-    // Through a symlink, this would be the user's own file.
-    if (!(real_path(at(path).parent_path()) / "").native().starts_with((root_ / "").native()))
+    // If the path led out of the mirror through a symlink, this would remove the user's own file.
+    const fs::path parent = real_path(at(path).parent_path()) / "";
+    if (!parent.native().starts_with((root_ / "").native()))
         return fail(ErrorKind::bad_input, "cannot compile unsaved text for {}; save it first", path.string());
     std::error_code error;
     fs::remove(at(path), error);
-    return made(error);
+    return mirror_result(error);
 }
 
 Result<> Mirror::redirect(const fs::path& link) {
@@ -110,7 +118,7 @@ Result<> Mirror::redirect(const fs::path& link) {
     WB_CHECK(vacate(link));
     std::error_code error;
     fs::create_symlink(at(target), at(link), error);
-    return made(error);
+    return mirror_result(error);
 }
 
 Result<> Mirror::replace(const fs::path& file, std::string_view bytes) {

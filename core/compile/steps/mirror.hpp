@@ -10,14 +10,14 @@ namespace warpbench {
 /// because no option makes a quoted include prefer another file to the one beside its includer.
 class Mirror {
 public:
-    /// Unset when the compiler can read all of the user's files as they are on disk.
+    /// Sets up a mirror for a CUDA source. Returns nothing when the compiler can read all of the user's files on disk.
     static Result<std::optional<Mirror>> create_if_needed(const BuildInputs& inputs, const fs::path& scratch);
 
-    /// Where an absolute path is in the mirror.
+    /// Returns the place of an absolute path in the mirror.
     fs::path at(const fs::path& path) const { return root_ / path.relative_path(); }
-    /// With their paths in the mirror.
+    /// Returns the flags with their paths pointing into the mirror.
     std::vector<Flag> reflect(std::span<const Flag> flags) const;
-    /// The preprocessor's output or messages, with the true paths.
+    /// Puts the true paths back into the preprocessor's output or messages.
     std::string restore(std::string_view text) const { return replace_all(text, root_.string(), ""); }
     bool replaces(const fs::path& file) const { return replaced_.contains(real_path(file)); }
 
@@ -26,9 +26,11 @@ private:
 
     /// Makes a folder, and those that lead to it, the mirror's own, so that no path through it leads outside.
     Result<> open_up(const fs::path& folder);
+    /// Replaces a folder's symlink with a real folder that holds a symlink for each entry.
     Result<> fill(const fs::path& real_folder);
     /// Removes the symlink that stands for a file or folder, to put something else there.
     Result<> vacate(const fs::path& path) const;
+    /// Makes one of the user's symlinks lead to the mirror's version of its target.
     Result<> redirect(const fs::path& link);
     Result<> replace(const fs::path& file, std::string_view bytes);
 

@@ -1,10 +1,10 @@
-#include "compile/placed_diagnostics.hpp"
+#include "compile/steps/placed_diagnostics.hpp"
 
 #include "compile/instances.hpp"
 #include "compile/listings.hpp"
-#include "parse/diagnostics.hpp"
-#include "parse/includes.hpp"
-#include "parse/lookalikes.hpp"
+#include "parse/nvcc/diagnostics.hpp"
+#include "parse/source/includes.hpp"
+#include "parse/source/lookalikes.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -13,7 +13,7 @@
 namespace warpbench {
 namespace {
 
-/// One error for each of the first lines that have any.
+/// Returns one error for each of the first lines that hold characters which only look like ASCII.
 std::vector<Diagnostic> lookalike_errors(const fs::path& file, std::string_view text) {
     constexpr std::size_t most_lines = 20;
     const auto found = find_lookalikes(text, TextKind::code);
@@ -33,7 +33,7 @@ std::vector<Diagnostic> lookalike_errors(const fs::path& file, std::string_view 
     return errors;
 }
 
-/// What compilers say of such characters does not help, and one of them can set off many errors.
+/// Replaces the compilers' errors about such characters. They do not help, and one character can set off many.
 void name_lookalikes(std::vector<Diagnostic>& diagnostics, const Build& build) {
     std::set<std::string> files;
     for (const Diagnostic& diagnostic : diagnostics) {
@@ -57,9 +57,10 @@ void name_lookalikes(std::vector<Diagnostic>& diagnostics, const Build& build) {
     }
 }
 
-class Placer {
+/// Moves messages from the files that the compilers name to the user's own files.
+class DiagnosticPlacer {
 public:
-    Placer(const CompilerOutput& output, const Build& build) : output_(output), build_(build) {}
+    DiagnosticPlacer(const CompilerOutput& output, const Build& build) : output_(output), build_(build) {}
 
     Diagnostic place(RawDiagnostic raw) {
         Diagnostic& diagnostic = raw.diagnostic;
@@ -76,8 +77,9 @@ public:
         diagnostic.file = resolve(diagnostic.file).string();
         diagnostic.source_line = diagnostic.file == snapshot_.path ? diagnostic.line : line_leading_to(raw);
         const auto [lines, is_new] = lines_.try_emplace(diagnostic.file);
-        if (const std::string* text = is_new ? build_.text_of(diagnostic.file) : nullptr)
-            lines->second = split_lines(*text);
+        if (is_new) {
+            if (const std::string* text = build_.text_of(diagnostic.file)) lines->second = split_lines(*text);
+        }
         const auto index = static_cast<std::size_t>(diagnostic.line - 1);
         if (diagnostic.column == 0 && index < lines->second.size())
             diagnostic.column = column_in_source(raw, lines->second[index]);
@@ -91,8 +93,9 @@ private:
     void place_ptx_message(RawDiagnostic& raw) {
         Diagnostic& diagnostic = raw.diagnostic;
         diagnostic.file = snapshot_.path.string();
-        if (snapshot_.is_ptx()) return;
-        const auto ptx_line = static_cast<std::uint32_t>(std::exchange(diagnostic.line, 0));
+        if (snapshot_.kind() == InputKind::ptx) return;
+        const auto ptx_line = static_cast<std::uint32_t>(diagnostic.line);
+        diagnostic.line = 0;
         diagnostic.file.clear();
         if (!ptx_) ptx_ = ptx_listing(output_.ptx, snapshot_);
         for (const auto& section : ptx_->sections) {
@@ -101,10 +104,12 @@ private:
             diagnostic.detail = fmt::format("in the PTX: {}", printable(trim(row->text)));
             for (const auto& [file, line] : ptx_->origins[row->origin]) raw.trace.push_back({ptx_->files[file], line});
         }
-        if (!raw.trace.empty())
-            std::tie(diagnostic.file, diagnostic.line) = std::tie(raw.trace[0].file, raw.trace[0].line);
+        if (raw.trace.empty()) return;
+        diagnostic.file = raw.trace.front().file;
+        diagnostic.line = raw.trace.front().line;
     }
 
+    /// Returns the line of the snapshot that leads to a message in another file, or 0 when none is known.
     int line_leading_to(const RawDiagnostic& raw) const {
         for (const auto& point : raw.trace) {
             if (resolve(point.file) == snapshot_.path) return point.line;
@@ -126,7 +131,7 @@ private:
 
 std::vector<Diagnostic> placed_diagnostics(const CompilerOutput& output, const Build& build) {
     std::vector<Diagnostic> diagnostics;
-    Placer placer(output, build);
+    DiagnosticPlacer placer(output, build);
     for (auto& raw : parse_diagnostics(output.log)) {
         // A header is compiled as the main file only because it is the one being looked at.
         if (raw.diagnostic.severity != Severity::error &&
@@ -136,8 +141,9 @@ std::vector<Diagnostic> placed_diagnostics(const CompilerOutput& output, const B
     }
     name_lookalikes(diagnostics, build);
     if (output.cubin.empty() && count(diagnostics, Severity::error) == 0) {
-        Diagnostic& failure = diagnostics.emplace_back(Diagnostic{Severity::error, "the compiler failed"});
+        Diagnostic failure{Severity::error, "the compiler failed"};
         failure.detail = printable(trim(output.log));
+        diagnostics.push_back(std::move(failure));
     }
     return diagnostics;
 }

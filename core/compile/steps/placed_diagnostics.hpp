@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compile/compiler_output.hpp"
+#include "compile/steps/compiler_output.hpp"
 #include "model/diagnostic.hpp"
 #include "model/snapshot.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "compile/flags.hpp"
-#include "compile/mirror.hpp"
+#include "compile/flags/flags.hpp"
+#include "compile/steps/mirror.hpp"
 #include "model/snapshot.hpp"
 #include "support/child_process.hpp"
 #include "toolchain/toolkit.hpp"
@@ -10,7 +10,7 @@
 
 namespace warpbench {
 
-class Standby;
+class ParkedTools;
 
 /// The steps that nvcc would run for a snapshot, ready to be run without nvcc and without a shell.
 ///
@@ -23,18 +23,19 @@ struct Recipe {
     std::optional<Command> front_end;
     Command assemble;
 
-    std::optional<Mirror> mirror;  ///< that the preprocessor runs in
+    std::optional<Mirror> mirror;  ///< set when the preprocessor must run in one
     fs::path preprocessed_file;
     fs::path ptx_file;
     fs::path cubin_file;
     std::string nvcc_messages;
 };
 
-/// Writes the snapshot into `scratch`, where all the steps' files go. `standby` may be null.
-Result<Recipe> make_recipe(const BuildInputs& inputs, const fs::path& scratch, Standby* standby,
+/// Writes the snapshot, which must be CUDA or PTX, into `scratch`, where all the steps' files go. `parked_tools` may be
+/// null.
+Result<Recipe> make_recipe(const BuildInputs& inputs, const fs::path& scratch, ParkedTools* parked_tools,
                            const std::stop_token& stop);
 
-/// The same build as a command for a shell.
+/// Writes the same build as a command that the user can paste into a shell.
 std::string nvcc_command(const Toolkit& toolkit, const Snapshot& snapshot, std::span<const Flag> flags);
 
 }  // namespace warpbench

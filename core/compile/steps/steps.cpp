@@ -1,8 +1,8 @@
-#include "compile/steps.hpp"
+#include "compile/steps/steps.hpp"
 
 #include "compile/instances.hpp"
-#include "compile/parked/standby.hpp"
-#include "parse/includes.hpp"
+#include "compile/parked/parked_tools.hpp"
+#include "parse/source/includes.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -15,9 +15,17 @@ bool ran_out_of_memory(const CommandResult& result, std::uint64_t limit) {
     const auto said = to_lower(result.errors);
     const auto signs = {": out of memory",  "memory allocation failure", "std::bad_alloc",
                         "memory exhausted", "failed to map segment",     "file size limit exceeded"};
+    if (std::ranges::any_of(signs, [&](auto sign) { return contains(said, sign); })) return true;
+    if (result.status.signal == SIGXFSZ) return true;
     // A compiler that does not check an allocation crashes instead of saying so.
-    return std::ranges::any_of(signs, [&](auto sign) { return contains(said, sign); }) ||
-           result.status.signal == SIGXFSZ || (result.status.signal != 0 && result.status.peak_memory > limit / 2);
+    return result.status.signal != 0 && result.status.peak_memory > limit / 2;
+}
+
+/// Whether a step failed for a reason that is not in the user's code.
+bool failed_by_itself(const CommandResult& result) {
+    if (result.status.signal != 0) return true;
+    if (result.ok()) return false;
+    return trim(result.errors).empty() || contains(result.errors, "No space left on device");
 }
 
 /// Gives the preprocessor's output its true paths.
@@ -59,8 +67,7 @@ Result<bool> run_step(Command step, const std::optional<CommandResult>& done, co
         return fail(ErrorKind::compile_limit, "{} ran out of memory; the limit is {} MiB", name,
                     limits.memory / mebibyte);
     }
-    if (result.status.signal != 0 || (!result.ok() && trim(result.errors).empty()) ||
-        (!result.ok() && contains(result.errors, "No space left on device"))) {
+    if (failed_by_itself(result)) {
         return fail(ErrorKind::tool_failure, "{} {}", name, result.describe());
     }
     log.append(result.errors).append(result.output).append("\n");
@@ -74,12 +81,14 @@ Result<std::string> read_product(const fs::path& file) {
 }
 
 Result<std::optional<std::string>> preprocess(const Recipe& recipe, const BuildInputs& inputs,
-                                              const CompileLimits& limits, Standby* standby, const RunOptions& options,
-                                              std::string& log) {
+                                              const CompileLimits& limits, ParkedTools* parked_tools,
+                                              const RunOptions& options, std::string& log) {
     if (!recipe.preprocess) return std::nullopt;
-    if (auto done = standby != nullptr ? standby->preprocess(recipe, inputs, limits, options) : std::nullopt) {
-        log.append(done->messages).append("\n");
-        return with_true_paths(std::move(done->text), recipe, inputs);
+    if (parked_tools != nullptr) {
+        if (auto done = parked_tools->preprocess(recipe, inputs, limits, options)) {
+            log.append(done->messages).append("\n");
+            return with_true_paths(std::move(done->text), recipe, inputs);
+        }
     }
     WB_TRY(accepted, run_step(*recipe.preprocess, std::nullopt, limits, options, log));
     if (recipe.mirror) log = recipe.mirror->restore(log);

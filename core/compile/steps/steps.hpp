@@ -1,21 +1,23 @@
 #pragma once
 
-#include "compile/compiler_output.hpp"
+#include "compile/steps/compiler_output.hpp"
 #include "support/run_command.hpp"
 
 namespace warpbench {
 
 constexpr std::uint64_t max_message_bytes = 64 * mebibyte;
 
-/// Runs one step, unless it is `done`, and appends what it said to `log`. False means that it rejected the user's code.
+/// Runs one step, unless `done` holds a parked tool's result for it, and appends what it said to `log`. Returns false
+/// when the step rejected the user's code.
 Result<bool> run_step(Command step, const std::optional<CommandResult>& done, const CompileLimits& limits,
                       const RunOptions& options, std::string& log);
 
+/// Reads the file that a successful step must have written.
 Result<std::string> read_product(const fs::path& file);
 
-/// The text for the front end, or nothing if the user's code is rejected. `standby` may be null.
+/// Returns the text for the front end, or nothing if the user's code is rejected. `parked_tools` may be null.
 Result<std::optional<std::string>> preprocess(const Recipe& recipe, const BuildInputs& inputs,
-                                              const CompileLimits& limits, Standby* standby, const RunOptions& options,
-                                              std::string& log);
+                                              const CompileLimits& limits, ParkedTools* parked_tools,
+                                              const RunOptions& options, std::string& log);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/compiled_parts.hpp"
+#include "parse/binary/compiled_parts.hpp"
 
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -25,11 +25,18 @@ std::vector<CompiledPart> parse_part_list(std::string_view listing) {
         if (!is_ptx && !consume(line, "ELF file")) continue;
         const auto name = trim(after(line, ":"));
         const auto suffix = name.rfind(".sm_");
-        const auto target = Target::parse(suffix == std::string_view::npos ? "" : before(name.substr(suffix + 1), "."));
-        if (!target || contains(name, "/")) continue;
+        if (suffix == std::string_view::npos || contains(name, "/")) continue;
+        const auto target = Target::parse(before(name.substr(suffix + 1), "."));
+        if (!target) continue;
         std::string label = printable(member);
-        if (label.empty() || (!is_ptx && !labels.emplace(label, *target).second))
-            label += printable(fmt::format("{}module {}", label.empty() ? "" : ", ", trim(before(line, ":"))));
+        const std::string numbered = "module " + printable(trim(before(line, ":")));
+        if (label.empty()) {
+            label = numbered;
+        } else if (!is_ptx) {
+            // A member of an archive can hold several cubins for one target. All but the first get their number.
+            const bool is_first = labels.emplace(label, *target).second;
+            if (!is_first) label += ", " + numbered;
+        }
         parts.push_back({std::string(name), std::move(label), *target, is_ptx});
     }
     return parts;

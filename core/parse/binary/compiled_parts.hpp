@@ -7,12 +7,12 @@
 
 namespace warpbench {
 
-/// By its first bytes: an ELF file, an archive or a fatbin.
+/// Whether a file's first bytes are those of an ELF file, an archive or a fatbin.
 bool is_compiled_code(std::string_view start);
 
 /// A cubin or a PTX module inside a compiled file.
 struct CompiledPart {
-    std::string file_name;  ///< that cuobjdump extracts it to
+    std::string file_name;  ///< the file that cuobjdump extracts it to
     std::string label;      ///< "module 5", or "reduce.o" in a static library
     Target target;
     bool is_ptx = false;

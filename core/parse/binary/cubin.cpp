@@ -1,6 +1,6 @@
-#include "parse/cubin.hpp"
+#include "parse/binary/cubin.hpp"
 
-#include "parse/elf_image.hpp"
+#include "parse/binary/elf_image.hpp"
 #include "parse/names.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -16,7 +16,7 @@ namespace {
 constexpr std::uint64_t largest_size = std::uint64_t{1} << 32U;
 
 template <class T>
-T load(std::string_view bytes, std::size_t offset) {
+T load_value(std::string_view bytes, std::size_t offset) {
     T value{};
     if (offset + sizeof value <= bytes.size()) std::memcpy(&value, bytes.data() + offset, sizeof value);
     return value;
@@ -31,11 +31,15 @@ std::vector<std::uint64_t> instruction_offsets(std::string_view code, Target tar
     }
     const auto last_is = [&](std::uint64_t bundled_opcode, std::uint64_t opcode) {
         if (offsets.empty()) return false;
-        const auto word = load<std::uint64_t>(code, offsets.back());
+        const auto word = load_value<std::uint64_t>(code, offsets.back());
         return bundled ? word >> 48U == bundled_opcode : (word & 0xFFFU) == opcode;
     };
-    while (last_is(0x50B0, 0x918)) offsets.pop_back();
-    if (last_is(0xE240, 0x947)) offsets.pop_back();
+    constexpr std::uint64_t bundled_nop = 0x50B0;
+    constexpr std::uint64_t nop = 0x918;
+    constexpr std::uint64_t bundled_branch = 0xE240;
+    constexpr std::uint64_t branch = 0x947;
+    while (last_is(bundled_nop, nop)) offsets.pop_back();
+    if (last_is(bundled_branch, branch)) offsets.pop_back();
     return offsets;
 }
 
@@ -47,7 +51,7 @@ CodeSize size_of_range(const std::vector<std::uint64_t>& offsets, std::uint64_t 
 }
 
 /// One record of a .nv.info section.
-struct Attribute {
+struct CubinAttribute {
     enum Id : std::uint8_t {
         required_block = 0x10,
         frame_size = 0x11,
@@ -65,13 +69,13 @@ struct Attribute {
     std::string_view payload;
 };
 
-std::vector<Attribute> read_attributes(std::string_view info) {
+std::vector<CubinAttribute> read_attributes(std::string_view info) {
     constexpr char sized_format = 4;
-    std::vector<Attribute> attributes;
+    std::vector<CubinAttribute> attributes;
     while (info.size() >= 4) {
-        const auto value = load<std::uint16_t>(info, 2);
+        const auto value = load_value<std::uint16_t>(info, 2);
         const auto payload = info.substr(4, info[0] == sized_format ? value : 0);
-        attributes.push_back({load<std::uint8_t>(info, 1), value, payload});
+        attributes.push_back({load_value<std::uint8_t>(info, 1), value, payload});
         info.remove_prefix(4 + payload.size());
     }
     return attributes;
@@ -79,12 +83,12 @@ std::vector<Attribute> read_attributes(std::string_view info) {
 
 void read_function_info(std::string_view info, CubinFunction& function) {
     for (const auto& [id, value, payload] : read_attributes(info)) {
-        if (id == Attribute::barrier_count) function.barriers = value & 0xFFU;
-        if (id != Attribute::parameter && id != Attribute::large_parameter) continue;
-        const std::size_t ordinal = load<std::uint16_t>(payload, 4);
-        const auto packed = load<std::uint32_t>(payload, 8);
+        if (id == CubinAttribute::barrier_count) function.barriers = value & 0xFFU;
+        if (id != CubinAttribute::parameter && id != CubinAttribute::large_parameter) continue;
+        const std::size_t ordinal = load_value<std::uint16_t>(payload, 4);
+        const auto packed = load_value<std::uint32_t>(payload, 8);
         function.parameter_bytes.resize(std::max(function.parameter_bytes.size(), ordinal + 1));
-        function.parameter_bytes[ordinal] = id == Attribute::parameter ? packed >> 18U : packed & 0xFFFFU;
+        function.parameter_bytes[ordinal] = id == CubinAttribute::parameter ? packed >> 18U : packed & 0xFFFFU;
     }
 }
 
@@ -113,13 +117,15 @@ CubinFunction* function_named(CubinFacts& facts, std::string_view name) {
 void read_module_info(std::string_view info, const ElfImage& image, CubinFacts& facts) {
     constexpr std::uint32_t unbounded = 0xFFFFFFFF;  // the stack of a recursion
     for (const auto& attribute : read_attributes(info)) {
-        const auto symbol = load<std::uint32_t>(attribute.payload, 0);
-        const auto value = load<std::uint32_t>(attribute.payload, 4);
-        auto* function = symbol < image.symbols.size() ? function_named(facts, image.symbols[symbol].name) : nullptr;
+        const auto symbol = load_value<std::uint32_t>(attribute.payload, 0);
+        const auto value = load_value<std::uint32_t>(attribute.payload, 4);
+        if (symbol >= image.symbols.size()) continue;
+        CubinFunction* function = function_named(facts, image.symbols[symbol].name);
         if (function == nullptr) continue;
-        if (attribute.id == Attribute::register_count) function->registers = value;
-        if (attribute.id == Attribute::frame_size) function->stack_bytes = value;
-        if (attribute.id == Attribute::min_stack_size && value != unbounded) function->cumulative_stack_bytes = value;
+        if (attribute.id == CubinAttribute::register_count) function->registers = value;
+        if (attribute.id == CubinAttribute::frame_size) function->stack_bytes = value;
+        if (attribute.id == CubinAttribute::min_stack_size && value != unbounded)
+            function->cumulative_stack_bytes = value;
     }
 }
 
@@ -167,17 +173,23 @@ Result<CubinOrigin> read_cubin_origin(std::string_view cubin) {
     constexpr std::size_t version_offset = 20;
     constexpr std::size_t flags_offset = 48;
     constexpr std::uint8_t is_specific = 9;  // in .nv.compat
-    const bool is_new = load<std::uint8_t>(cubin, abi_offset) >= 8;
-    const auto flags = load<std::uint32_t>(cubin, flags_offset);
-    const auto version = load<std::uint32_t>(cubin, version_offset);
-    CubinOrigin origin{{static_cast<int>((is_new ? flags >> 8U : flags) & 0xFFU)},
-                       version >= 20 && version < 1000 ? fmt::format("{}.{}", version / 10, version % 10) : ""};
-    if ((flags & (is_new ? 0x8U : 0x800U)) != 0 && origin.target.number >= 90) origin.target.suffix = 'a';
+    const bool is_new = load_value<std::uint8_t>(cubin, abi_offset) >= 8;
+    const auto flags = load_value<std::uint32_t>(cubin, flags_offset);
+    const auto version = load_value<std::uint32_t>(cubin, version_offset);
+    const std::uint32_t sm_number = (is_new ? flags >> 8U : flags) & 0xFFU;
+    const std::uint32_t specific_flag = is_new ? 0x8U : 0x800U;
+    CubinOrigin origin;
+    origin.target.number = static_cast<int>(sm_number);
+    if ((flags & specific_flag) != 0 && sm_number >= 90) origin.target.suffix = 'a';
+    if (version >= 20 && version < 1000) origin.release = fmt::format("{}.{}", version / 10, version % 10);
     for (const auto& section : image.sections) {
-        auto stated = section.name == ".note.nv.tkinfo" ? after(section.bytes, ", release ") : "";
-        if (!stated.empty()) origin.release = consume_while(stated, [](char c) { return is_digit(c) || c == '.'; });
-        for (const Attribute& attribute : read_attributes(section.name == ".nv.compat" ? section.bytes : "")) {
-            if (attribute.id == is_specific && attribute.value == 1) origin.target.suffix = 'a';
+        if (section.name == ".note.nv.tkinfo") {
+            auto stated = after(section.bytes, ", release ");
+            if (!stated.empty()) origin.release = consume_while(stated, [](char c) { return is_digit(c) || c == '.'; });
+        } else if (section.name == ".nv.compat") {
+            for (const CubinAttribute& attribute : read_attributes(section.bytes)) {
+                if (attribute.id == is_specific && attribute.value == 1) origin.target.suffix = 'a';
+            }
         }
     }
     return origin;
@@ -186,7 +198,8 @@ Result<CubinOrigin> read_cubin_origin(std::string_view cubin) {
 std::string launch_requirements(std::string_view info) {
     std::set<std::string> records;
     for (const auto& [id, value, payload] : read_attributes(info)) {
-        if (id == Attribute::required_block || id == Attribute::cluster_size || id == Attribute::explicit_cluster)
+        if (id == CubinAttribute::required_block || id == CubinAttribute::cluster_size ||
+            id == CubinAttribute::explicit_cluster)
             records.insert(fmt::format("{}:{}", id, payload));
     }
     return join(std::vector(records.begin(), records.end()), " ");
@@ -199,19 +212,20 @@ Result<std::vector<Variable>> read_variables(std::string_view cubin) {
         if (symbol.is_section || symbol.size == 0 || symbol.section >= image.sections.size()) continue;
         const ElfSection& section = image.sections[symbol.section];
         const bool is_constant = section.name == ".nv.constant3";
+        if (!is_constant && !section.name.starts_with(".nv.global")) continue;
         const std::string name = variable_name(symbol.name);
-        if ((!is_constant && !section.name.starts_with(".nv.global")) || name.starts_with("__") || contains(name, "$"))
-            continue;
+        const bool is_compilers_own = name.starts_with("__") || contains(name, "$");
+        if (is_compilers_own) continue;
         const auto content = section.bytes.substr(std::min(symbol.value, section.bytes.size()), symbol.size);
-        variables.push_back(
-            {symbol.name, name, symbol.size, is_constant, content.find_first_not_of('\0') != std::string_view::npos});
+        const bool is_initialised = content.find_first_not_of('\0') != std::string_view::npos;
+        variables.push_back({symbol.name, name, symbol.size, is_constant, is_initialised});
     }
     return variables;
 }
 
 bool is_relocatable(std::string_view cubin) {
     constexpr std::size_t type_offset = 16;
-    return load<std::uint16_t>(cubin, type_offset) == 1;
+    return load_value<std::uint16_t>(cubin, type_offset) == 1;
 }
 
 }  // namespace warpbench

@@ -37,7 +37,7 @@ struct CubinFacts {
     std::map<std::string, CubinFunction, std::less<>> functions;
     std::int64_t constant_data_bytes = 0;
     std::int64_t global_data_bytes = 0;
-    bool has_debug_information = false;  ///< of -G
+    bool has_debug_information = false;  ///< It was built with -G.
 };
 
 Result<CubinFacts> read_cubin(std::string_view cubin, Target target);
@@ -45,18 +45,18 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target);
 /// What a cubin says of itself.
 struct CubinOrigin {
     Target target;
-    std::string release;  ///< of the toolkit that made it; empty when it does not say
+    std::string release;  ///< The release of the toolkit that made it. It is empty when the cubin does not say.
 };
 
 Result<CubinOrigin> read_cubin_origin(std::string_view cubin);
 
-/// The records of a kernel's .nv.info section that require a size of block or cluster.
+/// Returns the records of a kernel's .nv.info section that require a size of block or cluster.
 std::string launch_requirements(std::string_view info);
 
 /// The `__constant__` and `__device__` variables that a cubin defines, without the compiler's own.
 Result<std::vector<Variable>> read_variables(std::string_view cubin);
 
-/// Whether it comes from -rdc, and has to be linked before it can run.
+/// Whether a cubin comes from -rdc, and has to be linked before it can run.
 bool is_relocatable(std::string_view cubin);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/elf_image.hpp"
+#include "parse/binary/elf_image.hpp"
 
 #include <gelf.h>
 
@@ -35,11 +35,13 @@ void add_relocations(Elf_Scn* table, const GElf_Shdr& info, ElfImage& image) {
             relocations.push_back(
                 {entry.r_offset, symbol, static_cast<std::uint32_t>(GELF_R_TYPE(entry.r_info)), addend});
     };
-    GElf_Rel plain{};
-    GElf_Rela with_addend{};
-    for (int i = 0; info.sh_type == SHT_REL && gelf_getrel(data, i, &plain) != nullptr; ++i) add(plain, 0);
-    for (int i = 0; info.sh_type == SHT_RELA && gelf_getrela(data, i, &with_addend) != nullptr; ++i)
-        add(with_addend, with_addend.r_addend);
+    if (info.sh_type == SHT_REL) {
+        GElf_Rel entry{};
+        for (int i = 0; gelf_getrel(data, i, &entry) != nullptr; ++i) add(entry, 0);
+    } else {
+        GElf_Rela entry{};
+        for (int i = 0; gelf_getrela(data, i, &entry) != nullptr; ++i) add(entry, entry.r_addend);
+    }
     std::ranges::stable_sort(relocations, {}, &ElfRelocation::offset);
 }
 
@@ -52,12 +54,12 @@ Result<ElfImage> read_elf(std::string_view bytes) {
     std::string copy(bytes);  // libelf wants memory that it may write to
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(copy.data(), copy.size()), &elf_end);
     GElf_Ehdr header{};
+    if (!ready || !elf) return damaged();
+    if (gelf_getehdr(elf.get(), &header) == nullptr || header.e_machine != EM_CUDA) return damaged();
     std::size_t names = 0;
+    if (elf_getshdrstrndx(elf.get(), &names) != 0) return damaged();
     std::size_t count = 0;
-    if (!ready || !elf || gelf_getehdr(elf.get(), &header) == nullptr || header.e_machine != EM_CUDA ||
-        elf_getshdrstrndx(elf.get(), &names) != 0 || elf_getshdrnum(elf.get(), &count) != 0 || count == 0) {
-        return damaged();
-    }
+    if (elf_getshdrnum(elf.get(), &count) != 0 || count == 0) return damaged();
 
     ElfImage image;
     std::vector<std::pair<Elf_Scn*, GElf_Shdr>> relocation_tables;

@@ -39,7 +39,7 @@ struct ElfImage {
     std::vector<ElfSymbol> symbols;
 };
 
-/// The result points into `bytes`.
+/// Reads a cubin's ELF structure. The result points into `bytes`.
 Result<ElfImage> read_elf(std::string_view bytes);
 
 }  // namespace warpbench

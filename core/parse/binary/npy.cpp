@@ -1,4 +1,4 @@
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
 
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -8,14 +8,14 @@
 namespace warpbench {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::string_view npy_magic = "\x93NUMPY";
 
-/// In the order of ScalarType.
-constexpr std::array<std::string_view, 13> codes{"i1", "u1", "i2", "u2", "i4", "u4", "i8",
-                                                 "u8", "f4", "f8", "f2", "f4", "b1"};
+/// NumPy's type codes, in the order of ScalarType.
+constexpr std::array<std::string_view, 13> npy_codes{"i1", "u1", "i2", "u2", "i4", "u4", "i8",
+                                                     "u8", "f4", "f8", "f2", "f4", "b1"};
 
 std::string_view code_of(ScalarType type) {
-    return codes.at(static_cast<std::size_t>(type));
+    return npy_codes.at(static_cast<std::size_t>(type));
 }
 
 std::string numpy_name(std::string_view code) {
@@ -27,7 +27,7 @@ std::string numpy_name(std::string_view code) {
     return fmt::format("'{}' items", printable(code));
 }
 
-struct Header {
+struct NpyHeader {
     std::size_t data_offset = 0;
     std::size_t scalar_bytes = 0;
     std::uint64_t count = 0;
@@ -35,7 +35,7 @@ struct Header {
 };
 
 /// What follows a key of the header's dictionary.
-std::string_view entry(std::string_view dictionary, std::string_view key) {
+std::string_view dictionary_entry(std::string_view dictionary, std::string_view key) {
     return trim(after(after(dictionary, key), ":"));
 }
 
@@ -52,23 +52,23 @@ Result<std::uint64_t> count_in(std::string_view shape) {
     return count;
 }
 
-Result<Header> read_header(std::string_view start, std::uint64_t file_bytes, ScalarType type) {
+Result<NpyHeader> read_npy_header(std::string_view start, std::uint64_t file_bytes, ScalarType type) {
     if (start.starts_with("PK")) {
         return fail(ErrorKind::bad_input, "it is a zip archive, such as .npz or .pt; save one array with numpy.save");
     }
-    if (!start.starts_with(magic) || start.size() < 12)
+    if (!start.starts_with(npy_magic) || start.size() < 12)
         return fail(ErrorKind::bad_input, "it is not a .npy file; write it with numpy.save");
-    const int version = static_cast<unsigned char>(start[magic.size()]);
+    const int version = static_cast<unsigned char>(start[npy_magic.size()]);
     if (version < 1 || version > 3)
         return fail(ErrorKind::bad_input, "it has version {} of the .npy format, and 1 to 3 can be read", version);
     const std::size_t length_bytes = version == 1 ? 2 : 4;
     std::uint32_t length = 0;
     std::memcpy(&length, start.data() + 8, length_bytes);
-    Header header{.data_offset = 8 + length_bytes + length};
+    NpyHeader header{.data_offset = 8 + length_bytes + length};
     if (header.data_offset > start.size()) return fail(ErrorKind::bad_input, "its header is cut short or too long");
     const auto dictionary = start.substr(8 + length_bytes, length);
 
-    auto description = entry(dictionary, "descr");
+    auto description = dictionary_entry(dictionary, "descr");
     if (!consume(description, "'") && !consume(description, "\""))
         return fail(ErrorKind::bad_input,
                     "it holds records, not numbers; save array.view(numpy.uint8) for a u8 buffer");
@@ -82,7 +82,7 @@ Result<Header> read_header(std::string_view start, std::uint64_t file_bytes, Sca
                     numpy_name(code), to_string(type), numpy_name(code_of(type)));
     }
     header.scalar_bytes = type == ScalarType::bf16 && !raw ? sizeof(float) : size_of(type);
-    WB_TRY(count, count_in(entry(dictionary, "shape")));
+    WB_TRY(count, count_in(dictionary_entry(dictionary, "shape")));
     header.count = complex ? 2 * count : count;
     if (const auto wanted = header.count * header.scalar_bytes; file_bytes - header.data_offset != wanted) {
         return fail(ErrorKind::bad_input, "its shape needs {} bytes of data, but it has {}", wanted,
@@ -106,18 +106,22 @@ std::string converted(std::string_view bytes) {
 }  // namespace
 
 Result<std::uint64_t> npy_count(std::string_view start_of_file, std::uint64_t file_bytes, ScalarType type) {
-    return read_header(start_of_file, file_bytes, type).map([](const Header& header) { return header.count; });
+    WB_TRY(header, read_npy_header(start_of_file, file_bytes, type));
+    return header.count;
 }
 
 bool npy_is_fortran_order(std::string_view start_of_file) {
-    return entry(before(start_of_file, "}"), "fortran_order").starts_with("True");
+    return dictionary_entry(before(start_of_file, "}"), "fortran_order").starts_with("True");
 }
 
 Result<std::string> npy_elements(std::string file, ScalarType type) {
-    WB_TRY(header, read_header(file, file.size(), type));
+    WB_TRY(header, read_npy_header(file, file.size(), type));
     file.erase(0, header.data_offset);
-    for (std::size_t at = 0; header.big_endian && at < file.size(); at += header.scalar_bytes)
-        std::reverse(file.data() + at, file.data() + at + header.scalar_bytes);
+    if (header.big_endian) {
+        for (std::size_t at = 0; at < file.size(); at += header.scalar_bytes) {
+            std::reverse(file.data() + at, file.data() + at + header.scalar_bytes);
+        }
+    }
     if (header.scalar_bytes != size_of(type)) return converted<float, BFloat16>(file);
     return file;
 }
@@ -127,9 +131,14 @@ std::string to_npy(ScalarType type, std::string_view elements) {
                               size_of(type) == 1 ? '|' : '<', code_of(type), elements.size() / size_of(type));
     // The data starts at a multiple of 64.
     header.append(63 - ((10 + header.size()) % 64), ' ').push_back('\n');
-    std::string file(magic);
+    std::string file(npy_magic);
     file.append({'\1', '\0', static_cast<char>(header.size()), '\0'}).append(header);
-    return type == ScalarType::bf16 ? file.append(converted<BFloat16, float>(elements)) : file.append(elements);
+    if (type == ScalarType::bf16) {
+        file += converted<BFloat16, float>(elements);
+    } else {
+        file += elements;
+    }
+    return file;
 }
 
 }  // namespace warpbench

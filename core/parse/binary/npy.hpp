@@ -16,10 +16,10 @@ Result<std::uint64_t> npy_count(std::string_view start_of_file, std::uint64_t fi
 
 bool npy_is_fortran_order(std::string_view start_of_file);
 
-/// The elements as the GPU wants them.
+/// Returns the elements as the GPU wants them: little-endian, and rounded if `type` is bfloat16.
 Result<std::string> npy_elements(std::string file, ScalarType type);
 
-/// A flat array. bfloat16 becomes float32, which holds it exactly.
+/// Writes a .npy file of a flat array. bfloat16 becomes float32, which holds it exactly.
 std::string to_npy(ScalarType type, std::string_view elements);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/signature.hpp"
+#include "parse/binary/signature.hpp"
 
 #include "parse/names.hpp"
 #include "support/text.hpp"
@@ -12,14 +12,12 @@
 namespace warpbench {
 namespace {
 
-using Kind = Declaration::Kind;
-
 /// Deeper than this, a type is taken as bytes. It also ends the walk through a struct that points to itself.
-constexpr int max_depth = 12;
+constexpr int max_type_depth = 12;
 constexpr std::uint64_t most_array_members = 16;
 /// Nested arrays and structs multiply. After this many parts of one declaration, the rest are taken as bytes.
 constexpr std::int64_t most_parts = 50000;
-/// Names and qualifiers on one type. Only in damaged information do they go round in a circle.
+/// The limit of names and qualifiers on one type. Only in damaged information do they go round in a circle.
 constexpr std::size_t most_aliases = 256;
 
 std::vector<Dwarf_Die> children_of(Dwarf_Die parent) {
@@ -30,13 +28,13 @@ std::vector<Dwarf_Die> children_of(Dwarf_Die parent) {
     return children;
 }
 
-std::string text_of(Dwarf_Die die, unsigned name) {
+std::string attribute_text(Dwarf_Die die, unsigned name) {
     Dwarf_Attribute attribute{};
     const char* text = dwarf_formstring(dwarf_attr_integrate(&die, name, &attribute));
     return text != nullptr ? text : "";
 }
 
-std::uint64_t number_of(Dwarf_Die die, unsigned name) {
+std::uint64_t attribute_number(Dwarf_Die die, unsigned name) {
     Dwarf_Attribute attribute{};
     Dwarf_Word value = 0;
     if (dwarf_attr(&die, name, &attribute) == nullptr || dwarf_formudata(&attribute, &value) == 0) return value;
@@ -57,13 +55,18 @@ Declaration as_bytes(std::string spelling, std::uint64_t bytes) {
     return {.spelling = std::move(spelling), .count = bytes, .bytes = bytes};
 }
 
-Declaration as_scalar(std::string spelling, std::uint64_t encoding, std::uint64_t bytes) {
+/// Returns the name that a project file would give to a DWARF base type, such as "i32".
+std::string scalar_name(std::uint64_t encoding, std::uint64_t bytes) {
+    if (encoding == DW_ATE_boolean) return "bool";
+    if (encoding == DW_ATE_float) return fmt::format("f{}", 8 * bytes);
     const bool is_signed = encoding == DW_ATE_signed || encoding == DW_ATE_signed_char;
+    return fmt::format("{}{}", is_signed ? 'i' : 'u', 8 * bytes);
+}
+
+Declaration as_scalar(std::string spelling, std::uint64_t encoding, std::uint64_t bytes) {
     // A 128-bit integer is two halves.
     const std::uint64_t width = std::min<std::uint64_t>(bytes, 8);
-    const auto name = encoding == DW_ATE_boolean
-                          ? "bool"
-                          : fmt::format("{}{}", encoding == DW_ATE_float ? 'f' : (is_signed ? 'i' : 'u'), 8 * width);
+    const std::string name = scalar_name(encoding, width);
     const auto* found = std::ranges::find(scalar_type_names, name);
     if (found == scalar_type_names.end() || bytes == 0) return as_bytes(std::move(spelling), bytes);
     return {.spelling = std::move(spelling),
@@ -72,17 +75,21 @@ Declaration as_scalar(std::string spelling, std::uint64_t encoding, std::uint64_
             .bytes = bytes};
 }
 
-/// The one scalar type that all of it consists of, with no gaps.
+/// Returns the one scalar type that all of `type` consists of, with no gaps, or nothing if there is none.
 std::optional<ScalarType> sole_scalar(const Declaration& type) {
-    if (type.kind != Kind::structure) return type.kind == Kind::pointer ? std::nullopt : std::optional(type.scalar);
-    const auto first = type.members.empty() ? std::nullopt : sole_scalar(type.members.front());
+    if (type.kind == Declaration::Kind::pointer) return std::nullopt;
+    if (type.kind != Declaration::Kind::structure) return type.scalar;
+    if (type.members.empty()) return std::nullopt;
+    const auto first = sole_scalar(type.members.front());
     const bool same =
         std::ranges::all_of(type.members, [&](const auto& member) { return sole_scalar(member) == first; });
     return same ? first : std::nullopt;
 }
 
 bool is_vector_name(std::string_view name) {
-    consume(name, "__nv_") || consume(name, "__") || consume(name, "u");
+    for (const std::string_view prefix : {"__nv_", "__", "u"}) {
+        if (consume(name, prefix)) break;
+    }
     const auto stem = name.starts_with("bfloat16") ? "bfloat16" : consume_while(name, is_letter);
     consume(name, "bfloat16");
     constexpr std::array stems{"char", "short", "int", "long", "longlong", "float", "double", "half", "bfloat16"};
@@ -93,7 +100,7 @@ bool is_vector_name(std::string_view name) {
 Declaration read_type(std::optional<Dwarf_Die> die, int depth, std::int64_t& parts_left);
 
 Declaration read_structure(Dwarf_Die die, int depth, std::int64_t& parts_left) {
-    Declaration type{.spelling = text_of(die, DW_AT_name), .bytes = number_of(die, DW_AT_byte_size)};
+    Declaration type{.spelling = attribute_text(die, DW_AT_name), .bytes = attribute_number(die, DW_AT_byte_size)};
     if (type.bytes == 2 && (type.spelling == "__half" || type.spelling == "__nv_bfloat16")) {
         type.scalar = type.spelling == "__half" ? ScalarType::f16 : ScalarType::bf16;
         return type;
@@ -102,10 +109,10 @@ Declaration read_structure(Dwarf_Die die, int depth, std::int64_t& parts_left) {
     for (Dwarf_Die child : children_of(die)) {
         if (dwarf_tag(&child) != DW_TAG_member || dwarf_hasattr(&child, DW_AT_data_member_location) == 0) continue;
         Declaration member = read_type(type_of(child), depth + 1, parts_left);
-        member.name = text_of(child, DW_AT_name);
+        member.name = attribute_text(child, DW_AT_name);
         // The front end makes a base class a member.
         if (member.name.starts_with("__b_")) member.name = member.spelling;
-        member.offset = number_of(child, DW_AT_data_member_location);
+        member.offset = attribute_number(child, DW_AT_data_member_location);
         // Bit-fields that share a word are set through the first of them.
         if (member.offset < end || member.bytes == 0) continue;
         if (member.offset > type.bytes || member.bytes > type.bytes - member.offset) continue;
@@ -113,9 +120,9 @@ Declaration read_structure(Dwarf_Die die, int depth, std::int64_t& parts_left) {
         type.members.push_back(std::move(member));
     }
     if (type.members.empty()) return as_bytes(type.spelling, type.bytes);
-    type.kind = Kind::structure;
+    type.kind = Declaration::Kind::structure;
     if (const auto scalar = sole_scalar(type); scalar && is_vector_name(type.spelling)) {
-        type = {"", type.spelling, Kind::vector, *scalar, type.members.size(), type.bytes};
+        type = {"", type.spelling, Declaration::Kind::vector, *scalar, type.members.size(), type.bytes};
     }
     return type;
 }
@@ -126,16 +133,16 @@ Declaration read_array(Dwarf_Die die, int depth, std::int64_t& parts_left) {
     Declaration type{.spelling = element.spelling};
     std::uint64_t length = 1;
     for (const Dwarf_Die range : children_of(die)) {
-        length *= number_of(range, DW_AT_count);
-        type.spelling += fmt::format("[{}]", number_of(range, DW_AT_count));
+        length *= attribute_number(range, DW_AT_count);
+        type.spelling += fmt::format("[{}]", attribute_number(range, DW_AT_count));
     }
     if (__builtin_mul_overflow(length, element.bytes, &type.bytes)) return as_bytes(type.spelling, 0);
     const auto scalar = sole_scalar(element);
-    const bool has_members = element.kind != Kind::scalars && length <= most_array_members;
-    if (const auto copies = has_members ? static_cast<std::int64_t>(length) * (parts_before - parts_left) : 0;
-        has_members && copies <= parts_left) {
+    const bool has_members = element.kind != Declaration::Kind::scalars && length <= most_array_members;
+    const std::int64_t copies = has_members ? static_cast<std::int64_t>(length) * (parts_before - parts_left) : 0;
+    if (has_members && copies <= parts_left) {
         parts_left -= copies;
-        type.kind = Kind::structure;
+        type.kind = Declaration::Kind::structure;
         for (std::uint64_t i = 0; i < length; ++i) {
             type.members.push_back(element);
             type.members.back().name = std::to_string(i);
@@ -149,23 +156,26 @@ Declaration read_array(Dwarf_Die die, int depth, std::int64_t& parts_left) {
 }
 
 Declaration read_pointer(Dwarf_Die die, int depth, std::int64_t& parts_left) {
-    // Only what it points to directly matters.
-    const Declaration target = read_type(type_of(die), std::max(depth + 1, max_depth - 4), parts_left);
+    // Only the direct target of a pointer matters, so the walk skips to near its depth limit.
+    const Declaration target = read_type(type_of(die), std::max(depth + 1, max_type_depth - 4), parts_left);
     const auto scalar = sole_scalar(target).value_or(ScalarType::u8);
     return {.spelling = target.spelling + '*',
-            .kind = Kind::pointer,
+            .kind = Declaration::Kind::pointer,
             .scalar = scalar,
             .count = target.bytes / size_of(scalar),
             .bytes = 8,
-            .points_to_const = target.spelling.starts_with("const ") && target.kind != Kind::pointer};
+            .points_to_const = target.spelling.starts_with("const ") && target.kind != Declaration::Kind::pointer};
 }
 
 Declaration read_bare_type(Dwarf_Die die, int depth, std::int64_t& parts_left) {
-    auto name = text_of(die, DW_AT_name);
-    const auto bytes = number_of(die, DW_AT_byte_size);
-    switch (depth > max_depth || --parts_left < 0 ? 0 : dwarf_tag(&die)) {
+    auto name = attribute_text(die, DW_AT_name);
+    const auto bytes = attribute_number(die, DW_AT_byte_size);
+    if (depth > max_type_depth) return as_bytes(name, bytes);
+    --parts_left;
+    if (parts_left < 0) return as_bytes(name, bytes);
+    switch (dwarf_tag(&die)) {
         case DW_TAG_base_type:
-            return as_scalar(name, number_of(die, DW_AT_encoding), bytes);
+            return as_scalar(name, attribute_number(die, DW_AT_encoding), bytes);
         case DW_TAG_enumeration_type:
             return as_scalar(name, DW_ATE_signed, bytes);
         case DW_TAG_structure_type:
@@ -189,15 +199,18 @@ bool is_alias(Dwarf_Die die) {
 
 Declaration read_type(std::optional<Dwarf_Die> die, int depth, std::int64_t& parts_left) {
     std::vector<Dwarf_Die> aliases;
-    for (; die && is_alias(*die) && aliases.size() < most_aliases; die = type_of(*die)) aliases.push_back(*die);
+    while (die && is_alias(*die) && aliases.size() < most_aliases) {
+        aliases.push_back(*die);
+        die = type_of(*die);
+    }
     parts_left -= std::ssize(aliases);
     Declaration type = die ? read_bare_type(*die, depth, parts_left) : as_bytes("void", 0);
     std::ranges::reverse(aliases);
     for (Dwarf_Die alias : aliases) {
-        const auto name = text_of(alias, DW_AT_name);
-        const bool is_const = type.spelling.starts_with("const ") && type.kind != Kind::pointer;
+        const auto name = attribute_text(alias, DW_AT_name);
+        const bool is_const = type.spelling.starts_with("const ") && type.kind != Declaration::Kind::pointer;
         if (!name.empty()) type.spelling = (is_const ? "const " : "") + demangle(name);
-        if (dwarf_tag(&alias) == DW_TAG_const_type && type.kind != Kind::pointer && !is_const)
+        if (dwarf_tag(&alias) == DW_TAG_const_type && type.kind != Declaration::Kind::pointer && !is_const)
             type.spelling.insert(0, "const ");
     }
     return type;
@@ -224,14 +237,15 @@ Result<Signature> read_signature(std::string_view debug_cubin, std::string_view 
     for (Dwarf_CU* at = nullptr;
          dwarf && dwarf_get_units(dwarf.get(), at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
         for (Dwarf_Die die : children_of(unit)) {
-            auto symbol = text_of(die, DW_AT_MIPS_linkage_name);
-            if (symbol.empty()) symbol = text_of(die, DW_AT_linkage_name);
+            auto symbol = attribute_text(die, DW_AT_MIPS_linkage_name);
+            if (symbol.empty()) symbol = attribute_text(die, DW_AT_linkage_name);
             if (dwarf_tag(&die) == DW_TAG_variable)
                 signature.variables.push_back(read_named(die, variable_name(symbol)));
-            if (dwarf_tag(&die) != DW_TAG_subprogram || symbol != kernel_symbol || std::exchange(found, true)) continue;
+            if (dwarf_tag(&die) != DW_TAG_subprogram || symbol != kernel_symbol || found) continue;
+            found = true;
             for (Dwarf_Die child : children_of(die)) {
                 if (dwarf_tag(&child) == DW_TAG_formal_parameter)
-                    signature.parameters.push_back(read_named(child, text_of(child, DW_AT_name)));
+                    signature.parameters.push_back(read_named(child, attribute_text(child, DW_AT_name)));
             }
         }
     }

@@ -1,6 +1,6 @@
-#include "parse/live_registers.hpp"
+#include "parse/listing/live_registers.hpp"
 
-#include "parse/sass_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -18,9 +18,9 @@ LiveRegisters parse_live_registers(std::string_view disassembly, std::string_vie
         std::ranges::transform(cells, cells.begin(), trim);
         if (const auto title = std::ranges::find(cells, "GPR"); title != cells.end()) column = title - cells.begin();
         line = trim(line);
-        const auto address = consume(line, "/*") ? parse_number<std::uint32_t>(before(line, "*/"), 16) : std::nullopt;
-        if (address && column && *column < cells.size())
-            live[*address] = parse_number<std::uint16_t>(cells[*column]).value_or(0);
+        if (!column || *column >= cells.size() || !consume(line, "/*")) continue;
+        const auto address = parse_number<std::uint32_t>(before(line, "*/"), 16);
+        if (address) live[*address] = parse_number<std::uint16_t>(cells[*column]).value_or(0);
     }
     return live;
 }

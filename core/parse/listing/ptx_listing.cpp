@@ -1,6 +1,6 @@
-#include "parse/ptx_listing.hpp"
+#include "parse/listing/ptx_listing.hpp"
 
-#include "parse/listing_builder.hpp"
+#include "parse/listing/listing_builder.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -9,13 +9,11 @@
 namespace warpbench {
 namespace {
 
-using Kind = ListingRow::Kind;
-
 /// File number, line and column.
-using Location = std::array<int, 3>;
+using PtxLocation = std::array<int, 3>;
 
-Location consume_location(std::string_view& text) {
-    Location location{};
+PtxLocation consume_location(std::string_view& text) {
+    PtxLocation location{};
     for (int& number : location) {
         consume_while(text, is_space);
         number = parse_number<int>(consume_while(text, is_digit)).value_or(0);
@@ -36,10 +34,11 @@ std::string_view declared_name(std::string_view header) {
 }
 
 /// The line with single spaces between its words.
-std::string tidy(std::string_view line) {
+std::string with_single_spaces(std::string_view line) {
     std::string text;
-    while (!(line = trim(line)).empty()) {
-        text.append(text.empty() ? "" : " ").append(consume_while(line, [](char c) { return !is_space(c); }));
+    for (line = trim(line); !line.empty(); line = trim(line)) {
+        if (!text.empty()) text += ' ';
+        text += consume_while(line, [](char c) { return !is_space(c); });
     }
     return text;
 }
@@ -117,24 +116,27 @@ private:
 
     void add_row(std::string_view line, std::string_view code) {
         const bool is_statement = depth_ > 0 && !code.empty() && code.front() != '.' && code != "{" && code != "}";
-        const auto kind = !is_statement ? Kind::directive : (code.ends_with(':') ? Kind::label : Kind::instruction);
-        const bool at_margin =
-            kind == Kind::label || (depth_ == 0 && !code.starts_with(".param")) || (depth_ == 1 && code == "}");
-        rows_.push_back(
-            {kind, (at_margin ? "" : "    ") + tidy(line), kind == Kind::instruction ? origin_ : 0, line_number_});
+        auto kind = ListingRow::Kind::directive;
+        if (is_statement) kind = code.ends_with(':') ? ListingRow::Kind::label : ListingRow::Kind::instruction;
+        const bool is_heading = depth_ == 0 && !code.starts_with(".param");
+        const bool ends_body = depth_ == 1 && code == "}";
+        const bool at_margin = kind == ListingRow::Kind::label || is_heading || ends_body;
+        const std::uint32_t origin = kind == ListingRow::Kind::instruction ? origin_ : 0;
+        rows_.push_back({kind, (at_margin ? "" : "    ") + with_single_spaces(line), origin, line_number_});
     }
 
     /// `inlined_at` names only the next level out. The rest of the chain is that of the latest `.loc` for that place.
     void read_location(std::string_view text) {
-        const Location here = consume_location(text);
+        const PtxLocation here = consume_location(text);
         Origin chain;
-        const auto append = [&](const Location& location) {
+        const auto append = [&](const PtxLocation& location) {
             const auto file = files_.find(location[0]);
             if (file != files_.end() && location[1] != 0) chain.push_back({file->second, location[1]});
         };
         append(here);
-        if (text = after(text, "inlined_at"); !text.empty()) {
-            const Location caller = consume_location(text);
+        text = after(text, "inlined_at");
+        if (!text.empty()) {
+            const PtxLocation caller = consume_location(text);
             if (const auto known = chains_.find(caller); known != chains_.end()) {
                 chain.insert(chain.end(), known->second.begin(), known->second.end());
             } else {
@@ -150,7 +152,7 @@ private:
 
     ListingBuilder builder_{ListingLanguage::ptx};
     std::map<int, std::uint32_t> files_;
-    std::map<Location, Origin> chains_;
+    std::map<PtxLocation, Origin> chains_;
     std::vector<ListingRow> rows_;
     std::string header_;
     std::ptrdiff_t depth_ = 0;

@@ -6,10 +6,10 @@
 
 namespace warpbench {
 
-/// One section for each function that has a body. `.loc` directives become the rows' origins.
+/// Makes one section for each function that has a body. `.loc` directives become the rows' origins.
 Listing parse_ptx_listing(std::string_view ptx);
 
-/// One function's lines, as the PTX has them.
+/// Returns one function's lines, as the PTX has them.
 std::string ptx_of_function(std::string_view ptx, std::string_view name);
 
 }  // namespace warpbench

@@ -12,7 +12,7 @@ Listing parse_sass_listing(std::string_view disassembly);
 /// Marks the branch to itself and the NOPs that fill up a section, and drops the label that only marks its end.
 void mark_padding(std::vector<ListingRow>& rows);
 
-/// One function's section, as nvdisasm printed it.
+/// Returns one function's section, as nvdisasm printed it.
 std::string sass_of_function(std::string_view disassembly, std::string_view name);
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/statement.hpp"
+#include "parse/listing/statement.hpp"
 
 #include "support/text.hpp"
 
@@ -8,15 +8,18 @@
 namespace warpbench {
 namespace {
 
-/// At commas outside brackets. Indirect branches also part their register from its offset by a space.
-std::vector<std::string_view> split_operands(std::string_view text, bool also_at_spaces) {
+/// Splits at commas outside brackets. Indirect branches also part their register from its offset by a space.
+std::vector<std::string_view> split_operands(std::string_view text, std::string_view opcode) {
+    const bool also_at_spaces =
+        opcode.starts_with("BRX") || opcode.starts_with("JMX") || opcode == "CALL" || opcode == "RET";
     std::vector<std::string_view> operands;
     int depth = 0;
-    while (!(text = trim(text)).empty()) {
+    for (text = trim(text); !text.empty(); text = trim(text)) {
         const auto operand = consume_while(text, [&](char c) {
             if (c == '[' || c == '(' || c == '{') ++depth;
             if (c == ']' || c == ')' || c == '}') --depth;
-            return depth > 0 || (c != ',' && (c != ' ' || !also_at_spaces));
+            const bool is_separator = c == ',' || (c == ' ' && also_at_spaces);
+            return depth > 0 || !is_separator;
         });
         operands.push_back(trim(operand));
         consume(text, ",");
@@ -34,7 +37,8 @@ bool Statement::has(std::string_view modifier) const {
 }
 
 std::vector<std::string_view> Statement::modifier_list() const {
-    return modifiers.empty() ? std::vector<std::string_view>{} : split(modifiers.substr(1), '.');
+    if (modifiers.empty()) return {};
+    return split(modifiers.substr(1), '.');
 }
 
 Statement parse_statement(std::string_view text) {
@@ -51,9 +55,7 @@ Statement parse_statement(std::string_view text) {
     auto mnemonic = consume_while(text, [](char c) { return is_word_char(c) || c == '.' || c == ':'; });
     statement.opcode = consume_while(mnemonic, [](char c) { return c != '.'; });
     statement.modifiers = mnemonic;
-    const auto op = statement.opcode;
-    statement.operands =
-        split_operands(text, op.starts_with("BRX") || op.starts_with("JMX") || op == "CALL" || op == "RET");
+    statement.operands = split_operands(text, statement.opcode);
     return statement;
 }
 

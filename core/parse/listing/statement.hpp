@@ -18,7 +18,7 @@ struct Statement {
     std::vector<std::string_view> modifier_list() const;
     /// The opcode with its modifiers.
     std::string_view mnemonic() const { return {opcode.data(), opcode.size() + modifiers.size()}; }
-    /// Empty when there are too few.
+    /// Returns an empty text when there are too few operands.
     std::string_view operand(std::size_t index) const { return index < operands.size() ? operands[index] : ""; }
 };
 

@@ -1,6 +1,7 @@
-#include "parse/tokens.hpp"
+#include "parse/listing/tokens.hpp"
 
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 
@@ -71,17 +72,20 @@ std::vector<Token> tokenize(std::string_view line, ListingLanguage language) {
             take(length_from(1, [](char next) { return next == '!' || is_name_char(next); }), TokenRole::predicate);
         } else if (c == '.') {
             take(length_from(1, [](char next) { return is_word_char(next) || next == ':'; }),
-                 std::exchange(expect_opcode, false) ? TokenRole::directive : TokenRole::modifier);
+                 expect_opcode ? TokenRole::directive : TokenRole::modifier);
+            expect_opcode = false;
         } else if (is_digit(c)) {
             tokens.push_back({consume_number(line), TokenRole::number});
         } else if (is_name_char(c)) {
             const auto word = line.substr(0, length_from(0, is_name_char));
             const auto role = language == ListingLanguage::sass ? sass_operand_role(word) : ptx_operand_role(word);
-            take(word.size(), std::exchange(expect_opcode, false) && c != '%' ? TokenRole::opcode : role);
+            const bool is_opcode = expect_opcode && c != '%';
+            take(word.size(), is_opcode ? TokenRole::opcode : role);
+            expect_opcode = false;
         } else {
-            expect_opcode = expect_opcode || c == ';';
+            if (c == ';') expect_opcode = true;
             // A multi-byte character stays in one token.
-            take(length_from(1, [](char next) { return is_space(next) || (next & 0x80) != 0; }), TokenRole::plain);
+            take(length_from(1, [](char next) { return is_space(next) || !is_ascii_byte(next); }), TokenRole::plain);
         }
     }
     return tokens;

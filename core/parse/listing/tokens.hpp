@@ -30,7 +30,7 @@ struct Token {
 /// Splits one line of PTX or SASS. The tokens, joined, are the line.
 std::vector<Token> tokenize(std::string_view line, ListingLanguage language);
 
-/// The register or predicate that a token names, without a guard's @ and !; empty if it names none.
+/// Returns the register or predicate that a token names, without a guard's @ and !. It is empty for other tokens.
 std::string_view register_in(const Token& token);
 
 }  // namespace warpbench

@@ -1,10 +1,10 @@
-#include "parse/compiler_log.hpp"
+#include "parse/log/compiler_log.hpp"
 
-#include "parse/diagnostics.hpp"
-#include "parse/log_lines.hpp"
-#include "parse/log_reports.hpp"
+#include "parse/log/log_lines.hpp"
+#include "parse/log/log_reports.hpp"
+#include "parse/log/pasted_text.hpp"
 #include "parse/names.hpp"
-#include "parse/pasted_text.hpp"
+#include "parse/nvcc/diagnostics.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 
@@ -18,10 +18,6 @@
 namespace warpbench {
 namespace {
 
-using Kind = LogReport::Kind;
-
-constexpr auto npos = std::string_view::npos;
-
 /// The lines of one job of a parallel build, as the readers take them.
 class JobText {
 public:
@@ -34,7 +30,7 @@ public:
         }
     }
 
-    /// Adds its reports, with offsets that lie in the right line of the whole log.
+    /// Adds this job's reports, with offsets that lie in the right line of the whole log.
     void read(std::vector<LogReport>& reports) const {
         for (const auto reader : {read_verbose_reports, read_dumped_reports}) {
             for (auto& report : reader(text_)) {
@@ -61,14 +57,17 @@ void read_reports(std::string_view log, std::optional<char> omitted_mark, std::v
     std::map<std::string_view, std::size_t> numbered;
     std::size_t current = 0;
     for (LogLines lines(log); const auto line = lines.next();) {
-        if (!line->job.empty()) current = numbered.try_emplace(line->job, numbered.size()).first->second;
+        if (!line->job.empty()) {
+            const auto job = numbered.try_emplace(line->job, numbered.size()).first;
+            current = job->second;
+        }
         if (current == jobs.size()) jobs.emplace_back();
         if (line->diff_mark != omitted_mark) jobs[current].append(*line);
     }
     for (const auto& job : jobs) job.read(reports);
 }
 
-/// One kind of mark alone may be the bullets of a list.
+/// A log is a diff only if it has figures marked with both + and -, since one mark alone may be a list's bullets.
 bool is_diff(std::string_view log) {
     std::set<char> marks;
     for (LogLines lines(log); const auto line = lines.next();) {
@@ -94,7 +93,7 @@ std::vector<LogReport> reports_in_order(std::string_view log) {
     return reports;
 }
 
-void fill_names(Function& function) {
+void add_readable_names(Function& function) {
     function.name = printable(function.name);
     // CUDA 2.0 put this before a kernel's symbol.
     std::string_view symbol = function.name;
@@ -109,7 +108,10 @@ void read_diagnostic(std::string_view text, bool has_label, std::vector<Diagnost
     // The reader tries each semicolon as the end of a place, at the cost of the rest of the line.
     constexpr int most_semicolons = 32;
     int semicolons = 0;
-    text = consume_while(text, [&](char c) { return c != ';' || ++semicolons <= most_semicolons; });
+    text = consume_while(text, [&](char c) {
+        if (c == ';') ++semicolons;
+        return semicolons <= most_semicolons;
+    });
     // Visual C++ has "error C2065:" where the others have "error #20:".
     const auto line = replace_all(replace_all(text, ": error C", ": error #C"), ": warning C", ": warning #C");
     for (auto& raw : parse_diagnostics(line)) {
@@ -127,7 +129,8 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log) {
         const auto text = line->text;
         std::size_t start = 0;
         bool has_label = false;
-        for (auto at = text.find_first_of("pncf"); at != npos; at = text.find_first_of("pncf", at + 1)) {
+        for (auto at = text.find_first_of("pncf"); at != std::string_view::npos;
+             at = text.find_first_of("pncf", at + 1)) {
             const auto length = tool_label_length(text.substr(at));
             if (length == 0) continue;
             read_diagnostic(text.substr(start, at - start), has_label, diagnostics);
@@ -160,7 +163,7 @@ CompilerLog parse_compiler_log(std::string_view utf8) {
     auto reports = reports_in_order(text);
     std::set<Reporter> with_kernels;
     for (const auto& report : reports) {
-        if (report.kind == Kind::kernel) with_kernels.insert(report.logged.reporter);
+        if (report.kind == LogReport::Kind::kernel) with_kernels.insert(report.logged.reporter);
     }
 
     CompilerLog log{.kernels = {}, .functions = {}, .diagnostics = read_diagnostics(text)};
@@ -170,12 +173,16 @@ CompilerLog parse_compiler_log(std::string_view utf8) {
         line += static_cast<int>(std::ranges::count(std::string_view(text).substr(counted, offset - counted), '\n'));
         counted = offset;
         logged.line = line;
-        const bool is_named_kernel = kind == Kind::kernel && !logged.function.name.empty();
+        const bool is_named_kernel = kind == LogReport::Kind::kernel && !logged.function.name.empty();
         if (logged.function.resources == Resources{} && !is_named_kernel) continue;
-        fill_names(logged.function);
-        const bool is_kernel =
-            kind == Kind::kernel || (kind == Kind::unknown && !with_kernels.contains(logged.reporter));
-        (is_kernel ? log.kernels : log.functions).push_back(std::move(logged));
+        add_readable_names(logged.function);
+        const bool is_kernel = kind == LogReport::Kind::kernel ||
+                               (kind == LogReport::Kind::unknown && !with_kernels.contains(logged.reporter));
+        if (is_kernel) {
+            log.kernels.push_back(std::move(logged));
+        } else {
+            log.functions.push_back(std::move(logged));
+        }
     }
     return log;
 }

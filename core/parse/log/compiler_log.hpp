@@ -11,7 +11,7 @@
 
 namespace warpbench {
 
-/// `linker` is nvlink or the driver's JIT linker. `cuobjdump` also stands for nvdisasm.
+/// The tool that printed a report. `linker` is nvlink or the driver's JIT linker. `cuobjdump` also stands for nvdisasm.
 enum class Reporter : std::uint8_t { ptxas, linker, cuobjdump, text_cubin };
 
 std::string_view to_string(Reporter reporter);
@@ -22,14 +22,14 @@ struct LoggedFunction {
     std::optional<Target> target{};
     Reporter reporter = Reporter::ptxas;
     Figure local_bytes{};  ///< lmem or LOCAL
-    int line = 0;          ///< of the log, where the report begins
+    int line = 0;          ///< the line of the log where the report begins
 
     bool operator==(const LoggedFunction&) const = default;
 };
 
-/// Each list is in the log's order.
+/// What a log reports. Each list is in the log's order.
 struct CompilerLog {
-    /// With the functions whose kind the log leaves open, if it has no certain kernel from the same reporter.
+    /// Functions whose kind the log leaves open count as kernels, unless it has a certain kernel from their reporter.
     std::vector<LoggedFunction> kernels;
     std::vector<LoggedFunction> functions;  ///< device functions
     std::vector<Diagnostic> diagnostics;    ///< errors and warnings, with file and line as printed

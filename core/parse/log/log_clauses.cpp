@@ -1,4 +1,4 @@
-#include "parse/log_clauses.hpp"
+#include "parse/log/log_clauses.hpp"
 
 #include <algorithm>
 #include <array>
@@ -75,17 +75,20 @@ std::optional<Clauses> take_register_clauses(LogCursor& cursor) {
     if (digits.empty() || !(ahead.take("registers") || ahead.take("register"))) return std::nullopt;
     Clauses clauses;
     clauses.resources.registers = to_figure(digits);
-    do {
+    for (;;) {
         cursor = ahead;
-    } while (++clauses.count < most_clauses && ahead.take(",") && take_further_clause(ahead, clauses));
+        ++clauses.count;
+        if (clauses.count >= most_clauses || !ahead.take(",") || !take_further_clause(ahead, clauses)) break;
+    }
     return clauses;
 }
 
 std::optional<Clauses> take_stack_clauses(LogCursor& cursor) {
     Clauses clauses;
     for (LogCursor ahead = cursor; clauses.count < std::ssize(stack_wordings); ++clauses.count) {
-        // The line above the first figure may end in a digit of a name.
-        const auto digits = clauses.count > 0 && ahead.take(",") ? ahead.take_wrapped_digits() : ahead.take_digits();
+        // The first figure is never taken as wrapped, because the line above it may end in a digit of a name.
+        const bool follows_comma = clauses.count > 0 && ahead.take(",");
+        const auto digits = follows_comma ? ahead.take_wrapped_digits() : ahead.take_digits();
         if (digits.empty() || !ahead.take("bytes") || !take_stack_words(ahead, to_figure(digits), clauses.resources)) {
             break;
         }
@@ -96,7 +99,7 @@ std::optional<Clauses> take_stack_clauses(LogCursor& cursor) {
 }
 
 bool Clauses::predates_kepler() const {
-    // Since then the driver's data alone take this much of bank 0.
+    // Since Kepler, the driver's data alone take this much of bank 0.
     constexpr std::int64_t driver_bytes = 320;
     return std::ranges::any_of(banks, [](const auto& bank) { return bank.first == 0 && bank.second < driver_bytes; });
 }
@@ -110,7 +113,9 @@ void Clauses::apply_to(LoggedFunction& logged) const {
     }
     if (local_bytes) logged.local_bytes = local_bytes;
     if (banks.empty()) return;
-    all.constant_bytes = own_constant_bytes(banks, !logged.target && has_system_shared ? Target{10} : logged.target);
+    std::optional<Target> target = logged.target;
+    if (!target && has_system_shared) target = Target{10};
+    all.constant_bytes = own_constant_bytes(banks, target);
 }
 
 Figure own_constant_bytes(const ConstantBanks& banks, const std::optional<Target>& target) {
@@ -118,9 +123,11 @@ Figure own_constant_bytes(const ConstantBanks& banks, const std::optional<Target
     // 1, 16 and 2, which gives away the generation of a report that names no target.
     const bool is_tesla = target ? target->number < 20 : has_bank(banks, 1);
     const bool is_fermi = target ? target->number < 30 : has_bank(banks, 16);
+    const std::int64_t literal_bank = is_fermi ? 16 : 2;
     Figure sum;
     for (const auto& [bank, bytes] : banks) {
-        if (is_tesla ? bank == 1 : bank == 0 || bank == (is_fermi ? 16 : 2)) sum = sum.value_or(0) + bytes;
+        const bool is_own = is_tesla ? bank == 1 : (bank == 0 || bank == literal_bank);
+        if (is_own) sum = sum.value_or(0) + bytes;
     }
     return sum;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "parse/compiler_log.hpp"
-#include "parse/log_cursor.hpp"
+#include "parse/log/compiler_log.hpp"
+#include "parse/log/log_cursor.hpp"
 
 #include <cstdint>
 #include <optional>

@@ -1,12 +1,13 @@
-#include "parse/log_cursor.hpp"
+#include "parse/log/log_cursor.hpp"
 
 namespace warpbench {
 
 void LogCursor::skip_gap() {
-    // Bounded, since a match is tried at every place.
+    // The gap is bounded, since a match is tried at every place.
     constexpr int longest = 8;
-    for (int i = 0; i < longest && !rest.empty(); ++i, rest.remove_prefix(1)) {
+    for (int i = 0; i < longest && !rest.empty(); ++i) {
         if (!is_space(rest.front()) && rest.front() != '*' && rest.front() != '`') return;
+        rest.remove_prefix(1);
     }
 }
 
@@ -65,7 +66,8 @@ std::optional<Target> LogCursor::take_target() {
 Figure to_figure(std::string_view digits, int base) {
     constexpr std::int64_t largest = std::int64_t{1} << 48;
     const Figure value = parse_number<std::int64_t>(digits, base);
-    return value && *value >= 0 && *value <= largest ? value : std::nullopt;
+    if (!value || *value < 0 || *value > largest) return std::nullopt;
+    return value;
 }
 
 }  // namespace warpbench

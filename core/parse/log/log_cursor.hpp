@@ -19,10 +19,11 @@ struct LogCursor {
     bool sees(std::string_view phrase) const { return LogCursor(*this).take(phrase); }
     bool at_line_end() const { return rest.empty() || rest.front() == '\n'; }
 
-    /// The digits of a number. They may go on in the next line only where the caller knows that a word must follow.
+    /// Takes the digits of a number on one line.
     std::string take_digits();
+    /// Takes digits that may go on in the next line. This is safe only where a word must follow the number.
     std::string take_wrapped_digits();
-    /// A name of symbol characters on one line.
+    /// Takes a name of symbol characters on one line.
     std::string_view take_symbol();
     std::optional<Target> take_target();
     void skip_gap();
@@ -32,7 +33,7 @@ constexpr bool is_symbol_char(char c) {
     return is_word_char(c) || c == '$';
 }
 
-/// Unset for a number too large to be meant, so that sums of figures cannot overflow.
+/// Returns nothing for a number too large to be meant, so that sums of figures cannot overflow.
 Figure to_figure(std::string_view digits, int base = 10);
 
 }  // namespace warpbench

@@ -1,6 +1,6 @@
-#include "parse/log_clauses.hpp"
-#include "parse/log_names.hpp"
-#include "parse/log_reports.hpp"
+#include "parse/log/log_clauses.hpp"
+#include "parse/log/log_names.hpp"
+#include "parse/log/log_reports.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,9 +12,7 @@
 namespace warpbench {
 namespace {
 
-using Kind = LogReport::Kind;
-
-/// "lmem = 0 smem = 24 reg = 7 bar = 0", in any order. Returns how many there were.
+/// Takes "lmem = 0 smem = 24 reg = 7 bar = 0", in any order. Returns how many there were.
 int take_assignments(LogCursor& cursor, LoggedFunction& logged) {
     Resources& resources = logged.function.resources;
     const auto fields = std::to_array<std::pair<std::string_view, Figure*>>({
@@ -37,13 +35,16 @@ int take_assignments(LogCursor& cursor, LoggedFunction& logged) {
         return LogCursor{cursor.rest.substr(before(cursor.rest.substr(0, 80), "\n").size())};
     };
     int count = 0;
-    for (; take_one(cursor) || (count > 0 && take_one(next_line())); ++count) cursor.take(",");
+    while (take_one(cursor) || (count > 0 && take_one(next_line()))) {
+        cursor.take(",");
+        ++count;
+    }
     return count;
 }
 
-class Reader {
+class DumpReader {
 public:
-    explicit Reader(std::string_view text) : text_(text), cursor_{text} {}
+    explicit DumpReader(std::string_view text) : text_(text), cursor_{text} {}
 
     std::vector<LogReport> read() && {
         while (!cursor_.rest.empty()) {
@@ -52,12 +53,18 @@ public:
             if (!starts_word || !read_item()) cursor_.rest = text_.substr(start_ + 1);
         }
         for (auto& report : reports_) {
-            if (kernel_names_.contains(report.logged.function.name)) report.kind = Kind::kernel;
+            if (kernel_names_.contains(report.logged.function.name)) report.kind = LogReport::Kind::kernel;
         }
         return std::move(reports_);
     }
 
 private:
+    /// Where the word "Function" starts and ends in the text.
+    struct Heading {
+        std::size_t start;
+        std::size_t end;
+    };
+
     bool read_item() {
         switch (cursor_.rest.front()) {
             case 'F':
@@ -65,11 +72,12 @@ private:
             case 'R':
                 return read_usage_heading() || read_usage();
             case 'a':
-                return (cursor_.take("arch =") || cursor_.take("architecture {")) && begin(cursor_.take_target());
+                return (cursor_.take("arch =") || cursor_.take("architecture {")) &&
+                       begin_target(cursor_.take_target());
             case 'E':
-                return cursor_.take("EF_CUDA_SM") && begin_numbered();
+                return cursor_.take("EF_CUDA_SM") && begin_numbered_target();
             case 's':
-                return cursor_.take("sm=") ? begin_numbered() : read_text_cubin();
+                return cursor_.take("sm=") ? begin_numbered_target() : read_text_cubin();
             case 'n':
             case 'l':
             case 'r':
@@ -80,13 +88,13 @@ private:
             case 'S':
                 return read_section_info();
             case '.':
-                return cursor_.take(".target") ? begin(cursor_.take_target()) : read_section();
+                return cursor_.take(".target") ? begin_target(cursor_.take_target()) : read_section();
             default:
                 return false;
         }
     }
 
-    bool begin(std::optional<Target> target) {
+    bool begin_target(std::optional<Target> target) {
         if (!target) return false;
         // An ELF header's number does not have the suffix that the fat binary's heading gave.
         if (!target_is_fresh_ || target_->number != target->number) target_ = target;
@@ -95,16 +103,16 @@ private:
         return true;
     }
 
-    bool begin_numbered() {
+    bool begin_numbered_target() {
         const auto target = Target::parse(cursor_.take_symbol());
-        return target && begin(*target);
+        return target && begin_target(*target);
     }
 
-    LogReport& add(LoggedFunction logged, Reporter reporter, Kind kind) {
+    void add(LoggedFunction logged, Reporter reporter, LogReport::Kind kind) {
         logged.target = target_;
         logged.reporter = reporter;
         target_is_fresh_ = false;
-        return reports_.emplace_back(LogReport{std::move(logged), start_, kind});
+        reports_.push_back(LogReport{std::move(logged), start_, kind});
     }
 
     /// The dump of a lone cubin names no target, and must not get that of the dump before.
@@ -116,15 +124,16 @@ private:
 
     bool read_function_heading() {
         if (!cursor_.take("Function") || cursor_.rest.empty() || !is_space(cursor_.rest.front())) return false;
-        heading_ = {start_, text_.size() - cursor_.rest.size()};
+        heading_ = Heading{start_, text_.size() - cursor_.rest.size()};
         return true;
     }
 
     /// The name in the "Function NAME:" that precedes the figures directly.
     std::string name_in_heading() {
-        const auto heading = std::exchange(heading_, std::nullopt);
-        if (!heading) return {};
-        const auto text = trim(text_.substr(heading->second, start_ - heading->second));
+        if (!heading_) return {};
+        const Heading heading = *heading_;
+        heading_.reset();
+        const auto text = trim(text_.substr(heading.end, start_ - heading.end));
         const auto colon = std::min(text.rfind(':'), text.size());
         const auto name = trim(text.substr(0, colon));
         const auto tail = text.substr(colon);
@@ -133,7 +142,7 @@ private:
             std::ranges::all_of(name, [](char c) { return is_symbol_char(c) || c == '\n' || c == '.'; });
         const bool is_name = !name.starts_with(':') && (is_symbol || name.starts_with("_Z") || name.ends_with(')'));
         if (!is_name || std::ranges::count(tail, '\n') > 1) return {};
-        start_ = heading->first;
+        start_ = heading.start;
         return unwrapped_name(name);
     }
 
@@ -158,19 +167,20 @@ private:
         if (cursor_.take("SHARED:")) resources.static_shared_bytes = take_usage_value();
         if (cursor_.take("LOCAL:")) logged.local_bytes = take_usage_value();
         ConstantBanks banks;
-        Kind kind = Kind::unknown;
-        for (constexpr std::size_t most_banks = 18; banks.size() < most_banks && cursor_.take("CONSTANT[");) {
+        LogReport::Kind kind = LogReport::Kind::unknown;
+        constexpr std::size_t most_banks = 18;
+        while (banks.size() < most_banks && cursor_.take("CONSTANT[")) {
             const Figure bank = to_figure(cursor_.take_wrapped_digits());
             const Figure bytes = cursor_.take("]:") ? take_usage_value() : std::nullopt;
             if (bank && bytes) banks.emplace_back(*bank, *bytes);
             // Bank 0 holds the parameters of a launch.
-            if (bank == 0) kind = Kind::kernel;
+            if (bank == 0) kind = LogReport::Kind::kernel;
         }
-        if (kind == Kind::unknown && cursor_.sees("TEXTURE:")) kind = Kind::device_function;
+        if (kind == LogReport::Kind::unknown && cursor_.sees("TEXTURE:")) kind = LogReport::Kind::device_function;
         resources.constant_bytes = own_constant_bytes(banks, target_);
         logged.function.name = name_in_heading();
         if (logged.function.name.empty() && cursor_.rest.size() == after_registers) return false;
-        // For newer targets, this is what a device function gets in place of its count.
+        // For newer targets, cuobjdump prints 0 in place of a device function's register count.
         if (resources.registers == 0) resources.registers.reset();
         add(std::move(logged), Reporter::cuobjdump, kind);
         return true;
@@ -190,14 +200,18 @@ private:
         }
         const int count = take_assignments(cursor_, logged) + (logged.function.name.empty() ? 0 : 1);
         if (!logged.function.resources.registers || count < 2) return false;
-        add(std::move(logged), Reporter::text_cubin, Kind::kernel);
+        add(std::move(logged), Reporter::text_cubin, LogReport::Kind::kernel);
         return true;
     }
 
-    /// An ELF dump scatters one function's figures over several sections.
-    LoggedFunction& in_elf(std::string_view name) {
+    /// Returns the report of this name, and adds it if it is new. An ELF dump scatters one function's figures over
+    /// several sections.
+    LoggedFunction& elf_function(std::string_view name) {
         const auto [place, is_new] = sections_.try_emplace(name, reports_.size());
-        if (is_new) add({}, Reporter::cuobjdump, Kind::unknown).logged.function.name = name;
+        if (is_new) {
+            add({}, Reporter::cuobjdump, LogReport::Kind::unknown);
+            reports_.back().logged.function.name = name;
+        }
         return reports_[place->second].logged;
     }
 
@@ -206,9 +220,9 @@ private:
         // The copies of device functions within a kernel are called $KERNEL$FUNCTION.
         if (name.empty() || name.starts_with('$') || !cursor_.take("(") || cursor_.take_symbol().empty()) return false;
         if (cursor_.take(") register count:")) {
-            in_elf(name).function.resources.registers = to_figure(cursor_.take_digits());
+            elf_function(name).function.resources.registers = to_figure(cursor_.take_digits());
         } else if (cursor_.take(") frame size: 0x")) {
-            in_elf(name).function.resources.stack_bytes = to_figure(cursor_.take_symbol(), 16);
+            elf_function(name).function.resources.stack_bytes = to_figure(cursor_.take_symbol(), 16);
         }
         return true;
     }
@@ -223,7 +237,7 @@ private:
         section_report_.reset();
         LoggedFunction stated;
         if (section_.empty() || take_assignments(cursor_, stated) == 0) return true;
-        LoggedFunction& logged = in_elf(section_);
+        LoggedFunction& logged = elf_function(section_);
         Resources& resources = logged.function.resources;
         logged.local_bytes = stated.local_bytes;
         resources.static_shared_bytes = stated.function.resources.static_shared_bytes;
@@ -236,11 +250,16 @@ private:
         const bool is_registers = cursor_.take("SHI_REGISTERS=");
         if (section_.empty() || (!is_registers && !cursor_.take("SHF_BARRIERS="))) return false;
         if (!section_report_) {
-            in_elf(section_);
+            elf_function(section_);
             section_report_ = sections_[section_];
         }
         Resources& resources = reports_[*section_report_].logged.function.resources;
-        (is_registers ? resources.registers : resources.barriers) = to_figure(cursor_.take_digits());
+        const Figure value = to_figure(cursor_.take_digits());
+        if (is_registers) {
+            resources.registers = value;
+        } else {
+            resources.barriers = value;
+        }
         return true;
     }
 
@@ -250,8 +269,8 @@ private:
     std::vector<LogReport> reports_;
 
     std::optional<Target> target_;
-    bool target_is_fresh_ = false;                                ///< no function has been reported since it was named
-    std::optional<std::pair<std::size_t, std::size_t>> heading_;  ///< where the last "Function" starts and ends
+    bool target_is_fresh_ = false;    ///< no function has been reported since it was named
+    std::optional<Heading> heading_;  ///< the last one that has not been used
 
     std::string_view section_;
     std::optional<std::size_t> section_report_;
@@ -262,7 +281,7 @@ private:
 }  // namespace
 
 std::vector<LogReport> read_dumped_reports(std::string_view text) {
-    return Reader(text).read();
+    return DumpReader(text).read();
 }
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/log_lines.hpp"
+#include "parse/log/log_lines.hpp"
 
 #include "support/text.hpp"
 
@@ -7,8 +7,6 @@
 
 namespace warpbench {
 namespace {
-
-using namespace std::string_view_literals;
 
 /// Removes text like `pattern`, in which a number stands for any number and spaces are optional.
 bool consume_like(std::string_view& text, std::string_view pattern) {
@@ -34,7 +32,7 @@ bool consume_time_stamp(std::string_view& text) {
     const bool has_date = consume_like(rest, "0-0-0") || consume_like(rest, "0/0/0");
     if (has_date && !consume(rest, "T")) consume(rest, " ");
     if (!consume_like(rest, "0:0:0")) return false;
-    for (const auto tail : {".0"sv, ",0"sv, "Z"sv, "+0:0"sv, "]"sv, ":"sv}) consume_like(rest, tail);
+    for (const std::string_view tail : {".0", ",0", "Z", "+0:0", "]", ":"}) consume_like(rest, tail);
     text = rest;
     return true;
 }
@@ -43,14 +41,17 @@ std::string_view consume_job(std::string_view& text) {
     auto rest = text;
     const bool is_docker = consume(rest, "#");
     const auto number = consume_while(rest, is_digit);
-    if (number.empty() || !(is_docker ? consume_like(rest, " 0.0") : consume(rest, ">"))) return {};
+    if (number.empty()) return {};
+    const bool is_job = is_docker ? consume_like(rest, " 0.0") : consume(rest, ">");
+    if (!is_job) return {};
     text = rest;
     return number;
 }
 
-/// Text that was filled as a paragraph has the end of one message before the next.
+/// Tells a logger's prefix from the end of the previous message, which precedes a label in text that was reflowed.
 bool could_be_prefix(std::string_view text) {
-    static constexpr std::array report_words{"bytes"sv, "mem"sv, "for "sv, "'"sv, "registers"sv, "barriers"sv};
+    static constexpr auto report_words =
+        std::to_array<std::string_view>({"bytes", "mem", "for ", "'", "registers", "barriers"});
     return std::ranges::none_of(report_words, [&](auto word) { return contains(text, word); }) &&
            !std::ranges::all_of(trim(text), is_letter);
 }
@@ -58,8 +59,9 @@ bool could_be_prefix(std::string_view text) {
 }  // namespace
 
 std::size_t tool_label_length(std::string_view text) {
-    static constexpr std::array tools{"ptxas"sv, "nvlink"sv, "nvcc"sv, "cuobjdump"sv, "fatbinary"sv};
-    static constexpr std::array severities{"info"sv, "warning"sv, "error"sv, "fatal"sv};
+    static constexpr auto tools =
+        std::to_array<std::string_view>({"ptxas", "nvlink", "nvcc", "cuobjdump", "fatbinary"});
+    static constexpr auto severities = std::to_array<std::string_view>({"info", "warning", "error", "fatal"});
     auto rest = text;
     if (std::ranges::none_of(tools, [&](auto tool) { return consume(rest, tool); })) return 0;
     consume_while(rest, [](char c) { return is_space(c) || c == ':'; });
@@ -94,7 +96,7 @@ void LogLines::remove_learned_prefix(LogLine& line) {
     const auto head = line.text.substr(0, longest);
     const auto label = std::min(head.find("ptxas"), head.find("nvlink"));
     if (label != std::string_view::npos && tool_label_length(line.text.substr(label)) != 0) {
-        learned_ = could_be_prefix(head.substr(0, label)) ? head.substr(0, label) : ""sv;
+        learned_ = could_be_prefix(head.substr(0, label)) ? head.substr(0, label) : std::string_view();
         return;
     }
     auto rest = line.text;

@@ -1,15 +1,14 @@
-#include "parse/log_names.hpp"
+#include "parse/log/log_names.hpp"
 
-#include "parse/log_clauses.hpp"
-#include "parse/log_lines.hpp"
+#include "parse/log/log_clauses.hpp"
+#include "parse/log/log_lines.hpp"
 
 #include <algorithm>
 
 namespace warpbench {
 namespace {
 
-constexpr auto npos = std::string_view::npos;
-constexpr std::string_view quotes = "'\"`";
+constexpr std::string_view quote_marks = "'\"`";
 
 bool starts_message(std::string_view text, char previous) {
     LogCursor cursor{text};
@@ -50,23 +49,27 @@ std::size_t bare_name_length(std::string_view text) {
     int depth = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
         if (text[i] == '(' || text[i] == '<') ++depth;
-        if ((text[i] == ')' || text[i] == '>') && --depth == 0 && text[i] == ')' &&
-            !text.substr(i + 1).starts_with(':')) {
-            return i + 1;
-        }
+        if (text[i] == ')' || text[i] == '>') --depth;
+        // A parenthesis that "::" follows closes "(anonymous namespace)" or the like, and not the parameters.
+        if (text[i] == ')' && depth == 0 && !text.substr(i + 1).starts_with(':')) return i + 1;
     }
     return before(text, "\n").size();
+}
+
+/// Whether a line break after this much of a demangled name took the place of a space.
+bool needs_space_after(std::string_view name) {
+    return name.ends_with(',') || name == "void" || name.ends_with("unsigned") || name.ends_with("const");
 }
 
 }  // namespace
 
 std::string take_name(LogCursor& cursor) {
     consume_while(cursor.rest, [](char c) { return is_space(c) || c == '*' || c == ':'; });
-    const auto is_quote = [](char c) { return quotes.find(c) != npos; };
+    const auto is_quote = [](char c) { return quote_marks.find(c) != std::string_view::npos; };
     const bool is_quoted = !consume_while(cursor.rest, is_quote).empty();
     const auto text = up_to_next_message(cursor.rest);
-    auto length = is_quoted ? text.find_first_of(quotes) : npos;
-    if (length == npos) length = bare_name_length(text);
+    auto length = is_quoted ? text.find_first_of(quote_marks) : std::string_view::npos;
+    if (length == std::string_view::npos) length = bare_name_length(text);
     cursor.rest.remove_prefix(length);
     consume_while(cursor.rest, is_quote);
     return unwrapped_name(text.substr(0, length));
@@ -77,10 +80,10 @@ std::string unwrapped_name(std::string_view text) {
     const bool is_mangled = text.starts_with("_Z") && !contains(text, "(");
     std::string name;
     for (const char c : text) {
+        if (is_mangled && (c == ' ' || c == '\n')) continue;
         if (c != '\n') {
-            if (c != ' ' || !is_mangled) name += c;
-        } else if (!is_mangled &&
-                   (name.ends_with(',') || name == "void" || name.ends_with("unsigned") || name.ends_with("const"))) {
+            name += c;
+        } else if (needs_space_after(name)) {
             name += ' ';
         }
     }

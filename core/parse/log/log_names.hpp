@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/log_cursor.hpp"
+#include "parse/log/log_cursor.hpp"
 
 #include <string>
 #include <string_view>
@@ -12,7 +12,7 @@ inline constexpr std::string_view entry_words = "Compiling entry function";
 inline constexpr std::string_view properties_words = "Function properties for";
 inline constexpr std::string_view spill_warning_words = "local memory in function";
 
-/// A name, mangled or not, quoted or not, on one line or several.
+/// Takes a name, mangled or not, quoted or not, on one line or several.
 std::string take_name(LogCursor& cursor);
 
 /// Mends a name that was wrapped, or that a forum has put spaces into.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "parse/compiler_log.hpp"
+#include "parse/log/compiler_log.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace warpbench {
 
-/// A function as a reader finds it: of its names only the raw one, and an offset in place of its line.
+/// A function as a reader finds it. It has only its raw name so far, and an offset in place of its line.
 struct LogReport {
     enum class Kind : std::uint8_t { unknown, kernel, device_function };
 
@@ -22,10 +22,10 @@ struct LogReport {
 
 // Both readers take the lines of one job, without prefixes, with one space or line end between words.
 
-/// What ptxas and the linkers print when they are verbose.
+/// Reads what ptxas and the linkers print when they are verbose.
 std::vector<LogReport> read_verbose_reports(std::string_view text);
 
-/// What cuobjdump and nvdisasm print, and the text that a cubin was before CUDA 3.
+/// Reads what cuobjdump and nvdisasm print, and the text that a cubin was before CUDA 3.
 std::vector<LogReport> read_dumped_reports(std::string_view text);
 
 }  // namespace warpbench

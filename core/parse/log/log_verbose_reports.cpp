@@ -1,6 +1,6 @@
-#include "parse/log_clauses.hpp"
-#include "parse/log_names.hpp"
-#include "parse/log_reports.hpp"
+#include "parse/log/log_clauses.hpp"
+#include "parse/log/log_names.hpp"
+#include "parse/log/log_reports.hpp"
 
 #include <map>
 #include <string>
@@ -9,18 +9,17 @@
 namespace warpbench {
 namespace {
 
-using Kind = LogReport::Kind;
-
-/// Markdown eats underscores and asterisks, and not the same ones in each line.
+/// Returns a name's letters and digits, by which names are matched. Markdown eats underscores and asterisks, and not
+/// the same ones in each line.
 std::string skeleton(std::string_view name) {
     std::string kept(name);
     std::erase_if(kept, [](char c) { return !is_letter(c) && !is_digit(c); });
     return kept;
 }
 
-class Reader {
+class VerboseReader {
 public:
-    explicit Reader(std::string_view text) : text_(text), cursor_{text} {}
+    explicit VerboseReader(std::string_view text) : text_(text), cursor_{text} {}
 
     std::vector<LogReport> read() && {
         while (!cursor_.rest.empty()) {
@@ -35,15 +34,19 @@ private:
     bool read_message() {
         const char first = cursor_.rest.front();
         if (first == 'U' || first == 'u') return read_registers();
-        if (is_digit(first)) return (start_ == 0 || !is_digit(text_[start_ - 1])) && (read_stack() || read_module());
+        if (is_digit(first)) {
+            const bool starts_number = start_ == 0 || !is_digit(text_[start_ - 1]);
+            return starts_number && (read_stack() || read_module());
+        }
         if (first == 'C' && cursor_.take(entry_words)) {
             read_entry();
         } else if (first == 'F' && cursor_.take(properties_words)) {
             read_properties();
         } else if (first == 'C' && cursor_.take("Compile time =")) {
-            if (named_ && reports_[*named_].kind == Kind::unknown) reports_[*named_].kind = Kind::device_function;
+            if (named_ && reports_[*named_].kind == LogReport::Kind::unknown)
+                reports_[*named_].kind = LogReport::Kind::device_function;
         } else if (first == 'l' && cursor_.take(spill_warning_words)) {
-            // A warning, whose figures are not those of the report that it interrupts.
+            // This is a warning, and its figures are not those of the report that it interrupts.
             take_name(cursor_);
             if (cursor_.take(",")) take_stack_clauses(cursor_);
         } else {
@@ -52,7 +55,7 @@ private:
         return true;
     }
 
-    std::size_t add(std::string name, Kind kind) {
+    std::size_t add(std::string name, LogReport::Kind kind) {
         join_late_stack();
         registers_end_ = 0;
         reports_.push_back({.logged = {.function = {.name = std::move(name), .display_name = {}, .short_name = {}}},
@@ -63,10 +66,10 @@ private:
 
     /// People who copy figures by hand put the stack line last. That shows only once no "Used" line has followed it.
     void join_late_stack() {
-        const auto late = std::exchange(late_stack_, std::nullopt);
-        if (!late) return;
+        if (!has_late_stack_) return;
         reports_.pop_back();
-        late->apply_to(reports_.back().logged);
+        late_stack_.apply_to(reports_.back().logged);
+        has_late_stack_ = false;
     }
 
     bool read_module() {
@@ -90,7 +93,8 @@ private:
         // A sentence about these lines has no name after the words.
         if (!is_quoted && !contains(name, "_") && (!target || skeleton(name).empty())) return;
         kernel_skeleton_ = skeleton(name);
-        named_ = kernel_ = add(std::move(name), Kind::kernel);
+        kernel_ = add(std::move(name), LogReport::Kind::kernel);
+        named_ = kernel_;
         reports_.back().logged.target = target;
         if (in_module_) module_target_ = target;
         awaited_[kernel_skeleton_] = *kernel_;
@@ -101,7 +105,8 @@ private:
         const bool is_quoted = cursor_.sees("'") || cursor_.sees("\"");
         auto name = take_name(cursor_);
         if (is_quoted && cursor_.take(":")) {
-            named_ = kernel_ = add(std::move(name), Kind::kernel);
+            kernel_ = add(std::move(name), LogReport::Kind::kernel);
+            named_ = kernel_;
             reports_.back().logged.reporter = Reporter::linker;
             take_linker_target(reports_.back().logged);
             kernel_has_properties_ = true;
@@ -116,12 +121,13 @@ private:
             entry = awaited_.find(kernel_skeleton_);
         }
         if (entry != awaited_.end()) {
-            named_ = kernel_ = entry->second;
+            kernel_ = entry->second;
+            named_ = kernel_;
             kernel_has_properties_ = true;
             awaited_.erase(entry);
             return;
         }
-        named_ = add(std::move(name), in_module_ ? Kind::device_function : Kind::unknown);
+        named_ = add(std::move(name), in_module_ ? LogReport::Kind::device_function : LogReport::Kind::unknown);
         reports_.back().logged.target = module_target_;
     }
 
@@ -149,8 +155,11 @@ private:
             constexpr std::size_t label_room = 16;
             const bool may_be_late =
                 registers_end_ != 0 && start_ <= registers_end_ + label_room && !has_stack(reports_.size() - 1);
-            named_ = add({}, Kind::unknown);
-            if (may_be_late) late_stack_ = clauses;
+            named_ = add({}, LogReport::Kind::unknown);
+            if (may_be_late) {
+                late_stack_ = *clauses;
+                has_late_stack_ = true;
+            }
         }
         clauses->apply_to(reports_[*named_].logged);
         return true;
@@ -160,32 +169,38 @@ private:
     /// function named last is a kernel, whose first line was not copied.
     std::optional<std::size_t> owner_of(const Clauses& clauses) const {
         if (kernel_ && (kernel_has_properties_ || !named_)) return kernel_;
-        const bool is_among_helpers = named_ > 0U && reports_[*named_ - 1].kind == Kind::unknown;
-        return is_among_helpers && clauses.predates_kepler() ? std::nullopt : named_;
+        if (!named_) return std::nullopt;
+        const bool is_among_helpers = *named_ > 0 && reports_[*named_ - 1].kind == LogReport::Kind::unknown;
+        if (is_among_helpers && clauses.predates_kepler()) return std::nullopt;
+        return named_;
     }
 
     bool read_registers() {
         const bool is_capital = cursor_.rest.front() == 'U';
         const auto clauses = take_register_clauses(cursor_);
         if (!clauses) return false;
-        if (clauses->count == 1 && !stands_alone() && !(is_capital && (named_ || cursor_.at_line_end()))) return true;
-        late_stack_.reset();
+        const bool looks_like_report = is_capital && (named_ || cursor_.at_line_end());
+        const bool is_only_mentioned = clauses->count == 1 && !stands_alone() && !looks_like_report;
+        if (is_only_mentioned) return true;
+        has_late_stack_ = false;
         auto index = owner_of(*clauses);
         const bool is_from_linker = clauses->has_linker_stack && !is_capital;
         if (!index || (is_from_linker && reports_[*index].logged.function.resources.stack_bytes)) {
-            index = add({}, Kind::kernel);
+            index = add({}, LogReport::Kind::kernel);
         }
         LogReport& report = reports_[*index];
-        if (report.kind != Kind::kernel) report.logged.target.reset();
-        report.kind = Kind::kernel;
+        if (report.kind != LogReport::Kind::kernel) report.logged.target.reset();
+        report.kind = LogReport::Kind::kernel;
         if (is_from_linker) report.logged.reporter = Reporter::linker;
         take_linker_target(report.logged);
         clauses->apply_to(report.logged);
         constexpr std::size_t remark_room = 200;
         const auto remark = before(cursor_.rest.substr(0, remark_room), "\n");
-        registers_end_ = *index + 1 == reports_.size() ? text_.size() - cursor_.rest.size() + remark.size() : 0;
+        const bool is_last_report = *index + 1 == reports_.size();
+        registers_end_ = is_last_report ? text_.size() - cursor_.rest.size() + remark.size() : 0;
         if (index == kernel_ && !kernel_has_properties_) awaited_.erase(kernel_skeleton_);
-        named_ = kernel_ = std::nullopt;
+        kernel_.reset();
+        named_.reset();
         return true;
     }
 
@@ -194,8 +209,8 @@ private:
     std::size_t start_ = 0;  ///< of the message being read
     std::vector<LogReport> reports_;
 
-    std::optional<std::size_t> named_;   ///< takes the next stack line
-    std::optional<std::size_t> kernel_;  ///< still lacks its registers
+    std::optional<std::size_t> named_;   ///< the report that takes the next stack line
+    std::optional<std::size_t> kernel_;  ///< the kernel that still lacks its registers
     std::string kernel_skeleton_;
     bool kernel_has_properties_ = false;
     std::map<std::string, std::size_t> awaited_;  ///< kernels that lack their properties, by skeleton
@@ -204,14 +219,17 @@ private:
     bool in_module_ = false;
     std::optional<Target> module_target_;
 
-    std::size_t registers_end_ = 0;      ///< of the line that ended the last report, if one did
-    std::optional<Clauses> late_stack_;  ///< the figures of the last report, if they may belong to the one before
+    std::size_t registers_end_ = 0;  ///< the end of the "Used" line that closed the last report, or 0
+    /// The figures of the last report, if they may belong to the one before. With an optional in place of the flag,
+    /// GCC 12 wrongly warns of a use before initialisation.
+    Clauses late_stack_{};
+    bool has_late_stack_ = false;
 };
 
 }  // namespace
 
 std::vector<LogReport> read_verbose_reports(std::string_view text) {
-    return Reader(text).read();
+    return VerboseReader(text).read();
 }
 
 }  // namespace warpbench

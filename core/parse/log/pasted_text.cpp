@@ -1,6 +1,8 @@
-#include "parse/pasted_text.hpp"
+#include "parse/log/pasted_text.hpp"
 
+#include "parse/lookalike_table.hpp"
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,51 +12,38 @@
 namespace warpbench {
 namespace {
 
-using namespace std::string_view_literals;
-
-constexpr auto npos = std::string_view::npos;
-
-/// The ASCII that a character stands in for.
-std::optional<std::string_view> plain_form(unsigned code) {
+/// Returns the ASCII that a code point stands for, or nothing when it should stay as it is written.
+std::optional<std::string_view> plain_form(char32_t code) {
     static constexpr auto ascii = [] {
         std::array<char, 128> all{};
         for (std::size_t i = 0; i < all.size(); ++i) all[i] = static_cast<char>(i);
         return all;
     }();
-    if (code >= 0xFF01 && code <= 0xFF5E) code -= 0xFEE0;  // full width
     if (code == '\n') return "\r";
     if (code < ascii.size()) return std::string_view(&ascii[code], 1);
-    if (code == 0xA0 || (code >= 0x2000 && code <= 0x200A) || code == 0x202F || code == 0x3000) return " ";
-    if (code == 0xAD || (code >= 0x200B && code <= 0x200F) || code == 0x2060 || code == 0xFEFF) return "";
-    if (code == 0xB4 || (code >= 0x2018 && code <= 0x201B) || code == 0x2032) return "'";
-    if (code == 0xAB || code == 0xBB || (code >= 0x201C && code <= 0x201F) || code == 0x2033) return "\"";
-    if (code == 0x2028 || code == 0x2029) return "\r";
-    if (code == 0x2502 || code == 0x2503) return "|";
+    if (const PlainForm* form = find_plain_form(code)) return std::string_view(form->in_log);
+    // A log typed with an East Asian input method can have its words and figures in full width too.
+    const bool is_full_width = code >= U'!' + full_width_offset && code <= U'~' + full_width_offset;
+    if (is_full_width) return std::string_view(&ascii[code - full_width_offset], 1);
     return std::nullopt;
 }
 
 // Each reader below gets the text by reference, and what it has consumed counts only if it returns a replacement.
 
 std::optional<std::string_view> read_character(std::string_view& text) {
-    // UTF-8 that was once read as Windows-1252.
+    if (is_ascii_byte(text.front())) return std::nullopt;
+    // These are what curly quotes and non-breaking spaces become when UTF-8 is read as Windows-1252.
     if (consume(text, "\u00E2\u20AC\u02DC") || consume(text, "\u00E2\u20AC\u2122")) return "'";
     if (consume(text, "\u00C2\u00A0")) return " ";
-    const unsigned lead = static_cast<unsigned char>(text.front());
-    const std::size_t length = lead < 0xE0 ? 2 : 3;
-    if (lead < 0xC2 || lead > 0xEF || text.size() < length) return std::nullopt;
-    unsigned code = lead & (length == 2 ? 0x1FU : 0x0FU);
-    for (const char c : text.substr(1, length - 1)) {
-        const unsigned byte = static_cast<unsigned char>(c);
-        if ((byte & 0xC0U) != 0x80) return std::nullopt;
-        code = (code << 6U) | (byte & 0x3FU);
-    }
-    text.remove_prefix(length);
-    return plain_form(code);
+    const auto character = decode_character(text);
+    if (!character) return std::nullopt;
+    text.remove_prefix(character->bytes);
+    return plain_form(character->code);
 }
 
 std::optional<std::string_view> read_colour(std::string_view& text) {
-    static constexpr std::array escapes{"\x1B"sv, "^["sv,      "\\x1b"sv,  "\\x1B"sv, "\\033"sv,
-                                        "\\e"sv,  "\\u001b"sv, "\u241B"sv, "\uFFFD"sv};
+    static constexpr auto escapes = std::to_array<std::string_view>(
+        {"\x1B", "^[", "\\x1b", "\\x1B", "\\033", "\\e", "\\u001b", "\u241B", "\uFFFD"});
     const bool escaped = std::ranges::any_of(escapes, [&](auto escape) { return consume(text, escape); });
     if (escaped && consume(text, "(B")) return "";
     if (!consume(text, "[")) return std::nullopt;
@@ -66,13 +55,13 @@ std::optional<std::string_view> read_colour(std::string_view& text) {
     return "";
 }
 
-/// HTML or BBCode. Only known names count, since templates and `cmem[0]` have the same brackets.
+/// Reads a tag of HTML or BBCode. Only known names count, since templates and `cmem[0]` have the same brackets.
 std::optional<std::string_view> read_tag(std::string_view& text) {
-    static constexpr std::array inline_tags{"a"sv,    "b"sv,    "i"sv,     "u"sv,    "em"sv,      "strong"sv,
-                                            "tt"sv,   "span"sv, "font"sv,  "code"sv, "codebox"sv, "mark"sv,
-                                            "samp"sv, "wbr"sv,  "color"sv, "size"sv, "url"sv};
-    static constexpr std::array block_tags{"br"sv, "p"sv,  "div"sv,   "pre"sv,       "li"sv,
-                                           "tr"sv, "td"sv, "quote"sv, "blockquote"sv};
+    static constexpr auto inline_tags =
+        std::to_array<std::string_view>({"a", "b", "i", "u", "em", "strong", "tt", "span", "font", "code", "codebox",
+                                         "mark", "samp", "wbr", "color", "size", "url"});
+    static constexpr auto block_tags =
+        std::to_array<std::string_view>({"br", "p", "div", "pre", "li", "tr", "td", "quote", "blockquote"});
     constexpr std::size_t longest = 400;
     const bool is_html = text.front() == '<';
     if (!is_html && text.front() != '[') return std::nullopt;
@@ -84,7 +73,7 @@ std::optional<std::string_view> read_tag(std::string_view& text) {
     const bool is_block = std::ranges::find(block_tags, name) != block_tags.end();
     if (!is_block && std::ranges::find(inline_tags, name) == inline_tags.end()) return std::nullopt;
     const auto end = text.substr(0, longest).find_first_of(is_html ? "<>" : "[]");
-    if (end == npos || text[end] == '<' || text[end] == '[') return std::nullopt;
+    if (end == std::string_view::npos || text[end] == '<' || text[end] == '[') return std::nullopt;
     const auto attributes = trim(text.substr(0, end));
     if (!attributes.empty() && attributes != "/" && !contains(attributes, "=")) return std::nullopt;
     text.remove_prefix(end + 1);
@@ -114,13 +103,15 @@ std::optional<std::string_view> read_entity(std::string_view& text) {
     if (!consume(text, "#")) return std::nullopt;
     const int base = consume(text, "x") || consume(text, "X") ? 16 : 10;
     const auto code = parse_number<unsigned>(consume_while(text, is_word_char), base);
-    return code && consume(text, ";") ? plain_form(*code) : std::nullopt;
+    if (!code || !consume(text, ";")) return std::nullopt;
+    return plain_form(static_cast<char32_t>(*code));
 }
 
 /// Whether the `\n` in a line are line ends, and not parts of a path such as C:\new.
 bool is_string_literal(std::string_view line) {
     int count = 0;
-    for (auto at = line.find("\\n"); at != npos; at = line.find("\\n", at + 2), ++count) {
+    for (auto at = line.find("\\n"); at != std::string_view::npos; at = line.find("\\n", at + 2)) {
+        ++count;
         const auto rest = line.substr(at + 2);
         if (rest.empty() || (!is_letter(rest.front()) && rest.front() != '_')) return true;
         if (rest.starts_with("ptxas") || rest.starts_with("nvlink") || rest.starts_with("info ")) return true;
@@ -138,17 +129,24 @@ std::optional<std::string_view> read_escape(std::string_view& text, bool in_lite
         if (text.size() > 4 && consume(text, "u")) {
             const auto code = parse_number<unsigned>(text.substr(0, 4), 16);
             text.remove_prefix(4);
-            return code ? plain_form(*code) : std::nullopt;
+            return code ? plain_form(static_cast<char32_t>(*code)) : std::nullopt;
         }
     }
-    // Markdown's escapes, and those of quotes.
+    // What remains are Markdown's escapes, and escaped quotes.
     const auto escaped = text.substr(0, 1);
     text.remove_prefix(1);
     return contains("_[]*<>+#'\"", escaped) ? std::optional(escaped) : std::nullopt;
 }
 
-void append_plain_line(std::string_view line, std::string& plain) {
+/// Whether none of the readers above can start at this byte.
+bool starts_no_markup(char c) {
+    return is_ascii_byte(c) && c != '\x1B' && c != '^' && c != '\\' && c != '[' && c != '<' && c != '&';
+}
+
+/// Appends `line` to `plain` without its outer layer of markup. Returns whether anything was replaced.
+bool append_plain_line(std::string_view line, std::string& plain) {
     const bool in_literal = is_string_literal(line);
+    const auto read_escape_in_line = [in_literal](std::string_view& text) { return read_escape(text, in_literal); };
     const auto attempt = [&](auto read) {
         auto rest = line;
         const auto replacement = read(rest);
@@ -157,35 +155,39 @@ void append_plain_line(std::string_view line, std::string& plain) {
         line = rest;
         return true;
     };
-    const auto is_ordinary = [](char c) {
-        return static_cast<unsigned char>(c) < 0x80 && c != '\x1B' && c != '^' && c != '\\' && c != '[' && c != '<' &&
-               c != '&';
-    };
-    for (plain += consume_while(line, is_ordinary); !line.empty(); plain += consume_while(line, is_ordinary)) {
+    bool replaced = false;
+    for (;;) {
+        plain += consume_while(line, starts_no_markup);
+        if (line.empty()) return replaced;
         if (attempt(read_colour) || attempt(read_character) || attempt(read_tag) || attempt(read_entity) ||
-            attempt([&](std::string_view& text) { return read_escape(text, in_literal); })) {
-            continue;
+            attempt(read_escape_in_line)) {
+            replaced = true;
+        } else {
+            plain += line.front();
+            line.remove_prefix(1);
         }
-        plain += line.front();
-        line.remove_prefix(1);
     }
-}
-
-std::string without_one_layer(std::string_view pasted) {
-    std::string plain;
-    plain.reserve(pasted.size());
-    while (!pasted.empty()) {
-        append_plain_line(consume_while(pasted, [](char c) { return c != '\n'; }), plain);
-        if (consume(pasted, "\n")) plain += '\n';
-    }
-    return plain;
 }
 
 }  // namespace
 
 std::string plain_text(std::string_view pasted) {
-    // Text that has passed through two sites has its tags and entities escaped in turn.
-    return without_one_layer(without_one_layer(pasted));
+    std::string plain;
+    plain.reserve(pasted.size());
+    std::string uncovered;
+    while (!pasted.empty()) {
+        const auto line = before(pasted, "\n");
+        pasted.remove_prefix(line.size());
+        const std::size_t line_start = plain.size();
+        if (append_plain_line(line, plain)) {
+            // A replacement can uncover more markup: text that has passed through two sites has `&lt;b&gt;` for a tag.
+            uncovered.assign(plain, line_start);
+            plain.resize(line_start);
+            append_plain_line(uncovered, plain);
+        }
+        if (consume(pasted, "\n")) plain += '\n';
+    }
+    return plain;
 }
 
 }  // namespace warpbench

@@ -1,4 +1,4 @@
-#include "parse/diagnostics.hpp"
+#include "parse/nvcc/diagnostics.hpp"
 
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -10,8 +10,6 @@
 
 namespace warpbench {
 namespace {
-
-constexpr auto npos = std::string_view::npos;
 
 /// Removes "error: ", "warning #177-D: ", "fatal   : " and the like.
 std::optional<Severity> consume_severity(std::string_view& text) {
@@ -26,10 +24,10 @@ std::optional<Severity> consume_severity(std::string_view& text) {
         {"remark", Severity::note},
         {"note", Severity::note},
     }};
-    // Only nearby, because this is tried at every split of a line.
+    // The colon is sought only nearby, because this is tried at every split of a line.
     constexpr std::size_t longest_severity = 64;
     const auto colon = text.substr(0, longest_severity).find(':');
-    if (colon == npos) return std::nullopt;
+    if (colon == std::string_view::npos) return std::nullopt;
     const auto word = to_lower(trim(before(text.substr(0, colon), "#")));
     for (const auto& [name, severity] : words) {
         if (word != name) continue;
@@ -39,11 +37,12 @@ std::optional<Severity> consume_severity(std::string_view& text) {
     return std::nullopt;
 }
 
-/// Removes a trailing `separator` and number.
+/// Removes a trailing `separator` and number, and returns the number. Returns 0 when there is none.
 int consume_last_number(std::string_view& text, std::string_view separator) {
     const auto at = text.rfind(separator);
-    const auto number = at == npos ? std::nullopt : parse_number<int>(text.substr(at + separator.size()));
-    if (number < 0) return 0;
+    if (at == std::string_view::npos) return 0;
+    const auto number = parse_number<int>(text.substr(at + separator.size()));
+    if (!number || *number < 0) return 0;
     text = text.substr(0, at);
     return *number;
 }
@@ -64,27 +63,29 @@ void read_place(std::string_view place, Diagnostic& diagnostic) {
     if (diagnostic.line != 0) diagnostic.file = place;
 }
 
+/// Reads a message that was split into a place and the rest. Returns nothing unless `rest` starts with a severity.
+std::optional<Diagnostic> read_split_headline(std::string_view place, std::string_view rest) {
+    const auto severity = consume_severity(rest);
+    if (!severity) return std::nullopt;
+    Diagnostic diagnostic{*severity, printable(rest)};
+    read_place(place, diagnostic);
+    return diagnostic;
+}
+
 std::optional<Diagnostic> read_headline(std::string_view line) {
-    const auto attempt = [](std::string_view place, std::string_view rest) -> std::optional<Diagnostic> {
-        const auto severity = consume_severity(rest);
-        if (!severity) return std::nullopt;
-        Diagnostic diagnostic{*severity, printable(rest)};
-        read_place(place, diagnostic);
-        return diagnostic;
-    };
     if (line.empty() || is_space(line.front())) return std::nullopt;
-    if (auto found = attempt({}, line)) return found;
+    if (auto found = read_split_headline({}, line)) return found;
     if (line.starts_with("ptxas ") || line.starts_with("nvcc ")) {
-        if (auto found = attempt({}, after(line, " "))) return found;
+        if (auto found = read_split_headline({}, after(line, " "))) return found;
     }
     // A file name may itself hold ": ", so try every split.
-    for (auto at = line.find_first_of(":;"); at != npos; at = line.find_first_of(":;", at + 1)) {
-        if (auto found = attempt(line.substr(0, at), line.substr(at + 1))) return found;
+    for (auto at = line.find_first_of(":;"); at != std::string_view::npos; at = line.find_first_of(":;", at + 1)) {
+        if (auto found = read_split_headline(line.substr(0, at), line.substr(at + 1))) return found;
     }
     return std::nullopt;
 }
 
-/// gcc: "In file included from a.h:3," and then "   from k.cu:1:".
+/// Reads gcc's "In file included from a.h:3," and then "   from k.cu:1:".
 std::optional<TracePoint> read_include_trace(std::string_view line, bool continued) {
     if (continued) line = trim(line);
     if (!consume(line, continued ? "from " : "In file included from ") || line.empty()) return std::nullopt;
@@ -93,11 +94,11 @@ std::optional<TracePoint> read_include_trace(std::string_view line, bool continu
     return TracePoint{place.file, place.line};
 }
 
-/// cicc: "instantiation of ... at line 4 of k.cu". It leaves the file out when it is the message's own.
+/// Reads cicc's "instantiation of ... at line 4 of k.cu". It leaves the file out when it is the message's own.
 void read_instantiation_trace(std::string_view line, RawDiagnostic& raw) {
     constexpr std::string_view marker = "at line ";
     const auto at = line.rfind(marker);
-    if (at == npos) return;
+    if (at == std::string_view::npos) return;
     line.remove_prefix(at + marker.size());
     const int number = parse_number<int>(consume_while(line, is_digit)).value_or(0);
     raw.trace.push_back({consume(line, " of ") ? std::string(line) : raw.diagnostic.file, number});
@@ -116,7 +117,7 @@ bool is_only_a_summary(const Diagnostic& diagnostic) {
 
 std::vector<std::size_t> token_offsets(std::string_view line, std::string_view token) {
     std::vector<std::size_t> offsets;
-    for (auto at = line.find(token); at != npos; at = line.find(token, at + token.size())) {
+    for (auto at = line.find(token); at != std::string_view::npos; at = line.find(token, at + token.size())) {
         const std::size_t end = at + token.size();
         const bool joined = (at > 0 && is_word_char(line[at - 1])) || (end < line.size() && is_word_char(line[end]));
         if (!is_word_char(token.front()) || !joined) offsets.push_back(at);
@@ -138,17 +139,24 @@ std::vector<RawDiagnostic> parse_diagnostics(std::string_view log) {
             open = false;
         } else if (auto diagnostic = read_headline(line)) {
             open = !is_only_a_summary(*diagnostic);
-            if (open) found.push_back({std::move(*diagnostic), std::exchange(includes, {})});
+            if (open) {
+                found.push_back({std::move(*diagnostic), std::move(includes)});
+                includes.clear();
+            }
         } else if (line.empty() || !is_space(line.front())) {
             open = false;
         } else if (open && !is_gcc_excerpt(line)) {
             RawDiagnostic& raw = found.back();
             if (i + 1 < lines.size() && trim(lines[i + 1]) == "^") {
-                const auto caret = lines[++i].find('^');
-                if (raw.echoed_line.empty()) std::tie(raw.echoed_line, raw.caret) = std::pair(line, caret);
+                ++i;
+                if (raw.echoed_line.empty()) {
+                    raw.echoed_line = line;
+                    raw.caret = lines[i].find('^');
+                }
                 continue;
             }
-            raw.diagnostic.detail.append(raw.diagnostic.detail.empty() ? "" : "\n").append(printable(trim(line)));
+            if (!raw.diagnostic.detail.empty()) raw.diagnostic.detail += '\n';
+            raw.diagnostic.detail += printable(trim(line));
             read_instantiation_trace(line, raw);
         }
     }

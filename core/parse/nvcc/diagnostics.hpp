@@ -26,7 +26,7 @@ struct RawDiagnostic {
 /// Reads the messages of the host preprocessor, cicc, ptxas and nvcc. ptxas's resource report is skipped.
 std::vector<RawDiagnostic> parse_diagnostics(std::string_view log);
 
-/// The column of `source_line` that holds the token under the caret; 0 when a macro made that token.
+/// Returns the column of `source_line` that holds the token under the caret, or 0 when a macro made that token.
 int column_in_source(const RawDiagnostic& raw, std::string_view source_line);
 
 }  // namespace warpbench

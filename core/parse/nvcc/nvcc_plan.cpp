@@ -1,4 +1,4 @@
-#include "parse/nvcc_plan.hpp"
+#include "parse/nvcc/nvcc_plan.hpp"
 
 #include "support/shell_words.hpp"
 #include "support/text.hpp"

@@ -11,7 +11,7 @@ namespace warpbench {
 
 /// What `nvcc --dryrun` says it would do.
 struct NvccPlan {
-    Environment variables;                        ///< that it sets for its steps
+    Environment variables;                        ///< the variables that nvcc sets for its steps
     std::vector<std::vector<std::string>> steps;  ///< each a program and its arguments
     std::string messages;                         ///< its other lines: warnings and errors
 };

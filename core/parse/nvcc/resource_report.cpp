@@ -1,4 +1,4 @@
-#include "parse/resource_report.hpp"
+#include "parse/nvcc/resource_report.hpp"
 
 #include "parse/names.hpp"
 #include "support/text.hpp"
@@ -43,12 +43,14 @@ ResourceReport parse_resource_report(std::string_view log) {
         line = trim(line.starts_with("ptxas info") ? after(line, ":") : line);
         Function* const kernel = report.kernels.empty() ? nullptr : &report.kernels.back();
         if (consume(line, "Compiling entry function '")) {
-            named = &report.kernels.emplace_back(named_function(before(line, "'")));
+            report.kernels.push_back(named_function(before(line, "'")));
+            named = &report.kernels.back();
         } else if (consume(line, "Function properties for ")) {
             if (kernel != nullptr && kernel->name == line) {
                 named = kernel;
             } else {
-                named = &report.functions.emplace_back(named_function(line));
+                report.functions.push_back(named_function(line));
+                named = &report.functions.back();
                 if (kernel != nullptr) named->inside = kernel->name;
             }
         } else if (named != nullptr && contains(line, "bytes stack frame")) {

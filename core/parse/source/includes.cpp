@@ -1,4 +1,4 @@
-#include "parse/includes.hpp"
+#include "parse/source/includes.hpp"
 
 #include "support/text.hpp"
 
@@ -18,7 +18,8 @@ std::optional<LineMarker> line_marker(std::string_view line) {
 std::vector<std::string> entered_files(std::string_view preprocessed) {
     std::set<std::string> files;
     for (const auto line : split_lines(preprocessed)) {
-        auto marker = line.starts_with('#') && contains(line, "\" 1") ? line_marker(line) : std::nullopt;
+        if (!line.starts_with('#') || !contains(line, "\" 1")) continue;
+        auto marker = line_marker(line);
         if (marker && marker->enters && !marker->file.starts_with('<')) files.insert(std::move(marker->file));
     }
     return {files.begin(), files.end()};
@@ -30,7 +31,7 @@ std::vector<IncludeName> include_names(std::string_view source) {
     for (auto line : split_lines(source)) {
         ++number;
         if (!trim(line).starts_with('#') && !contains(line, "__has_include")) continue;
-        while (!(line = after(line, "include")).empty()) {
+        for (line = after(line, "include"); !line.empty(); line = after(line, "include")) {
             consume_while(line, [](char c) { return is_space(c) || c == '('; });
             const bool quoted = consume(line, "\"");
             if (!quoted && !consume(line, "<")) continue;

@@ -1,9 +1,9 @@
-#include "report/reading_report.hpp"
+#include "report/build/findings_report.hpp"
 
 #include "analysis/occupancy_steps.hpp"
 #include "model/units.hpp"
-#include "report/profile_words.hpp"
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
+#include "report/profile/profile_words.hpp"
 #include "report/text_table.hpp"
 
 #include <algorithm>
@@ -11,8 +11,15 @@
 namespace warpbench {
 namespace {
 
-constexpr std::size_t evidence_shown = 4;
-constexpr std::size_t text_width = 100;
+constexpr std::size_t finding_evidence_shown = 4;
+constexpr std::size_t advice_width = 100;
+
+std::string shared_memory_detail(const BlockUsage& usage, const SmLimits& limits) {
+    std::string of_a_block = format_figure(usage.shared_bytes(), Unit::bytes);
+    if (limits.reserved_shared_bytes > 0)
+        of_a_block += fmt::format(" + {} reserved", format_figure(limits.reserved_shared_bytes, Unit::bytes));
+    return fmt::format("{} a block, {} an SM", of_a_block, format_figure(limits.shared_bytes, Unit::bytes));
+}
 
 std::string limiter_detail(const Occupancy& occupancy, Limiter limiter) {
     const BlockUsage& usage = occupancy.usage;
@@ -23,11 +30,7 @@ std::string limiter_detail(const Occupancy& occupancy, Limiter limiter) {
         case Limiter::registers:
             return fmt::format("{} a thread, {} an SM", usage.registers, sm_registers);
         case Limiter::shared_memory:
-            return fmt::format("{}{} a block, {} an SM", format_figure(usage.shared_bytes(), Unit::bytes),
-                               limits.reserved_shared_bytes > 0
-                                   ? " + " + format_figure(limits.reserved_shared_bytes, Unit::bytes) + " reserved"
-                                   : "",
-                               format_figure(limits.shared_bytes, Unit::bytes));
+            return shared_memory_detail(usage, limits);
         case Limiter::blocks:
             return fmt::format("{} an SM", limits.blocks);
         case Limiter::barriers:
@@ -40,8 +43,8 @@ std::string limiter_detail(const Occupancy& occupancy, Limiter limiter) {
 
 std::vector<Evidence> leading_evidence(const Finding& finding, std::size_t most) {
     auto evidence = finding.evidence;
-    std::ranges::stable_sort(evidence, {}, [&finding](const Evidence& e) {
-        return std::pair(e.place.line != finding.place.line, -e.loop_depth);
+    std::ranges::stable_sort(evidence, {}, [&finding](const Evidence& item) {
+        return std::pair(item.place.line != finding.place.line, -item.loop_depth);
     });
     evidence.resize(std::min(most, evidence.size()));
     return evidence;
@@ -50,14 +53,16 @@ std::vector<Evidence> leading_evidence(const Finding& finding, std::size_t most)
 std::string finding_text(const Finding& finding) {
     const Place& place = finding.place;
     const std::string measured = measured_text(finding);
-    auto text = fmt::format("{}{}: {}{} [{}]\n", place.line == 0 ? "" : fmt::format("{}:{}: ", place.file, place.line),
-                            to_string(finding.severity), finding.message, measured.empty() ? "" : " (" + measured + ")",
-                            to_string(finding.id));
-    for (const auto& item : leading_evidence(finding, evidence_shown))
+    std::string text;
+    if (place.line != 0) text = fmt::format("{}:{}: ", place.file, place.line);
+    text += fmt::format("{}: {}", to_string(finding.severity), finding.message);
+    if (!measured.empty()) text += fmt::format(" ({})", measured);
+    text += fmt::format(" [{}]\n", to_string(finding.id));
+    for (const auto& item : leading_evidence(finding, finding_evidence_shown))
         text += fmt::format("    /*{:04x}*/  {}\n", item.address, item.text);
-    if (finding.evidence.size() > evidence_shown)
-        text += fmt::format("    and {} more\n", finding.evidence.size() - evidence_shown);
-    return text + wrap_text("Try: " + finding.advice, text_width, "    ");
+    if (finding.evidence.size() > finding_evidence_shown)
+        text += fmt::format("    and {} more\n", finding.evidence.size() - finding_evidence_shown);
+    return text + wrap_text("Try: " + finding.advice, advice_width, "    ");
 }
 
 std::string residents_text(const Occupancy& occupancy) {
@@ -66,12 +71,12 @@ std::string residents_text(const Occupancy& occupancy) {
                        occupancy.warps, occupancy.limits.warps);
 }
 
-std::string reading_text(const Build& build, const Reading& reading) {
+std::string findings_text(const Build& build, const InspectionWithBlocks& inspected) {
     std::string text;
     for (const auto* functions : {&build.kernels, &build.functions}) {
         for (const Function& function : *functions) {
-            const auto occupancy = reading.occupancy(function);
-            const auto findings = function.inside.empty() ? reading.findings(function) : std::vector<Finding>{};
+            const auto occupancy = inspected.occupancy(function);
+            const auto findings = function.inside.empty() ? inspected.findings(function) : std::vector<Finding>{};
             if (!occupancy && findings.empty()) continue;
             text += fmt::format("\n{}: {}\n", table_name(function, *functions),
                                 findings.empty() ? "no findings" : count_of(findings.size(), "finding"));
@@ -87,7 +92,7 @@ std::string reading_text(const Build& build, const Reading& reading) {
 }
 
 std::string limits_table(const Occupancy& occupancy) {
-    std::vector<std::vector<std::string>> rows{{"Resource", "Use", "Blocks allowed"}};
+    TextRows rows{{"Resource", "Use", "Blocks allowed"}};
     for (const auto limiter : all_limiters) {
         if (const auto blocks = occupancy.blocks_by(limiter)) {
             rows.push_back({std::string(title_of(limiter)), limiter_detail(occupancy, limiter), std::to_string(*blocks),

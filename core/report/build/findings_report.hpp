@@ -1,20 +1,20 @@
 #pragma once
 
-#include "experiment/inspection.hpp"
+#include "inspect/inspection.hpp"
 
 #include <string>
 
 namespace warpbench {
 
-/// The occupancy and the findings of the functions that `build` lists.
-std::string reading_text(const Build& build, const Reading& reading);
+/// Writes the occupancy and the findings of the functions that `build` lists.
+std::string findings_text(const Build& build, const InspectionWithBlocks& inspected);
 
-/// A headline in the compilers' form, then the advice and the first of the evidence.
+/// Writes a headline in the compilers' form, then the first of the evidence and the advice.
 std::string finding_text(const Finding& finding);
-/// At most `most`, those of the finding's own line and depth first.
+/// Returns at most `most` pieces of evidence. Those on the finding's own line come first, the deepest in loops leading.
 std::vector<Evidence> leading_evidence(const Finding& finding, std::size_t most);
 
-/// Each resource's use, and the blocks that it allows.
+/// Lists how much of each resource is used, and how many blocks that allows.
 std::string limits_table(const Occupancy& occupancy);
 std::string occupancy_text(Target target, const Occupancy& occupancy);
 /// "8 blocks of 256 threads, 64 of 64 warps".

@@ -1,9 +1,11 @@
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
 
 #include "model/figures.hpp"
-#include "report/reading_report.hpp"
+#include "report/build/findings_report.hpp"
+#include "report/first_few.hpp"
 #include "report/text_table.hpp"
 #include "support/shell_words.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 #include <functional>
@@ -11,10 +13,8 @@
 namespace warpbench {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 std::string functions_table(std::string_view title, std::span<const Function> functions, const Build& build) {
-    Rows rows{{std::string(title)}};
+    TextRows rows{{std::string(title)}};
     for (const auto& column : figure_columns) rows.back().emplace_back(column.title);
     for (const auto& function : functions) {
         auto name = table_name(function, functions);
@@ -31,11 +31,14 @@ std::string functions_table(std::string_view title, std::span<const Function> fu
 }  // namespace
 
 std::string build_title(const Build& build) {
-    return fmt::format("{}{}{}", build.toolkit_version.empty() ? "" : "CUDA " + build.toolkit_version + ", ",
-                       build.config.target.name(), build.is_before_link ? ", before the link" : "");
+    std::string title;
+    if (!build.toolkit_version.empty()) title = fmt::format("CUDA {}, ", build.toolkit_version);
+    title += build.config.target.name();
+    if (build.is_before_link) title += ", before the link";
+    return title;
 }
 
-std::string build_text(const Build& build, const Reading& reading) {
+std::string build_text(const Build& build, const InspectionWithBlocks& inspected) {
     const auto options = options_text(build.config.flags, build.config.defines);
     auto text = fmt::format("{}: {}{}{}\n\n", build.snapshot.path.filename().string(), build_title(build),
                             options.empty() ? "" : ", ", options);
@@ -51,11 +54,11 @@ std::string build_text(const Build& build, const Reading& reading) {
         text += fmt::format("\n__constant__ data of the whole file: {}\n",
                             format_figure(build.constant_data_bytes, Unit::bytes));
     }
-    return text + reading_text(build, reading);
+    return text + findings_text(build, inspected);
 }
 
 std::string tools_text(std::span<const Tool> tools) {
-    Rows rows;
+    TextRows rows;
     for (const auto& tool : tools) {
         rows.push_back({tool.name, tool.version.empty() ? "unknown" : tool.version, tool.path.string()});
     }
@@ -63,11 +66,11 @@ std::string tools_text(std::span<const Tool> tools) {
 }
 
 std::string no_kernels_text(const Build& build) {
-    if (build.snapshot.is_compiled) return fmt::format("No kernels for {}.", build.config.target.name());
+    if (!build.snapshot.traits().is_source) return fmt::format("No kernels for {}.", build.config.target.name());
     if (build.templates.empty()) return "No kernels: the file has no __global__ function.";
     constexpr std::size_t most = 20;
     std::string text = "No kernels, only templates, which make code when they are instantiated:\n";
-    for (const KernelTemplate& each : std::span(build.templates).first(std::min(most, build.templates.size())))
+    for (const KernelTemplate& each : first_few(build.templates, most))
         text += fmt::format("  {}  ({}:{})\n", each.text(), fs::path(each.file).filename().string(), each.line);
     if (build.templates.size() > most) text += fmt::format("  and {} more\n", build.templates.size() - most);
     return text + fmt::format("Name an instance with --kernel '{}<...>'.", build.templates.front().name);
@@ -75,16 +78,20 @@ std::string no_kernels_text(const Build& build) {
 
 std::string diagnostics_text(std::span<const Diagnostic> diagnostics) {
     std::string text;
-    for (const auto& d : diagnostics) {
-        if (!d.file.empty())
-            text += fmt::format("{}:{}:{} ", d.file, d.line, d.column > 0 ? fmt::format("{}:", d.column) : "");
-        text += fmt::format("{}: {}\n", to_string(d.severity), d.message);
-        for (const auto line : split_lines(d.detail)) text += fmt::format("    {}\n", line);
+    for (const auto& diagnostic : diagnostics) {
+        if (!diagnostic.file.empty()) {
+            text += fmt::format("{}:{}:", diagnostic.file, diagnostic.line);
+            if (diagnostic.column > 0) text += fmt::format("{}:", diagnostic.column);
+            text += ' ';
+        }
+        text += fmt::format("{}: {}\n", to_string(diagnostic.severity), diagnostic.message);
+        for (const auto line : split_lines(diagnostic.detail)) text += fmt::format("    {}\n", line);
     }
     return text;
 }
 
 std::string toolkits_text(const ToolkitSet& set) {
+    if (set.toolkits.empty()) return choose_toolkit(set, "").error().message + '\n';
     std::vector<std::string> blocks;
     for (const auto& toolkit : set.toolkits) {
         auto text = fmt::format("CUDA {} at {}{}\n", toolkit.version, toolkit.root.string(),
@@ -98,14 +105,13 @@ std::string toolkits_text(const ToolkitSet& set) {
         for (const auto& warning : toolkit.warnings) text += fmt::format("  warning: {}\n", warning);
         blocks.push_back(text);
     }
-    if (set.toolkits.empty()) return choose_toolkit(set, "").error().message + '\n';
     for (const auto& problem : set.problems) blocks.push_back(fmt::format("Passed over: {}\n", problem));
     return join(blocks, "\n");
 }
 
 std::string checkup_text(const Checkup& checkup) {
-    Rows rows;
-    for (const auto& check : checkup.checks)
+    TextRows rows;
+    for (const auto& check : checkup.items)
         rows.push_back({std::string(to_string(check.status)), check.id, check.message});
     return fmt::format("Warpbench {}\n\n{}", WARPBENCH_VERSION, text_table(rows, 3));
 }
@@ -123,21 +129,22 @@ std::string compact_name(std::string_view name) {
     std::string compact;
     for (std::string_view rest = named; !rest.empty();) {
         const auto word = consume_while(rest, is_word_char);
-        if (word.empty() || !consume(rest, "::"))
-            compact.append(word).append(consume_while(rest, std::not_fn(is_word_char)));
+        const bool is_namespace = !word.empty() && consume(rest, "::");
+        if (is_namespace) continue;
+        compact += word;
+        compact += consume_while(rest, std::not_fn(is_word_char));
     }
     return compact;
 }
 
 std::string shortened(std::string name) {
     constexpr std::size_t longest = 72;
-    if (name.size() <= longest) return name;
-    // Instances of one template often differ only at the end.
-    std::size_t head = longest * 2 / 3;
-    std::size_t tail = name.size() - (longest - head - 3);
-    while (head > 0 && (name[head] & 0xC0) == 0x80) --head;
-    while (tail < name.size() && (name[tail] & 0xC0) == 0x80) ++tail;
-    return name.replace(head, tail - head, "...");
+    constexpr std::string_view ellipsis = "...";
+    if (character_count(name) <= longest) return name;
+    // The end is kept too, because instances of one template often differ only there.
+    constexpr std::size_t head = longest * 2 / 3;
+    constexpr std::size_t tail = longest - head - ellipsis.size();
+    return fmt::format("{}{}{}", first_characters(name, head), ellipsis, last_characters(name, tail));
 }
 
 std::string table_name(const Function& function, std::span<const Function> all) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "experiment/doctor.hpp"
-#include "experiment/inspection.hpp"
+#include "doctor/doctor.hpp"
+#include "inspect/inspection.hpp"
 
 #include <span>
 #include <string>
@@ -10,27 +10,27 @@ namespace warpbench {
 
 /// "CUDA 13.0, sm_90", with "before the link" where that holds.
 std::string build_title(const Build& build);
-/// Without its tools.
-std::string build_text(const Build& build, const Reading& reading);
-/// In the form that editors and CI systems parse: file:line:column: severity: message.
+/// Writes a build's figures and findings. Its tools are left to `tools_text`.
+std::string build_text(const Build& build, const InspectionWithBlocks& inspected);
+/// Writes diagnostics in the form that editors and CI systems parse: file:line:column: severity: message.
 std::string diagnostics_text(std::span<const Diagnostic> diagnostics);
 std::string toolkits_text(const ToolkitSet& set);
 std::string checkup_text(const Checkup& checkup);
 
-/// One line for each tool: its name, version and path.
+/// Writes a line for each tool, with its name, version and path.
 std::string tools_text(std::span<const Tool> tools);
-/// Why a successful build has no kernels.
+/// Says why a successful build has no kernels.
 std::string no_kernels_text(const Build& build);
 
-/// A config's flags and defines, as they would be typed.
+/// Writes a config's flags and defines as they would be typed.
 std::string options_text(std::vector<std::string> flags, const Defines& defines);
 
 /// A function's name for a table or a list. A long one loses its namespaces, which hide what tells it from the others.
 std::string compact_name(std::string_view name);
 
-/// Cut to the width of a column.
+/// Cuts the middle out of a name that is too long for a column.
 std::string shortened(std::string name);
-/// A compact name, shortened, and with its parameters if another of `all` has its name.
+/// Returns the compact, shortened name of a function, with its parameters if another of `all` has the same name.
 std::string table_name(const Function& function, std::span<const Function> all);
 
 }  // namespace warpbench

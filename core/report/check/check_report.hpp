@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/check.hpp"
+#include "check/check.hpp"
 
 namespace warpbench {
 
@@ -9,11 +9,11 @@ std::string breach_text(const CheckedKernel& kernel, const Breach& breach);
 /// "2 of 8 limits are broken", or "all 8 limits hold".
 std::string tally_text(const CheckOutcome& outcome);
 
-/// A table, and each breach in the compilers' form with its lines.
+/// Writes a table, and then each breach in the compilers' form with its lines.
 std::string check_text(const CheckOutcome& outcome);
-/// For a CI job's summary or a pull request. Files are named from `folder`.
+/// Writes the outcome for a CI job's summary or a pull request. Paths are given relative to `folder`.
 std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder);
-/// For a check that came to no verdict.
+/// Writes the error of a check that came to no verdict.
 std::string check_markdown(const std::string& source, const Error& error);
 
 }  // namespace warpbench

@@ -1,9 +1,9 @@
-#include "report/comparison_json.hpp"
+#include "report/comparison/comparison_json.hpp"
 
-#include "experiment/causes.hpp"
-#include "report/profile_json.hpp"
-#include "report/profile_words.hpp"
-#include "report/timing_json.hpp"
+#include "compare/causes.hpp"
+#include "report/profile/profile_json.hpp"
+#include "report/profile/profile_words.hpp"
+#include "report/timing/timing_json.hpp"
 
 namespace warpbench {
 namespace {
@@ -29,8 +29,9 @@ Json cause_json(const Cause& cause) {
 
 Json substitutions_json(const KernelPair& pair) {
     if (!pair.sass_diff) return {};
-    return list(pair.sass_diff->substitutions,
-                [](const Substitution& s) { return Json{{"a", s.a}, {"b", s.b}, {"count", s.rows.size()}}; });
+    return list(pair.sass_diff->substitutions, [](const Substitution& each) {
+        return Json{{"a", each.a}, {"b", each.b}, {"count", each.rows.size()}};
+    });
 }
 
 Json profiles_json(const KernelPair& pair) {
@@ -43,12 +44,12 @@ Json profiles_json(const KernelPair& pair) {
 }  // namespace
 
 void add_comparison(Json& json, const Comparison& comparison) {
-    const auto kernel_in = [](const Reading& reading) {
-        return
-            [&reading](const Function* kernel) { return function_json(*kernel, *reading.inspection.build, &reading); };
+    const auto in_a = [&comparison](const Function* kernel) {
+        return function_json(*kernel, *comparison.a.inspection.build, &comparison.a);
     };
-    const auto in_a = kernel_in(comparison.a);
-    const auto in_b = kernel_in(comparison.b);
+    const auto in_b = [&comparison](const Function* kernel) {
+        return function_json(*kernel, *comparison.b.inspection.build, &comparison.b);
+    };
     const auto [label_a, label_b] = side_labels(comparison.factors);
     json["a"] = Json{{"label", label_a}};
     json["b"] = Json{{"label", label_b}};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
 #include "report/json_values.hpp"
 
 namespace warpbench {

@@ -1,63 +1,59 @@
-#include "report/comparison_text.hpp"
+#include "report/comparison/comparison_text.hpp"
 
-#include "report/comparison_words.hpp"
-#include "report/profile_report.hpp"
-#include "report/profile_words.hpp"
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
+#include "report/comparison/comparison_words.hpp"
+#include "report/profile/profile_report.hpp"
+#include "report/profile/profile_words.hpp"
 #include "report/text_table.hpp"
-#include "report/timing_text.hpp"
+#include "report/timing/timing_text.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpbench {
 namespace {
 
-constexpr std::size_t evidence_shown = 2;
 constexpr std::size_t most_with_code = 3;
-constexpr std::size_t usual_width = 110;
 
 std::string change_text(const Change& change, std::size_t width) {
     const auto place = place_text(change);
-    std::string text = hanging(change.severity == Severity::warning ? "  ! " : "  - ",
-                               fmt::format("{}{} [{}]", change.message,
-                                           place.empty() ? "" : fmt::format(" ({})", place), to_string(change.id)),
-                               width);
-    for (const auto& [side, evidence] : {std::pair{'A', &change.evidence_a}, std::pair{'B', &change.evidence}}) {
-        for (const Evidence& item : std::span(*evidence).first(
-                 change.evidence_is_worth_quoting() ? std::min(evidence->size(), evidence_shown) : 0)) {
-            text += fmt::format("      {} {:04x}  {}\n", side, item.address, item.text);
-        }
-    }
+    std::string headline = change.message;
+    if (!place.empty()) headline += fmt::format(" ({})", place);
+    headline += fmt::format(" [{}]", to_string(change.id));
+    std::string text = hanging_paragraph(change.severity == Severity::warning ? "  ! " : "  - ", headline, width);
+    const QuotedEvidence quoted = quoted_evidence(change);
+    for (const Evidence& item : quoted.a) text += fmt::format("      A {:04x}  {}\n", item.address, item.text);
+    for (const Evidence& item : quoted.b) text += fmt::format("      B {:04x}  {}\n", item.address, item.text);
     return text;
 }
 
 std::string summary_text(const KernelPair& pair, const Comparison& comparison, std::size_t width) {
-    std::string text = '\n' + hanging("",
-                                      fmt::format("{}: {} ({}). {}", pair_name(pair), to_string(pair.code.kind),
-                                                  pair.code.reason, ptx_sentence(pair)),
-                                      width);
-    std::vector<std::vector<std::string>> rows{{"", "A", "B", "B - A"}};
+    const std::string headline = fmt::format("{}: {} ({}). {}", pair_name(pair), to_string(pair.code.kind),
+                                             pair.code.reason, ptx_sentence(pair));
+    std::string text = '\n' + hanging_paragraph("", headline, width);
+    TextRows rows{{"", "A", "B", "B - A"}};
     for (const FigureRow& row : figure_rows(pair)) rows.push_back({"  " + row.title, row.a, row.b, row.difference});
     text += '\n' + text_table(rows, 1);
-    if (pair.timing) text += rivalry_text(*pair.timing, width);
+    if (pair.timing) text += timing_pair_text(*pair.timing, width);
     if (pair.profile_a) text += profile_pair_text(*pair.profile_a, *pair.profile_b);
     if (!pair.changes.empty()) text += "\nWhat changed\n";
     for (const Change& change : pair.changes) text += change_text(change, width);
     const auto remarks = comparison.causes_are_known ? cause_remarks(pair, comparison) : std::vector<std::string>{};
     if (!pair.causes.empty() || !remarks.empty()) text += "\nWhy\n";
     for (const Cause& cause : pair.causes)
-        text += hanging("  - ", fmt::format("{} {}", cause_subject(cause, comparison), cause_detail(cause)), width);
-    for (const auto& remark : remarks) text += hanging("  ", remark, width);
+        text += hanging_paragraph("  - ", fmt::format("{} {}", cause_subject(cause, comparison), cause_detail(cause)),
+                                  width);
+    for (const auto& remark : remarks) text += hanging_paragraph("  ", remark, width);
     if (pair.profile_a) {
         text += "\nThe counters that moved most\n";
         for (const auto& sentence : moved_counters(*pair.profile_a, *pair.profile_b))
-            text += hanging("  - ", sentence, width);
+            text += hanging_paragraph("  - ", sentence, width);
     }
     return text;
 }
 
 std::string pairs_table(const Comparison& comparison) {
-    std::vector<std::vector<std::string>> rows{{"Kernel", "Verdict", "Changed", "Registers", "Instructions"}};
+    TextRows rows{{"Kernel", "Verdict", "Changed", "Registers", "Instructions"}};
     for (const KernelPair& pair : comparison.pairs) {
         rows.push_back({pair_name(pair), std::string(to_string(pair.code.kind)), share_text(pair),
                         from_to_text(pair, &Resources::registers), from_to_text(pair, &Resources::instructions)});
@@ -69,13 +65,15 @@ std::string only_text(char side, std::span<const Function* const> kernels, const
     std::vector<std::string> names;
     std::ranges::transform(kernels, std::back_inserter(names),
                            [&build](const Function* kernel) { return table_name(*kernel, build.kernels); });
-    return names.empty() ? "" : '\n' + hanging(fmt::format("Only in {}: ", side), join(names, "; "), width);
+    return names.empty() ? "" : '\n' + hanging_paragraph(fmt::format("Only in {}: ", side), join(names, "; "), width);
 }
 
-}  // namespace
+bool pair_differs(const KernelPair& pair) {
+    return pair.code.kind != VerdictKind::identical || !pair.changes.empty();
+}
 
-std::string comparison_text(const Comparison& comparison, const ComparisonStyle& style) {
-    const std::size_t width = std::min(style.terminal.width.value_or(usual_width), usual_width);
+/// Says what the two sides are, and lists their kernels.
+std::string comparison_head(const Comparison& comparison, std::size_t width) {
     const auto [label_a, label_b] = side_labels(comparison.factors);
     std::string head = fmt::format("A: {}\nB: {}\n", label_a, label_b);
     if (const auto common = common_text(comparison); !common.empty()) head += fmt::format("Both: {}\n", common);
@@ -85,27 +83,35 @@ std::string comparison_text(const Comparison& comparison, const ComparisonStyle&
             only_text('B', comparison.only_b, *comparison.b.inspection.build, width);
     if (comparison.pairs.empty())
         head += "\nNo kernel is on both sides. To compare two of different names, give --kernel and --b-kernel.\n";
-    std::string text = printable(head);
+    return head;
+}
 
-    const auto differs = [](const KernelPair& pair) {
-        return pair.code.kind != VerdictKind::identical || !pair.changes.empty();
-    };
-    const bool few = std::cmp_less_equal(std::ranges::count_if(comparison.pairs, differs), most_with_code);
+}  // namespace
+
+std::string comparison_text(const Comparison& comparison, const ComparisonStyle& style) {
+    const std::size_t width = std::min(style.terminal.width.value_or(usual_text_width), usual_text_width);
+    std::string text = printable(comparison_head(comparison, width));
+
+    const bool few_differ = std::cmp_less_equal(std::ranges::count_if(comparison.pairs, pair_differs), most_with_code);
     for (const KernelPair& pair : comparison.pairs) {
-        if (comparison.pairs.size() > 1 && !differs(pair) && !pair.timing && !pair.profile_a) continue;
+        if (comparison.pairs.size() > 1 && !pair_differs(pair) && !pair.timing && !pair.profile_a) continue;
         text += printable(summary_text(pair, comparison, width));
-        for (const DiffView view :
-             style.views.value_or(few && pair.code.kind != VerdictKind::identical ? std::vector{DiffView::sass}
-                                                                                  : std::vector<DiffView>{})) {
+        std::vector<DiffView> views;
+        if (style.views) {
+            views = *style.views;
+        } else if (few_differ && pair.code.kind != VerdictKind::identical) {
+            views.push_back(DiffView::sass);
+        }
+        for (const DiffView view : views) {
             const auto diff = pair.diff(view);
-            if (diff)
-                text += fmt::format("\n{}: {}\n{}", title_of(view), tally_text(*diff),
-                                    side_by_side(*diff, style.folds, style.terminal));
+            if (!diff) continue;
+            text += fmt::format("\n{}: {}\n{}", title_of(view), tally_text(*diff),
+                                side_by_side(*diff, style.folds, style.terminal));
         }
     }
-    if (!few && !style.views)
+    if (!few_differ && !style.views)
         text += "\nFor the code side by side, choose a kernel with --kernel, or give --view sass.\n";
-    for (const auto& caveat : comparison.caveats) text += printable('\n' + hanging("note: ", caveat, width));
+    for (const auto& caveat : comparison.caveats) text += printable('\n' + hanging_paragraph("note: ", caveat, width));
     return text;
 }
 

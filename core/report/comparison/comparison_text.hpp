@@ -1,21 +1,21 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
-#include "report/diff_text.hpp"
+#include "compare/comparison.hpp"
+#include "report/comparison/diff_text.hpp"
 
 namespace warpbench {
 
 struct ComparisonStyle {
-    /// Unset shows the SASS, unless many kernels differ.
+    /// When this is unset, the SASS is shown, unless many kernels differ.
     std::optional<std::vector<DiffView>> views{};
     FoldOptions folds{};
     TerminalStyle terminal{};
 };
 
-/// Safe to write to a terminal as it is.
+/// Writes a comparison. The text is safe to send to a terminal as it is.
 std::string comparison_text(const Comparison& comparison, const ComparisonStyle& style);
 
-/// For a bug report: it names no folder of the user's. With `only`, the other pairs are left out.
+/// Writes a comparison for a bug report, naming none of the user's folders. With `only`, the other pairs are left out.
 std::string comparison_markdown(const Comparison& comparison, const FoldOptions& folds,
                                 const KernelPair* only = nullptr);
 

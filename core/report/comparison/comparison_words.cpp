@@ -1,10 +1,12 @@
-#include "report/comparison_words.hpp"
+#include "report/comparison/comparison_words.hpp"
 
 #include "analysis/occupancy_steps.hpp"
 #include "model/figures.hpp"
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
+#include "report/first_few.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace warpbench {
 namespace {
@@ -21,6 +23,41 @@ std::string effect_title(const std::string& name) {
     return name == "code_verdict" ? "the difference in the code" : name;
 }
 
+void add_occupancy_rows(const KernelPair& pair, std::vector<FigureRow>& rows) {
+    if (!pair.a->occupancy || !pair.b->occupancy) return;
+    const Occupancy& a = *pair.a->occupancy;
+    const Occupancy& b = *pair.b->occupancy;
+
+    FigureRow blocks{"Blocks", std::to_string(a.blocks), std::to_string(b.blocks), ""};
+    if (a.usage.threads == b.usage.threads) {
+        blocks.title += fmt::format(" of {}", a.usage.threads);
+    } else {
+        blocks.a += fmt::format(" of {}", a.usage.threads);
+        blocks.b += fmt::format(" of {}", b.usage.threads);
+    }
+    if (pair.block_is_assumed) blocks.title += " (assumed)";
+    blocks.title += " on an SM";
+    if (a.blocks != b.blocks) blocks.difference = format_change(b.blocks - a.blocks, Unit::count);
+    rows.push_back(std::move(blocks));
+
+    const double change = 100 * (b.fraction() - a.fraction());
+    rows.push_back({"Occupancy", percent_text(a), percent_text(b), change != 0 ? fmt::format("{:+.3g}", change) : ""});
+}
+
+/// Writes the flags and defines that both sides have. They are what is left of A's once those that differ are dropped.
+std::string shared_options_text(const Comparison& comparison) {
+    const Build& a = *comparison.a.inspection.build;
+    std::vector<Factor> dropped = comparison.factors;
+    std::erase_if(dropped, [](const Factor& factor) {
+        return factor.kind != Factor::Kind::flag && factor.kind != Factor::Kind::define;
+    });
+    for (Factor& factor : dropped) factor.b.clear();
+    Build without_options;
+    without_options.snapshot.path = a.snapshot.path;
+    const Config shared = config_with(a, without_options, dropped);
+    return options_text(shared.flags, shared.defines);
+}
+
 }  // namespace
 
 std::vector<FigureRow> figure_rows(const KernelPair& pair) {
@@ -33,18 +70,7 @@ std::vector<FigureRow> figure_rows(const KernelPair& pair) {
         rows.push_back({std::string(column.title), format_figure(a, column.unit), format_figure(b, column.unit),
                         a && b && a != b ? format_change(*b - *a, column.unit) : ""});
     }
-    if (const auto &a = pair.a->occupancy, &b = pair.b->occupancy; a && b) {
-        const double change = 100 * (b->fraction() - a->fraction());
-        const auto threads = a->usage.threads == b->usage.threads ? fmt::format(" of {}", a->usage.threads) : "";
-        const auto blocks = [&threads](const Occupancy& o) {
-            return threads.empty() ? fmt::format("{} of {}", o.blocks, o.usage.threads) : std::to_string(o.blocks);
-        };
-        rows.push_back({fmt::format("Blocks{}{} on an SM", threads, pair.block_is_assumed ? " (assumed)" : ""),
-                        blocks(*a), blocks(*b),
-                        a->blocks != b->blocks ? format_change(b->blocks - a->blocks, Unit::count) : ""});
-        rows.push_back(
-            {"Occupancy", percent_text(*a), percent_text(*b), change != 0 ? fmt::format("{:+.3g}", change) : ""});
-    }
+    add_occupancy_rows(pair, rows);
     return rows;
 }
 
@@ -57,17 +83,10 @@ std::string common_text(const Comparison& comparison) {
         parts.push_back("CUDA " + a.toolkit_version);
     if (a.config.target == b.config.target) parts.push_back(a.config.target.name());
     if (a.is_before_link && b.is_before_link) parts.emplace_back("before the link");
-    if (!comparison.can_be_rebuilt()) return join(parts, ", ");
-    std::vector<Factor> dropped = comparison.factors;
-    std::erase_if(dropped, [](const Factor& factor) {
-        return factor.kind != Factor::Kind::flag && factor.kind != Factor::Kind::define;
-    });
-    Build bare;
-    bare.snapshot.path = a.snapshot.path;
-    for (Factor& factor : dropped) factor.b.clear();
-    const Config shared = config_with(a, bare, dropped);
-    if (auto options = options_text(shared.flags, shared.defines); !options.empty())
-        parts.push_back(std::move(options));
+    if (comparison.can_be_rebuilt()) {
+        std::string options = shared_options_text(comparison);
+        if (!options.empty()) parts.push_back(std::move(options));
+    }
     return join(parts, ", ");
 }
 
@@ -92,7 +111,8 @@ std::string ptx_sentence(const KernelPair& pair) {
 }
 
 std::string_view title_of(DiffView view) {
-    return view == DiffView::source ? "Source" : (view == DiffView::ptx ? "PTX" : "SASS");
+    if (view == DiffView::source) return "Source";
+    return view == DiffView::ptx ? "PTX" : "SASS";
 }
 
 std::string cause_subject(const Cause& cause, const Comparison& comparison) {
@@ -136,9 +156,15 @@ std::string place_text(const Change& change) {
     return change.is_placed_in_a ? where + " of A" : where;
 }
 
+QuotedEvidence quoted_evidence(const Change& change) {
+    constexpr std::size_t most = 2;
+    if (!change.evidence_is_worth_quoting()) return {};
+    return {first_few(change.evidence_a, most), first_few(change.evidence, most)};
+}
+
 std::string share_text(const KernelPair& pair) {
-    const double share = 100 * pair.changed_share();
     if (!pair.sass_diff) return "-";
+    const double share = 100 * pair.changed_share();
     return share > 0 && share < 1 ? "<1%" : fmt::format("{:.0f}%", share);
 }
 
@@ -150,17 +176,25 @@ std::string from_to_text(const KernelPair& pair, Figure Resources::* figure) {
 
 std::vector<std::string> common_substitutions(const Comparison& comparison) {
     constexpr std::size_t most = 5;
-    std::map<std::pair<std::string, std::string>, std::pair<std::size_t, std::size_t>> counts;
+    struct Tally {
+        std::size_t kernels = 0;
+        std::size_t times = 0;
+    };
+    std::map<std::pair<std::string, std::string>, Tally> tallies;
     for (const KernelPair& pair : comparison.pairs) {
         if (!pair.sass_diff) continue;
-        for (const auto& [edit, count] : pair.sass_diff->replaced_mnemonics)
-            counts[edit] = {counts[edit].first + 1, counts[edit].second + count};
+        for (const auto& [mnemonics, times] : pair.sass_diff->replaced_mnemonics) {
+            Tally& tally = tallies[mnemonics];
+            ++tally.kernels;
+            tally.times += times;
+        }
     }
+    const std::size_t fewest_kernels = std::max<std::size_t>(3, comparison.pairs.size() / 4);
     std::multimap<std::size_t, std::string, std::greater<>> by_kernels;
-    for (const auto& [edit, count] : counts) {
-        if (count.first < std::max<std::size_t>(3, comparison.pairs.size() / 4)) continue;
-        by_kernels.emplace(count.first, fmt::format("{} becomes {} in {} kernels, {} times in all.", edit.first,
-                                                    edit.second, count.first, count.second));
+    for (const auto& [mnemonics, tally] : tallies) {
+        if (tally.kernels < fewest_kernels) continue;
+        by_kernels.emplace(tally.kernels, fmt::format("{} becomes {} in {} kernels, {} times in all.", mnemonics.first,
+                                                      mnemonics.second, tally.kernels, tally.times));
     }
     std::vector<std::string> sentences;
     for (const auto& [kernels, sentence] : by_kernels) {

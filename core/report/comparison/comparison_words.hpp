@@ -1,6 +1,8 @@
 #pragma once
 
-#include "experiment/comparison.hpp"
+#include "compare/comparison.hpp"
+
+#include <span>
 
 /// The words of a comparison, which the terminal, Markdown and the window all use.
 namespace warpbench {
@@ -12,10 +14,10 @@ struct FigureRow {
     std::string difference;  ///< empty when they are equal
 };
 
-/// Resources and occupancy. Figures that are 0 on both sides are left out.
+/// Returns the rows for resources and occupancy. Figures that are 0 on both sides are left out.
 std::vector<FigureRow> figure_rows(const KernelPair& pair);
 
-/// What the sides have in common, such as "gemv.cu, CUDA 13.0"; empty if nothing.
+/// Says what the sides have in common, such as "gemv.cu, CUDA 13.0". Returns empty text when they share nothing.
 std::string common_text(const Comparison& comparison);
 /// "gemv", or "swap_pair against swap_float2".
 std::string pair_name(const KernelPair& pair);
@@ -27,20 +29,27 @@ std::string_view title_of(DiffView view);
 
 /// "-G alone", "-G and -DX=1 together".
 std::string cause_subject(const Cause& cause, const Comparison& comparison);
-/// What it explains, and the stage.
+/// Says which differences a cause explains, and in which stage of the compiler it acts.
 std::string cause_detail(const Cause& cause);
-/// The harmless factors, and why there is no cause where there is none.
+/// Names the harmless factors, or says why a pair has no cause.
 std::vector<std::string> cause_remarks(const KernelPair& pair, const Comparison& comparison);
 
 /// "line 12", or "line 12 of A" for what B does not have; empty when it has no place.
 std::string place_text(const Change& change);
 
-/// "35%", of the lines of code.
+/// The few instructions of each side that a report quotes under a change.
+struct QuotedEvidence {
+    std::span<const Evidence> a{};
+    std::span<const Evidence> b{};
+};
+QuotedEvidence quoted_evidence(const Change& change);
+
+/// Gives the share of the lines of code that changed, such as "35%".
 std::string share_text(const KernelPair& pair);
 /// "52 to 32", or one figure if they are equal.
 std::string from_to_text(const KernelPair& pair, Figure Resources::* figure);
 
-/// "UPRMT becomes ULEA in 12 kernels, 14 times in all", for those that run through much of the file.
+/// "UPRMT becomes ULEA in 12 kernels, 14 times in all", for substitutions that run through much of the file.
 std::vector<std::string> common_substitutions(const Comparison& comparison);
 
 }  // namespace warpbench

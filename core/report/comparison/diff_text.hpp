@@ -9,13 +9,13 @@ struct TerminalStyle {
     bool color = false;
 };
 
-/// Two columns with a sign between them. In colour, all is dim but what changed.
+/// Writes a diff as two columns with a sign between them. In colour, everything is dim except what changed.
 std::string side_by_side(const ListingDiff& diff, const FoldOptions& folds, const TerminalStyle& style);
 
-/// One column with - and +, cut off after about `most_rows`.
-std::string unified(const ListingDiff& diff, const FoldOptions& folds, std::size_t most_rows);
+/// Writes a diff as one column with - and +, cut off after about `most_rows`.
+std::string unified_diff(const ListingDiff& diff, const FoldOptions& folds, std::size_t most_rows);
 
-/// A line's address or number, as wide as any other of its kind.
+/// Returns a line's address or number, padded so that the margins of a listing line up.
 std::string margin_text(const ListingDiff& diff, const DiffLine& line);
 
 }  // namespace warpbench

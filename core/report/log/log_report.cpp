@@ -1,6 +1,6 @@
-#include "report/log_report.hpp"
+#include "report/log/log_report.hpp"
 
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
 #include "report/text_table.hpp"
 
 #include <algorithm>
@@ -8,17 +8,19 @@
 namespace warpbench {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
+enum class RowNumbers : std::uint8_t { hidden, shown };
 
 std::string figure_cell(Figure value, Unit unit) {
     return value ? format_figure(value, unit) : "-";
 }
 
-std::string functions_table(std::string_view title, std::span<const LoggedFunction> functions, bool numbered) {
+std::string logged_functions_table(std::string_view title, std::span<const LoggedFunction> functions,
+                                   RowNumbers numbers) {
     std::vector<const LoggedFunction*> all;
     for (const LoggedFunction& each : functions) all.push_back(&each);
     const auto columns = stated_columns(all);
-    Rows rows{{numbered ? "Row" : "", std::string(title), "Target"}};
+    const bool numbered = numbers == RowNumbers::shown;
+    TextRows rows{{numbered ? "Row" : "", std::string(title), "Target"}};
     for (const FigureColumn* column : columns) rows.back().emplace_back(column->title);
     for (const LoggedFunction& each : functions) {
         rows.push_back({numbered ? std::to_string(rows.size()) : "", logged_name(each), logged_target(each)});
@@ -28,7 +30,7 @@ std::string functions_table(std::string_view title, std::span<const LoggedFuncti
     return text_table(rows, 3);
 }
 
-std::string either(const std::string& a, const std::string& b) {
+std::string one_or_both(const std::string& a, const std::string& b) {
     return a == b ? a : fmt::format("{} to {}", a, b);
 }
 
@@ -37,9 +39,10 @@ std::string either(const std::string& a, const std::string& b) {
 std::vector<const FigureColumn*> stated_columns(std::span<const LoggedFunction* const> functions) {
     std::vector<const FigureColumn*> columns;
     for (const FigureColumn& column : figure_columns) {
-        if (std::ranges::any_of(functions,
-                                [&](const auto* each) { return (each->function.resources.*column.field).has_value(); }))
-            columns.push_back(&column);
+        const auto states_it = [&column](const LoggedFunction* logged) {
+            return (logged->function.resources.*column.field).has_value();
+        };
+        if (std::ranges::any_of(functions, states_it)) columns.push_back(&column);
     }
     return columns;
 }
@@ -55,32 +58,35 @@ std::string logged_target(const LoggedFunction& logged) {
 std::string logged_change(const LoggedPair& pair, const FigureColumn& column) {
     const Figure a = pair.a.function.resources.*column.field;
     const Figure b = pair.b.function.resources.*column.field;
-    const std::string text = either(figure_cell(a, column.unit), figure_cell(b, column.unit));
+    const std::string text = one_or_both(figure_cell(a, column.unit), figure_cell(b, column.unit));
     return a && b && a != b ? fmt::format("{} ({})", text, format_change(*b - *a, column.unit)) : text;
 }
 
 std::string log_text(const CompilerLog& log) {
-    std::string text =
-        log.kernels.empty() ? "The log has no kernel's figures.\n" : functions_table("Kernel", log.kernels, true);
-    if (!log.functions.empty()) text += '\n' + functions_table("Device function", log.functions, false);
-    return log.diagnostics.empty() ? text : text + '\n' + diagnostics_text(log.diagnostics);
+    std::string text = log.kernels.empty() ? "The log has no kernel's figures.\n"
+                                           : logged_functions_table("Kernel", log.kernels, RowNumbers::shown);
+    if (!log.functions.empty())
+        text += '\n' + logged_functions_table("Device function", log.functions, RowNumbers::hidden);
+    if (!log.diagnostics.empty()) text += '\n' + diagnostics_text(log.diagnostics);
+    return text;
 }
 
 std::string log_comparison_text(const LogComparison& comparison) {
     std::vector<const LoggedFunction*> all;
     for (const LoggedPair& pair : comparison.pairs) all.insert(all.end(), {&pair.a, &pair.b});
     const auto columns = stated_columns(all);
-    Rows rows{{"Kernel", "Target"}};
+    TextRows rows{{"Kernel", "Target"}};
     for (const FigureColumn* column : columns) rows.back().emplace_back(column->title);
     for (const LoggedPair& pair : comparison.pairs) {
-        rows.push_back(
-            {either(logged_name(pair.a), logged_name(pair.b)), either(logged_target(pair.a), logged_target(pair.b))});
+        rows.push_back({one_or_both(logged_name(pair.a), logged_name(pair.b)),
+                        one_or_both(logged_target(pair.a), logged_target(pair.b))});
         for (const FigureColumn* column : columns) rows.back().push_back(logged_change(pair, *column));
     }
     std::string text = comparison.pairs.empty() ? "No kernel is on both sides.\n" : text_table(rows, 2);
-    for (const auto& [side, kernels] : {std::pair{'A', &comparison.only_a}, std::pair{'B', &comparison.only_b}}) {
-        if (!kernels->empty()) text += '\n' + functions_table(fmt::format("Only in {}", side), *kernels, false);
-    }
+    if (!comparison.only_a.empty())
+        text += '\n' + logged_functions_table("Only in A", comparison.only_a, RowNumbers::hidden);
+    if (!comparison.only_b.empty())
+        text += '\n' + logged_functions_table("Only in B", comparison.only_b, RowNumbers::hidden);
     return text + "\nA log has no code, so equal figures do not make two kernels the same.\n";
 }
 

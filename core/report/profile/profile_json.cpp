@@ -1,6 +1,6 @@
-#include "report/profile_json.hpp"
+#include "report/profile/profile_json.hpp"
 
-#include "project/stored_profiles.hpp"
+#include "results/stored_profiles.hpp"
 
 namespace warpbench {
 namespace {
@@ -24,12 +24,12 @@ Json profile_json(const Profile& profile) {
 }
 
 Json profile_result_json(const ProfileResult& result) {
-    Json json = profile_json(*result.reading->profile);
-    const Heat* heat = result.reading->heat();
-    json["samples"] = result.reading->profile->total().samples();
-    json["lines"] = heat != nullptr
-                        ? list(heat->lines(), [heat](const Heat::Line& line) { return line_json(line, *heat); })
-                        : Json();
+    Json json = profile_json(*result.profiled->profile);
+    const Heat* heat = result.profiled->heat();
+    json["samples"] = result.profiled->profile->total().samples();
+    json["lines"] = Json();
+    if (heat != nullptr)
+        json["lines"] = list(heat->lines(), [heat](const Heat::Line& line) { return line_json(line, *heat); });
     json["findings"] = list(result.findings, finding_json);
     return json;
 }

@@ -1,13 +1,13 @@
 #pragma once
 
 #include "report/json_values.hpp"
-#include "report/profile_report.hpp"
+#include "report/profile/profile_report.hpp"
 
 namespace warpbench {
 
-/// As a results file has it.
+/// Describes a profile in the form that a results file has.
 Json profile_json(const Profile& profile);
-/// The same, with its lines and findings.
+/// Describes a profile in that form, and adds its lines and findings.
 Json profile_result_json(const ProfileResult& result);
 
 }  // namespace warpbench

@@ -1,45 +1,45 @@
-#include "report/profile_report.hpp"
+#include "report/profile/profile_report.hpp"
 
-#include "report/profile_words.hpp"
-#include "report/reading_report.hpp"
+#include "report/build/findings_report.hpp"
+#include "report/first_few.hpp"
+#include "report/profile/profile_words.hpp"
 #include "report/text_table.hpp"
+
+#include <algorithm>
 
 namespace warpbench {
 namespace {
 
-using Rows = std::vector<std::vector<std::string>>;
-
 std::string hottest_lines_text(const Heat& heat, std::size_t most) {
-    Rows rows{{"  Line", "Mostly", "Samples", "Executed"}};
-    for (const Heat::Line& line : std::span(heat.lines()).first(std::min(most, heat.lines().size()))) {
+    TextRows rows{{"  Line", "Mostly", "Samples", "Executed"}};
+    for (const Heat::Line& line : first_few(heat.lines(), most)) {
         if (line.counters.samples() == 0) break;
         const Place& place = line.place;
-        rows.push_back({place.line == 0 ? "  (no line)"
-                                        : fmt::format("  {}:{}", fs::path(place.file).filename().string(), place.line),
-                        std::string(main_stall_text(line.counters)), format_share(heat.share(line.counters)),
-                        format_count(line.counters.executed)});
+        const std::string where =
+            place.line == 0 ? "(no line)" : fmt::format("{}:{}", fs::path(place.file).filename().string(), place.line);
+        rows.push_back({"  " + where, std::string(main_stall_text(line.counters)),
+                        format_share(heat.share(line.counters)), format_count(line.counters.executed)});
     }
     return rows.size() > 1 ? '\n' + text_table(rows, 2) : "";
 }
 
 }  // namespace
 
-ProfileResult ProfileResult::of(std::shared_ptr<const ProfileReading> profiled, const Reading& statics) {
-    ProfileResult result{std::move(profiled)};
-    const ProfileReading& reading = *result.reading;
-    result.findings = reading.with_measured(reading.kernel, statics.findings(reading.kernel));
-    for (const Function& function : reading.inspection->build->functions) {
-        if (function.inside.empty() && reading.profile->code.contains(function.name))
-            std::ranges::move(reading.with_measured(function, statics.findings(function)),
-                              std::back_inserter(result.findings));
+ProfileResult ProfileResult::of(std::shared_ptr<const ProfiledKernel> profiled, const InspectionWithBlocks& statics) {
+    std::vector<Finding> ranked = profiled->with_measured(profiled->kernel, statics.findings(profiled->kernel));
+    for (const Function& function : profiled->inspection->build->functions) {
+        if (!function.inside.empty() || !profiled->profile->code.contains(function.name)) continue;
+        std::ranges::move(profiled->with_measured(function, statics.findings(function)), std::back_inserter(ranked));
     }
-    std::ranges::stable_sort(result.findings, ranks_above);
-    return result;
+    std::ranges::stable_sort(ranked, ranks_above);
+    return {std::move(profiled), std::move(ranked)};
 }
 
 std::string profile_summary_text(const Profile& profile) {
-    Rows rows;
-    for (const auto& [row, same] : counter_pairs(profile, profile)) rows.push_back({"  " + row.title, row.text});
+    TextRows rows;
+    for (const CounterRow& row : counter_rows(profile)) {
+        if (row.text != "0") rows.push_back({"  " + row.title, row.text});
+    }
     std::string text = fmt::format("{}: {}\n\n{}\n  Roofline: {}\n", profile.short_name, origin_text(profile),
                                    text_table(rows, 1), roofline_text(profile));
     if (const auto caveat = sampling_caveat(profile); !caveat.empty()) text += fmt::format("  ! {}.\n", caveat);
@@ -47,19 +47,19 @@ std::string profile_summary_text(const Profile& profile) {
 }
 
 std::string profile_text(const ProfileResult& result, std::size_t lines) {
-    std::string text = profile_summary_text(*result.reading->profile);
-    if (const Heat* heat = result.reading->heat()) text += hottest_lines_text(*heat, lines);
+    std::string text = profile_summary_text(*result.profiled->profile);
+    if (const Heat* heat = result.profiled->heat()) text += hottest_lines_text(*heat, lines);
     text += result.findings.empty() ? "\nNo findings\n" : "\n";
     for (const Finding& finding : result.findings) text += finding_text(finding);
     return text;
 }
 
-std::string profiled_sass_text(const ProfileReading& reading) {
+std::string profiled_sass_text(const ProfiledKernel& profiled) {
     std::string text;
-    const Heat* heat = reading.heat();
+    const Heat* heat = profiled.heat();
     if (heat == nullptr) return text;
-    for (const SassCode& code : reading.inspection->sass->codes()) {
-        Rows rows{{"Address", "Instruction", "Mostly", "Samples", "Executed", "Line"}};
+    for (const SassCode& code : profiled.inspection->sass->codes()) {
+        TextRows rows{{"Address", "Instruction", "Mostly", "Samples", "Executed", "Line"}};
         for (const Heat::Spot& spot : heat->spots_in(&code)) {
             if (spot.counters == Counters{}) continue;
             const double share = heat->share(spot.counters);
@@ -74,7 +74,7 @@ std::string profiled_sass_text(const ProfileReading& reading) {
 }
 
 std::string profile_pair_text(const Profile& a, const Profile& b) {
-    Rows rows{{"", "A", "B"}};
+    TextRows rows{{"", "A", "B"}};
     for (const auto& [of_a, of_b] : counter_pairs(a, b)) rows.push_back({"  " + of_a.title, of_a.text, of_b.text});
     return fmt::format("\nCounters on {}\n{}", b.gpu.name, text_table(rows, 1));
 }

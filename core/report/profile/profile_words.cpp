@@ -1,7 +1,8 @@
-#include "report/profile_words.hpp"
+#include "report/profile/profile_words.hpp"
 
 #include "model/units.hpp"
-#include "report/timing_words.hpp"
+#include "report/first_few.hpp"
+#include "report/timing/timing_words.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -42,21 +43,31 @@ constexpr auto count_rows = std::to_array<CountRow>({
     {"Local sectors", &Counters::local_sectors, "The pieces of 32 bytes that spills and local arrays asked for."},
 });
 
-std::string figure_text(const Metric& figure, const auto& format) {
+std::string metric_text(const Metric& figure, const auto& format) {
     return figure ? format(*figure) : "-";
 }
 
-/// ncu rounds to hundredths.
+/// ncu rounds waves to hundredths, so a small grid would read as 0.
 std::string waves_text(double waves) {
     return waves < 0.01 ? "<0.01" : fmt::format("{:.2f}", waves);
 }
 
-struct Move {
+/// Says how much of some memory traffic there was, if any, and whether less would have done.
+void add_traffic_line(std::vector<std::string>& lines, std::uint64_t used, std::string_view what,
+                      std::optional<std::uint64_t> ideal) {
+    if (used == 0) return;
+    std::string line = fmt::format("{} {}", format_count(used), what);
+    if (ideal) line += *ideal < used ? fmt::format(", where {} would do", format_count(*ideal)) : ", none wasted";
+    lines.push_back(std::move(line));
+}
+
+/// How far one counter moved from A to B, and the sentence that says so.
+struct CounterMove {
     double size = 0;  ///< from 0 to 1
     std::string text;
 };
 
-Move move(double size, std::string_view what, const std::string& from, const std::string& to) {
+CounterMove counter_move(double size, std::string_view what, const std::string& from, const std::string& to) {
     return {size, fmt::format("{}: from {} to {}", what, from, to)};
 }
 
@@ -66,12 +77,12 @@ std::vector<CounterRow> counter_rows(const Profile& profile) {
     std::vector<CounterRow> rows;
     for (const auto& [title, member, help] : share_rows) {
         const Metric& share = profile.summary.*member;
-        rows.push_back({std::string(title), figure_text(share, format_share),
+        rows.push_back({std::string(title), metric_text(share, format_share),
                         share ? Metric(std::clamp(*share, 0.0, 1.0)) : share, std::string(help)});
     }
-    rows.push_back({"Duration", figure_text(profile.summary.duration_us, format_time), std::nullopt,
+    rows.push_back({"Duration", metric_text(profile.summary.duration_us, format_time), std::nullopt,
                     "Of one launch under the profiler. A run gives a median and a verdict."});
-    rows.push_back({"Waves", figure_text(profile.summary.waves, waves_text), std::nullopt,
+    rows.push_back({"Waves", metric_text(profile.summary.waves, waves_text), std::nullopt,
                     "The grid, over the blocks that the GPU can hold at once."});
     const Counters total = profile.total();
     for (const auto& [title, member, help] : count_rows)
@@ -81,9 +92,10 @@ std::vector<CounterRow> counter_rows(const Profile& profile) {
 
 std::vector<CounterPair> counter_pairs(const Profile& a, const Profile& b) {
     std::vector<CounterPair> pairs;
+    const auto of_a = counter_rows(a);
     const auto of_b = counter_rows(b);
-    for (std::size_t i = 0; const CounterRow& row : counter_rows(a)) {
-        if (const CounterRow& other = of_b[i++]; row.text != "0" || other.text != "0") pairs.push_back({row, other});
+    for (std::size_t i = 0; i < of_a.size(); ++i) {
+        if (of_a[i].text != "0" || of_b[i].text != "0") pairs.push_back({of_a[i], of_b[i]});
     }
     return pairs;
 }
@@ -91,34 +103,35 @@ std::vector<CounterPair> counter_pairs(const Profile& a, const Profile& b) {
 std::vector<std::string> moved_counters(const Profile& a, const Profile& b) {
     constexpr std::size_t most = 4;
     constexpr double least = 0.1;
-    std::vector<Move> moves;
+    std::vector<CounterMove> moves;
     for (const auto& [title, member, help] : share_rows) {
         const Metric& from = a.summary.*member;
         const Metric& to = b.summary.*member;
-        // Where DRAM is the busiest part, it would say the same twice.
+        // Where DRAM is the busiest part of memory, its row would repeat that of the memory throughput.
         const bool repeats =
             member == &ProfileSummary::dram_share && from == a.summary.memory_share && to == b.summary.memory_share;
         if (from && to && !repeats)
-            moves.push_back(move(std::abs(*to - *from), title, format_share(*from), format_share(*to)));
+            moves.push_back(counter_move(std::abs(*to - *from), title, format_share(*from), format_share(*to)));
     }
     const Counters in_a = a.total();
     const Counters in_b = b.total();
     for (const auto& [title, member, help] : count_rows) {
         const auto [low, high] = std::minmax(in_a.*member, in_b.*member);
-        // Against the instructions too, or a count that is trifling on both sides could lead the list.
-        moves.push_back(move(share_of(high - low, std::max({high, in_a.executed, in_b.executed})), title,
-                             format_count(in_a.*member), format_count(in_b.*member)));
+        // The change is also weighed against the instructions, or a count that is tiny on both sides could lead.
+        moves.push_back(counter_move(share_of(high - low, std::max({high, in_a.executed, in_b.executed})), title,
+                                     format_count(in_a.*member), format_count(in_b.*member)));
     }
-    for (const StallFacts& each : all_stalls) {
-        const double from = share_of(in_a.of(each.stall), in_a.samples());
-        const double to = share_of(in_b.of(each.stall), in_b.samples());
-        if (sampling_caveat(a).empty() && sampling_caveat(b).empty())
-            moves.push_back(
-                move(std::abs(to - from), fmt::format("Warps {}", each.words), format_share(from), format_share(to)));
+    if (sampling_caveat(a).empty() && sampling_caveat(b).empty()) {
+        for (const StallFacts& each : all_stalls) {
+            const double from = share_of(in_a.of(each.stall), in_a.samples());
+            const double to = share_of(in_b.of(each.stall), in_b.samples());
+            moves.push_back(counter_move(std::abs(to - from), fmt::format("Warps {}", each.words), format_share(from),
+                                         format_share(to)));
+        }
     }
-    std::ranges::stable_sort(moves, std::greater{}, &Move::size);
+    std::ranges::stable_sort(moves, std::greater{}, &CounterMove::size);
     std::vector<std::string> sentences;
-    for (const Move& each : std::span(moves).first(most)) {
+    for (const CounterMove& each : first_few(moves, most)) {
         if (each.size >= least) sentences.push_back(each.text + '.');
     }
     if (sentences.empty()) sentences.emplace_back("No counter moved by as much as a tenth.");
@@ -141,30 +154,28 @@ std::string counters_help(const Counters& counters, const Counters& total) {
                                                format_share(share_of(counters.samples(), total.samples())),
                                                counters.samples(), total.samples())};
     const auto stalls = counters.ranked_stalls();
-    for (const Stall stall : std::span(stalls).first(std::min(most, stalls.size())))
+    for (const Stall stall : first_few(stalls, most))
         lines.push_back(fmt::format("    {} {}", format_share(share_of(counters.of(stall), counters.samples())),
                                     facts_of(stall).words));
     if (counters.executed > 0) {
         lines.push_back(fmt::format("{} executed by warps, with {:.3g} threads active", format_count(counters.executed),
                                     share_of(counters.threads, counters.executed)));
     }
-    const auto add = [&lines](std::uint64_t used, std::string_view what, std::optional<std::uint64_t> ideal) {
-        const std::string verdict =
-            !ideal ? "" : (*ideal < used ? fmt::format(", where {} would do", format_count(*ideal)) : ", none wasted");
-        if (used > 0) lines.push_back(fmt::format("{} {}{}", format_count(used), what, verdict));
-    };
-    add(counters.sectors, "global sectors", counters.ideal_sectors);
-    add(counters.wavefronts, "passes through shared memory", counters.ideal_wavefronts);
-    add(counters.local_sectors, "local sectors", std::nullopt);
+    add_traffic_line(lines, counters.sectors, "global sectors", counters.ideal_sectors);
+    add_traffic_line(lines, counters.wavefronts, "passes through shared memory", counters.ideal_wavefronts);
+    add_traffic_line(lines, counters.local_sectors, "local sectors", std::nullopt);
     return join(lines, "\n");
 }
 
 std::string origin_text(const Profile& profile) {
-    const auto after_comma = [](const std::string& text) { return text.empty() ? text : ", " + text; };
-    return fmt::format("{}, {}; {}{}{}; launch {}, {} of {}{}", profile.gpu.name, before(profile.date, "T"),
-                       profile.toolkit.empty() ? "" : fmt::format("CUDA {}, ", profile.toolkit), profile.target.name(),
-                       after_comma(profile.flags), profile.launch, count_of(profile.blocks, "block"),
-                       profile.block_threads, after_comma(parameters_text(profile.parameters)));
+    std::string text = fmt::format("{}, {}; ", profile.gpu.name, before(profile.date, "T"));
+    if (!profile.toolkit.empty()) text += fmt::format("CUDA {}, ", profile.toolkit);
+    text += profile.target.name();
+    if (!profile.flags.empty()) text += ", " + profile.flags;
+    text +=
+        fmt::format("; launch {}, {} of {}", profile.launch, count_of(profile.blocks, "block"), profile.block_threads);
+    if (!profile.parameters.empty()) text += ", " + parameters_text(profile.parameters);
+    return text;
 }
 
 std::string measured_text(const Finding& finding) {
@@ -182,19 +193,23 @@ std::string sampling_caveat(const Profile& profile) {
 }
 
 std::optional<Roofline> roofline_of(const Profile& profile) {
-    const ProfileSummary& s = profile.summary;
+    const ProfileSummary& summary = profile.summary;
     const auto load = [](const Metric& rate, const Metric& peak) {
         return share_of(rate.value_or(0), peak.value_or(0));
     };
-    const bool doubles =
-        load(s.fp64_gflop_per_s, s.peak_fp64_gflop_per_s) > load(s.fp32_gflop_per_s, s.peak_fp32_gflop_per_s);
-    const double rate = (doubles ? s.fp64_gflop_per_s : s.fp32_gflop_per_s).value_or(0);
-    const Roofline roofline{doubles ? "FP64" : "FP32", share_of(rate, s.dram_gb_per_s.value_or(0)), rate,
-                            (doubles ? s.peak_fp64_gflop_per_s : s.peak_fp32_gflop_per_s).value_or(0),
-                            s.peak_dram_gb_per_s.value_or(0)};
+    const bool doubles = load(summary.fp64_gflop_per_s, summary.peak_fp64_gflop_per_s) >
+                         load(summary.fp32_gflop_per_s, summary.peak_fp32_gflop_per_s);
+    const double rate = (doubles ? summary.fp64_gflop_per_s : summary.fp32_gflop_per_s).value_or(0);
+    const double peak = (doubles ? summary.peak_fp64_gflop_per_s : summary.peak_fp32_gflop_per_s).value_or(0);
+    const Roofline roofline{.precision = doubles ? "FP64" : "FP32",
+                            .flops_per_byte = share_of(rate, summary.dram_gb_per_s.value_or(0)),
+                            .gigaflops = rate,
+                            .peak_gigaflops = peak,
+                            .peak_gigabytes = summary.peak_dram_gb_per_s.value_or(0)};
     const auto can_be_plotted = [](double value) { return value > 1e-12 && value < 1e12; };
     const std::array values{roofline.flops_per_byte, rate, roofline.peak_gigaflops, roofline.peak_gigabytes};
-    return std::ranges::all_of(values, can_be_plotted) ? std::optional(roofline) : std::nullopt;
+    if (!std::ranges::all_of(values, can_be_plotted)) return std::nullopt;
+    return roofline;
 }
 
 std::string roofline_text(const Profile& profile) {

@@ -1,14 +1,17 @@
-#include "report/sweep_notes.hpp"
+#include "report/sweep/sweep_notes.hpp"
 
 #include "support/text.hpp"
 
+#include <algorithm>
+#include <array>
 #include <functional>
+#include <map>
 #include <set>
 
 namespace warpbench {
 namespace {
 
-using Rows = std::vector<const SweepRow*>;
+using RowGroup = std::vector<const SweepRow*>;
 
 constexpr double level_within = 0.02;
 
@@ -16,55 +19,73 @@ void add_once(std::vector<std::string>& texts, const std::string& text) {
     if (std::ranges::count(texts, text) == 0) texts.push_back(text);
 }
 
+void add_differing_keys(const SweepRow& row, const SweepRow& other, std::set<std::string>& keys) {
+    for (const auto& [key, value] : row.at) {
+        if (value != other.value(key)) keys.insert(key);
+    }
+}
+
 std::set<std::string> varying_keys(std::span<const SweepRow* const> rows) {
     std::set<std::string> keys;
     for (const SweepRow* row : rows) {
-        for (const auto& [one, other] : {std::pair(row, rows.front()), std::pair(rows.front(), row)}) {
-            for (const auto& [key, value] : one->at) {
-                if (value != other->value(key)) keys.insert(key);
-            }
-        }
+        // Either row may have a key that the other lacks.
+        add_differing_keys(*row, *rows.front(), keys);
+        add_differing_keys(*rows.front(), *row, keys);
     }
     return keys;
 }
 
+/// Labels a row by its values on the axes in `keys`. The GPU is left out.
+std::string labels_on(const SweepRow& row, const std::set<std::string>& keys) {
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : row.at) {
+        if (key != axis::gpu && keys.contains(key)) parts.push_back(axis::label(key, value));
+    }
+    return join(parts, " ");
+}
+
 /// "With -G, a and b": what the group shares that other rows do not, and then what tells its members apart.
-std::string names_of(const Rows& group, const std::set<std::string>& vary_in_all) {
+std::string names_of(const RowGroup& group, const std::set<std::string>& vary_in_all) {
     const auto vary_in_group = varying_keys(group);
-    const auto labels = [&](const SweepRow& row, bool within) {
-        std::vector<std::string> parts;
-        for (const auto& [key, value] : row.at) {
-            if (key != axis::gpu && vary_in_all.contains(key) && vary_in_group.contains(key) == within)
-                parts.push_back(axis::label(key, value));
+    std::set<std::string> telling_keys;
+    std::set<std::string> shared_keys;
+    for (const auto& key : vary_in_all) {
+        if (vary_in_group.contains(key)) {
+            telling_keys.insert(key);
+        } else {
+            shared_keys.insert(key);
         }
-        return join(parts, " ");
-    };
+    }
     std::vector<std::string> names;
-    for (const SweepRow* row : group) names.push_back(labels(*row, true));
-    const std::string shared = labels(*group.front(), false);
+    for (const SweepRow* row : group) names.push_back(labels_on(*row, telling_keys));
+    const std::string shared = labels_on(*group.front(), shared_keys);
     return (shared.empty() ? "" : "With " + shared + ", ") + join_with_and(names);
 }
 
-/// Machine code is compared where it is known. Of what the driver compiled, only the PTX is.
+bool are_level(const RowGroup& group) {
+    if (group.size() < 2) return false;
+    const auto [low, high] =
+        std::ranges::minmax(group, {}, [](const SweepRow* row) { return row->time()->summary.median; });
+    return high->time()->summary.median <= (1 + level_within) * low->time()->summary.median;
+}
+
+/// Explains times that are level because the same code ran. Machine code is compared where it is known. Of code that
+/// the driver compiled, only the PTX is known.
 void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::string>& notes) {
-    std::map<std::array<std::string, 3>, Rows> by_ptx;
-    std::map<std::array<std::string, 3>, Rows> by_code;
+    // A group's key is the GPU, the launch with its version, and the hash of the code.
+    std::map<std::array<std::string, 3>, RowGroup> by_ptx;
+    std::map<std::array<std::string, 3>, RowGroup> by_code;
     for (const SweepRow* row : rows) {
         if (row->time() == nullptr || row->kernel == nullptr) continue;
-        by_ptx[{row->point->gpu_name, row->time()->shape + row->value(version_key), row->kernel->ptx_hash}].push_back(
-            row);
-        if (!row->is_driver_compiled())
-            by_code[{row->point->gpu_name, row->time()->shape + row->value(version_key), row->kernel->code_hash}]
-                .push_back(row);
+        const std::string& gpu = row->point->gpu_name;
+        const std::string launch = row->time()->shape + row->value(version_key);
+        by_ptx[{gpu, launch, row->kernel->ptx_hash}].push_back(row);
+        if (!row->is_driver_compiled() && !row->kernel->code_hash.empty())
+            by_code[{gpu, launch, row->kernel->code_hash}].push_back(row);
     }
-    const auto are_level = [](const Rows& group) {
-        const auto [low, high] =
-            std::ranges::minmax(group, {}, [](const SweepRow* row) { return row->time()->summary.median; });
-        return group.size() > 1 && high->time()->summary.median <= (1 + level_within) * low->time()->summary.median;
-    };
     const auto varying = varying_keys(rows);
     for (const auto& [key, group] : by_code) {
-        if (!key[2].empty() && are_level(group))
+        if (are_level(group))
             add_once(notes, names_of(group, varying) + " are level because their machine code is the same.");
     }
     for (auto& [key, group] : by_ptx) {
@@ -80,12 +101,9 @@ void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::str
 
 std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool about_times) {
     std::vector<std::string> notes;
-    const auto any = [rows](auto holds) {
-        return std::ranges::any_of(rows, [&](const SweepRow* row) { return holds(*row); });
-    };
-    if (any([](const SweepRow& row) { return row.at.contains(version_key); }))
+    if (std::ranges::any_of(rows, [](const SweepRow* row) { return row->at.contains(version_key); }))
         notes.emplace_back("These results come from differing sources, flags or launches, which are kept apart.");
-    if (any([](const SweepRow& row) { return row.is_driver_compiled(); })) {
+    if (std::ranges::any_of(rows, &SweepRow::is_driver_compiled)) {
         notes.emplace_back(
             about_times
                 ? "Driver-compiled points did not run their own target's code: the driver compiled their PTX for the "
@@ -94,7 +112,8 @@ std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool
     }
     if (!about_times) return notes;
     add_level_notes(rows, notes);
-    if (any([](const SweepRow& row) { return row.time() != nullptr && row.time()->is_in_doubt(); }))
+    if (std::ranges::any_of(rows,
+                            [](const SweepRow* row) { return row->time() != nullptr && row->time()->is_in_doubt(); }))
         notes.emplace_back(
             "Some points (\u2260) leave outputs unwritten or give others than the first, so their times may be no "
             "gain.");

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "report/sweep_rows.hpp"
+#include "report/sweep/sweep_rows.hpp"
 
 namespace warpbench {
 
-/// What a reader of these rows must know: code that the driver compiled, times that are level because the code is the
-/// same, outputs that differ, sources or launches that differ.
+/// Returns what a reader of these rows must know: that the driver compiled some code, that times are level because the
+/// code is the same, or that outputs, sources or launches differ.
 std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool about_times);
 
 /// "NVIDIA H100 (2026-01-31) and NVIDIA H200 (2026-02-01)"; empty if nothing was timed.

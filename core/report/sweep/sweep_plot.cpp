@@ -1,8 +1,26 @@
-#include "report/sweep_plot.hpp"
+#include "report/sweep/sweep_plot.hpp"
 
 #include "support/text.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
+namespace {
+
+/// Returns the values along the x axis. An axis that was not swept has the one value that all rows share.
+std::vector<std::string> values_along(const SweepTable& table, const std::string& key) {
+    if (const SweepAxis* swept = table.find(key)) return swept->values;
+    return {table.rows.empty() ? std::string() : table.rows.front().value(key)};
+}
+
+bool has_fixed_values(const SweepRow& row, std::span<const SweepAxis* const> fixed, const PlotChoice& choice) {
+    return std::ranges::all_of(fixed, [&](const SweepAxis* each) {
+        const auto given = choice.fixed.find(each->key);
+        return row.value(each->key) == (given != choice.fixed.end() ? given->second : each->values.front());
+    });
+}
+
+}  // namespace
 
 std::vector<const SweepRow*> SweepPlot::rows() const {
     std::vector<const SweepRow*> all;
@@ -23,19 +41,13 @@ std::vector<const SweepAxis*> axes_to_fix(const SweepTable& table, const PlotCho
 SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
     const std::string x = choice.x.empty() ? axis::target : choice.x;
     SweepPlot plot{choice.figure, axis::title(x)};
-    const SweepAxis* across = table.find(x);
-    const auto values =
-        across != nullptr ? across->values : std::vector{table.rows.empty() ? "" : table.rows.front().value(x)};
+    const auto values = values_along(table, x);
     for (const auto& value : values)
         plot.groups.push_back(x == axis::toolkit || x == axis::flags ? axis::label(x, value) : value);
     const auto fixed = axes_to_fix(table, choice);
     for (const SweepRow& row : table.rows) {
-        const auto is_left_out = [&](const SweepAxis* each) {
-            const auto given = choice.fixed.find(each->key);
-            return row.value(each->key) != (given != choice.fixed.end() ? given->second : each->values.front());
-        };
         const auto group = static_cast<std::size_t>(std::ranges::find(values, row.value(x)) - values.begin());
-        if (group == values.size() || std::ranges::any_of(fixed, is_left_out)) continue;
+        if (group == values.size() || !has_fixed_values(row, fixed, choice)) continue;
         std::vector<std::string> parts;
         for (const SweepAxis& each : table.axes) {
             const bool splits = each.key != x && std::ranges::count(fixed, &each) == 0 &&
@@ -46,8 +58,9 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
         auto series = std::ranges::find(plot.series, name, &SweepPlot::Series::name);
         if (series == plot.series.end())
             series = plot.series.insert(series, {name, std::vector<const SweepRow*>(values.size())});
-        if (const SweepRow*& place = series->rows[group]; place == nullptr || !figure_of(*place, choice.figure))
-            place = &row;
+        // Of several rows for one bar, the first that has the figure is shown.
+        const SweepRow* shown = series->rows[group];
+        if (shown == nullptr || !figure_of(*shown, choice.figure)) series->rows[group] = &row;
     }
     return plot;
 }

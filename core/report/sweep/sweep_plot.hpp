@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/sweep_rows.hpp"
+#include "report/sweep/sweep_rows.hpp"
 
 namespace warpbench {
 
@@ -11,7 +11,7 @@ struct PlotChoice {
     SweepFigure figure = SweepFigure::time;
 };
 
-/// Groups of bars. It points into its table.
+/// The groups of bars of one plot. It points into its table, which must outlive it.
 struct SweepPlot {
     struct Series {
         std::string name;
@@ -29,10 +29,10 @@ struct SweepPlot {
 /// The GPUs of a measured figure, and versions that differ, always get series of their own.
 SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice);
 
-/// The axes that need a fixed value under this choice.
+/// Returns the axes that need a fixed value under this choice.
 std::vector<const SweepAxis*> axes_to_fix(const SweepTable& table, const PlotChoice& choice);
 
-/// The quickest timed row whose output is not in doubt; null if there is none.
+/// Returns the quickest timed row whose output is not in doubt, or null if there is none.
 const SweepRow* fastest(std::span<const SweepRow* const> rows);
 
 }  // namespace warpbench

@@ -1,40 +1,43 @@
-#include "report/sweep_rows.hpp"
+#include "report/sweep/sweep_rows.hpp"
 
 #include "model/units.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+#include <map>
 #include <set>
 
 namespace warpbench {
 namespace {
 
-/// The point's flags, less those that its axes account for.
+/// Returns the point's flags, less those that its axes account for.
 std::string unswept_flags(const SweepPoint& point) {
     auto words = split_shell_words(point.flags).value_or(std::vector<std::string>{});
     for (const auto& [key, value] : point.at) {
-        const auto swept = key == axis::flags ? split_shell_words(value).value_or(std::vector<std::string>{})
-                                              : std::vector<std::string>{};
-        std::erase_if(words, [&](const std::string& word) {
-            return std::ranges::count(swept, word) > 0 ||
-                   (key == axis::register_cap && word.starts_with("-maxrregcount")) ||
-                   (key.starts_with(axis::define) && word == "-D" + axis::label(key, value));
-        });
+        if (key == axis::flags) {
+            for (const auto& swept : split_shell_words(value).value_or(std::vector<std::string>{}))
+                std::erase(words, swept);
+        } else if (key == axis::register_cap) {
+            std::erase_if(words, [](const std::string& word) { return word.starts_with("-maxrregcount"); });
+        } else if (key.starts_with(axis::define)) {
+            std::erase(words, "-D" + axis::label(key, value));
+        }
     }
     return join(words, " ");
 }
 
 /// Something that may set rows apart though no axis does. Its values are compared within a `scope`.
-struct Fact {
+struct VersionFact {
     std::string scope;
     std::string value;
     std::string numbered_as{};  ///< for a value that is a hash; empty for one that reads well
 };
 
-std::vector<Fact> facts_of(const SweepRow& row) {
+std::vector<VersionFact> version_facts(const SweepRow& row) {
     const SweepPoint& point = *row.point;
     const std::string flags(trim(point.config_flags + ' ' + unswept_flags(point)));
-    std::vector<Fact> facts{{"flags", flags.empty() ? "no other flags" : flags}};
+    std::vector<VersionFact> facts{{"flags", flags.empty() ? "no other flags" : flags}};
     if (row.kernel != nullptr) facts.push_back({"source", point.source_hash, "source"});
     if (point.time) facts.push_back({"cache", fmt::format("L2 {}", to_string(point.time->cache))});
     std::string launches = point.time ? point.time->launch_hash : "";
@@ -45,16 +48,17 @@ std::vector<Fact> facts_of(const SweepRow& row) {
     return facts;
 }
 
+/// Gives a `version_key` to each row that differs from another in a way that no axis shows.
 void mark_versions(std::vector<SweepRow>& rows) {
     std::map<std::string, std::vector<std::string>> seen;
     for (const SweepRow& row : rows) {
-        for (const Fact& fact : facts_of(row)) {
+        for (const VersionFact& fact : version_facts(row)) {
             if (std::ranges::count(seen[fact.scope], fact.value) == 0) seen[fact.scope].push_back(fact.value);
         }
     }
     for (SweepRow& row : rows) {
         std::vector<std::string> parts;
-        for (const auto& [scope, value, numbered_as] : facts_of(row)) {
+        for (const auto& [scope, value, numbered_as] : version_facts(row)) {
             const auto& values = seen[scope];
             const auto number = std::ranges::find(values, value) - values.begin() + 1;
             if (values.size() > 1)
@@ -64,14 +68,40 @@ void mark_versions(std::vector<SweepRow>& rows) {
     }
 }
 
-/// Merged sweeps may not have the same axes.
+std::string unswept_value(const std::string& key) {
+    if (key == axis::register_cap) return axis::no_cap;
+    return key == axis::flags ? "" : "default";
+}
+
+/// Gives every row a value on every axis, because sweeps that were merged may not have had the same axes.
 void fill_in_coordinates(std::vector<SweepRow>& rows, std::span<const SweepAxis> axes) {
     for (const SweepAxis& each : axes) {
-        const std::string unswept =
-            each.key == axis::register_cap ? axis::no_cap : (each.key == axis::flags ? "" : "default");
-        for (SweepRow& row : rows) {
-            if (each.key != axis::gpu) row.at.emplace(each.key, unswept);
-        }
+        if (each.key == axis::gpu) continue;
+        const std::string value = unswept_value(each.key);
+        for (SweepRow& row : rows) row.at.emplace(each.key, value);
+    }
+}
+
+/// Adds a row for each kernel of a point. `all_kernels` are the short names of the kernels in the whole sweep.
+void add_point_rows(const SweepPoint& point, const std::set<std::string>& all_kernels, std::vector<SweepRow>& rows) {
+    SweepRow row{&point, nullptr, point.at};
+    if (!point.gpu_name.empty()) row.at[axis::gpu] = point.gpu_name;
+    for (const SweptKernel& kernel : point.kernels) {
+        const bool is_overloaded = std::ranges::count(point.kernels, kernel.short_name, &SweptKernel::short_name) > 1;
+        rows.push_back({&point, &kernel, row.at});
+        rows.back().at.emplace(axis::kernel, is_overloaded ? kernel.display_name : kernel.short_name);
+    }
+    if (!point.kernels.empty()) return;
+
+    // A point that failed is a gap for the kernel that it names, or else for every kernel.
+    if (point.at.contains(axis::kernel) || all_kernels.empty()) {
+        row.at.emplace(axis::kernel, "");
+        rows.push_back(row);
+        return;
+    }
+    for (const auto& name : all_kernels) {
+        row.at[axis::kernel] = name;
+        rows.push_back(row);
     }
 }
 
@@ -80,24 +110,10 @@ void fill_in_coordinates(std::vector<SweepRow>& rows, std::span<const SweepAxis>
 SweepTable::SweepTable(const SweepResults& results) : axes(results.spec.axes) {
     std::set<std::string> kernels;
     for (const SweepPoint& point : results.points) {
+        if (point.time) has_times = true;
         for (const SweptKernel& kernel : point.kernels) kernels.insert(kernel.short_name);
     }
-    for (const SweepPoint& point : results.points) {
-        SweepRow row{&point, nullptr, point.at};
-        if (!point.gpu_name.empty()) row.at[axis::gpu] = point.gpu_name;
-        has_times = has_times || point.time;
-        for (const SweptKernel& kernel : point.kernels) {
-            const bool is_overloaded =
-                std::ranges::count(point.kernels, kernel.short_name, &SweptKernel::short_name) > 1;
-            rows.push_back({&point, &kernel, row.at});
-            rows.back().at.emplace(axis::kernel, is_overloaded ? kernel.display_name : kernel.short_name);
-        }
-        // A point that failed is a gap for every kernel.
-        const bool for_each_kernel = !point.at.contains(axis::kernel) && !kernels.empty();
-        for (const auto& name : point.kernels.empty() ? (for_each_kernel ? kernels : std::set{row.value(axis::kernel)})
-                                                      : std::set<std::string>{})
-            rows.emplace_back(row).at[axis::kernel] = name;
-    }
+    for (const SweepPoint& point : results.points) add_point_rows(point, kernels, rows);
     mark_versions(rows);
     fill_in_coordinates(rows, axes);
     std::erase_if(axes, [](const SweepAxis& each) { return each.key == axis::gpu; });
@@ -133,7 +149,8 @@ std::string SweepTable::label(const SweepRow& row) const {
 
 std::optional<double> figure_of(const SweepRow& row, SweepFigure figure) {
     const SweptTime* time = row.time();
-    if (name_of(figure).is_measured ? time == nullptr : row.kernel == nullptr) return std::nullopt;
+    const bool is_known = name_of(figure).is_measured ? time != nullptr : row.kernel != nullptr;
+    if (!is_known) return std::nullopt;
     const auto real = [](Figure value) { return value ? std::optional(static_cast<double>(*value)) : std::nullopt; };
     switch (figure) {
         case SweepFigure::time:
@@ -167,7 +184,7 @@ std::string figure_text(const SweepRow& row, SweepFigure figure) {
 
 std::string gap_text(const SweepRow& row) {
     if (row.point->is_ok()) return row.time() != nullptr ? "not stated" : "not timed";
-    return row.point->status == "missing_gpu" ? "no GPU" : replace_all(row.point->status, "_", " ");
+    return row.point->failed_with(ErrorKind::missing_gpu) ? "no GPU" : replace_all(row.point->status_name(), "_", " ");
 }
 
 std::string remark_text(const SweepRow& row) {

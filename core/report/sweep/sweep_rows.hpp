@@ -9,7 +9,7 @@ namespace warpbench {
 struct SweepRow {
     const SweepPoint* point = nullptr;
     const SweptKernel* kernel = nullptr;  ///< null where it was not built
-    /// The point's, with the kernel, the GPU's name, and a `version_key` where sources or launches differ.
+    /// The point's coordinates, with the kernel, the GPU's name, and a `version_key` where sources or launches differ.
     Coordinates at{};
 
     const SweptTime* time() const { return point->time ? &*point->time : nullptr; }
@@ -56,11 +56,11 @@ constexpr const SweepFigureName& name_of(SweepFigure figure) {
 }
 
 std::optional<double> figure_of(const SweepRow& row, SweepFigure figure);
-/// With its unit; empty where there is none.
+/// Writes a figure with its unit. Returns empty text when the row does not have the figure.
 std::string figure_text(const SweepRow& row, SweepFigure figure);
-/// Two words for why a point has no figure, such as "cannot run".
+/// Says in a word or two why a point has no figure, such as "cannot run".
 std::string gap_text(const SweepRow& row);
-/// What ran and what was noticed, or why it failed; empty for a plain point.
+/// Says what ran and what was noticed, or why the point failed. Returns empty text for a plain point.
 std::string remark_text(const SweepRow& row);
 
 }  // namespace warpbench

@@ -1,29 +1,36 @@
-#include "report/sweep_text.hpp"
+#include "report/sweep/sweep_text.hpp"
 
 #include "model/figures.hpp"
-#include "project/results_file.hpp"
-#include "project/stored_profiles.hpp"
-#include "report/sweep_notes.hpp"
+#include "report/sweep/sweep_notes.hpp"
 #include "report/text_table.hpp"
+#include "results/results_file.hpp"
+#include "results/stored_profiles.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
 
-using Cells = std::vector<std::string>;
-
-/// Only what starts with a letter is safe, and not even TRUE or SEP2. An apostrophe makes the rest text.
-std::string csv_text(const std::string& text) {
-    const std::string lower = to_lower(text);
+/// Tells whether a spreadsheet reads this as text. It must start with a letter, and even then TRUE is a boolean and
+/// SEP2 is a date.
+bool spreadsheet_keeps_as_text(const std::string& text) {
     constexpr std::array risky{"true", "false", "jan", "feb", "mar", "apr", "may",
                                "jun",  "jul",   "aug", "sep", "oct", "nov", "dec"};
+    if (text.empty()) return true;
+    const std::string lower = to_lower(text);
     std::string_view rest = lower;
     const auto word = consume_while(rest, is_letter);
-    const bool is_plain =
-        text.empty() ||
-        (!word.empty() && (std::ranges::count(risky, word) == 0 || std::ranges::any_of(rest, is_letter)));
-    return fmt::format("\"{}{}\"", is_plain ? "" : "'", replace_all(printable(text), "\"", "\"\""));
+    if (word.empty()) return false;
+    return std::ranges::count(risky, word) == 0 || std::ranges::any_of(rest, is_letter);
+}
+
+/// Quotes a cell. A leading apostrophe makes a spreadsheet read the rest as text.
+std::string csv_text(const std::string& text) {
+    return fmt::format("\"{}{}\"", spreadsheet_keeps_as_text(text) ? "" : "'",
+                       replace_all(printable(text), "\"", "\"\""));
 }
 
 template <class T>
@@ -37,8 +44,9 @@ std::string csv_coordinate(const std::string& key, const std::string& value) {
     return number && std::to_string(*number) == value ? value : csv_text(value);
 }
 
-Cells csv_time(const SweptTime* time) {
-    if (time == nullptr) return Cells(11);
+TextRow csv_time(const SweptTime* time) {
+    constexpr std::size_t time_columns = 11;
+    if (time == nullptr) return TextRow(time_columns);
     const auto real = [](double value) { return csv_number(std::optional(value)); };
     return {real(time->summary.median),
             real(time->summary.q1),
@@ -53,59 +61,84 @@ Cells csv_time(const SweptTime* time) {
             time->date.empty() ? "" : csv_text(time->date)};
 }
 
-}  // namespace
-
-std::string sweep_text(const SweepResults& results) {
-    const SweepTable table(results);
-    std::vector<Cells> lines(1);
-    std::vector<const SweepRow*> rows;
+/// Lays out the table with a column for each of `keys` and each figure. A row's remark follows it on its line.
+std::string sweep_table_text(const SweepTable& table, const std::vector<std::string>& keys) {
     std::vector<SweepFigure> figures{SweepFigure::registers, SweepFigure::spills, SweepFigure::occupancy,
                                      SweepFigure::instructions};
     if (table.has_times) figures.insert(figures.end(), {SweepFigure::time, SweepFigure::bandwidth});
-    Cells common;
-    std::vector<std::string> keys;
-    for (const SweepAxis& each : table.axes) {
-        if (each.values.size() > 1) keys.push_back(each.key);
-    }
-    for (const auto& [key, value] : table.rows.empty() ? Coordinates() : table.rows.front().at) {
-        if (std::ranges::count(keys, key) == 0 && !value.empty()) common.push_back(axis::label(key, value));
-    }
-    std::ranges::transform(keys, std::back_inserter(lines[0]), axis::title);
-    for (const SweepFigure figure : figures) lines[0].emplace_back(name_of(figure).title);
+    TextRow titles;
+    std::ranges::transform(keys, std::back_inserter(titles), axis::title);
+    for (const SweepFigure figure : figures) titles.emplace_back(name_of(figure).title);
+
+    TextRows cells;
+    cells.push_back(std::move(titles));
     for (const SweepRow& row : table.rows) {
-        Cells& line = lines.emplace_back();
+        TextRow line;
+        line.reserve(keys.size() + figures.size());
         for (const auto& key : keys)
             line.push_back(key == axis::flags ? axis::label(key, row.value(key)) : row.value(key));
         for (const SweepFigure figure : figures)
             line.push_back(figure_of(row, figure) ? figure_text(row, figure) : "-");
-        rows.push_back(&row);
+        cells.push_back(std::move(line));
     }
-    std::string text = on_one_line(fmt::format("{}: {}", results.source, join(common, ", "))) + "\n\n";
-    const std::string laid_out = text_table(lines, keys.size());
-    for (std::size_t i = 0; const auto line : split_lines(laid_out)) {
-        const std::string remark = i++ > 0 ? on_one_line(remark_text(*rows.at(i - 2))) : "";
-        text += fmt::format("{}{}{}\n", line, remark.empty() ? "" : "  ", remark);
+
+    const std::string laid_out = text_table(std::move(cells), keys.size());
+    const auto lines = split_lines(laid_out);
+    std::string text = fmt::format("{}\n", lines.front());
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+        const std::string remark = on_one_line(remark_text(table.rows.at(i - 1)));
+        text += fmt::format("{}{}{}\n", lines[i], remark.empty() ? "" : "  ", remark);
     }
+    return text;
+}
+
+std::string sweep_notes_text(const SweepTable& table, const SweepResults& results) {
+    std::vector<const SweepRow*> rows;
+    rows.reserve(table.rows.size());
+    for (const SweepRow& row : table.rows) rows.push_back(&row);
     auto notes = sweep_notes(rows, table.has_times);
-    if (std::ranges::any_of(
-            rows, [](const SweepRow* row) { return row->kernel != nullptr && row->kernel->block_is_assumed; }))
+    const auto assumes_block = [](const SweepRow* row) {
+        return row->kernel != nullptr && row->kernel->block_is_assumed;
+    };
+    if (std::ranges::any_of(rows, assumes_block))
         notes.emplace_back("With no launch or --block, the occupancy is for blocks of 256 threads.");
     if (!results.is_complete)
         notes.emplace_back("The sweep was interrupted, and has only the points that were finished.");
-    for (const auto& note : notes)
-        text += (&note == notes.data() ? "\n" : "") + hanging("note: ", on_one_line(note), 110);
+    std::string text = notes.empty() ? "" : "\n";
+    for (const auto& note : notes) text += hanging_paragraph("note: ", on_one_line(note), usual_text_width);
+    return text;
+}
+
+}  // namespace
+
+std::string sweep_text(const SweepResults& results) {
+    const SweepTable table(results);
+    std::vector<std::string> varying;
+    for (const SweepAxis& each : table.axes) {
+        if (each.values.size() > 1) varying.push_back(each.key);
+    }
+    // What all rows share goes into the heading.
+    std::vector<std::string> common;
+    if (!table.rows.empty()) {
+        for (const auto& [key, value] : table.rows.front().at) {
+            if (std::ranges::count(varying, key) == 0 && !value.empty()) common.push_back(axis::label(key, value));
+        }
+    }
+    std::string text = on_one_line(fmt::format("{}: {}", results.source, join(common, ", "))) + "\n\n";
+    text += sweep_table_text(table, varying);
+    text += sweep_notes_text(table, results);
     return text;
 }
 
 std::string sweep_csv(const SweepResults& results) {
     const SweepTable table(results);
-    Cells keys{axis::kernel, axis::toolkit, axis::target};
+    TextRow keys{axis::kernel, axis::toolkit, axis::target};
     for (const SweepRow& row : table.rows) {
         for (const auto& entry : row.at) {
             if (std::ranges::count(keys, entry.first) == 0) keys.push_back(entry.first);
         }
     }
-    Cells titles;
+    TextRow titles;
     for (const auto& key : keys)
         titles.push_back(is_shell_safe(key) && is_letter(key.front()) && !contains(key, ",") ? key : csv_text(key));
     titles.emplace_back("status");
@@ -114,9 +147,9 @@ std::string sweep_csv(const SweepResults& results) {
                        ",occupancy,median_us,q1_us,q3_us,gb_per_s,gflop_per_s,cache,loaded_as,executed_arch,executed_"
                        "registers,launch,date,build_flags,remark\r\n";
     for (const SweepRow& row : table.rows) {
-        Cells cells;
+        TextRow cells;
         for (const auto& key : keys) cells.push_back(csv_coordinate(key, row.value(key)));
-        cells.push_back(csv_text(row.point->status));
+        cells.push_back(csv_text(std::string(row.point->status_name())));
         for (const auto& column : figure_columns)
             cells.push_back(row.kernel != nullptr ? csv_number(row.kernel->resources.*column.field) : "");
         cells.push_back(row.kernel != nullptr ? csv_number(row.kernel->occupancy) : "");
@@ -125,10 +158,9 @@ std::string sweep_csv(const SweepResults& results) {
         cells.push_back(csv_text(remark_text(row)));
         text += join(cells, ",") + "\r\n";
     }
-    // Without a byte order mark, Excel reads it in the system's own encoding.
-    return std::ranges::any_of(text, [](char c) { return static_cast<unsigned char>(c) >= 0x80; })
-               ? "\xEF\xBB\xBF" + text
-               : text;
+    // Without a byte order mark, Excel reads the file in the system's own encoding.
+    const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+    return is_ascii ? text : "\xEF\xBB\xBF" + text;
 }
 
 Result<> save_results(const fs::path& path, const SweepResults& results, Durability durability) {

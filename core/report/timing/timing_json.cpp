@@ -1,38 +1,52 @@
-#include "report/timing_json.hpp"
+#include "report/timing/timing_json.hpp"
 
 #include "launch/expression.hpp"
-#include "report/timing_words.hpp"
+#include "report/timing/timing_words.hpp"
 
 #include <cmath>
 
 namespace warpbench {
 namespace {
 
-/// JSON has no NaN or infinity, so those are text.
+/// JSON has no NaN or infinity, so those are written as text.
 Json number_json(Number number) {
     if (!std::isfinite(to_double(number))) return to_text(number);
     return std::visit([](auto value) { return Json(value); }, number);
 }
 
-Json difference_json(const Difference& d) {
-    const auto& first = d.first_bad;
-    return {
-        {"buffer", d.buffer},
-        {"type", to_string(d.type)},
-        {"elements", d.elements},
-        {"bad", d.bad},
-        {"first_bad",
-         first ? Json{{"index", first->index}, {"got", number_json(first->got)}, {"wanted", number_json(first->wanted)}}
-               : Json()},
-        {"worst_absolute", d.worst_absolute},
-        {"worst_relative", d.worst_relative},
-        {"worst_ulps", d.worst_ulps},
-        {"shared_non_finite", d.shared_non_finite},
-        {"tolerance",
-         {{"absolute", d.tolerance.absolute}, {"relative", d.tolerance.relative}, {"ulps", d.tolerance.ulps}}}};
+Json first_bad_json(const BufferDifference& difference) {
+    const auto& first = difference.first_bad;
+    if (!first) return {};
+    return {{"index", first->index}, {"got", number_json(first->got)}, {"wanted", number_json(first->wanted)}};
 }
 
-Json check_json(const OutputCheck& check) {
+Json clocks_json(const Clocks& clocks) {
+    if (!clocks.lowest_mhz) return {};
+    return {{"lowest", *clocks.lowest_mhz}, {"highest", or_null(clocks.highest_mhz)}};
+}
+
+const char* outputs_status(const Timing& timing) {
+    if (timing.is_wrong()) return "wrong";
+    return timing.is_unchecked() ? "unchecked" : "match";
+}
+
+Json difference_json(const BufferDifference& difference) {
+    return {{"buffer", difference.buffer},
+            {"type", to_string(difference.type)},
+            {"elements", difference.elements},
+            {"bad", difference.bad},
+            {"first_bad", first_bad_json(difference)},
+            {"worst_absolute", difference.worst_absolute},
+            {"worst_relative", difference.worst_relative},
+            {"worst_ulps", difference.worst_ulps},
+            {"shared_non_finite", difference.shared_non_finite},
+            {"tolerance",
+             {{"absolute", difference.tolerance.absolute},
+              {"relative", difference.tolerance.relative},
+              {"ulps", difference.tolerance.ulps}}}};
+}
+
+Json output_check_json(const OutputCheck& check) {
     const auto places = [](const auto& found) {
         return Json{{"buffer", found.buffer},
                     {"elements", found.elements},
@@ -65,51 +79,48 @@ Json gpu_json(const Gpu& gpu) {
             {"l2_bytes", gpu.l2_bytes},  {"connection", gpu.connection}, {"index", gpu.index}};
 }
 
-Json measurement_json(const Measurement& m) {
+Json measurement_json(const Measurement& measurement) {
     Json parameters = Json::object();
-    for (const auto& [name, value] : m.parameters) parameters[name] = number_json(value);
-    return {{"launch", m.launch_name},
-            {"kernel", m.launch.kernel},
-            {"gpu", gpu_json(m.gpu)},
-            {"arch", m.target.name()},
-            {"executed_arch", m.executed_target.name()},
-            {"loaded_as", to_string(m.loaded_as)},
-            {"registers", m.registers},
-            {"cache", to_string(m.cache)},
-            {"median_us", m.summary.median},
-            {"q1_us", m.summary.q1},
-            {"q3_us", m.summary.q3},
-            {"min_us", m.summary.min},
-            {"max_us", m.summary.max},
-            {"gb_per_s", or_null(m.gigabytes_per_second())},
-            {"gflop_per_s", or_null(m.gigaflops())},
-            {"samples", m.samples_us.size()},
-            {"date", m.date},
+    for (const auto& [name, value] : measurement.parameters) parameters[name] = number_json(value);
+    return {{"launch", measurement.launch_name},
+            {"kernel", measurement.launch.kernel},
+            {"gpu", gpu_json(measurement.gpu)},
+            {"arch", measurement.target.name()},
+            {"executed_arch", measurement.executed_target.name()},
+            {"loaded_as", to_string(measurement.loaded_as)},
+            {"registers", measurement.registers},
+            {"cache", to_string(measurement.cache)},
+            {"median_us", measurement.summary.median},
+            {"q1_us", measurement.summary.q1},
+            {"q3_us", measurement.summary.q3},
+            {"min_us", measurement.summary.min},
+            {"max_us", measurement.summary.max},
+            {"gb_per_s", or_null(measurement.gigabytes_per_second())},
+            {"gflop_per_s", or_null(measurement.gigaflops())},
+            {"samples", measurement.samples_us.size()},
+            {"date", measurement.date},
             {"params", parameters},
-            {"grid", m.launch.grid},
-            {"block", m.launch.block},
-            {"dynamic_shared_bytes", m.launch.dynamic_shared_bytes},
-            {"seed", m.launch.seed},
-            {"cluster", or_null(m.launch.cluster)},
-            {"cooperative", m.launch.cooperative},
-            {"guess", m.is_guess},
-            {"linked", m.is_linked},
-            {"copy_gb_per_s", or_null(m.copy_gigabytes_per_second)},
-            {"resolution_us", m.resolution_us},
-            {"clock_mhz", m.clocks.lowest_mhz
-                              ? Json{{"lowest", *m.clocks.lowest_mhz}, {"highest", or_null(m.clocks.highest_mhz)}}
-                              : Json()},
-            {"throttled_by", m.clocks.throttled_by},
-            {"drift", or_null(m.drift)},
-            {"outputs", m.outputs ? check_json(*m.outputs) : Json()},
-            {"kernel_output", m.kernel_output},
-            {"samples_us", m.samples_us}};
+            {"grid", measurement.launch.grid},
+            {"block", measurement.launch.block},
+            {"dynamic_shared_bytes", measurement.launch.dynamic_shared_bytes},
+            {"seed", measurement.launch.seed},
+            {"cluster", or_null(measurement.launch.cluster)},
+            {"cooperative", measurement.launch.cooperative},
+            {"guess", measurement.is_guess},
+            {"linked", measurement.is_linked},
+            {"copy_gb_per_s", or_null(measurement.copy_gigabytes_per_second)},
+            {"resolution_us", measurement.resolution_us},
+            {"clock_mhz", clocks_json(measurement.clocks)},
+            {"throttled_by", measurement.clocks.throttled_by},
+            {"drift", or_null(measurement.drift)},
+            {"outputs", measurement.outputs ? output_check_json(*measurement.outputs) : Json()},
+            {"kernel_output", measurement.kernel_output},
+            {"samples_us", measurement.samples_us}};
 }
 
 Json timing_json(const Timing& timing) {
     Json json = speed_json(timing, timing.rounds.front());
-    json["outputs"] = {{"status", timing.is_wrong() ? "wrong" : (timing.is_unchecked() ? "unchecked" : "match")},
-                       {"buffers", list(timing.b_against_a, difference_json)}};
+    json["outputs"] = {{"status", outputs_status(timing)}, {"buffers", list(timing.b_against_a, difference_json)}};
     json["remarks"] = list(timing_remarks(timing), [](const Remark& remark) {
         return Json{{"severity", to_string(remark.severity)}, {"message", remark.text}};
     });

@@ -1,19 +1,20 @@
-#include "report/timing_words.hpp"
+#include "report/timing/timing_words.hpp"
 
 #include "launch/expression.hpp"
 #include "model/units.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace warpbench {
 namespace {
 
-std::string dimensions_text(const Dimensions& d) {
-    if (d[2] != 1) return fmt::format("{}x{}x{}", d[0], d[1], d[2]);
-    return d[1] != 1 ? fmt::format("{}x{}", d[0], d[1]) : std::to_string(d[0]);
+std::string dimensions_text(const Dimensions& size) {
+    if (size[2] != 1) return fmt::format("{}x{}x{}", size[0], size[1], size[2]);
+    return size[1] != 1 ? fmt::format("{}x{}", size[0], size[1]) : std::to_string(size[0]);
 }
 
-std::string tolerance_text(const Difference& difference) {
+std::string tolerance_text(const BufferDifference& difference) {
     const Tolerance& tolerance = difference.tolerance;
     std::vector<std::string> parts;
     if (is_floating(difference.type) && tolerance.absolute + tolerance.relative > 0)
@@ -23,28 +24,31 @@ std::string tolerance_text(const Difference& difference) {
 }
 
 std::string element_text(Number number, ScalarType type) {
-    // The digits that tell one float from the next, and not those of its double.
+    // A float is printed as one, because as a double it would show digits that mean nothing.
     return is_floating(type) && type != ScalarType::f64 ? fmt::format("{}", static_cast<float>(to_double(number)))
                                                         : to_text(number);
 }
 
 /// `whose` is "B's " or empty, and `other` is "A's" or "the expected file".
-Remark difference_remark(const Difference& d, std::string_view whose, std::string_view other) {
-    const auto worst = fmt::format("Worst error: {:.3g} absolute, {:.3g} relative, {} ULP. Tolerance: {}.",
-                                   d.worst_absolute, d.worst_relative, d.worst_ulps, tolerance_text(d));
-    if (const auto& first = d.first_bad) {
+Remark difference_remark(const BufferDifference& difference, std::string_view whose, std::string_view other) {
+    const auto worst =
+        fmt::format("Worst error: {:.3g} absolute, {:.3g} relative, {} ULP. Tolerance: {}.", difference.worst_absolute,
+                    difference.worst_relative, difference.worst_ulps, tolerance_text(difference));
+    if (const auto& first = difference.first_bad) {
         return {Severity::error,
-                fmt::format("{}{} differs from {} in {} of {}, first at index {}: {} for {}. {}", whose, d.buffer,
-                            other, d.bad, count_of(d.elements, "element"), first->index,
-                            element_text(first->got, d.type), element_text(first->wanted, d.type), worst)};
+                fmt::format("{}{} differs from {} in {} of {}, first at index {}: {} for {}. {}", whose,
+                            difference.buffer, other, difference.bad, count_of(difference.elements, "element"),
+                            first->index, element_text(first->got, difference.type),
+                            element_text(first->wanted, difference.type), worst)};
     }
-    const bool same = d.worst_ulps == 0;
-    Remark remark{Severity::note, fmt::format("{}{} {} {} in all {}.{}", whose, d.buffer, same ? "equals" : "matches",
-                                              other, count_of(d.elements, "element"), same ? "" : ' ' + worst)};
-    if (d.shared_non_finite > 0) {
+    const bool same = difference.worst_ulps == 0;
+    Remark remark{Severity::note,
+                  fmt::format("{}{} {} {} in all {}.{}", whose, difference.buffer, same ? "equals" : "matches", other,
+                              count_of(difference.elements, "element"), same ? "" : ' ' + worst)};
+    if (difference.shared_non_finite > 0) {
         remark.severity = Severity::warning;
-        remark.text +=
-            fmt::format(" But {} are NaN or infinite on both sides, which proves little.", d.shared_non_finite);
+        remark.text += fmt::format(" But {} are NaN or infinite on both sides, which proves little.",
+                                   difference.shared_non_finite);
     }
     return remark;
 }
@@ -52,20 +56,21 @@ Remark difference_remark(const Difference& d, std::string_view whose, std::strin
 void add_output_remarks(const Timing& timing, std::size_t side, std::vector<Remark>& remarks) {
     const auto& outputs = timing.sides()[side].outputs;
     if (!outputs) return;
-    const std::string who = timing.has_two_sides() ? std::string(1, "AB"[side]) : "The kernel";
-    for (const Overrun& o : outputs->overruns) {
+    const std::string who = timing.has_two_sides() ? std::string(1, side_letter(side)) : "The kernel";
+    for (const Overrun& overrun : outputs->overruns) {
         remarks.push_back(
             {Severity::error,
-             fmt::format("{} writes outside {}, which has {}: in {}, the nearest at index {}.", who, o.buffer,
-                         count_of(o.elements, "element"), count_of(o.count, "place"), o.first)});
+             fmt::format("{} writes outside {}, which has {}: in {}, the nearest at index {}.", who, overrun.buffer,
+                         count_of(overrun.elements, "element"), count_of(overrun.count, "place"), overrun.first)});
     }
-    for (const Difference& difference : outputs->expected)
+    for (const BufferDifference& difference : outputs->expected)
         remarks.push_back(
             difference_remark(difference, timing.has_two_sides() ? who + "'s " : "Output ", "the expected file"));
-    for (const Unwritten& u : outputs->unwritten) {
-        remarks.push_back({side == 1 && timing.b_skips_work() ? Severity::error : Severity::warning,
-                           fmt::format("{} leaves {} of the {} of {} unwritten, the first at index {}.", who, u.count,
-                                       count_of(u.elements, "element"), u.buffer, u.first)});
+    for (const Unwritten& unwritten : outputs->unwritten) {
+        remarks.push_back(
+            {side == 1 && timing.b_skips_work() ? Severity::error : Severity::warning,
+             fmt::format("{} leaves {} of the {} of {} unwritten, the first at index {}.", who, unwritten.count,
+                         count_of(unwritten.elements, "element"), unwritten.buffer, unwritten.first)});
     }
     if (outputs->restored.empty())
         remarks.push_back(
@@ -76,8 +81,11 @@ void add_data_remarks(const Timing& timing, std::vector<Remark>& remarks) {
     std::set<std::string> unchecked;
     std::set<std::string> by_columns;
     for (const Measurement& side : timing.sides()) {
-        for (const auto& name : side.outputs.value_or(OutputCheck{}).restored) {
-            if (std::ranges::count(timing.b_against_a, name, &Difference::buffer) == 0) unchecked.insert(name);
+        if (side.outputs) {
+            for (const auto& name : side.outputs->restored) {
+                if (std::ranges::count(timing.b_against_a, name, &BufferDifference::buffer) == 0)
+                    unchecked.insert(name);
+            }
         }
         for (const Buffer& buffer : side.launch.buffers) {
             for (const auto& file : {buffer.file, buffer.expected}) {
@@ -95,6 +103,16 @@ void add_data_remarks(const Timing& timing, std::vector<Remark>& remarks) {
     for (const auto& file : by_columns)
         remarks.push_back({timing.is_wrong() ? Severity::warning : Severity::note,
                            file + " is in Fortran order, and was taken as it is stored, column by column."});
+}
+
+/// Warns of a side that did not run its own cubin, since the comparison of the code is then not about what was timed.
+void add_loading_remarks(const Timing& timing, std::vector<Remark>& remarks) {
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Measurement& measurement = timing.sides()[side];
+        if (measurement.loaded_as == LoadedAs::cubin) continue;
+        remarks.push_back(
+            {Severity::warning, fmt::format("{} ran as {}.", side_letter(side), executed_code_text(measurement))});
+    }
 }
 
 void add_clock_remarks(const Timing::Round& round, std::vector<Remark>& remarks) {
@@ -126,15 +144,13 @@ std::vector<Remark> timing_remarks(const Timing& timing) {
     std::vector<Remark> remarks;
     if (std::ranges::any_of(timing.sides(), &Measurement::is_guess))
         remarks.push_back({Severity::warning, "The launch is a guess, which nobody has confirmed."});
-    for (const Difference& difference : timing.b_against_a)
+    for (const BufferDifference& difference : timing.b_against_a)
         remarks.push_back(difference_remark(difference, "B's ", "A's"));
     add_data_remarks(timing, remarks);
     for (std::size_t side = 0; side < timing.sides().size(); ++side) add_output_remarks(timing, side, remarks);
-    for (std::size_t side = 0; side < 2 && timing.has_two_sides(); ++side) {
-        if (const Measurement& m = timing.sides()[side]; m.loaded_as != LoadedAs::cubin)
-            remarks.push_back({Severity::warning, fmt::format("{} ran as {}.", "AB"[side], executed_code_text(m))});
-    }
+    if (timing.has_two_sides()) add_loading_remarks(timing, remarks);
     for (const Timing::Round& round : timing.rounds) add_clock_remarks(round, remarks);
+    // Warnings move to the front, and then errors in front of them.
     for (const Severity severity : {Severity::warning, Severity::error})
         std::ranges::stable_partition(remarks,
                                       [severity](const Remark& remark) { return remark.severity == severity; });
@@ -168,23 +184,24 @@ std::string verdict_detail(const Timing::Round& round) {
                        count_of(speed.blocks, "block"));
 }
 
-std::string bandwidth_text(const Measurement& m) {
-    const auto rate = m.gigabytes_per_second();
-    const auto share = m.share_of_copy_bandwidth();
+std::string bandwidth_text(const Measurement& measurement) {
+    const auto rate = measurement.gigabytes_per_second();
+    const auto share = measurement.share_of_copy_bandwidth();
     if (!rate) return {};
     return fmt::format("{} GB/s{}", format_rate(*rate), share ? fmt::format(", {:.0f}% of a copy", 100 * *share) : "");
 }
 
-std::string quartiles_text(const Measurement& m) {
-    return fmt::format("{} to {}", format_time(m.summary.q1), format_time(m.summary.q3));
+std::string quartiles_text(const Measurement& measurement) {
+    return fmt::format("{} to {}", format_time(measurement.summary.q1), format_time(measurement.summary.q3));
 }
 
-std::string executed_code_text(const Measurement& m) {
-    const auto code = m.loaded_as == LoadedAs::cubin
-                          ? fmt::format("the {} cubin{}", m.target.name(), m.is_linked ? " after linking" : "")
-                          : fmt::format("{} PTX compiled by the driver for {}, not the cubin shown", m.target.name(),
-                                        m.executed_target.name());
-    return fmt::format("{}, {} registers", code, m.registers);
+std::string executed_code_text(const Measurement& measurement) {
+    if (measurement.loaded_as == LoadedAs::cubin) {
+        return fmt::format("the {} cubin{}, {} registers", measurement.target.name(),
+                           measurement.is_linked ? " after linking" : "", measurement.registers);
+    }
+    return fmt::format("{} PTX compiled by the driver for {}, not the cubin shown, {} registers",
+                       measurement.target.name(), measurement.executed_target.name(), measurement.registers);
 }
 
 std::string parameters_text(const Parameters& parameters) {
@@ -202,17 +219,18 @@ std::string shape_text(const Launch& launch) {
     return text;
 }
 
-std::string launch_text(const Measurement& m) {
-    return shape_text(m.launch) + (m.parameters.empty() ? "" : ", " + parameters_text(m.parameters));
+std::string launch_text(const Measurement& measurement) {
+    return shape_text(measurement.launch) +
+           (measurement.parameters.empty() ? "" : ", " + parameters_text(measurement.parameters));
 }
 
-std::string gpu_text(const Measurement& m) {
-    const std::string place = GpuChoice{{m.gpu.connection}, m.gpu.index}.name();
-    auto text =
-        fmt::format("{}{}, driver {}", m.gpu.name, place == local_connection_name ? "" : " at " + place, m.gpu.driver);
-    if (m.clocks.highest_mhz) text += fmt::format(", {} MHz", *m.clocks.highest_mhz);
-    if (m.copy_gigabytes_per_second)
-        text += fmt::format(", copies at {} GB/s", format_rate(*m.copy_gigabytes_per_second));
+std::string gpu_text(const Measurement& measurement) {
+    const std::string place = GpuChoice{{measurement.gpu.connection}, measurement.gpu.index}.name();
+    auto text = fmt::format("{}{}, driver {}", measurement.gpu.name,
+                            place == local_connection_name ? "" : " at " + place, measurement.gpu.driver);
+    if (measurement.clocks.highest_mhz) text += fmt::format(", {} MHz", *measurement.clocks.highest_mhz);
+    if (measurement.copy_gigabytes_per_second)
+        text += fmt::format(", copies at {} GB/s", format_rate(*measurement.copy_gigabytes_per_second));
     return text;
 }
 

@@ -8,19 +8,37 @@ json sample() {
     return json::parse(must(read_file(source_path("tests/fixtures/formats/command-line.v1.json"))));
 }
 
-/// Every field of `then` is in `now`, with a value of the same kind. Of a list, the first item stands for all.
-void expect_fields(const json& then, const json& now, const std::string& where) {
-    if (then.is_null()) return;
-    ASSERT_STREQ(now.type_name(), then.type_name()) << where;
-    if (then.is_array() && !then.empty()) {
-        ASSERT_FALSE(now.empty()) << where;
-        expect_fields(then[0], now[0], where + "[0]");
+/// Says which fields of `then` are not in `now` with a value of the same kind. Each item of a list is held against the
+/// one in its place, or against the last if the list has become shorter.
+std::vector<std::string> lost_fields(const json& then, const json& now, const std::string& where) {
+    if (then.is_null()) return {};
+    if (std::string_view(now.type_name()) != then.type_name()) return {where + " is " + now.type_name()};
+
+    std::vector<std::string> lost;
+    const auto add = [&lost](const std::vector<std::string>& more) {
+        lost.insert(lost.end(), more.begin(), more.end());
+    };
+    if (then.is_object()) {
+        for (const auto& [key, value] : then.items()) {
+            const auto field = fmt::format("{}.{}", where, key);
+            add(now.contains(key) ? lost_fields(value, now[key], field) : std::vector{field + " is gone"});
+        }
     }
-    if (!then.is_object()) return;
-    for (const auto& [key, value] : then.items()) {
-        ASSERT_TRUE(now.contains(key)) << where << '.' << key;
-        expect_fields(value, now[key], fmt::format("{}.{}", where, key));
-    }
+    if (!then.is_array() || then.empty()) return lost;
+    if (now.empty()) return {where + " is empty"};
+
+    for (std::size_t i = 0; i < then.size(); ++i)
+        add(lost_fields(then[i], now[std::min(i, now.size() - 1)], fmt::format("{}[{}]", where, i)));
+    return lost;
+}
+
+TEST(LostFields, AreSeenInEveryItemOfAList) {
+    const json then = json::parse(R"({"k": [{"a": 1}, {"a": 2, "b": "x"}]})");
+    const auto lost_in = [&then](const char* now) { return lost_fields(then, json::parse(now), ""); };
+    EXPECT_THAT(lost_in(R"({"k": [{"a": 3, "new": 0}, {"a": 4, "b": "y"}, {"a": 5}]})"), IsEmpty());
+    EXPECT_THAT(lost_in(R"({"k": [{"a": 1}, {"a": 2}]})"), ElementsAre(".k[1].b is gone"));
+    EXPECT_THAT(lost_in(R"({"k": [{"a": 1}, {"a": 2, "b": 7}]})"), ElementsAre(".k[1].b is number"));
+    EXPECT_THAT(lost_in(R"({"k": [{"a": 1, "b": "x"}, {"b": "x"}]})"), ElementsAre(".k[1].a is gone"));
 }
 
 using CliVersion1 = CliSandbox<>;
@@ -36,7 +54,7 @@ TEST_F(CliVersion1, EveryCommandKeepsItsStatusAndItsFields) {
         const json& then = call.at("output");
         EXPECT_EQ(now["schema"], then["schema"]);
         EXPECT_EQ(now["version"], 1);
-        expect_fields(then, now, call["arguments"].dump());
+        EXPECT_THAT(lost_fields(then, now, call["arguments"].dump()), IsEmpty());
     }
     EXPECT_GE(calls.size(), 14);
 }

@@ -2,7 +2,7 @@
 
 #include "app/cli/cli.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/elf_image.hpp"
+#include "parse/binary/elf_image.hpp"
 
 #include <regex>
 

@@ -1,5 +1,6 @@
 #include "app/cli/cli.hpp"
-#include "project/settings.hpp"
+#include "support/text.hpp"
+#include "user/settings.hpp"
 
 #include <future>
 
@@ -27,6 +28,22 @@ TEST_F(CliHardship, AFullDiskIsAvoidedOrNamed) {
     if (named.status.code == 77) GTEST_SKIP() << "the checkout is in a temporary folder";
     EXPECT_EQ(named.status.code, 4);
     EXPECT_EQ(named.errors, "warpbench-cli: the disk that holds /tmp is full. Free some space there\n");
+}
+
+TEST_F(CliHardship, DamagedSettingsAreNamedOnceAndLeftAlone) {
+    const std::string damaged = R"({"version": 1, "trusted_folders": 7})";
+    write(settings_path(), damaged);
+    write("k.cu", "__global__ void k() {}");
+
+    const auto doctor = cli_json({"doctor"});
+    const auto is_about_them = [](const json& item) {
+        return contains(item["message"].get<std::string>(), "is damaged");
+    };
+    EXPECT_EQ(std::ranges::count_if(doctor["checks"], is_about_them), 1);
+    EXPECT_THAT(cli_error({"build", "k.cu"}, 2), HasSubstr("settings.json is damaged"));
+    EXPECT_THAT(cli_error({"gpus", "add", "lab", "ssh lab"}, 2), HasSubstr("settings.json is damaged"));
+    EXPECT_THAT(cli({"--complete", "build", "k.cu", "--toolkit", ""}).output, HasSubstr("13.0"));
+    EXPECT_EQ(must(read_file(settings_path())), damaged);
 }
 
 TEST_F(CliHardship, CopiesThatChangeTheSettingsAtOnceKeepAllChanges) {

@@ -1,5 +1,5 @@
 #include "app/cli/cli.hpp"
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
 #include "support/text.hpp"
 
 namespace warpbench::test {

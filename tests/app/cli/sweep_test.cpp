@@ -1,6 +1,6 @@
 #include "app/cli/cli.hpp"
 #include "harness/toolkits.hpp"
-#include "project/results_file.hpp"
+#include "results/results_file.hpp"
 
 #include <csignal>
 

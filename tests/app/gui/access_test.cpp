@@ -48,7 +48,7 @@ TEST_F(Window, EveryControlHasAnAccessibleName) {
     window->showToolkits();
     window->showFlags();
     window->editInstances();
-    emit document().connectionsRequested();
+    emit document().requests.connectionsRequested();
     panels().sweep->editSweep();
     window->editLaunch();
     waitUntil([this] { return hasButton("Guess again"); });

@@ -1,8 +1,10 @@
 #include "app/gui/window_driver.hpp"
+#include "harness/toolkits.hpp"
 
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QLayout>
 #include <QTextBrowser>
 
 namespace warpbench::test {
@@ -17,6 +19,13 @@ protected:
         return named<QTextBrowser>("Summary").toPlainText().toStdString();
     }
     DiffViewer& viewer() { return panels().compare->diffPage().viewer(); }
+    /// A window grows when its layout is next worked out, so that is done first.
+    void expectToFit(QSize screen) {
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        window->layout()->activate();
+        EXPECT_EQ(window->minimumSizeHint().expandedTo(screen), screen);
+        EXPECT_EQ(window->size(), screen);
+    }
     void pinNow() {
         press("Ctrl+P");
         settle();
@@ -67,7 +76,7 @@ TEST_F(Comparing, ASecondConfigFollowsTheEditsAndItsErrorsAreShown) {
 
 TEST_F(Comparing, KeysStepThroughChangesAndBothSidesLeadToTheirSource) {
     launch(copy("tests/fixtures/kernels/unaligned_pair.cu"));
-    document().baseline.choose(KernelBaseline{document().builds.shown()->kernels.at(1)});
+    document().baseline.choose(AnotherKernel{document().builds.shown()->kernels.at(1)});
     settle();
     EXPECT_EQ(label("sideA"), "swap_float2");
     press("F6");
@@ -87,7 +96,7 @@ TEST_F(Comparing, KeysStepThroughChangesAndBothSidesLeadToTheirSource) {
 
 TEST_F(Comparing, ARenamedKernelKeepsItsPartnerAndAnotherFilesKernelGetsNone) {
     launch(write("k.cu", "__global__ void other() {}\n__global__ void k\n(int* x) { *x = 1; }\n"));
-    document().builds.choose(document().builds.shown()->kernels.at(1));
+    document().kernelChoice.choose(document().builds.shown()->kernels.at(1));
     pinNow();
     press("Ctrl+Shift+X");
     goToEndOf("void k");
@@ -101,6 +110,18 @@ TEST_F(Comparing, ARenamedKernelKeepsItsPartnerAndAnotherFilesKernelGetsNone) {
     EXPECT_EQ(document().comparison.pair(), nullptr);
 }
 
+TEST_F(Comparing, APtxFileIsHeldAgainstACompiledFileWithoutAskingItsDatabase) {
+    const Build build = build_text(work / "k.cu", "__global__ void k(int* x) { *x = 1; }");
+    write("compile_commands.json", "[]");
+    write("other.warpbench.toml", "compile_commands = 'compile_commands.json'\n");
+    launch(write("made.cubin", build.cubin));
+    document().baseline.choose(AnotherFile{write("other.ptx", build.ptx)});
+    settle();
+    EXPECT_FALSE(document().baseline.error().has_value());
+    ASSERT_NE(document().comparison.pair(), nullptr);
+    EXPECT_EQ(document().comparison.pair()->code.kind, VerdictKind::identical);
+}
+
 TEST_F(Comparing, TheWindowStillFitsASmallScreen) {
     launch();
     window->setWindowState(Qt::WindowNoState);
@@ -108,11 +129,13 @@ TEST_F(Comparing, TheWindowStillFitsASmallScreen) {
     press("Ctrl+Shift+P");
     settle();
     panels().resetLayout();
-    QTest::qWait(50);
-    EXPECT_EQ(window->size(), QSize(1366, 700));
+    expectToFit(QSize(1366, 700));
+    const int roomBefore = panels().sass->width();
+    panels().present(panels().compare, Panels::Room::widen);
+    waitUntil([&] { return panels().compare->width() > roomBefore; });
+    expectToFit(QSize(1366, 700));
     press("Ctrl+Shift+B");
-    QTest::qWait(50);
-    EXPECT_EQ(window->size(), QSize(1366, 700));
+    expectToFit(QSize(1366, 700));
 }
 
 TEST_F(Comparing, ASwitchHidesPureRenames) {
@@ -129,7 +152,7 @@ TEST_F(Comparing, ASwitchHidesPureRenames) {
 
 TEST_F(Comparing, AnotherFileIsFollowedOnDiskAndItsKernelsAreListed) {
     launch(write("new.cu", "__global__ void k(int* x) { *x = 1; }\n__global__ void fresh() {}\n"));
-    document().baseline.choose(FileBaseline{write("old.cu", "__global__ void k(int* x) { *x = 1; }\n")});
+    document().baseline.choose(AnotherFile{write("old.cu", "__global__ void k(int* x) { *x = 1; }\n")});
     settle();
     EXPECT_THAT(summary(), HasSubstr("Identical"));
     write("old.cu", "__global__ void k(int* x) { *x += 2; }\n");
@@ -139,7 +162,7 @@ TEST_F(Comparing, AnotherFileIsFollowedOnDiskAndItsKernelsAreListed) {
     const QAbstractItemModelTester tester(pairs, QAbstractItemModelTester::FailureReportingMode::Fatal);
     EXPECT_EQ(pairs->index(1, 1).data(), "Only in B");
     named<QTableView>("Pairs").selectRow(1);
-    EXPECT_EQ(document().builds.function()->short_name, "fresh");
+    EXPECT_EQ(document().kernel.function()->short_name, "fresh");
 }
 
 TEST_F(Comparing, TheHistoryBringsBackASourceAsAnEditAndGivesABaseline) {

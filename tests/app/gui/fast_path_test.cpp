@@ -37,13 +37,14 @@ TEST_F(FastPath, ACachedBuildReadiesTheToolsAndInstructionsComeBeforeTheDisassem
     goToEndOf("if (row < n) y[row] = sum;");
     panels().sass->view().verticalScrollBar()->setValue(40);
     std::vector<std::string> first;
-    const auto watch = QObject::connect(&document().builds, &LiveBuild::previewChanged, [&] { first = rows(); });
+    const auto watch =
+        QObject::connect(&document().inspections, &LiveInspection::previewChanged, [&] { first = rows(); });
     editor().insert(" y[0] = 12345.0f;");
     settle();
     QObject::disconnect(watch);
     EXPECT_THAT(join(first, "\n"), HasSubstr("0x4640e400"));
     EXPECT_EQ(rows(), first);
-    EXPECT_EQ(document().builds.preview(), nullptr);
+    EXPECT_EQ(document().inspections.preview(), nullptr);
 
     window.reset();
     EXPECT_TRUE(eventually([this] { return processes().empty() && temporary_files().empty(); }));

@@ -28,7 +28,7 @@ TEST_F(Window, AnExampleIsACopyThatTakesItsProjectFileAlong) {
     EXPECT_EQ(must(load_project(work / "mine.warpbench.toml")).source, work / "mine.cu");
     EXPECT_EQ(window->settings().recentFiles(), QStringList{pathText(work / "mine.cu")});
     settle();
-    EXPECT_TRUE(document().timing.launch().has_value());
+    EXPECT_TRUE(document().plan.launch().has_value());
 }
 
 TEST_F(Window, ChangesAreNotLostWithoutAQuestion) {
@@ -74,7 +74,7 @@ TEST_F(Window, AFileDroppedOnTheEditorOpens) {
     QApplication::sendEvent(editor().viewport(), &drop);
     waitUntil([this] { return document().source.name() == "dropped.ptx"; });
     settle();
-    EXPECT_EQ(document().builds.function()->name, "k");
+    EXPECT_EQ(document().kernel.function()->name, "k");
 }
 
 TEST_F(Window, AFileChangedOnDiskIsReloadedUnlessThatWouldLoseText) {
@@ -157,6 +157,21 @@ TEST_F(Window, UnsavedTextIsOfferedAfterAnAbruptEndButNotAfterADiscard) {
     answer(QMessageBox::Discard, [this] { window->close(); });
     launch();
     EXPECT_FALSE(hasButton("Restore"));
+}
+
+TEST_F(Window, DamagedSettingsGetOneWarningAndAreLeftAlone) {
+    const std::string damaged = R"({"version": 1, "trusted_folders": 7})";
+    write(settings_path(), damaged);
+    launch();
+    EXPECT_NE(document().builds.shown(), nullptr);
+    EXPECT_THAT(error_of(document().machine.setFastCompile(false)), HasSubstr("is damaged"));
+
+    const auto isTheWarning = [](const QLabel* each) {
+        return each->isVisible() && each->text().contains("settings.json is damaged");
+    };
+    EXPECT_EQ(std::ranges::count_if(window->findChildren<QLabel*>(), isTheWarning), 1);
+    window->close();
+    EXPECT_EQ(must(read_file(settings_path())), damaged);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <QAbstractItemModelTester>
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLineEdit>
 #include <algorithm>
 
@@ -102,7 +103,7 @@ TEST_F(Window, AnEndlessCompileGivesWayToTheNextEditAndToQuitting) {
     waitUntil(compiling);
     editor().replaceContents("__global__ void quick() {}");
     settle();
-    EXPECT_EQ(document().builds.function()->short_name, "quick");
+    EXPECT_EQ(document().kernel.function()->short_name, "quick");
     editor().replaceContents(endless_source);
     waitUntil(compiling);
     window.reset();
@@ -167,6 +168,15 @@ TEST_F(Window, AProjectThatNamesAProgramWaitsForTrust) {
     clickButton("Trust this folder");
     waitUntil([this] { return document().builds.shown() != nullptr; });
     EXPECT_TRUE(is_file(work / "ran"));
+}
+
+TEST_F(Window, AnUntrustedProjectsToolkitCannotBePicked) {
+    write_script("cuda/bin/nvcc", fmt::format("touch {}/ran", work.string()));
+    write("k.warpbench.toml", "[config.default]\ntoolkit = 'cuda'\n");
+    launch(write("k.cu", "__global__ void k() {}"));
+    EXPECT_TRUE(hasButton("Trust this folder"));
+    EXPECT_EQ(named<QComboBox>("Toolkit").findText(pathText(work / "cuda")), -1);
+    EXPECT_FALSE(is_file(work / "ran"));
 }
 
 using WindowWithoutDisassembler = WindowIn<InstallerSandbox>;

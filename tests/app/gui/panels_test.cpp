@@ -60,7 +60,7 @@ TEST_F(WindowOnCalls, TheChoiceFollowsARenamedKernel) {
     pick("Kernel", "recurses");
     editor().replaceContents(replace_all(text(), "recurses", "renamed"));
     settle();
-    EXPECT_EQ(document().builds.function()->name, "renamed");
+    EXPECT_EQ(document().kernel.function()->name, "renamed");
 }
 
 TEST_F(Window, AnOverloadDoesNotShowItsTwinsTime) {
@@ -111,7 +111,7 @@ TEST_F(WindowOnCalls, TheKernelsTableSortsFiltersAndChooses) {
     named<QLineEdit>("Filter by name").setFocus();
     type("FIB");
     EXPECT_EQ(column(0), "fibonacci(int)");
-    EXPECT_EQ(document().builds.function()->short_name, "inlines");
+    EXPECT_EQ(document().kernel.function()->short_name, "inlines");
     QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
     EXPECT_THAT(label("spills"), testing::MatchesRegex("[0-9]+ B / [0-9]+ B"));
 

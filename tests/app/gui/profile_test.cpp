@@ -1,7 +1,7 @@
 #include "app/gui/window_driver.hpp"
-#include "editor/cost_margin.hpp"
 #include "harness/planted.hpp"
-#include "project/stored_profiles.hpp"
+#include "panels/editor/cost_margin.hpp"
+#include "results/stored_profiles.hpp"
 
 #include <QChartView>
 #include <QScatterSeries>
@@ -35,7 +35,7 @@ protected:
     }
     std::vector<std::string> measured() {
         std::vector<Finding> findings;
-        for (const auto& entry : document().reading.findings()) findings.push_back(entry.finding);
+        for (const auto& entry : document().findings.entries()) findings.push_back(entry.finding);
         return measured_among(findings);
     }
 };
@@ -75,7 +75,7 @@ TEST_F(Profiling, TheCountersLandOnTheLinesAndGoStaleWithTheCode) {
     editor().undo();
     settle();
     EXPECT_THAT(label("profileState"), testing::StartsWith("Measured on"));
-    document().timing.setParameters("N=64");
+    document().launch.setParameters("N=64");
     settle();
     EXPECT_THAT(label("profileState"), testing::StartsWith("Stale: the launch has changed"));
     EXPECT_THAT(measured(), IsEmpty());
@@ -87,7 +87,7 @@ TEST_F(Profiling, TheCountersLandOnTheLinesAndGoStaleWithTheCode) {
 
 TEST_F(Profiling, BothSidesAreProfiledComparedSavedAndRecalled) {
     openPlanted("padded");
-    document().baseline.choose(KernelBaseline{*must(find_kernel(document().builds.shown()->kernels, "conflicted"))});
+    document().baseline.choose(AnotherKernel{*must(find_kernel(document().builds.shown()->kernels, "conflicted"))});
     settle();
     act("F4");
     EXPECT_EQ(rowOf("Counters", 11), "Shared-memory passes|4.33M|262k");
@@ -103,7 +103,7 @@ TEST_F(Profiling, BothSidesAreProfiledComparedSavedAndRecalled) {
            [this] { named<QToolButton>("Add the profile to a results file").click(); });
     EXPECT_EQ(must(load_profiles(work / "planted.results.json")).size(), 2);
 
-    document().timing.setParameters("N=64");
+    document().launch.setParameters("N=64");
     settle();
     EXPECT_THAT(panels().compare->markdown().toStdString(), Not(HasSubstr("Shared-memory passes")));
 
@@ -132,7 +132,7 @@ TEST_F(Profiling, ItShowsProgressStopsAndExplainsARefusal) {
     ::unsetenv("FAKE_NCU_STALLS");
     set_variable("FAKE_NCU_SAYS", "ERR_NVGPUCTRPERM");
     launch(work / "planted.cu");
-    document().timing.setParameters("N=64");
+    document().launch.setParameters("N=64");
     act("F4");
     EXPECT_THAT(panels().profile->emptyReason().toStdString(),
                 testing::ContainsRegex("counters cannot be read\n.*modprobe"));

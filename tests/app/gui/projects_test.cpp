@@ -45,7 +45,7 @@ protected:
 TEST_F(Projects, ACMakeProjectIsOpenedEditedInAHeaderAndComparedWithNoFlagTyped) {
     configure_cmake_project(work / "p", "Ninja", "12.4");
     launch(work / "p/src/main.cu");
-    ASSERT_NE(document().builds.function(), nullptr) << panels().sass->emptyReason().toStdString();
+    ASSERT_NE(document().kernel.function(), nullptr) << panels().sass->emptyReason().toStdString();
     EXPECT_EQ(document().builds.shown()->toolkit_version, "12.4");
     EXPECT_EQ(named<QComboBox>("Target").itemText(0), "sm_80");
     EXPECT_EQ(named<QComboBox>("Target").itemText(1), "sm_90");
@@ -186,8 +186,8 @@ TEST_F(Projects, AnInstanceIsTypedAndKeptInTheProjectFile) {
     QTest::keyClicks(&named<QWidget>("Instances"), "float, 8");
     clickButton("Save");
     settle();
-    ASSERT_NE(document().builds.function(), nullptr);
-    EXPECT_EQ(document().builds.function()->short_name, "n::tile<float, 8>");
+    ASSERT_NE(document().kernel.function(), nullptr);
+    EXPECT_EQ(document().kernel.function()->short_name, "n::tile<float, 8>");
     EXPECT_THAT(must(read_file(work / "t.warpbench.toml")), HasSubstr("instances = [\"n::tile<float, 8>\"]"));
     EXPECT_FALSE(document().source.isModified());
 }
@@ -219,8 +219,8 @@ TEST_F(Projects, ALibrarysKernelsAreSearchedAndDisassembledOneAtATime) {
 
     launch(work / "lib.a");
     EXPECT_THAT(label("compiledSummary"), HasSubstr("15 kernels for sm_90, compiled by CUDA 13.0"));
-    EXPECT_EQ(document().builds.inspection()->sass->codes().size(), 1);
-    document().baseline.choose(FileBaseline{source});
+    EXPECT_EQ(document().inspections.current()->sass->codes().size(), 1);
+    document().baseline.choose(AnotherFile{source});
     settle();
     EXPECT_EQ(document().comparison.pair()->code.kind, VerdictKind::identical);
 

@@ -1,6 +1,6 @@
 #include "analysis/control_bits.hpp"
 #include "app/gui/window_driver.hpp"
-#include "listing/listing_help.hpp"
+#include "panels/listing/listing_help.hpp"
 
 #include <QAbstractItemModelTester>
 #include <QScrollBar>
@@ -107,7 +107,7 @@ TEST_F(ReadingWindow, CountingLiveRegistersCanBeStoppedAndAskedForAgain) {
     goToEndOf("x[0] = a");
     type(" x[1] = 2;");
     waitUntil([this] {
-        return !document().builds.isBuilding() && !document().builds.isDisassembling() &&
+        return !document().builds.isBuilding() && !document().inspections.isDisassembling() &&
                document().pressure.isCounting();
     });
     clickButton("Stop counting");
@@ -129,7 +129,7 @@ TEST_F(ReadingWindow, AFindingLeadsToItsLineAndEvidenceAndGoesWhenItIsFixed) {
     press("F9");
     const QAbstractItemModelTester tester(named<QTableView>("Findings").model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);
-    EXPECT_EQ(document().builds.function()->short_name, "second");
+    EXPECT_EQ(document().kernel.function()->short_name, "second");
     EXPECT_EQ(editor().currentLine(), 3);
     EXPECT_THAT(sass().evidenceRows(), testing::Contains(rowWith("DMUL")));
     EXPECT_THAT(named<QTextBrowser>("Advice and evidence").toPlainText().toStdString(), HasSubstr("Write 0.3f"));
@@ -155,10 +155,10 @@ TEST_F(ReadingWindow, OccupancyFollowsTheLaunchAndTheUsersBlock) {
     EXPECT_EQ(label("occupancyPercent"), "12.5%");
     EXPECT_EQ(label("occupancyStep"), "1 KiB less shared memory would fit one more block.");
     enter("Threads in a block", "2048");
-    EXPECT_THAT(document().reading.findings().at(0).finding.message, HasSubstr("the launch cannot fit"));
+    EXPECT_THAT(document().findings.entries().at(0).finding.message, HasSubstr("the launch cannot fit"));
     clickButton("Reset");
     EXPECT_EQ(label("occupancy"), "100%");
-    EXPECT_THAT(document().reading.findings(), IsEmpty());
+    EXPECT_THAT(document().findings.entries(), IsEmpty());
 }
 
 TEST_F(ReadingWindow, TheMixHasARowForEachLoopWhichLeadsThere) {

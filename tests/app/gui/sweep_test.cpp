@@ -1,7 +1,7 @@
 #include "app/gui/window_driver.hpp"
-#include "project/results_file.hpp"
+#include "panels/sweep/sweep_chart.hpp"
+#include "results/results_file.hpp"
 #include "shell/examples.hpp"
-#include "sweep/sweep_chart.hpp"
 
 #include <QAbstractButton>
 #include <QLineEdit>
@@ -119,7 +119,7 @@ TEST_F(Sweeping, TheDialogSavesASweepAndAStoppedOneKeepsItsPoints) {
     document().sweep.stop();
     EXPECT_EQ(table().rows.size(), 2);
     clickBar(axis::kernel, "k<char>");
-    EXPECT_EQ(document().builds.function()->short_name, "k<char>");
+    EXPECT_EQ(document().kernel.function()->short_name, "k<char>");
 }
 
 TEST_F(Sweeping, ALayoutThatWasStoredWithoutThePanelGetsItAsATab) {

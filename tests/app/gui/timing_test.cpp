@@ -125,7 +125,7 @@ TEST_F(TimingWindow, ABaselineGivesVerdictsAfterEveryEditAndAWrongResultIsNoWin)
     press("Ctrl+9");
     press("Ctrl+F5");
     settle();
-    document().baseline.choose(FileBaseline{write("base.cu", text())});
+    document().baseline.choose(AnotherFile{write("base.cu", text())});
     settle();
     EXPECT_EQ(label("cold_verdict"), "A and B are equivalent");
     replace("<plainly>", "<quickly>");
@@ -142,7 +142,29 @@ TEST_F(TimingWindow, ABaselineGivesVerdictsAfterEveryEditAndAWrongResultIsNoWin)
     EXPECT_EQ(label("cold_verdict"), "No verdict: a result is wrong");
     EXPECT_EQ(label("time_change"), "wrong result");
     EXPECT_THAT(remarks(), HasSubstr("first at index 7"));
-    EXPECT_THAT(document().history.entries().back().medians, IsEmpty());
+    EXPECT_THAT(document().times.mediansOf(document().history.entries().back()), IsEmpty());
+}
+
+TEST_F(TimingWindow, AnotherFileIsLaunchedAsItsOwnProjectSaysOrElseAsThisOne) {
+    open(commented);
+    const auto blocksOfARun = [this] {
+        settle();
+        press("F5");
+        settle();
+        const auto& sides = document().timing.outcome()->timing.sides();
+        return std::pair(sides.at(0).launch.block[0], sides.at(1).launch.block[0]);
+    };
+    document().baseline.choose(AnotherFile{write("base.cu", text())});
+    EXPECT_EQ(blocksOfARun(), std::pair(32U, 32U));
+
+    write("base.warpbench.toml", replace_all(commented, "block = 32", "block = 64"));
+    waitUntil([this] { return document().timing.isOutOfDate(); });
+    EXPECT_EQ(blocksOfARun(), std::pair(64U, 32U));
+    EXPECT_EQ(document().comparison.pair()->a->occupancy->usage.threads, 64);
+
+    write("k.warpbench.toml", "");
+    waitUntil([this] { return document().source.project().launches.empty(); });
+    EXPECT_EQ(blocksOfARun(), std::pair(64U, 64U));
 }
 
 TEST_F(TimingWindow, APinnedBuildThatTheLaunchNoLongerFitsIsLeftOut) {

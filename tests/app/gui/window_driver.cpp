@@ -76,7 +76,7 @@ void WindowDriver::settle() {
         const Document& d = document();
         for (const auto& [busy, what] : {std::pair{!d.machine.gpu(), "finding a GPU"},
                                          {d.builds.isBuilding(), "building"},
-                                         {d.builds.isDisassembling(), "disassembling"},
+                                         {d.inspections.isDisassembling(), "disassembling"},
                                          {d.timing.isRunning(), "timing"},
                                          {d.pressure.isCounting(), "counting"},
                                          {d.comparison.isComparing(), "comparing"},
@@ -113,7 +113,7 @@ void WindowDriver::goToEndOf(std::string_view part) {
     editor().goTo(static_cast<int>(split(before(text(), part), '\n').size()));
     press("End");
     // Scintilla reports the cursor when it next paints.
-    waitUntil([this] { return document().linkedLine() == editor().currentLine(); });
+    waitUntil([this] { return document().navigator.linkedLine() == editor().currentLine(); });
 }
 
 QWidget& WindowDriver::reachable() {

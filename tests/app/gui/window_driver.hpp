@@ -1,7 +1,7 @@
 #pragma once
 
-#include "editor/editor_pane.hpp"
 #include "harness/sandbox.hpp"
+#include "panels/editor/editor_pane.hpp"
 #include "shell/main_window.hpp"
 #include "shell/panels.hpp"
 #include "widgets/strings.hpp"

@@ -3,7 +3,7 @@
 #include "harness/toolkits.hpp"
 #include "launch/data_file.hpp"
 #include "launch/runner_client.hpp"
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -112,7 +112,7 @@ TEST_F(Remote, AFaultKeepsTheConnectionAndFilesAreSentAgain) {
 
 TEST_F(Remote, ADroppedConnectionIsExplainedAndTheNextRunWorks) {
     connect(noted_ssh());
-    client.patience.of_silence = 4s;
+    client.timeouts.of_silence = 4s;
     const auto interrupted_by = [this](const std::function<void()>& act) {
         const auto error =
             error_of(client.measure(request_for("fine", 100'000'000), {}, [&](const MeasureReply&) { act(); }));

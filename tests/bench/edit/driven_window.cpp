@@ -1,6 +1,6 @@
 #include "driven_window.hpp"
 
-#include "editor/editor_pane.hpp"
+#include "panels/editor/editor_pane.hpp"
 #include "shell/panels.hpp"
 #include "widgets/strings.hpp"
 
@@ -83,15 +83,18 @@ void DrivenWindow::awaitRegisters() {
 void DrivenWindow::awaitInstructions() {
     awaitRegisters();
     const gui::LiveBuild& builds = document().builds;
-    runUntil(
-        [&] { return (builds.preview() && builds.preview()->build == builds.shown()) || !builds.isDisassembling(); });
+    const gui::LiveInspection& inspections = document().inspections;
+    runUntil([&] {
+        return (inspections.preview() && inspections.preview()->build == builds.shown()) ||
+               !inspections.isDisassembling();
+    });
     if (window_.panels().sass->view().content().rows().empty()) throw std::runtime_error("there is no SASS on screen");
 }
 
 void DrivenWindow::settle() {
     const gui::Document& all = document();
     runUntil([&] {
-        return !all.builds.isBuilding() && !all.builds.isDisassembling() && !all.builds.isPreparing() &&
+        return !all.builds.isBuilding() && !all.inspections.isDisassembling() && !all.builds.isPreparing() &&
                !all.pressure.isCounting();
     });
 }

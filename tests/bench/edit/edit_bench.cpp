@@ -201,7 +201,7 @@ void printCostOfAnEdit(int thousands) {
     window.setSeed(5000);
     window.settle();
     fmt::print("{} instructions: {:.0f} ms of our own CPU for an edit, {:.0f} MB at the most\n",
-               window.document().builds.sassCode()->instructions.size(), (cpuTime() - before).count(),
+               window.document().inspections.sassCode()->instructions.size(), (cpuTime() - before).count(),
                megabytes("VmHWM:"));
 }
 

@@ -1,8 +1,8 @@
 #include "analysis/control_bits.hpp"
 #include "analysis/opcode_help.hpp"
 #include "harness/inspection.hpp"
-#include "parse/elf_image.hpp"
-#include "parse/sass_listing.hpp"
+#include "parse/binary/elf_image.hpp"
+#include "parse/listing/sass_listing.hpp"
 
 #include <cstring>
 #include <set>

@@ -1,7 +1,7 @@
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/elf_image.hpp"
-#include "parse/lookalikes.hpp"
+#include "parse/binary/elf_image.hpp"
+#include "parse/source/lookalikes.hpp"
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "diff/alignment.hpp"
 #include "harness/comparison.hpp"
-#include "report/diff_text.hpp"
+#include "report/comparison/diff_text.hpp"
 
 #include <random>
 
@@ -86,9 +86,10 @@ TEST_F(Diffs, OneChangedConstantLightsOneOperand) {
 TEST_F(Diffs, ShiftedAddressesLabelsAndVirtualRegistersMakeNoNoise) {
     const KernelPair pair = after(gemv_, "float sum = 0.0f;", "float sum = 0.0f;\n __nanosleep(threadIdx.x * 3);");
     const auto ptx = pair.diff(DiffView::ptx);
-    EXPECT_LE(ptx->changed_rows(), 4U) << unified(*ptx, {}, 100);
+    EXPECT_LE(ptx->changed_rows(), 4U) << unified_diff(*ptx, {}, 100);
     EXPECT_EQ(ptx->count(Kind::renamed), 0U);
-    EXPECT_LE(pair.sass_diff->changed_rows(), pair.sass_diff->rows.size() / 4) << unified(*pair.sass_diff, {}, 100);
+    EXPECT_LE(pair.sass_diff->changed_rows(), pair.sass_diff->rows.size() / 4)
+        << unified_diff(*pair.sass_diff, {}, 100);
     for (const DiffRow& row : pair.sass_diff->rows) {
         EXPECT_FALSE(row.kind != Kind::same && row.b && pair.sass_diff->b[row.b->line].kind == DiffLine::Kind::label);
     }

@@ -156,9 +156,9 @@ TEST_F(Verdicts, WithNoDisassemblerItSaysWhatItCannotTell) {
     const auto blind = [this](std::string_view text) {
         Inspection inspection = inspected(build_text(work / "k.cu", text));
         inspection.sass = nullptr;
-        return Reading{inspection};
+        return InspectionWithBlocks{inspection};
     };
-    const Reading one = blind("__global__ void k(int* x) { *x += 1; }");
+    const InspectionWithBlocks one = blind("__global__ void k(int* x) { *x += 1; }");
     EXPECT_EQ(must(compare(one, one)).pairs.at(0).code.kind, VerdictKind::identical);
     const Verdict found = must(compare(one, blind("__global__ void k(int* x) { *x += 2; }"))).pairs.at(0).code;
     EXPECT_EQ(found.kind, VerdictKind::unknown);

@@ -1,6 +1,6 @@
 #include "harness/sandbox.hpp"
 #include "launch/resolve_launch.hpp"
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
 #include "project/project.hpp"
 #include "support/text.hpp"
 

@@ -4,11 +4,11 @@
 #include "harness/toolkits.hpp"
 #include "parse/ncu_pages.hpp"
 #include "profiler/ncu.hpp"
-#include "project/results_file.hpp"
 #include "project/source.hpp"
-#include "project/stored_profiles.hpp"
-#include "report/profile_report.hpp"
-#include "report/profile_words.hpp"
+#include "report/profile/profile_report.hpp"
+#include "report/profile/profile_words.hpp"
+#include "results/results_file.hpp"
+#include "results/stored_profiles.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -33,7 +33,7 @@ std::shared_ptr<const Inspection> inspected(const fs::path& file, const Config& 
 ProfileResult read(const std::shared_ptr<const Inspection>& inspection, std::string_view kernel,
                    const Profile& profile) {
     return ProfileResult::of(
-        std::make_shared<const ProfileReading>(inspection, std::make_shared<const Profile>(profile),
+        std::make_shared<const ProfiledKernel>(inspection, std::make_shared<const Profile>(profile),
                                                *must(find_kernel(inspection->build->kernels, kernel))),
         {*inspection});
 }
@@ -93,12 +93,12 @@ TEST_F(Profiles, EachPlantedFaultIsFoundOnItsLineAndItsTwinIsClean) {
         EXPECT_EQ(measured_among(result.findings), expected);
 
         // Row for row, ncu saw the instructions that we list. No sample is lost, and none is where nothing ran.
-        const Heat& heat = *result.reading->heat();
+        const Heat& heat = *result.profiled->heat();
         const std::string source = page(kernel, "source");
         const auto rows = split_lines(source);
         Counters placed;
         double charged = 0;
-        for (const Heat::Spot& spot : heat.spots_in(inspection->sass->code_of(result.reading->kernel))) {
+        for (const Heat::Spot& spot : heat.spots_in(inspection->sass->code_of(result.profiled->kernel))) {
             EXPECT_THAT(std::string(rows.at(2 + spot.row().address / 16)),
                         HasSubstr(spot.code->instructions[spot.instruction].mnemonic()));
             EXPECT_TRUE(spot.counters.of(Stall::drain) == 0 || spot.row().text.starts_with("EXIT")) << spot.row().text;
@@ -113,7 +113,7 @@ TEST_F(Profiles, EachPlantedFaultIsFoundOnItsLineAndItsTwinIsClean) {
 TEST_F(Profiles, AWaitIsChargedToItsLoadAndRanksTheStaticFindings) {
     const auto inspection = inspected(copy(planted_source));
     const ProfileResult strided = read(inspection, "strided", saved_profile("strided"));
-    EXPECT_EQ(strided.reading->heat()->lines().at(0).place.line, strided.findings.at(0).place.line + 1);
+    EXPECT_EQ(strided.profiled->heat()->lines().at(0).place.line, strided.findings.at(0).place.line + 1);
     EXPECT_GT(strided.findings.at(0).sample_share, 0.7);
     EXPECT_EQ(strided.findings.at(1).id, FindingId::int_division);
     EXPECT_LT(strided.findings.at(1).sample_share.value(), 0.1);
@@ -149,7 +149,7 @@ TEST_F(Profiles, TheRecordedOnesBelongToTheExampleAndOnlyTheSimpleGridIsTooSmall
     for (const Profile& profile : profiles) {
         SCOPED_TRACE("make it again with packaging/record_examples.sh");
         const ProfileResult result = read(inspection, profile.kernel, profile);
-        EXPECT_EQ(profile.code_hash, code_hash_of(*inspection->build, result.reading->kernel));
+        EXPECT_EQ(profile.code_hash, code_hash_of(*inspection->build, result.profiled->kernel));
         EXPECT_EQ(profile.launch_hash,
                   launch_hash_of({{}, nullptr, *must(project.launch(profile.launch)), project.parameters}));
         EXPECT_EQ(measured_among(result.findings),

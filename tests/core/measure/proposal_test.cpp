@@ -1,9 +1,9 @@
-#include "experiment/proposal.hpp"
+#include "measure/proposal.hpp"
 
-#include "experiment/contender.hpp"
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/cubin.hpp"
+#include "measure/kernel_to_time.hpp"
+#include "parse/binary/cubin.hpp"
 #include "project/launch_text.hpp"
 
 namespace warpbench::test {
@@ -16,10 +16,10 @@ protected:
         return propose_launch(build, kernel, must(signature_of(toolkit(GetParam()), build, kernel, {})), {});
     }
 
-    Result<Contender> prepare(const Build& build, const LaunchDraft& draft) const {
-        const Entrant entrant{toolkit(GetParam()), std::make_shared<const Build>(build), draft.launch,
-                              must(Project().with_parameters(draft.parameters)).parameters};
-        return make_contender(entrant, Gpu{.name = "", .driver = "", .driver_cuda = "", .sm_count = 4}, {});
+    Result<RunnableKernel> prepare(const Build& build, const LaunchDraft& draft) const {
+        const KernelToTime to_time{toolkit(GetParam()), std::make_shared<const Build>(build), draft.launch,
+                                   must(Project().with_parameters(draft.parameters)).parameters};
+        return make_runnable(to_time, Gpu{.name = "", .driver = "", .driver_cuda = "", .sm_count = 4}, {});
     }
 
     Build build(std::string_view text, std::vector<std::string> flags = {}) const {

@@ -1,6 +1,6 @@
 #include "model/units.hpp"
 
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
 
 #include <gtest/gtest.h>
 

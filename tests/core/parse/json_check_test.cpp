@@ -1,7 +1,7 @@
-#include "project/json_check.hpp"
+#include "parse/json_check.hpp"
 
 #include "harness/sandbox.hpp"
-#include "project/results_file.hpp"
+#include "results/results_file.hpp"
 
 namespace warpbench::test {
 namespace {

@@ -1,12 +1,12 @@
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/cubin.hpp"
-#include "parse/diagnostics.hpp"
-#include "parse/includes.hpp"
-#include "parse/ptx_listing.hpp"
-#include "parse/resource_report.hpp"
-#include "parse/sass_listing.hpp"
-#include "parse/tokens.hpp"
+#include "parse/binary/cubin.hpp"
+#include "parse/listing/ptx_listing.hpp"
+#include "parse/listing/sass_listing.hpp"
+#include "parse/listing/tokens.hpp"
+#include "parse/nvcc/diagnostics.hpp"
+#include "parse/nvcc/resource_report.hpp"
+#include "parse/source/includes.hpp"
 
 #include <rapidcheck.h>
 

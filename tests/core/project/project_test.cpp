@@ -1,11 +1,11 @@
-#include "experiment/resolve_config.hpp"
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
 #include "launch/expression.hpp"
 #include "launch/resolve_launch.hpp"
-#include "project/recovery.hpp"
-#include "project/trust.hpp"
+#include "request/targets.hpp"
 #include "support/shell_words.hpp"
+#include "user/recovery.hpp"
+#include "user/trust.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -79,11 +79,11 @@ TEST(ProjectFiles, Version1KeepsItsRarerKeysSweepsAndBudgets) {
                                       {"kernel", {"scale"}},     {"block", {"256", "16x16"}},
                                       {"param.N", {"10", "20"}}};
     EXPECT_THAT(project.sweeps, ElementsAre(SweepSpec{"all", axes, "wide", CacheState::warm}));
-    const std::map<Guarded, double> limits{{Guarded::registers, 32},
-                                           {Guarded::spills, 0},
-                                           {Guarded::stack, 16},
-                                           {Guarded::shared, 49152},
-                                           {Guarded::occupancy, 0.5}};
+    const std::map<GuardedFigure, double> limits{{GuardedFigure::registers, 32},
+                                                 {GuardedFigure::spills, 0},
+                                                 {GuardedFigure::stack, 16},
+                                                 {GuardedFigure::shared, 49152},
+                                                 {GuardedFigure::occupancy, 0.5}};
     EXPECT_THAT(project.budgets, ElementsAre(Budget{"tight", "scale", Target{90}, limits}));
 }
 

@@ -34,6 +34,41 @@ TEST(Protocol, AMessageArrivesWholeHoweverItIsCutUp) {
     EXPECT_THAT(stream, IsEmpty());
 }
 
+TEST(Protocol, EveryKindOfErrorSurvivesAndTheNextNumberIsRefused) {
+    std::uint8_t number = 0;
+    for (; !to_string(static_cast<ErrorKind>(number)).empty(); ++number) {
+        const auto kind = static_cast<ErrorKind>(number);
+        SCOPED_TRACE(std::string(to_string(kind)));
+        std::string stream = encode(Error{kind, "why"});
+        const auto message = must(take_message(stream));
+        ASSERT_TRUE(message.has_value());
+        EXPECT_EQ(std::get<Error>(*message).kind, kind);
+    }
+    ASSERT_GT(number, 0);
+    std::string past_the_last = encode(Error{static_cast<ErrorKind>(number), "why"});
+    EXPECT_THAT(error_of(take_message(past_the_last)), HasSubstr("out of range"));
+}
+
+/// Sends a request with one buffer, and returns whether the other end accepts it.
+bool is_accepted(std::size_t type, std::size_t fill) {
+    Buffer buffer{};
+    buffer.type = static_cast<ScalarType>(type);
+    buffer.fill = static_cast<Fill>(fill);
+    RunnableKernel kernel{};
+    kernel.launch.buffers.push_back(buffer);
+    MeasureRequest request;
+    request.sides.push_back(kernel);
+    std::string stream = encode(request);
+    return take_message(stream).has_value();
+}
+
+TEST(Protocol, EveryTypeAndFillIsAcceptedAndTheNextNumberIsRefused) {
+    for (std::size_t type = 0; type < scalar_type_names.size(); ++type) EXPECT_TRUE(is_accepted(type, 0)) << type;
+    for (std::size_t fill = 0; fill < fill_names.size(); ++fill) EXPECT_TRUE(is_accepted(0, fill)) << fill;
+    EXPECT_FALSE(is_accepted(scalar_type_names.size(), 0));
+    EXPECT_FALSE(is_accepted(0, fill_names.size()));
+}
+
 TEST(Protocol, NoiseIsAnErrorThatQuotesIt) {
     std::string banner = "Welcome";
     EXPECT_THAT(error_of(take_message(banner)), HasSubstr("got: Welcome"));

@@ -33,7 +33,7 @@ TEST(SmallFloats, EveryValueSurvivesTheTripThroughADouble) {
 TEST(Differences, GiveTheWorstErrorsAndTheFirstBadIndex) {
     const auto wanted = bytes<float>({1, 0, 100, 2, NAN});
     const auto got = bytes<float>({std::nextafter(1.0F, 2.0F), -0.0F, 101, 3, NAN});
-    const Difference found = compare_elements(ScalarType::f32, got, wanted, Tolerance{.ulps = 1});
+    const BufferDifference found = compare_elements(ScalarType::f32, got, wanted, Tolerance{.ulps = 1});
     EXPECT_EQ(std::tuple(found.bad, found.first_bad->index, found.shared_non_finite), std::tuple(2, 2, 1));
     EXPECT_EQ(std::tuple(found.worst_absolute, found.worst_relative, found.worst_ulps),
               std::tuple(1.0, 0.5, 1U << 22U));

@@ -1,11 +1,11 @@
-#include "experiment/sweep_plan.hpp"
 #include "harness/sandbox.hpp"
-#include "project/results_file.hpp"
 #include "project/source.hpp"
 #include "project/sweep_table.hpp"
-#include "report/sweep_notes.hpp"
-#include "report/sweep_plot.hpp"
-#include "report/sweep_text.hpp"
+#include "report/sweep/sweep_notes.hpp"
+#include "report/sweep/sweep_plot.hpp"
+#include "report/sweep/sweep_text.hpp"
+#include "results/fingerprints.hpp"
+#include "results/results_file.hpp"
 
 #include <rapidcheck.h>
 
@@ -35,7 +35,7 @@ TEST(Examples, EachSweepHasResultsFromBothGpusThatStillMatchIt) {
             }
             for (const SweepPoint& point : results.points) {
                 EXPECT_TRUE(is_current(point, source_hash(snapshot, {}), project));
-                EXPECT_THAT(point.status, testing::AnyOf("ok", "cannot_run"));
+                EXPECT_THAT(point.status_name(), testing::AnyOf("ok", "cannot_run"));
                 EXPECT_TRUE(!point.time || point.time->differs_from.empty());
             }
         }

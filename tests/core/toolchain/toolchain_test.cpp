@@ -1,8 +1,8 @@
 #include "harness/installer.hpp"
 #include "harness/toolkits.hpp"
-#include "project/settings.hpp"
 #include "toolchain/install.hpp"
 #include "toolchain/known_toolkits.hpp"
+#include "user/settings.hpp"
 
 #include <algorithm>
 

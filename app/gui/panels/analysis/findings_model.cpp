@@ -1,14 +1,16 @@
-#include "reading/findings_model.hpp"
+#include "panels/analysis/findings_model.hpp"
 
-#include "report/profile_words.hpp"
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
+#include "report/profile/profile_words.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
 
 namespace warpbench::gui {
 namespace {
 
-QString cellText(const LiveReading::Entry& entry, int column) {
+QString findingCellText(const LiveFindings::Entry& entry, int column) {
     constexpr qsizetype longestName = 28;
     if (column == FindingsModel::idColumn) return toQt(to_string(entry.finding.id));
     if (column == FindingsModel::placeColumn) return placeText(entry.finding.place);
@@ -26,7 +28,7 @@ QString placeText(const Place& place) {
     return pathText(fs::path(place.file).filename()) + ':' + QString::number(place.line);
 }
 
-void FindingsModel::setEntries(std::vector<LiveReading::Entry> entries) {
+void FindingsModel::setEntries(std::vector<LiveFindings::Entry> entries) {
     beginResetModel();
     entries_ = std::move(entries);
     endResetModel();
@@ -46,17 +48,16 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const {
     const int column = index.column();
     switch (role) {
         case Qt::DisplayRole:
-            return cellText(entry, column);
+            return findingCellText(entry, column);
         case Qt::DecorationRole:
             return column == idColumn ? findingIcon(entry.finding.severity) : QVariant();
         case Qt::ToolTipRole:
             if (column == profileColumn) return plainTooltip(sentence(measured_text(entry.finding)));
-            return plainTooltip(column == functionColumn ? toQt(entry.function.display_name)
-                                                         : toQt(fmt::format("{}: {}", to_string(entry.finding.severity),
-                                                                            entry.finding.message)));
+            if (column == functionColumn) return plainTooltip(toQt(entry.function.display_name));
+            return plainTooltip(toQt(fmt::format("{}: {}", to_string(entry.finding.severity), entry.finding.message)));
         case Qt::ForegroundRole:
-            return column == idColumn ? theme().color(entry.finding.severity)
-                                      : (column == messageColumn ? theme().text : theme().muted);
+            if (column == idColumn) return theme().color(entry.finding.severity);
+            return column == messageColumn ? theme().text : theme().muted;
         default:
             return {};
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/live_reading.hpp"
+#include "live/live_findings.hpp"
 
 #include <QAbstractTableModel>
 
@@ -15,18 +15,18 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    void setEntries(std::vector<LiveReading::Entry> entries);
-    const std::vector<LiveReading::Entry>& entries() const { return entries_; }
+    void setEntries(std::vector<LiveFindings::Entry> entries);
+    const std::vector<LiveFindings::Entry>& entries() const { return entries_; }
 
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
 
 private:
-    std::vector<LiveReading::Entry> entries_;
+    std::vector<LiveFindings::Entry> entries_;
 };
 
-/// "line 5", or "helper.cuh:3" for a line of another file.
+/// Names a place as "line 5", or as "helper.cuh:3" for a line of another file.
 QString placeText(const Place& place);
 
 }  // namespace warpbench::gui

@@ -1,8 +1,13 @@
-#include "reading/findings_panel.hpp"
+#include "panels/analysis/findings_panel.hpp"
 
+#include "document/kernel_choice.hpp"
+#include "document/navigator.hpp"
+#include "live/live_build.hpp"
+#include "live/live_findings.hpp"
+#include "live/live_inspection.hpp"
 #include "model/line_map.hpp"
-#include "report/profile_words.hpp"
-#include "report/reading_report.hpp"
+#include "report/build/findings_report.hpp"
+#include "report/profile/profile_words.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -14,6 +19,7 @@
 #include <QSplitter>
 #include <QTextBrowser>
 #include <QToolButton>
+#include <QUrl>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -21,15 +27,15 @@ namespace {
 
 QString detailHtml(const Finding& finding) {
     constexpr std::size_t most = 200;
-    const Theme& t = theme();
+    const Theme& colors = theme();
     QString html = QStringLiteral(
                        "<p style='color:%1; margin:0 0 5px'>%2</p><p style='margin:0 0 5px'><span "
                        "style='color:%3'>%4</span> %5</p>")
-                       .arg(t.bright.name(), sentence(finding.message).toHtmlEscaped(), t.accent.name(),
+                       .arg(colors.bright.name(), sentence(finding.message).toHtmlEscaped(), colors.accent.name(),
                             FindingsPanel::tr("Try:"), toQt(finding.advice).toHtmlEscaped());
     if (const std::string measured = measured_text(finding); !measured.empty())
         html += QStringLiteral("<p style='color:%1; margin:0 0 5px'>%2</p>")
-                    .arg(t.muted.name(), sentence(measured).toHtmlEscaped());
+                    .arg(colors.muted.name(), sentence(measured).toHtmlEscaped());
     html += QStringLiteral("<table style='font-family:\"%1\"'>").arg(Appearance::fixedFont().family());
     const auto evidence = leading_evidence(finding, most);
     for (const Evidence& item : evidence) {
@@ -38,18 +44,22 @@ QString detailHtml(const Finding& finding) {
                 "<tr><td><a href='#%1' style='text-decoration:none'>%2</a>&nbsp;&nbsp;</td><td>%3&nbsp;&nbsp;</td><td "
                 "style='color:%4; white-space:pre'>%5%6</td></tr>")
                 .arg(QString::number(item.address), QStringLiteral("%1").arg(item.address, 4, 16, QChar('0')),
-                     toQt(item.text).toHtmlEscaped(), t.faint.name(), placeText(item.place).toHtmlEscaped(),
+                     toQt(item.text).toHtmlEscaped(), colors.faint.name(), placeText(item.place).toHtmlEscaped(),
                      item.loop_depth > 0 ? FindingsPanel::tr(", loop depth %1").arg(item.loop_depth) : QString());
     }
     html += "</table>";
-    return finding.evidence.size() > most ? html + FindingsPanel::tr("and %1 more").arg(finding.evidence.size() - most)
-                                          : html;
+    if (finding.evidence.size() > most) html += FindingsPanel::tr("and %1 more").arg(finding.evidence.size() - most);
+    return html;
 }
 
 }  // namespace
 
-FindingsPanel::FindingsPanel(Document& document)
-    : BuildPanel(document, "findings", tr("Findings")), detail_(new QTextBrowser) {
+FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice,
+                             const LiveFindings& findings)
+    : BuildPanel(common, "findings", tr("Findings")),
+      kernelChoice_(kernelChoice),
+      findings_(findings),
+      detail_(new QTextBrowser) {
     table_->setModel(model_);
     table_->horizontalHeader()->hide();
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -77,42 +87,45 @@ FindingsPanel::FindingsPanel(Document& document)
             });
     connect(table_, &QAbstractItemView::activated, this, [this](const QModelIndex& index) {
         const Place place = model_->entries()[static_cast<std::size_t>(index.row())].finding.place;
-        if (const auto inspection = document_.builds.inspection())
-            document_.show(*inspection->build, place, Document::Intent::edit);
+        if (const auto inspection = inspections_.current())
+            navigator_.show(*inspection->build, place, Navigator::Intent::edit);
     });
     connect(detail_, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         goTo(table_->currentIndex().row());
-        emit document_.addressRequested(link.fragment().toUInt());
+        emit navigator_.addressRequested(link.fragment().toUInt());
     });
-    connect(&document, &Document::findingRequested, this, [this](int row) {
+    connect(&navigator_, &Navigator::findingRequested, this, [this](int row) {
         show();
         raise();
         goTo(row);
     });
-    connect(&document.reading, &LiveReading::findingsChanged, this, &FindingsPanel::refresh);
-    connect(&document.builds, &LiveBuild::finished, this, &FindingsPanel::refresh);
+    connect(&findings_, &LiveFindings::changed, this, &FindingsPanel::refresh);
+    connect(&builds_, &LiveBuild::finished, this, &FindingsPanel::refresh);
     connect(&Appearance::instance(), &Appearance::changed, this, &FindingsPanel::showDetail);
     refresh();
 }
 
-void FindingsPanel::refresh() {
-    const auto& entries = document_.reading.findings();
-    if (entries != model_->entries()) {
-        const QScopedValueRollback guard(refreshing_, true);
+void FindingsPanel::replaceEntries() {
+    const QScopedValueRollback guard(refreshing_, true);
+    const auto& entries = findings_.entries();
+    auto same = entries.end();
+    if (const int row = table_->currentIndex().row(); visited_ && row >= 0) {
+        const LiveFindings::Entry& selected = model_->entries().at(static_cast<std::size_t>(row));
         // An edit moves lines, so the same finding is known by its rule and its function.
-        const auto key = [](const LiveReading::Entry& entry) {
-            return std::pair(entry.finding.id, entry.function.short_name);
-        };
-        const int row = visited_ ? table_->currentIndex().row() : -1;
-        const auto same =
-            row < 0 ? entries.end()
-                    : std::ranges::find(entries, key(model_->entries().at(static_cast<std::size_t>(row))), key);
-        model_->setEntries(entries);
-        table_->selectRow(same == entries.end() ? 0 : static_cast<int>(same - entries.begin()));
-        visited_ = same != entries.end();
-        showDetail();
+        same = std::ranges::find_if(entries, [&selected](const LiveFindings::Entry& entry) {
+            return entry.finding.id == selected.finding.id && entry.function.short_name == selected.function.short_name;
+        });
     }
-    const auto& inspection = document_.builds.inspection();
+    model_->setEntries(entries);
+    table_->selectRow(same == entries.end() ? 0 : static_cast<int>(same - entries.begin()));
+    visited_ = same != entries.end();
+    showDetail();
+}
+
+void FindingsPanel::refresh() {
+    const auto& entries = findings_.entries();
+    if (entries != model_->entries()) replaceEntries();
+    const auto& inspection = inspections_.current();
     table_->setColumnHidden(FindingsModel::functionColumn, !inspection || inspection->findings.size() < 2);
     table_->setColumnHidden(FindingsModel::profileColumn, std::ranges::all_of(entries, [](const auto& entry) {
                                 return measured_text(entry.finding).empty();
@@ -124,7 +137,7 @@ void FindingsPanel::refresh() {
         if (number > 0) counts << toQt(count_of(static_cast<std::size_t>(number), to_string(severity)));
     }
     if (inspection && inspection->sass_error && !entries.empty()) counts << tr("and those that need SASS are left out");
-    if (inspection && document_.builds.isDisassembling()) counts << tr("updating\u2026");
+    if (inspection && inspections_.isDisassembling()) counts << tr("updating\u2026");
     summary_->setText(counts.join(", "));
     setWindowTitle(entries.empty() ? tr("Findings") : tr("Findings (%1)").arg(entries.size()));
 
@@ -140,14 +153,14 @@ void FindingsPanel::refresh() {
 void FindingsPanel::goTo(int row) {
     if (refreshing_ || row < 0 || row >= model_->rowCount()) return;
     const QScopedValueRollback guard(refreshing_, true);
-    const LiveReading::Entry entry = model_->entries()[static_cast<std::size_t>(row)];
+    const LiveFindings::Entry entry = model_->entries()[static_cast<std::size_t>(row)];
     table_->selectRow(row);
     visited_ = true;
     showDetail();
-    const auto inspection = document_.builds.inspection();
-    document_.builds.choose(entry.function);
-    if (inspection) document_.show(*inspection->build, entry.finding.place, Document::Intent::look);
-    emit document_.evidenceShown(leading_evidence(entry.finding, entry.finding.evidence.size()));
+    const auto inspection = inspections_.current();
+    kernelChoice_.choose(entry.function);
+    if (inspection) navigator_.show(*inspection->build, entry.finding.place, Navigator::Intent::look);
+    emit navigator_.evidenceShown(leading_evidence(entry.finding, entry.finding.evidence.size()));
 }
 
 void FindingsPanel::goToNext() {

@@ -1,35 +1,41 @@
 #pragma once
 
-#include "reading/findings_model.hpp"
-#include "resources/build_panel.hpp"
+#include "panels/analysis/findings_model.hpp"
+#include "panels/resources/build_panel.hpp"
 #include "widgets/table.hpp"
 
 class QTextBrowser;
 
 namespace warpbench::gui {
 
+class KernelChoice;
+class LiveFindings;
+
 /// The findings of every function. Choosing one shows its advice, its line, and its evidence in the SASS.
 class FindingsPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    explicit FindingsPanel(Document& document);
+    FindingsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice, const LiveFindings& findings);
 
     /// Goes to the finding after the one last gone to, wrapping round.
     void goToNext();
 
 private:
+    void replaceEntries();
     void refresh();
     void goTo(int row);
     void showDetail();
     void copy() const;
 
+    KernelChoice& kernelChoice_;
+    const LiveFindings& findings_;
     FindingsModel* model_ = new FindingsModel(this);
     Table* table_ = new Table(tr("Findings"));
     QTextBrowser* detail_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
     bool refreshing_ = false;
-    bool visited_ = false;  ///< the selected one was chosen by the user, and is not just the first
+    bool visited_ = false;  ///< The user chose the selected finding, so it is not just the first.
 };
 
 }  // namespace warpbench::gui

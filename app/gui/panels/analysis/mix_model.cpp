@@ -1,8 +1,10 @@
-#include "reading/mix_model.hpp"
+#include "panels/analysis/mix_model.hpp"
 
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
+
+#include <algorithm>
 
 namespace warpbench::gui {
 
@@ -10,7 +12,7 @@ void MixModel::setRows(std::vector<Row> rows) {
     beginResetModel();
     rows_ = std::move(rows);
     classes_ = rows_.empty() ? std::vector<InstructionClass>{} : rows_.front().mix.classes();
-    // In a fixed order, so that columns stand still from one edit to the next.
+    // The classes have a fixed order, so that columns stand still from one edit to the next.
     std::ranges::sort(classes_);
     endResetModel();
 }
@@ -34,7 +36,9 @@ QVariant MixModel::data(const QModelIndex& index, int role) const {
     if (index.column() == nameColumn) return role == Qt::DisplayRole ? shown.name : QVariant();
     const auto kind = classOf(index.column());
     const int count = kind ? shown.mix.of(*kind) : shown.mix.total;
-    const double share = static_cast<double>(count) / std::max(1, kind ? shown.mix.total : rows_.front().mix.total);
+    // A class is a share of its row, and a row's total is a share of the whole function.
+    const int whole = kind ? shown.mix.total : rows_.front().mix.total;
+    const double share = static_cast<double>(count) / std::max(1, whole);
     switch (role) {
         case Qt::DisplayRole:
             return count > 0 ? count : QVariant();
@@ -45,9 +49,8 @@ QVariant MixModel::data(const QModelIndex& index, int role) const {
         case BarDelegate::colorRole:
             return kind ? theme().color(*kind) : QVariant();
         case Qt::ToolTipRole:
-            return kind && count > 0
-                       ? tr("%1%: %2").arg(100 * share, 0, 'f', 0).arg(toQt(shown.mix.opcodes_text(*kind)))
-                       : QVariant();
+            if (!kind || count == 0) return {};
+            return tr("%1%: %2").arg(100 * share, 0, 'f', 0).arg(toQt(shown.mix.opcodes_text(*kind)));
         default:
             return {};
     }

@@ -21,7 +21,7 @@ public:
 
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// The first is the whole function's.
+    /// The first row must be the whole function's.
     void setRows(std::vector<Row> rows);
     const Row& row(int index) const { return rows_.at(static_cast<std::size_t>(index)); }
 

@@ -1,7 +1,11 @@
-#include "reading/mix_panel.hpp"
+#include "panels/analysis/mix_panel.hpp"
 
-#include "diff/side.hpp"
-#include "report/text_report.hpp"
+#include "diff/compared_kernel.hpp"
+#include "document/navigator.hpp"
+#include "live/live_build.hpp"
+#include "live/live_inspection.hpp"
+#include "live/live_kernel.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/when_in_sight.hpp"
@@ -12,7 +16,7 @@
 
 namespace warpbench::gui {
 
-MixPanel::MixPanel(Document& document) : BuildPanel(document, "mix", tr("Mix")) {
+MixPanel::MixPanel(const BuildPanel::Sources& common) : BuildPanel(common, "mix", tr("Mix")) {
     table_->setModel(model_);
     table_->setItemDelegate(new BarDelegate(this));
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -23,24 +27,24 @@ MixPanel::MixPanel(Document& document) : BuildPanel(document, "mix", tr("Mix")) 
 
     for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated}) {
         connect(table_, signal, this, [this](const QModelIndex& index) {
-            emit document_.addressRequested(model_->row(index.row()).address);
+            emit navigator_.addressRequested(model_->row(index.row()).address);
         });
     }
     auto* inSight = new WhenInSight(*this, [this] { refresh(); });
-    for (const auto signal : {&LiveBuild::shownChanged, &LiveBuild::sassChanged, &LiveBuild::finished}) {
-        connect(&document.builds, signal, inSight, &WhenInSight::request);
-    }
+    connect(&kernel_, &LiveKernel::changed, inSight, &WhenInSight::request);
+    connect(&inspections_, &LiveInspection::changed, inSight, &WhenInSight::request);
+    connect(&builds_, &LiveBuild::finished, inSight, &WhenInSight::request);
     refresh();
 }
 
 void MixPanel::refresh() {
     summary_->clear();
     if (showWhyNoFunction() || showWhyNoSass()) return;
-    const auto& inspection = *document_.builds.inspection();
-    const SassCode& code = *document_.builds.sassCode();
+    const auto& inspection = *inspections_.current();
+    const SassCode& code = *inspections_.sassCode();
     const Listing& listing = inspection.sass->listing;
     const auto file =
-        listing.file_index(defining_file(*inspection.build, *inspection.ptx, *document_.builds.function()).string());
+        listing.file_index(defining_file(*inspection.build, *inspection.ptx, *kernel_.function()).string());
 
     const bool holdsCallees =
         !code.instructions.empty() && code.function_at(code.instructions.size() - 1) != code.function_at(0);
@@ -54,9 +58,9 @@ void MixPanel::refresh() {
         rows.push_back({line > 0 ? tr("%1, line %2").arg(name).arg(line) : name, address, std::move(loop.mix)});
     }
     summary_->setText(tr("%1, %2. Instructions are counted as they stand in the SASS, not as often as they run.")
-                          .arg(toQt(compact_name(document_.builds.function()->short_name)),
+                          .arg(toQt(compact_name(kernel_.function()->short_name)),
                                rows.size() == 1 ? tr("no loops") : toQt(count_of(rows.size() - 1, "loop"))));
-    if (document_.builds.isDisassembling()) summary_->setText(tr("updating\u2026"));
+    if (inspections_.isDisassembling()) summary_->setText(tr("updating\u2026"));
     const int scrolled = table_->verticalScrollBar()->value();
     model_->setRows(std::move(rows));
     table_->verticalScrollBar()->setValue(scrolled);

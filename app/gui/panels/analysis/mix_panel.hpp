@@ -1,7 +1,7 @@
 #pragma once
 
-#include "reading/mix_model.hpp"
-#include "resources/build_panel.hpp"
+#include "panels/analysis/mix_model.hpp"
+#include "panels/resources/build_panel.hpp"
 #include "widgets/table.hpp"
 
 namespace warpbench::gui {
@@ -11,7 +11,7 @@ class MixPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    explicit MixPanel(Document& document);
+    explicit MixPanel(const BuildPanel::Sources& common);
 
 private:
     void refresh();

@@ -1,7 +1,7 @@
-#include "reading/occupancy_chart.hpp"
+#include "panels/analysis/occupancy_chart.hpp"
 
 #include "analysis/occupancy_steps.hpp"
-#include "report/reading_report.hpp"
+#include "report/build/findings_report.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -10,32 +10,33 @@
 #include <QScatterSeries>
 #include <QToolTip>
 #include <QValueAxis>
+#include <algorithm>
 #include <cmath>
 
 namespace warpbench::gui {
 namespace {
 
-QString titleOf(OccupancyAxis axis) {
+QString axisTitleOf(OccupancyAxis axis) {
     if (axis == OccupancyAxis::threads) return OccupancyChart::tr("threads in a block");
     return axis == OccupancyAxis::registers ? OccupancyChart::tr("registers")
                                             : OccupancyChart::tr("shared memory, KiB");
 }
 
-double unitOf(OccupancyAxis axis) {
+double axisUnitOf(OccupancyAxis axis) {
     return axis == OccupancyAxis::shared_bytes ? 1024 : 1;
 }
 
 }  // namespace
 
 OccupancyChart::OccupancyChart(OccupancyAxis axis)
-    : ChartView(tr("Occupancy over %1").arg(titleOf(axis))),
+    : ChartView(tr("Occupancy over %1").arg(axisTitleOf(axis))),
       axis_(axis),
       curve_(new QLineSeries),
       point_(new QScatterSeries) {
     setMinimumSize(170, 100);
     addSeries({curve_, point_});
     point_->setMarkerSize(10);
-    across_->setTitleText(titleOf(axis));
+    across_->setTitleText(axisTitleOf(axis));
     // The ranges reach a little past the ticks, or a point at 100% would be cut in half.
     for (QValueAxis* each : {across_, up_}) each->setTickType(QValueAxis::TicksDynamic);
     across_->setLabelFormat(QStringLiteral("%.0f"));
@@ -55,10 +56,10 @@ void OccupancyChart::setOccupancy(const Occupancy& occupancy) {
     double last = 0;
     for (const auto& [value, warps] : occupancy_curve(occupancy, axis_)) {
         steps << QPointF(last, percent(warps));
-        last = static_cast<double>(value) / unitOf(axis_);
+        last = static_cast<double>(value) / axisUnitOf(axis_);
         steps << QPointF(last, percent(warps));
     }
-    const double present = static_cast<double>(value_on(axis_, occupancy.usage)) / unitOf(axis_);
+    const double present = static_cast<double>(value_on(axis_, occupancy.usage)) / axisUnitOf(axis_);
     const double end = std::max(std::exp2(std::ceil(std::log2(last))), present);
     across_->setTickInterval(std::exp2(std::ceil(std::log2(end))) / 4);
     across_->setRange(-0.03 * end, 1.03 * end);
@@ -75,13 +76,12 @@ void OccupancyChart::applyTheme() {
 QString OccupancyChart::helpAt(QPoint point) const {
     if (!now_ || !chart()->plotArea().contains(point)) return {};
     const double step = axis_ == OccupancyAxis::threads ? warp_size : 1;
-    const double shown =
-        std::max(std::round(chart()->mapToValue(point).x() / step), axis_ == OccupancyAxis::shared_bytes ? 0.0 : 1.0) *
-        step;
+    const double least = axis_ == OccupancyAxis::shared_bytes ? 0 : 1;
+    const double shown = std::max(std::round(chart()->mapToValue(point).x() / step), least) * step;
     const Occupancy there(now_->limits,
-                          with_value(axis_, now_->usage, static_cast<std::int64_t>(shown * unitOf(axis_))));
+                          with_value(axis_, now_->usage, static_cast<std::int64_t>(shown * axisUnitOf(axis_))));
     return tr("%1: %2\n%3, %4")
-        .arg(titleOf(axis_))
+        .arg(axisTitleOf(axis_))
         .arg(shown)
         .arg(toQt(percent_text(there)), toQt(residents_text(there)));
 }

@@ -1,11 +1,17 @@
-#include "reading/occupancy_panel.hpp"
+#include "panels/analysis/occupancy_panel.hpp"
 
 #include "analysis/occupancy_steps.hpp"
-#include "report/reading_report.hpp"
+#include "document/launch_choice.hpp"
+#include "live/live_build.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_occupancy.hpp"
+#include "report/build/findings_report.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/when_in_sight.hpp"
 
 #include <QBoxLayout>
+#include <QFrame>
+#include <QGridLayout>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QSpinBox>
@@ -24,10 +30,17 @@ QSpinBox* numberField(const QString& name, int least, int step, const QString& s
     return field;
 }
 
+void setValueQuietly(QSpinBox& field, int value) {
+    const QSignalBlocker quiet(field);
+    if (field.value() != value) field.setValue(value);
+}
+
 }  // namespace
 
-OccupancyPanel::OccupancyPanel(Document& document)
-    : BuildPanel(document, "occupancy", tr("Occupancy")),
+OccupancyPanel::OccupancyPanel(const BuildPanel::Sources& common, LaunchChoice& launch, const LiveOccupancy& occupancy)
+    : BuildPanel(common, "occupancy", tr("Occupancy")),
+      launch_(launch),
+      occupancy_(occupancy),
       threads_(numberField(tr("Threads in a block"), 1, warp_size, tr(" threads"))),
       dynamicShared_(numberField(tr("Dynamic shared memory"), 0, 1024, tr(" B"))),
       reset_(new QPushButton(tr("Reset"))),
@@ -68,8 +81,8 @@ OccupancyPanel::OccupancyPanel(Document& document)
     setContent(content);
 
     auto* inSight = new WhenInSight(*this, [this] { refresh(); });
-    connect(&document.reading, &LiveReading::occupancyChanged, inSight, &WhenInSight::request);
-    connect(&document.builds, &LiveBuild::finished, inSight, &WhenInSight::request);
+    connect(&occupancy_, &LiveOccupancy::changed, inSight, &WhenInSight::request);
+    connect(&builds_, &LiveBuild::finished, inSight, &WhenInSight::request);
     refresh();
 }
 
@@ -85,33 +98,42 @@ void OccupancyPanel::addControls() {
     header()->addWidget(origin_, 1);
     header()->addWidget(staleMark());
 
-    LiveReading* reading = &document_.reading;
     connect(threads_, &QSpinBox::valueChanged, this,
-            [reading](int threads) { reading->chooseBlock({threads, reading->blockChoice().dynamic_shared_bytes}); });
-    connect(dynamicShared_, &QSpinBox::valueChanged, this, [this, reading](int bytes) {
+            [this](int threads) { chooseBlock({threads, chosenBlock().dynamic_shared_bytes}); });
+    connect(dynamicShared_, &QSpinBox::valueChanged, this, [this](int bytes) {
         // An assumed block size becomes the user's, so that findings and comparisons count these bytes too.
-        reading->chooseBlock({reading->blockOrigin() ? reading->blockChoice().threads : threads_->value(), bytes});
+        chooseBlock({occupancy_.blockOrigin() ? chosenBlock().threads : threads_->value(), bytes});
     });
-    connect(reset_, &QPushButton::clicked, this, [reading] { reading->chooseBlock({}); });
+    connect(reset_, &QPushButton::clicked, this, [this] { chooseBlock({}); });
+}
+
+BlockChoice OccupancyPanel::chosenBlock() const {
+    const Function* function = kernel_.function();
+    return function != nullptr ? launch_.blockOf(*function) : BlockChoice{};
+}
+
+void OccupancyPanel::chooseBlock(const BlockChoice& choice) {
+    if (const Function* function = kernel_.function()) launch_.chooseBlock(*function, choice);
 }
 
 QString OccupancyPanel::originText() const {
-    const LiveReading& reading = document_.reading;
-    if (reading.launchError()) return tr("The launch is not used: %1").arg(toQt(reading.launchError()->message));
-    if (!reading.blockOrigin()) return tr("The block size is assumed: this kernel has no launch and no launch bounds");
-    if (reading.blockOrigin() == BlockShape::Origin::user) return tr("Your block size; it does not change the launch");
-    return reading.blockOrigin() == BlockShape::Origin::launch ? tr("The block size is the launch's")
-                                                               : tr("The block size is that of the launch bounds");
+    if (occupancy_.launchError()) return tr("The launch is not used: %1").arg(toQt(occupancy_.launchError()->message));
+    if (!occupancy_.blockOrigin())
+        return tr("The block size is assumed: this kernel has no launch and no launch bounds");
+    if (occupancy_.blockOrigin() == BlockShape::Origin::user)
+        return tr("Your block size; it does not change the launch");
+    return occupancy_.blockOrigin() == BlockShape::Origin::launch ? tr("The block size is the launch's")
+                                                                  : tr("The block size is that of the launch bounds");
 }
 
 void OccupancyPanel::refresh() {
-    const auto& result = document_.reading.occupancy();
+    const auto& result = occupancy_.current();
     controls_->setVisible(result && *result);
     origin_->clear();
     if (showWhyNoFunction()) return;
     if (!result) {
         showEmpty(tr("Only a kernel has an occupancy"),
-                  tr("%1 is a device function.").arg(toQt(document_.builds.function()->short_name)));
+                  tr("%1 is a device function.").arg(toQt(kernel_.function()->short_name)));
         return;
     }
     if (!*result) {
@@ -119,14 +141,11 @@ void OccupancyPanel::refresh() {
         return;
     }
     const Occupancy& now = **result;
-    for (const auto& [field, value] : {std::pair(threads_, now.usage.threads),
-                                       std::pair(dynamicShared_, static_cast<int>(now.usage.dynamic_shared_bytes))}) {
-        const QSignalBlocker quiet(field);
-        if (field->value() != value) field->setValue(value);
-    }
-    reset_->setVisible(document_.reading.blockChoice() != BlockChoice{});
+    setValueQuietly(*threads_, now.usage.threads);
+    setValueQuietly(*dynamicShared_, static_cast<int>(now.usage.dynamic_shared_bytes));
+    reset_->setVisible(chosenBlock() != BlockChoice{});
     origin_->setText(originText());
-    origin_->setTone(document_.reading.launchError() || !document_.reading.blockOrigin() ? Tone::warning : Tone::muted);
+    origin_->setTone(occupancy_.launchError() || !occupancy_.blockOrigin() ? Tone::warning : Tone::muted);
 
     const auto remarks = occupancy_remarks(now);
     percent_->setText(toQt(percent_text(now)));

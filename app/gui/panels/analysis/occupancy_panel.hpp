@@ -1,24 +1,35 @@
 #pragma once
 
-#include "reading/occupancy_chart.hpp"
-#include "resources/build_panel.hpp"
+#include "inspect/inspection.hpp"
+#include "panels/analysis/occupancy_chart.hpp"
+#include "panels/resources/build_panel.hpp"
+
+#include <array>
 
 class QSpinBox;
+class QPushButton;
 
 namespace warpbench::gui {
+
+class LaunchChoice;
+class LiveOccupancy;
 
 /// How many of the chosen kernel's blocks fit on an SM, what limits them, and what would change that.
 class OccupancyPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    explicit OccupancyPanel(Document& document);
+    OccupancyPanel(const BuildPanel::Sources& common, LaunchChoice& launch, const LiveOccupancy& occupancy);
 
 private:
     void addControls();
+    BlockChoice chosenBlock() const;
+    void chooseBlock(const BlockChoice& choice);
     void refresh();
     QString originText() const;
 
+    LaunchChoice& launch_;
+    const LiveOccupancy& occupancy_;
     QWidget* controls_ = new QWidget;
     QSpinBox* threads_;
     QSpinBox* dynamicShared_;

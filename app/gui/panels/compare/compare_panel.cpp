@@ -1,28 +1,46 @@
-#include "compare/compare_panel.hpp"
+#include "panels/compare/compare_panel.hpp"
 
-#include "compare/pairs_page.hpp"
-#include "compare/sides_bar.hpp"
-#include "compare/summary_page.hpp"
-#include "report/comparison_text.hpp"
-#include "report/comparison_words.hpp"
+#include "live/live_baseline.hpp"
+#include "live/live_build.hpp"
+#include "live/live_comparison.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_profile.hpp"
+#include "panels/compare/pairs_page.hpp"
+#include "panels/compare/sides_bar.hpp"
+#include "panels/compare/summary_page.hpp"
+#include "report/comparison/comparison_text.hpp"
+#include "report/comparison/comparison_words.hpp"
 #include "widgets/strings.hpp"
 
+#include <QAction>
 #include <QBoxLayout>
+#include <QMenu>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
 
 namespace warpbench::gui {
+namespace {
 
-ComparePanel::ComparePanel(Document& document)
-    : BuildPanel(document, "compare", tr("Compare")),
-      sides_(new SidesBar(document)),
+DiffView viewOf(ComparePanel::Page page) {
+    if (page == ComparePanel::Page::source) return DiffView::source;
+    return page == ComparePanel::Page::ptx ? DiffView::ptx : DiffView::sass;
+}
+
+}  // namespace
+
+ComparePanel::ComparePanel(const BuildPanel::Sources& common, const Sources& sources)
+    : BuildPanel(common, "compare", tr("Compare")),
+      baseline_(sources.baseline),
+      comparison_(sources.comparison),
+      profile_(sources.profile),
+      sides_(new SidesBar(source_, sources.machine, baseline_, comparison_)),
       tabs_(new QTabBar),
       pages_(new QStackedWidget),
-      summary_(new SummaryPage(document)),
-      diff_(new DiffPage(document)),
-      pairs_(new PairsPage(document)) {
+      summary_(new SummaryPage(navigator_, comparison_, profile_)),
+      diff_(new DiffPage(source_, navigator_, comparison_)),
+      pairs_(new PairsPage(sources.kernelChoice, comparison_)) {
     tabs_->setAccessibleName(tr("Pages of the comparison"));
     tabs_->setObjectName("pageTabs");
     tabs_->setUsesScrollButtons(false);
@@ -49,15 +67,15 @@ ComparePanel::ComparePanel(Document& document)
 
     connect(tabs_, &QTabBar::currentChanged, this, &ComparePanel::refresh);
     connect(pairs_, &QAbstractItemView::activated, this, [this] { showPage(Page::summary); });
-    connect(summary_, &SummaryPage::instructionRequested, this, [this](bool ofA, std::uint32_t address) {
+    connect(summary_, &SummaryPage::instructionRequested, this, [this](Side side, std::uint32_t address) {
         showPage(Page::sass);
-        diff_->showInstruction(ofA, address);
+        diff_->showInstruction(side, address);
         diff_->setFocus();
     });
-    connect(&document.comparison, &LiveComparison::changed, this, &ComparePanel::refresh);
-    connect(&document.baseline, &LiveBaseline::choiceChanged, this, &ComparePanel::refresh);
-    connect(&document.builds, &LiveBuild::finished, this, &ComparePanel::refresh);
-    connect(&document.comparison, &LiveComparison::stateChanged, this, &ComparePanel::showState);
+    connect(&comparison_, &LiveComparison::changed, this, &ComparePanel::refresh);
+    connect(&baseline_, &LiveBaseline::choiceChanged, this, &ComparePanel::refresh);
+    connect(&builds_, &LiveBuild::finished, this, &ComparePanel::refresh);
+    connect(&comparison_, &LiveComparison::stateChanged, this, &ComparePanel::showState);
     refresh();
 }
 
@@ -95,41 +113,45 @@ void ComparePanel::focusBaselineFlags() {
 }
 
 QString ComparePanel::markdown() const {
-    const LiveComparison& live = document_.comparison;
-    if (!live.comparison()) return {};
-    Comparison whole = *live.comparison();
-    KernelPair* chosen = live.pair() != nullptr
-                             ? &whole.pairs.at(static_cast<std::size_t>(live.pair() - live.comparison()->pairs.data()))
-                             : nullptr;
-    if (chosen != nullptr) std::tie(chosen->profile_a, chosen->profile_b) = document_.profile.sides();
+    if (!comparison_.comparison()) return {};
+    Comparison whole = *comparison_.comparison();
+    KernelPair* chosen = nullptr;
+    if (const KernelPair* pair = comparison_.pair()) {
+        chosen = &whole.pairs.at(static_cast<std::size_t>(pair - comparison_.comparison()->pairs.data()));
+        const auto [ofA, ofB] = profile_.sides();
+        chosen->profile_a = ofA;
+        chosen->profile_b = ofB;
+    }
     return toQt(comparison_markdown(whole, folds_, pages_->currentWidget() == pairs_ ? nullptr : chosen));
 }
 
 void ComparePanel::refresh() {
-    const LiveComparison& live = document_.comparison;
-    tabs_->setVisible(document_.baseline.isSet());
+    tabs_->setVisible(baseline_.isSet());
     showState();
-    if (!document_.baseline.isSet()) {
+    if (!baseline_.isSet()) {
         showEmpty(tr("No baseline"),
                   tr("Pin this build, then edit or change the config to see what differs, and why. The Baseline menu "
                      "also has a second config, another kernel and another file."),
-                  {tr("Pin as baseline"), [this] { document_.baseline.pin(); }});
+                  {tr("Pin as baseline"), [this] { baseline_.pin(); }});
         return;
     }
     if (showWhyNoFunction()) return;
     const auto page = static_cast<Page>(tabs_->currentIndex());
-    QWidget* shown = page == Page::summary ? static_cast<QWidget*>(summary_) : diff_;
-    if (page == Page::kernels) shown = pairs_;
-    if (shown == diff_)
-        diff_->setView(page == Page::source ? DiffView::source : (page == Page::ptx ? DiffView::ptx : DiffView::sass));
-    if (!live.comparison()) {
-        reason_->setText(live.error() ? (document_.baseline.error() ? tr("The baseline did not build.\n") : QString()) +
-                                            sentence(live.error()->message)
-                                      : tr("Comparing\u2026"));
+    QWidget* shown = diff_;
+    if (page == Page::summary) {
+        shown = summary_;
+    } else if (page == Page::kernels) {
+        shown = pairs_;
+    } else {
+        diff_->setView(viewOf(page));
+    }
+
+    if (!comparison_.comparison()) {
+        reason_->setText(whyNoComparison());
         shown = reason_;
-    } else if (live.pair() == nullptr && page != Page::kernels) {
+    } else if (comparison_.pair() == nullptr && page != Page::kernels) {
         reason_->setText(tr("%1 is not a kernel of both sides. The Kernels page lists those that are.")
-                             .arg(toQt(document_.builds.function()->short_name)));
+                             .arg(toQt(kernel_.function()->short_name)));
         shown = reason_;
     }
     pages_->setCurrentWidget(shown);
@@ -137,14 +159,22 @@ void ComparePanel::refresh() {
     showContent();
 }
 
+QString ComparePanel::whyNoComparison() const {
+    if (!comparison_.error()) return tr("Comparing\u2026");
+    const QString reason = sentence(comparison_.error()->message);
+    return baseline_.error() ? tr("The baseline did not build.\n") + reason : reason;
+}
+
 void ComparePanel::showState() {
-    const LiveComparison& live = document_.comparison;
-    const KernelPair* pair = live.pair();
-    state_->setText(live.isComparing() && live.comparison()
-                        ? tr("updating\u2026")
-                        : (pair != nullptr && tabs_->currentIndex() != 0
-                               ? tr("Verdict: %1").arg(toQt(title_of(pair->code.kind)).toLower())
-                               : QString()));
+    const KernelPair* pair = comparison_.pair();
+    const bool showsSummary = static_cast<Page>(tabs_->currentIndex()) == Page::summary;
+    QString state;
+    if (comparison_.isComparing() && comparison_.comparison()) {
+        state = tr("updating\u2026");
+    } else if (pair != nullptr && !showsSummary) {
+        state = tr("Verdict: %1").arg(toQt(title_of(pair->code.kind)).toLower());
+    }
+    state_->setText(state);
 }
 
 }  // namespace warpbench::gui

@@ -1,14 +1,20 @@
 #pragma once
 
-#include "compare/diff_page.hpp"
-#include "resources/build_panel.hpp"
+#include "panels/compare/diff_page.hpp"
+#include "panels/resources/build_panel.hpp"
 
 class QMenu;
 class QStackedWidget;
 class QTabBar;
+class QAction;
 
 namespace warpbench::gui {
 
+class KernelChoice;
+class LiveBaseline;
+class LiveComparison;
+class LiveProfile;
+class Machine;
 class PairsPage;
 class SidesBar;
 class SummaryPage;
@@ -18,9 +24,17 @@ class ComparePanel : public BuildPanel {
     Q_OBJECT
 
 public:
+    struct Sources {
+        const Machine& machine;
+        KernelChoice& kernelChoice;
+        LiveBaseline& baseline;
+        LiveComparison& comparison;
+        const LiveProfile& profile;
+    };
+
     enum class Page : std::uint8_t { summary, source, ptx, sass, kernels };
 
-    explicit ComparePanel(Document& document);
+    ComparePanel(const BuildPanel::Sources& common, const Sources& sources);
 
     DiffPage& diffPage() { return *diff_; }
     void showPage(Page page);
@@ -31,13 +45,17 @@ public:
 
     /// Puts the menu of baselines and buttons for these actions into the header.
     void addControls(QMenu* baselines, const QList<QAction*>& actions);
-    /// Of the chosen pair, or of all while their table is shown; empty when there is no comparison.
+    /// Reports on the chosen pair, or on all while their table is shown. It is empty when there is no comparison.
     QString markdown() const;
 
 private:
     void refresh();
     void showState();
+    QString whyNoComparison() const;
 
+    LiveBaseline& baseline_;
+    LiveComparison& comparison_;
+    const LiveProfile& profile_;
     SidesBar* sides_;
     QTabBar* tabs_;
     QStackedWidget* pages_;

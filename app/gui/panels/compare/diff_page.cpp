@@ -1,9 +1,15 @@
-#include "compare/diff_page.hpp"
+#include "panels/compare/diff_page.hpp"
 
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
+#include "live/live_comparison.hpp"
+#include "report/comparison/diff_text.hpp"
+#include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QBoxLayout>
+#include <QFrame>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -15,21 +21,35 @@ int partnerInA(const KernelPair& pair, int lineOfB) {
     return found == pair.a_to_b->end() ? 0 : found->first;
 }
 
+using AlignedPtx = Result<std::shared_ptr<const ListingDiff>>;
+
+/// Returns the source line that one half of a row came from, or 0 if it has none.
+int sourceLineOfCell(const std::vector<DiffLine>& lines, const std::optional<DiffCell>& cell) {
+    return cell ? lines[cell->line].source_line : 0;
+}
+
+QString quotedSourceLine(const ComparedKernel& kernel, int number) {
+    const auto lines = split_lines(kernel.text());
+    if (number < 1 || std::cmp_greater(number, lines.size())) return {};
+    return DiffPage::tr("line %1:  %2").arg(number).arg(toQt(trim(lines[static_cast<std::size_t>(number) - 1])));
+}
+
 }  // namespace
 
-DiffPage::DiffPage(Document& document) : document_(document) {
+DiffPage::DiffPage(const SourceFile& source, Navigator& navigator, const LiveComparison& comparison)
+    : source_(source), navigator_(navigator), comparison_(comparison) {
     viewer_->setAccessibleName(tr("Side by side"));
     auto* footer = new QFrame;
     footer->setObjectName("panelFooter");
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins(8, 3, 8, 3);
     row->setSpacing(24);
-    for (ElidedLabel* source : sources_) {
-        source->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        row->addWidget(source, 1);
+    for (ElidedLabel* label : footers_) {
+        label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+        row->addWidget(label, 1);
     }
-    sources_[0]->setObjectName("sourceOfA");
-    sources_[1]->setObjectName("sourceOfB");
+    footers_[0]->setObjectName("sourceOfA");
+    footers_[1]->setObjectName("sourceOfB");
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
@@ -37,20 +57,20 @@ DiffPage::DiffPage(Document& document) : document_(document) {
     column->addWidget(footer);
     setFocusProxy(viewer_);
 
-    connect(&document.comparison, &LiveComparison::changed, this, &DiffPage::refresh);
-    connect(&document.source, &SourceFile::snapshotChanged, this, &DiffPage::lightLinkedRows);
-    connect(&document.source, &SourceFile::activeChanged, this, &DiffPage::lightLinkedRows);
-    connect(&document, &Document::linkedLineChanged, this, [this] {
+    connect(&comparison_, &LiveComparison::changed, this, &DiffPage::refresh);
+    connect(&source_, &SourceFile::snapshotChanged, this, &DiffPage::lightLinkedRows);
+    connect(&source_, &SourceFile::activeChanged, this, &DiffPage::lightLinkedRows);
+    connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
         lightLinkedRows();
-        if (editorLineOfRow() != document_.linkedLine()) viewer_->revealLitRows();
+        if (editorLineOfRow() != navigator_.linkedLine()) viewer_->revealLitRows();
     });
     connect(viewer_, &DiffViewer::rowChosen, this, [this] {
         showSourceOfRow();
-        if (const int line = editorLineOfRow()) document_.linkLine(line);
+        if (const int line = editorLineOfRow()) navigator_.linkLine(line);
     });
     connect(viewer_, &DiffViewer::rowActivated, this, [this] {
         if (const int line = builtLineOfRow())
-            document_.show(liveSide().build, {fileInView(), line}, Document::Intent::edit);
+            navigator_.show(liveKernel().build, {fileInView(), line}, Navigator::Intent::edit);
     });
 }
 
@@ -60,18 +80,27 @@ void DiffPage::setView(DiffView view) {
 }
 
 void DiffPage::refresh() {
-    const KernelPair* pair = document_.comparison.pair();
+    const KernelPair* pair = comparison_.pair();
     if (pair == nullptr || view_ != DiffView::ptx) {
         ptxLane_.cancel();
         ptxOf_ = nullptr;
         showDiff(pair != nullptr ? pair->diff(view_) : nullptr);
-    } else if (std::exchange(ptxOf_, pair->b) != pair->b) {
-        if (viewer_->diff() && viewer_->diff()->view != view_) showDiff(nullptr);
-        // The comparison keeps the builds alive that the pair points into.
-        ptxLane_.submit([pair, comparison = document_.comparison.comparison()](
-                            const std::stop_token& /*stop*/) { return pair->diff(DiffView::ptx); },
-                        [this](std::shared_ptr<const ListingDiff> diff) { showDiff(std::move(diff)); });
+    } else if (ptxOf_ != pair->b) {
+        alignPtx(*pair);
     }
+}
+
+void DiffPage::alignPtx(const KernelPair& pair) {
+    ptxOf_ = pair.b;
+    if (viewer_->diff() && viewer_->diff()->view != view_) showDiff(nullptr);
+    // The comparison keeps the pair alive, and the builds that it points into.
+    const auto work = [aligned = &pair, comparison = comparison_.comparison()](const std::stop_token& /*stop*/) {
+        return AlignedPtx(aligned->diff(DiffView::ptx));
+    };
+    ptxLane_.submit(work, [this](const AlignedPtx& diff) {
+        showDiff(diff.value_or(nullptr));
+        if (!diff) footers_[0]->setText(sentence(diff.error().message));
+    });
 }
 
 void DiffPage::showDiff(std::shared_ptr<const ListingDiff> diff) {
@@ -80,83 +109,86 @@ void DiffPage::showDiff(std::shared_ptr<const ListingDiff> diff) {
     showSourceOfRow();
 }
 
-void DiffPage::showInstruction(bool ofA, std::uint32_t address) {
+void DiffPage::showInstruction(Side side, std::uint32_t address) {
     const auto& diff = viewer_->diff();
     if (!diff) return;
+    const auto& lines = side == Side::a ? diff->a : diff->b;
     const auto found = std::ranges::find_if(diff->rows, [&](const DiffRow& row) {
-        const auto& cell = ofA ? row.a : row.b;
-        const DiffLine* line = cell ? &(ofA ? diff->a : diff->b)[cell->line] : nullptr;
-        return line != nullptr && !line->in_callee && line->address == address;
+        const auto& cell = side == Side::a ? row.a : row.b;
+        if (!cell) return false;
+        const DiffLine& line = lines[cell->line];
+        return !line.in_callee && line.address == address;
     });
     if (found != diff->rows.end()) viewer_->goToRow(static_cast<std::size_t>(found - diff->rows.begin()));
 }
 
-const Side& DiffPage::liveSide() const {
-    const KernelPair& pair = *document_.comparison.pair();
-    return *(document_.comparison.liveIsA() ? pair.a : pair.b);
+const ComparedKernel& DiffPage::liveKernel() const {
+    return comparison_.pair()->of(comparison_.liveSide());
 }
 
 const fs::path& DiffPage::fileInView() const {
-    const KernelPair& pair = *document_.comparison.pair();
-    return view_ == DiffView::source && pair.source_file != pair.b->file ? pair.source_file : liveSide().file;
+    const KernelPair& pair = *comparison_.pair();
+    return view_ == DiffView::source && pair.source_file != pair.b->file ? pair.source_file : liveKernel().file;
 }
 
 void DiffPage::lightLinkedRows() {
-    const KernelPair* pair = document_.comparison.pair();
+    const KernelPair* pair = comparison_.pair();
     if (pair == nullptr) return;
-    const int line = document_.source.active().path == fileInView()
-                         ? document_.toEditor(liveSide().build).backward(document_.linkedLine())
-                         : 0;
-    if (fileInView() != liveSide().file) {
-        viewer_->setLitLines(document_.comparison.liveIsA() ? line : 0, document_.comparison.liveIsA() ? 0 : line);
+    int line = 0;
+    if (source_.active().path == fileInView())
+        line = navigator_.toEditor(liveKernel().build).backward(navigator_.linkedLine());
+
+    bool isOfA = comparison_.liveSide() == Side::a;
+    if (fileInView() != liveKernel().file) {
+        viewer_->setLitLines(isOfA ? line : 0, isOfA ? 0 : line);
         return;
     }
-    // Two kernels of one build are both in the editor.
-    const bool bothLive = &pair->a->build == &pair->b->build;
-    const bool inA = bothLive ? std::ranges::count(pair->source_diff->a, line, &DiffLine::source_line) > 0
-                              : document_.comparison.liveIsA();
-    viewer_->setLitLines(inA ? line : partnerInA(*pair, line), inA ? pair->sides().in_b(line) : line);
+    // Two kernels of one build are both in the editor, so the line may belong to either.
+    if (&pair->a->build == &pair->b->build)
+        isOfA = std::ranges::count(pair->source_diff->a, line, &DiffLine::source_line) > 0;
+    if (isOfA) {
+        viewer_->setLitLines(line, pair->sides().in_b(line));
+    } else {
+        viewer_->setLitLines(partnerInA(*pair, line), line);
+    }
 }
 
 int DiffPage::editorLineOfRow() const {
     const int line = builtLineOfRow();
-    return line != 0 && document_.source.active().path == fileInView()
-               ? document_.toEditor(liveSide().build).forward(line)
-               : 0;
+    if (line == 0 || source_.active().path != fileInView()) return 0;
+    return navigator_.toEditor(liveKernel().build).forward(line);
 }
 
 int DiffPage::builtLineOfRow() const {
-    const KernelPair* pair = document_.comparison.pair();
+    const KernelPair* pair = comparison_.pair();
     const DiffRow* row = viewer_->currentRow();
     if (pair == nullptr || row == nullptr) return 0;
-    const int a = row->a ? viewer_->diff()->a[row->a->line].source_line : 0;
-    const int b = row->b ? viewer_->diff()->b[row->b->line].source_line : 0;
-    if (document_.comparison.liveIsA()) return a != 0 || b == 0 ? a : partnerInA(*pair, b);
+    const int a = sourceLineOfCell(viewer_->diff()->a, row->a);
+    const int b = sourceLineOfCell(viewer_->diff()->b, row->b);
+    if (comparison_.liveSide() == Side::a) return a == 0 && b != 0 ? partnerInA(*pair, b) : a;
     return b != 0 ? b : pair->sides().in_b(a);
 }
 
 void DiffPage::showSourceOfRow() {
-    const KernelPair* pair = document_.comparison.pair();
+    const KernelPair* pair = comparison_.pair();
     const DiffRow* row = viewer_->currentRow();
     const auto& diff = viewer_->diff();
     if (pair == nullptr || row == nullptr || view_ == DiffView::source) {
-        const bool noSass = pair != nullptr && view_ == DiffView::sass;
-        const QString file =
-            pair != nullptr && view_ == DiffView::source ? pathText(fileInView().filename()) + ": " : QString();
-        sources_[0]->setText(diff ? file + toQt(tally_text(*diff)) : (noSass ? tr("SASS needs nvdisasm") : QString()));
-        sources_[1]->hide();
+        footers_[0]->setText(tallyText());
+        footers_[1]->hide();
         return;
     }
-    const auto sourceOf = [](const Side& side, const std::vector<DiffLine>& lines,
-                             const std::optional<DiffCell>& cell) {
-        const int number = cell ? lines[cell->line].source_line : 0;
-        const auto text = split_lines(side.text());
-        if (number < 1 || std::cmp_greater(number, text.size())) return QString();
-        return tr("line %1:  %2").arg(number).arg(toQt(trim(text[static_cast<std::size_t>(number) - 1])));
-    };
-    sources_[0]->setText(sourceOf(*pair->a, diff->a, row->a));
-    sources_[1]->setText(sourceOf(*pair->b, diff->b, row->b));
-    sources_[1]->show();
+    footers_[0]->setText(quotedSourceLine(*pair->a, sourceLineOfCell(diff->a, row->a)));
+    footers_[1]->setText(quotedSourceLine(*pair->b, sourceLineOfCell(diff->b, row->b)));
+    footers_[1]->show();
+}
+
+QString DiffPage::tallyText() const {
+    const bool hasPair = comparison_.pair() != nullptr;
+    if (!viewer_->diff()) return hasPair && view_ == DiffView::sass ? tr("SASS needs nvdisasm") : QString();
+    QString tally = toQt(tally_text(*viewer_->diff()));
+    if (hasPair && view_ == DiffView::source) return pathText(fileInView().filename()) + ": " + tally;
+    return tally;
 }
 
 }  // namespace warpbench::gui

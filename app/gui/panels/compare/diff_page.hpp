@@ -1,43 +1,53 @@
 #pragma once
 
-#include "compare/diff_viewer.hpp"
-#include "document/document.hpp"
-#include "model/line_map.hpp"
+#include "compare/comparison.hpp"
+#include "jobs/job_lane.hpp"
+#include "panels/compare/diff_viewer.hpp"
 #include "widgets/labels.hpp"
 
+#include <array>
+
 namespace warpbench::gui {
+
+class LiveComparison;
+class Navigator;
+class SourceFile;
 
 /// The source, PTX or SASS of the chosen pair side by side, with each side linked to its own source.
 class DiffPage : public QWidget {
     Q_OBJECT
 
 public:
-    explicit DiffPage(Document& document);
+    DiffPage(const SourceFile& source, Navigator& navigator, const LiveComparison& comparison);
 
     DiffViewer& viewer() { return *viewer_; }
     void setView(DiffView view);
     /// Selects the SASS row of an instruction of the kernel.
-    void showInstruction(bool ofA, std::uint32_t address);
+    void showInstruction(Side side, std::uint32_t address);
     bool isAligning() const { return ptxLane_.isBusy(); }
 
 private:
     void refresh();
+    void alignPtx(const KernelPair& pair);
     void showDiff(std::shared_ptr<const ListingDiff> diff);
     void lightLinkedRows();
     void showSourceOfRow();
-    /// The editor's line for the selected row; 0 if it has none.
+    QString tallyText() const;
+    /// Returns the editor's line for the selected row, or 0 if it has none.
     int editorLineOfRow() const;
-    const Side& liveSide() const;
-    /// The file that the lines in view count in.
+    const ComparedKernel& liveKernel() const;
+    /// Returns the file that the line numbers in view refer to.
     const fs::path& fileInView() const;
-    /// Of that file, as the live side was built.
+    /// Returns the selected row's line in that file as the live side was built, or 0 if it has none.
     int builtLineOfRow() const;
 
-    Document& document_;
+    const SourceFile& source_;
+    Navigator& navigator_;
+    const LiveComparison& comparison_;
     DiffView view_ = DiffView::sass;
     DiffViewer* viewer_ = new DiffViewer;
-    std::array<ElidedLabel*, 2> sources_{new ElidedLabel(Tone::muted), new ElidedLabel(Tone::muted)};
-    std::shared_ptr<const Side> ptxOf_;  ///< the pair whose PTX is shown or being aligned, by its side B
+    std::array<ElidedLabel*, 2> footers_{new ElidedLabel(Tone::muted), new ElidedLabel(Tone::muted)};
+    std::shared_ptr<const ComparedKernel> ptxOf_;  ///< Side B of the pair whose PTX is shown or being aligned.
     JobLane ptxLane_;
 };
 

@@ -1,20 +1,36 @@
-#include "compare/diff_painter.hpp"
+#include "panels/compare/diff_painter.hpp"
 
-#include "report/diff_text.hpp"
+#include "report/comparison/diff_text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QFontMetricsF>
 #include <QPainter>
+#include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace warpbench::gui {
 namespace {
 
-using Kind = DiffRow::Kind;
+constexpr int diffPadding = 8;
+constexpr int diffMarginColumns = 5;
 
-constexpr int padding = 8;
-constexpr int marginColumns = 5;
+QColor signColorOf(DiffRow::Kind kind) {
+    if (kind == DiffRow::Kind::added) return theme().accent;
+    return kind == DiffRow::Kind::removed ? theme().error : theme().muted;
+}
+
+/// Returns the colour of the parts of a row that are not marked as changed.
+QColor plainColorOf(DiffRow::Kind kind) {
+    if (kind >= DiffRow::Kind::removed) return theme().bright;
+    return kind == DiffRow::Kind::moved ? theme().text : theme().muted;
+}
+
+struct TintedSpan {
+    std::size_t length = 0;
+    QColor tint;
+};
 
 }  // namespace
 
@@ -36,27 +52,27 @@ int DiffPainter::overflow(const ListingDiff& diff, int width) const {
     for (const auto* lines : {&diff.a, &diff.b}) {
         for (const DiffLine& line : *lines) longest = std::max(longest, line.text.size());
     }
-    return std::max(0, static_cast<int>(static_cast<qreal>(longest + marginColumns + 1) * charWidth_) + padding -
-                           columnWidth(width));
+    return std::max(0, static_cast<int>(static_cast<qreal>(longest + diffMarginColumns + 1) * charWidth_) +
+                           diffPadding - columnWidth(width));
 }
 
 void DiffPainter::paintRow(QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row,
                            const FoldOptions& folds, const Marks& marks, int scrollX) const {
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const int column = columnWidth(area.width());
     const QRect left(0, area.top(), column, area.height());
     const QRect right(area.width() - column, area.top(), column, area.height());
     painter.setFont(font_);
-    if (marks.selected) painter.fillRect(area, withAlpha(t.selection, 150));
+    if (marks.selected) painter.fillRect(area, withAlpha(colors.selection, 150));
     for (const auto& [half, cell, lit] :
          {std::tuple{Half::a, left, marks.litA}, std::tuple{Half::b, right, marks.litB}}) {
-        if (lit && !marks.selected) painter.fillRect(cell, t.band);
-        if (lit) painter.fillRect(cell.left(), cell.top(), 3, cell.height(), t.change);
+        if (lit && !marks.selected) painter.fillRect(cell, colors.band);
+        if (lit) painter.fillRect(cell.left(), cell.top(), 3, cell.height(), colors.change);
         paintCell(painter, cell, diff, row, half, folds, scrollX);
     }
     const QRect middle(left.right() + 1, area.top(), right.left() - left.right() - 1, area.height());
-    painter.fillRect(middle, t.window);
-    painter.setPen(row.kind == Kind::added ? t.accent : (row.kind == Kind::removed ? t.error : t.muted));
+    painter.fillRect(middle, colors.window);
+    painter.setPen(signColorOf(row.kind));
     painter.drawText(middle, Qt::AlignCenter, QString(sign_of(row, folds)));
 }
 
@@ -64,25 +80,26 @@ void DiffPainter::paintCell(QPainter& painter, const QRect& area, const ListingD
                             Half half, const FoldOptions& folds, int scrollX) const {
     const auto& cell = half == Half::a ? row.a : row.b;
     if (!cell) return;
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const DiffLine& line = (half == Half::a ? diff.a : diff.b)[cell->line];
-    const QColor tint = half == Half::a ? t.error : t.accent;
-    const bool whole = row.kind >= Kind::removed;
-    if (whole) painter.fillRect(area, withAlpha(tint, 30));
+    const QColor tint = half == Half::a ? colors.error : colors.accent;
+    const bool isOneSided = row.kind >= DiffRow::Kind::removed;
+    if (isOneSided) painter.fillRect(area, withAlpha(tint, 30));
     const qreal y = area.top() + baseline_;
-    const QString margin = toQt(margin_text(diff, line)).chopped(line.address || diff.view == DiffView::source ? 1 : 0);
-    painter.setPen(t.faint);
-    painter.drawText(QPointF(area.left() + padding, y), margin);
+    QString margin = toQt(margin_text(diff, line));
+    if (line.address || diff.view == DiffView::source) margin.chop(1);
+    painter.setPen(colors.faint);
+    painter.drawText(QPointF(area.left() + diffPadding, y), margin);
 
-    const qreal start = area.left() + padding + (static_cast<qreal>(margin.size()) * charWidth_);
+    const qreal start = area.left() + diffPadding + (static_cast<qreal>(margin.size()) * charWidth_);
     painter.save();
     painter.setClipRect(QRectF(start - 2, area.top(), area.right() - start + 2, area.height()));
-    const QColor quiet = whole ? t.bright : (row.kind == Kind::moved ? t.text : t.muted);
-    const bool showsRenames = !folds.hide_renames;
-    std::map<std::size_t, std::pair<std::size_t, QColor>> spans;
+    const QColor quiet = plainColorOf(row.kind);
+    std::map<std::size_t, TintedSpan> spans;
     for (const TextSpan& span : cell->changed) spans[span.offset] = {span.length, tint};
-    for (const TextSpan& span : showsRenames ? std::span(cell->renamed) : std::span<const TextSpan>())
-        spans[span.offset] = {span.length, t.warning};
+    if (!folds.hide_renames) {
+        for (const TextSpan& span : cell->renamed) spans[span.offset] = {span.length, colors.warning};
+    }
 
     qreal x = start - scrollX;
     std::size_t done = 0;
@@ -95,10 +112,10 @@ void DiffPainter::paintCell(QPainter& painter, const QRect& area, const ListingD
         x += width;
         done = end;
     };
+    const bool isRepeated = row.kind == DiffRow::Kind::repeated;
     for (const auto& [offset, span] : spans) {
         put(offset, quiet, {});
-        put(offset + span.first, row.kind == Kind::repeated ? t.text : t.bright,
-            withAlpha(span.second, row.kind == Kind::repeated ? 28 : 64));
+        put(offset + span.length, isRepeated ? colors.text : colors.bright, withAlpha(span.tint, isRepeated ? 28 : 64));
     }
     put(line.text.size(), quiet, {});
     painter.restore();

@@ -8,7 +8,7 @@ class QPainter;
 
 namespace warpbench::gui {
 
-/// Draws the rows of a diff in two columns: grey, but for what has changed.
+/// Draws the rows of a diff in two columns. Only what has changed is in colour.
 class DiffPainter {
 public:
     struct Marks {
@@ -20,7 +20,7 @@ public:
     DiffPainter();
 
     int rowHeight() const { return rowHeight_; }
-    /// Of the widest line, beyond what one column of that total width can show.
+    /// Returns by how many pixels the widest line overhangs its column, when both columns share `width`.
     int overflow(const ListingDiff& diff, int width) const;
 
     void paintRow(QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row,

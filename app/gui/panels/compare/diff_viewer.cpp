@@ -1,15 +1,19 @@
-#include "compare/diff_viewer.hpp"
+#include "panels/compare/diff_viewer.hpp"
 
-#include "report/diff_text.hpp"
+#include "report/comparison/diff_text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QClipboard>
+#include <QFrame>
 #include <QGuiApplication>
 #include <QKeyEvent>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QWheelEvent>
 #include <algorithm>
+#include <map>
 
 namespace warpbench::gui {
 
@@ -37,14 +41,19 @@ void DiffViewer::setFolds(const FoldOptions& folds) {
     layOut();
 }
 
+void DiffViewer::listItems() {
+    for (const Stretch& stretch : fold(*diff_, folds_)) {
+        if (stretch.folded && !unfolded_.contains(stretch.begin)) {
+            items_.push_back(stretch);
+            continue;
+        }
+        for (std::size_t row = stretch.begin; row < stretch.end; ++row) items_.push_back({row, row + 1, false});
+    }
+}
+
 void DiffViewer::layOut() {
     items_.clear();
-    for (const Stretch& stretch : diff_ ? fold(*diff_, folds_) : std::vector<Stretch>{}) {
-        const bool folded = stretch.folded && !unfolded_.contains(stretch.begin);
-        if (folded) items_.push_back(stretch);
-        for (std::size_t row = stretch.begin; !folded && row < stretch.end; ++row)
-            items_.push_back({row, row + 1, false});
-    }
+    if (diff_) listItems();
     verticalScrollBar()->setRange(0, std::max(0, static_cast<int>(items_.size()) - rowsInSight()));
     verticalScrollBar()->setPageStep(rowsInSight());
     horizontalScrollBar()->setRange(0, diff_ ? painter_.overflow(*diff_, viewport()->width()) : 0);
@@ -58,13 +67,15 @@ int DiffViewer::rowsInSight() const {
 }
 
 void DiffViewer::setLitLines(int a, int b) {
-    std::tie(litA_, litB_) = std::pair(a, b);
+    litA_ = a;
+    litB_ = b;
     viewport()->update();
 }
 
 DiffPainter::Marks DiffViewer::marksOf(const DiffRow& row) const {
-    return {&row == currentRow(), litA_ != 0 && row.a && diff_->a[row.a->line].source_line == litA_,
-            litB_ != 0 && row.b && diff_->b[row.b->line].source_line == litB_};
+    return {.selected = &row == currentRow(),
+            .litA = litA_ != 0 && row.a && diff_->a[row.a->line].source_line == litA_,
+            .litB = litB_ != 0 && row.b && diff_->b[row.b->line].source_line == litB_};
 }
 
 void DiffViewer::revealLitRows() {
@@ -73,10 +84,9 @@ void DiffViewer::revealLitRows() {
         return !item.folded && (marks.litA || marks.litB);
     };
     const auto top = items_.begin() + verticalScrollBar()->value();
+    const auto bottom = top + std::min<std::ptrdiff_t>(rowsInSight(), items_.end() - top);
     const auto first = std::ranges::find_if(items_, isLit);
-    if (first == items_.end() ||
-        std::any_of(top, top + std::min<std::ptrdiff_t>(rowsInSight(), items_.end() - top), isLit))
-        return;
+    if (first == items_.end() || std::any_of(top, bottom, isLit)) return;
     bringIntoSight(static_cast<int>(first - items_.begin()));
 }
 
@@ -86,8 +96,9 @@ void DiffViewer::bringIntoSight(int item) {
 }
 
 const DiffRow* DiffViewer::currentRow() const {
-    const Stretch* item = current_ >= 0 ? &items_[static_cast<std::size_t>(current_)] : nullptr;
-    return item != nullptr && !item->folded ? &diff_->rows[item->begin] : nullptr;
+    if (current_ < 0) return nullptr;
+    const Stretch& item = items_[static_cast<std::size_t>(current_)];
+    return item.folded ? nullptr : &diff_->rows[item.begin];
 }
 
 void DiffViewer::select(int item) {
@@ -98,16 +109,20 @@ void DiffViewer::select(int item) {
     emit rowChosen();
 }
 
+bool DiffViewer::isChange(int item) const {
+    if (item < 0) return false;
+    const Stretch& stretch = items_[static_cast<std::size_t>(item)];
+    return !stretch.folded && stands_out(diff_->rows[stretch.begin], folds_);
+}
+
 void DiffViewer::goToChange(Direction direction) {
     const auto count = static_cast<int>(items_.size());
-    const auto changedAt = [this](int item) {
-        return item >= 0 && !items_[static_cast<std::size_t>(item)].folded &&
-               stands_out(diff_->rows[items_[static_cast<std::size_t>(item)].begin], folds_);
-    };
     const int step = direction == Direction::next ? 1 : count - 1;
-    for (int tried = 0, item = current_ < 0 && step != 1 ? 0 : current_; tried < count; ++tried) {
+    // With nothing selected, the search starts at the first item, or backwards at the last.
+    int item = current_ < 0 && step != 1 ? 0 : current_;
+    for (int tried = 0; tried < count; ++tried) {
         item = (item + step) % count;
-        if (!changedAt(item) || changedAt(item - 1)) continue;
+        if (!isChange(item) || isChange(item - 1)) continue;
         bringIntoSight(item);
         select(item);
         return;
@@ -132,7 +147,7 @@ void DiffViewer::unfoldCurrent() {
 }
 
 void DiffViewer::copy() const {
-    if (diff_) QGuiApplication::clipboard()->setText(toQt(unified(*diff_, folds_, diff_->rows.size())));
+    if (diff_) QGuiApplication::clipboard()->setText(toQt(unified_diff(*diff_, folds_, diff_->rows.size())));
 }
 
 void DiffViewer::paintEvent(QPaintEvent* /*event*/) {
@@ -140,7 +155,7 @@ void DiffViewer::paintEvent(QPaintEvent* /*event*/) {
     painter.fillRect(viewport()->rect(), theme().base);
     QRect area(0, 0, viewport()->width(), rowHeight());
     for (int i = verticalScrollBar()->value(); std::cmp_less(i, items_.size()) && area.top() < viewport()->height();
-         ++i, area.translate(0, rowHeight())) {
+         ++i) {
         const Stretch& item = items_[static_cast<std::size_t>(i)];
         if (item.folded) {
             painter_.paintFold(painter, area, toQt(folded_text(*diff_, item)), i == current_);
@@ -148,6 +163,7 @@ void DiffViewer::paintEvent(QPaintEvent* /*event*/) {
             const DiffRow& row = diff_->rows[item.begin];
             painter_.paintRow(painter, area, *diff_, row, folds_, marksOf(row), horizontalScrollBar()->value());
         }
+        area.translate(0, rowHeight());
     }
 }
 

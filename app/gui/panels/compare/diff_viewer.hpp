@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compare/diff_painter.hpp"
+#include "panels/compare/diff_painter.hpp"
 
 #include <QAbstractScrollArea>
 #include <memory>
@@ -21,21 +21,21 @@ public:
     void setDiff(std::shared_ptr<const ListingDiff> diff);
     const std::shared_ptr<const ListingDiff>& diff() const { return diff_; }
     void setFolds(const FoldOptions& folds);
-    /// Lights the rows that come from these source lines of each side; 0 is none.
+    /// Lights the rows that come from these source lines of each side. A line of 0 lights nothing.
     void setLitLines(int a, int b);
-    /// Scrolls to them, unless one is in sight.
+    /// Scrolls to the lit rows, unless one is in sight.
     void revealLitRows();
 
-    /// To the first row of the next run of changes, wrapping round.
+    /// Goes to the first row of the next or previous run of changes, wrapping round.
     void goToChange(Direction direction);
     /// Unfolds a row of the diff if need be, and selects it.
     void goToRow(std::size_t row);
-    /// Null when nothing or a fold is selected.
+    /// Returns null when nothing or a fold is selected.
     const DiffRow* currentRow() const;
     /// The rows and folds that can be scrolled through.
     std::size_t itemCount() const { return items_.size(); }
     int rowHeight() const { return painter_.rowHeight(); }
-    /// What is unfolded, as a unified diff.
+    /// Copies what is unfolded, as a unified diff.
     Q_INVOKABLE void copy() const;
 
 signals:
@@ -51,7 +51,9 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
 
 private:
+    void listItems();
     void layOut();
+    bool isChange(int item) const;
     void select(int item);
     void bringIntoSight(int item);
     void unfoldCurrent();
@@ -60,8 +62,8 @@ private:
 
     std::shared_ptr<const ListingDiff> diff_;
     FoldOptions folds_;
-    std::set<std::size_t> unfolded_;  ///< by first row
-    std::vector<Stretch> items_;      ///< each a fold, or one row
+    std::set<std::size_t> unfolded_;  ///< The folds that the user has opened, by their first row.
+    std::vector<Stretch> items_;      ///< Each is a fold, or one row.
     DiffPainter painter_;
     int current_ = -1;
     int litA_ = 0;

@@ -1,4 +1,4 @@
-#include "compare/history_chart.hpp"
+#include "panels/compare/history_chart.hpp"
 
 #include "widgets/theme.hpp"
 
@@ -23,12 +23,16 @@ HistoryChart::HistoryChart()
 
 void HistoryChart::setPoints(const QList<QPointF>& points, int marked) {
     constexpr int intervals = 5;
-    const double first = points.isEmpty() ? 0 : points.front().x() - 1;
-    setTicks(*across_,
-             round_axis(first, std::max(first + intervals, points.isEmpty() ? 0 : points.back().x() + 1), intervals));
-    setTicks(
-        *up_,
-        round_axis(0, std::max(4.0, points.isEmpty() ? 0 : 1.1 * std::ranges::max(points, {}, &QPointF::y).y()), 4));
+    double first = 0;
+    double last = 0;
+    double top = 0;
+    if (!points.isEmpty()) {
+        first = points.front().x() - 1;
+        last = points.back().x() + 1;
+        top = 1.1 * std::ranges::max(points, {}, &QPointF::y).y();
+    }
+    setTicks(*across_, round_axis(first, std::max(first + intervals, last), intervals));
+    setTicks(*up_, round_axis(0, std::max(4.0, top), 4));
     line_->replace(points);
     const auto at = std::ranges::find(points, marked, &QPointF::x);
     mark_->replace(at == points.end() ? QList<QPointF>() : QList{*at});

@@ -1,6 +1,13 @@
-#include "compare/history_panel.hpp"
+#include "panels/compare/history_panel.hpp"
 
 #include "compile/build_inputs.hpp"
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
+#include "live/build_history.hpp"
+#include "live/live_baseline.hpp"
+#include "live/live_build.hpp"
+#include "live/live_kernel.hpp"
+#include "live/time_history.hpp"
 #include "model/figures.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/when_in_sight.hpp"
@@ -11,6 +18,7 @@
 #include <QPushButton>
 #include <QScopedValueRollback>
 #include <algorithm>
+#include <array>
 
 namespace warpbench::gui {
 namespace {
@@ -24,15 +32,25 @@ QStringList figureTitles() {
     return titles;
 }
 
-std::optional<double> medianIn(const BuildHistory::Entry& entry, const Function* kernel) {
-    const auto found = kernel != nullptr ? entry.medians.find(kernel->name) : entry.medians.end();
-    return found == entry.medians.end() ? std::nullopt : std::optional(found->second);
+std::optional<double> medianIn(const TimeHistory& times, const BuildHistory::Entry& entry, const Function* kernel) {
+    if (kernel == nullptr) return std::nullopt;
+    const TimeHistory::Medians& medians = times.mediansOf(entry);
+    const auto found = medians.find(kernel->name);
+    if (found == medians.end()) return std::nullopt;
+    return found->second;
 }
 
 }  // namespace
 
-HistoryPanel::HistoryPanel(Document& document)
-    : BuildPanel(document, "history", tr("History")),
+HistoryPanel::HistoryPanel(const Sources& sources)
+    : Panel("history", tr("History")),
+      source_(sources.source),
+      navigator_(sources.navigator),
+      builds_(sources.builds),
+      kernel_(sources.kernel),
+      history_(sources.history),
+      times_(sources.times),
+      baseline_(sources.baseline),
       rows_(new RowsModel(QStringList{tr("Build"), tr("At"), tr("After")} + figureTitles() + QStringList{tr("Time")},
                           changeColumn + 1, this)),
       figure_(new QComboBox),
@@ -57,76 +75,77 @@ HistoryPanel::HistoryPanel(Document& document)
     header()->addWidget(figure_);
 
     const auto useAsBaseline = [this] {
-        if (const auto* entry = selected()) document_.baseline.choose(*entry);
+        if (const auto* entry = selected()) baseline_.choose(*entry);
     };
     connect(pin_, &QPushButton::clicked, this, useAsBaseline);
     connect(table_, &QAbstractItemView::activated, this, useAsBaseline);
-    connect(restore_, &QPushButton::clicked, this, [this] {
-        const auto build = selected()->build;
-        SourceFile& source = document_.source;
-        const std::size_t active = source.activeTab();
-        source.replaceText(0, build->snapshot.text);
-        for (const auto& [path, content] : build->header_texts) {
-            if (path != build->snapshot.path && current_text(path, source.snapshot()) != content &&
-                document_.openHeader(path))
-                source.replaceText(source.activeTab(), content->text);
-        }
-        source.activate(active);
-    });
+    connect(restore_, &QPushButton::clicked, this, &HistoryPanel::restoreSource);
     connect(figure_, &QComboBox::activated, this, &HistoryPanel::showSelection);
-    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            [this](const QItemSelection& chosen) {
-                if (refreshing_ || chosen.isEmpty()) return;
-                selectedNumber_ =
-                    chosen.first().top() == 0 ? 0 : document_.history.entries().back().number - chosen.first().top();
-                showSelection();
-            });
+    connect(
+        table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& chosen) {
+            if (refreshing_ || chosen.isEmpty()) return;
+            selectedNumber_ = chosen.first().top() == 0 ? 0 : history_.entries().back().number - chosen.first().top();
+            showSelection();
+        });
     auto* inSight = new WhenInSight(*this, [this] { refresh(); });
-    connect(&document.history, &BuildHistory::changed, inSight, &WhenInSight::request);
-    connect(&document.builds, &LiveBuild::shownChanged, inSight, &WhenInSight::request);
-    connect(&document.baseline, &LiveBaseline::choiceChanged, inSight, &WhenInSight::request);
+    connect(&history_, &BuildHistory::changed, inSight, &WhenInSight::request);
+    connect(&times_, &TimeHistory::changed, inSight, &WhenInSight::request);
+    connect(&kernel_, &LiveKernel::changed, inSight, &WhenInSight::request);
+    connect(&baseline_, &LiveBaseline::choiceChanged, inSight, &WhenInSight::request);
     refresh();
 }
 
+void HistoryPanel::restoreSource() {
+    const auto build = selected()->build;
+    const std::size_t active = source_.activeTab();
+    source_.replaceText(0, build->snapshot.text);
+    for (const auto& [path, content] : build->header_texts) {
+        if (path == build->snapshot.path || current_text(path, source_.snapshot()) == content) continue;
+        if (navigator_.openHeader(path)) source_.replaceText(source_.activeTab(), content->text);
+    }
+    source_.activate(active);
+}
+
 const BuildHistory::Entry* HistoryPanel::selected() const {
-    const auto& entries = document_.history.entries();
+    const auto& entries = history_.entries();
     const auto found = std::ranges::find(entries, selectedNumber_, &BuildHistory::Entry::number);
     if (found != entries.end()) return &*found;
     return entries.empty() ? nullptr : &entries.back();
 }
 
 const Function* HistoryPanel::kernelIn(const BuildHistory::Entry& entry) const {
-    const Function* chosen = document_.builds.function();
+    const Function* chosen = kernel_.function();
     if (chosen == nullptr) return nullptr;
     if (const Function* same = find_counterpart(entry.build->kernels, *chosen)) return same;
-    // One that has been renamed has kept its place in the file.
-    const Build& now = *document_.builds.shown();
+    // A kernel that has been renamed has kept its place in the file.
+    const Build& now = *builds_.shown();
     const bool alike = now.snapshot.path == entry.build->snapshot.path &&
                        now.kernels.size() == entry.build->kernels.size() && now.is_kernel(*chosen);
-    const Function* inItsPlace =
-        alike ? &entry.build->kernels[static_cast<std::size_t>(chosen - now.kernels.data())] : nullptr;
-    return inItsPlace != nullptr && find_counterpart(now.kernels, *inItsPlace) == nullptr ? inItsPlace : nullptr;
+    if (!alike) return nullptr;
+    const Function& inItsPlace = entry.build->kernels[static_cast<std::size_t>(chosen - now.kernels.data())];
+    return find_counterpart(now.kernels, inItsPlace) == nullptr ? &inItsPlace : nullptr;
 }
 
 void HistoryPanel::refresh() {
     const QScopedValueRollback guard(refreshing_, true);
-    const auto& entries = document_.history.entries();
-    const auto* pinned = std::get_if<BuildHistory::Entry>(&document_.baseline.choice());
+    const auto& entries = history_.entries();
+    const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
     std::vector<std::vector<RowsModel::Cell>> rows;
     const Function* before = nullptr;
     for (const auto& entry : entries) {
         const Function* kernel = kernelIn(entry);
-        const QString number = QString::number(entry.number) +
-                               (pinned != nullptr && pinned->number == entry.number ? tr(", baseline") : QString());
-        auto& row = rows.emplace_back(std::vector<RowsModel::Cell>{
-            {number}, {.text = entry.time.toString("HH:mm:ss"), .quiet = true}, {entry.change}});
+        QString number = QString::number(entry.number);
+        if (pinned != nullptr && pinned->number == entry.number) number += tr(", baseline");
+        std::vector<RowsModel::Cell> row{
+            {number}, {.text = entry.time.toString("HH:mm:ss"), .quiet = true}, {entry.change}};
         for (const auto figure : listedFigures) {
             const Figure value = kernel != nullptr ? kernel->resources.*figure : std::nullopt;
             row.push_back({.text = figureText(value, column_of(figure).unit),
                            .quiet = !value || (before != nullptr && before->resources.*figure == value)});
         }
-        const auto median = medianIn(entry, kernel);
+        const auto median = medianIn(times_, entry, kernel);
         row.push_back({.text = median ? toQt(format_time(*median)) : figureText({}, Unit::count), .quiet = !median});
+        rows.push_back(std::move(row));
         before = kernel;
     }
     std::ranges::reverse(rows);
@@ -142,22 +161,23 @@ void HistoryPanel::refresh() {
 
 void HistoryPanel::showSelection() {
     const auto* entry = selected();
-    const bool sameFile = entry != nullptr && entry->build->snapshot.path == document_.source.snapshot().path;
+    const bool sameFile = entry != nullptr && entry->build->snapshot.path == source_.snapshot().path;
     pin_->setEnabled(entry != nullptr);
-    restore_->setEnabled(sameFile && !entry->build->snapshot.is_compiled);
+    restore_->setEnabled(sameFile && entry->build->snapshot.traits().is_source);
     restore_->setToolTip(sameFile ? tr("Put this build's text into the editor, as an edit that can be undone")
                                   : tr("This build is of another file"));
 
     const auto index = static_cast<std::size_t>(figure_->currentIndex());
     QList<QPointF> points;
-    for (const auto& each : document_.history.entries()) {
+    for (const auto& each : history_.entries()) {
         const Function* kernel = kernelIn(each);
-        const Figure figure = kernel != nullptr && index < listedFigures.size()
-                                  ? kernel->resources.*listedFigures.at(index)
-                                  : std::nullopt;
-        if (figure) points << QPointF(each.number, static_cast<double>(*figure));
-        if (const auto median = medianIn(each, kernel); median && index == listedFigures.size())
-            points << QPointF(each.number, *median);
+        if (kernel == nullptr) continue;
+        // The time is the picker's last item, after the listed figures.
+        if (index == listedFigures.size()) {
+            if (const auto median = medianIn(times_, each, kernel)) points << QPointF(each.number, *median);
+        } else if (const Figure figure = kernel->resources.*listedFigures.at(index)) {
+            points << QPointF(each.number, static_cast<double>(*figure));
+        }
     }
     chart_->setPoints(points, entry != nullptr ? entry->number : 0);
 }

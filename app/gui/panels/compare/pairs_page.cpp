@@ -1,7 +1,9 @@
-#include "compare/pairs_page.hpp"
+#include "panels/compare/pairs_page.hpp"
 
-#include "report/comparison_words.hpp"
-#include "report/text_report.hpp"
+#include "document/kernel_choice.hpp"
+#include "live/live_comparison.hpp"
+#include "report/build/text_report.hpp"
+#include "report/comparison/comparison_words.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 
@@ -14,19 +16,40 @@
 namespace warpbench::gui {
 namespace {
 
-using Cell = RowsModel::Cell;
-
-Cell figureCell(const KernelPair& pair, Figure Resources::* figure) {
+RowsModel::Cell changeCell(const KernelPair& pair, Figure Resources::* figure) {
     const auto change = (pair.b->kernel.resources.*figure).value_or(0) - (pair.a->kernel.resources.*figure).value_or(0);
-    return {toQt(from_to_text(pair, figure)).replace(" to ", QStringLiteral(" \u2192 ")), static_cast<double>(change),
-            0, change == 0};
+    return {.text = toQt(from_to_text(pair, figure)).replace(" to ", QStringLiteral(" \u2192 ")),
+            .order = static_cast<double>(change),
+            .quiet = change == 0};
+}
+
+std::vector<RowsModel::Cell> cellsOfPair(const KernelPair& pair) {
+    const bool same = pair.code.kind == VerdictKind::identical;
+    const double share = pair.changed_share();
+    return {{.text = toQt(pair_name(pair))},
+            {.text = toQt(title_of(pair.code.kind)), .order = static_cast<double>(pair.code.kind), .quiet = same},
+            {.text = toQt(share_text(pair)), .order = share, .share = share, .quiet = same},
+            changeCell(pair, &Resources::registers),
+            changeCell(pair, &Resources::spill_store_bytes),
+            changeCell(pair, &Resources::instructions)};
+}
+
+std::vector<RowsModel::Cell> cellsOfLoneKernel(const Function& kernel, const QString& verdict) {
+    const RowsModel::Cell noChange{.order = 0.0};
+    return {{.text = toQt(compact_name(kernel.short_name))},
+            {.text = verdict, .order = -1.0},
+            {.order = -1.0},
+            noChange,
+            noChange,
+            noChange};
 }
 
 }  // namespace
 
-PairsPage::PairsPage(Document& document)
+PairsPage::PairsPage(KernelChoice& kernelChoice, const LiveComparison& comparison)
     : Table(tr("Pairs")),
-      document_(document),
+      kernelChoice_(kernelChoice),
+      comparison_(comparison),
       rows_(new RowsModel(
           {tr("Kernel"), tr("Verdict"), tr("Changed"), tr("Registers"), tr("Spill stores"), tr("Instructions")}, 2,
           this)),
@@ -45,46 +68,37 @@ PairsPage::PairsPage(Document& document)
         if (refreshing_ || selected.isEmpty()) return;
         const Function* kernel =
             liveKernels_.at(static_cast<std::size_t>(sorted_->mapToSource(selected.first().topLeft()).row()));
-        if (kernel != nullptr) document_.builds.choose(*kernel);
+        if (kernel != nullptr) kernelChoice_.choose(*kernel);
     });
-    connect(&document.comparison, &LiveComparison::changed, this, &PairsPage::refresh);
+    connect(&comparison_, &LiveComparison::changed, this, &PairsPage::refresh);
 }
 
 void PairsPage::refresh() {
     const QScopedValueRollback guard(refreshing_, true);
-    const LiveComparison& live = document_.comparison;
-    if (listed_ != live.comparison()) {
-        listed_ = live.comparison();
-        std::vector<std::vector<Cell>> rows;
+    if (listed_ != comparison_.comparison()) {
+        listed_ = comparison_.comparison();
+        std::vector<std::vector<RowsModel::Cell>> rows;
         liveKernels_.clear();
-        for (const KernelPair& pair : listed_ ? std::span(listed_->pairs) : std::span<const KernelPair>()) {
-            const bool same = pair.code.kind == VerdictKind::identical;
-            rows.push_back({{toQt(pair_name(pair))},
-                            {toQt(title_of(pair.code.kind)), static_cast<double>(pair.code.kind), 0, same},
-                            {toQt(share_text(pair)), pair.changed_share(), pair.changed_share(), same},
-                            figureCell(pair, &Resources::registers),
-                            figureCell(pair, &Resources::spill_store_bytes),
-                            figureCell(pair, &Resources::instructions)});
-            liveKernels_.push_back(&(live.liveIsA() ? pair.a : pair.b)->kernel);
-        }
-        const auto addLone = [&](const std::vector<const Function*>& kernels, const QString& verdict, bool isLive) {
-            for (const Function* kernel : kernels) {
-                rows.push_back({{toQt(compact_name(kernel->short_name))},
-                                {verdict, -1.0},
-                                {{}, -1.0},
-                                {{}, 0.0},
-                                {{}, 0.0},
-                                {{}, 0.0}});
-                liveKernels_.push_back(isLive ? kernel : nullptr);
+        if (listed_) {
+            const Side live = comparison_.liveSide();
+            for (const KernelPair& pair : listed_->pairs) {
+                rows.push_back(cellsOfPair(pair));
+                liveKernels_.push_back(&pair.of(live).kernel);
             }
-        };
-        if (listed_) addLone(listed_->only_a, tr("Only in A"), live.liveIsA());
-        if (listed_) addLone(listed_->only_b, tr("Only in B"), !live.liveIsA());
+            for (const Function* kernel : listed_->only_a) {
+                rows.push_back(cellsOfLoneKernel(*kernel, tr("Only in A")));
+                liveKernels_.push_back(live == Side::a ? kernel : nullptr);
+            }
+            for (const Function* kernel : listed_->only_b) {
+                rows.push_back(cellsOfLoneKernel(*kernel, tr("Only in B")));
+                liveKernels_.push_back(live == Side::b ? kernel : nullptr);
+            }
+        }
         const int scrolled = verticalScrollBar()->value();
         rows_->setRows(std::move(rows));
         verticalScrollBar()->setValue(scrolled);
     }
-    if (const KernelPair* pair = live.pair())
+    if (const KernelPair* pair = comparison_.pair())
         setCurrentIndex(sorted_->mapFromSource(rows_->index(static_cast<int>(pair - listed_->pairs.data()), 0)));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "compare/comparison.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/table.hpp"
 
@@ -8,21 +8,25 @@ class QSortFilterProxyModel;
 
 namespace warpbench::gui {
 
+class KernelChoice;
+class LiveComparison;
+
 /// Every pair, those that changed most first, and the kernels that are on one side only. A click chooses one.
 class PairsPage : public Table {
     Q_OBJECT
 
 public:
-    explicit PairsPage(Document& document);
+    PairsPage(KernelChoice& kernelChoice, const LiveComparison& comparison);
 
 private:
     void refresh();
 
-    Document& document_;
+    KernelChoice& kernelChoice_;
+    const LiveComparison& comparison_;
     RowsModel* rows_;
     QSortFilterProxyModel* sorted_;
     std::shared_ptr<const Comparison> listed_;
-    std::vector<const Function*> liveKernels_;  ///< for each row; null if the live build does not have it
+    std::vector<const Function*> liveKernels_;  ///< Each row's kernel, or null if the live build lacks it.
     bool refreshing_ = false;
 };
 

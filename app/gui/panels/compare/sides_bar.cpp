@@ -1,17 +1,31 @@
-#include "compare/sides_bar.hpp"
+#include "panels/compare/sides_bar.hpp"
 
-#include "experiment/resolve_config.hpp"
+#include "document/machine.hpp"
+#include "files/source_file.hpp"
+#include "live/live_baseline.hpp"
+#include "live/live_comparison.hpp"
+#include "request/targets.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
+#include <fmt/format.h>
+
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
 
 namespace warpbench::gui {
 
-SidesBar::SidesBar(Document& document)
-    : document_(document), toolkit_(new QComboBox), target_(new QComboBox), flags_(new QLineEdit) {
+SidesBar::SidesBar(const SourceFile& source, const Machine& machine, LiveBaseline& baseline,
+                   const LiveComparison& comparison)
+    : source_(source),
+      machine_(machine),
+      baseline_(baseline),
+      comparison_(comparison),
+      toolkit_(new QComboBox),
+      target_(new QComboBox),
+      flags_(new QLineEdit) {
     setObjectName("panelHeader");
     toolkit_->setAccessibleName(tr("The baseline's toolkit"));
     target_->setAccessibleName(tr("The baseline's target"));
@@ -33,18 +47,19 @@ SidesBar::SidesBar(Document& document)
     grid->setContentsMargins(8, 3, 8, 4);
     grid->setVerticalSpacing(4);
     grid->addWidget(configRow_, 0, 0, 1, 4);
-    for (int side = 0; ElidedLabel * label : labels_) {
+    for (int side = 0; side < 2; ++side) {
+        ElidedLabel* label = labels_.at(static_cast<std::size_t>(side));
         auto* letter = new Label(side == 0 ? Tone::error : Tone::accent, side == 0 ? "A" : "B");
         letter->emphasize(1, QFont::Bold);
         label->setObjectName("side" + letter->text());
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         grid->addWidget(letter, 1, 2 * side);
         grid->addWidget(label, 1, (2 * side) + 1);
-        grid->setColumnStretch((2 * side++) + 1, 1);
+        grid->setColumnStretch((2 * side) + 1, 1);
     }
-    connect(&document.comparison, &LiveComparison::changed, this, &SidesBar::showLabels);
-    connect(&document.baseline, &LiveBaseline::choiceChanged, this, &SidesBar::showConfig);
-    connect(&document.machine, &Machine::toolkitsChanged, this, &SidesBar::showConfig);
+    connect(&comparison_, &LiveComparison::changed, this, &SidesBar::showLabels);
+    connect(&baseline_, &LiveBaseline::choiceChanged, this, &SidesBar::showConfig);
+    connect(&machine_, &Machine::toolkitsChanged, this, &SidesBar::showConfig);
     showConfig();
 }
 
@@ -53,28 +68,28 @@ void SidesBar::focusFlags() {
 }
 
 void SidesBar::showLabels() {
-    const auto& comparison = document_.comparison.comparison();
+    const auto& comparison = comparison_.comparison();
     auto [a, b] = comparison ? side_labels(comparison->factors) : std::pair<std::string, std::string>{};
-    if (const auto* pinned = std::get_if<BuildHistory::Entry>(&document_.baseline.choice());
-        pinned != nullptr && comparison && comparison->factors.empty()) {
-        std::tie(a, b) =
-            std::pair(fmt::format("build {}, pinned", pinned->number), "the same so far: edit, or change the config");
-        if (document_.comparison.liveIsA()) std::swap(a, b);
+    const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
+    if (pinned != nullptr && comparison && comparison->factors.empty()) {
+        a = fmt::format("build {}, pinned", pinned->number);
+        b = "the same so far: edit, or change the config";
+        if (comparison_.liveSide() == Side::a) std::swap(a, b);
     }
     labels_[0]->setText(toQt(a));
     labels_[1]->setText(toQt(b));
 }
 
 void SidesBar::showConfig() {
-    const auto* second = std::get_if<ConfigBaseline>(&document_.baseline.choice());
+    const auto* second = std::get_if<SecondConfig>(&baseline_.choice());
     configRow_->setVisible(second != nullptr);
     if (second == nullptr) return;
     toolkit_->clear();
     target_->clear();
-    for (const Toolkit& toolkit : document_.machine.toolkits()->toolkits) {
+    for (const Toolkit& toolkit : machine_.toolkits()->toolkits) {
         toolkit_->addItem(tr("CUDA %1").arg(toQt(toolkit.version)), pathText(toolkit.root));
-        for (const Target target : toolkit.root == second->toolkit ? toolkit.targets : std::vector<Target>{})
-            target_->addItem(toQt(target.name()));
+        if (toolkit.root != second->toolkit) continue;
+        for (const Target target : toolkit.targets) target_->addItem(toQt(target.name()));
     }
     // A project file may name a toolkit or a target that is not in the lists.
     if (toolkit_->findData(pathText(second->toolkit)) < 0)
@@ -86,14 +101,14 @@ void SidesBar::showConfig() {
 }
 
 void SidesBar::applyConfig() {
-    ConfigBaseline second{toPath(toolkit_->currentData().toString()),
-                          Target::parse(target_->currentText().toStdString()).value(), flags_->text()};
+    SecondConfig second{toPath(toolkit_->currentData().toString()),
+                        Target::parse(target_->currentText().toStdString()).value(), flags_->text()};
     // As in the main field, a target in the flags moves the target with it.
-    const fs::path folder = document_.source.snapshot().path.parent_path();
+    const fs::path folder = source_.snapshot().path.parent_path();
     const auto named =
         requested_targets(typed_config(second.flags.toStdString(), folder).value_or(ConfigSpec{}), folder);
     if (sender() == flags_ && !named.empty()) second.target = named.front();
-    document_.baseline.choose(second);
+    baseline_.choose(second);
 }
 
 }  // namespace warpbench::gui

@@ -1,19 +1,27 @@
 #pragma once
 
-#include "document/document.hpp"
 #include "widgets/labels.hpp"
+
+#include <QFrame>
+#include <array>
 
 class QComboBox;
 class QLineEdit;
 
 namespace warpbench::gui {
 
+class LiveBaseline;
+class LiveComparison;
+class Machine;
+class SourceFile;
+
 /// Names each side by what sets it apart. A baseline that is a second config is set up here too.
 class SidesBar : public QFrame {
     Q_OBJECT
 
 public:
-    explicit SidesBar(Document& document);
+    SidesBar(const SourceFile& source, const Machine& machine, LiveBaseline& baseline,
+             const LiveComparison& comparison);
 
     void focusFlags();
 
@@ -22,7 +30,10 @@ private:
     void showConfig();
     void applyConfig();
 
-    Document& document_;
+    const SourceFile& source_;
+    const Machine& machine_;
+    LiveBaseline& baseline_;
+    const LiveComparison& comparison_;
     std::array<ElidedLabel*, 2> labels_{new ElidedLabel(Tone::bright), new ElidedLabel(Tone::bright)};
     QWidget* configRow_ = new QWidget;
     QComboBox* toolkit_;

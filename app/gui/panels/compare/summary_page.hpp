@@ -1,28 +1,36 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "compare/comparison.hpp"
 
 #include <QTextBrowser>
 
+class QUrl;
+
 namespace warpbench::gui {
+
+class LiveComparison;
+class LiveProfile;
+class Navigator;
 
 /// The chosen pair's verdict, causes, figures and changes, in words.
 class SummaryPage : public QTextBrowser {
     Q_OBJECT
 
 public:
-    explicit SummaryPage(Document& document);
+    SummaryPage(Navigator& navigator, LiveComparison& comparison, const LiveProfile& profile);
 
 signals:
     /// The user clicked a piece of evidence.
-    void instructionRequested(bool ofA, std::uint32_t address);
+    void instructionRequested(warpbench::Side side, std::uint32_t address);
 
 private:
     void refresh();
     void follow(const QUrl& link);
     QString whyHtml(const KernelPair& pair, const Comparison& comparison) const;
 
-    Document& document_;
+    Navigator& navigator_;
+    LiveComparison& comparison_;
+    const LiveProfile& profile_;
     QString html_;
 };
 

@@ -1,15 +1,20 @@
-#include "editor/code_editor.hpp"
+#include "panels/editor/code_editor.hpp"
 
-#include "editor/lexers.hpp"
+#include "panels/editor/lexers.hpp"
 #include "support/text.hpp"
 #include "widgets/icons.hpp"
 
 #include <Qsci/qscicommandset.h>
 
 #include <QDragEnterEvent>
+#include <QFrame>
+#include <QIcon>
+#include <QKeyEvent>
 #include <QMimeData>
+#include <QMouseEvent>
 #include <QWheelEvent>
 #include <algorithm>
+#include <limits>
 
 namespace warpbench::gui {
 namespace {
@@ -37,6 +42,24 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     setAutoCompletionSource(AcsAll);
     setAutoCompletionThreshold(3);
 
+    setUpMarginsAndIndicators();
+    freeKeysForMenus();
+
+    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
+    // The line ends are looked at on every change, since a reload or its undo can swap them all.
+    connect(this, &QsciScintilla::textChanged, this, [this] {
+        if (lines() > 1)
+            setEolMode(send(SCI_GETCHARAT, send(SCI_GETLINEENDPOSITION, 0)) == '\r' ? EolWindows : EolUnix);
+    });
+    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::afterTyping);
+    // Scintilla would let the caret, and typing, go into a folded block.
+    connect(this, &QsciScintilla::cursorPositionChanged, this, [this](int line) { send(SCI_ENSUREVISIBLE, line); });
+    connect(&Appearance::instance(), &Appearance::changed, this, &CodeEditor::applyAppearance);
+    setPtx(false);
+    showPage({});
+}
+
+void CodeEditor::setUpMarginsAndIndicators() {
     setMarginType(markMargin, SymbolMargin);
     setMarginWidth(markMargin, 18);
     setMarginMarkerMask(markMargin, (1 << errorMark) | (1 << warningMark));
@@ -52,8 +75,10 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     indicatorDefine(SquiggleIndicator, warningSquiggle);
     indicatorDefine(FullBoxIndicator, searchMatch);
     setIndicatorDrawUnder(true, searchMatch);
+}
 
-    // Scintilla takes these for itself, some for commands that delete text; the menus need them.
+void CodeEditor::freeKeysForMenus() {
+    // Scintilla takes these keys for itself, some for commands that delete text, but the menus need them.
     for (const auto key : {Qt::Key_L, Qt::Key_T, Qt::Key_U, Qt::Key_Slash, Qt::Key_Plus, Qt::Key_Minus}) {
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined())) command->setKey(0);
     }
@@ -62,31 +87,10 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
             command->setKey(0);
     }
     standardCommands()->find(QsciCommand::Redo)->setAlternateKey((Qt::CTRL | Qt::SHIFT | Qt::Key_Z).toCombined());
-
-    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
-    // On every change, since a reload or its undo can swap all line ends.
-    connect(this, &QsciScintilla::textChanged, this, [this] {
-        if (lines() > 1)
-            setEolMode(send(SCI_GETCHARAT, send(SCI_GETLINEENDPOSITION, 0)) == '\r' ? EolWindows : EolUnix);
-    });
-    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, [this](int character) {
-        // Styles tell braces and comments from code, and the new text has none yet.
-        send(SCI_COLOURISE, send(SCI_POSITIONFROMLINE, send(SCI_LINEFROMPOSITION, send(SCI_GETENDSTYLED))),
-             send(SCI_GETCURRENTPOS));
-        completionChosen_ = false;
-        if (lexer() == cuda_ && CudaLexer::isProse(static_cast<int>(send(SCI_GETSTYLEAT, send(SCI_GETCURRENTPOS) - 1))))
-            cancelList();
-        indentAfter(character);
-    });
-    // Scintilla would let the caret, and typing, go into a folded block.
-    connect(this, &QsciScintilla::cursorPositionChanged, this, [this](int line) { send(SCI_ENSUREVISIBLE, line); });
-    connect(&Appearance::instance(), &Appearance::changed, this, &CodeEditor::applyAppearance);
-    setPtx(false);
-    showPage({});
 }
 
 CodeEditor::Page CodeEditor::page() const {
-    // Not QsciDocument, which never frees a document that was shown, hidden and shown again.
+    // QsciDocument is of no use here: it never frees a document that was shown, hidden and shown again.
     void* shown = SendScintillaPtrResult(SCI_GETDOCPOINTER);
     SendScintilla(SCI_ADDREFDOCUMENT, 0UL, shown);
     const auto release = [this](void* held) { SendScintilla(SCI_RELEASEDOCUMENT, 0UL, held); };
@@ -112,16 +116,16 @@ void CodeEditor::setPtx(bool ptx) {
 }
 
 void CodeEditor::applyAppearance() {
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const QFont font = Appearance::instance().codeFont();
     cuda_->applyTheme();
     ptx_->applyTheme();
     // Setting the lexer again is the only way to make it restyle the area beyond the text.
     setLexer(lexer());
     setMarginsFont(font);
-    setMarginsBackgroundColor(t.base);
-    setMarginsForegroundColor(t.faint);
-    setFoldMarginColors(t.base, t.base);
+    setMarginsBackgroundColor(colors.base);
+    setMarginsForegroundColor(colors.faint);
+    setFoldMarginColors(colors.base, colors.base);
     send(SCI_RGBAIMAGESETSCALE, qRound(100 * devicePixelRatioF()));
     const auto setMark = [this](int marker, const QIcon& mark) {
         markerDefine(mark.pixmap(QSize(13, 13), devicePixelRatioF()).toImage(), marker);
@@ -130,14 +134,14 @@ void CodeEditor::applyAppearance() {
     setMark(SC_MARKNUM_FOLDER, icon("right", &Theme::text));
     setMark(errorMark, icon(Severity::error));
     setMark(warningMark, icon(Severity::warning));
-    setCaretForegroundColor(t.bright);
-    setCaretLineBackgroundColor(t.band);
-    setSelectionBackgroundColor(t.selection);
+    setCaretForegroundColor(colors.bright);
+    setCaretLineBackgroundColor(colors.band);
+    setSelectionBackgroundColor(colors.selection);
     resetSelectionForegroundColor();
-    setIndicatorForegroundColor(t.accent, matchedBrace);
-    setIndicatorForegroundColor(t.error, errorSquiggle);
-    setIndicatorForegroundColor(t.warning, warningSquiggle);
-    setIndicatorForegroundColor(t.match, searchMatch);
+    setIndicatorForegroundColor(colors.accent, matchedBrace);
+    setIndicatorForegroundColor(colors.error, errorSquiggle);
+    setIndicatorForegroundColor(colors.warning, warningSquiggle);
+    setIndicatorForegroundColor(colors.match, searchMatch);
     fitLineNumbers();
 }
 
@@ -157,7 +161,7 @@ void CodeEditor::load(std::string_view text) {
 void CodeEditor::replaceContents(std::string_view text) {
     const std::string_view old = contents();
     if (old == text) return;
-    // Whole lines, so that no character and no CRLF is cut in two.
+    // Whole lines are replaced, so that no character and no CRLF is cut in two.
     const auto [head, tail] = common_lines(old, text);
     send(SCI_SETTARGETRANGE, static_cast<long>(head), static_cast<long>(old.size() - tail));
     sendText(SCI_REPLACETARGET, std::string(text.substr(head, text.size() - head - tail)));
@@ -201,34 +205,54 @@ void CodeEditor::toggleComment() {
 
     beginUndoAction();
     for (const int line : filled) {
-        const long at = uncomment ? send(SCI_GETLINEINDENTPOSITION, line) : send(SCI_FINDCOLUMN, line, indent);
-        const long removed = !uncomment ? 0 : (send(SCI_GETCHARAT, at + 2) == ' ' ? 3 : 2);
-        send(SCI_SETTARGETRANGE, at, at + removed);
-        sendText(SCI_REPLACETARGET, uncomment ? "" : "// ");
+        if (uncomment) {
+            const long at = send(SCI_GETLINEINDENTPOSITION, line);
+            const bool hasSpace = send(SCI_GETCHARAT, at + 2) == ' ';
+            send(SCI_SETTARGETRANGE, at, at + (hasSpace ? 3 : 2));
+            sendText(SCI_REPLACETARGET, "");
+        } else {
+            const long at = send(SCI_FINDCOLUMN, line, indent);
+            send(SCI_SETTARGETRANGE, at, at);
+            sendText(SCI_REPLACETARGET, "// ");
+        }
     }
     endUndoAction();
 }
 
-void CodeEditor::indentAfter(int character) {
+void CodeEditor::afterTyping(int character) {
+    // Styles tell braces and comments from code, and the new text has none yet.
+    const long caret = send(SCI_GETCURRENTPOS);
+    const long firstUnstyledLine = send(SCI_LINEFROMPOSITION, send(SCI_GETENDSTYLED));
+    send(SCI_COLOURISE, send(SCI_POSITIONFROMLINE, firstUnstyledLine), caret);
+
+    completionChosen_ = false;
+    if (lexer() == cuda_ && CudaLexer::isProse(static_cast<int>(send(SCI_GETSTYLEAT, caret - 1)))) cancelList();
+
     const int line = currentLine() - 1;
-    if (character == '\n' && line > 0) {
-        const bool opens = text(line - 1).section("//", 0, 0).trimmed().endsWith('{');
-        const int outer = indentation(line - 1);
-        if (opens && text(line).trimmed().startsWith('}')) {
-            setIndentation(line, outer);
-            insertAt(eolMode() == EolWindows ? "\r\n" : "\n", line, 0);
-        }
-        setIndentation(line, outer + (opens ? tabWidth() : 0));
-        send(SCI_GOTOPOS, send(SCI_GETLINEINDENTPOSITION, line));
-    } else if (character == '}' && text(line).trimmed() == "}") {
-        const long opening = send(SCI_BRACEMATCH, send(SCI_GETCURRENTPOS) - 1);
-        if (opening < 0) return;
-        // The statement may start lines above its brace, as a kernel with a long parameter list does.
-        long anchor = opening - 1;
-        while (anchor > 0 && send(SCI_GETCHARAT, anchor) == ' ') --anchor;
-        anchor = send(SCI_GETCHARAT, anchor) == ')' ? send(SCI_BRACEMATCH, anchor) : opening;
-        setIndentation(line, indentation(static_cast<int>(send(SCI_LINEFROMPOSITION, anchor < 0 ? opening : anchor))));
+    if (character == '\n' && line > 0) indentNewLine(line);
+    if (character == '}' && text(line).trimmed() == "}") indentClosingBrace(line);
+}
+
+void CodeEditor::indentNewLine(int line) {
+    const bool opens = text(line - 1).section("//", 0, 0).trimmed().endsWith('{');
+    const int outer = indentation(line - 1);
+    if (opens && text(line).trimmed().startsWith('}')) {
+        setIndentation(line, outer);
+        insertAt(eolMode() == EolWindows ? "\r\n" : "\n", line, 0);
     }
+    setIndentation(line, outer + (opens ? tabWidth() : 0));
+    send(SCI_GOTOPOS, send(SCI_GETLINEINDENTPOSITION, line));
+}
+
+void CodeEditor::indentClosingBrace(int line) {
+    const long opening = send(SCI_BRACEMATCH, send(SCI_GETCURRENTPOS) - 1);
+    if (opening < 0) return;
+    // The statement may start lines above its brace, as a kernel with a long parameter list does.
+    long anchor = opening - 1;
+    while (anchor > 0 && send(SCI_GETCHARAT, anchor) == ' ') --anchor;
+    const long parenthesis = send(SCI_GETCHARAT, anchor) == ')' ? send(SCI_BRACEMATCH, anchor) : -1;
+    const long statement = parenthesis >= 0 ? parenthesis : opening;
+    setIndentation(line, indentation(static_cast<int>(send(SCI_LINEFROMPOSITION, statement))));
 }
 
 void CodeEditor::completeWord() {

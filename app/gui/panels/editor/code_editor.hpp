@@ -11,6 +11,9 @@ namespace warpbench::gui {
 class CudaLexer;
 class PtxLexer;
 
+/// A short name for the class that holds the numbers of Scintilla's messages.
+using Sci = QsciScintillaBase;
+
 /// A text editor set up for CUDA and PTX. It knows nothing of builds. Lines and columns count from 1.
 class CodeEditor : public QsciScintilla {
     Q_OBJECT
@@ -24,7 +27,7 @@ public:
 
     /// A text with its undo history, and where the user was in it. It must not outlive the editor.
     struct Page {
-        std::shared_ptr<void> document{};  ///< Scintilla's; none stands for a new, empty one
+        std::shared_ptr<void> document{};  ///< Scintilla's document. Null stands for a new, empty one.
         long firstLine = 0;
         long anchor = 0;
         long caret = 0;
@@ -38,11 +41,11 @@ public:
     void load(std::string_view text);
     /// Changes only the lines that differ, as one step that can be undone, so the cursor and the view stay.
     void replaceContents(std::string_view text);
-    /// UTF-8, valid until the next edit.
+    /// Returns the text in UTF-8. The view is valid until the next edit.
     std::string_view contents() const;
 
     int currentLine() const;
-    /// `column` is in bytes; 0 means the line's first character that is not blank.
+    /// `column` is in bytes. A column of 0 means the line's first character that is not blank.
     void goTo(int line, int column = 0);
     void toggleComment();
     void completeWord();
@@ -56,7 +59,7 @@ public:
     }
 
 signals:
-    /// With Ctrl held.
+    /// The user clicked a line with Ctrl held.
     void lineClicked(int line);
 
 protected:
@@ -66,9 +69,13 @@ protected:
     void dragEnterEvent(QDragEnterEvent* event) override;
 
 private:
+    void setUpMarginsAndIndicators();
+    void freeKeysForMenus();
     void applyAppearance();
     void fitLineNumbers();
-    void indentAfter(int character);
+    void afterTyping(int character);
+    void indentNewLine(int line);
+    void indentClosingBrace(int line);
 
     CudaLexer* cuda_;
     PtxLexer* ptx_;

@@ -1,14 +1,43 @@
-#include "editor/compiled_page.hpp"
+#include "panels/editor/compiled_page.hpp"
 
+#include "document/config_choice.hpp"
+#include "document/file_context.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
+#include "live/live_inspection.hpp"
 #include "widgets/strings.hpp"
 
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
+namespace {
 
-CompiledPage::CompiledPage(Document& document) : document_(document) {
+RowsModel::Cell countCell(int count) {
+    return {.text = QString::number(count), .quiet = count == 0};
+}
+
+std::vector<RowsModel::Cell> cellsOfTarget(const CompiledFile& file, Target target) {
+    int cubins = 0;
+    int ptxModules = 0;
+    for (const CompiledPart& part : file.parts) {
+        if (part.target != target) continue;
+        if (part.is_ptx) {
+            ++ptxModules;
+        } else {
+            ++cubins;
+        }
+    }
+    return {{.text = toQt(target.name())}, countCell(cubins), countCell(ptxModules)};
+}
+
+}  // namespace
+
+CompiledPage::CompiledPage(const SourceFile& source, ConfigChoice& config, const LiveBuild& builds,
+                           const LiveInspection& inspections)
+    : source_(source), config_(config), builds_(builds), inspections_(inspections) {
     setObjectName("emptyState");
     title_->emphasize(1.3, QFont::DemiBold);
     detail_->setObjectName("compiledSummary");
@@ -27,43 +56,38 @@ CompiledPage::CompiledPage(Document& document) : document_(document) {
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& chosen) {
                 if (!refreshing_ && !chosen.isEmpty())
-                    document_.config.setTarget(targets_.at(static_cast<std::size_t>(chosen.first().top())));
+                    config_.setTarget(targets_.at(static_cast<std::size_t>(chosen.first().top())));
             });
-    connect(&document.builds, &LiveBuild::stateChanged, this, &CompiledPage::refresh, Qt::QueuedConnection);
+    connect(&builds_, &LiveBuild::stateChanged, this, &CompiledPage::refresh, Qt::QueuedConnection);
 }
 
 void CompiledPage::refresh() {
-    if (!document_.source.snapshot().is_compiled) return;
+    if (source_.snapshot().traits().is_source) return;
     const QScopedValueRollback guard(refreshing_, true);
-    const auto& file = document_.context.compiled();
+    const auto& file = config_.context().compiled();
     targets_ = file ? file->targets() : std::vector<Target>{};
     std::vector<std::vector<RowsModel::Cell>> rows;
-    for (const Target target : targets_) {
-        auto& row = rows.emplace_back(std::vector<RowsModel::Cell>{{toQt(target.name())}});
-        for (const bool ptx : {false, true}) {
-            const auto count = std::ranges::count_if(
-                file->parts, [=](const CompiledPart& part) { return part.target == target && part.is_ptx == ptx; });
-            row.push_back({.text = QString::number(count), .quiet = count == 0});
-        }
-    }
+    rows.reserve(targets_.size());
+    for (const Target target : targets_) rows.push_back(cellsOfTarget(*file, target));
     model_->setRows(std::move(rows));
     table_->setVisible(!targets_.empty());
-    table_->selectRow(static_cast<int>(std::ranges::find(targets_, document_.config.target()) - targets_.begin()));
+    table_->selectRow(static_cast<int>(std::ranges::find(targets_, config_.target()) - targets_.begin()));
 
-    const LiveBuild& builds = document_.builds;
-    title_->setText(document_.source.name());
-    if (builds.isBuilding() || !builds.latest()) {
-        detail_->setText(builds.isBuilding() || !builds.error() ? tr("Reading\u2026")
-                                                                : sentence(builds.error()->message));
-        return;
-    }
-    const Build& build = *builds.latest();
+    title_->setText(source_.name());
+    detail_->setText(summary());
+}
+
+QString CompiledPage::summary() const {
+    if (builds_.isBuilding()) return tr("Reading\u2026");
+    if (!builds_.latest()) return builds_.error() ? sentence(builds_.error()->message) : tr("Reading\u2026");
+
+    const Build& build = *builds_.latest();
     QString text =
         tr("%1 for %2").arg(toQt(count_of(build.kernels.size(), "kernel")), toQt(build.config.target.name()));
     if (!build.toolkit_version.empty()) text += tr(", compiled by CUDA %1").arg(toQt(build.toolkit_version));
     text += build.is_before_link ? tr(". The figures are from before the link.") : ".";
-    if (builds.isReadInParts()) text += tr(" Each is disassembled when you choose it (Ctrl+K).");
-    detail_->setText(text + tr(" A compiled file does not state its spills."));
+    if (inspections_.isReadInParts()) text += tr(" Each is disassembled when you choose it (Ctrl+K).");
+    return text + tr(" A compiled file does not state its spills.");
 }
 
 }  // namespace warpbench::gui

@@ -1,11 +1,24 @@
 #pragma once
 
-#include "document/document.hpp"
-#include "editor/code_editor.hpp"
-#include "editor/line_heat.hpp"
+#include "analysis/pressure.hpp"
 #include "model/line_map.hpp"
+#include "panels/editor/code_editor.hpp"
+#include "panels/editor/line_heat.hpp"
+
+#include <map>
+
+class QPainter;
 
 namespace warpbench::gui {
+
+class LiveBuild;
+class LiveFindings;
+class LiveInspection;
+class LiveKernel;
+class LivePressure;
+class LiveProfile;
+class Navigator;
+class SourceFile;
 
 /// Beside the editor: each line's instructions and peak of live registers in the chosen function, its share of a
 /// profile's samples, and a mark for each line with a finding.
@@ -13,12 +26,23 @@ class CostMargin : public QWidget {
     Q_OBJECT
 
 public:
-    CostMargin(Document& document, const CodeEditor& editor);
+    struct Sources {
+        const SourceFile& source;
+        Navigator& navigator;
+        const LiveBuild& builds;
+        const LiveKernel& kernel;
+        const LiveInspection& inspections;
+        const LivePressure& pressure;
+        const LiveFindings& findings;
+        const LiveProfile& profile;
+    };
 
-    /// The row of titles that goes above it and the editor.
+    CostMargin(const Sources& sources, const CodeEditor& editor);
+
+    /// Creates the row of titles that goes above the margin and the editor.
     QWidget* makeTitles();
 
-    /// Of a line of the editor, as they stand now.
+    /// These two take a line of the text as it is in the editor now.
     std::optional<LineCost> costAt(int line) const;
     std::vector<std::size_t> findingsAt(int line) const;
     const LineHeat& heat() const { return heat_; }
@@ -33,19 +57,27 @@ signals:
     void refreshed();
 
 private:
+    void paintTitles(QPainter& painter, const QRect& area) const;
     void refresh();
     void followEdits();
-    /// 0 below the text.
+    /// Returns the editor's line at a height. It is 0 below the text, and on the later rows of a wrapped line.
     int lineAt(int y) const;
     std::vector<int> linesInSight() const;
     QString helpFor(int line) const;
 
-    Document& document_;
+    const SourceFile& source_;
+    Navigator& navigator_;
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LiveInspection& inspections_;
+    const LivePressure& pressure_;
+    const LiveFindings& findings_;
+    const LiveProfile& profile_;
     const CodeEditor& editor_;
     std::map<int, LineCost> costs_;
-    std::multimap<int, std::size_t> findings_;  ///< indices into the document's, by line as built
+    std::multimap<int, std::size_t> findingsByLine_;  ///< Indices of `findings_`, by the line as it was built.
     LineMap toEditor_;
-    LineHeat heat_{document_};
+    LineHeat heat_{source_, navigator_, profile_};
     std::vector<int> painted_;
     int peak_ = 0;
     QFont font_;

@@ -1,26 +1,44 @@
-#include "editor/editor_pane.hpp"
+#include "panels/editor/editor_pane.hpp"
 
-#include "editor/compiled_page.hpp"
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
+#include "live/live_inspection.hpp"
+#include "live/live_kernel.hpp"
+#include "panels/editor/compiled_page.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
 
 #include <QHelpEvent>
 #include <QScopedValueRollback>
 #include <QStackedWidget>
 #include <QToolTip>
 #include <QVBoxLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
 
-using Sci = QsciScintillaBase;
-
-EditorPane::EditorPane(Document& document)
-    : document_(document),
+EditorPane::EditorPane(const Sources& sources)
+    : source_(sources.source),
+      navigator_(sources.navigator),
+      builds_(sources.builds),
+      kernel_(sources.kernel),
+      inspections_(sources.inspections),
       editor_(new CodeEditor),
       search_(*editor_),
       findBar_(new FindBar(search_, editor_)),
-      margin_(new CostMargin(document, *editor_)),
+      margin_(new CostMargin({.source = source_,
+                              .navigator = navigator_,
+                              .builds = builds_,
+                              .kernel = kernel_,
+                              .inspections = inspections_,
+                              .pressure = sources.pressure,
+                              .findings = sources.findings,
+                              .profile = sources.profile},
+                             *editor_)),
       marginTitles_(margin_->makeTitles()),
-      tabs_(new EditorTabs(document)),
+      tabs_(new EditorTabs(source_, navigator_, builds_)),
       stack_(new QStackedWidget) {
     auto* whole = new QVBoxLayout(this);
     whole->setContentsMargins(0, 0, 0, 0);
@@ -28,7 +46,7 @@ EditorPane::EditorPane(Document& document)
     whole->addWidget(tabs_);
     whole->addWidget(stack_, 1);
     stack_->addWidget(new QWidget);
-    stack_->addWidget(new CompiledPage(document));
+    stack_->addWidget(new CompiledPage(source_, sources.config, builds_, inspections_));
     auto* column = new QVBoxLayout(stack_->widget(0));
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
@@ -41,45 +59,54 @@ EditorPane::EditorPane(Document& document)
     setFocusProxy(editor_);
     editor_->viewport()->installEventFilter(this);
 
+    connectSource();
+    connectNavigator();
+    connectFindBar();
+}
+
+void EditorPane::connectSource() {
     connect(editor_, &QsciScintilla::textChanged, this, &EditorPane::handOverText);
 
-    SourceFile* source = &document.source;
-    connect(source, &SourceFile::opened, this, [this] {
+    connect(&source_, &SourceFile::opened, this, [this] {
         pages_.clear();
         shownPath_.clear();
         showActiveTab();
     });
-    connect(source, &SourceFile::activeChanged, this, &EditorPane::showActiveTab);
+    connect(&source_, &SourceFile::activeChanged, this, &EditorPane::showActiveTab);
     connect(
         editor_, &CodeEditor::lineClicked, this,
         [this](int line) {
-            if (!document_.includedAt(line).empty()) follow(line);
+            if (!navigator_.includedAt(line).empty()) follow(line);
         },
         Qt::QueuedConnection);
-    connect(source, &SourceFile::reloaded, this, [this] { takeText(&CodeEditor::replaceContents); });
-    connect(source, &SourceFile::stateChanged, this, [this, source] {
-        editor_->setPtx(source->activeTab() == 0 && source->snapshot().is_ptx());
-        shownPath_ = source->active().path;
-        std::erase_if(pages_, [source](const auto& page) { return !source->tabOf(page.first); });
+    connect(&source_, &SourceFile::reloaded, this, [this] { takeText(UndoHistory::keep); });
+    connect(&source_, &SourceFile::stateChanged, this, [this] {
+        editor_->setPtx(source_.activeTab() == 0 && source_.snapshot().kind() == InputKind::ptx);
+        shownPath_ = source_.active().path;
+        std::erase_if(pages_, [this](const auto& page) { return !source_.tabOf(page.first); });
     });
-    // Queued, because Scintilla ignores what is asked of it while it reports a change.
-    connect(source, &SourceFile::snapshotChanged, findBar_, &FindBar::recount, Qt::QueuedConnection);
-    connect(&document.builds, &LiveBuild::finished, this, &EditorPane::showDiagnostics);
+    // This is queued, because Scintilla ignores what is asked of it while it reports a change.
+    connect(&source_, &SourceFile::snapshotChanged, findBar_, &FindBar::recount, Qt::QueuedConnection);
+    connect(&builds_, &LiveBuild::finished, this, &EditorPane::showDiagnostics);
+}
 
+void EditorPane::connectNavigator() {
     connect(editor_, &QsciScintilla::cursorPositionChanged, this,
-            [this] { document_.linkLine(editor_->currentLine()); });
-    connect(&document, &Document::linkedLineChanged, this, [this] {
-        if (editor_->currentLine() != document_.linkedLine()) editor_->goTo(document_.linkedLine());
+            [this] { navigator_.linkLine(editor_->currentLine()); });
+    connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
+        if (editor_->currentLine() != navigator_.linkedLine()) editor_->goTo(navigator_.linkedLine());
     });
-    connect(&document, &Document::editRequested, this, [this](int line, int column) {
+    connect(&navigator_, &Navigator::editRequested, this, [this](int line, int column) {
         editor_->goTo(line, column);
         editor_->setFocus();
     });
+}
 
+void EditorPane::connectFindBar() {
     connect(findBar_, &FindBar::replaceRequested, this,
             [this](const QString& with) { findBar_->showResult(search_.replace(findBar_->query(), with)); });
     connect(findBar_, &FindBar::replaceAllRequested, this, [this](const QString& with) {
-        // Once at the end, or every replacement would copy the whole text.
+        // The text is handed over once at the end, or every replacement would copy all of it.
         holdText_ = true;
         findBar_->showResult(search_.replaceAll(findBar_->query(), with));
         holdText_ = false;
@@ -93,49 +120,53 @@ void EditorPane::showCostMargin(bool shown) {
 }
 
 void EditorPane::handOverText() {
-    if (!holdText_) document_.source.setText(std::string(editor_->contents()));
+    if (!holdText_) source_.setText(std::string(editor_->contents()));
 }
 
-void EditorPane::takeText(void (CodeEditor::*how)(std::string_view)) {
+void EditorPane::takeText(UndoHistory history) {
     const QScopedValueRollback guard(holdText_, true);
-    const TextFile& file = document_.source.active();
+    const TextFile& file = source_.active();
     editor_->setReadOnly(false);
-    (editor_->*how)(file.content.text);
+    if (history == UndoHistory::keep) {
+        editor_->replaceContents(file.content.text);
+    } else {
+        editor_->load(file.content.text);
+    }
     editor_->setReadOnly(file.isReadOnly);
 }
 
 void EditorPane::showActiveTab() {
-    const SourceFile& source = document_.source;
     if (!shownPath_.empty()) pages_[shownPath_] = editor_->page();
-    shownPath_ = source.active().path;
+    shownPath_ = source_.active().path;
     const auto known = pages_.extract(shownPath_);
     {
         const QScopedValueRollback guard(holdText_, true);
         editor_->showPage(known ? known.mapped() : CodeEditor::Page{});
     }
-    takeText(known ? &CodeEditor::replaceContents : &CodeEditor::load);
-    stack_->setCurrentIndex(source.snapshot().is_compiled && source.activeTab() == 0 ? 1 : 0);
-    setFocusProxy(stack_->currentIndex() == 0 ? editor_ : stack_->currentWidget());
-    document_.linkLine(editor_->currentLine());
+    takeText(known ? UndoHistory::keep : UndoHistory::clear);
+    const bool showsCompiledFile = !source_.snapshot().traits().is_source && source_.activeTab() == 0;
+    stack_->setCurrentIndex(showsCompiledFile ? 1 : 0);
+    setFocusProxy(showsCompiledFile ? stack_->currentWidget() : editor_);
+    navigator_.linkLine(editor_->currentLine());
     showDiagnostics();
     findBar_->recount();
 }
 
 void EditorPane::follow(int line) {
-    const fs::path header = document_.includedAt(line);
+    const fs::path header = navigator_.includedAt(line);
     if (header.empty()) {
-        document_.showChosenFunction();
-    } else if (document_.openHeader(header)) {
+        navigator_.showFunction(inspections_.current().get(), kernel_.function());
+    } else if (navigator_.openHeader(header)) {
         editor_->setFocus();
     }
 }
 
 int EditorPane::lineOf(const Diagnostic& diagnostic) const {
-    return document_.builtLine({diagnostic.file, diagnostic.line, diagnostic.source_line});
+    return navigator_.builtLine({diagnostic.file, diagnostic.line, diagnostic.source_line});
 }
 
 void EditorPane::showDiagnostics() {
-    const auto& build = document_.builds.latest();
+    const auto& build = builds_.latest();
     // Lines of an older text would land in the wrong places. The marks already there move with the edits.
     const std::string* built = build ? build->text_of(shownPath_) : nullptr;
     if (built != nullptr && *built != editor_->contents()) return;
@@ -145,7 +176,7 @@ void EditorPane::showDiagnostics() {
     }
     editor_->markerDeleteAll(CodeEditor::errorMark);
     editor_->markerDeleteAll(CodeEditor::warningMark);
-    for (const auto& diagnostic : document_.builds.diagnostics()) {
+    for (const auto& diagnostic : builds_.diagnostics()) {
         if (lineOf(diagnostic) > 0 && diagnostic.severity != Severity::note) underline(diagnostic);
     }
 }
@@ -169,11 +200,11 @@ void EditorPane::underline(const Diagnostic& diagnostic) {
 
 QString EditorPane::messagesAt(int line) const {
     QStringList messages;
-    for (const auto& diagnostic : document_.builds.diagnostics()) {
+    for (const auto& diagnostic : builds_.diagnostics()) {
         if (lineOf(diagnostic) == line)
             messages << toQt(fmt::format("{}: {}", to_string(diagnostic.severity), diagnostic.message));
     }
-    if (const fs::path header = document_.includedAt(line); !header.empty())
+    if (const fs::path header = navigator_.includedAt(line); !header.empty())
         messages << tr("Ctrl+click or F12 opens %1").arg(pathText(header));
     return messages.join('\n');
 }

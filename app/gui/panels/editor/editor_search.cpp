@@ -1,24 +1,32 @@
-#include "editor/editor_search.hpp"
+#include "panels/editor/editor_search.hpp"
 
 #include "widgets/strings.hpp"
 
+#include <QRegularExpressionMatch>
 #include <algorithm>
+#include <ranges>
 
 namespace warpbench::gui {
 namespace {
 
-using Sci = QsciScintillaBase;
-
-/// Puts in \0 to \9, \n and \t.
-QString expand(const QString& replacement, const QRegularExpressionMatch& match) {
+/// Fills in the groups \0 to \9 and the escapes \n and \t of a replacement.
+QString expandEscapes(const QString& replacement, const QRegularExpressionMatch& match) {
     QString text;
     for (qsizetype i = 0; i < replacement.size(); ++i) {
         if (replacement[i] != '\\' || i + 1 == replacement.size()) {
             text += replacement[i];
-        } else if (const QChar next = replacement[++i]; next.isDigit()) {
+            continue;
+        }
+        ++i;
+        const QChar next = replacement[i];
+        if (next.isDigit()) {
             text += match.captured(next.digitValue());
+        } else if (next == 'n') {
+            text += '\n';
+        } else if (next == 't') {
+            text += '\t';
         } else {
-            text += next == 'n' ? QChar('\n') : (next == 't' ? QChar('\t') : next);
+            text += next;
         }
     }
     return text;
@@ -81,12 +89,12 @@ QString EditorSearch::searchSeed() const {
 void EditorSearch::replaceMatch(const SearchQuery& query, const Match& match, const QString& replacement) {
     editor_.send(Sci::SCI_SETTARGETRANGE, match.start, match.end);
     editor_.sendText(Sci::SCI_REPLACETARGET,
-                     (query.regex ? expand(replacement, match.groups) : replacement).toStdString());
+                     (query.regex ? expandEscapes(replacement, match.groups) : replacement).toStdString());
 }
 
 SearchResult EditorSearch::replace(const SearchQuery& query, const QString& replacement) {
     const auto found = matches(query);
-    if (const auto selected = std::ranges::find_if(found, [this](const Match& m) { return isSelected(m); });
+    if (const auto selected = std::ranges::find_if(found, [this](const Match& match) { return isSelected(match); });
         selected != found.end()) {
         replaceMatch(query, *selected, replacement);
         editor_.send(Sci::SCI_GOTOPOS, editor_.send(Sci::SCI_GETTARGETEND));
@@ -96,8 +104,9 @@ SearchResult EditorSearch::replace(const SearchQuery& query, const QString& repl
 
 SearchResult EditorSearch::replaceAll(const SearchQuery& query, const QString& replacement) {
     editor_.beginUndoAction();
-    // From the end, so that the places of the earlier matches hold.
-    for (auto found = matches(query); !found.empty(); found.pop_back()) replaceMatch(query, found.back(), replacement);
+    // The last match is replaced first, so that the places of the earlier ones hold.
+    const auto found = matches(query);
+    for (const Match& match : std::views::reverse(found)) replaceMatch(query, match, replacement);
     editor_.endUndoAction();
     return search(query, SearchStep::stay);
 }

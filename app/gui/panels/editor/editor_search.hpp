@@ -1,8 +1,9 @@
 #pragma once
 
-#include "editor/code_editor.hpp"
+#include "panels/editor/code_editor.hpp"
 #include "widgets/searchable.hpp"
 
+#include <QRegularExpressionMatch>
 #include <vector>
 
 namespace warpbench::gui {
@@ -17,7 +18,7 @@ public:
 
     /// Replaces the selected match, and moves to the next.
     SearchResult replace(const SearchQuery& query, const QString& replacement);
-    /// One step to undo.
+    /// Replaces every match, as one step that can be undone.
     SearchResult replaceAll(const SearchQuery& query, const QString& replacement);
 
 private:

@@ -1,5 +1,8 @@
-#include "editor/editor_tabs.hpp"
+#include "panels/editor/editor_tabs.hpp"
 
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/strings.hpp"
 
@@ -11,16 +14,18 @@
 namespace warpbench::gui {
 namespace {
 
-QString helpFor(const SourceFile& source, std::size_t tab) {
+QString tabRemark(const SourceFile& source, std::size_t tab) {
     const TextFile& file = source.tabs()[tab];
     if (tab == 0)
-        return source.snapshot().is_compiled ? QString() : EditorTabs::tr("\nThis is the file that is compiled.");
+        return source.snapshot().traits().is_source ? EditorTabs::tr("\nThis is the file that is compiled.")
+                                                    : QString();
     return file.isReadOnly ? EditorTabs::tr("\nOpen for reading only.") : QString();
 }
 
 }  // namespace
 
-EditorTabs::EditorTabs(Document& document) : document_(document), bar_(new QTabBar), headers_(new QToolButton) {
+EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild& builds)
+    : source_(source), navigator_(navigator), builds_(builds), bar_(new QTabBar), headers_(new QToolButton) {
     setObjectName("panelHeader");
     bar_->setAccessibleName(tr("Open files"));
     bar_->setExpanding(false);
@@ -37,13 +42,12 @@ EditorTabs::EditorTabs(Document& document) : document_(document), bar_(new QTabB
     row->addWidget(bar_, 1);
     row->addWidget(headers_);
 
-    connect(bar_, &QTabBar::currentChanged, this,
-            [this](int tab) { document_.source.activate(static_cast<std::size_t>(tab)); });
+    connect(bar_, &QTabBar::currentChanged, this, [this](int tab) { source_.activate(static_cast<std::size_t>(tab)); });
     connect(bar_, &QWidget::customContextMenuRequested, this, &EditorTabs::showTabMenu);
     connect(headers_->menu(), &QMenu::aboutToShow, this, &EditorTabs::fillHeaderMenu);
-    connect(&document.source, &SourceFile::stateChanged, this, &EditorTabs::refresh);
-    connect(&document.builds, &LiveBuild::finished, this, [this] {
-        const auto& build = document_.builds.latest();
+    connect(&source_, &SourceFile::stateChanged, this, &EditorTabs::refresh);
+    connect(&builds_, &LiveBuild::finished, this, [this] {
+        const auto& build = builds_.latest();
         headers_->setVisible(build && !build->header_texts.empty());
     });
 }
@@ -54,8 +58,7 @@ void EditorTabs::openHeaderMenu() {
 
 void EditorTabs::refresh() {
     const QSignalBlocker quiet(bar_);
-    const SourceFile& source = document_.source;
-    const auto count = static_cast<int>(source.tabs().size());
+    const auto count = static_cast<int>(source_.tabs().size());
     while (bar_->count() > count) bar_->removeTab(bar_->count() - 1);
     while (bar_->count() < count) {
         const auto tab = static_cast<std::size_t>(bar_->addTab({}));
@@ -64,25 +67,25 @@ void EditorTabs::refresh() {
         close->setObjectName("closeTab");
         close->setIconSize({12, 12});
         close->setFocusPolicy(Qt::NoFocus);
-        // Queued, since closing deletes a button.
+        // This is queued, since closing deletes a button.
         connect(close, &QToolButton::clicked, this, [this, tab] { emit closeRequested(tab); }, Qt::QueuedConnection);
         bar_->setTabButton(static_cast<int>(tab), QTabBar::RightSide, close);
     }
-    for (std::size_t tab = 0; const TextFile& file : source.tabs()) {
+    for (std::size_t tab = 0; const TextFile& file : source_.tabs()) {
         const QString name = menuText(pathText(file.path.filename()));
-        bar_->setTabText(static_cast<int>(tab), source.isModified(tab) ? name + QStringLiteral(" \u2022") : name);
-        bar_->setTabToolTip(static_cast<int>(tab), plainTooltip(pathText(file.path) + helpFor(source, tab)));
+        bar_->setTabText(static_cast<int>(tab), source_.isModified(tab) ? name + QStringLiteral(" \u2022") : name);
+        bar_->setTabToolTip(static_cast<int>(tab), plainTooltip(pathText(file.path) + tabRemark(source_, tab)));
         ++tab;
     }
-    bar_->setCurrentIndex(static_cast<int>(source.activeTab()));
+    bar_->setCurrentIndex(static_cast<int>(source_.activeTab()));
 }
 
 void EditorTabs::fillHeaderMenu() {
     QMenu* menu = headers_->menu();
     menu->clear();
-    const auto& build = document_.builds.latest();
+    const auto& build = builds_.latest();
     if (!build) return;
-    // Hundreds of headers fit in a menu for each folder.
+    // Hundreds of headers do not fit in one menu, so then each folder gets its own.
     constexpr std::size_t mostInOneMenu = 25;
     std::map<fs::path, QMenu*> folders;
     for (const auto& [path, text] : build->header_texts) {
@@ -91,16 +94,17 @@ void EditorTabs::fillHeaderMenu() {
         if (build->header_texts.size() > mostInOneMenu && shown.has_parent_path()) {
             QMenu*& folder = folders[shown.parent_path()];
             if (folder == nullptr) folder = menu->addMenu(menuText(pathText(shown.parent_path())));
-            std::tie(parent, shown) = std::pair(folder, shown.filename());
+            parent = folder;
+            shown = shown.filename();
         }
-        parent->addAction(menuText(pathText(shown)), this, [this, file = path] { document_.openHeader(file); });
+        parent->addAction(menuText(pathText(shown)), this, [this, file = path] { navigator_.openHeader(file); });
     }
 }
 
 void EditorTabs::showTabMenu(const QPoint& at) {
     if (bar_->tabAt(at) < 1) return;
     const auto tab = static_cast<std::size_t>(bar_->tabAt(at));
-    const QString path = pathText(document_.source.tabs()[tab].path);
+    const QString path = pathText(source_.tabs()[tab].path);
     QMenu menu(this);
     menu.addAction(tr("Compile this file instead"), this, [this, path] { emit compileRequested(path); });
     menu.addAction(tr("Close"), this, [this, tab] { emit closeRequested(tab); });

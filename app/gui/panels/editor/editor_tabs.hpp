@@ -1,7 +1,5 @@
 #pragma once
 
-#include "document/document.hpp"
-
 #include <QFrame>
 
 class QTabBar;
@@ -9,12 +7,16 @@ class QToolButton;
 
 namespace warpbench::gui {
 
+class LiveBuild;
+class Navigator;
+class SourceFile;
+
 /// The compiled file and the open headers, and a menu of the headers that the build read.
 class EditorTabs : public QFrame {
     Q_OBJECT
 
 public:
-    explicit EditorTabs(Document& document);
+    EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild& builds);
 
     void openHeaderMenu();
 
@@ -27,7 +29,9 @@ private:
     void fillHeaderMenu();
     void showTabMenu(const QPoint& at);
 
-    Document& document_;
+    SourceFile& source_;
+    Navigator& navigator_;
+    const LiveBuild& builds_;
     QTabBar* bar_;
     QToolButton* headers_;
 };

@@ -1,4 +1,4 @@
-#include "editor/lexers.hpp"
+#include "panels/editor/lexers.hpp"
 
 #include "widgets/theme.hpp"
 
@@ -103,8 +103,10 @@ QString PtxLexer::description(int style) const {
 void PtxLexer::styleText(int start, int end) {
     const QByteArray text = editor()->bytes(start, end).left(end - start);
     startStyling(start);
-    for (std::string_view rest(text.data(), static_cast<std::size_t>(text.size())); !rest.empty();) {
-        const auto line = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    std::string_view rest(text.data(), static_cast<std::size_t>(text.size()));
+    while (!rest.empty()) {
+        const auto lineEnd = rest.find('\n');
+        const auto line = lineEnd == std::string_view::npos ? rest : rest.substr(0, lineEnd + 1);
         for (const auto& token : tokenize(line, ListingLanguage::ptx)) {
             setStyling(static_cast<int>(token.text.size()), static_cast<int>(token.role));
         }

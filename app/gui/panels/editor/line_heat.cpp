@@ -1,26 +1,32 @@
-#include "editor/line_heat.hpp"
+#include "panels/editor/line_heat.hpp"
 
-#include "experiment/profiling.hpp"
-#include "report/profile_words.hpp"
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
+#include "live/live_profile.hpp"
+#include "measure/profiling.hpp"
+#include "report/profile/profile_words.hpp"
 #include "widgets/heat_cell.hpp"
 #include "widgets/strings.hpp"
 
 #include <QPainter>
+#include <algorithm>
 
 namespace warpbench::gui {
 
 void LineHeat::refresh() {
-    const auto heat = document_.profile.heat();
-    lines_ = heat ? heat->by_line_of(document_.source.active().path.native()) : std::map<int, Counters>{};
+    const auto heat = profile_.heat();
+    lines_ = heat ? heat->by_line_of(source_.active().path.native()) : std::map<int, Counters>{};
     total_ = heat ? heat->total() : Counters{};
     most_ = 0;
     for (const auto& [line, counters] : lines_) most_ = std::max(most_, counters.samples());
 }
 
 bool LineHeat::followEdits() {
-    const auto& reading = document_.profile.reading();
-    const LineMap now = reading ? document_.toEditor(*reading->inspection->build) : LineMap();
-    return std::exchange(toEditor_, now) != now;
+    const auto& profiled = profile_.profiled();
+    const LineMap now = profiled ? navigator_.toEditor(*profiled->inspection->build) : LineMap();
+    const bool hasMoved = toEditor_ != now;
+    toEditor_ = now;
+    return hasMoved;
 }
 
 const Counters* LineHeat::at(int line) const {
@@ -32,20 +38,20 @@ void LineHeat::paint(QPainter& painter, const QRectF& cell, int line) const {
     const Counters* counters = at(line);
     if (counters == nullptr) return;
     painter.save();
-    if (!document_.profile.whyStale().isEmpty()) painter.setOpacity(0.45);
+    if (!profile_.whyStale().isEmpty()) painter.setOpacity(0.45);
     paintHeatCell(painter, cell, counters->samples(), most_, total_.samples());
     painter.restore();
 }
 
 QString LineHeat::caveat() const {
-    if (!document_.profile.whyStale().isEmpty()) return Document::tr("Stale: ");
-    return document_.profile.shown().isRecorded() ? Document::tr("Recorded: ") : QString();
+    if (!profile_.whyStale().isEmpty()) return tr("Stale: ");
+    return profile_.shown().isRecorded() ? tr("Recorded: ") : QString();
 }
 
 QString LineHeat::headline(int line) const {
     const Counters* counters = at(line);
     if (counters == nullptr || counters->samples() == 0) return {};
-    return caveat() + Document::tr("%1 on line %2, %3")
+    return caveat() + tr("%1 on line %2, %3")
                           .arg(toQt(format_share(share_of(counters->samples(), total_.samples()))),
                                QString::number(line), toQt(main_stall_text(*counters)));
 }

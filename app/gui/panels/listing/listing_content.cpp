@@ -1,8 +1,10 @@
-#include "listing/listing_content.hpp"
+#include "panels/listing/listing_content.hpp"
 
 #include "findings/heat.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
 
 #include <QStringList>
 
@@ -32,16 +34,21 @@ QString ListingContent::loopRemark(std::size_t row) const {
     const auto isLabel = [this](std::size_t at) {
         return at < rows().size() && rows()[at].kind == ListingRow::Kind::label;
     };
-    const auto first = isLabel(row) && !isLabel(row + 1) ? outline()->instruction_from(row) : std::nullopt;
-    const Loop* loop = first ? outline()->loop_headed_by(*first) : nullptr;
+    // Of several labels in a row, only the last gets the remark.
+    if (!isLabel(row) || isLabel(row + 1)) return {};
+    const auto first = outline()->instruction_from(row);
+    if (!first) return {};
+    const Loop* loop = outline()->loop_headed_by(*first);
     if (loop == nullptr) return {};
     return toQt(fmt::format("loop of {}, depth {}",
                             count_of(outline()->flow.instructions_of(*loop).size(), "instruction"), loop->depth));
 }
 
 const Counters* ListingContent::countersOf(std::size_t row) const {
-    const auto spots = heat ? heat->spots_in(sass) : std::span<const Heat::Spot>();
-    const auto instruction = spots.empty() ? std::nullopt : outline()->instruction_on(row);
+    if (!heat) return nullptr;
+    const auto spots = heat->spots_in(sass);
+    if (spots.empty()) return nullptr;
+    const auto instruction = outline()->instruction_on(row);
     return instruction ? &spots[*instruction].counters : nullptr;
 }
 

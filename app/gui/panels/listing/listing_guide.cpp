@@ -1,14 +1,28 @@
-#include "listing/listing_guide.hpp"
+#include "panels/listing/listing_guide.hpp"
 
 #include "analysis/control_bits.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 
+#include <fmt/format.h>
+
+#include <QKeyEvent>
 #include <QMouseEvent>
 #include <QScrollBar>
 #include <algorithm>
 
 namespace warpbench::gui {
+namespace {
+
+/// Whether `first` ran after `second`, as seen from row `from`. A row below it ran in the loop's previous round.
+bool ranMoreRecently(int first, int second, int from) {
+    const bool firstIsAbove = first < from;
+    const bool secondIsAbove = second < from;
+    if (firstIsAbove != secondIsAbove) return firstIsAbove;
+    return first > second;
+}
+
+}  // namespace
 
 ListingGuide::ListingGuide(ListingView& view) : QObject(&view), view_(view) {
     view.viewport()->setMouseTracking(true);
@@ -65,10 +79,9 @@ void ListingGuide::followWait() {
     const ControlBits bits = control_bits(content.rows()[static_cast<std::size_t>(row)]);
     std::optional<int> nearest;
     for (int barrier = 0; barrier < scoreboard_count; ++barrier) {
-        const auto found =
-            bits.waits_for(barrier) ? destinationOf(row, {ListingHit::Part::wait, {}, barrier}) : std::nullopt;
-        if (found && (!nearest || std::pair(*found < row, *found) > std::pair(*nearest < row, *nearest)))
-            nearest = found;
+        if (!bits.waits_for(barrier)) continue;
+        const auto found = destinationOf(row, {ListingHit::Part::wait, {}, barrier});
+        if (found && (!nearest || ranMoreRecently(*found, *nearest, row))) nearest = found;
     }
     if (nearest) jumpTo(*nearest);
 }
@@ -135,7 +148,7 @@ QString ListingGuide::litRegisterText() const {
 
 bool ListingGuide::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape) lightRegister({});
-    // In this order, as other events still come while the view is destroyed.
+    // The event's type is tested before the view is touched, as other events still come while it is destroyed.
     const auto* mouse = dynamic_cast<QMouseEvent*>(event);
     if (mouse == nullptr || watched != view_.viewport()) return false;
     if (event->type() == QEvent::MouseMove) {

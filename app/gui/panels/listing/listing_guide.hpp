@@ -1,6 +1,6 @@
 #pragma once
 
-#include "listing/listing_view.hpp"
+#include "panels/listing/listing_view.hpp"
 
 namespace warpbench::gui {
 
@@ -21,10 +21,10 @@ public:
     bool canGoForward() const { return !forward_.empty(); }
 
     enum class Direction : std::uint8_t { next, previous };
-    /// To the highest, and from there round the others. Does nothing until the live registers are known.
+    /// Goes to the highest peak, and from there round the others. It does nothing until the live registers are known.
     void goToPeak(Direction direction);
 
-    /// "R4: 3 writes, 7 reads"; empty when no register is lit.
+    /// Returns text such as "R4: 3 writes, 7 reads". It is empty when no register is lit.
     QString litRegisterText() const;
 
 signals:
@@ -39,7 +39,7 @@ private:
         int scroll = 0;
     };
 
-    /// The row that a click there leads to.
+    /// Returns the row that a click on a part of `row` leads to, if it leads anywhere.
     std::optional<int> destinationOf(int row, const ListingHit& hit) const;
     void lightRegister(std::string name);
     void retrace(std::vector<Spot>& from, std::vector<Spot>& to);

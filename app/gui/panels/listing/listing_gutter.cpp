@@ -1,4 +1,4 @@
-#include "listing/listing_gutter.hpp"
+#include "panels/listing/listing_gutter.hpp"
 
 #include "analysis/control_bits.hpp"
 #include "findings/heat.hpp"
@@ -10,25 +10,27 @@
 
 #include <QCoreApplication>
 #include <QPainter>
+#include <QPolygonF>
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace warpbench::gui {
 namespace {
 
 void paintControlBits(QPainter& painter, const ListingLayout& layout, const ControlBits& bits, qreal baseline) {
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const auto put = [&](int column, const QString& text, const QColor& color) {
         painter.setPen(color);
         drawWord(painter, QPointF(layout.controlX + (column * layout.charWidth), baseline), text);
     };
     constexpr int longStall = 6;
-    put(0, QString::number(bits.stall).rightJustified(2), bits.stall >= longStall ? t.text : t.faint);
-    if (bits.yield) put(ListingLayout::yieldColumn, QStringLiteral("y"), t.faint);
-    if (bits.write_barrier) put(ListingLayout::writeColumn, QString::number(*bits.write_barrier), t.type);
-    if (bits.read_barrier) put(ListingLayout::readColumn, QString::number(*bits.read_barrier), t.muted);
+    put(0, QString::number(bits.stall).rightJustified(2), bits.stall >= longStall ? colors.text : colors.faint);
+    if (bits.yield) put(ListingLayout::yieldColumn, QStringLiteral("y"), colors.faint);
+    if (bits.write_barrier) put(ListingLayout::writeColumn, QString::number(*bits.write_barrier), colors.type);
+    if (bits.read_barrier) put(ListingLayout::readColumn, QString::number(*bits.read_barrier), colors.muted);
     for (int barrier = 0; barrier < scoreboard_count; ++barrier) {
-        if (bits.waits_for(barrier)) put(ListingLayout::waitColumn + barrier, QString::number(barrier), t.warning);
+        if (bits.waits_for(barrier)) put(ListingLayout::waitColumn + barrier, QString::number(barrier), colors.warning);
     }
 }
 
@@ -43,6 +45,15 @@ void paintJump(QPainter& painter, const ListingLayout& layout, const Jump& jump,
     painter.setBrush(pen.color());
     painter.drawPolygon(QPolygonF({{end + 1, toY}, {end - head - 1, toY - head}, {end - head - 1, toY + head}}));
     painter.setBrush(Qt::NoBrush);
+}
+
+/// Jumps are painted in this order, so that the more important lie on top.
+enum class JumpEmphasis : std::uint8_t { plain, loop, current };
+
+JumpEmphasis emphasisOf(const Jump& jump, int currentRow) {
+    if (std::cmp_equal(jump.from_row, currentRow) || std::cmp_equal(jump.to_row, currentRow))
+        return JumpEmphasis::current;
+    return jump.closes_loop ? JumpEmphasis::loop : JumpEmphasis::plain;
 }
 
 }  // namespace
@@ -73,25 +84,21 @@ void paintColumns(QPainter& painter, const ListingLayout& layout, const ListingC
 void paintJumps(QPainter& painter, const ListingLayout& layout, const ListingContent& content, int firstRow,
                 int rowCount, int currentRow) {
     if (content.outline() == nullptr) return;
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const auto place = [&](std::size_t row) { return std::clamp(static_cast<int>(row) - firstRow, -1, rowCount + 1); };
     const auto middle = [&](std::size_t row) {
         return (place(row) * layout.rowHeight) + std::floor(layout.rowHeight / 2.0) + 0.5;
     };
-    const auto emphasis = [currentRow](const Jump& jump) {
-        return std::cmp_equal(jump.from_row, currentRow) || std::cmp_equal(jump.to_row, currentRow)
-                   ? 2
-                   : (jump.closes_loop ? 1 : 0);
-    };
-    const std::array pens{QPen(t.faint, 1), QPen(t.accent, 1.6), QPen(t.bright, 1.6)};
+    const std::array pens{std::pair(JumpEmphasis::plain, QPen(colors.faint, 1)),
+                          std::pair(JumpEmphasis::loop, QPen(colors.accent, 1.6)),
+                          std::pair(JumpEmphasis::current, QPen(colors.bright, 1.6))};
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
-    for (int level = 0; std::cmp_less(level, pens.size()); ++level) {
+    for (const auto& [emphasis, pen] : pens) {
         for (const Jump& jump : content.outline()->jumps) {
             const bool outOfSight = place(jump.from_row) == place(jump.to_row) && jump.from_row != jump.to_row;
-            if (outOfSight || emphasis(jump) != level) continue;
-            paintJump(painter, layout, jump, middle(jump.from_row), middle(jump.to_row),
-                      pens.at(static_cast<std::size_t>(level)));
+            if (outOfSight || emphasisOf(jump, currentRow) != emphasis) continue;
+            paintJump(painter, layout, jump, middle(jump.from_row), middle(jump.to_row), pen);
         }
     }
     painter.restore();

@@ -1,16 +1,16 @@
 #pragma once
 
-#include "listing/listing_layout.hpp"
+#include "panels/listing/listing_layout.hpp"
 
 class QPainter;
 
 namespace warpbench::gui {
 
-/// The counters, live registers, control bits and address of one row, whose top is at `top`.
+/// Draws the counters, live registers, control bits and address of one row, whose top is at `top`.
 void paintColumns(QPainter& painter, const ListingLayout& layout, const ListingContent& content, std::size_t row,
                   int top);
 
-/// The jumps that pass the rows from `firstRow` on. Those that start or end at `currentRow` stand out.
+/// Draws the jumps that pass the rows from `firstRow` on. Those that start or end at `currentRow` stand out.
 void paintJumps(QPainter& painter, const ListingLayout& layout, const ListingContent& content, int firstRow,
                 int rowCount, int currentRow);
 

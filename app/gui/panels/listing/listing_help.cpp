@@ -1,20 +1,21 @@
-#include "listing/listing_help.hpp"
+#include "panels/listing/listing_help.hpp"
 
 #include "analysis/control_bits.hpp"
 #include "analysis/opcode_help.hpp"
 #include "findings/heat.hpp"
-#include "report/profile_words.hpp"
+#include "report/profile/profile_words.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QCoreApplication>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
-class Help {
-    Q_DECLARE_TR_FUNCTIONS(Help)
+class RowHelp {
+    Q_DECLARE_TR_FUNCTIONS(RowHelp)
 
 public:
     static QString ofOpcode(const Statement& statement, InstructionClass kind, ListingLanguage language) {
@@ -70,7 +71,7 @@ public:
 
 private:
     static QString escaped(std::string_view text) { return toQt(text).toHtmlEscaped(); }
-    /// A tooltip picks a narrow column for itself otherwise.
+    /// Gives the text a fixed width, because a tooltip would pick a narrow column for itself.
     static QString boxed(const QString& html) { return "<table width=420><tr><td>" + html + "</td></tr></table>"; }
 };
 
@@ -82,12 +83,12 @@ QString listingHelp(const ListingContent& content, std::size_t row, const Listin
     if (const auto instruction = content.outline()->instruction_on(row)) {
         if (const Counters* counters = content.countersOf(row); counters != nullptr && hit.part == Part::counters)
             return plainTooltip(toQt(counters_help(*counters, content.heat->total())));
-        if (hit.part == Part::wait) return Help::ofWait(content, *instruction, hit.barrier);
-        if (hit.part == Part::controlBits) return Help::ofControlBits(control_bits(content.rows()[row]));
+        if (hit.part == Part::wait) return RowHelp::ofWait(content, *instruction, hit.barrier);
+        if (hit.part == Part::controlBits) return RowHelp::ofControlBits(control_bits(content.rows()[row]));
         if (hit.part == Part::liveRegisters && content.pressure)
-            return Help::ofPressure(*content.pressure, *instruction);
+            return RowHelp::ofPressure(*content.pressure, *instruction);
         if (hit.token.role == TokenRole::opcode || hit.token.role == TokenRole::modifier) {
-            return Help::ofOpcode(content.statement(*instruction), *content.classOf(row), content.listing->language);
+            return RowHelp::ofOpcode(content.statement(*instruction), *content.classOf(row), content.listing->language);
         }
     }
     return plainTooltip(content.fullOrigin(content.rows()[row]));

@@ -1,4 +1,4 @@
-#include "listing/listing_layout.hpp"
+#include "panels/listing/listing_layout.hpp"
 
 #include "analysis/control_bits.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "listing/listing_content.hpp"
-#include "parse/tokens.hpp"
+#include "panels/listing/listing_content.hpp"
+#include "parse/listing/tokens.hpp"
 
 #include <QFont>
 
@@ -19,7 +19,7 @@ struct ListingHit {
 
     Part part = Part::nothing;
     Token token{};
-    int barrier = 0;  ///< of a wait
+    int barrier = 0;  ///< The barrier, if the part is a wait.
 };
 
 /// Where the parts of a listing's rows go, in pixels from the left edge of the content.
@@ -40,7 +40,7 @@ struct ListingLayout {
     qreal charWidth = 1;
     qreal baseline = 0;
     int rowHeight = 1;
-    qreal heatWidth = 0;  ///< of the samples, which start at the margin, and again of the executed counts
+    qreal heatWidth = 0;  ///< The width of the samples, which start at the margin, and of the executed counts.
     qreal liveX = 0;
     qreal liveWidth = 0;
     qreal controlX = 0;

@@ -1,8 +1,8 @@
-#include "listing/listing_painter.hpp"
+#include "panels/listing/listing_painter.hpp"
 
 #include "findings/findings.hpp"
 #include "findings/heat.hpp"
-#include "listing/listing_gutter.hpp"
+#include "panels/listing/listing_gutter.hpp"
 #include "widgets/code_text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
@@ -13,8 +13,6 @@
 
 namespace warpbench::gui {
 namespace {
-
-using Kind = ListingRow::Kind;
 
 constexpr int edgeBarWidth = 3;
 
@@ -31,18 +29,18 @@ public:
           top_(top),
           left_(layout.textX(content, row_)) {}
 
-    /// Returns whether the row has one.
+    /// Paints the band behind a row that is lit, selected or evidence, and returns whether there is one.
     bool paintBand(int width) const {
         const bool lit = std::ranges::binary_search(marks_.lit, index_);
         const bool evidence = std::ranges::binary_search(marks_.evidence, index_);
         const bool selected =
             std::cmp_greater_equal(index_, marks_.firstSelected) && std::cmp_less_equal(index_, marks_.lastSelected);
         const QRect band(0, top_, width, layout_.rowHeight);
-        if (selected || (lit && !evidence)) painter_.fillRect(band, selected ? t_.selection : t_.band);
-        if (evidence && !selected) painter_.fillRect(band, withAlpha(t_.warning, 34));
+        if (selected || (lit && !evidence)) painter_.fillRect(band, selected ? colors_.selection : colors_.band);
+        if (evidence && !selected) painter_.fillRect(band, withAlpha(colors_.warning, 34));
         if (lit || evidence)
             painter_.fillRect(0, top_, evidence ? 2 * edgeBarWidth : edgeBarWidth, layout_.rowHeight,
-                              evidence ? t_.warning : t_.change);
+                              evidence ? colors_.warning : colors_.change);
         return lit || selected || evidence;
     }
 
@@ -52,11 +50,13 @@ public:
         const auto kind = content_.classOf(index_);
         qreal x = left_;
         for (const auto& token : tokenize(row_.text, content_.listing->language)) {
-            const QColor color = token.role == TokenRole::opcode && kind ? t_.color(*kind) : t_.color(token.role);
-            x = put(x, toQt(token.text), row_.kind == Kind::padding ? t_.faint : color);
+            const QColor color =
+                token.role == TokenRole::opcode && kind ? colors_.color(*kind) : colors_.color(token.role);
+            x = put(x, toQt(token.text), row_.kind == ListingRow::Kind::padding ? colors_.faint : color);
         }
         const QString loop = content_.loopRemark(index_);
-        return loop.isEmpty() ? x : put(x + (2 * layout_.charWidth), loop, t_.muted);
+        if (loop.isEmpty()) return x;
+        return put(x + (2 * layout_.charWidth), loop, colors_.muted);
     }
 
 private:
@@ -68,13 +68,13 @@ private:
     void paintHighlights() const {
         if (marks_.search) {
             for (const auto& match : marks_.search->globalMatch(toQt(row_.text)))
-                painter_.fillRect(span(match.capturedStart(), match.capturedLength()), t_.match);
+                painter_.fillRect(span(match.capturedStart(), match.capturedLength()), colors_.match);
         }
         for (const Mention& mention : std::ranges::equal_range(marks_.mentions, index_, {}, &Mention::row)) {
             const QRectF box = span(static_cast<qsizetype>(mention.offset), static_cast<qsizetype>(mention.length))
                                    .adjusted(-1, 1, 1, -1);
-            painter_.fillRect(box, withAlpha(t_.accent, 60));
-            painter_.setPen(t_.accent);
+            painter_.fillRect(box, withAlpha(colors_.accent, 60));
+            painter_.setPen(colors_.accent);
             if (mention.written) painter_.drawRect(box.adjusted(0, 0, 0, -1));
         }
     }
@@ -85,7 +85,7 @@ private:
         return x + (static_cast<qreal>(text.size()) * layout_.charWidth);
     }
 
-    const Theme& t_ = theme();
+    const Theme& colors_ = theme();
     QPainter& painter_;
     const ListingLayout& layout_;
     const ListingContent& content_;
@@ -96,7 +96,7 @@ private:
     qreal left_;
 };
 
-/// In the window's font, which fits more words.
+/// Names the stall in the window's font, which fits more words than the code's.
 void paintStall(QPainter& painter, const StallFacts& stall, const QRect& room) {
     painter.save();
     QFont font = QGuiApplication::font();
@@ -115,14 +115,14 @@ void paintStall(QPainter& painter, const StallFacts& stall, const QRect& room) {
 
 void paintListing(QPainter& painter, const QRect& area, const ListingLayout& layout, const ListingContent& content,
                   const ListingMarks& marks, int firstRow, int scrollX) {
-    const Theme& t = theme();
-    painter.fillRect(area, t.base);
+    const Theme& colors = theme();
+    painter.fillRect(area, colors.base);
     painter.setFont(layout.font);
     const auto rows = content.rows();
     const auto first = static_cast<std::size_t>(firstRow);
     const int right = area.width() + scrollX - ListingLayout::margin;
     int top = 0;
-    for (std::size_t i = first; i < rows.size() && top < area.height(); ++i, top += layout.rowHeight) {
+    for (std::size_t i = first; i < rows.size() && top < area.height(); ++i) {
         const RowPainter row(painter, layout, content, marks, i, top);
         painter.resetTransform();
         painter.setOpacity(1);
@@ -132,17 +132,18 @@ void paintListing(QPainter& painter, const QRect& area, const ListingLayout& lay
         paintColumns(painter, layout, content, i, top);
         const int room = right - static_cast<int>(row.paintText() + (2 * layout.charWidth));
 
+        const bool startsOrigin = i == first || rows[i - 1].origin != rows[i].origin;
         const Counters* counters = content.countersOf(i);
         if (counters != nullptr && content.heat->share(*counters) >= notable_share) {
             paintStall(painter, facts_of(counters->ranked_stalls().front()),
                        QRect(right - room, top, room, layout.rowHeight));
-            continue;
+        } else if (startsOrigin && room >= 7 * layout.charWidth) {
+            painter.setPen(banded ? colors.muted : colors.faint);
+            const QString origin = painter.fontMetrics().elidedText(content.shortOrigin(rows[i]), Qt::ElideLeft, room);
+            painter.drawText(QPointF(right - painter.fontMetrics().horizontalAdvance(origin), top + layout.baseline),
+                             origin);
         }
-        if ((i > first && rows[i - 1].origin == rows[i].origin) || room < 7 * layout.charWidth) continue;
-        painter.setPen(banded ? t.muted : t.faint);
-        const QString origin = painter.fontMetrics().elidedText(content.shortOrigin(rows[i]), Qt::ElideLeft, room);
-        painter.drawText(QPointF(right - painter.fontMetrics().horizontalAdvance(origin), top + layout.baseline),
-                         origin);
+        top += layout.rowHeight;
     }
     paintJumps(painter, layout, content, firstRow, top / layout.rowHeight, marks.current);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/mentions.hpp"
-#include "listing/listing_layout.hpp"
+#include "panels/listing/listing_layout.hpp"
 
 #include <QRegularExpression>
 
@@ -11,9 +11,9 @@ namespace warpbench::gui {
 
 /// What is drawn behind and over a listing's text.
 struct ListingMarks {
-    std::vector<std::size_t> lit;       ///< in order
-    std::vector<std::size_t> evidence;  ///< in order
-    std::vector<Mention> mentions;      ///< of the register that was clicked
+    std::vector<std::size_t> lit;       ///< sorted
+    std::vector<std::size_t> evidence;  ///< sorted
+    std::vector<Mention> mentions;      ///< The uses of the register that was clicked.
     int firstSelected = -1;
     int lastSelected = -1;
     int current = -1;

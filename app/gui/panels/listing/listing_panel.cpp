@@ -1,10 +1,19 @@
-#include "listing/listing_panel.hpp"
+#include "panels/listing/listing_panel.hpp"
 
+#include "document/navigator.hpp"
+#include "files/source_file.hpp"
 #include "findings/user_source.hpp"
-#include "report/text_report.hpp"
+#include "live/live_build.hpp"
+#include "live/live_inspection.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_pressure.hpp"
+#include "live/live_profile.hpp"
+#include "report/build/text_report.hpp"
 #include "support/text.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
 
 #include <QAction>
 #include <QBoxLayout>
@@ -20,9 +29,12 @@ constexpr int summaryNameWidth = 220;
 
 }  // namespace
 
-ListingPanel::ListingPanel(Document& document, ListingLanguage language)
-    : BuildPanel(document, language == ListingLanguage::sass ? "sass" : "ptx",
+ListingPanel::ListingPanel(const BuildPanel::Sources& common, LivePressure& pressure, const LiveProfile& profile,
+                           ListingLanguage language)
+    : BuildPanel(common, language == ListingLanguage::sass ? "sass" : "ptx",
                  language == ListingLanguage::sass ? "SASS" : "PTX"),
+      pressure_(pressure),
+      profile_(profile),
       language_(language),
       view_(new ListingView),
       findBar_(new FindBar(*view_, view_)),
@@ -59,34 +71,39 @@ ListingPanel::ListingPanel(Document& document, ListingLanguage language)
     connect(find, &QToolButton::clicked, findBar_, &FindBar::openFind);
     connect(copy, &QToolButton::clicked, view_, &ListingView::copyAll);
 
-    const LiveBuild* builds = &document.builds;
-    connect(&document.source, &SourceFile::opened, this, [this] {
+    followBuildAndEditor();
+    refresh();
+}
+
+void ListingPanel::followBuildAndEditor() {
+    connect(&source_, &SourceFile::opened, this, [this] {
         scrollPositions_.clear();
         shownName_.clear();
     });
-    for (const auto signal : {&LiveBuild::shownChanged, &LiveBuild::sassChanged, &LiveBuild::finished}) {
-        connect(builds, signal, this, &ListingPanel::refresh);
-    }
-    connect(&document.source, &SourceFile::snapshotChanged, this, &ListingPanel::lightLinkedRows);
-    connect(&document, &Document::linkedLineChanged, this, [this] {
+    connect(&kernel_, &LiveKernel::changed, this, &ListingPanel::refresh);
+    connect(&inspections_, &LiveInspection::ptxChanged, this, &ListingPanel::refresh);
+    connect(&inspections_, &LiveInspection::changed, this, &ListingPanel::refresh);
+    connect(&builds_, &LiveBuild::finished, this, &ListingPanel::refresh);
+    connect(&source_, &SourceFile::snapshotChanged, this, &ListingPanel::lightLinkedRows);
+    connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
         lightLinkedRows();
         view_->revealLitRows();
         if (!view_->hasFocus()) view_->showEvidence({});
     });
-    connect(&document.source, &SourceFile::activeChanged, this, &ListingPanel::lightLinkedRows);
+    connect(&source_, &SourceFile::activeChanged, this, &ListingPanel::lightLinkedRows);
     connect(view_, &ListingView::rowChosen, this, [this](int row) {
         if (const int line = sourceLineOf(row)) {
-            document_.linkLine(line);
-        } else if (const Place place = placeOf(row); !place.file.empty() && document_.source.tabOf(place.file)) {
-            document_.show(*listed_, place, Document::Intent::look);
+            navigator_.linkLine(line);
+        } else if (const Place place = placeOf(row); !place.file.empty() && source_.tabOf(place.file)) {
+            navigator_.show(*listed_, place, Navigator::Intent::look);
         }
     });
     connect(view_, &ListingView::rowActivated, this,
-            [this](int row) { document_.show(*listed_, placeOf(row), Document::Intent::edit); });
+            [this](int row) { navigator_.show(*listed_, placeOf(row), Navigator::Intent::edit); });
     connect(view_, &ListingView::placeRequested, this, [this](const SourceLine& place) {
-        document_.show(*listed_, {view_->content().listing->files.at(place.file), place.line}, Document::Intent::edit);
+        navigator_.show(*listed_, {view_->content().listing->files.at(place.file), place.line},
+                        Navigator::Intent::edit);
     });
-    refresh();
 }
 
 int ListingPanel::sourceLineOf(int row) const {
@@ -99,18 +116,22 @@ Place ListingPanel::placeOf(int row) const {
 }
 
 void ListingPanel::followSass() {
-    connect(&document_.builds, &LiveBuild::previewChanged, this, &ListingPanel::refresh);
-    connect(&document_.profile, &LiveProfile::changed, this, &ListingPanel::refresh);
-    LivePressure* pressure = &document_.pressure;
-    connect(pressure, &LivePressure::changed, this, &ListingPanel::showPressure);
-    connect(countButton_, &QPushButton::clicked, pressure,
-            [pressure] { pressure->isCounting() ? pressure->cancel() : pressure->count(); });
-    connect(&document_, &Document::addressRequested, this, [this](std::uint32_t address) {
+    connect(&inspections_, &LiveInspection::previewChanged, this, &ListingPanel::refresh);
+    connect(&profile_, &LiveProfile::changed, this, &ListingPanel::refresh);
+    connect(&pressure_, &LivePressure::changed, this, &ListingPanel::showPressure);
+    connect(countButton_, &QPushButton::clicked, this, [this] {
+        if (pressure_.isCounting()) {
+            pressure_.cancel();
+        } else {
+            pressure_.count();
+        }
+    });
+    connect(&navigator_, &Navigator::addressRequested, this, [this](std::uint32_t address) {
         show();
         raise();
         if (const auto row = rowAt(address)) guide_->jumpTo(static_cast<int>(*row));
     });
-    connect(&document_, &Document::evidenceShown, this, [this](const std::vector<Evidence>& evidence) {
+    connect(&navigator_, &Navigator::evidenceShown, this, [this](const std::vector<Evidence>& evidence) {
         std::vector<std::size_t> rows;
         for (const Evidence& item : evidence) {
             if (const auto row = rowAt(item.address)) rows.push_back(*row);
@@ -121,12 +142,14 @@ void ListingPanel::followSass() {
 
 std::optional<std::size_t> ListingPanel::rowAt(std::uint32_t address) const {
     const SassCode* code = view_->content().sass;
-    const auto instruction = code != nullptr ? code->instruction_at(address) : std::nullopt;
-    return instruction ? std::optional(code->outline.instruction_rows[*instruction]) : std::nullopt;
+    if (code == nullptr) return std::nullopt;
+    const auto instruction = code->instruction_at(address);
+    if (!instruction) return std::nullopt;
+    return code->outline.instruction_rows[*instruction];
 }
 
 void ListingPanel::showControlBits(bool shown) {
-    view_->setColumns({view_->columns().liveRegisters, shown});
+    view_->setColumns({.liveRegisters = view_->columns().liveRegisters, .controlBits = shown});
 }
 
 void ListingPanel::addSwitch(QAction* action) {
@@ -141,69 +164,95 @@ void ListingPanel::addSwitch(QAction* action) {
 void ListingPanel::goToPeak(ListingGuide::Direction direction) {
     show();
     raise();
-    document_.pressure.count();
+    pressure_.count();
     awaitedPeak_ = direction;
     showPressure();
 }
 
 void ListingPanel::showPressure() {
-    const LivePressure& pressure = document_.pressure;
-    if (view_->columns().liveRegisters != pressure.isEnabled())
-        view_->setColumns({pressure.isEnabled(), view_->columns().controlBits});
-    view_->setPressure(pressure.of(view_->content().sass));
-    if (awaitedPeak_ && !pressure.isCounting()) guide_->goToPeak(*std::exchange(awaitedPeak_, {}));
+    if (view_->columns().liveRegisters != pressure_.isEnabled())
+        view_->setColumns({.liveRegisters = pressure_.isEnabled(), .controlBits = view_->columns().controlBits});
+    view_->setPressure(pressure_.of(view_->content().sass));
+    if (awaitedPeak_ && !pressure_.isCounting()) {
+        const ListingGuide::Direction direction = *awaitedPeak_;
+        awaitedPeak_.reset();
+        guide_->goToPeak(direction);
+    }
+
     // A button for a count of under a second would only flicker.
     constexpr std::size_t quicklyCounted = 2000;
     const SassCode* code = view_->content().sass;
     const bool slow = code != nullptr && code->instructions.size() > quicklyCounted;
-    countButton_->setVisible(pressure.isCounting() ? slow
-                                                   : pressure.awaitsRequest() && !document_.builds.isDisassembling());
-    countButton_->setText(pressure.isCounting() ? tr("Stop counting") : tr("Count live registers"));
-    countButton_->setToolTip(pressure.error()
-                                 ? plainTooltip(sentence(pressure.error()->message))
+    countButton_->setVisible(pressure_.isCounting() ? slow
+                                                    : pressure_.awaitsRequest() && !inspections_.isDisassembling());
+    countButton_->setText(pressure_.isCounting() ? tr("Stop counting") : tr("Count live registers"));
+    countButton_->setToolTip(pressure_.error()
+                                 ? plainTooltip(sentence(pressure_.error()->message))
                                  : tr("nvdisasm can take minutes to count the live registers of long code."));
     updateHeader();
 }
 
 void ListingPanel::refresh() {
-    const LiveBuild& builds = document_.builds;
-    const Function* function = builds.function();
-    const PtxCode* ptx = function != nullptr ? builds.ptx()->code_of(*function) : nullptr;
     if (showWhyNoFunction()) {
         view_->setContent({});
-    } else if (language_ == ListingLanguage::ptx && ptx != nullptr) {
-        showSection(*function, {{builds.ptx(), &builds.ptx()->listing}, ptx->section, nullptr, ptx}, builds.shown());
     } else if (language_ == ListingLanguage::ptx) {
-        view_->setContent({});
-        const QString name = toQt(shortened(compact_name(function->short_name)));
-        if (!builds.shown()->modules) {
-            showEmpty(tr("%1 has no PTX of its own").arg(name));
-        } else if (builds.isReadInParts() && builds.isDisassembling()) {
-            showEmpty(tr("Reading\u2026"));
-        } else {
-            showEmpty(tr("This file has no PTX of %1 for %2").arg(name, toQt(builds.shown()->config.target.name())));
-        }
-    } else if (const auto& preview = builds.preview(); preview && preview->sass.code_of(*function) != nullptr) {
-        const SassCode* code = preview->sass.code_of(*function);
-        showSection(*function, {{preview, &preview->sass.listing}, code->section, code}, preview->build);
-    } else if (const SassCode* sass = builds.sassCode()) {
-        const auto& program = builds.inspection()->sass;
-        showSection(*function,
-                    {{program, &program->listing}, sass->section, sass, nullptr, document_.pressure.of(sass)},
-                    builds.inspection()->build);
-    } else if (!builds.isDisassembling() || builds.isReadInParts() || view_->content().section == nullptr) {
-        view_->setContent({});
-        showWhyNoSass();
+        showPtx(*kernel_.function());
+    } else {
+        showSass(*kernel_.function());
     }
-    view_->setDimmed(builds.isStale());
+    view_->setDimmed(builds_.isStale());
     lightLinkedRows();
+}
+
+void ListingPanel::showPtx(const Function& function) {
+    const auto& program = inspections_.ptx();
+    if (const PtxCode* code = program->code_of(function)) {
+        showSection(function, {.listing = {program, &program->listing}, .section = code->section, .ptx = code},
+                    builds_.shown());
+        return;
+    }
+    view_->setContent({});
+    const Build& build = *builds_.shown();
+    const QString name = toQt(shortened(compact_name(function.short_name)));
+    if (build.snapshot.traits().is_source) {
+        showEmpty(tr("%1 has no PTX of its own").arg(name));
+    } else if (inspections_.isReadInParts() && inspections_.isDisassembling()) {
+        showEmpty(tr("Reading\u2026"));
+    } else {
+        showEmpty(tr("This file has no PTX of %1 for %2").arg(name, toQt(build.config.target.name())));
+    }
+}
+
+void ListingPanel::showSass(const Function& function) {
+    if (const auto& preview = inspections_.preview()) {
+        if (const SassCode* code = preview->sass.code_of(function)) {
+            showSection(function,
+                        {.listing = {preview, &preview->sass.listing}, .section = code->section, .sass = code},
+                        preview->build);
+            return;
+        }
+    }
+    if (const SassCode* code = inspections_.sassCode()) {
+        const auto& program = inspections_.current()->sass;
+        showSection(function,
+                    {.listing = {program, &program->listing},
+                     .section = code->section,
+                     .sass = code,
+                     .pressure = pressure_.of(code)},
+                    inspections_.current()->build);
+        return;
+    }
+    // The old rows stand in for a disassembly under way, unless they are another kernel's of a library.
+    if (inspections_.isDisassembling() && !inspections_.isReadInParts() && view_->content().section != nullptr) return;
+    view_->setContent({});
+    showWhyNoSass();
 }
 
 void ListingPanel::showSection(const Function& function, ListingContent content, std::shared_ptr<const Build> build) {
     const ListingSection& section = *content.section;
     const int scrolled = view_->verticalScrollBar()->value();
     listed_ = std::move(build);
-    content.heat = document_.profile.heat();
+    content.heat = profile_.heat();
     // A new build's figures come before its SASS, and should not wait for the old rows to be painted again.
     if (const ListingContent& old = view_->content(); old.section != content.section || old.heat != content.heat) {
         view_->setContent(std::move(content));
@@ -214,37 +263,40 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     showContent();
     if (shownName_ == function.short_name) return;
 
-    scrollPositions_[std::exchange(shownName_, function.short_name)] = scrolled;
+    scrollPositions_[shownName_] = scrolled;
+    shownName_ = function.short_name;
     // A device function's copy starts at a label in its kernel's section.
     const auto label =
         std::ranges::find(section.rows, fmt::format("${}${}:", function.inside, function.name), &ListingRow::text);
     const int start = label == section.rows.end() ? 0 : static_cast<int>(label - section.rows.begin());
-    view_->verticalScrollBar()->setValue(scrollPositions_.try_emplace(shownName_, start).first->second);
+    scrollPositions_.try_emplace(shownName_, start);
+    view_->verticalScrollBar()->setValue(scrollPositions_.at(shownName_));
 }
 
 void ListingPanel::lightLinkedRows() {
-    if (listed_) view_->setSource(document_.source.active().path, document_.toEditor(*listed_));
+    if (listed_) view_->setSource(source_.active().path, navigator_.toEditor(*listed_));
     const ListingContent& content = view_->content();
-    view_->setLitRows(content.sourceFile ? content.listing->rows_from(
-                                               *content.section,
-                                               {*content.sourceFile, content.toEditor.backward(document_.linkedLine())})
-                                         : std::vector<std::size_t>{});
+    std::vector<std::size_t> rows;
+    if (content.sourceFile) {
+        const int builtLine = content.toEditor.backward(navigator_.linkedLine());
+        rows = content.listing->rows_from(*content.section, {*content.sourceFile, builtLine});
+    }
+    view_->setLitRows(std::move(rows));
     updateHeader();
 }
 
 void ListingPanel::updateHeader() {
-    const LiveBuild& builds = document_.builds;
-    if (view_->content().section == nullptr || builds.function() == nullptr) {
+    if (view_->content().section == nullptr || kernel_.function() == nullptr) {
         summary_->clear();
         return;
     }
     QStringList parts{
-        fontMetrics().elidedText(toQt(compact_name(builds.function()->short_name)), Qt::ElideRight, summaryNameWidth),
-        toQt(builds.shown()->config.target.name())};
-    if (const LiveProfile& profile = document_.profile; view_->rowLayout().heatWidth > 0) {
-        if (!profile.whyStale().isEmpty()) {
+        fontMetrics().elidedText(toQt(compact_name(kernel_.function()->short_name)), Qt::ElideRight, summaryNameWidth),
+        toQt(builds_.shown()->config.target.name())};
+    if (view_->rowLayout().heatWidth > 0) {
+        if (!profile_.whyStale().isEmpty()) {
             parts << tr("stale profile");
-        } else if (profile.shown().isRecorded()) {
+        } else if (profile_.shown().isRecorded()) {
             parts << tr("recorded profile");
         }
     }
@@ -252,9 +304,9 @@ void ListingPanel::updateHeader() {
     if (const QString uses = guide_->litRegisterText(); !uses.isEmpty()) {
         parts << uses;
     } else if (const auto lit = view_->litRows().size(); lit > 0) {
-        parts << tr("%1 from line %2").arg(toQt(count_of(lit, "instruction"))).arg(document_.linkedLine());
+        parts << tr("%1 from line %2").arg(toQt(count_of(lit, "instruction"))).arg(navigator_.linkedLine());
     }
-    if (language_ == ListingLanguage::sass && builds.isDisassembling()) parts << tr("updating\u2026");
+    if (language_ == ListingLanguage::sass && inspections_.isDisassembling()) parts << tr("updating\u2026");
     summary_->setText(parts.join(QStringLiteral("  \u00B7  ")));
 }
 

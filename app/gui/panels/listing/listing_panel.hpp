@@ -1,19 +1,28 @@
 #pragma once
 
-#include "listing/listing_guide.hpp"
-#include "resources/build_panel.hpp"
+#include "model/build.hpp"
+#include "model/finding.hpp"
+#include "panels/listing/listing_guide.hpp"
+#include "panels/resources/build_panel.hpp"
 #include "widgets/find_bar.hpp"
 
 #include <map>
 
+class QAction;
+class QPushButton;
+
 namespace warpbench::gui {
+
+class LivePressure;
+class LiveProfile;
 
 /// The PTX or the SASS of the chosen function, linked to the source.
 class ListingPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    ListingPanel(Document& document, ListingLanguage language);
+    ListingPanel(const BuildPanel::Sources& common, LivePressure& pressure, const LiveProfile& profile,
+                 ListingLanguage language);
 
     ListingView& view() { return *view_; }
     FindBar& findBar() { return *findBar_; }
@@ -27,16 +36,21 @@ public:
 
 private:
     void refresh();
+    void followBuildAndEditor();
     void followSass();
+    void showPtx(const Function& function);
+    void showSass(const Function& function);
     void showSection(const Function& function, ListingContent content, std::shared_ptr<const Build> build);
     void showPressure();
     std::optional<std::size_t> rowAt(std::uint32_t address) const;
     void lightLinkedRows();
     void updateHeader();
     int sourceLineOf(int row) const;
-    /// The innermost line of the user's that a row came from, or else the outermost of all.
+    /// Returns the innermost line of the user's that a row came from, or else the outermost of all.
     Place placeOf(int row) const;
 
+    LivePressure& pressure_;
+    const LiveProfile& profile_;
     ListingLanguage language_;
     ListingView* view_;
     FindBar* findBar_;
@@ -44,9 +58,9 @@ private:
     QPushButton* countButton_;
     std::optional<ListingGuide::Direction> awaitedPeak_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
-    std::shared_ptr<const Build> listed_;  ///< the build whose rows are in the view
+    std::shared_ptr<const Build> listed_;  ///< The build whose rows are in the view.
     std::string shownName_;
-    std::map<std::string, int> scrollPositions_;  ///< of the functions looked at before
+    std::map<std::string, int> scrollPositions_;  ///< Where each function was scrolled to when it was left.
 };
 
 }  // namespace warpbench::gui

@@ -1,18 +1,23 @@
-#include "listing/listing_view.hpp"
+#include "panels/listing/listing_view.hpp"
 
-#include "listing/listing_gutter.hpp"
-#include "listing/listing_help.hpp"
+#include "panels/listing/listing_gutter.hpp"
+#include "panels/listing/listing_help.hpp"
 #include "widgets/column_titles.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QClipboard>
+#include <QContextMenuEvent>
+#include <QFrame>
 #include <QGuiApplication>
 #include <QHelpEvent>
+#include <QKeyEvent>
 #include <QMenu>
+#include <QMouseEvent>
 #include <QPainter>
 #include <QScrollBar>
 #include <QToolTip>
+#include <QWheelEvent>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -30,15 +35,15 @@ ListingView::ListingView()
 }
 
 void ListingView::setContent(ListingContent content) {
-    const bool other = content.section != content_.section;
-    if (other && content.listing == content_.listing) current_ = anchor_ = -1;
+    const bool isOtherSection = content.section != content_.section;
+    if (isOtherSection && content.listing == content_.listing) clearSelection();
     content_ = std::move(content);
     layout_ = ListingLayout(content_, columns_);
-    if (std::max(current_, anchor_) >= rowCount()) current_ = anchor_ = -1;
+    if (std::max(current_, anchor_) >= rowCount()) clearSelection();
     titles_->setVisible(content_.sass != nullptr);
     setViewportMargins(0, content_.sass != nullptr ? titles_->height() : 0, 0, 0);
     layOut();
-    if (!other) return;
+    if (!isOtherSection) return;
     marks_.evidence.clear();
     emit sectionChanged();
 }
@@ -79,17 +84,20 @@ void ListingView::layOut() {
 }
 
 void ListingView::setDimmed(bool dimmed) {
-    if (std::exchange(marks_.dimmed, dimmed) != dimmed) viewport()->update();
+    if (marks_.dimmed == dimmed) return;
+    marks_.dimmed = dimmed;
+    viewport()->update();
 }
 
 void ListingView::setLitRows(std::vector<std::size_t> rows) {
     // Every key press comes here, and most change nothing.
     if (marks_.lit != rows) viewport()->update();
     marks_.lit = std::move(rows);
-    // A single row was only a pointer to its line, and the line has changed.
+    // A single selected row only pointed to its source line, so it is dropped when another line is lit.
     const bool pointsElsewhere = !std::ranges::binary_search(marks_.lit, static_cast<std::size_t>(current_));
-    if (current_ == anchor_ && pointsElsewhere && !hasFocus() && !marks_.search && current_ >= 0) {
-        current_ = anchor_ = -1;
+    const bool isSingleRow = current_ >= 0 && current_ == anchor_;
+    if (isSingleRow && pointsElsewhere && !hasFocus() && !marks_.search) {
+        clearSelection();
         viewport()->update();
     }
 }
@@ -120,6 +128,11 @@ void ListingView::moveTo(int row, Selection selection) {
     if (selection == Selection::move) emit rowChosen(current_);
 }
 
+void ListingView::clearSelection() {
+    current_ = -1;
+    anchor_ = -1;
+}
+
 void ListingView::selectAll() {
     anchor_ = rowCount() > 0 ? 0 : -1;
     current_ = rowCount() - 1;
@@ -144,8 +157,9 @@ void ListingView::copyRows(std::span<const ListingRow> rows) const {
 SearchResult ListingView::search(const SearchQuery& query, SearchStep step) {
     marks_.search = query.expression();
     viewport()->update();
+    if (!marks_.search) return {};
     std::vector<int> found;
-    for (int i = 0; marks_.search && i < rowCount(); ++i) {
+    for (int i = 0; i < rowCount(); ++i) {
         if (marks_.search->match(toQt(content_.rows()[static_cast<std::size_t>(i)].text)).hasMatch())
             found.push_back(i);
     }
@@ -173,7 +187,8 @@ std::pair<int, ListingHit> ListingView::hitAt(QPoint point) const {
 
 void ListingView::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
-    std::tie(marks_.firstSelected, marks_.lastSelected) = std::minmax(current_, anchor_);
+    marks_.firstSelected = std::min(current_, anchor_);
+    marks_.lastSelected = std::max(current_, anchor_);
     marks_.current = current_;
     paintListing(painter, viewport()->rect(), layout_, content_, marks_, verticalScrollBar()->value(),
                  horizontalScrollBar()->value());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "listing/listing_painter.hpp"
+#include "panels/listing/listing_painter.hpp"
 #include "support/files.hpp"
 #include "widgets/searchable.hpp"
 
@@ -18,7 +18,7 @@ public:
     /// Keeps the scroll position and the selection, as far as the new rows reach.
     void setContent(ListingContent content);
     const ListingContent& content() const { return content_; }
-    /// The file in the editor, and the way from its lines as built to those there.
+    /// Names the file in the editor, with the map from its lines as built to the editor's.
     void setSource(const fs::path& file, const LineMap& toEditor);
     void setDimmed(bool dimmed);
     void setPressure(std::shared_ptr<const Pressure> pressure);
@@ -41,10 +41,10 @@ public:
     int currentRow() const { return current_; }
     int rowHeight() const { return layout_.rowHeight; }
     const ListingLayout& rowLayout() const { return layout_; }
-    /// The row at a point of the viewport, and the part of it.
+    /// Returns the row at a point of the viewport, and the part of the row that is there.
     std::pair<int, ListingHit> hitAt(QPoint point) const;
     Q_INVOKABLE void selectAll();
-    /// The selected rows, or all of them when none is selected.
+    /// Copies the selected rows, or all of them when none is selected.
     Q_INVOKABLE void copy() const;
     void copyAll() const { copyRows(content_.rows()); }
 
@@ -80,6 +80,7 @@ private:
     int rowsInSight() const;
     int rowAt(int y) const;
     void moveTo(int row, Selection selection);
+    void clearSelection();
     void scrollTo(int row);
     void layOut();
     void copyRows(std::span<const ListingRow> rows) const;

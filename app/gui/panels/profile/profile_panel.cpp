@@ -1,8 +1,16 @@
-#include "profile/profile_panel.hpp"
+#include "panels/profile/profile_panel.hpp"
 
-#include "profile/profile_view.hpp"
-#include "project/stored_profiles.hpp"
-#include "report/profile_words.hpp"
+#include "document/config_choice.hpp"
+#include "document/kernel_choice.hpp"
+#include "document/machine.hpp"
+#include "document/requests.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_profile.hpp"
+#include "panels/profile/profile_view.hpp"
+#include "report/profile/profile_words.hpp"
+#include "results/stored_profiles.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
@@ -14,7 +22,7 @@
 namespace warpbench::gui {
 namespace {
 
-QString runningText(const Machine& machine) {
+QString profilingText(const Machine& machine) {
     return (machine.gpuProgress().isEmpty() ? ProfilePanel::tr("Profiling") : machine.gpuProgress()) + QChar(0x2026);
 }
 
@@ -27,14 +35,18 @@ QString headlineFor(ErrorKind kind) {
 
 }  // namespace
 
-ProfilePanel::ProfilePanel(Document& document)
-    : BuildPanel(document, "profile", tr("Profile")),
+ProfilePanel::ProfilePanel(const BuildPanel::Sources& common, const Machine& machine, ConfigChoice& config,
+                           KernelChoice& kernelChoice, LiveProfile& profile)
+    : BuildPanel(common, "profile", tr("Profile")),
+      machine_(machine),
+      config_(config),
+      profile_(profile),
       run_(new QPushButton),
       rebuild_(new QPushButton),
       heat_(new QCheckBox(tr("Heat map"))),
       saveResults_(iconButton("save", tr("Add the profile to a results file"))),
       saveReport_(new QPushButton(tr("Save .ncu-rep\u2026"))),
-      view_(new ProfileView(document)) {
+      view_(new ProfileView(kernelChoice, navigator_, inspections_, profile)) {
     auto* open = iconButton("open", tr("Read profiles from a results file"));
     state_->setObjectName("profileState");
     heat_->setToolTip(tr("Show the samples in the editor's margin and in the SASS"));
@@ -45,49 +57,54 @@ ProfilePanel::ProfilePanel(Document& document)
         header()->addWidget(control);
     setContent(view_);
 
-    LiveProfile* profile = &document.profile;
-    connect(run_, &QPushButton::clicked, profile,
-            [profile] { profile->isRunning() ? profile->stop() : profile->run(); });
+    connect(run_, &QPushButton::clicked, this, [this] {
+        if (profile_.isRunning()) {
+            profile_.stop();
+        } else {
+            profile_.run();
+        }
+    });
     connect(rebuild_, &QPushButton::clicked, this, &ProfilePanel::buildAsProfiled);
-    connect(heat_, &QCheckBox::clicked, profile, &LiveProfile::setShowsHeat);
+    connect(heat_, &QCheckBox::clicked, &profile_, &LiveProfile::setShowsHeat);
     connect(open, &QToolButton::clicked, this, &ProfilePanel::askForResults);
     connect(saveResults_, &QToolButton::clicked, this, &ProfilePanel::askWhereToSaveResults);
     connect(saveReport_, &QPushButton::clicked, this, &ProfilePanel::askWhereToSaveReport);
-    connect(profile, &LiveProfile::changed, this, &ProfilePanel::refresh);
-    connect(profile, &LiveProfile::stateChanged, this, &ProfilePanel::showState);
-    connect(this, &QDockWidget::visibilityChanged, this, [this, profile](bool visible) {
+    connect(&profile_, &LiveProfile::changed, this, &ProfilePanel::refresh);
+    connect(&profile_, &LiveProfile::stateChanged, this, &ProfilePanel::showState);
+    connect(this, &QDockWidget::visibilityChanged, this, [this](bool visible) {
         inSight_ = visible;
-        if (visible) profile->recall();
+        if (visible) profile_.recall();
         showState();
     });
-    connect(&document.source, &SourceFile::opened, this, [this, profile] {
+    connect(&source_, &SourceFile::opened, this, [this] {
         awaitedStep_ = 0;
-        if (inSight_) profile->recall();
+        if (inSight_) profile_.recall();
     });
 }
 
 void ProfilePanel::refresh() {
-    if (document_.profile.shown().profile) view_->showProfile();
+    if (profile_.shown().profile) view_->showProfile();
     showState();
 }
 
 void ProfilePanel::showState() {
-    const LiveProfile& live = document_.profile;
-    const auto& profile = live.shown().profile;
-    if (awaitedStep_ != 0 && !live.isLooking()) {
+    const auto& profile = profile_.shown().profile;
+    if (awaitedStep_ != 0 && !profile_.isLooking()) {
         const int step = std::exchange(awaitedStep_, 0);
-        live.reading() ? view_->goToHotSpot(step) : reveal();
+        if (profile_.profiled()) {
+            view_->goToHotSpot(step);
+        } else {
+            reveal();
+        }
     }
-    // This is told of every build, which should not wait for a panel that nobody sees.
+    // This function is called for every build, which should not wait for a panel that nobody sees.
     if (!inSight_) return;
-    run_->setText(live.isRunning() ? tr("Stop") : tr("Profile"));
-    heat_->setChecked(live.showsHeat());
-    heat_->setVisible(live.reading() != nullptr);
+    run_->setText(profile_.isRunning() ? tr("Stop") : tr("Profile"));
+    heat_->setChecked(profile_.showsHeat());
+    heat_->setVisible(profile_.profiled() != nullptr);
     saveResults_->setEnabled(profile != nullptr);
-    saveReport_->setVisible(profile && !live.shown().isRecorded());
-    const auto& build = document_.builds.shown();
-    const bool hasOtherTools = profile && !live.reading() && build && !build->modules && !profile->toolkit.empty() &&
-                               (profile->toolkit != build->toolkit_version || profile->target != build->config.target);
+    saveReport_->setVisible(profile && !profile_.shown().isRecorded());
+    const bool hasOtherTools = wasProfiledWithOtherTools();
     rebuild_->setVisible(hasOtherTools);
     if (hasOtherTools)
         rebuild_->setText(tr("Build with CUDA %1 for %2").arg(toQt(profile->toolkit), toQt(profile->target.name())));
@@ -98,92 +115,99 @@ void ProfilePanel::showState() {
     }
 
     QStringList warnings;
-    if (live.error()) warnings << sentence(live.error()->message);
-    if (!live.whyStale().isEmpty()) warnings << tr("Stale: %1").arg(live.whyStale());
+    if (profile_.error()) warnings << sentence(profile_.error()->message);
+    if (!profile_.whyStale().isEmpty()) warnings << tr("Stale: %1").arg(profile_.whyStale());
     if (const std::string caveat = sampling_caveat(*profile); !caveat.empty()) warnings << toQt(caveat);
-    state_->setTone(warnings.isEmpty() || live.isRunning() ? Tone::muted : Tone::warning);
-    warnings
-        << (live.shown().isRecorded() ? tr("Recorded on %1") : tr("Measured on %1")).arg(toQt(origin_text(*profile)));
-    state_->setText(live.isRunning() ? runningText(document_.machine) : warnings.join(". "));
+    state_->setTone(warnings.isEmpty() || profile_.isRunning() ? Tone::muted : Tone::warning);
+    warnings << (profile_.shown().isRecorded() ? tr("Recorded on %1") : tr("Measured on %1"))
+                    .arg(toQt(origin_text(*profile)));
+    state_->setText(profile_.isRunning() ? profilingText(machine_) : warnings.join(". "));
     showContent();
 }
 
+bool ProfilePanel::wasProfiledWithOtherTools() const {
+    const auto& profile = profile_.shown().profile;
+    if (!profile || profile->toolkit.empty() || profile_.profiled()) return false;
+    const auto& build = builds_.shown();
+    if (!build || !build->snapshot.traits().is_source) return false;
+    return profile->toolkit != build->toolkit_version || profile->target != build->config.target;
+}
+
 void ProfilePanel::showWhyNone() {
-    LiveProfile* profile = &document_.profile;
-    const auto& gpu = document_.machine.gpu();
-    const Function* function = document_.builds.function();
-    if (profile->isRunning()) {
-        showEmpty(runningText(document_.machine), {}, {tr("Stop"), [profile] { profile->stop(); }});
-    } else if (const auto& error = profile->error(); error && error->kind != ErrorKind::missing_gpu) {
+    const auto& gpu = machine_.gpu();
+    const Function* function = kernel_.function();
+    if (profile_.isRunning()) {
+        showEmpty(profilingText(machine_), {}, {tr("Stop"), [this] { profile_.stop(); }});
+    } else if (const auto& error = profile_.error(); error && error->kind != ErrorKind::missing_gpu) {
         showEmpty(headlineFor(error->kind), sentence(error->message) + '.',
-                  {tr("Try again"), [profile] { profile->run(); }});
+                  {tr("Try again"), [this] { profile_.run(); }});
     } else if (showWhyNoFunction()) {
         return;
     } else if (error || (gpu && !*gpu)) {
         showEmpty(
             tr("Profiling needs a GPU that can run this build"),
             tr("%1. The gemv example has recorded profiles.").arg(sentence((error ? *error : gpu->error()).message)),
-            {tr("Use a GPU on another machine\u2026"), [this] { emit document_.connectionsRequested(); }});
-    } else if (!document_.builds.shown()->is_kernel(*function)) {
+            {tr("Use a GPU on another machine\u2026"), [this] { emit requests_.connectionsRequested(); }});
+    } else if (kernel_.kernel() == nullptr) {
         showEmpty(tr("%1 is a device function").arg(toQt(function->short_name)), tr("Profile a kernel that calls it."));
     } else {
         showEmpty(tr("%1 has not been profiled").arg(toQt(function->short_name)),
                   tr("Nsight Compute counts one launch, and the lines where warps wait light up."),
-                  {tr("Profile (F4)"), [profile] { profile->run(); }});
+                  {tr("Profile (F4)"), [this] { profile_.run(); }});
     }
 }
 
 void ProfilePanel::goToHotSpot(int step) {
     awaitedStep_ = step;
-    document_.profile.recall();
-    document_.profile.setShowsHeat(true);
+    profile_.recall();
+    profile_.setShowsHeat(true);
     showState();
 }
 
 void ProfilePanel::buildAsProfiled() {
-    const auto profile = document_.profile.shown().profile;
-    document_.config.setTarget(profile->target);
-    if (const Toolkit* toolkit = find_toolkit(*document_.machine.toolkits(), profile->toolkit)) {
-        document_.config.setToolkit(toolkit->root);
+    const auto profile = profile_.shown().profile;
+    config_.setTarget(profile->target);
+    if (const Toolkit* toolkit = find_toolkit(*machine_.toolkits(), profile->toolkit)) {
+        config_.setToolkit(toolkit->root);
     } else {
-        emit document_.installRequested(toQt(profile->toolkit));
+        emit requests_.installRequested(toQt(profile->toolkit));
     }
 }
 
 QString ProfilePanel::suggestedPath(const fs::path& path) const {
-    return pathText(document_.source.isUntitled() ? path.filename() : path);
+    return pathText(source_.isUntitled() ? path.filename() : path);
 }
 
 void ProfilePanel::askForResults() {
     const QString path = QFileDialog::getOpenFileName(
-        this, tr("Read profiles"), suggestedPath(document_.source.snapshot().path.parent_path() / ""),
-        tr("Results (*.json)"));
-    if (!path.isEmpty()) tell(document_.profile.addResults(toPath(path)));
+        this, tr("Read profiles"), suggestedPath(source_.snapshot().path.parent_path() / ""), tr("Results (*.json)"));
+    if (!path.isEmpty()) tell(profile_.addResults(toPath(path)));
 }
 
 void ProfilePanel::askWhereToSaveResults() {
-    if (!document_.profile.shown().profile) return;
+    if (!profile_.shown().profile) return;
     // The file keeps what else it holds, so there is nothing to confirm.
-    const QString path =
-        QFileDialog::getSaveFileName(this, tr("Add the profile to a results file"),
-                                     suggestedPath(profiles_path_for(document_.source.snapshot().path)),
-                                     tr("Results (*.json)"), nullptr, QFileDialog::DontConfirmOverwrite);
-    if (!path.isEmpty()) tell(document_.profile.saveResults(toPath(path)), tr("Wrote %1").arg(path));
+    const QString path = QFileDialog::getSaveFileName(
+        this, tr("Add the profile to a results file"), suggestedPath(profiles_path_for(source_.snapshot().path)),
+        tr("Results (*.json)"), nullptr, QFileDialog::DontConfirmOverwrite);
+    if (!path.isEmpty()) tell(profile_.saveResults(toPath(path)), tr("Wrote %1").arg(path));
 }
 
 void ProfilePanel::askWhereToSaveReport() {
-    const auto report = document_.profile.shown().report;
+    const auto report = profile_.shown().report;
     if (!report) return;
     const QString path = QFileDialog::getSaveFileName(
-        this, tr("Save the report"),
-        suggestedPath(fs::path(document_.source.snapshot().path).replace_extension(".ncu-rep")),
+        this, tr("Save the report"), suggestedPath(fs::path(source_.snapshot().path).replace_extension(".ncu-rep")),
         tr("Nsight Compute reports (*.ncu-rep)"));
     if (!path.isEmpty()) tell(write_file(toPath(path), *report), tr("Wrote %1").arg(path));
 }
 
-void ProfilePanel::tell(const Result<>& outcome, const QString& otherwise) {
-    if (!outcome) emit document_.failed(sentence(outcome.error().message));
-    if (outcome && !otherwise.isEmpty()) state_->setText(otherwise);
+void ProfilePanel::tell(const Result<>& outcome, const QString& success) {
+    if (!outcome) {
+        emit requests_.failed(sentence(outcome.error().message));
+    } else if (!success.isEmpty()) {
+        state_->setText(success);
+    }
 }
 
 }  // namespace warpbench::gui

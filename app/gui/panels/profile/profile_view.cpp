@@ -1,23 +1,26 @@
-#include "profile/profile_view.hpp"
+#include "panels/profile/profile_view.hpp"
 
-#include "experiment/profiling.hpp"
-#include "profile/roofline_chart.hpp"
-#include "reading/findings_model.hpp"
+#include "document/kernel_choice.hpp"
+#include "document/navigator.hpp"
+#include "live/live_inspection.hpp"
+#include "live/live_profile.hpp"
+#include "measure/profiling.hpp"
+#include "panels/analysis/findings_model.hpp"
+#include "panels/profile/roofline_chart.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/table.hpp"
 
 #include <QHeaderView>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
-using Cell = RowsModel::Cell;
-
 enum CounterColumn : std::uint8_t { titleColumn, aColumn, bColumn, loneColumn };
 
-Cell cellOf(const CounterRow& row) {
+RowsModel::Cell counterCell(const CounterRow& row) {
     return {.text = row.text == "-" ? QString(QChar(0x2013)) : toQt(row.text),
             .share = row.share.value_or(0),
             .help = toQt(row.help)};
@@ -25,8 +28,12 @@ Cell cellOf(const CounterRow& row) {
 
 }  // namespace
 
-ProfileView::ProfileView(Document& document)
-    : document_(document),
+ProfileView::ProfileView(KernelChoice& kernelChoice, Navigator& navigator, const LiveInspection& inspections,
+                         const LiveProfile& profile)
+    : kernelChoice_(kernelChoice),
+      navigator_(navigator),
+      inspections_(inspections),
+      profile_(profile),
       counters_(new Table(tr("Counters"))),
       counterRows_(new RowsModel({tr("Counter"), "A", "B", tr("Value")}, 1, this)),
       lines_(new Table(tr("Hottest lines"))),
@@ -58,10 +65,10 @@ ProfileView::ProfileView(Document& document)
                 if (!selected.isEmpty()) goTo(selected.first().top());
             });
     connect(lines_, &QAbstractItemView::activated, this, [this](const QModelIndex& index) {
-        const auto reading = listed_;
-        document_.show(*reading->inspection->build,
-                       reading->heat()->lines().at(static_cast<std::size_t>(index.row())).place,
-                       Document::Intent::edit);
+        const auto profiled = listed_;
+        navigator_.show(*profiled->inspection->build,
+                        profiled->heat()->lines().at(static_cast<std::size_t>(index.row())).place,
+                        Navigator::Intent::edit);
     });
 }
 
@@ -72,25 +79,35 @@ void ProfileView::showProfile() {
 }
 
 void ProfileView::showCounters() {
-    const Profile& shown = *document_.profile.shown().profile;
-    const auto [a, b] = document_.profile.sides();
-    std::vector<std::vector<Cell>> rows;
+    const Profile& shown = *profile_.shown().profile;
+    const auto [a, b] = profile_.sides();
+    std::vector<std::vector<RowsModel::Cell>> rows;
     for (const auto& [ofA, ofB] : counter_pairs(a ? *a : shown, b ? *b : shown))
-        rows.push_back(
-            {{.text = toQt(ofA.title), .quiet = true, .help = toQt(ofA.help)}, cellOf(ofA), cellOf(ofB), cellOf(ofB)});
+        rows.push_back({{.text = toQt(ofA.title), .quiet = true, .help = toQt(ofA.help)},
+                        counterCell(ofA),
+                        counterCell(ofB),
+                        counterCell(ofB)});
     counterRows_->setRows(std::move(rows));
-    for (const int column : {aColumn, bColumn, loneColumn})
-        counters_->setColumnHidden(column, (column == loneColumn) == (a != nullptr));
+    const bool hasTwoSides = a != nullptr;
+    counters_->setColumnHidden(aColumn, !hasTwoSides);
+    counters_->setColumnHidden(bColumn, !hasTwoSides);
+    counters_->setColumnHidden(loneColumn, hasTwoSides);
 }
 
 void ProfileView::showLines() {
     constexpr std::size_t most = 200;
-    const auto& reading = document_.profile.reading();
-    const Heat* heat = reading ? reading->heat() : nullptr;
+    const auto& profiled = profile_.profiled();
+    const Heat* heat = profiled ? profiled->heat() : nullptr;
     lines_->setVisible(heat != nullptr);
-    if (std::exchange(listed_, reading) == reading) return;
-    std::vector<std::vector<Cell>> rows;
-    for (const Heat::Line& line : heat != nullptr ? std::span(heat->lines()) : std::span<const Heat::Line>()) {
+    if (listed_ == profiled) return;
+    listed_ = profiled;
+    if (heat == nullptr) {
+        lineRows_->setRows({});
+        return;
+    }
+
+    std::vector<std::vector<RowsModel::Cell>> rows;
+    for (const Heat::Line& line : heat->lines()) {
         if (line.counters.samples() == 0 || rows.size() == most) break;
         const QString help = toQt(counters_help(line.counters, heat->total()));
         const double share = heat->share(line.counters);
@@ -103,8 +120,8 @@ void ProfileView::showLines() {
 }
 
 void ProfileView::showRoofline() {
-    const auto [a, b] = document_.profile.sides();
-    const Profile& plotted = b ? *b : *document_.profile.shown().profile;
+    const auto [a, b] = profile_.sides();
+    const Profile& plotted = b ? *b : *profile_.shown().profile;
     const auto roofline = roofline_of(plotted);
     const QString words = sentence(roofline_text(plotted));
     roofline_->setVisible(roofline.has_value());
@@ -124,22 +141,27 @@ void ProfileView::goToHotSpot(int step) {
     if (count == 0) return;
     const int now = lines_->selectionModel()->hasSelection() ? lines_->currentIndex().row() : count;
     const int row = now >= count ? 0 : (now + step + count) % count;
-    row == now ? goTo(row) : lines_->selectRow(row);
+    // Selecting a row goes to it, but not if it is selected already.
+    if (row == now) {
+        goTo(row);
+    } else {
+        lines_->selectRow(row);
+    }
 }
 
 void ProfileView::goTo(int row) {
-    // A copy, because choosing another function may replace it.
-    const auto reading = listed_;
-    const Heat::Line& line = reading->heat()->lines().at(static_cast<std::size_t>(row));
+    // The pointer is copied, because choosing another function may replace `listed_`.
+    const auto profiled = listed_;
+    const Heat::Line& line = profiled->heat()->lines().at(static_cast<std::size_t>(row));
     const Heat::Spot& hottest = *line.spots.front();
-    const Build& build = *reading->inspection->build;
-    const bool isListed = reading->inspection == document_.builds.inspection();
-    if (isListed && document_.builds.sassCode() != hottest.code) {
+    const Build& build = *profiled->inspection->build;
+    const bool isListed = profiled->inspection == inspections_.current();
+    if (isListed && inspections_.sassCode() != hottest.code) {
         const auto callee = std::ranges::find(build.functions, hottest.code->section->name, &Function::name);
-        document_.builds.choose(callee != build.functions.end() ? *callee : reading->kernel);
+        kernelChoice_.choose(callee != build.functions.end() ? *callee : profiled->kernel);
     }
-    if (isListed) emit document_.addressRequested(hottest.row().address);
-    document_.show(build, line.place, Document::Intent::look);
+    if (isListed) emit navigator_.addressRequested(hottest.row().address);
+    navigator_.show(build, line.place, Navigator::Intent::look);
 }
 
 }  // namespace warpbench::gui

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "document/document.hpp"
 #include "widgets/labels.hpp"
 
 #include <QSplitter>
+#include <memory>
+
+namespace warpbench {
+class ProfiledKernel;
+}  // namespace warpbench
 
 namespace warpbench::gui {
 
+class KernelChoice;
+class LiveInspection;
+class LiveProfile;
+class Navigator;
 class RooflineChart;
 class RowsModel;
 class Table;
@@ -16,9 +24,10 @@ class ProfileView : public QSplitter {
     Q_OBJECT
 
 public:
-    explicit ProfileView(Document& document);
+    ProfileView(KernelChoice& kernelChoice, Navigator& navigator, const LiveInspection& inspections,
+                const LiveProfile& profile);
 
-    /// The document must have a profile.
+    /// There must be a profile to show.
     void showProfile();
     /// `step` is 1 or -1. It goes round the lines that have a notable share of the samples.
     void goToHotSpot(int step);
@@ -29,8 +38,11 @@ private:
     void showRoofline();
     void goTo(int row);
 
-    Document& document_;
-    std::shared_ptr<const ProfileReading> listed_;  ///< whose lines are in the table
+    KernelChoice& kernelChoice_;
+    Navigator& navigator_;
+    const LiveInspection& inspections_;
+    const LiveProfile& profile_;
+    std::shared_ptr<const ProfiledKernel> listed_;  ///< The profile whose lines are in the table.
     Table* counters_;
     RowsModel* counterRows_;
     Table* lines_;

@@ -1,4 +1,4 @@
-#include "profile/roofline_chart.hpp"
+#include "panels/profile/roofline_chart.hpp"
 
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
@@ -8,6 +8,9 @@
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QToolTip>
+#include <QValueAxis>
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 namespace warpbench::gui {
@@ -24,9 +27,9 @@ void setDecades(QValueAxis& values, double least, double most) {
     axis.setStartValue(low - 1);
     for (int power = low; power <= high; power += 1 + ((high - low) / 7)) {
         const int thousands = std::clamp(power / 3, 0, 2);
-        axis.append(
-            QString::number(std::pow(10, power - (3 * thousands))) + QStringLiteral(" kM").mid(thousands, 1).trimmed(),
-            power);
+        const std::array<QString, 3> suffixes{"", "k", "M"};
+        const QString number = QString::number(std::pow(10, power - (3 * thousands)));
+        axis.append(number + suffixes.at(static_cast<std::size_t>(thousands)), power);
     }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/profile_words.hpp"
+#include "report/profile/profile_words.hpp"
 #include "widgets/chart_view.hpp"
 
 class QLineSeries;

@@ -1,26 +1,57 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "support/error.hpp"
 #include "widgets/panel.hpp"
 
 namespace warpbench::gui {
+
+class ConfigChoice;
+class LiveBuild;
+class LiveInspection;
+class LiveKernel;
+class Navigator;
+class Requests;
+class SourceFile;
 
 /// A panel that shows something of the live build.
 class BuildPanel : public Panel {
     Q_OBJECT
 
 public:
-    BuildPanel(Document& document, const QString& name, const QString& title);
+    /// What it takes to say why there is nothing to show, and to offer a way out.
+    struct Sources {
+        const SourceFile& source;
+        const ConfigChoice& config;
+        const LiveBuild& builds;
+        const LiveKernel& kernel;
+        const LiveInspection& inspections;
+        Navigator& navigator;
+        Requests& requests;
+    };
+
+    BuildPanel(const Sources& sources, const QString& name, const QString& title);
 
 protected:
     /// If there is no function to show, says why and returns true.
     bool showWhyNoFunction();
-    /// The same for the function's SASS.
+    /// If the function has no SASS to show, says why and returns true.
     bool showWhyNoSass();
-    /// For the header: says "Stale" while the shown build is older than a failed one.
+    /// Creates a label for the header that says "Stale" while the shown build is older than a failed one.
     Label* staleMark();
 
-    Document& document_;
+    const SourceFile& source_;
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LiveInspection& inspections_;
+    Navigator& navigator_;
+    Requests& requests_;
+
+private:
+    void showMissingToolkit(const Error& error);
+    void showFirstError();
+    void showTemplates();
+
+    const ConfigChoice& config_;
 };
 
 }  // namespace warpbench::gui

@@ -1,7 +1,7 @@
-#include "resources/functions_model.hpp"
+#include "panels/resources/functions_model.hpp"
 
 #include "model/figures.hpp"
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
@@ -55,18 +55,18 @@ QString FunctionsModel::kindOf(int row) const {
 
 QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
-    const Function& f = function(index.row());
+    const Function& shown = function(index.row());
     if (index.column() >= firstFigureColumn)
-        return figureData(f, static_cast<std::size_t>(index.column() - firstFigureColumn), role);
+        return figureData(shown, static_cast<std::size_t>(index.column() - firstFigureColumn), role);
     const bool name = index.column() == nameColumn;
     switch (role) {
         case Qt::DisplayRole:
         case sortRole:
-            return name ? toQt(compact_name(f.display_name)) : kindOf(index.row());
+            return name ? toQt(compact_name(shown.display_name)) : kindOf(index.row());
         case filterRole:
-            return toQt(f.display_name + ' ' + f.name);
+            return toQt(shown.display_name + ' ' + shown.name);
         case Qt::ToolTipRole:
-            return name ? plainTooltip(toQt(f.display_name + '\n' + f.name)) : QVariant();
+            return name ? plainTooltip(toQt(shown.display_name + '\n' + shown.name)) : QVariant();
         case Qt::ForegroundRole:
             return name ? theme().text : theme().muted;
         default:
@@ -97,8 +97,10 @@ QVariant FunctionsModel::figureData(const Function& function, std::size_t figure
 
 QVariant FunctionsModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal) return {};
-    if (section < firstFigureColumn)
-        return role != Qt::DisplayRole ? QVariant() : (section == nameColumn ? tr("Name") : tr("Kind"));
+    if (section < firstFigureColumn) {
+        if (role != Qt::DisplayRole) return {};
+        return section == nameColumn ? tr("Name") : tr("Kind");
+    }
     const FigureColumn& column = figure_columns.at(static_cast<std::size_t>(section - firstFigureColumn));
     if (role == Qt::TextAlignmentRole) return alignRight;
     if (role == Qt::ToolTipRole) return toQt(column.help);

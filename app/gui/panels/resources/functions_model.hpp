@@ -13,17 +13,13 @@ class FunctionsModel : public QAbstractTableModel {
 
 public:
     enum Column : std::uint8_t { nameColumn, kindColumn, firstFigureColumn };
-    enum Role : std::uint16_t {
-        sortRole = Qt::UserRole,
-        filterRole,
-
-    };
+    enum Role : std::uint16_t { sortRole = Qt::UserRole, filterRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 
     void setBuild(std::shared_ptr<const Build> build);
     const Function& function(int row) const { return *rows_.at(static_cast<std::size_t>(row)); }
-    /// -1 for a function of another build.
+    /// Returns -1 for a function of another build.
     int rowOf(const Function* function) const;
 
     int rowCount(const QModelIndex& parent = {}) const override;

@@ -1,5 +1,10 @@
-#include "resources/kernels_panel.hpp"
+#include "panels/resources/kernels_panel.hpp"
 
+#include "document/kernel_choice.hpp"
+#include "document/navigator.hpp"
+#include "live/live_build.hpp"
+#include "live/live_inspection.hpp"
+#include "live/live_kernel.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 
@@ -11,7 +16,8 @@
 
 namespace warpbench::gui {
 
-KernelsPanel::KernelsPanel(Document& document) : BuildPanel(document, "kernels", tr("Kernels")) {
+KernelsPanel::KernelsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice)
+    : BuildPanel(common, "kernels", tr("Kernels")), kernelChoice_(kernelChoice) {
     sorted_->setSourceModel(model_);
     sorted_->setSortRole(FunctionsModel::sortRole);
     sorted_->setFilterRole(FunctionsModel::filterRole);
@@ -46,21 +52,22 @@ KernelsPanel::KernelsPanel(Document& document) : BuildPanel(document, "kernels",
     connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
             [this](const QItemSelection& selected) {
                 if (refreshing_ || selected.isEmpty()) return;
-                document_.builds.choose(model_->function(sorted_->mapToSource(selected.first().topLeft()).row()));
+                kernelChoice_.choose(model_->function(sorted_->mapToSource(selected.first().topLeft()).row()));
             });
-    connect(table_, &QAbstractItemView::activated, this, [this] { document_.showChosenFunction(); });
-    connect(&document.builds, &LiveBuild::shownChanged, this, &KernelsPanel::refresh);
-    connect(&document.builds, &LiveBuild::finished, this, &KernelsPanel::refresh);
+    connect(table_, &QAbstractItemView::activated, this,
+            [this] { navigator_.showFunction(inspections_.current().get(), kernel_.function()); });
+    connect(&kernel_, &LiveKernel::changed, this, &KernelsPanel::refresh);
+    connect(&builds_, &LiveBuild::finished, this, &KernelsPanel::refresh);
     refresh();
 }
 
 void KernelsPanel::refresh() {
     const QScopedValueRollback guard(refreshing_, true);
-    const auto& build = document_.builds.shown();
+    const auto& build = builds_.shown();
     const int scrolled = table_->verticalScrollBar()->value();
     const int chosenBefore = table_->currentIndex().row();
     model_->setBuild(build);
-    table_->setCurrentIndex(sorted_->mapFromSource(model_->index(model_->rowOf(document_.builds.function()), 0)));
+    table_->setCurrentIndex(sorted_->mapFromSource(model_->index(model_->rowOf(kernel_.function()), 0)));
     table_->verticalScrollBar()->setValue(scrolled);
     if (table_->currentIndex().row() != chosenBefore) table_->scrollTo(table_->currentIndex());
 

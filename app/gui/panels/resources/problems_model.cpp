@@ -1,18 +1,24 @@
-#include "resources/problems_model.hpp"
+#include "panels/resources/problems_model.hpp"
 
-#include "report/text_report.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
 
 namespace warpbench::gui {
 namespace {
 
-QString cellText(const Diagnostic& d, int column) {
-    if (column == ProblemsModel::severityColumn) return toQt(to_string(d.severity));
+QString problemCellText(const Diagnostic& diagnostic, int column) {
+    if (column == ProblemsModel::severityColumn) return toQt(to_string(diagnostic.severity));
     if (column == ProblemsModel::placeColumn) {
-        return d.file.empty() ? QString() : pathText(fs::path(d.file).filename()) + ':' + QString::number(d.line);
+        return diagnostic.file.empty()
+                   ? QString()
+                   : pathText(fs::path(diagnostic.file).filename()) + ':' + QString::number(diagnostic.line);
     }
-    return toQt(d.detail.empty() ? d.message : fmt::format("{} ({})", d.message, d.detail)).simplified();
+    return toQt(diagnostic.detail.empty() ? diagnostic.message
+                                          : fmt::format("{} ({})", diagnostic.message, diagnostic.detail))
+        .simplified();
 }
 
 }  // namespace
@@ -34,18 +40,18 @@ int ProblemsModel::columnCount(const QModelIndex& parent) const {
 
 QVariant ProblemsModel::data(const QModelIndex& index, int role) const {
     if (!index.isValid()) return {};
-    const Diagnostic& d = diagnostics_.at(static_cast<std::size_t>(index.row()));
-    const bool severity = index.column() == severityColumn;
+    const Diagnostic& diagnostic = diagnostics_.at(static_cast<std::size_t>(index.row()));
+    const bool isSeverity = index.column() == severityColumn;
     switch (role) {
         case Qt::DisplayRole:
-            return cellText(d, index.column());
+            return problemCellText(diagnostic, index.column());
         case Qt::DecorationRole:
-            return severity ? icon(d.severity) : QVariant();
+            return isSeverity ? icon(diagnostic.severity) : QVariant();
         case Qt::ToolTipRole:
-            return plainTooltip(toQt(diagnostics_text({&d, 1})).trimmed());
+            return plainTooltip(toQt(diagnostics_text({&diagnostic, 1})).trimmed());
         case Qt::ForegroundRole:
-            return severity ? theme().color(d.severity)
-                            : (index.column() == placeColumn ? theme().muted : theme().text);
+            if (isSeverity) return theme().color(diagnostic.severity);
+            return index.column() == placeColumn ? theme().muted : theme().text;
         default:
             return {};
     }

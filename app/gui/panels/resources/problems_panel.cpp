@@ -1,6 +1,8 @@
-#include "resources/problems_panel.hpp"
+#include "panels/resources/problems_panel.hpp"
 
-#include "report/text_report.hpp"
+#include "document/navigator.hpp"
+#include "live/live_build.hpp"
+#include "report/build/text_report.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
@@ -11,7 +13,8 @@
 
 namespace warpbench::gui {
 
-ProblemsPanel::ProblemsPanel(Document& document) : BuildPanel(document, "problems", tr("Problems")) {
+ProblemsPanel::ProblemsPanel(const LiveBuild& builds, Navigator& navigator)
+    : Panel("problems", tr("Problems")), builds_(builds), navigator_(navigator) {
     table_->setModel(model_);
     table_->horizontalHeader()->hide();
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
@@ -24,12 +27,12 @@ ProblemsPanel::ProblemsPanel(Document& document) : BuildPanel(document, "problem
     connect(copyButton, &QToolButton::clicked, this, &ProblemsPanel::copy);
     connect(table_, &QAbstractItemView::clicked, this, &ProblemsPanel::goTo);
     connect(table_, &QAbstractItemView::activated, this, &ProblemsPanel::goTo);
-    connect(&document.builds, &LiveBuild::finished, this, &ProblemsPanel::refresh);
+    connect(&builds_, &LiveBuild::finished, this, &ProblemsPanel::refresh);
     refresh();
 }
 
 void ProblemsPanel::refresh() {
-    model_->setDiagnostics(document_.builds.diagnostics());
+    model_->setDiagnostics(builds_.diagnostics());
     const auto& diagnostics = model_->diagnostics();
     QStringList counts;
     for (const auto severity : {Severity::error, Severity::warning, Severity::note}) {
@@ -38,16 +41,17 @@ void ProblemsPanel::refresh() {
     summary_->setText(counts.join(", "));
     setWindowTitle(diagnostics.empty() ? tr("Problems") : tr("Problems (%1)").arg(diagnostics.size()));
     if (diagnostics.empty()) {
-        showEmpty(document_.builds.latest() ? tr("No errors or warnings") : tr("Building\u2026"));
+        showEmpty(builds_.latest() ? tr("No errors or warnings") : tr("Building\u2026"));
     } else {
         showContent();
     }
 }
 
 void ProblemsPanel::goTo(const QModelIndex& index) {
-    const Diagnostic d = model_->diagnostics().at(static_cast<std::size_t>(index.row()));
-    if (const auto build = document_.builds.latest())
-        document_.show(*build, {d.file, d.line, d.source_line}, Document::Intent::edit, d.column);
+    const Diagnostic problem = model_->diagnostics().at(static_cast<std::size_t>(index.row()));
+    if (const auto build = builds_.latest())
+        navigator_.show(*build, {problem.file, problem.line, problem.source_line}, Navigator::Intent::edit,
+                        problem.column);
 }
 
 void ProblemsPanel::goToNext() {

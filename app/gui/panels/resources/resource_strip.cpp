@@ -1,15 +1,21 @@
-#include "resources/resource_strip.hpp"
+#include "panels/resources/resource_strip.hpp"
 
 #include "analysis/occupancy_steps.hpp"
+#include "live/live_build.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_occupancy.hpp"
+#include "live/live_timing.hpp"
 #include "model/figures.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
+#include <QGridLayout>
+#include <QSpacerItem>
 
 namespace warpbench::gui {
 namespace {
 
-QString percentText(double ratio) {
+QString percentChangeText(double ratio) {
     return QString::asprintf("%+.1f%%", 100 * (ratio - 1)).replace('-', QChar(0x2212));
 }
 
@@ -24,12 +30,12 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
         if (speed->verdict == SpeedVerdict::equivalent || speed->verdict == SpeedVerdict::inconclusive)
             return {toQt(to_string(speed->verdict)), Tone::muted};
         return {ResourceStrip::tr("%1 on the baseline")
-                    .arg(percentText(outcome->liveSide == 1 ? speed->median : 1 / speed->median)),
+                    .arg(percentChangeText(outcome->liveSide == 1 ? speed->median : 1 / speed->median)),
                 Tone::change};
     }
     const Measurement* before = timing.previousMeasurement();
     if (before == nullptr) return {{}, Tone::change};
-    const QString change = percentText(now->summary.median / before->summary.median);
+    const QString change = percentChangeText(now->summary.median / before->summary.median);
     if (before->outputs->digest == now->outputs->digest || !now->outputs->expected.empty())
         return {change, Tone::change};
     return {ResourceStrip::tr("%1, but the output changed").arg(change), Tone::warning};
@@ -37,7 +43,9 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
 
 }  // namespace
 
-ResourceStrip::ResourceStrip(const Document& document) : document_(document), row_(new QHBoxLayout(this)) {
+ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
+                             const LiveTiming& timing)
+    : builds_(builds), kernel_(kernel), occupancy_(occupancy), timing_(timing), row_(new QHBoxLayout(this)) {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row_->setContentsMargins(14, 5, 14, 6);
     row_->setSpacing(16);
@@ -51,11 +59,12 @@ ResourceStrip::ResourceStrip(const Document& document) : document_(document), ro
     cells_.back().fields = {&Resources::spill_store_bytes, &Resources::spill_load_bytes};
     addFigure(&Resources::stack_bytes);
     addFigure(&Resources::static_shared_bytes);
-    occupancy_ = addCell("occupancy", tr("Occupancy"),
-                         tr("The most warps that an SM can hold of this kernel, as a share of its slots"));
+    occupancyCell_ = addCell("occupancy", tr("Occupancy"),
+                             tr("The most warps that an SM can hold of this kernel, as a share of its slots"));
     addFigure(&Resources::instructions);
-    time_ = addCell("time", tr("Time"),
-                    tr("The median of the last run, and its change from the baseline, or else from the run before"));
+    timeCell_ =
+        addCell("time", tr("Time"),
+                tr("The median of the last run, and its change from the baseline, or else from the run before"));
     state_->setObjectName("buildState");
     state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row_->addWidget(state_, 1);
@@ -66,11 +75,11 @@ ResourceStrip::ResourceStrip(const Document& document) : document_(document), ro
         showTime();
         showState();
     };
-    connect(&document.builds, &LiveBuild::shownChanged, this, refresh);
-    connect(&document.builds, &LiveBuild::finished, this, refresh);
-    connect(&document.builds, &LiveBuild::stateChanged, this, &ResourceStrip::showState);
-    connect(&document.reading, &LiveReading::occupancyChanged, this, &ResourceStrip::showOccupancy);
-    connect(&document.timing, &LiveTiming::changed, this, &ResourceStrip::showTime);
+    connect(&kernel_, &LiveKernel::changed, this, refresh);
+    connect(&builds_, &LiveBuild::finished, this, refresh);
+    connect(&builds_, &LiveBuild::stateChanged, this, &ResourceStrip::showState);
+    connect(&occupancy_, &LiveOccupancy::changed, this, &ResourceStrip::showOccupancy);
+    connect(&timing_, &LiveTiming::changed, this, &ResourceStrip::showTime);
     refresh();
 }
 
@@ -93,7 +102,7 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
     grid->addWidget(cell.value, 1, 0);
     grid->addWidget(cell.change, 1, 1);
     grid->setColumnStretch(1, 1);
-    // Wide enough for a usual value and its change, so that the cells stand still while figures move.
+    // The spacer has room for a usual value and its change, so that the cells stand still while figures move.
     grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 16, 0, QSizePolicy::Minimum, QSizePolicy::Fixed),
                   2, 0, 1, 2);
     row_->addWidget(box);
@@ -101,8 +110,8 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
 }
 
 void ResourceStrip::showFigures(const Cell& cell) const {
-    const Function* now = document_.builds.function();
-    const Function* before = document_.builds.previousFunction();
+    const Function* now = kernel_.function();
+    const Function* before = kernel_.previousFunction();
     QStringList values;
     QStringList changes;
     bool anyValue = false;
@@ -118,9 +127,10 @@ void ResourceStrip::showFigures(const Cell& cell) const {
         anyChange = anyChange || change != 0;
     }
     const bool spills = cell.fields.size() > 1 && anyValue;
-    const bool stale = document_.builds.isStale();
+    const bool stale = builds_.isStale();
     cell.value->setText(anyValue ? values.join(" / ") : values.front());
-    cell.value->setTone(stale || now == nullptr ? Tone::faint : (spills ? Tone::warning : Tone::bright));
+    const Tone tone = spills ? Tone::warning : Tone::bright;
+    cell.value->setTone(stale || now == nullptr ? Tone::faint : tone);
     QString remark = anyChange ? changes.join(" / ") : QString();
     if (now != nullptr && cell.fields.front() == &Resources::stack_bytes &&
         now->resources.cumulative_stack_bytes > now->resources.stack_bytes) {
@@ -131,52 +141,51 @@ void ResourceStrip::showFigures(const Cell& cell) const {
 }
 
 void ResourceStrip::showOccupancy() const {
-    const LiveReading& reading = document_.reading;
-    const Occupancy* now = reading.occupancy() && *reading.occupancy() ? &**reading.occupancy() : nullptr;
-    const bool faint = now == nullptr || document_.builds.isStale();
-    occupancy_.value->setText(now != nullptr ? toQt(percent_text(*now)) : figureText({}, Unit::count));
-    occupancy_.value->setTone(faint ? Tone::faint : (now->blocks == 0 ? Tone::error : Tone::bright));
-    const auto& before = reading.previousOccupancy();
+    const auto& result = occupancy_.current();
+    const Occupancy* now = result && result->has_value() ? &result->value() : nullptr;
+    const bool faint = now == nullptr || builds_.isStale();
+    occupancyCell_.value->setText(now != nullptr ? toQt(percent_text(*now)) : figureText({}, Unit::count));
+    const Tone tone = now != nullptr && now->blocks == 0 ? Tone::error : Tone::bright;
+    occupancyCell_.value->setTone(faint ? Tone::faint : tone);
+    const auto& before = occupancy_.previous();
     const double change = now != nullptr && before ? 100 * (now->fraction() - before->fraction()) : 0;
     QStringList remarks;
     if (change != 0) remarks << QString::asprintf("%+.3g", change).replace('-', QChar(0x2212));
-    if (now != nullptr && !reading.blockOrigin()) remarks << tr("at %1").arg(now->usage.threads);
-    occupancy_.change->setText(remarks.join(' '));
-    occupancy_.change->setTone(faint || change == 0 ? Tone::faint : Tone::change);
+    if (now != nullptr && !occupancy_.blockOrigin()) remarks << tr("at %1").arg(now->usage.threads);
+    occupancyCell_.change->setText(remarks.join(' '));
+    occupancyCell_.change->setTone(faint || change == 0 ? Tone::faint : Tone::change);
 }
 
 void ResourceStrip::showTime() const {
-    const LiveTiming& timing = document_.timing;
-    const Measurement* measurement = timing.measurement();
-    const bool old = timing.isOutOfDate();
-    time_.value->setText(measurement != nullptr ? toQt(format_time(measurement->summary.median))
-                                                : figureText({}, Unit::count));
-    time_.value->setTone(measurement == nullptr || old ? Tone::faint : Tone::bright);
-    auto [remark, tone] = old ? std::pair(tr("stale"), Tone::warning) : timeChange(timing);
+    const Measurement* measurement = timing_.measurement();
+    const bool old = timing_.isOutOfDate();
+    timeCell_.value->setText(measurement != nullptr ? toQt(format_time(measurement->summary.median))
+                                                    : figureText({}, Unit::count));
+    timeCell_.value->setTone(measurement == nullptr || old ? Tone::faint : Tone::bright);
+    auto [remark, tone] = old ? std::pair(tr("stale"), Tone::warning) : timeChange(timing_);
     if (measurement != nullptr && measurement->loaded_as == LoadedAs::ptx_jit)
         remark += (remark.isEmpty() ? "" : ", ") + tr("driver-compiled");
-    time_.change->setText(remark);
-    time_.change->setTone(tone);
+    timeCell_.change->setText(remark);
+    timeCell_.change->setTone(tone);
 }
 
 void ResourceStrip::showState() const {
-    const LiveBuild& builds = document_.builds;
     QString text = tr("Building\u2026");
-    if (builds.hasFailed()) {
-        const QString errors = toQt(count_of(count(builds.diagnostics(), Severity::error), "error"));
-        const QString failure = builds.isStale() && builds.function() != nullptr
+    if (builds_.hasFailed()) {
+        const QString errors = toQt(count_of(count(builds_.diagnostics(), Severity::error), "error"));
+        const QString failure = builds_.isStale() && kernel_.function() != nullptr
                                     ? tr("Stale: %1, showing the last good build").arg(errors)
                                     : errors;
-        text = builds.isBuilding() ? text + "  " + failure : failure;
-    } else if (const auto& build = builds.shown(); build && !builds.isBuilding()) {
+        text = builds_.isBuilding() ? text + "  " + failure : failure;
+    } else if (const auto& build = builds_.shown(); build && !builds_.isBuilding()) {
         text = build->from_cache
                    ? tr("From the cache")
                    : tr("Built in %1 s").arg(std::chrono::duration<double>(build->elapsed).count(), 0, 'f', 2);
-        if (build->snapshot.is_compiled) text = tr("From the compiled file");
+        if (!build->snapshot.traits().is_source) text = tr("From the compiled file");
         if (build->is_before_link) text = tr("Before the link. %1").arg(text);
     }
     state_->setText(text);
-    state_->setTone(builds.hasFailed() ? Tone::warning : Tone::muted);
+    state_->setTone(builds_.hasFailed() ? Tone::warning : Tone::muted);
 }
 
 }  // namespace warpbench::gui

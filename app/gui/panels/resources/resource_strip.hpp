@@ -1,18 +1,26 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "model/function.hpp"
 #include "widgets/labels.hpp"
+
+#include <vector>
 
 class QHBoxLayout;
 
 namespace warpbench::gui {
+
+class LiveBuild;
+class LiveKernel;
+class LiveOccupancy;
+class LiveTiming;
 
 /// The chosen function's main figures, each with its change since the previous build, and the state of the build.
 class ResourceStrip : public QWidget {
     Q_OBJECT
 
 public:
-    explicit ResourceStrip(const Document& document);
+    ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
+                  const LiveTiming& timing);
 
 private:
     struct Cell {
@@ -27,11 +35,14 @@ private:
     void showTime() const;
     void showState() const;
 
-    const Document& document_;
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    const LiveOccupancy& occupancy_;
+    const LiveTiming& timing_;
     QHBoxLayout* row_;
     std::vector<Cell> cells_;
-    Cell occupancy_;
-    Cell time_;
+    Cell occupancyCell_;
+    Cell timeCell_;
     ElidedLabel* state_ = new ElidedLabel;
 };
 

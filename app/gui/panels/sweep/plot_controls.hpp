@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/sweep_plot.hpp"
+#include "report/sweep/sweep_plot.hpp"
 
 #include <QMap>
 #include <QWidget>
@@ -15,11 +15,13 @@ class PlotControls : public QWidget {
     Q_OBJECT
 
 public:
+    enum class Page : std::uint8_t { plot, grid };
+
     PlotControls();
 
-    /// Keeps what the user chose, as far as it still applies. The grid has its axes given.
-    void offer(const SweepTable& table, bool forGrid);
-    /// One, or for a sweep of the register cap time, spills and occupancy.
+    /// Fills the pickers, and keeps what the user chose as far as it still applies. The grid's axes are fixed.
+    void offer(const SweepTable& table, Page page);
+    /// Returns one choice for each chart. A sweep of the register cap may stack time, spills and occupancy.
     std::vector<PlotChoice> choices() const;
     void forget();
 
@@ -27,13 +29,16 @@ signals:
     void changed();
 
 private:
+    void offerAxes(const SweepTable& table, Page page);
+    void offerFigures(const SweepTable& table);
+    void offerFixedValues(const SweepTable& table);
     QComboBox* addPicker(const QString& name, QHBoxLayout& row);
 
     QComboBox* figure_;
     QComboBox* x_;
     QComboBox* series_;
     QHBoxLayout* fixedRow_;
-    QMap<QString, QString> picked_;  ///< by the picker's name
+    QMap<QString, QString> picked_;  ///< What the user picked, by the picker's name.
     PlotChoice choice_;
     std::vector<SweepFigure> figures_;
 };

@@ -1,17 +1,30 @@
-#include "sweep/plot_page.hpp"
+#include "panels/sweep/plot_page.hpp"
 
-#include "report/sweep_notes.hpp"
+#include "panels/sweep/sweep_chart.hpp"
+#include "report/sweep/sweep_notes.hpp"
 #include "support/text.hpp"
-#include "sweep/sweep_chart.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QBoxLayout>
 #include <QBuffer>
+#include <QImage>
+#include <QPaintDevice>
 #include <QPainter>
 #include <QSvgGenerator>
+#include <algorithm>
+#include <array>
 
 namespace warpbench::gui {
+namespace {
+
+SweepChart::Place placeInStack(std::size_t index, std::size_t count) {
+    using Place = SweepChart::Place;
+    if (index == 0) return count > 1 ? Place::top : Place::alone;
+    return index + 1 == count ? Place::bottom : Place::middle;
+}
+
+}  // namespace
 
 PlotPage::PlotPage() {
     auto* column = new QVBoxLayout(this);
@@ -35,11 +48,8 @@ PlotPage::PlotPage() {
 void PlotPage::setPlots(const SweepTable* table, const std::vector<SweepPlot>& plots) {
     for (std::size_t i = 0; i < charts_.size(); ++i) {
         const bool isUsed = i < plots.size();
-        using Place = SweepChart::Place;
-        const Place place = i == 0 ? (plots.size() > 1 ? Place::top : Place::alone)
-                                   : (i + 1 == plots.size() ? Place::bottom : Place::middle);
         charts_.at(i)->setVisible(isUsed);
-        charts_.at(i)->setPlot(table, isUsed ? plots[i] : SweepPlot{}, place);
+        charts_.at(i)->setPlot(table, isUsed ? plots[i] : SweepPlot{}, placeInStack(i, plots.size()));
     }
     const auto notes =
         plots.empty() ? std::vector<std::string>{} : sweep_notes(plots[0].rows(), name_of(plots[0].figure).is_measured);

@@ -1,14 +1,16 @@
 #pragma once
 
-#include "report/sweep_plot.hpp"
+#include "report/sweep/sweep_plot.hpp"
 #include "support/files.hpp"
 #include "widgets/labels.hpp"
+
+#include <array>
 
 namespace warpbench::gui {
 
 class SweepChart;
 
-/// One chart, or several over the same groups, with what must go with them into a picture.
+/// One chart, or several over the same groups, with the caption and notes that go with them into a picture.
 class PlotPage : public QWidget {
     Q_OBJECT
 
@@ -19,7 +21,7 @@ public:
     void setPlots(const SweepTable* table, const std::vector<SweepPlot>& plots);
     void setCaption(const QString& text, Tone tone);
     void setChosen(const SweepRow* row);
-    /// As SVG if the name ends so, and else as PNG.
+    /// Writes the page as SVG if the name ends in .svg, and else as PNG.
     Result<> exportTo(const fs::path& path);
 
 signals:

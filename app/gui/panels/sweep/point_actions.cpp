@@ -1,15 +1,41 @@
-#include "sweep/point_actions.hpp"
+#include "panels/sweep/point_actions.hpp"
 
 #include "compile/instances.hpp"
-#include "project/trust.hpp"
+#include "document/config_choice.hpp"
+#include "document/kernel_choice.hpp"
+#include "document/launch_choice.hpp"
+#include "document/machine.hpp"
+#include "files/source_file.hpp"
+#include "live/live_baseline.hpp"
+#include "live/live_build.hpp"
+#include "live/live_comparison.hpp"
+#include "live/live_sweep.hpp"
 #include "support/shell_words.hpp"
+#include "sweep/sweep_plan.hpp"
 #include "widgets/strings.hpp"
 
 namespace warpbench::gui {
 namespace {
 
-Result<ConfigBaseline> configOf(const Document& document, const SweepRow& row) {
-    const ToolkitSet* toolkits = document.machine.toolkits();
+Function kernelOf(const SweepRow& row) {
+    return {row.kernel->name, row.kernel->display_name, row.kernel->short_name};
+}
+
+}  // namespace
+
+PointActions::PointActions(const Sources& sources)
+    : source_(sources.source),
+      machine_(sources.machine),
+      config_(sources.config),
+      kernelChoice_(sources.kernelChoice),
+      launch_(sources.launch),
+      builds_(sources.builds),
+      baseline_(sources.baseline),
+      comparison_(sources.comparison),
+      sweep_(sources.sweep) {}
+
+Result<SecondConfig> PointActions::configOf(const SweepRow& row) const {
+    const ToolkitSet* toolkits = machine_.toolkits();
     const std::string wanted = row.value(axis::toolkit);
     const Toolkit* toolkit = toolkits != nullptr ? find_toolkit(*toolkits, wanted) : nullptr;
     if (toolkit == nullptr)
@@ -17,68 +43,62 @@ Result<ConfigBaseline> configOf(const Document& document, const SweepRow& row) {
     const Target target = Target::parse(row.value(axis::target)).value();
     if (!toolkit->supports(target))
         return fail(ErrorKind::bad_input, "CUDA {} has no {}", toolkit->version, target.name());
-    // A results file may be anybody's.
-    WB_TRY(flags, split_shell_words(row.point->flags));
-    if (document.sweep.isRecorded())
-        WB_CHECK(check_trust(document.source.project(), {.flags = flags}, *toolkits,
-                             document.machine.settings().value_or(Settings{})));
-    return ConfigBaseline{toolkit->root, target, toQt(row.point->flags)};
+    // Flags that cannot be split are refused before any of the point is applied.
+    WB_CHECK(split_shell_words(row.point->flags));
+    if (sweep_.isRecorded()) WB_CHECK(check_trust_of_point(*row.point, source_.project(), *machine_.setup()));
+    return SecondConfig{toolkit->root, target, toQt(row.point->flags)};
 }
 
-Function kernelOf(const SweepRow& row) {
-    return {row.kernel->name, row.kernel->display_name, row.kernel->short_name};
-}
-
-/// An instance that only the sweep compiled.
-void instantiate(Document& document, const SweepRow& row) {
+void PointActions::instantiate(const SweepRow& row) {
     const std::string name = row.value(axis::kernel);
-    const auto& build = document.builds.shown();
+    const auto& build = builds_.shown();
     if (is_instance_name(name) && row.point->at.contains(axis::kernel) && build && !find_kernel(build->kernels, name))
-        document.source.tryInstance(qualified_instance(name, build->templates));
+        source_.tryInstance(qualified_instance(name, build->templates));
 }
 
-}  // namespace
-
-Result<> openPoint(Document& document, const SweepRow& row) {
-    WB_TRY(config, configOf(document, row));
-    if (row.point->config != document.config.projectConfig() && document.source.project().config(row.point->config))
-        document.config.setProjectConfig(row.point->config);
-    document.sweep.noteAppliedFlags(config.flags);
-    document.config.setToolkit(config.toolkit);
-    document.config.setFlags(config.flags);
-    document.config.setTarget(config.target);
+void PointActions::applyParameters(const SweepRow& row) {
     QStringList assignments;
-    for (const auto& typed : splitAssignments(document.timing.parameters())) {
+    for (const auto& typed : launch_.assignments()) {
         if (!row.point->at.contains(axis::parameter + std::string(trim(before(typed, "=")))))
             assignments << toQt(typed);
     }
     for (const auto& [key, value] : row.point->at) {
         if (key.starts_with(axis::parameter)) assignments << toQt(axis::label(key, value));
     }
-    document.timing.setParameters(assignments.join(' '));
+    launch_.setParameters(assignments.join(' '));
+}
+
+Result<> PointActions::open(const SweepRow& row) {
+    WB_TRY(config, configOf(row));
+    if (row.point->config != config_.projectConfig() && source_.project().config(row.point->config))
+        config_.setProjectConfig(row.point->config);
+    sweep_.noteAppliedFlags(config.flags);
+    config_.setToolkit(config.toolkit);
+    config_.setFlags(config.flags);
+    config_.setTarget(config.target);
+    applyParameters(row);
     if (row.kernel == nullptr) return {};
-    instantiate(document, row);
-    document.builds.choose(kernelOf(row));
-    if (row.point->at.contains(axis::block)) document.reading.chooseBlock({row.kernel->block});
+    instantiate(row);
+    kernelChoice_.choose(kernelOf(row));
+    if (row.point->at.contains(axis::block)) launch_.chooseBlock(kernelOf(row), {row.kernel->block});
     return {};
 }
 
-Result<> comparePoints(Document& document, const SweepRow& a, const SweepRow& b) {
+Result<> PointActions::compare(const SweepRow& a, const SweepRow& b) {
     if (a.kernel == nullptr || b.kernel == nullptr)
         return fail(ErrorKind::bad_input, "a point that was not built cannot be compared");
-    WB_TRY(ofA, configOf(document, a));
-    WB_TRY(ofB, configOf(document, b));
+    WB_TRY(ofA, configOf(a));
+    WB_TRY(ofB, configOf(b));
     const bool sameKernel = a.kernel->short_name == b.kernel->short_name;
-    const bool sameConfig =
-        std::tie(ofA.toolkit, ofA.target, ofA.flags) == std::tie(ofB.toolkit, ofB.target, ofB.flags);
+    const bool sameConfig = ofA.toolkit == ofB.toolkit && ofA.target == ofB.target && ofA.flags == ofB.flags;
     if (sameKernel && sameConfig)
         return fail(ErrorKind::bad_input, "those two points are one build, so there is no code to compare");
     if (!sameKernel && !sameConfig)
         return fail(ErrorKind::bad_input, "choose two points of one kernel, or two kernels with one config");
-    WB_CHECK(openPoint(document, b));
-    instantiate(document, a);
-    document.baseline.choose(sameKernel ? BaselineChoice(ofA) : KernelBaseline{kernelOf(a)});
-    if (document.comparison.isSwapped()) document.comparison.swapSides();
+    WB_CHECK(open(b));
+    instantiate(a);
+    baseline_.choose(sameKernel ? BaselineChoice(ofA) : AnotherKernel{kernelOf(a)});
+    if (comparison_.isSwapped()) comparison_.swapSides();
     return {};
 }
 

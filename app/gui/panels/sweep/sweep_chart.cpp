@@ -1,16 +1,23 @@
-#include "sweep/sweep_chart.hpp"
+#include "panels/sweep/sweep_chart.hpp"
 
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
+#include <fmt/format.h>
+
 #include <QBarCategoryAxis>
 #include <QBarSeries>
 #include <QBarSet>
+#include <QFontMetrics>
 #include <QLegend>
+#include <QLineF>
 #include <QMouseEvent>
+#include <QPainter>
 #include <QToolTip>
 #include <QValueAxis>
+#include <algorithm>
+#include <array>
 
 namespace warpbench::gui {
 namespace {
@@ -20,6 +27,16 @@ constexpr double groupWidth = 0.76;
 /// Qt Charts takes its texts as markup.
 QString chartText(const std::string& text) {
     return toQt(text).toHtmlEscaped();
+}
+
+/// Writes a value with as many digits as fit over its bar. The label is empty if not even two do.
+QString barLabel(double value, const QFontMetrics& metrics, double barWidth) {
+    for (const int digits : {3, 2}) {
+        const int precision = value < 1 ? 2 : digits;
+        QString text = toQt(value >= 100 ? fmt::format("{:.0f}", value) : fmt::format("{:.{}g}", value, precision));
+        if (metrics.horizontalAdvance(text) < barWidth - 1 && !text.contains('e')) return text;
+    }
+    return {};
 }
 
 }  // namespace
@@ -83,10 +100,9 @@ void SweepChart::setPlot(const SweepTable* table, SweepPlot plot, Place place) {
     names_->setTitleText(place == Place::alone ? chartText(plot_.x_title) + hatching : QString());
     names_->setVisible(place == Place::alone || place == Place::bottom);
     across_->setRange(-0.5, static_cast<double>(groups.size()) - 0.5);
-    // Room above the highest bar for its label.
-    top_ = plot_.figure == SweepFigure::occupancy
-               ? 100
-               : std::max(name_of(plot_.figure).is_measured ? 1e-3 : 4, 1.08 * highest * scale_);
+    // The axis leaves room above the highest bar for its label.
+    const double leastTop = name_of(plot_.figure).is_measured ? 1e-3 : 4;
+    top_ = plot_.figure == SweepFigure::occupancy ? 100 : std::max(leastTop, 1.08 * highest * scale_);
     title_ = toQt(name_of(plot_.figure).title) + (unit.name.empty() ? QString() : " (" + toQt(unit.name) + ')');
     up_->setTitleText(place == Place::alone ? title_ : QString());
     if (place != Place::alone) title_ += tr(" by %1").arg(toQt(plot_.x_title).toLower()) + hatching;
@@ -101,19 +117,25 @@ void SweepChart::setChosen(const SweepRow* row) {
 }
 
 void SweepChart::applyTheme() {
-    const Theme& t = theme();
-    const std::array colors{t.change, t.accent, t.number, t.keyword, t.warning, t.type, t.error, t.muted};
+    const Theme& colors = theme();
+    const std::array seriesColors{colors.change,  colors.accent, colors.number, colors.keyword,
+                                  colors.warning, colors.type,   colors.error,  colors.muted};
     for (std::size_t i = 0; QBarSet * set : bars_->barSets()) {
         // In a stack, a figure that is the same for all series must not wear the first one's colour.
-        set->setColor(place_ != Place::alone && set->label().isEmpty() ? t.muted : colors.at(i++ % colors.size()));
+        if (place_ != Place::alone && set->label().isEmpty()) {
+            set->setColor(colors.muted);
+        } else {
+            set->setColor(seriesColors.at(i % seriesColors.size()));
+            ++i;
+        }
         set->setPen(QPen(Qt::transparent, 0));
     }
-    names_->setLabelsColor(t.text);
+    names_->setLabelsColor(colors.text);
     names_->setLabelsFont(up_->labelsFont());
-    names_->setTitleBrush(t.muted);
+    names_->setTitleBrush(colors.muted);
     names_->setTitleFont(up_->titleFont());
-    names_->setLinePenColor(t.border);
-    chart()->legend()->setLabelColor(t.text);
+    names_->setLinePenColor(colors.border);
+    chart()->legend()->setLabelColor(colors.text);
     chart()->legend()->setFont(up_->labelsFont());
 }
 
@@ -126,7 +148,7 @@ void SweepChart::fitToSize() {
     names_->setLabelsAngle(!isStacked && (widest + 8) * std::ssize(plot_.groups) > width() - 70 ? -90 : 0);
     const Axis ticks = round_axis(0, top_, std::clamp(height() / 45, 2, 6));
     setTicks(*up_, ticks);
-    // The same left edge for all of a stack, whatever their labels, and a line for the title.
+    // The margins give all charts of a stack the same left edge, whatever their labels, and a line for the title.
     const int line = fontMetrics().height();
     const int labels =
         QFontMetrics(up_->labelsFont()).horizontalAdvance(QString::number(ticks.high, 'f', ticks.decimals));
@@ -184,14 +206,14 @@ void SweepChart::drawForeground(QPainter* painter, const QRectF& /*exposed*/) {
 }
 
 void SweepChart::drawMarks(QPainter& painter, const SweepRow& row, const QRectF& column) const {
-    const Theme& t = theme();
+    const Theme& colors = theme();
     const auto heightOf = [&](double value) {
         return column.bottom() - (column.height() * value * scale_ / up_->max());
     };
     const auto value = figure_of(row, plot_.figure);
-    if (&row == chosen_) painter.fillRect(column, withAlpha(t.bright, 36));
+    if (&row == chosen_) painter.fillRect(column, withAlpha(colors.bright, 36));
     if (!value) {
-        painter.setPen(t.muted);
+        painter.setPen(colors.muted);
         painter.translate(column.bottomLeft());
         painter.rotate(-90);
         painter.drawText(QRectF(6, -10, column.height(), column.width() + 20), Qt::AlignVCenter, toQt(gap_text(row)));
@@ -200,10 +222,10 @@ void SweepChart::drawMarks(QPainter& painter, const SweepRow& row, const QRectF&
     const SweptTime* time = name_of(plot_.figure).is_measured ? row.time() : nullptr;
     double top = heightOf(*value);
     if (time != nullptr && row.is_driver_compiled()) {
-        // As lines, which stay sharp at any scale and in an SVG.
+        // The hatching is drawn as lines, which stay sharp at any scale and in an SVG.
         painter.save();
         painter.setClipRect(QRectF(QPointF(column.left(), top), column.bottomRight()));
-        painter.setPen(QPen(withAlpha(t.base, 170), 2));
+        painter.setPen(QPen(withAlpha(colors.base, 170), 2));
         for (int y = qRound(top); y < column.bottom() + column.width(); y += 8)
             painter.drawLine(QLineF(column.left(), y, column.right(), y - column.width()));
         painter.restore();
@@ -212,23 +234,17 @@ void SweepChart::drawMarks(QPainter& painter, const SweepRow& row, const QRectF&
         const double middle = column.center().x();
         const double low = heightOf(time->summary.q1);
         top = heightOf(time->summary.q3);
-        painter.setPen(QPen(t.bright, 1.2));
+        painter.setPen(QPen(colors.bright, 1.2));
         painter.drawLines({QLineF(middle, low, middle, top), QLineF(middle - 3, low, middle + 3, low),
                            QLineF(middle - 3, top, middle + 3, top)});
     }
     const bool doubtful = time != nullptr && time->is_in_doubt();
-    const double shown = *value * scale_;
-    const auto fitting = [&](int digits) {
-        const QString text =
-            toQt(shown >= 100 ? fmt::format("{:.0f}", shown) : fmt::format("{:.{}g}", shown, shown < 1 ? 2 : digits));
-        return painter.fontMetrics().horizontalAdvance(text) < column.width() - 1 && !text.contains('e') ? text
-                                                                                                         : QString();
-    };
-    QString label = fitting(3).isEmpty() ? fitting(2) : fitting(3);
+    QString label = barLabel(*value * scale_, painter.fontMetrics(), column.width());
     if (doubtful) label.prepend(QChar(0x2260));
     const double labelTop = top - painter.fontMetrics().height() - 1;
     const bool fitsAbove = labelTop >= column.top() - 4;
-    painter.setPen(doubtful ? t.error : (fitsAbove ? t.text : t.base));
+    const QColor labelColor = fitsAbove ? colors.text : colors.base;
+    painter.setPen(doubtful ? colors.error : labelColor);
     painter.drawText(QRectF(column.left() - 20, fitsAbove ? labelTop : top + 2, column.width() + 40, 20),
                      Qt::AlignHCenter, label);
 }

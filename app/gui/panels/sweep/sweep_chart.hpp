@@ -1,10 +1,11 @@
 #pragma once
 
-#include "report/sweep_plot.hpp"
+#include "report/sweep/sweep_plot.hpp"
 #include "widgets/chart_view.hpp"
 
 class QBarCategoryAxis;
 class QBarSeries;
+class QPainter;
 
 namespace warpbench::gui {
 
@@ -22,7 +23,7 @@ public:
     void setPlot(const SweepTable* table, SweepPlot plot, Place place);
     void setChosen(const SweepRow* row);
     const QString& title() const { return title_; }
-    /// The whole height of the plot above a row's bar, in this widget; null if it has none.
+    /// Returns the column of a row's bar, over the whole height of the plot. It is null if the row has no bar.
     QRectF placeOf(const SweepRow* row) const;
 
 signals:
@@ -45,13 +46,13 @@ private:
     const SweepRow* chosen_ = nullptr;
     Place place_ = Place::alone;
     QString title_;
-    double top_ = 1;    ///< that the axis must reach
-    double scale_ = 1;  ///< from a figure to the axis's unit
+    double top_ = 1;    ///< The value that the axis must reach.
+    double scale_ = 1;  ///< The factor from a figure to the axis's unit.
     QBarSeries* bars_;
     QBarCategoryAxis* names_;
 };
 
-/// All that is known of a row, for a tooltip.
+/// Lists all that is known of a row, for a tooltip.
 QString rowDetails(const SweepTable& table, const SweepRow& row);
 
 }  // namespace warpbench::gui

@@ -1,13 +1,17 @@
-#include "sweep/sweep_dialog.hpp"
+#include "panels/sweep/sweep_dialog.hpp"
 
+#include "files/source_file.hpp"
 #include "launch_form/form_text.hpp"
+#include "live/live_sweep.hpp"
 #include "project/sweep_table.hpp"
 #include "widgets/strings.hpp"
 
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QFormLayout>
 #include <QLineEdit>
 #include <QPushButton>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
@@ -23,12 +27,27 @@ QString fieldText(const SweepSpec& spec, const std::string& key) {
     return parts.join(' ').trimmed();
 }
 
+std::vector<Result<SweepAxis>> axesInField(const std::string& key, const QLineEdit& field) {
+    std::vector<Result<SweepAxis>> axes;
+    const std::string text = textIn(field);
+    if (key.ends_with('.')) {
+        for (const auto& assignment : splitAssignments(field.text())) axes.push_back(make_named_axis(key, assignment));
+    } else if (!text.empty() && key == axis::flags) {
+        const auto sets = split(text, '|');
+        axes.push_back(make_axis(key, std::vector<std::string>(sets.begin(), sets.end())));
+    } else if (!text.empty()) {
+        axes.push_back(make_axis(key, split_list(text)));
+    }
+    return axes;
+}
+
 }  // namespace
 
-SweepDialog::SweepDialog(Document& document, QWidget* parent)
+SweepDialog::SweepDialog(SourceFile& source, const LiveSweep& sweep, QWidget* parent)
     : QDialog(parent),
-      document_(document),
-      original_(document.sweep.spec()),
+      source_(source),
+      sweep_(sweep),
+      original_(sweep_.spec()),
       cache_(new QComboBox),
       name_(codeField(tr("Name of the sweep"), tr("to save it under"))),
       save_(new QPushButton(tr("Save"))),
@@ -38,7 +57,8 @@ SweepDialog::SweepDialog(Document& document, QWidget* parent)
     auto* form = new QFormLayout;
     form->setVerticalSpacing(5);
     const auto addField = [&](const std::string& key, const QString& title, const QString& example) {
-        QLineEdit* field = fields_.emplace_back(key, codeField(title, example)).second;
+        QLineEdit* field = codeField(title, example);
+        fields_.emplace_back(key, field);
         field->setText(fieldText(original_, key));
         form->addRow(title, field);
         connect(field, &QLineEdit::textChanged, this, &SweepDialog::validate);
@@ -86,16 +106,7 @@ SweepDialog::SweepDialog(Document& document, QWidget* parent)
 Result<SweepSpec> SweepDialog::entered() const {
     SweepSpec spec{textIn(*name_), {}, original_.launch, static_cast<CacheState>(cache_->currentIndex())};
     for (const auto& [key, field] : fields_) {
-        const std::string text = textIn(*field);
-        std::vector<Result<SweepAxis>> made;
-        if (key.ends_with('.')) {
-            for (const auto& assignment : splitAssignments(field->text()))
-                made.push_back(make_named_axis(key, assignment));
-        } else if (const auto sets = split(text, '|'); !text.empty()) {
-            made.push_back(make_axis(
-                key, key == axis::flags ? std::vector<std::string>(sets.begin(), sets.end()) : split_list(text)));
-        }
-        for (const auto& each : made) {
+        for (const auto& each : axesInField(key, *field)) {
             WB_CHECK(each);
             if (spec.find(each->key) != nullptr)
                 return fail(ErrorKind::bad_input, "{} is there twice", axis::title(each->key));
@@ -108,21 +119,20 @@ Result<SweepSpec> SweepDialog::entered() const {
 
 void SweepDialog::validate() {
     const auto spec = entered();
-    const auto plan = spec.and_then([this](const SweepSpec& each) { return document_.sweep.plan(each); });
+    const auto plan = spec.and_then([this](const SweepSpec& each) { return sweep_.plan(each); });
     status_->setText(plan ? toQt(count_of(plan->points.size(), "point")) : sentence(plan.error().message));
     const bool isBlank = std::ranges::all_of(fields_, [](const auto& field) { return field.second->text().isEmpty(); });
     status_->setTone(plan || isBlank ? Tone::muted : Tone::error);
     run_->setEnabled(plan.has_value());
-    const bool takesAnother = spec && spec->name != original_.name && document_.source.project().sweep(spec->name);
+    const bool takesAnother = spec && spec->name != original_.name && source_.project().sweep(spec->name);
     save_->setText(takesAnother ? tr("Replace") : tr("Save"));
     save_->setEnabled(spec && !spec->name.empty());
 }
 
 void SweepDialog::save() {
     const SweepSpec spec = entered().value();
-    SourceFile& source = document_.source;
-    const auto saved =
-        source.editProject([&](std::string text) { return with_sweep(std::move(text), source.project().path, spec); });
+    const auto saved = source_.editProject(
+        [&](std::string text) { return with_sweep(std::move(text), source_.project().path, spec); });
     status_->setText(saved ? tr("Saved in the project file.") : sentence(saved.error().message));
     status_->setTone(saved ? Tone::accent : Tone::error);
     if (saved) original_ = spec;

@@ -1,21 +1,25 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "sweep/sweep_plan.hpp"
 #include "widgets/labels.hpp"
 
 #include <QDialog>
 
 class QComboBox;
 class QLineEdit;
+class QPushButton;
 
 namespace warpbench::gui {
+
+class LiveSweep;
+class SourceFile;
 
 /// Sets up a sweep: a list of values for each axis. It can be saved to the project file.
 class SweepDialog : public QDialog {
     Q_OBJECT
 
 public:
-    SweepDialog(Document& document, QWidget* parent);
+    SweepDialog(SourceFile& source, const LiveSweep& sweep, QWidget* parent);
 
 signals:
     void runRequested(const warpbench::SweepSpec& spec);
@@ -25,9 +29,10 @@ private:
     void validate();
     void save();
 
-    Document& document_;
+    SourceFile& source_;
+    const LiveSweep& sweep_;
     SweepSpec original_;
-    std::vector<std::pair<std::string, QLineEdit*>> fields_;  ///< by key, or by the start of one
+    std::vector<std::pair<std::string, QLineEdit*>> fields_;  ///< Each has an axis's key, or the prefix of several.
     QComboBox* cache_;
     QLineEdit* name_;
     Label* status_ = new Label;

@@ -1,13 +1,15 @@
-#include "sweep/sweep_panel.hpp"
+#include "panels/sweep/sweep_panel.hpp"
 
-#include "project/results_file.hpp"
-#include "report/sweep_notes.hpp"
-#include "report/sweep_text.hpp"
-#include "sweep/plot_controls.hpp"
-#include "sweep/plot_page.hpp"
-#include "sweep/point_actions.hpp"
-#include "sweep/sweep_dialog.hpp"
-#include "sweep/sweep_tables.hpp"
+#include "document/machine.hpp"
+#include "files/source_file.hpp"
+#include "live/live_sweep.hpp"
+#include "panels/sweep/plot_controls.hpp"
+#include "panels/sweep/plot_page.hpp"
+#include "panels/sweep/sweep_dialog.hpp"
+#include "panels/sweep/sweep_tables.hpp"
+#include "report/sweep/sweep_notes.hpp"
+#include "report/sweep/sweep_text.hpp"
+#include "results/results_file.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
@@ -15,12 +17,14 @@
 #include <QComboBox>
 #include <QCoreApplication>
 #include <QFileDialog>
+#include <QFrame>
 #include <QMessageBox>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
@@ -32,18 +36,23 @@ QString captionOf(const LiveSweep& sweep, const ShownSweep& shown) {
     }
     const std::string where = recorded_on_text(shown.results);
     QString text = toQt(join(common, ", "));
-    if (sweep.isRecorded())
-        text =
-            (where.empty() ? SweepPanel::tr("Recorded earlier") : SweepPanel::tr("Recorded on %1").arg(toQt(where))) +
-            "; " + text;
-    return sweep.isOutOfDate() ? SweepPanel::tr("Out of date: the source or the launch has changed. %1").arg(text)
-                               : text;
+    if (sweep.isRecorded()) {
+        const QString origin =
+            where.empty() ? SweepPanel::tr("Recorded earlier") : SweepPanel::tr("Recorded on %1").arg(toQt(where));
+        text = origin + "; " + text;
+    }
+    if (sweep.isOutOfDate()) return SweepPanel::tr("Out of date: the source or the launch has changed. %1").arg(text);
+    return text;
 }
 
 }  // namespace
 
-SweepPanel::SweepPanel(Document& document)
-    : BuildPanel(document, "sweep", tr("Sweep")),
+SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sweep, const PointActions& points)
+    : Panel("sweep", tr("Sweep")),
+      source_(source),
+      machine_(machine),
+      sweep_(sweep),
+      points_(points),
       sweeps_(new QComboBox),
       run_(new QPushButton),
       timed_(new QCheckBox(tr("Time"))),
@@ -71,27 +80,35 @@ SweepPanel::SweepPanel(Document& document)
     header()->addWidget(save);
     setContent(makeContent());
 
-    LiveSweep* sweep = &document.sweep;
-    connect(sweeps_, &QComboBox::activated, this, [this, sweep] {
+    connect(sweeps_, &QComboBox::activated, this, [this] {
         controls_->forget();
         const QVariant name = sweeps_->currentData();
-        name.isValid() ? sweep->chooseSaved(name.toString().toStdString()) : static_cast<void>(sweep->chooseLastRun());
+        if (name.isValid()) {
+            sweep_.chooseSaved(name.toString().toStdString());
+        } else {
+            sweep_.chooseLastRun();
+        }
     });
-    connect(run_, &QPushButton::clicked, this,
-            [this, sweep] { sweep->isRunning() ? sweep->stop() : run(sweep->spec()); });
+    connect(run_, &QPushButton::clicked, this, [this] {
+        if (sweep_.isRunning()) {
+            sweep_.stop();
+        } else {
+            run(sweep_.spec());
+        }
+    });
     connect(edit, &QPushButton::clicked, this, &SweepPanel::editSweep);
     connect(all, &QPushButton::clicked, this, &SweepPanel::sweepAllTargets);
-    connect(timed_, &QCheckBox::clicked, sweep, &LiveSweep::setTimesPoints);
+    connect(timed_, &QCheckBox::clicked, &sweep_, &LiveSweep::setTimesPoints);
     connect(open, &QToolButton::clicked, this, &SweepPanel::askForResults);
     connect(save, &QToolButton::clicked, this, &SweepPanel::askWhereToExport);
-    connect(sweep, &LiveSweep::resultsChanged, this, [this, save] {
+    connect(&sweep_, &LiveSweep::resultsChanged, this, [this, save] {
         showSweeps();
         showResults();
         save->setEnabled(shown_ != nullptr);
     });
-    connect(sweep, &LiveSweep::stateChanged, this, &SweepPanel::showState);
-    connect(&document.source, &SourceFile::projectChanged, this, &SweepPanel::showSweeps);
-    connect(&document.source, &SourceFile::opened, this, [this] {
+    connect(&sweep_, &LiveSweep::stateChanged, this, &SweepPanel::showState);
+    connect(&source_, &SourceFile::projectChanged, this, &SweepPanel::showSweeps);
+    connect(&source_, &SourceFile::opened, this, [this] {
         controls_->forget();
         chosen_.reset();
         showResults();
@@ -113,7 +130,7 @@ QWidget* SweepPanel::makeContent() {
     row->addWidget(controls_);
     row->addStretch();
     row->addWidget(useCap_);
-    // So that three charts do not force the window higher.
+    // The plot scrolls, so that three charts do not force the window higher.
     auto* scroll = new QScrollArea;
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setWidgetResizable(true);
@@ -145,29 +162,28 @@ void SweepPanel::sweepAllTargets() {
 }
 
 void SweepPanel::editSweep() {
-    auto* dialog = new SweepDialog(document_, window());
+    auto* dialog = new SweepDialog(source_, sweep_, window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &SweepDialog::runRequested, this, &SweepPanel::run);
     dialog->open();
 }
 
 void SweepPanel::run(const SweepSpec& spec) {
-    const auto plan = document_.sweep.plan(spec);
-    if (plan && plan->points.size() > sweep_size_to_ask_at &&
-        QMessageBox::question(this, tr("A large sweep"),
-                              tr("This sweep has %1 points. Go ahead?").arg(plan->points.size())) != QMessageBox::Yes)
-        return;
+    const auto plan = sweep_.plan(spec);
+    if (plan && plan->points.size() > sweep_size_to_ask_at) {
+        const QString question = tr("This sweep has %1 points. Go ahead?").arg(plan->points.size());
+        if (QMessageBox::question(this, tr("A large sweep"), question) != QMessageBox::Yes) return;
+    }
     controls_->forget();
     chosen_.reset();
-    // A copy, because `spec` may be the one that is replaced.
-    document_.sweep.start(SweepSpec(spec));
+    // The sweep gets a copy, because `spec` may be the one that is replaced.
+    sweep_.start(SweepSpec(spec));
 }
 
 void SweepPanel::askForResults() {
-    const QString folder =
-        document_.source.isUntitled() ? QString() : pathText(document_.source.snapshot().path.parent_path());
+    const QString folder = source_.isUntitled() ? QString() : pathText(source_.snapshot().path.parent_path());
     for (const QString& path : QFileDialog::getOpenFileNames(this, tr("Add results"), folder, tr("Results (*.json)"))) {
-        const auto added = document_.sweep.addResults(toPath(path));
+        const auto added = sweep_.addResults(toPath(path));
         tell(added);
         if (!added) return;
     }
@@ -175,11 +191,11 @@ void SweepPanel::askForResults() {
 
 void SweepPanel::askWhereToExport() {
     if (!shown_) return;
-    const std::string& name = document_.sweep.spec().name;
-    const fs::path suggested = results_path_for(document_.source.snapshot().path, name.empty() ? "sweep" : name);
+    const std::string& name = sweep_.spec().name;
+    const fs::path suggested = results_path_for(source_.snapshot().path, name.empty() ? "sweep" : name);
     const QString chosen =
         QFileDialog::getSaveFileName(this, tr("Export: the name's ending chooses the format"),
-                                     pathText(document_.source.isUntitled() ? suggested.filename() : suggested),
+                                     pathText(source_.isUntitled() ? suggested.filename() : suggested),
                                      tr("Results, tables and pictures (*.json *.csv *.png *.svg)"));
     if (!chosen.isEmpty()) tell(exportTo(toPath(chosen)), tr("Wrote %1").arg(chosen));
 }
@@ -194,8 +210,8 @@ Result<> SweepPanel::exportTo(const fs::path& path) {
     return plot_->exportTo(path);
 }
 
-void SweepPanel::tell(const Result<>& outcome, const QString& otherwise) {
-    state_->setText(outcome ? otherwise : sentence(outcome.error().message));
+void SweepPanel::tell(const Result<>& outcome, const QString& success) {
+    state_->setText(outcome ? success : sentence(outcome.error().message));
     state_->setTone(outcome ? Tone::muted : Tone::error);
 }
 
@@ -204,52 +220,48 @@ void SweepPanel::choose(const SweepRow* row, Qt::KeyboardModifiers modifiers) {
     const auto& rows = shown_->table.rows;
     const auto first = std::ranges::find(rows, chosen_, &SweepRow::at);
     if ((modifiers & (Qt::ControlModifier | Qt::ShiftModifier)) != 0 && first != rows.end() && &*first != row) {
-        tell(comparePoints(document_, *first, *row));
+        tell(points_.compare(*first, *row));
         return;
     }
     chosen_ = row->at;
     plot_->setChosen(row);
-    tell(openPoint(document_, *row), row->point->at.contains(axis::block)
-                                         ? tr("To run with that block, put it into the launch")
-                                         : tr("Ctrl+click another point to compare"));
+    tell(points_.open(*row), row->point->at.contains(axis::block) ? tr("To run with that block, put it into the launch")
+                                                                  : tr("Ctrl+click another point to compare"));
 }
 
 void SweepPanel::showSweeps() {
-    const LiveSweep& sweep = document_.sweep;
     sweeps_->clear();
-    for (const SweepSpec& saved : document_.source.project().sweeps)
-        sweeps_->addItem(toQt(saved.name), toQt(saved.name));
-    const int index = sweeps_->findData(toQt(sweep.spec().name));
-    if (sweep.hasLastRun()) sweeps_->addItem(tr("last run"));
-    sweeps_->setCurrentIndex(index < 0 && sweep.shown() && sweep.hasLastRun() ? sweeps_->count() - 1 : index);
+    for (const SweepSpec& saved : source_.project().sweeps) sweeps_->addItem(toQt(saved.name), toQt(saved.name));
+    const int index = sweeps_->findData(toQt(sweep_.spec().name));
+    if (sweep_.hasLastRun()) sweeps_->addItem(tr("last run"));
+    sweeps_->setCurrentIndex(index < 0 && sweep_.shown() && sweep_.hasLastRun() ? sweeps_->count() - 1 : index);
     sweeps_->setVisible(sweeps_->count() > 0);
 }
 
 void SweepPanel::showState() {
-    const LiveSweep& sweep = document_.sweep;
-    run_->setText(sweep.isRunning() ? tr("Stop") : tr("Run"));
-    run_->setVisible(!sweep.spec().axes.empty());
-    timed_->setEnabled(sweep.canTime() && !sweep.isRunning());
-    timed_->setChecked(sweep.timesPoints());
-    timed_->setToolTip(sweep.canTime() ? tr("Also run each point on the GPU") : tr("Timing needs a GPU and a launch"));
-    const QString caption = shown_ ? captionOf(sweep, *shown_) : QString();
-    plot_->setCaption(caption, sweep.isOutOfDate() ? Tone::warning : Tone::normal);
+    run_->setText(sweep_.isRunning() ? tr("Stop") : tr("Run"));
+    run_->setVisible(!sweep_.spec().axes.empty());
+    timed_->setEnabled(sweep_.canTime() && !sweep_.isRunning());
+    timed_->setChecked(sweep_.timesPoints());
+    timed_->setToolTip(sweep_.canTime() ? tr("Also run each point on the GPU") : tr("Timing needs a GPU and a launch"));
+    const QString caption = shown_ ? captionOf(sweep_, *shown_) : QString();
+    plot_->setCaption(caption, sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
     caption_->setText(caption);
-    caption_->setTone(sweep.isOutOfDate() ? Tone::warning : Tone::normal);
-    const bool wasRunning = std::exchange(wasRunning_, sweep.isRunning());
+    caption_->setTone(sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
+    const bool wasRunning = std::exchange(wasRunning_, sweep_.isRunning());
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
-    if (sweep.isRunning()) {
-        tell({}, tr("%1 of %2").arg(done).arg(sweep.pointsPlanned()));
+    if (sweep_.isRunning()) {
+        tell({}, tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
     } else if (wasRunning) {
-        tell({}, sweep.shown() && sweep.shown()->results.is_complete ? QString() : tr("Stopped"));
+        tell({}, sweep_.shown() && sweep_.shown()->results.is_complete ? QString() : tr("Stopped"));
     }
 }
 
-/// Of the series of the GPU in use, or else of the first.
+/// Offers the fastest cap in the series of the GPU in use, or else in the first series.
 void SweepPanel::offerFastestCap(const SweepPlot& shown) {
-    const auto& gpu = document_.machine.gpu();
+    const Gpu* gpu = machine_.usableGpu();
     auto series = std::ranges::find_if(
-        shown.series, [&](const SweepPlot::Series& each) { return gpu && *gpu && contains(each.name, (*gpu)->name); });
+        shown.series, [&](const SweepPlot::Series& each) { return gpu != nullptr && contains(each.name, gpu->name); });
     if (series == shown.series.end()) series = shown.series.begin();
     const bool isOfCaps = shown.x_title == axis::title(axis::register_cap) && !shown.series.empty();
     fastest_ = isOfCaps ? fastest(series->rows) : nullptr;
@@ -261,16 +273,25 @@ void SweepPanel::offerFastestCap(const SweepPlot& shown) {
 }
 
 void SweepPanel::showResults() {
-    const LiveSweep& sweep = document_.sweep;
-    const auto earlier = std::exchange(shown_, sweep.shown());
+    // The pages point into the earlier results until they have been filled again.
+    const auto earlier = std::exchange(shown_, sweep_.shown());
     const int page = tabs_->currentIndex();
     std::vector<SweepPlot> plots;
-    if (shown_) controls_->offer(shown_->table, page == grid);
-    for (const PlotChoice& choice : shown_ ? controls_->choices() : std::vector<PlotChoice>{})
-        plots.push_back(make_plot(shown_->table, choice));
+    if (shown_) {
+        controls_->offer(shown_->table, page == grid ? PlotControls::Page::grid : PlotControls::Page::plot);
+        for (const PlotChoice& choice : controls_->choices()) plots.push_back(make_plot(shown_->table, choice));
+    }
     plot_->setPlots(shown_ ? &shown_->table : nullptr, page == plot ? plots : std::vector<SweepPlot>{});
-    shown_&& page == grid ? grid_->showGrid(plots.front()) : grid_->clear();
-    shown_&& page == table ? table_->showRows(shown_->table) : table_->clear();
+    if (shown_ && page == grid) {
+        grid_->showGrid(plots.front());
+    } else {
+        grid_->clear();
+    }
+    if (shown_ && page == table) {
+        table_->showRows(shown_->table);
+    } else {
+        table_->clear();
+    }
     pages_->setCurrentIndex(page);
     caption_->setVisible(page != plot);
     controls_->setVisible(page != table);
@@ -280,10 +301,10 @@ void SweepPanel::showResults() {
         const auto chosen = std::ranges::find(shown_->table.rows, chosen_, &SweepRow::at);
         plot_->setChosen(chosen != shown_->table.rows.end() ? &*chosen : nullptr);
         showContent();
-    } else if (sweep.error()) {
-        showEmpty(tr("No sweep"), sentence(sweep.error()->message), {tr("Set up\u2026"), [this] { editSweep(); }});
+    } else if (sweep_.error()) {
+        showEmpty(tr("No sweep"), sentence(sweep_.error()->message), {tr("Set up\u2026"), [this] { editSweep(); }});
     } else {
-        showEmpty(sweep.isRunning() ? tr("Sweeping\u2026") : tr("No results yet"),
+        showEmpty(sweep_.isRunning() ? tr("Sweeping\u2026") : tr("No results yet"),
                   tr("A sweep builds and times this kernel over targets, toolkits, register caps, defines, block sizes "
                      "and more."));
     }

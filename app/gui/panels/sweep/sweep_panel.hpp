@@ -1,45 +1,57 @@
 #pragma once
 
-#include "report/sweep_plot.hpp"
-#include "resources/build_panel.hpp"
+#include "panels/sweep/point_actions.hpp"
+#include "report/sweep/sweep_plot.hpp"
+#include "support/files.hpp"
+#include "widgets/panel.hpp"
 
 class QCheckBox;
 class QComboBox;
 class QTabBar;
+class QPushButton;
+class QStackedWidget;
 
 namespace warpbench::gui {
 
+class LiveSweep;
+class Machine;
 class PlotControls;
 class PlotPage;
+class SourceFile;
 class SweepTableView;
+struct ShownSweep;
 
 /// Chooses and runs a sweep, and shows its results as a plot, a grid or a table.
-class SweepPanel : public BuildPanel {
+class SweepPanel : public Panel {
     Q_OBJECT
 
 public:
-    explicit SweepPanel(Document& document);
+    SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sweep, const PointActions& points);
 
     void sweepAllTargets();
     void editSweep();
     void askForResults();
     void askWhereToExport();
-    /// By the name's ending: .png, .svg, .csv or .json.
+    /// Exports the results in the format that the name ends in: .png, .svg, .csv or .json.
     Result<> exportTo(const fs::path& path);
 
 private:
     enum Page : std::uint8_t { plot, grid, table };
 
     QWidget* makeContent();
-    /// Asks first if it is large.
+    /// Starts a sweep, but asks first if it is large.
     void run(const SweepSpec& spec);
     void showState();
     void showSweeps();
     void showResults();
     void offerFastestCap(const SweepPlot& shown);
     void choose(const SweepRow* row, Qt::KeyboardModifiers modifiers);
-    void tell(const Result<>& outcome, const QString& otherwise = {});
+    void tell(const Result<>& outcome, const QString& success = {});
 
+    SourceFile& source_;
+    const Machine& machine_;
+    LiveSweep& sweep_;
+    PointActions points_;
     QComboBox* sweeps_;
     QPushButton* run_;
     QCheckBox* timed_;
@@ -48,11 +60,11 @@ private:
     PlotControls* controls_;
     QPushButton* useCap_;
     QStackedWidget* pages_;
-    ElidedLabel* caption_ = new ElidedLabel;  ///< of the tables. The plot has its own, which goes into pictures
+    ElidedLabel* caption_ = new ElidedLabel;  ///< The tables' caption. The plot has its own, for pictures.
     PlotPage* plot_;
     SweepTableView* grid_;
     SweepTableView* table_;
-    std::shared_ptr<const ShownSweep> shown_;  ///< keeps alive what the pages point into
+    std::shared_ptr<const ShownSweep> shown_;  ///< It keeps alive what the pages point into.
     std::optional<Coordinates> chosen_;
     const SweepRow* fastest_ = nullptr;
     bool wasRunning_ = false;

@@ -1,4 +1,4 @@
-#include "sweep/sweep_tables.hpp"
+#include "panels/sweep/sweep_tables.hpp"
 
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
@@ -7,6 +7,8 @@
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QSortFilterProxyModel>
+#include <algorithm>
+#include <limits>
 
 namespace warpbench::gui {
 namespace {
@@ -19,7 +21,7 @@ double highestOf(std::span<const SweepRow* const> rows, SweepFigure figure) {
 
 RowsModel::Cell figureCell(const SweepRow& row, SweepFigure figure, double highest, const QString& otherwise) {
     const auto value = figure_of(row, figure);
-    if (!value) return {otherwise, std::numeric_limits<double>::max(), 0, true};
+    if (!value) return {.text = otherwise, .order = std::numeric_limits<double>::max(), .quiet = true};
     const bool isMarked = name_of(figure).is_measured && row.is_driver_compiled();
     return {(isMarked ? "(driver) " : "") + toQt(figure_text(row, figure)), value, *value / highest};
 }
@@ -110,7 +112,8 @@ void SweepTableView::showGrid(const SweepPlot& byTarget) {
         cells.push_back({{toQt(group), static_cast<double>(index)}});
         rows_.push_back({nullptr});
         for (const SweepPlot::Series& series : byTarget.series) {
-            const SweepRow* row = rows_.back().emplace_back(series.rows[index]);
+            const SweepRow* row = series.rows[index];
+            rows_.back().push_back(row);
             cells.back().push_back(row != nullptr ? figureCell(*row, byTarget.figure, highest, toQt(gap_text(*row)))
                                                   : RowsModel::Cell{});
         }

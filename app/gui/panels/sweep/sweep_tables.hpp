@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/sweep_plot.hpp"
+#include "report/sweep/sweep_plot.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/table.hpp"
 
@@ -15,7 +15,7 @@ class SweepTableView : public Table {
 public:
     explicit SweepTableView(const QString& name);
 
-    /// What they are given must live until the next call.
+    /// What these two are given must live until the next call.
     void showRows(const SweepTable& table);
     void showGrid(const SweepPlot& byTarget);
     void clear();
@@ -31,7 +31,7 @@ private:
     void choose(const QModelIndex& index, Qt::KeyboardModifiers modifiers);
 
     QSortFilterProxyModel* sorted_;
-    std::vector<std::vector<const SweepRow*>> rows_;  ///< for each cell, or one for its whole row
+    std::vector<std::vector<const SweepRow*>> rows_;  ///< Each line has a row for each cell, or one for all.
 };
 
 }  // namespace warpbench::gui

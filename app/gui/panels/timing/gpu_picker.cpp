@@ -1,24 +1,30 @@
-#include "timing/gpu_picker.hpp"
+#include "panels/timing/gpu_picker.hpp"
 
+#include "document/machine.hpp"
+#include "document/requests.hpp"
 #include "widgets/strings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
 
 namespace warpbench::gui {
 
-GpuPicker::GpuPicker(Document& document) : machine_(document.machine) {
+GpuPicker::GpuPicker(Machine& machine, Requests& requests) : machine_(machine), requests_(requests) {
     setAccessibleName(tr("GPU to run on"));
     setToolTip(tr("The GPU to run on"));
     setSizeAdjustPolicy(QComboBox::AdjustToContents);
     setMaximumWidth(260);
-    connect(&document.machine, &Machine::gpuChanged, this, &GpuPicker::refresh);
-    connect(&document.machine, &Machine::connectionsChanged, this, &GpuPicker::refresh);
-    connect(this, &QComboBox::activated, this, [this, &document](int index) {
+    connect(&machine_, &Machine::gpuChanged, this, &GpuPicker::refresh);
+    connect(&machine_, &Machine::settingsChanged, this, &GpuPicker::refresh);
+    connect(this, &QComboBox::activated, this, [this](int index) {
         if (std::cmp_less(index, choices_.size())) {
-            // A copy, because choosing refills the list.
+            // The choice is copied, because choosing refills the list.
             const GpuChoice choice = choices_[static_cast<std::size_t>(index)];
-            document.machine.chooseGpu(choice);
+            machine_.chooseGpu(choice);
         } else {
             refresh();
-            emit document.connectionsRequested();
+            emit requests_.connectionsRequested();
         }
     });
     refresh();
@@ -29,14 +35,16 @@ void GpuPicker::refresh() {
     choices_.clear();
     const GpuChoice& chosen = machine_.gpuChoice();
     std::vector<Connection> connections = machine_.connections();
-    connections.emplace(connections.begin());
+    // A default connection stands for this machine.
+    connections.insert(connections.begin(), Connection{});
     for (const Connection& connection : connections) {
         const bool isOpen = connection.name == chosen.connection.name && !machine_.gpus().empty();
         if (!isOpen) {
             choices_.push_back({connection});
             addItem(toQt(connection.name));
+            continue;
         }
-        for (const Gpu& gpu : isOpen ? machine_.gpus() : std::vector<Gpu>{}) {
+        for (const Gpu& gpu : machine_.gpus()) {
             choices_.push_back({connection, gpu.index});
             const auto place =
                 machine_.gpus().size() > 1 ? fmt::format("{}:{}", connection.name, gpu.index) : connection.name;

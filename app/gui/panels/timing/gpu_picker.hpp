@@ -1,22 +1,27 @@
 #pragma once
 
-#include "document/document.hpp"
+#include "launch/connection.hpp"
 
 #include <QComboBox>
+#include <vector>
 
 namespace warpbench::gui {
+
+class Machine;
+class Requests;
 
 /// Every GPU of the machine in use, the other machines, and the way to the dialog that sets those up.
 class GpuPicker : public QComboBox {
     Q_OBJECT
 
 public:
-    explicit GpuPicker(Document& document);
+    GpuPicker(Machine& machine, Requests& requests);
 
 private:
     void refresh();
 
-    const Machine& machine_;
+    Machine& machine_;
+    Requests& requests_;
     std::vector<GpuChoice> choices_;
 };
 

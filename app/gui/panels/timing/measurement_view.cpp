@@ -1,9 +1,10 @@
-#include "timing/measurement_view.hpp"
+#include "panels/timing/measurement_view.hpp"
 
-#include "report/timing_words.hpp"
-#include "timing/sample_chart.hpp"
+#include "panels/timing/sample_chart.hpp"
+#include "report/timing/timing_words.hpp"
 #include "widgets/strings.hpp"
 
+#include <QBoxLayout>
 #include <QGridLayout>
 
 namespace warpbench::gui {
@@ -42,26 +43,28 @@ ElidedLabel* MeasurementView::addRow(const QString& title) {
     return value;
 }
 
-void MeasurementView::setMeasurement(const Measurement& m) {
-    median_->setText(toQt(format_time(m.summary.median)));
+void MeasurementView::setMeasurement(const Measurement& measurement) {
+    median_->setText(toQt(format_time(measurement.summary.median)));
     remark_->setText(tr("median of %1, L2 %2%3")
-                         .arg(toQt(count_of(m.samples_us.size(), "sample")), toQt(to_string(m.cache)),
-                              m.outputs ? QString() : tr("; a first look")));
-    quartiles_->setText(toQt(quartiles_text(m)));
+                         .arg(toQt(count_of(measurement.samples_us.size(), "sample")),
+                              toQt(to_string(measurement.cache)),
+                              measurement.outputs ? QString() : tr("; a first look")));
+    quartiles_->setText(toQt(quartiles_text(measurement)));
     QStringList rates;
-    if (m.gigabytes_per_second()) rates << toQt(bandwidth_text(m));
-    if (const auto rate = m.gigaflops()) rates << toQt(format_rate(*rate) + " GFLOP/s");
+    if (measurement.gigabytes_per_second()) rates << toQt(bandwidth_text(measurement));
+    if (const auto rate = measurement.gigaflops()) rates << toQt(format_rate(*rate) + " GFLOP/s");
     rate_->setText(rates.isEmpty() ? tr("unknown: give the launch `bytes` or `flops`") : rates.join("; "));
-    launch_->setText(toQt(launch_text(m)));
-    code_->setText(toQt(executed_code_text(m)));
-    code_->setTone(m.loaded_as == LoadedAs::cubin ? Tone::normal : Tone::warning);
-    gpu_->setText(toQt(gpu_text(m)));
-    chart_->setMeasurement(m);
-    isWrong_ = m.is_wrong();
+    launch_->setText(toQt(launch_text(measurement)));
+    code_->setText(toQt(executed_code_text(measurement)));
+    code_->setTone(measurement.loaded_as == LoadedAs::cubin ? Tone::normal : Tone::warning);
+    gpu_->setText(toQt(gpu_text(measurement)));
+    chart_->setMeasurement(measurement);
+    isWrong_ = measurement.is_wrong();
 }
 
 void MeasurementView::setStale(bool stale) {
-    median_->setTone(stale ? Tone::faint : (isWrong_ ? Tone::error : Tone::bright));
+    const Tone tone = isWrong_ ? Tone::error : Tone::bright;
+    median_->setTone(stale ? Tone::faint : tone);
 }
 
 }  // namespace warpbench::gui

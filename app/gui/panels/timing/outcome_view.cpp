@@ -1,12 +1,16 @@
-#include "timing/outcome_view.hpp"
+#include "panels/timing/outcome_view.hpp"
 
-#include "report/timing_words.hpp"
-#include "timing/measurement_view.hpp"
-#include "timing/round_view.hpp"
+#include "panels/timing/measurement_view.hpp"
+#include "panels/timing/round_view.hpp"
+#include "report/timing/timing_words.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 
+#include <QBoxLayout>
+#include <QFrame>
 #include <QGridLayout>
+#include <QLabel>
+#include <QLayoutItem>
 
 namespace warpbench::gui {
 
@@ -35,7 +39,8 @@ OutcomeView::OutcomeView()
 }
 
 void OutcomeView::setOutcome(const std::shared_ptr<const TimingOutcome>& outcome, bool stale) {
-    if (std::exchange(shown_, outcome) != outcome) {
+    if (shown_ != outcome) {
+        shown_ = outcome;
         const Timing& timing = outcome->timing;
         alone_->setVisible(!timing.has_two_sides());
         if (!timing.has_two_sides()) alone_->setMeasurement(timing.sides().front());
@@ -64,7 +69,8 @@ void OutcomeView::showRemarks(const TimingOutcome& outcome) {
         text->setWordWrap(true);
         text->setTextInteractionFlags(Qt::TextSelectableByMouse);
         remarks_->addWidget(mark, row, 0, Qt::AlignTop);
-        remarks_->addWidget(text, row++, 1);
+        remarks_->addWidget(text, row, 1);
+        ++row;
     }
 }
 

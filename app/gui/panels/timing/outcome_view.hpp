@@ -1,8 +1,9 @@
 #pragma once
 
-#include "document/timing_plan.hpp"
+#include "live/timing_run.hpp"
 
 #include <QScrollArea>
+#include <array>
 
 class QGridLayout;
 

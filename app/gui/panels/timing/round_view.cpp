@@ -1,12 +1,27 @@
-#include "timing/round_view.hpp"
+#include "panels/timing/round_view.hpp"
 
-#include "report/timing_words.hpp"
-#include "timing/sides_chart.hpp"
+#include "panels/timing/sides_chart.hpp"
+#include "report/timing/timing_words.hpp"
 #include "widgets/strings.hpp"
 
+#include <fmt/format.h>
+
+#include <QBoxLayout>
 #include <QGridLayout>
+#include <algorithm>
 
 namespace warpbench::gui {
+namespace {
+
+Tone verdictTone(const Timing& timing, const Timing::Round& round) {
+    if (timing.is_wrong()) return Tone::error;
+    if (timing.is_unchecked()) return Tone::bright;
+    const SpeedVerdict verdict = timing.verdict(round);
+    if (verdict == SpeedVerdict::faster) return Tone::accent;
+    return verdict == SpeedVerdict::slower ? Tone::warning : Tone::bright;
+}
+
+}  // namespace
 
 RoundView::RoundView(CacheState cache)
     : cache_(cache), chart_(new SidesChart(tr("Samples, L2 %1").arg(toQt(to_string(cache))))) {
@@ -42,31 +57,34 @@ RoundView::RoundView(CacheState cache)
 void RoundView::setTiming(const Timing& timing) {
     const auto round =
         std::ranges::find(timing.rounds, cache_, [](const Timing::Round& each) { return each.sides[0].cache; });
-    const bool isThere = round != timing.rounds.end();
-    chart_->setVisible(isThere);
-    verdict_->setText(isThere ? toQt(verdict_headline(timing, *round)) : tr("Not measured yet"));
-    detail_->setText(isThere ? toQt(verdict_detail(*round)) : QString());
-    for (std::size_t side = 0; side < 2; ++side) {
-        const Measurement* measured = isThere ? &round->sides[side] : nullptr;
-        medians_.at(side)->setText(isThere ? toQt(format_time(measured->summary.median)) : QString());
-        const std::string rate = isThere ? bandwidth_text(*measured) : "";
-        rates_.at(side)->setText(isThere && rate.empty() ? tr("quartiles %1").arg(toQt(quartiles_text(*measured)))
-                                                         : toQt(rate));
-        const QString more = isThere ? plainTooltip(toQt(fmt::format(
-                                           "Quartiles {}\n{}\n{}\n{}", quartiles_text(*measured),
-                                           launch_text(*measured), executed_code_text(*measured), gpu_text(*measured))))
-                                     : QString();
-        medians_.at(side)->setToolTip(more);
-        rates_.at(side)->setToolTip(more);
+    chart_->setVisible(round != timing.rounds.end());
+    if (round == timing.rounds.end()) {
+        verdict_->setText(tr("Not measured yet"));
+        detail_->setText({});
+        for (std::size_t side = 0; side < 2; ++side) showSide(side, {}, {}, {});
+        tone_ = Tone::faint;
+        return;
     }
-    tone_ = Tone::faint;
-    if (!isThere) return;
+
+    verdict_->setText(toQt(verdict_headline(timing, *round)));
+    detail_->setText(toQt(verdict_detail(*round)));
+    for (std::size_t side = 0; side < 2; ++side) {
+        const Measurement& measured = round->sides[side];
+        QString rate = toQt(bandwidth_text(measured));
+        if (rate.isEmpty()) rate = tr("quartiles %1").arg(toQt(quartiles_text(measured)));
+        const std::string help = fmt::format("Quartiles {}\n{}\n{}\n{}", quartiles_text(measured),
+                                             launch_text(measured), executed_code_text(measured), gpu_text(measured));
+        showSide(side, toQt(format_time(measured.summary.median)), rate, plainTooltip(toQt(help)));
+    }
     chart_->setSides(round->sides);
-    const SpeedVerdict verdict = timing.verdict(*round);
-    tone_ = verdict == SpeedVerdict::faster ? Tone::accent
-                                            : (verdict == SpeedVerdict::slower ? Tone::warning : Tone::bright);
-    if (timing.is_unchecked()) tone_ = Tone::bright;
-    if (timing.is_wrong()) tone_ = Tone::error;
+    tone_ = verdictTone(timing, *round);
+}
+
+void RoundView::showSide(std::size_t side, const QString& median, const QString& rate, const QString& help) {
+    medians_.at(side)->setText(median);
+    rates_.at(side)->setText(rate);
+    medians_.at(side)->setToolTip(help);
+    rates_.at(side)->setToolTip(help);
 }
 
 void RoundView::setStale(bool stale) {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "experiment/timing.hpp"
+#include "measure/timing.hpp"
 #include "widgets/labels.hpp"
+
+#include <array>
 
 namespace warpbench::gui {
 
@@ -14,11 +16,13 @@ class RoundView : public QWidget {
 public:
     explicit RoundView(CacheState cache);
 
-    /// The round may be still to come.
+    /// Shows the timing's round with this view's cache state, or that it is still to come.
     void setTiming(const Timing& timing);
     void setStale(bool stale);
 
 private:
+    void showSide(std::size_t side, const QString& median, const QString& rate, const QString& help);
+
     const CacheState cache_;
     ElidedLabel* verdict_ = new ElidedLabel(Tone::bright);
     Label* detail_ = new Label(Tone::muted);

@@ -1,14 +1,16 @@
-#include "timing/sample_chart.hpp"
+#include "panels/timing/sample_chart.hpp"
 
 #include "stats/axis.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QAreaSeries>
+#include <QCursor>
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QToolTip>
 #include <QValueAxis>
+#include <algorithm>
 
 namespace warpbench::gui {
 
@@ -52,12 +54,12 @@ void SampleChart::setMeasurement(const Measurement& measurement) {
 }
 
 void SampleChart::applyTheme() {
-    const Theme& t = theme();
-    quartiles_->setBrush(withAlpha(t.accent, 45));
+    const Theme& colors = theme();
+    quartiles_->setBrush(withAlpha(colors.accent, 45));
     quartiles_->setPen(Qt::NoPen);
-    samples_->setBrush(t.change);
+    samples_->setBrush(colors.change);
     samples_->setPen(QPen(Qt::transparent));
-    median_->setPen(QPen(t.accent, 1.5));
+    median_->setPen(QPen(colors.accent, 1.5));
 }
 
 }  // namespace warpbench::gui

@@ -1,13 +1,15 @@
-#include "timing/sides_chart.hpp"
+#include "panels/timing/sides_chart.hpp"
 
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QAreaSeries>
 #include <QCategoryAxis>
+#include <QCursor>
 #include <QLineSeries>
 #include <QScatterSeries>
 #include <QToolTip>
+#include <algorithm>
 
 namespace warpbench::gui {
 
@@ -65,14 +67,14 @@ void SidesChart::setSides(std::span<const Measurement> sides) {
 }
 
 void SidesChart::applyTheme() {
-    const Theme& t = theme();
-    names_->setLabelsColor(t.text);
+    const Theme& colors = theme();
+    names_->setLabelsColor(colors.text);
     for (const Lane& lane : lanes_) {
-        lane.quartiles->setBrush(withAlpha(t.accent, 45));
+        lane.quartiles->setBrush(withAlpha(colors.accent, 45));
         lane.quartiles->setPen(Qt::NoPen);
-        lane.samples->setBrush(&lane == lanes_.data() ? t.muted : t.change);
+        lane.samples->setBrush(&lane == lanes_.data() ? colors.muted : colors.change);
         lane.samples->setPen(QPen(Qt::transparent));
-        lane.median->setPen(QPen(t.accent, 1.5));
+        lane.median->setPen(QPen(colors.accent, 1.5));
     }
 }
 

@@ -4,6 +4,7 @@
 #include "model/units.hpp"
 #include "widgets/chart_view.hpp"
 
+#include <array>
 #include <span>
 
 class QAreaSeries;

@@ -1,8 +1,16 @@
-#include "timing/timing_panel.hpp"
+#include "panels/timing/timing_panel.hpp"
 
-#include "report/timing_words.hpp"
-#include "timing/gpu_picker.hpp"
-#include "timing/outcome_view.hpp"
+#include "document/launch_choice.hpp"
+#include "document/machine.hpp"
+#include "document/requests.hpp"
+#include "files/source_file.hpp"
+#include "live/live_build.hpp"
+#include "live/live_kernel.hpp"
+#include "live/live_plan.hpp"
+#include "live/live_timing.hpp"
+#include "panels/timing/gpu_picker.hpp"
+#include "panels/timing/outcome_view.hpp"
+#include "report/timing/timing_words.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -10,6 +18,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDialog>
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -25,9 +34,14 @@ QString runningText(const Machine& machine) {
 
 }  // namespace
 
-TimingPanel::TimingPanel(Document& document)
-    : BuildPanel(document, "timing", tr("Timing")),
-      launch_(new QComboBox),
+TimingPanel::TimingPanel(const BuildPanel::Sources& common, Machine& machine, LaunchChoice& launch,
+                         const LivePlan& plan, LiveTiming& timing)
+    : BuildPanel(common, "timing", tr("Timing")),
+      machine_(machine),
+      launch_(launch),
+      plan_(plan),
+      timing_(timing),
+      launchPicker_(new QComboBox),
       edit_(new QPushButton(tr("Edit\u2026"))),
       cache_(new QComboBox),
       parameters_(new QLineEdit),
@@ -37,9 +51,9 @@ TimingPanel::TimingPanel(Document& document)
       view_(new OutcomeView) {
     edit_->setToolTip(tr("Edit the launch (Ctrl+Shift+F5)"));
     printed_->setToolTip(tr("All that the kernel printed"));
-    launch_->setAccessibleName(tr("Launch"));
-    launch_->setToolTip(tr("The launch, from the project file"));
-    launch_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    launchPicker_->setAccessibleName(tr("Launch"));
+    launchPicker_->setToolTip(tr("The launch, from the project file"));
+    launchPicker_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
     cache_->setAccessibleName(tr("L2 cache"));
     cache_->setToolTip(tr("Cold: L2 is flushed before every sample. Warm: it keeps what the last launch left."));
     cache_->addItems({tr("L2 cold"), tr("L2 warm")});
@@ -48,7 +62,7 @@ TimingPanel::TimingPanel(Document& document)
     parameters_->setFont(Appearance::fixedFont());
     parameters_->setMaximumWidth(320);
     state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    header()->addWidget(launch_);
+    header()->addWidget(launchPicker_);
     header()->addWidget(edit_);
     header()->addWidget(cache_);
     header()->addWidget(parameters_, 1);
@@ -56,66 +70,64 @@ TimingPanel::TimingPanel(Document& document)
     header()->addWidget(state_, 1);
     header()->addWidget(printed_);
     header()->addWidget(saveOutputs_);
-    header()->addWidget(new GpuPicker(document));
+    header()->addWidget(new GpuPicker(machine_, requests_));
     setContent(view_);
 
-    LiveTiming* timing = &document.timing;
-    connect(launch_, &QComboBox::textActivated, timing,
-            [timing](const QString& name) { timing->setLaunch(name.toStdString()); });
-    connect(cache_, &QComboBox::activated, timing,
-            [timing](int index) { timing->setCache(static_cast<CacheState>(index)); });
-    connect(afterEveryBuild_, &QCheckBox::clicked, timing, &LiveTiming::setRunsAfterEveryBuild);
-    connect(parameters_, &QLineEdit::textEdited, timing, &LiveTiming::setParameters);
-    connect(parameters_, &QLineEdit::returnPressed, timing, &LiveTiming::run);
-    connect(edit_, &QPushButton::clicked, &document, &Document::launchFormRequested);
+    connect(launchPicker_, &QComboBox::textActivated, this,
+            [this](const QString& name) { launch_.setLaunch(name.toStdString()); });
+    connect(cache_, &QComboBox::activated, this,
+            [this](int index) { timing_.setCache(static_cast<CacheState>(index)); });
+    connect(afterEveryBuild_, &QCheckBox::clicked, &timing_, &LiveTiming::setRunsAfterEveryBuild);
+    connect(parameters_, &QLineEdit::textEdited, &launch_, &LaunchChoice::setParameters);
+    connect(parameters_, &QLineEdit::returnPressed, &timing_, &LiveTiming::run);
+    connect(edit_, &QPushButton::clicked, &requests_, &Requests::launchFormRequested);
     connect(printed_, &QPushButton::clicked, this, &TimingPanel::showPrinted);
     connect(saveOutputs_, &QToolButton::clicked, this, &TimingPanel::saveOutputs);
     const auto refresh = [this] {
         refreshControls();
         refreshBody();
     };
-    connect(timing, &LiveTiming::changed, this, refresh);
+    connect(&timing_, &LiveTiming::changed, this, refresh);
     refresh();
 }
 
 void TimingPanel::refreshControls() {
-    const LiveTiming& timing = document_.timing;
     QStringList names;
-    for (const auto& launch : timing.launches()) names << toQt(launch.name);
-    if (!launch_->view()->isVisible()) {
-        launch_->clear();
-        launch_->addItems(names);
-        if (const auto launch = timing.launch()) launch_->setCurrentText(toQt(launch->name));
+    for (const auto& launch : plan_.launches()) names << toQt(launch.name);
+    if (!launchPicker_->view()->isVisible()) {
+        launchPicker_->clear();
+        launchPicker_->addItems(names);
+        if (const auto launch = plan_.launch()) launchPicker_->setCurrentText(toQt(launch->name));
     }
-    launch_->setVisible(!names.isEmpty());
-    cache_->setCurrentIndex(static_cast<int>(timing.cache()));
-    afterEveryBuild_->setChecked(timing.runsAfterEveryBuild());
-    const QString defaults = toQt(parameters_text(document_.source.project().parameters));
+    launchPicker_->setVisible(!names.isEmpty());
+    cache_->setCurrentIndex(static_cast<int>(timing_.cache()));
+    afterEveryBuild_->setChecked(timing_.runsAfterEveryBuild());
+    const QString defaults = toQt(parameters_text(source_.project().parameters));
     parameters_->setPlaceholderText(defaults.isEmpty() ? tr("no parameters") : defaults);
-    if (parameters_->text() != timing.parameters()) parameters_->setText(timing.parameters());
+    if (parameters_->text() != launch_.parameters()) parameters_->setText(launch_.parameters());
 
     edit_->setVisible(!names.isEmpty());
-    const auto& gpu = document_.machine.gpu();
-    saveOutputs_->setEnabled(!names.isEmpty() && gpu && *gpu);
+    saveOutputs_->setEnabled(!names.isEmpty() && machine_.usableGpu() != nullptr);
 
     const QString printed = printedText();
     printed_->setVisible(!printed.isEmpty());
-    const auto launch = timing.launch();
+    const auto launch = plan_.launch();
     QString state = printed.section('\n', 0, 0);
     if (launch && launch->is_guess) state = tr("This launch is a guess: it runs only when you ask");
-    if (timing.isOutOfDate()) state = tr("Stale: something has changed since this run");
-    const bool warns = timing.isOutOfDate() || (launch && launch->is_guess);
-    state_->setText(timing.isRunning() ? runningText(document_.machine) : state);
-    state_->setTone(warns && !timing.isRunning() ? Tone::warning : Tone::muted);
+    if (timing_.isOutOfDate()) state = tr("Stale: something has changed since this run");
+    const bool warns = timing_.isOutOfDate() || (launch && launch->is_guess);
+    state_->setText(timing_.isRunning() ? runningText(machine_) : state);
+    state_->setTone(warns && !timing_.isRunning() ? Tone::warning : Tone::muted);
 }
 
 QString TimingPanel::printedText() const {
-    const auto outcome = document_.timing.outcome();
+    const auto outcome = timing_.outcome();
     if (!outcome) return {};
     QStringList parts;
     const auto& sides = outcome->timing.sides();
     for (std::size_t side = 0; side < sides.size(); ++side) {
-        const QString who = sides.size() == 1 ? tr("The kernel") : QString(QChar("AB"[side]));
+        QString who = tr("The kernel");
+        if (sides.size() > 1) who = side == 0 ? "A" : "B";
         if (!sides[side].kernel_output.empty())
             parts << tr("%1 printed: %2").arg(who, toQt(sides[side].kernel_output).trimmed());
     }
@@ -130,72 +142,69 @@ void TimingPanel::showPrinted() {
     text->setReadOnly(true);
     text->setFont(Appearance::fixedFont());
     text->setAccessibleName(dialog->windowTitle());
-    (new QVBoxLayout(dialog))->addWidget(text);
+    auto* column = new QVBoxLayout(dialog);
+    column->addWidget(text);
     dialog->resize(720, 440);
     dialog->show();
 }
 
 void TimingPanel::saveOutputs() {
-    const SourceFile& source = document_.source;
     const QString folder = QFileDialog::getExistingDirectory(
         this, tr("The folder for the outputs"),
-        source.isUntitled() ? QString() : pathText(source.project().path.parent_path()));
-    if (!folder.isEmpty()) document_.timing.runAndSaveOutputs(toPath(folder));
+        source_.isUntitled() ? QString() : pathText(source_.project().path.parent_path()));
+    if (!folder.isEmpty()) timing_.runAndSaveOutputs(toPath(folder));
 }
 
 void TimingPanel::refreshBody() {
-    LiveTiming* timing = &document_.timing;
-    const auto& gpu = document_.machine.gpu();
-    const Offer run{tr("Run (F5)"), [timing] { timing->run(); }};
-    if (!gpu || !*gpu) {
+    const Gpu* gpu = machine_.usableGpu();
+    const Offer run{tr("Run (F5)"), [this] { timing_.run(); }};
+    if (gpu == nullptr) {
         showWhyNoGpu();
     } else if (showWhyNoFunction()) {
         return;
-    } else if (!timing->launch()) {
+    } else if (!plan_.launch()) {
         showWhyNoLaunch();
-    } else if (const auto& error = timing->error()) {
-        const Offer edit{tr("Edit the launch\u2026"), [this] { emit document_.launchFormRequested(); }};
+    } else if (const auto& error = timing_.error()) {
+        const Offer edit{tr("Edit the launch\u2026"), [this] { emit requests_.launchFormRequested(); }};
         showEmpty(tr("The run failed"), sentence(error->message), error->kind == ErrorKind::bad_input ? edit : run);
-    } else if (const auto outcome = timing->outcome()) {
-        view_->setOutcome(outcome, timing->isOutOfDate());
+    } else if (const auto outcome = timing_.outcome()) {
+        view_->setOutcome(outcome, timing_.isOutOfDate());
         showContent();
-    } else if (timing->isRunning()) {
-        showEmpty(runningText(document_.machine), {}, {tr("Stop"), [timing] { timing->stop(); }});
+    } else if (timing_.isRunning()) {
+        showEmpty(runningText(machine_), {}, {tr("Stop"), [this] { timing_.stop(); }});
     } else {
         showEmpty(tr("Not timed yet"),
                   tr("Run launches %1 on %2. With a baseline pinned, it checks the outputs against that and says which "
                      "is faster.")
-                      .arg(toQt(document_.builds.function()->short_name), toQt((*gpu)->name)),
+                      .arg(toQt(kernel_.function()->short_name), toQt(gpu->name)),
                   run);
     }
 }
 
 void TimingPanel::showWhyNoGpu() {
-    Machine* machine = &document_.machine;
-    const bool isLocal = machine->gpuChoice().connection.is_local();
-    if (!machine->gpu()) {
-        showEmpty(tr("Looking for a GPU\u2026"), machine->gpuProgress(),
-                  isLocal ? Offer{} : Offer{tr("Cancel"), [machine] { machine->stopFindingGpu(); }});
+    const bool isLocal = machine_.gpuChoice().connection.is_local();
+    if (!machine_.gpu()) {
+        showEmpty(tr("Looking for a GPU\u2026"), machine_.gpuProgress(),
+                  isLocal ? Offer{} : Offer{tr("Cancel"), [this] { machine_.stopFindingGpu(); }});
     } else if (isLocal) {
-        showEmpty(tr("Timing needs an NVIDIA GPU"), sentence(machine->gpu()->error().message) + '.',
-                  {tr("Use a GPU on another machine\u2026"), [this] { emit document_.connectionsRequested(); }});
+        showEmpty(tr("Timing needs an NVIDIA GPU"), sentence(machine_.gpu()->error().message) + '.',
+                  {tr("Use a GPU on another machine\u2026"), [this] { emit requests_.connectionsRequested(); }});
     } else {
-        showEmpty(tr("No GPU at %1").arg(toQt(machine->gpuChoice().name())), sentence(machine->gpu()->error().message),
-                  {tr("Try again"), [machine] { machine->findGpu(); }});
+        showEmpty(tr("No GPU at %1").arg(toQt(machine_.gpuChoice().name())), sentence(machine_.gpu()->error().message),
+                  {tr("Try again"), [this] { machine_.findGpu(); }});
     }
 }
 
 void TimingPanel::showWhyNoLaunch() {
-    const Function& function = *document_.builds.function();
-    const QString name = toQt(function.short_name);
-    if (!document_.builds.shown()->is_kernel(function)) {
+    const QString name = toQt(kernel_.function()->short_name);
+    if (kernel_.kernel() == nullptr) {
         showEmpty(tr("%1 is a device function").arg(name), tr("Choose a kernel to time."));
         return;
     }
     showEmpty(tr("%1 has no launch").arg(name),
               tr("A launch gives the grid, the block and the arguments. Warpbench proposes one from the kernel's "
                  "parameters, for you to correct."),
-              {tr("Set up a launch\u2026"), [this] { emit document_.launchFormRequested(); }});
+              {tr("Set up a launch\u2026"), [this] { emit requests_.launchFormRequested(); }});
 }
 
 }  // namespace warpbench::gui

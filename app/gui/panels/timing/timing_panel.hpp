@@ -1,14 +1,19 @@
 #pragma once
 
-#include "resources/build_panel.hpp"
+#include "panels/resources/build_panel.hpp"
 
 class QCheckBox;
 class QComboBox;
 class QLineEdit;
 class QPushButton;
+class QToolButton;
 
 namespace warpbench::gui {
 
+class LaunchChoice;
+class LivePlan;
+class LiveTiming;
+class Machine;
 class OutcomeView;
 
 /// The controls for timing, and the last measurement or the reason why there is none.
@@ -16,7 +21,8 @@ class TimingPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    explicit TimingPanel(Document& document);
+    TimingPanel(const BuildPanel::Sources& common, Machine& machine, LaunchChoice& launch, const LivePlan& plan,
+                LiveTiming& timing);
 
     /// Asks for a folder, and runs.
     void saveOutputs();
@@ -29,7 +35,11 @@ private:
     QString printedText() const;
     void showPrinted();
 
-    QComboBox* launch_;
+    Machine& machine_;
+    LaunchChoice& launch_;
+    const LivePlan& plan_;
+    LiveTiming& timing_;
+    QComboBox* launchPicker_;
     QPushButton* edit_;
     QComboBox* cache_;
     QLineEdit* parameters_;

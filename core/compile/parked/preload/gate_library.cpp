@@ -32,13 +32,13 @@ namespace {
 
 using Path = std::array<char, PATH_MAX>;
 
-/// By a signal, which Warpbench never takes for the tool's answer.
+/// Ends the process by a signal, which Warpbench never takes for the tool's answer.
 [[noreturn]] void abandon() {
     ::kill(::getpid(), SIGKILL);
     ::_exit(1);
 }
 
-/// Naming the gate tells Warpbench not to try again.
+/// Ends the process with a message that names the gate, which tells Warpbench not to try again.
 [[noreturn]] void refuse(const char* why) {
     ::dprintf(STDERR_FILENO, "%s: %s\n", gate_name.begin(), why);
     ::_exit(1);
@@ -136,7 +136,7 @@ int listen_for_requests() {
     return listener;
 }
 
-/// Returns only in a copy.
+/// Serves requests by forking. It returns only in a copy, and never in the parked tool.
 void park() {
     constexpr std::size_t most_copies = 4;
     const pid_t self = ::getpid();
@@ -173,14 +173,15 @@ void park() {
     }
 }
 
-/// In the working folder or the tool's. More may follow there, for a tool that records its input's name.
+/// Whether the path names the gate, in the working folder or in the tool's. In the tool's folder more may follow the
+/// name, for a tool that records the name of its input.
 bool is_gate(std::string_view path) {
     if (!path.starts_with(folder_alias) || path.size() == folder_alias.size()) return path == gate_name;
     path.remove_prefix(folder_alias.size() + 1);
     return path.starts_with(gate_name);
 }
 
-/// The file to open for `path`.
+/// Returns the file to open in place of `path`, and first parks the tool if this is the open that it should wait at.
 const char* pass_gate(const char* path) {
     static long opens = 0;
     static Path gate{};
@@ -202,7 +203,7 @@ std::FILE* open_stream(const char* function, const char* path, const char* mode)
 
 }  // namespace
 
-// Under the C library's symbols. gcc's preprocessor calls the last; cicc and nvdisasm call the others.
+// These take the C library's symbols. gcc's preprocessor calls `open`; cicc and nvdisasm call the other two.
 std::FILE* gated_fopen(const char* path, const char* mode) asm("fopen");
 std::FILE* gated_fopen64(const char* path, const char* mode) asm("fopen64");
 int gated_open(const char* path, int flags, ...) asm("open");

@@ -1,4 +1,4 @@
-#include "compile/parked/standby.hpp"
+#include "compile/parked/parked_tools.hpp"
 
 #include "compile/listings.hpp"
 #include "compile/parked/preamble.hpp"
@@ -43,12 +43,12 @@ enum class Served : std::uint8_t { neither, preprocessor, front_end, both };
 
 class Parked : public Sandbox, public testing::WithParamInterface<const char*> {
 protected:
-    /// Builds both ways, requires the same result, and says which steps the standby served.
+    /// Builds both ways, requires the same result, and says which steps the parked tools served.
     Served build(const std::string& text) {
         // A header that was written in the tick of the clock in which a tool starts is not trusted.
         std::this_thread::sleep_for(30ms);
         snapshot.text = text;
-        const Standby::Uses& uses = options.standby->uses();
+        const ParkedTools::Uses& uses = options.parked_tools->uses();
         const int preprocessed = uses.preprocessor;
         const int translated = uses.front_end;
         const int assembled = uses.assembler;
@@ -82,7 +82,7 @@ protected:
     const Toolkit kit = toolkit(GetParam());
     Snapshot snapshot{work / "k.cu", ""};
     Config config;
-    CompileOptions options{.cache = std::nullopt, .standby = make_standby()};
+    CompileOptions options{.cache = std::nullopt, .parked_tools = make_parked_tools()};
     Build last;
     int plainly_assembled = 0;  ///< with the builds that did not get that far
 };
@@ -283,7 +283,7 @@ TEST_P(Parked, IdleToolsUseNoCpuAndOutliveTheTimeLimit) {
 
 TEST_P(Parked, NothingIsLeftOfItEvenAfterSigkill) {
     build(kernel("1"));
-    options.standby = make_standby();
+    options.parked_tools = make_parked_tools();
     EXPECT_TRUE(eventually([this] { return processes().empty(); }));
     EXPECT_THAT(temporary_files(), IsEmpty());
 
@@ -307,19 +307,19 @@ TEST_P(Parked, ARunawayIsCancelledOrStoppedAndTheNextBuildWorks) {
         stop.request_stop();
     });
     EXPECT_THAT(error_of(compile(kit, endless, config, options, stop.get_token())), HasSubstr("cancelled"));
-    EXPECT_THAT(error_of(compile(kit, endless, config, {{.time = 2s}, std::nullopt, options.standby})),
+    EXPECT_THAT(error_of(compile(kit, endless, config, {{.time = 2s}, std::nullopt, options.parked_tools})),
                 HasSubstr("stopped at the compile time limit"));
     EXPECT_TRUE(eventually([&] { return tools() == parked; }));
     EXPECT_EQ(build(kernel("3")), Served::both);
 }
 
 TEST_P(Parked, AToolThatCannotBeParkedIsRunPlainlyAndTheCheckSaysWhy) {
-    EXPECT_EQ(error_of(check_standby(kit, {})), "no error");
+    EXPECT_EQ(error_of(check_parked_tools(kit, {})), "no error");
     const fs::path gcc =
         write_script("bin/gcc", fmt::format("unset LD_PRELOAD\nexec {} \"$@\"", find_program("gcc")->string()));
     set_variable("PATH", gcc.parent_path().string() + ':' + outside.at("PATH"));
     EXPECT_EQ(build(kernel("1")), Served::front_end);
-    EXPECT_THAT(error_of(check_standby(kit, {})), HasSubstr("the preprocessor cannot be parked"));
+    EXPECT_THAT(error_of(check_parked_tools(kit, {})), HasSubstr("the preprocessor cannot be parked"));
 }
 
 TEST_P(Parked, ThePreviewHasTheRowsLabelsAndLinesOfTheDisassembly) {

@@ -1,4 +1,4 @@
-#include "parse/npy.hpp"
+#include "parse/binary/npy.hpp"
 
 #include "harness/sandbox.hpp"
 

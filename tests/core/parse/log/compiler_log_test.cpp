@@ -1,4 +1,4 @@
-#include "parse/compiler_log.hpp"
+#include "parse/log/compiler_log.hpp"
 
 #include "harness/sandbox.hpp"
 #include "support/encoding.hpp"
@@ -47,31 +47,31 @@ Rows functions(std::string_view log) {
     return rows(parse_compiler_log(log).functions);
 }
 
-std::string fixture(const std::string& name) {
+std::string saved_log(const std::string& name) {
     std::ifstream file(source_path("tests/fixtures/logs") / (name + ".log"));
     return {std::istreambuf_iterator<char>(file), {}};
 }
 
 TEST(CompilerLog, ReadsTheFormsThatPeoplePaste) {
-    EXPECT_THAT(kernels(fixture("ci_time_stamps")),
+    EXPECT_THAT(kernels(saved_log("ci_time_stamps")),
                 ElementsAre("softmax sm_90a reg=168 stack=32 total=32 stores=28 loads=44 smem=1024 bar=4"));
-    EXPECT_THAT(kernels(fixture("cuobjdump_resources")),
+    EXPECT_THAT(kernels(saved_log("cuobjdump_resources")),
                 ElementsAre("_Z4scanPi sm_75 (cuobjdump) reg=18 stack=0 smem=4224 cmem=360 lmem=0"));
-    EXPECT_THAT(kernels(fixture("fragment")),
+    EXPECT_THAT(kernels(saved_log("fragment")),
                 ElementsAre("? reg=9 cmem=344",
                             "fill(Grid, int*, double) sm_80 reg=22 stack=0 stores=0 loads=0 smem=512 bar=1"));
-    EXPECT_THAT(kernels(fixture("nvlink")),
+    EXPECT_THAT(kernels(saved_log("nvlink")),
                 ElementsAre("_Z4blurPfS_i sm_70 (linker) reg=44 stack=8 smem=2048 cmem=372 lmem=0"));
-    EXPECT_THAT(kernels(fixture("same_kernel_twice")),
+    EXPECT_THAT(kernels(saved_log("same_kernel_twice")),
                 ElementsAre("_Z5solvePf sm_35 reg=64 stack=24 stores=40 loads=56 smem=9000 cmem=328",
                             "_Z5solvePf sm_35 reg=64 stack=0 stores=0 loads=0 smem=9000 cmem=328"));
-    EXPECT_THAT(kernels(fixture("text_cubin")),
+    EXPECT_THAT(kernels(saved_log("text_cubin")),
                 ElementsAre("_Z9scalePfi sm_11 (text_cubin) reg=7 smem=24 bar=0 lmem=0"));
-    EXPECT_THAT(kernels(fixture("visual_studio_with_helpers")),
+    EXPECT_THAT(kernels(saved_log("visual_studio_with_helpers")),
                 ElementsAre("_Z5tracePf sm_86 reg=71 stack=16 total=88 stores=0 loads=0 cmem=360"));
-    EXPECT_THAT(functions(fixture("visual_studio_with_helpers")),
+    EXPECT_THAT(functions(saved_log("visual_studio_with_helpers")),
                 ElementsAre("_Z5shadeRK3Hit stack=72 stores=36 loads=36", "_Z6bouncef stack=8 stores=4 loads=4"));
-    EXPECT_THAT(kernels(fixture("wrapped_and_curly")),
+    EXPECT_THAT(kernels(saved_log("wrapped_and_curly")),
                 ElementsAre("_Z19accumulate_gradientPfS_P6float4ii sm_20 reg=29 cmem=64",
                             "_Z19accumulate_gradientPfS_P6float4ii sm_13 reg=25 smem=48"));
 }

@@ -1,0 +1,148 @@
+#include "source_request.hpp"
+
+#include "project/launch_writer.hpp"
+#include "project/source.hpp"
+#include "project/source_writer.hpp"
+#include "report/build/text_report.hpp"
+#include "request/targets.hpp"
+#include "user/trust.hpp"
+
+#include <algorithm>
+
+namespace warpbench::cli {
+namespace {
+
+Result<ConfigSpec> read_overrides(const SourceOptions& options) {
+    ConfigSpec spec{.toolkit = options.toolkit};
+    for (const auto& text : options.flags) {
+        // As for nvcc itself, paths on the command line start at the current folder.
+        WB_TRY(typed, typed_config(text, absolute_path(".")));
+        WB_TRY(flags, read_flags(typed.flags, absolute_path(".")));
+        std::ranges::copy(to_words(flags), std::back_inserter(spec.flags));
+        std::ranges::copy(typed.dropped, std::back_inserter(spec.dropped));
+    }
+    if (!options.arch.empty()) {
+        WB_TRY(target, Target::parse(options.arch));
+        spec.target = target;
+    }
+    for (const auto& define : options.defines) {
+        const std::string name(before(define, "="));
+        if (!is_identifier(name))
+            return fail(ErrorKind::bad_input, "--define {} does not name a macro; write NAME=VALUE", define);
+        spec.defines[name] = name == define ? "1" : after(define, "=");
+    }
+    return spec;
+}
+
+/// Opens FILE, and refuses a misspelt config or parameter before anything slow is done.
+Result<OpenedSource> open_file(const SourceOptions& options) {
+    if (is_log_file(options.file))
+        return fail(ErrorKind::bad_input, "{} is a compiler's log; read it with `warpbench-cli log`", options.file);
+
+    WB_TRY(source, open_source(options.file));
+    WB_CHECK(source.project.config(options.config));
+    // A guessed launch brings parameters of its own.
+    if (!options.guess) WB_CHECK(source.project.parameters_with(options.parameters));
+    if (options.compile_commands == "none") {
+        source.project.compile_commands = fs::path();
+    } else if (!options.compile_commands.empty()) {
+        source.project.compile_commands = absolute_path(options.compile_commands);
+    }
+    return std::move(source);
+}
+
+Result<Request> resolve_file(OpenedSource source, const SourceOptions& options, const std::stop_token& stop) {
+    WB_TRY(overrides, read_overrides(options));
+    WB_TRY(settings, load_settings());
+    MachineSetup machine{settings, find_toolkits(settings, stop)};
+    WB_TRY(input, look_up(std::move(source.snapshot), std::move(source.project), machine.toolkits, stop));
+    if (options.trust && input.snapshot.traits().is_source) {
+        WB_CHECK(trust_folder_of(input.project));
+        WB_TRY(trusting, load_settings());
+        machine.settings = trusting;
+    }
+
+    auto request = resolve(std::move(input), {options.config, overrides},
+                           std::make_shared<const MachineSetup>(std::move(machine)), stop);
+    if (request || request.error().kind != ErrorKind::untrusted) return request;
+    return fail(ErrorKind::untrusted, "{}. If you trust that folder, add --trust once", request.error().message);
+}
+
+}  // namespace
+
+Result<Request> request_of(const SourceOptions& options, const std::stop_token& stop) {
+    WB_TRY(source, open_file(options));
+    return resolve_file(std::move(source), options, stop);
+}
+
+Result<Request> request_for_gpu(const SourceOptions& options, RunnerClient& runner, const std::stop_token& stop) {
+    WB_TRY(source, open_file(options));
+    WB_CHECK(options.gpu.apply_to(runner));
+    WB_TRY(request, resolve_file(std::move(source), options, stop));
+    if (request.possible_targets().size() <= 1) return std::move(request);
+
+    const auto gpu = runner.probe(stop);
+    if (gpu) return request.with_target(nearest_target(request.possible_targets(), gpu->target));
+    // A GPU that was asked for by name must not give way to the default target in silence.
+    if (!options.gpu.name.empty()) return fail(gpu.error());
+    return std::move(request);
+}
+
+CompileOptions compile_options(const SourceOptions& options) {
+    CompileOptions compile;
+    if (options.no_cache) compile.cache.reset();
+    if (options.timeout_s > 0) compile.limits.time = from_seconds(options.timeout_s);
+    return compile;
+}
+
+Result<> BuiltFile::require_success() const {
+    if (build->ok()) return {};
+    return fail(ErrorKind::compile_error, "{} does not compile: {}", build->snapshot.path.filename().string(),
+                count_of(count(build->diagnostics, Severity::error), "error"));
+}
+
+CommandReport BuiltFile::report() const {
+    CommandReport started{.build = build, .targets = request.offered_targets(), .dropped = request.dropped_flags()};
+    if (!project().imported.entry.empty()) started.imported = project().imported;
+    return started;
+}
+
+Result<BuiltFile> build_file(Request request, const SourceOptions& options, std::span<const Diagnostic> notes,
+                             const Console& console) {
+    const CompileOptions compile = compile_options(options);
+    WB_TRY(made, make_build(request, compile, options.kernel, console.stop()));
+    made.build.diagnostics.insert(made.build.diagnostics.end(), notes.begin(), notes.end());
+    console.warn(diagnostics_text(made.build.diagnostics));
+    return BuiltFile{std::move(request), compile, std::move(made.toolkit),
+                     std::make_shared<const Build>(std::move(made.build)), std::move(made.kernel)};
+}
+
+Result<BuiltFile> build_for_gpu(const SourceOptions& options, RunnerClient& runner, const Console& console) {
+    WB_TRY(request, request_for_gpu(options, runner, console.stop()));
+    return build_file(request, options, request.notes(), console);
+}
+
+Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr<const Build> part,
+                                          std::span<const std::string> assignments, const BlockChoice& blocks,
+                                          const std::stop_token& stop) {
+    WB_TRY(inspection, inspect(file.toolkit, std::move(part), nullptr, file.options, stop));
+    return with_blocks(std::move(inspection), file.project(), assignments, blocks);
+}
+
+void show_notes(std::span<const std::string> notes, const Console& console) {
+    for (const auto& note : notes) console.warn(fmt::format("note: {}\n", note));
+}
+
+Result<> save_instances(const BuiltFile& file, const Console& console) {
+    const Project& project = file.project();
+    const Snapshot& snapshot = file.build->snapshot;
+    if (snapshot.instances == project.instances) return {};
+
+    WB_CHECK(edit_project_file(project.path, snapshot.path, [&](std::string text) {
+        return with_instances(std::move(text), project.path, snapshot.instances);
+    }));
+    console.warn(fmt::format("Added {} to {}\n", snapshot.instances.back(), project.path.string()));
+    return {};
+}
+
+}  // namespace warpbench::cli

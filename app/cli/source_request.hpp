@@ -1,0 +1,51 @@
+#pragma once
+
+#include "commands.hpp"
+#include "request/make_build.hpp"
+
+/// The steps that every command with a FILE takes: from its options to a request, a build and an inspection.
+namespace warpbench::cli {
+
+/// Resolves the options without asking a GPU, so the default target is the nearest to sm_90.
+Result<Request> request_of(const SourceOptions& options, const std::stop_token& stop);
+
+/// The same, but it also points the runner at the chosen GPU, and takes the default target from that. The runner is
+/// started only when there is a choice of targets.
+Result<Request> request_for_gpu(const SourceOptions& options, RunnerClient& runner, const std::stop_token& stop);
+
+CompileOptions compile_options(const SourceOptions& options);
+
+/// A request with its build, which may have errors.
+struct BuiltFile {
+    Request request;
+    CompileOptions options;
+    Toolkit toolkit;
+    std::shared_ptr<const Build> build;
+    /// --kernel, under a name that the build knows it by.
+    std::string kernel;
+
+    const Project& project() const { return request.project(); }
+    /// Fails when the user's code has errors.
+    Result<> require_success() const;
+    /// Starts a command's report with the build and the origin of its flags.
+    CommandReport report() const;
+};
+
+/// Makes the build, and shows its diagnostics with `notes` after them.
+Result<BuiltFile> build_file(Request request, const SourceOptions& options, std::span<const Diagnostic> notes,
+                             const Console& console);
+
+/// Calls `request_for_gpu` and `build_file`.
+Result<BuiltFile> build_for_gpu(const SourceOptions& options, RunnerClient& runner, const Console& console);
+
+/// Finds the findings and occupancies of `part`, which is the file's build or some kernels of it.
+Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr<const Build> part,
+                                          std::span<const std::string> assignments, const BlockChoice& blocks,
+                                          const std::stop_token& stop);
+
+void show_notes(std::span<const std::string> notes, const Console& console);
+
+/// Keeps the instances that were compiled in the project file, if it lacks any.
+Result<> save_instances(const BuiltFile& file, const Console& console);
+
+}  // namespace warpbench::cli

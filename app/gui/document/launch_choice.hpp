@@ -1,0 +1,49 @@
+#pragma once
+
+#include "files/source_file.hpp"
+#include "inspect/inspection.hpp"
+#include "launch/launch_choice.hpp"
+
+namespace warpbench::gui {
+
+/// How the user wants kernels to be launched: which of the project's launches, with which parameters, and with which
+/// blocks for the occupancy. Opening another file forgets all three.
+class LaunchChoice : public QObject {
+    Q_OBJECT
+
+public:
+    explicit LaunchChoice(const SourceFile& source);
+
+    /// A kernel that has no launch of this name takes its first.
+    void setLaunch(const std::string& name);
+    LaunchWish wish() const { return {name_}; }
+    /// The launch in use among those that were written for a kernel.
+    std::optional<LaunchSpec> launchOf(const Function& kernel) const;
+
+    /// Assignments such as "N=1024 addend=2", which lie over the project's parameters.
+    const QString& parameters() const { return parameters_; }
+    void setParameters(const QString& text);
+    std::vector<std::string> assignments() const;
+
+    BlockChoice blockOf(const Function& kernel) const;
+    void chooseBlock(const Function& kernel, const BlockChoice& choice);
+    /// Works out the blocks of a kernel of `build`. The result is unset when nothing says how large they are.
+    Result<std::optional<BlockShape>> shapeOf(const Build& build, const PtxProgram& ptx, const Function& kernel) const;
+    /// The blocks of all the kernels for which they are known, by mangled name.
+    std::map<std::string, BlockShape> shapesOf(const Inspection& inspection) const;
+
+signals:
+    /// Any of the three has changed, or the project has.
+    void changed();
+    /// The user has picked a launch. This follows `changed`.
+    void launchPicked();
+
+private:
+    const SourceFile& source_;
+    std::string name_;
+    QString parameters_;
+    /// The key is the kernel's short name, which outlives a change of its parameters.
+    std::map<std::string, BlockChoice> blocks_;
+};
+
+}  // namespace warpbench::gui

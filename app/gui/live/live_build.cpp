@@ -1,0 +1,138 @@
+#include "live/live_build.hpp"
+
+#include "jobs/freed_elsewhere.hpp"
+#include "request/make_build.hpp"
+
+namespace warpbench::gui {
+namespace {
+
+/// The same thing is built again after a search for toolkits, or when a header is saved.
+bool isRepeated(const Build& before, const Build& now) {
+    return before.snapshot.path == now.snapshot.path && before.snapshot.text == now.snapshot.text &&
+           before.header_texts == now.header_texts && before.config == now.config && before.kernels == now.kernels;
+}
+
+}  // namespace
+
+LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const Machine& machine)
+    : source_(source), config_(config), machine_(machine) {
+    pause_.setSingleShot(true);
+    pause_.setTimerType(Qt::PreciseTimer);
+    connect(&pause_, &QTimer::timeout, this, [this] { start(CacheUse::use); });
+    connect(&source, &SourceFile::opened, this, &LiveBuild::reset);
+    connect(&source, &SourceFile::snapshotChanged, this, &LiveBuild::schedule);
+    connect(&config, &ConfigChoice::changed, this, &LiveBuild::schedule);
+    connect(&headers_, &FileWatch::changed, this, &LiveBuild::schedule);
+    connect(&config, &ConfigChoice::defaultsChanged, this, [this] {
+        compileLane_.cancel();
+        forgetsShown_ = true;
+    });
+}
+
+void LiveBuild::reset() {
+    compileLane_.cancel();
+    prepareLane_.cancel();
+    letGoElsewhere(parkedTools_);
+    shown_ = {};
+    previous_ = nullptr;
+    latest_ = nullptr;
+    error_.reset();
+    notes_.clear();
+    headers_.watch({});
+    pending_ = true;
+    emit shownChanged();
+    schedule();
+    emit finished();
+}
+
+void LiveBuild::schedule() {
+    pending_ = true;
+    // Further keys do not put the build off, or steady typing would never be built. A file's first build has no pause.
+    const bool isFirst = !latest_ && !error_;
+    if (!pause_.isActive()) pause_.start(isFirst ? std::chrono::milliseconds(0) : typingPause);
+    emit stateChanged();
+}
+
+void LiveBuild::rebuild() {
+    compileLane_.cancel();
+    start(CacheUse::bypass);
+}
+
+void LiveBuild::start(CacheUse cacheUse) {
+    // The end of the search for toolkits and flags changes the config, which leads back here.
+    if (!config_.context().isReady()) return;
+    pending_ = false;
+    prepareLane_.cancel();
+    if (!machine_.settings().fast_compile) {
+        letGoElsewhere(parkedTools_);
+    } else if (!parkedTools_) {
+        parkedTools_ = make_parked_tools();
+    }
+
+    CompileOptions options;
+    if (cacheUse == CacheUse::bypass) {
+        options.cache.reset();
+    } else if (source_.snapshot().traits().is_source) {
+        options.parked_tools = parkedTools_;
+    }
+    compileLane_.submit(
+        [input = config_.input(), choices = config_.choices(), setup = machine_.setup(),
+         options](const std::stop_token& stop) -> Result<Made> {
+            WB_CHECK(choices);
+            WB_TRY(request, resolve(input, *choices, setup, stop));
+            WB_TRY(made, make_build(request, options, "", stop));
+            auto ptx = freedElsewhere(ptx_program(made.build));
+            giveBackMemoryAfter(made.build.cubin.size());
+            return Made{std::make_shared<const Request>(std::move(request)), std::move(made.toolkit),
+                        std::make_shared<const Build>(std::move(made.build)), std::move(ptx)};
+        },
+        [this](const Result<Made>& result) { publish(result); });
+    emit stateChanged();
+}
+
+void LiveBuild::publish(const Result<Made>& result) {
+    error_ = errorOf(result);
+    latest_ = result ? result->build : nullptr;
+    notes_ = config_.notes();
+    if (latest_) {
+        headers_.watch(latest_->user_headers);
+        if (latest_->ok()) show(*result);
+        if (latest_->from_cache && !isBuilding()) prepareForEdits();
+    }
+    emit stateChanged();
+    emit finished();
+}
+
+void LiveBuild::show(const Made& made) {
+    if (forgetsShown_) {
+        previous_ = nullptr;
+    } else if (!shown() || !isRepeated(*shown(), *made.build)) {
+        // Building the same thing again must not wipe the changes that are shown.
+        previous_ = shown();
+    }
+    forgetsShown_ = false;
+    shown_ = made;
+    emit shownChanged();
+}
+
+/// A build from the cache has parked no tools, so without this the first edit would be a slow one.
+void LiveBuild::prepareForEdits() {
+    if (!parkedTools_) return;
+    prepareLane_.submit(
+        [toolkit = toolkit(), build = latest_, tools = parkedTools_](const std::stop_token& stop) -> Result<> {
+            prepare_for_edits(toolkit, *build, {.parked_tools = tools}, stop);
+            return {};
+        },
+        // A failure only sends the next edit down the plain path.
+        [](const Result<>& /*prepared*/) {});
+}
+
+std::vector<Diagnostic> LiveBuild::diagnostics() const {
+    std::vector<Diagnostic> all;
+    if (latest_) all = latest_->diagnostics;
+    if (error_) all.push_back({Severity::error, error_->message});
+    all.insert(all.end(), notes_.begin(), notes_.end());
+    return all;
+}
+
+}  // namespace warpbench::gui

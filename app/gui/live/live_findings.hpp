@@ -1,0 +1,38 @@
+#pragma once
+
+#include "live/live_profile.hpp"
+
+namespace warpbench::gui {
+
+/// The findings of the inspected build, with those that a profile of it adds.
+class LiveFindings : public QObject {
+    Q_OBJECT
+
+public:
+    struct Entry {
+        Function function;
+        Finding finding;
+
+        bool operator==(const Entry&) const = default;
+    };
+
+    LiveFindings(const LaunchChoice& launch, const LiveInspection& inspections, const LiveProfile& profile);
+
+    /// The findings of every function, the most important first.
+    const std::vector<Entry>& entries() const { return entries_; }
+
+signals:
+    void changed();
+
+private:
+    void refresh();
+    void addFindingsOf(const Function& function, const std::shared_ptr<const Inspection>& inspection,
+                       const ProfiledKernel* profiled);
+
+    const LaunchChoice& launch_;
+    const LiveInspection& inspections_;
+    const LiveProfile& profile_;
+    std::vector<Entry> entries_;
+};
+
+}  // namespace warpbench::gui

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "live/live_kernel.hpp"
+
+namespace warpbench::gui {
+
+/// Disassembles the shown build and applies the rules to it. Of a library, it takes only the chosen kernel.
+class LiveInspection : public QObject {
+    Q_OBJECT
+
+public:
+    /// The instructions of a build whose disassembly is still under way.
+    struct Preview {
+        std::shared_ptr<const Build> build;
+        SassProgram sass;
+    };
+
+    LiveInspection(const LiveBuild& builds, const LiveKernel& kernel);
+
+    /// It follows a moment after the build, and until then is the previous build's. It may be null.
+    const std::shared_ptr<const Inspection>& current() const { return current_; }
+    /// The section of `current` that holds the chosen function, or null.
+    const SassCode* sassCode() const;
+    /// It is set only while it is of a newer build than `current`.
+    const std::shared_ptr<const Preview>& preview() const { return preview_; }
+    /// The PTX of the shown build, or of a library the PTX of the part that has been inspected.
+    const std::shared_ptr<const PtxProgram>& ptx() const;
+
+    bool isDisassembling() const { return sassLane_.isBusy(); }
+    /// The shown build is a library, whose kernels are inspected as they are chosen.
+    bool isReadInParts() const { return readsInParts_; }
+
+signals:
+    void changed();
+    void previewChanged();
+    /// The PTX of a part of a library has arrived. Any other PTX changes with the shown build.
+    void ptxChanged();
+
+private:
+    void follow();
+    void clear();
+    void askForPreview();
+    void disassemble();
+
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    std::shared_ptr<const Build> build_;
+    bool readsInParts_ = false;
+    std::shared_ptr<const Inspection> current_;
+    std::shared_ptr<const Preview> preview_;
+    /// The builds are numbered as they are shown, to tell whether the preview or the inspection is the newer.
+    std::uint64_t buildNumber_ = 0;
+    std::uint64_t previewNumber_ = 0;
+    LiveLanes sassLane_;
+    JobLane previewLane_;
+};
+
+}  // namespace warpbench::gui

@@ -1,0 +1,56 @@
+#include "panels/editor/editor_pane.hpp"
+#include "shell/menu_builder.hpp"
+#include "shell/notices.hpp"
+#include "shell/panels.hpp"
+#include "widgets/theme.hpp"
+
+#include <QActionGroup>
+#include <array>
+
+namespace warpbench::gui {
+namespace {
+
+/// The shortcuts of the panels, in the order of `Panels::all`.
+constexpr std::array panelKeys{"Ctrl+2", "Ctrl+3", "Ctrl+4",       "Ctrl+5",       "Ctrl+6",       "Ctrl+7",
+                               "Ctrl+8", "Ctrl+9", "Ctrl+Shift+D", "Ctrl+Shift+H", "Ctrl+Shift+W", "Shift+F4"};
+
+void addThemeChoice(MenuBuilder& menu, QActionGroup& themes, const QString& text, const QString& name) {
+    QAction* action = menu.add(text, "", [name] { Appearance::instance().setTheme(name); });
+    themes.addAction(action);
+    action->setCheckable(true);
+    action->setChecked(Appearance::instance().themeName() == name);
+}
+
+}  // namespace
+
+void addViewMenu(MainWindow& window) {
+    MenuBuilder menu(window, MainWindow::tr("&View"));
+    Panels* panels = &window.panels();
+    const auto allPanels = panels->all();
+    menu.add(MainWindow::tr("&Editor"), "Ctrl+1", [&window] { window.editorPane().setFocus(); });
+    menu.add(MainWindow::tr("Message &above the editor"), "Alt+M", [&window] { window.notices().focusFirstButton(); });
+    for (std::size_t index = 0; index < allPanels.size(); ++index) {
+        Panel* panel = allPanels.at(index);
+        menu.add(panel->windowTitle(), panelKeys.at(index), [panel] { panel->reveal(); });
+    }
+
+    menu.addSeparator();
+    QMenu* shown = menu.qtMenu()->addMenu(MainWindow::tr("&Show or hide"));
+    for (Panel* panel : allPanels) shown->addAction(panel->toggleViewAction());
+    menu.add(MainWindow::tr("PTX &beside SASS"), "Ctrl+Shift+B", [panels] { panels->placePtxBesideSass(); });
+    menu.add(MainWindow::tr("&Reset the layout"), "", [panels] { panels->resetLayout(); });
+
+    menu.addSeparator();
+    Appearance* appearance = &Appearance::instance();
+    menu.add(MainWindow::tr("Zoom &in"),
+             "Ctrl++; Ctrl+=", [appearance] { appearance->setZoom(appearance->zoom() + 1); });
+    menu.add(MainWindow::tr("Zoom &out"), "Ctrl+-", [appearance] { appearance->setZoom(appearance->zoom() - 1); });
+    menu.add(MainWindow::tr("&Normal size"), "Ctrl+0", [appearance] { appearance->setZoom(0); });
+
+    menu.addSeparator();
+    auto* themes = new QActionGroup(&window);
+    addThemeChoice(menu, *themes, MainWindow::tr("&Dark theme"), "dark");
+    addThemeChoice(menu, *themes, MainWindow::tr("&Light theme"), "light");
+}
+
+}  // namespace warpbench::gui

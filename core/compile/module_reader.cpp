@@ -1,0 +1,78 @@
+#include "compile/module_reader.hpp"
+
+#include "parse/names.hpp"
+#include "toolchain/toolkit.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+namespace warpbench {
+namespace {
+
+Function function_of(const std::string& name, const CubinFunction& facts, const std::string& module) {
+    Function function = named_function(name);
+    function.module = module;
+    function.parameter_bytes = facts.parameter_bytes;
+    Resources& used = function.resources;
+    used.registers = facts.registers;
+    used.stack_bytes = facts.stack_bytes;
+    used.code_bytes = facts.section.bytes;
+    used.instructions = facts.section.instructions;
+    if (!facts.is_kernel) return function;
+    if (facts.cumulative_stack_bytes > 0) used.cumulative_stack_bytes = facts.cumulative_stack_bytes;
+    used.static_shared_bytes = facts.shared_bytes;
+    used.constant_bytes = facts.constant_bytes;
+    used.barriers = facts.barriers;
+    return function;
+}
+
+}  // namespace
+
+Result<> ModuleReader::read(const std::string& module, std::string_view cubin) {
+    WB_TRY(facts, about(module, read_cubin(cubin, build_.config.target)));
+    if (facts.functions.empty()) return {};
+    WB_TRY(origin, read_cubin_origin(cubin));
+    if (release_numbers(origin.release) > release_numbers(build_.toolkit_version))
+        build_.toolkit_version = origin.release;
+    build_.is_before_link = build_.is_before_link || is_relocatable(cubin);
+    build_.constant_data_bytes = build_.constant_data_bytes.value_or(0) + facts.constant_data_bytes;
+    build_.global_data_bytes = build_.global_data_bytes.value_or(0) + facts.global_data_bytes;
+    all_are_debug_ = all_are_debug_ && facts.has_debug_information;
+    build_.options.unoptimised_by = all_are_debug_ ? "-G" : "";
+    for (const auto& [name, own] : facts.functions) {
+        if (own.is_kernel) {
+            add_kernel(function_of(name, own, module), own);
+        } else {
+            build_.functions.push_back(function_of(name, own, module));
+        }
+    }
+    return {};
+}
+
+void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts) {
+    // Copies of the functions that a kernel calls lie in its section, but their code is not the kernel's.
+    std::vector<Function> copies;
+    for (const auto& [name, size] : facts.copies) {
+        Function copy = named_function(name);
+        copy.inside = kernel.name;
+        copy.module = kernel.module;
+        copy.resources.code_bytes = size.bytes;
+        copy.resources.instructions = size.instructions;
+        copies.push_back(std::move(copy));
+        *kernel.resources.code_bytes -= size.bytes;
+        *kernel.resources.instructions -= size.instructions;
+    }
+    // A template's instance is in every module that uses it. Static kernels of one name may be different ones.
+    auto& namesakes = seen_[kernel.name];
+    if (std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
+    namesakes.emplace_back(kernel.resources, facts.code_hash);
+    if (namesakes.size() > 1) {
+        const std::string suffix = " [" + kernel.module + ']';
+        kernel.display_name += suffix;
+        kernel.short_name += suffix;
+    }
+    build_.kernels.push_back(std::move(kernel));
+    std::ranges::move(copies, std::back_inserter(build_.functions));
+}
+
+}  // namespace warpbench

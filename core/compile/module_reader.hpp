@@ -1,0 +1,31 @@
+#pragma once
+
+#include "model/build.hpp"
+#include "parse/binary/cubin.hpp"
+#include "support/error.hpp"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace warpbench {
+
+/// Adds the kernels and functions of a compiled file's cubins to a build, with the figures that the cubins state.
+class ModuleReader {
+public:
+    explicit ModuleReader(Build& build) : build_(build) {}
+
+    Result<> read(const std::string& module, std::string_view cubin);
+
+private:
+    void add_kernel(Function kernel, const CubinFunction& facts);
+
+    Build& build_;
+    /// The resources and the hash of the code of each kernel added so far, by the kernel's name.
+    std::map<std::string, std::vector<std::pair<Resources, std::string>>> seen_;
+    bool all_are_debug_ = true;
+};
+
+}  // namespace warpbench

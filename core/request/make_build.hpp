@@ -1,0 +1,20 @@
+#pragma once
+
+#include "request/resolve.hpp"
+
+namespace warpbench {
+
+/// A build, and the toolkit whose tools can read it.
+struct BuildResult {
+    Toolkit toolkit;
+    Build build;
+    /// The kernel that was asked for, under a name that the build knows it by.
+    std::string kernel{};
+};
+
+/// Compiles a source, or opens a compiled file. Errors in the user's code are no failure: they give a build that is not
+/// `ok`. If `kernel` names an instance of a template that the source does not make, that is compiled too.
+Result<BuildResult> make_build(const Request& request, const CompileOptions& options = {},
+                               const std::string& kernel = "", const std::stop_token& stop = {});
+
+}  // namespace warpbench

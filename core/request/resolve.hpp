@@ -1,0 +1,88 @@
+#pragma once
+
+#include "request/input.hpp"
+#include "user/settings.hpp"
+
+namespace warpbench {
+
+/// The user's settings, and the toolkits that were found with them.
+struct MachineSetup {
+    Settings settings;
+    ToolkitSet toolkits;
+};
+
+/// What the user has chosen for a file, on the command line or in the window.
+struct Choices {
+    /// The name of a config of the project file. Empty means its default one.
+    std::string config{};
+    /// These lie over that config. They are the user's own words, so they need no trust.
+    ConfigSpec overrides{};
+    /// Where there is a choice of targets, the nearest to this one is taken. It is usually the GPU's.
+    Target aim{};
+};
+
+/// All that is needed to make one build. Only `resolve` creates one, so every request has passed the trust check.
+class Request {
+public:
+    const Input& input() const { return input_; }
+    const Snapshot& snapshot() const { return input_.snapshot; }
+    const Project& project() const { return input_.project; }
+    const Choices& choices() const { return choices_; }
+    const std::shared_ptr<const MachineSetup>& machine() const { return machine_; }
+
+    /// For a compiled file this is empty, since its tools are known only once it is opened.
+    const Toolkit& toolkit() const { return toolkit_; }
+    const Config& config() const { return config_; }
+
+    /// The targets that the config asks for or that the compiled file has. It is empty when any will do.
+    const std::vector<Target>& offered_targets() const { return offered_targets_; }
+    /// The targets that `config().target` was chosen from.
+    const std::vector<Target>& possible_targets() const { return possible_targets_; }
+
+    /// The flags of the compile database and of a pasted command that were left out.
+    const std::vector<DroppedFlag>& dropped_flags() const { return dropped_flags_; }
+    /// Where the flags come from, and what was left out of them.
+    const std::vector<Diagnostic>& notes() const { return notes_; }
+
+    /// A target runs no program, so it can change without another trust check.
+    Request with_target(Target target) const;
+    /// The same config for another text. Both this request's file and that text must be sources.
+    Request with_source(Snapshot snapshot) const;
+
+private:
+    friend Result<Request> resolve(Input input, Choices choices, std::shared_ptr<const MachineSetup> machine,
+                                   const std::stop_token& stop);
+
+    Request(Input input, Choices choices, std::shared_ptr<const MachineSetup> machine)
+        : input_(std::move(input)), choices_(std::move(choices)), machine_(std::move(machine)) {}
+
+    Result<> resolve_source(const std::stop_token& stop);
+    Result<> resolve_compiled_file();
+
+    Input input_;
+    Choices choices_;
+    std::shared_ptr<const MachineSetup> machine_;
+    Toolkit toolkit_;
+    Config config_;
+    std::vector<Target> offered_targets_;
+    std::vector<Target> possible_targets_;
+    std::vector<DroppedFlag> dropped_flags_;
+    std::vector<Diagnostic> notes_;
+};
+
+/// Lays the user's choices over the project's config and the imported flags, checks the trust, and chooses the toolkit
+/// and the target. It is quick, unless the toolkit is a folder that has not been examined yet.
+Result<Request> resolve(Input input, Choices choices, std::shared_ptr<const MachineSetup> machine,
+                        const std::stop_token& stop = {});
+
+/// The first step of `resolve`. The window shows the target and the notes of a config that may not be trusted.
+Result<ConfigSpec> merge_config(const Project& project, const Choices& choices, const fs::path& source_folder);
+
+/// The first two steps of `resolve`: it merges the config and checks the trust. It runs no program.
+Result<ConfigSpec> trusted_config(const Project& project, const Choices& choices, const fs::path& source_folder,
+                                  const MachineSetup& machine);
+
+/// Says where the flags of a merged config come from, and what was left out of them and why.
+std::vector<Diagnostic> config_notes(const Project& project, const ConfigSpec& spec);
+
+}  // namespace warpbench
