@@ -1,84 +1,73 @@
 """Usage: tidy.py BUILD_FOLDER
 
-Runs clang-tidy on every source of a finished build. A file is skipped when it has passed before with the same
-contents, headers, flags, checks and clang-tidy.
+Runs clang-tidy on every source of a finished build, a unit at a time, since most of its time goes on the headers.
 """
 
-import concurrent.futures
-import functools
-import hashlib
-import json
-import os
+import bisect
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 
+from units import ROOT, on_every_core, stamp_of, units_of
+
 TIDY = "clang-tidy-22"
-ROOT = Path(__file__).resolve().parent.parent
-PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "warpbench-ci" / "tidy"
+RULES = ROOT / ".clang-tidy"
+# Any change of a macro makes the check for repeated includes forget those of the file before.
+SEPARATOR = "\n#define WARPBENCH_NEXT_FILE\n#undef WARPBENCH_NEXT_FILE\n"
 
 
-@functools.cache
-def content_hash(path):
-    return hashlib.sha256(path.read_bytes()).hexdigest()
+def join_sources(unit, path):
+    """Writes the unit's sources into one file, and returns the line on which each starts.
+
+    They are copied and not included, because some checks look only at the main file.
+    """
+    texts = [source.read_text() + SEPARATOR for source in unit.sources]
+    path.write_text("".join(texts))
+    starts = [1]
+    for text in texts[:-1]:
+        starts.append(starts[-1] + text.count("\n"))
+    return starts
 
 
-def inputs_by_object(build):
-    """The files that each object was compiled from, as the compiler told ninja."""
-    listing = subprocess.check_output(["ninja", "-C", build, "-t", "deps"], text=True)
-    inputs = {}
-    for block in listing.strip().split("\n\n"):
-        head, *files = block.split("\n")
-        inputs[head.split(": #deps")[0]] = [build / file.strip() for file in files]
-    return inputs
-
-
-def key_for(entry, inputs, version):
-    words = shlex.split(entry["command"])
-    files = [ROOT / ".clang-tidy", *inputs[words[words.index("-o") + 1]]]
-    text = "\n".join([version, entry["command"], *(f"{file} {content_hash(file)}" for file in files)])
-    # Without the checkout's own path, so that another clone can use the result.
-    return hashlib.sha256(text.replace(str(ROOT), "").encode()).hexdigest()
-
-
-def without_precompiled_headers(build, entries):
-    """A folder with the same commands, less GCC's precompiled headers, which clang cannot read."""
-    folder = build / "tidy"
-    folder.mkdir(exist_ok=True)
-    plain = [{**entry, "command": re.sub(r" -include (\"[^\"]*|\S*)cmake_pch.hxx\"?", "", entry["command"])} for entry in entries]
-    (folder / "compile_commands.json").write_text(json.dumps(plain))
-    return folder
-
-
-def passes(build, file, stamp):
-    # In clang, -Wconversion also turns on -Wsign-conversion; the compiler's own warnings are the build's job.
-    result = subprocess.run([TIDY, "-p", build, "--quiet", "--extra-arg=-w", file], capture_output=True, text=True)
+def passes(unit, folder):
+    joined = folder / f"{unit.name}.cpp"
+    starts = join_sources(unit, joined)
+    beside = sorted({f"-iquote{source.parent}" for source in unit.sources})
+    command = [TIDY, "--quiet", f"--config-file={RULES}", joined, "--", *unit.flags, *beside]
+    result = subprocess.run(command, capture_output=True, text=True)
     if result.returncode == 0:
-        stamp.touch()
-    else:
-        print(result.stdout or result.stderr, flush=True)
-    return result.returncode == 0
+        return True
+
+    def true_place(match):
+        line = int(match[1])
+        index = bisect.bisect_right(starts, line) - 1
+        return f"{unit.sources[index]}:{line - starts[index] + 1}"
+
+    print(re.sub(re.escape(str(joined)) + r":(\d+)", true_place, result.stdout or result.stderr), flush=True)
+    return False
 
 
 def main():
     build = Path(sys.argv[1]).resolve()
-    version = subprocess.check_output([TIDY, "--version"], text=True).strip().split("\n")[0]
-    inputs = inputs_by_object(build)
-    entries = json.loads((build / "compile_commands.json").read_text())
-    stamps = {
-        entry["file"]: PASSED / key_for(entry, inputs, version)
-        for entry in entries
-        if not Path(entry["file"]).is_relative_to(build)
-    }
-    due = [(file, stamp) for file, stamp in stamps.items() if not stamp.exists()]
-    commands = without_precompiled_headers(build, entries)
-    PASSED.mkdir(parents=True, exist_ok=True)
-    with concurrent.futures.ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        failures = list(pool.map(lambda job: passes(commands, *job), due)).count(False)
-    print(f"clang-tidy: {len(due)} files checked, {len(stamps) - len(due)} unchanged, {failures} with findings")
-    return 1 if failures or not stamps else 0
+    folder = build / "tidy"
+    folder.mkdir(exist_ok=True)
+    units = units_of(build)
+    stamps = {unit.name: stamp_of(unit, TIDY, [RULES, Path(__file__)]) for unit in units}
+    due = [unit for unit in units if not stamps[unit.name].exists()]
+    # The largest go first, so that no core is left alone with one of them at the end.
+    due.sort(key=lambda unit: -sum(source.stat().st_size for source in unit.sources))
+
+    failures = 0
+    for unit, passed in zip(due, on_every_core(lambda unit: passes(unit, folder), due)):
+        if passed:
+            stamps[unit.name].touch()
+        else:
+            failures += 1
+    checked = sum(len(unit.sources) for unit in due)
+    unchanged = sum(len(unit.sources) for unit in units) - checked
+    print(f"clang-tidy: {checked} files checked, {unchanged} unchanged, {failures} units with findings")
+    return 1 if failures else 0
 
 
 if __name__ == "__main__":
