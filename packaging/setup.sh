@@ -7,6 +7,7 @@ bin=$root/build/bin
 build_packages=(
     g++ cmake ninja-build pkg-config ca-certificates
     libfmt-dev libexpected-dev libxxhash-dev libelf-dev libdw-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev
+    libutfcpp-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins libqscintilla2-qt6-dev
     fonts-inter fonts-hack lowdown
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
@@ -44,7 +45,7 @@ install_packages() {
 build() {
     install_packages "${build_packages[@]}"
     if [[ -n ${WARPBENCH_PRESET:-} || ! -f $root/build/build.ninja ]]; then
-        say "configuring and building; the first time takes a few minutes"
+        say "configuring and building; on two cores the programs take 4 to 6 minutes, and the tests 2 more"
         cmake -S "$root" -B "$root/build" --preset "${WARPBENCH_PRESET:-default}" --log-level=WARNING >&2
     fi
     cmake --build "$root/build" --parallel "$(nproc)" --target "$@" >&2

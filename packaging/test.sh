@@ -10,4 +10,6 @@ install_packages "${build_packages[@]}" "${packaging_packages[@]}" xvfb xauth xd
 build all
 install_cuda 12.4
 install_cuda 13.0
-exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 --parallel "$(nproc)" "$@"
+say "running the tests; all of them take 15 to 25 minutes on two cores"
+# One more than there are cores, because some tests spend their time waiting.
+exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 --parallel "$(($(nproc) + 1))" "$@"
