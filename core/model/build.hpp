@@ -27,6 +27,8 @@ struct PerformanceNotice {
 struct Modules {
     std::map<std::string, std::string> cubins;  ///< by the name that `Function::module` gives
     std::vector<std::string> ptx;
+    /// One sentence for each module that could not be read, with its name and the cause. Its kernels are missing.
+    std::vector<std::string> unread;
 };
 
 /// Builds share the texts of their headers, of which there can be hundreds.
@@ -63,7 +65,9 @@ struct Build {
     const std::string& cubin_of(const Function& function) const {
         return modules ? modules->cubins.at(function.module) : cubin;
     }
-    bool has_the_code_of(const Build& other) const { return cubin == other.cubin && modules == other.modules; }
+    bool has_the_code_of(const Build& other) const {
+        return this == &other || (cubin == other.cubin && modules == other.modules);
+    }
     /// Returns the text of the source or of a user's header, as it was built. Returns null for any other file.
     const std::string* text_of(const fs::path& file) const {
         if (file == snapshot.path) return &snapshot.text;
