@@ -10,6 +10,8 @@ find_package(utf8cpp REQUIRED)
 pkg_check_modules(libelf REQUIRED IMPORTED_TARGET libelf)
 pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+# It has the demangler, and ships no CMake package.
+find_library(IBERTY_LIBRARY iberty REQUIRED)
 
 if(WARPBENCH_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)

@@ -10,7 +10,7 @@ target_precompile_headers(warpbench_support PRIVATE <fmt/core.h> <tl/expected.hp
   <functional> <map> <memory> <optional> <ranges> <set> <span> <stop_token> <unordered_map> <variant>)
 
 warpbench_layer(model USES support)
-warpbench_layer(parse USES model LINKS ${json} PkgConfig::libelf PkgConfig::libdw)
+warpbench_layer(parse USES model LINKS ${json} PkgConfig::libelf PkgConfig::libdw ${IBERTY_LIBRARY})
 warpbench_layer(toolchain USES parse)
 warpbench_layer(stats USES model)
 warpbench_layer(protocol USES model LINKS ${json})

@@ -194,6 +194,7 @@ void add_check_options(CLI::App& app, CheckCommand& command) {
     app.add_option("--save-baseline", command.save_baseline, "If the check passes, write its figures there")
         ->type_name("OUT.json")
         ->check(named);
+    app.add_flag("--strict", command.strict, "Also fail if a kernel, a target or a figure went unchecked");
     app.add_flag("--markdown", command.markdown, "Print it as Markdown, for a CI job's summary");
 }
 

@@ -15,6 +15,9 @@ namespace {
 
 using TargetNames = std::vector<std::string>;
 
+/// A library can have thousands of kernels that no budget is for. The JSON lists them all.
+constexpr std::size_t notes_shown = 20;
+
 /// Reads the command line's part of the rules.
 Result<CheckRules> rules_of(const CheckCommand& command) {
     CheckRules rules;
@@ -71,6 +74,10 @@ Result<std::vector<Request>> requests_to_check(SourceOptions options, const Chec
                 "`arch` to the project's config");
 }
 
+Coverage coverage_of(const CheckCommand& command) {
+    return command.source.kernel.empty() ? Coverage::all_kernels : Coverage::one_kernel;
+}
+
 /// What the targets that have been checked so far come to.
 struct CheckedTargets {
     CheckOutcome outcome;
@@ -102,8 +109,12 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
         outcome.notes.emplace_back("these are the figures before the link, which may change them");
     outcome.toolkit_version = whole.toolkit_version;
     SweepPoint point = point_of(request, file.toolkit, whole);
-    WB_CHECK_OR_REPORT(
-        report, check_kernels(inspected, report.build->kernels, rules, file.options, point, outcome, console.stop()));
+    WB_CHECK_OR_REPORT(report, check_kernels(inspected, report.build->kernels, coverage_of(command), rules,
+                                             file.options, point, outcome, console.stop()));
+    if (whole.modules) {
+        for (const std::string& unread : whole.modules->unread)
+            outcome.unchecked.push_back({Unchecked::Kind::module, whole.config.target.name(), unread});
+    }
     checked.points.push_back(std::move(point));
 
     // The JSON lists the kernels of each inspection's build, which must be only those that were checked.
@@ -128,16 +139,28 @@ Result<> verdict_of(const CheckOutcome& outcome) {
         return fail(ErrorKind::check_failed, "{}{} {}", tally_text(outcome),
                     outcome.breaches() == 1 ? ":" : ". The first:", breach_text(kernel, kernel.breaches.front()));
     }
-    return {};
+    if (outcome.passes()) return {};
+    return fail(ErrorKind::check_failed, "{}. That fails under --strict{} {}", tally_text(outcome),
+                outcome.unchecked.size() == 1 ? ":" : ". The first:", outcome.unchecked.front().message);
 }
 
-void note_idle_budgets(std::span<const Budget> budgets, std::span<const Target> targets, CheckOutcome& outcome) {
-    for (const Budget& budget : budgets) {
-        if (budget.target && std::ranges::count(targets, *budget.target) == 0) {
-            outcome.notes.push_back(
-                fmt::format("[budget.{}] is for {}, which was not checked", budget.name, budget.target->name()));
-        }
+/// Counts the targets that something asks for and that were not built.
+void count_unchecked_targets(const CheckCommand& command, const Request& request, const CheckRules& rules,
+                             std::span<const Target> checked, CheckOutcome& outcome) {
+    const auto skip = [&](const std::string& target, std::string message) {
+        if (std::ranges::count(checked, target, &Target::name) == 0) outcome.skip_target(target, std::move(message));
+    };
+    for (const SkippedTarget& skipped : request.skipped_targets())
+        skip(skipped.name, fmt::format("{}, so it was not checked", skipped.why));
+    for (const Budget& budget : rules.budgets) {
+        if (!budget.target) continue;
+        const std::string target = budget.target->name();
+        skip(target, fmt::format("[budget.{}] is for {}, which was not checked", budget.name, target));
     }
+    // With --arch, the user has chosen a part of the baseline.
+    if (!rules.baseline || !command.source.arch.empty()) return;
+    for (const std::string& target : targets_in_baseline(*rules.baseline))
+        skip(target, fmt::format("the baseline has {}, which was not checked", target));
 }
 
 Result<CommandReport> run_check(const CheckCommand& command, const Console& console) {
@@ -173,18 +196,18 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
             last_build, {ErrorKind::bad_input, "nothing was checked: no budget is for these kernels on these targets"});
     }
 
-    note_idle_budgets(rules.budgets, report.targets, outcome);
+    count_unchecked_targets(command, requests.front(), rules, report.targets, outcome);
+    outcome.is_strict = command.strict;
     report.check = std::make_shared<const CheckOutcome>(outcome);
     if (command.markdown) report.emitted = check_markdown(outcome, absolute_path("."));
     console.print(command.markdown ? *report.emitted : check_text(outcome));
-    show_notes(outcome.notes, console);
+    show_notes(check_notes(outcome, notes_shown), console);
 
     // A failed check must not become the next one's baseline.
     WB_CHECK_OR_REPORT(report, verdict_of(outcome));
     if (!saves) return report;
 
-    const Coverage coverage = command.source.kernel.empty() ? Coverage::all_kernels : Coverage::one_kernel;
-    const SweepResults baseline = updated_baseline(outcome.source, saved_points, checked.points, coverage);
+    const SweepResults baseline = updated_baseline(outcome.source, saved_points, checked.points, coverage_of(command));
     WB_CHECK_OR_REPORT(report, save_results(command.save_baseline, baseline));
     report.written.push_back(absolute_path(command.save_baseline));
     console.warn(fmt::format("Saved the baseline as {}\n", command.save_baseline));

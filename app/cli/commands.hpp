@@ -128,6 +128,7 @@ struct CheckCommand {
     std::vector<std::string> budgets;
     std::string baseline;
     std::string save_baseline;
+    bool strict = false;
     bool markdown = false;
 
     Result<CommandReport> run(const Console& console) const;

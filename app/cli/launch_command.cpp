@@ -1,4 +1,5 @@
 #include "launches_to_run.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
 #include "report/build/text_report.hpp"
 

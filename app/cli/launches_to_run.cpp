@@ -1,6 +1,7 @@
 #include "launches_to_run.hpp"
 
 #include "measure/proposal.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
 #include "report/build/text_report.hpp"
 

@@ -1,6 +1,7 @@
 #include "inspect/build_parts.hpp"
 #include "launches_to_run.hpp"
 #include "measure/timing_plan.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "results/stored_profiles.hpp"
 
 namespace warpbench::cli {

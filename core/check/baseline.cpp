@@ -1,6 +1,8 @@
 #include "check/baseline.hpp"
 
 #include "check/check.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 
@@ -10,6 +12,28 @@ namespace {
 bool guarded_figures_differ(const SweptKernel& a, const SweptKernel& b) {
     return std::ranges::any_of(all_guarded,
                                [&](GuardedFigure figure) { return value_of(figure, a) != value_of(figure, b); });
+}
+
+bool has_overloads(const Function& kernel, std::span<const Function> kernels) {
+    return std::ranges::count(kernels, kernel.short_name, &Function::short_name) > 1;
+}
+
+/// Pairs each kernel of a build with the stored one whose figures it is to keep.
+std::vector<std::pair<const Function*, const Function*>> pair_with_stored(std::span<const Function> stored,
+                                                                          std::span<const Function> kernels) {
+    Pairing pairing = pair_by_name(stored, kernels);
+    // A kernel may change its parameters, but a new overload is not one that has gone.
+    std::erase_if(pairing.pairs, [&](const auto& pair) {
+        const auto& [then, now] = pair;
+        if (then->name == now->name || source_name(then->stable_name) == source_name(now->stable_name)) return false;
+        return has_overloads(*then, stored) || has_overloads(*now, kernels);
+    });
+    // Copies of a kernel in several modules are one kernel until their code differs. Each then keeps its figures.
+    for (const Function* now : pairing.only_b) {
+        const auto then = std::ranges::find(stored, without_origin(now->stable_name), &Function::stable_name);
+        if (then != stored.end()) pairing.pairs.emplace_back(&*then, now);
+    }
+    return pairing.pairs;
 }
 
 }  // namespace
@@ -32,32 +56,24 @@ Result<std::vector<const SweepPoint*>> baseline_points_like(const SweepPoint& no
     return points;
 }
 
-Result<const SweptKernel*> kernel_in_baseline(const SweptKernel& kernel, const Build& build,
-                                              std::span<const SweepPoint* const> points) {
-    const auto has_overloads = [&kernel](const SweepPoint* point) {
-        return std::ranges::count(point->kernels, kernel.short_name, &SweptKernel::short_name) > 1;
-    };
-    const bool is_overloaded = std::ranges::count(build.kernels, kernel.short_name, &Function::short_name) > 1 ||
-                               std::ranges::any_of(points, has_overloads);
-    // The names are tried from the strictest to the loosest. The short name cannot tell overloads apart.
-    for (const auto name : {&SweptKernel::name, &SweptKernel::display_name, &SweptKernel::short_name}) {
-        if (name == &SweptKernel::short_name && is_overloaded) break;
-        const SweptKernel* found = nullptr;
-        for (const SweepPoint* point : points) {
-            for (const SweptKernel& each : point->kernels) {
-                if (each.*name != kernel.*name) continue;
-                if (found != nullptr && guarded_figures_differ(each, *found)) {
-                    return fail(ErrorKind::bad_input,
-                                "the baseline has several builds of {} for {}, and their figures differ. Save one "
-                                "with --save-baseline",
-                                kernel.short_name, build.config.target.name());
-                }
-                found = &each;
-            }
+BaselineMatch match_baseline(const Build& build, std::span<const SweepPoint* const> points) {
+    BaselineMatch match;
+    for (const SweepPoint* point : points) {
+        const std::vector<Function> stored = names_of_stored(point->kernels);
+        std::set<const Function*> met;
+        for (const auto& [then, now] : pair_with_stored(stored, build.kernels)) {
+            met.insert(then);
+            const SweptKernel& figures = point->kernels[static_cast<std::size_t>(then - stored.data())];
+            const SweptKernel*& found = match.by_stable_name[now->stable_name];
+            if (found != nullptr && guarded_figures_differ(figures, *found)) match.ambiguous.insert(now->stable_name);
+            found = &figures;
         }
-        if (found != nullptr) return found;
+        if (point != points.front()) continue;
+        for (const Function& then : stored) {
+            if (!met.contains(&then)) match.gone.push_back(then);
+        }
     }
-    return nullptr;
+    return match;
 }
 
 void note_baseline_changes(const SweepPoint& now, const SweepPoint& then, std::vector<std::string>& notes) {

@@ -2,110 +2,94 @@
 
 #include "check/baseline.hpp"
 #include "check/breach_lines.hpp"
+#include "check/limits.hpp"
 #include "inspect/kernel_summary.hpp"
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+#include <ranges>
 
 namespace warpbench {
 namespace {
 
-bool is_worse(GuardedFigure figure, double value, double limit) {
-    // Two thirds is shown as 66.7%, and must pass a budget that was copied from there.
-    constexpr double half_a_shown_digit = 0.0005;
-    if (figure == GuardedFigure::occupancy) return value < limit - half_a_shown_digit - 1e-9;
-    return value > limit;
-}
-
-bool is_for_target(const Budget& budget, Target target) {
-    return !budget.target || *budget.target == target;
-}
-
-bool gains_registers_at_link(const SweptKernel& kernel) {
-    return kernel.callees.registers > kernel.resources.registers;
-}
-
-/// Finds the budget that limits a figure: the command line's, or else the one that is for the fewest kernels and
-/// targets, and of those the last. Returns null when there is none.
-const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets) {
-    const auto rank = [](const Budget& each) {
-        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<(") != std::string::npos;
-        return std::tuple(each.name.empty(), is_for_one, !each.kernel.empty(), each.target.has_value());
-    };
-    const Budget* best = nullptr;
-    for (const Budget& each : budgets) {
-        if (!each.limits.contains(figure) || !is_for_target(each, target)) continue;
-        if (!each.kernel.empty() && !answers_to(kernel, each.kernel)) continue;
-        if (best == nullptr || rank(each) >= rank(*best)) best = &each;
-    }
-    return best;
-}
-
-std::string why_unknown(GuardedFigure figure, const SweptKernel& kernel) {
-    if (figure == GuardedFigure::spills && kernel.resources.stack_bytes)
-        return "a compiled file does not tell spills from other stack, so budget the stack";
-    if (figure != GuardedFigure::occupancy) return "the file does not state it";
-    if (gains_registers_at_link(kernel)) return "the link will raise its registers, so check the linked file";
-    if (!kernel.occupancy) return "the limits of this target are not known";
-    return "its block size is not known. Give --block, or in a source a launch or __launch_bounds__";
+bool states_no_stack(const Function& kernel) {
+    const Resources& used = kernel.resources;
+    return used.stack_bytes == 0 && !used.spill_store_bytes && !used.cumulative_stack_bytes;
 }
 
 /// A cubin states a stack of 0 for a kernel that calls a recursive function.
 bool hides_its_stack(const Function& kernel, const Inspection& inspection) {
-    const auto* code = inspection.sass ? inspection.sass->code_named(kernel.name) : nullptr;
-    const Resources& used = kernel.resources;
-    const bool states_no_stack = used.stack_bytes == 0 && !used.spill_store_bytes && !used.cumulative_stack_bytes;
-    if (code == nullptr || !states_no_stack) return false;
+    const auto* code = inspection.sass ? inspection.sass->code_of(kernel) : nullptr;
+    if (code == nullptr || !states_no_stack(kernel)) return false;
     return std::ranges::count(code->instructions, InstructionClass::local_memory, &Instruction::kind) > 0;
 }
 
-Result<> hold_to_limits(CheckedKernel& checked, const Function& kernel, std::span<const Budget> budgets,
-                        const SweptKernel* earlier, std::vector<std::string>& notes) {
-    for (const GuardedFigure figure : all_guarded) {
-        const auto value = value_of(figure, checked.summary);
-        const auto hold = [&](double limit, std::optional<std::string> budget) {
-            ++checked.limits;
-            if (is_worse(figure, *value, limit)) checked.breaches.push_back({figure, *value, limit, std::move(budget)});
-        };
-        const auto unchecked = [&](std::string_view limit, std::string_view why) {
-            return fmt::format("{} {} cannot be checked for {}: {}", limit, to_string(figure), checked.name, why);
-        };
-        if (const Budget* budget = budget_for(figure, kernel, checked.target, budgets)) {
-            if (!value)
-                return fail(ErrorKind::bad_input, "{}",
-                            unchecked("the budget for", why_unknown(figure, checked.summary)));
-            hold(budget->limits.at(figure), budget->name);
+/// Without its SASS, any such kernel that holds a copy of a function of the user's may be one of those.
+bool may_hide_its_stack(const Function& kernel, const Inspection& inspection) {
+    if (inspection.sass || !states_no_stack(kernel)) return false;
+    return std::ranges::any_of(inspection.build->functions, [&kernel](const Function& copy) {
+        return copy.inside == kernel.name && copy.module == kernel.module && !copy.name.starts_with("__");
+    });
+}
+
+void doubt_callees(KernelLimits& limits, const Inspection& inspection) {
+    if (const auto call = call_left_to_the_link(*inspection.build, limits.kernel)) {
+        for (const GuardedFigure figure : all_guarded) limits.doubts[figure] = *call + ", so check the linked file";
+    } else if (may_hide_its_stack(limits.kernel, inspection)) {
+        for (const GuardedFigure figure : {GuardedFigure::spills, GuardedFigure::stack})
+            limits.doubts[figure] = "only its SASS would show a recursion, so name it with --kernel";
+    }
+}
+
+void add_launch_occupancies(CheckedKernel& checked, KernelLimits& limits, const InspectionWithBlocks& inspected) {
+    const auto launches = inspected.launch_shapes.find(limits.kernel.stable_name);
+    if (launches == inspected.launch_shapes.end()) return;
+    for (const auto& [launch, shape] : launches->second) {
+        const auto occupancy =
+            shape.and_then([&](const BlockShape& block) { return occupancy_of(limits.kernel, checked.target, block); });
+        if (occupancy) {
+            checked.summary.launch_occupancies[launch] = occupancy->fraction();
+        } else {
+            limits.doubts[GuardedFigure::occupancy] = occupancy.error().message;
         }
-        if (earlier == nullptr) continue;
-        const auto before = value_of(figure, *earlier);
-        if (before && value) hold(*before, std::nullopt);
-        if (before.has_value() == value.has_value()) continue;
-        auto text = unchecked("the baseline's", before ? why_unknown(figure, checked.summary) : "it has none");
-        // Unknown spills show in the stack, and a kernel that has failed needs no second reason.
-        if (before && figure != GuardedFigure::spills && checked.breaches.empty())
-            return fail(ErrorKind::bad_input, "{}", text);
-        notes.push_back(std::move(text));
     }
-    return {};
 }
 
-/// Names a kernel, with its parameters only where they tell it from another.
-std::string name_among(const auto& kernel, const auto& kernels) {
-    const auto is_namesake = [&kernel](const auto& each) { return each.short_name == kernel.short_name; };
-    return std::ranges::count_if(kernels, is_namesake) > 1 ? kernel.display_name : kernel.short_name;
+Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBlocks& inspected,
+                                   std::vector<Unchecked>& unchecked) {
+    const Function& kernel = limits.kernel;
+    const Inspection& inspection = inspected.inspection;
+    const Build& build = *inspection.build;
+    WB_TRY(cubin, read_elf(build.cubin_of(kernel)));
+    CheckedKernel checked{summarise_kernel(build, kernel, cubin, *inspection.ptx, inspected.shape_of(kernel)),
+                          kernel.label, build.config.target};
+    if (hides_its_stack(kernel, inspection)) checked.summary.resources.stack_bytes.reset();
+    doubt_callees(limits, inspection);
+    add_launch_occupancies(checked, limits, inspected);
+    WB_CHECK(hold_to_limits(checked, limits, unchecked));
+    return checked;
 }
 
-/// Fails for a budget that names no kernel of the build. A budget for a kernel that was renamed would otherwise pass
-/// for ever.
-Result<> check_budgets_have_kernels(std::span<const Budget> budgets, const Build& build) {
-    for (const Budget& budget : budgets) {
-        const auto answers = [&budget](const Function& kernel) { return answers_to(kernel, budget.kernel); };
-        const bool applies = !budget.kernel.empty() && is_for_target(budget, build.config.target);
-        if (applies && std::ranges::none_of(build.kernels, answers))
-            WB_CHECK(about(fmt::format("[budget.{}]", budget.name), find_kernel(build.kernels, budget.kernel)));
+/// Fails when the baseline could not make the check fail.
+Result<BaselineMatch> usable_baseline(const SweepResults& baseline, const SweepPoint& point, const Build& build,
+                                      std::span<const Function> kernels, std::vector<std::string>& notes) {
+    WB_TRY(points, baseline_points_like(point, baseline));
+    note_baseline_changes(point, *points.front(), notes);
+    BaselineMatch match = match_baseline(build, points);
+    const std::string target = build.config.target.name();
+    for (const Function& kernel : kernels) {
+        if (!match.ambiguous.contains(kernel.stable_name)) continue;
+        return fail(ErrorKind::bad_input,
+                    "the baseline has several builds of {} for {}, and their figures differ. Save one with "
+                    "--save-baseline",
+                    kernel.label, target);
     }
-    return {};
+    const auto is_stored = [&match](const Function& kernel) {
+        return match.by_stable_name.contains(kernel.stable_name);
+    };
+    if (std::ranges::none_of(kernels, is_stored))
+        return fail(ErrorKind::bad_input, "the baseline has none of these kernels for {}", target);
+    return match;
 }
 
 }  // namespace
@@ -129,8 +113,25 @@ std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel) 
         case GuardedFigure::occupancy:
             break;
     }
-    if (kernel.block_is_assumed || gains_registers_at_link(kernel)) return std::nullopt;
-    return kernel.occupancy;
+    if (kernel.block_is_assumed || kernel.gains_registers_at_link()) return std::nullopt;
+    if (kernel.launch_occupancies.empty()) return kernel.occupancy;
+    return std::ranges::min(kernel.launch_occupancies | std::views::values);
+}
+
+std::string_view to_string(Unchecked::Kind kind) {
+    switch (kind) {
+        case Unchecked::Kind::kernel:
+            return "kernel";
+        case Unchecked::Kind::gone_kernel:
+            return "gone_kernel";
+        case Unchecked::Kind::target:
+            return "target";
+        case Unchecked::Kind::figure:
+            return "figure";
+        case Unchecked::Kind::module:
+            break;
+    }
+    return "module";
 }
 
 std::size_t CheckOutcome::limits() const {
@@ -143,44 +144,52 @@ std::size_t CheckOutcome::breaches() const {
                                  [](const CheckedKernel& kernel) { return kernel.breaches.size(); });
 }
 
-Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels,
+std::size_t CheckOutcome::count(Unchecked::Kind kind) const {
+    return static_cast<std::size_t>(std::ranges::count(unchecked, kind, &Unchecked::kind));
+}
+
+void CheckOutcome::skip_target(const std::string& target, std::string message) {
+    const auto is_it = [&target](const Unchecked& each) {
+        return each.kind == Unchecked::Kind::target && each.target == target;
+    };
+    if (std::ranges::none_of(unchecked, is_it))
+        unchecked.push_back({Unchecked::Kind::target, target, std::move(message)});
+}
+
+Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
                        const CheckRules& rules, const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
                        const std::stop_token& stop) {
     const Build& build = *inspected.inspection.build;
-    const Target target = build.config.target;
+    const std::string target = build.config.target.name();
     WB_CHECK(check_budgets_have_kernels(rules.budgets, build));
-    std::vector<const SweepPoint*> points;
+    BaselineMatch match;
     if (rules.baseline) {
-        WB_TRY(alike, baseline_points_like(point, *rules.baseline));
-        points = std::move(alike);
-        note_baseline_changes(point, *points.front(), outcome.notes);
+        WB_TRY(usable, usable_baseline(*rules.baseline, point, build, kernels, outcome.notes));
+        match = std::move(usable);
     }
-    std::set<std::string> met;
+    const auto leave_out = [&](Unchecked::Kind kind, const Function& kernel, std::string message) {
+        outcome.unchecked.push_back({kind, target, std::move(message), kernel.stable_name});
+    };
+
     for (const Function& kernel : kernels) {
-        WB_TRY(cubin, read_elf(build.cubin_of(kernel)));
-        CheckedKernel checked{
-            summarise_kernel(build, kernel, cubin, *inspected.inspection.ptx, inspected.shape_of(kernel)),
-            name_among(kernel, build.kernels), target};
-        if (hides_its_stack(kernel, inspected.inspection)) checked.summary.resources.stack_bytes.reset();
-        WB_TRY(earlier, kernel_in_baseline(checked.summary, build, points));
-        if (earlier != nullptr) met.insert(earlier->name);
-        if (rules.baseline && earlier == nullptr)
-            outcome.notes.push_back(fmt::format("{} is not in the baseline for {}", checked.name, target.name()));
-        WB_CHECK(hold_to_limits(checked, kernel, rules.budgets, earlier, outcome.notes));
+        const auto stored = match.by_stable_name.find(kernel.stable_name);
+        const SweptKernel* earlier = stored != match.by_stable_name.end() ? stored->second : nullptr;
+        WB_TRY(checked, check_kernel({kernel, rules.budgets, earlier}, inspected, outcome.unchecked));
+        if (rules.baseline && earlier == nullptr) {
+            leave_out(Unchecked::Kind::kernel, kernel,
+                      fmt::format("{} is not in the baseline for {}", kernel.label, target));
+        } else if (!rules.budgets.empty() && checked.limits == 0) {
+            leave_out(Unchecked::Kind::kernel, kernel, fmt::format("no budget is for {} on {}", kernel.label, target));
+        }
         if (!checked.breaches.empty()) add_breach_lines(checked, kernel, inspected, options, stop);
         if (stop.stop_requested()) return cancelled();
         point.kernels.push_back(checked.summary);
         outcome.kernels.push_back(std::move(checked));
     }
-    if (!rules.baseline) return {};
-    if (met.empty()) return fail(ErrorKind::bad_input, "the baseline has none of these kernels for {}", target.name());
-    // When only some kernels are checked, the others are not gone.
-    if (kernels.size() != build.kernels.size()) return {};
-    const auto& old_kernels = points.front()->kernels;
-    for (const SweptKernel& old : old_kernels) {
-        if (met.contains(old.name)) continue;
-        outcome.notes.push_back(
-            fmt::format("{} is in the baseline for {}, and is gone", name_among(old, old_kernels), target.name()));
+    if (coverage == Coverage::one_kernel) return {};
+    for (const Function& gone : match.gone) {
+        leave_out(Unchecked::Kind::gone_kernel, gone,
+                  fmt::format("{} is in the baseline for {}, and is gone", gone.label, target));
     }
     return {};
 }

@@ -24,6 +24,7 @@ struct Breach {
     double value = 0;
     double limit = 0;
     std::optional<std::string> budget{};  ///< its name; unset when the limit is the baseline's figure
+    std::string launch{};                 ///< The launch that an occupancy is for, if the kernel has several.
     std::string lines_are{};              ///< "The most registers are live"
     std::vector<QuotedLine> lines{};
 };
@@ -36,20 +37,49 @@ struct CheckedKernel {
     std::vector<Breach> breaches{};
 };
 
+/// Something that a passing check does not vouch for.
+struct Unchecked {
+    enum class Kind : std::uint8_t {
+        kernel,       ///< No limit applies to it, or the baseline does not have it.
+        gone_kernel,  ///< The baseline has it, and the build does not.
+        target,
+        figure,
+        module,  ///< A part of a compiled file that could not be read.
+    };
+
+    Kind kind = Kind::kernel;
+    std::string target;
+    std::string message;
+    std::string stable_name{};  ///< of the kernel, if it concerns one
+    std::optional<GuardedFigure> figure{};
+};
+
+/// Returns the kind's name in JSON.
+std::string_view to_string(Unchecked::Kind kind);
+
 struct CheckOutcome {
     std::string source;  ///< its file's name
     std::string toolkit_version{};
     std::vector<CheckedKernel> kernels{};
+    std::vector<Unchecked> unchecked{};
     std::vector<std::string> notes{};
+    bool is_strict = false;  ///< Whatever went unchecked fails it.
 
     std::size_t limits() const;
     std::size_t breaches() const;
+    std::size_t count(Unchecked::Kind kind) const;
+    bool passes() const { return breaches() == 0 && (!is_strict || unchecked.empty()); }
+    /// Counts a target as unchecked, unless it is counted already.
+    void skip_target(const std::string& target, std::string message);
 };
+
+/// Whether a check covers all the kernels of its file, or one that the user named.
+enum class Coverage : std::uint8_t { all_kernels, one_kernel };
 
 /// Holds `kernels`, which belong to the inspected build, to the rules, and adds them to `outcome`. `point` says how
 /// they were built, and is given their summaries. A budget for a figure that is not known is an error, and so is a
 /// baseline that does not have the target.
-Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels,
+Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
                        const CheckRules& rules, const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
                        const std::stop_token& stop = {});
 

@@ -1,5 +1,6 @@
 #include "check/saved_baseline.hpp"
 
+#include "parse/pairing.hpp"
 #include "results/fingerprints.hpp"
 #include "results/results_file.hpp"
 #include "results/stored_profiles.hpp"
@@ -12,9 +13,10 @@ namespace {
 constexpr std::string_view baseline_sweep_name = "baseline";
 
 std::vector<SweptKernel> with_kernel(std::vector<SweptKernel> kernels, const SweptKernel& kernel) {
-    const auto same = std::ranges::find(kernels, kernel.display_name, &SweptKernel::display_name);
-    if (same != kernels.end()) {
-        *same = kernel;
+    const std::vector<Function> names = names_of_stored(kernels);
+    const auto same = std::ranges::find(names, kernel.stable_name, &Function::stable_name);
+    if (same != names.end()) {
+        kernels[static_cast<std::size_t>(same - names.begin())] = kernel;
     } else {
         kernels.push_back(kernel);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/check.hpp"
 #include "model/sweep.hpp"
 #include "request/resolve.hpp"
 
@@ -12,9 +13,6 @@ SweepPoint point_of(const Request& request, const Toolkit& toolkit, const Build&
 /// Reads the points of a baseline that is about to be replaced, if the file exists. Any other results file is refused,
 /// since it may hold what cannot be made again.
 Result<std::vector<SweepPoint>> points_saved_in(const fs::path& path);
-
-/// Whether a check covered all the kernels of its file, or one that the user named.
-enum class Coverage : std::uint8_t { all_kernels, one_kernel };
 
 /// Makes a baseline of the checked points, with what the earlier ones have of other targets, configs and kernels.
 SweepResults updated_baseline(std::string source, std::vector<SweepPoint> earlier, std::vector<SweepPoint> checked,

@@ -2,7 +2,8 @@
 
 #include "compare/kernel_pairing.hpp"
 #include "compile/listings.hpp"
-#include "diff/pairing.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 
@@ -73,7 +74,7 @@ void match_sources(KernelPair& pair, SharedParts& shared) {
     pair.source_diff = files.diff;
     pair.a_to_b = files.partners;
     pair.source_file = b.file;
-    if (stable_name(a.kernel.short_name) != stable_name(b.kernel.short_name)) {
+    if (a.kernel.short_name != b.kernel.short_name) {
         pair.source_diff = std::make_shared<const ListingDiff>(DiffView::source, body_of(a), body_of(b));
         pair.a_to_b = partners_of(*pair.source_diff, *files.diff);
     } else if (const auto edited = edited_files(a.build, b.build); a.text() == b.text() && !edited.empty()) {

@@ -1,7 +1,7 @@
 #include "compare/effects.hpp"
 
-#include "diff/pairing.hpp"
 #include "model/figures.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,8 @@
 #include "compare/factors.hpp"
 
 #include "compile/flags/flags.hpp"
-#include "diff/pairing.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 #include "support/shell_words.hpp"
 
 #include <algorithm>
@@ -87,9 +88,9 @@ Factor input_factor(const Build& a, const Build& b, const PairingChoice& kernels
 /// Describes how the inputs or the chosen kernels differ. Returns nothing when they do not.
 std::optional<Factor> source_factor(const Build& a, const Build& b, const PairingChoice& kernels) {
     Factor factor = input_factor(a, b, kernels);
-    if (kernels.a != nullptr && stable_name(kernels.a->display_name) != stable_name(kernels.b->display_name)) {
+    if (kernels.a != nullptr && source_name(kernels.a->stable_name) != source_name(kernels.b->stable_name)) {
         const auto name =
-            kernels.a->short_name == kernels.b->short_name ? &Function::display_name : &Function::short_name;
+            kernels.a->short_name == kernels.b->short_name ? &Function::stable_name : &Function::short_name;
         factor.key.clear();
         factor.a = factor.a.empty() ? kernels.a->*name : fmt::format("{} in {}", kernels.a->*name, factor.a);
         factor.b = factor.b.empty() ? kernels.b->*name : fmt::format("{} in {}", kernels.b->*name, factor.b);

@@ -2,6 +2,8 @@
 
 #include "compile/compiled_file.hpp"
 #include "inspect/build_parts.hpp"
+#include "parse/kernel_lookup.hpp"
+#include "parse/pairing.hpp"
 
 namespace warpbench {
 namespace {

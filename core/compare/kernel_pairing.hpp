@@ -1,7 +1,7 @@
 #pragma once
 
 #include "compare/factors.hpp"
-#include "diff/pairing.hpp"
+#include "parse/pairing.hpp"
 
 #include <variant>
 

@@ -1,7 +1,7 @@
 #include "compare/log_comparison.hpp"
 
-#include "diff/pairing.hpp"
 #include "model/figures.hpp"
+#include "parse/names.hpp"
 
 #include <algorithm>
 #include <array>
@@ -29,7 +29,7 @@ using MatchKey = std::pair<std::string, std::optional<Target>>;
 
 MatchKey match_key(const LoggedFunction& kernel, const NameMatch& match) {
     const std::string& name = kernel.function.*match.name;
-    return {match.name == &Function::name ? name : stable_name(name), match.same_target ? kernel.target : std::nullopt};
+    return {match.name == &Function::name ? name : source_name(name), match.same_target ? kernel.target : std::nullopt};
 }
 
 /// Pairs the kernels that are still unpaired and that `match` finds alike.

@@ -7,8 +7,11 @@
 #include "compile/library_headers.hpp"
 #include "compile/steps/placed_diagnostics.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/kernel_lookup.hpp"
+#include "parse/labels.hpp"
 #include "parse/names.hpp"
 #include "parse/nvcc/resource_report.hpp"
+#include "parse/pairing.hpp"
 #include "support/hash.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -53,6 +56,7 @@ Result<> read_figures(Build& build, std::string_view log) {
         if (const auto own = facts->functions.find(function.name); own != facts->functions.end()) {
             set_code_size(function.resources, own->second.section);
             function.resources.registers = own->second.registers;
+            function.calls = own->second.calls;
         }
     }
     for (auto& kernel : report.kernels) {
@@ -67,10 +71,14 @@ Result<> read_figures(Build& build, std::string_view log) {
         // In a full report, ptxas leaves shared memory out only when there is none.
         resources.static_shared_bytes = resources.static_shared_bytes.value_or(0);
         kernel.parameter_bytes = own->second.parameter_bytes;
+        kernel.block_bound = own->second.block_bound;
+        kernel.calls = own->second.calls;
     }
 
     sort_in_source_order(report.kernels, build.ptx);
     sort_in_source_order(report.functions, build.ptx);
+    tell_kernels_apart(report.kernels);
+    label_functions(report.functions);
     build.kernels = std::move(report.kernels);
     build.functions = std::move(report.functions);
     build.global_data_bytes = report.global_data_bytes;

@@ -2,6 +2,8 @@
 
 #include "compile/module_reader.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/labels.hpp"
+#include "parse/names.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -199,6 +201,8 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
         if (stop.stop_requested()) return cancelled();
         WB_CHECK(about(file.path.string(), reader.read(label, modules.cubins.at(label))));
     }
+    tell_kernels_apart(build.kernels);
+    label_functions(build.functions);
     build.modules = std::make_shared<const Modules>(std::move(modules));
 
     const Toolkit* same = build.toolkit_version.empty() ? nullptr : find_toolkit(toolkits, build.toolkit_version);

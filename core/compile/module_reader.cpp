@@ -13,6 +13,8 @@ Function function_of(const std::string& name, const CubinFunction& facts, const 
     Function function = named_function(name);
     function.module = module;
     function.parameter_bytes = facts.parameter_bytes;
+    function.block_bound = facts.block_bound;
+    function.calls = facts.calls;
     Resources& used = function.resources;
     used.registers = facts.registers;
     used.stack_bytes = facts.stack_bytes;
@@ -66,11 +68,6 @@ void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts) {
     auto& namesakes = seen_[kernel.name];
     if (std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
     namesakes.emplace_back(kernel.resources, facts.code_hash);
-    if (namesakes.size() > 1) {
-        const std::string suffix = " [" + kernel.module + ']';
-        kernel.display_name += suffix;
-        kernel.short_name += suffix;
-    }
     build_.kernels.push_back(std::move(kernel));
     std::ranges::move(copies, std::back_inserter(build_.functions));
 }

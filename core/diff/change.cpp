@@ -1,7 +1,6 @@
 #include "diff/change.hpp"
 
 #include "analysis/occupancy_steps.hpp"
-#include "diff/pairing.hpp"
 #include "model/units.hpp"
 #include "parse/names.hpp"
 
@@ -157,8 +156,7 @@ CallsByName calls_in(const SassCode& code) {
         if (!instruction.is_call() || instruction.operands.size() != 1) continue;
         auto symbol = instruction.label();
         if (symbol.starts_with('$')) symbol = before(after(symbol.substr(1), "$"), "$");
-        if (!symbol.empty() && !symbol.starts_with("__") && symbol != "vprintf")
-            calls[short_name(stable_name(symbol))].push_back(i);
+        if (!symbol.empty() && !symbol.starts_with("__") && symbol != "vprintf") calls[short_name(symbol)].push_back(i);
     }
     return calls;
 }

@@ -1,7 +1,6 @@
 #include "diff/diff_lines.hpp"
 
 #include "diff/operand_shape.hpp"
-#include "diff/pairing.hpp"
 #include "findings/source_text.hpp"
 #include "parse/names.hpp"
 #include "support/utf8.hpp"
@@ -27,7 +26,7 @@ bool lies_in(std::string_view part, std::string_view whole) {
 std::string function_key(std::string_view symbol, const ComparedKernel& compared) {
     if (symbol == compared.kernel.name) return "kernel";
     if (symbol.starts_with('$')) symbol = after(symbol.substr(1), "$");
-    return stable_name(before(symbol, "$"));
+    return source_name(before(symbol, "$"));
 }
 
 /// Each architecture puts the parameters at another offset of constant bank 0.

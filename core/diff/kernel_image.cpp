@@ -1,7 +1,7 @@
 #include "diff/kernel_image.hpp"
 
-#include "diff/pairing.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/names.hpp"
 #include "support/hash.hpp"
 
 #include <algorithm>
@@ -189,13 +189,13 @@ private:
 
     Texts refer_to(const ElfSymbol& symbol) {
         std::string_view section = section_of(symbol).name;
-        if (section.empty()) return give_token(symbol, "outside " + stable_name(symbol.name));
+        if (section.empty()) return give_token(symbol, "outside " + source_name(symbol.name));
         if (consume(section, ".text.")) {
             const std::size_t function = find_or_append(image_.functions, std::string(section));
             return give_token(symbol, fmt::format("function {}+{}", function, symbol.value));
         }
         const std::string by_order = fmt::format("data {}", find_or_append(data_, &symbol));
-        const std::string token = is_named(symbol) ? stable_name(symbol.name) : by_order;
+        const std::string token = is_named(symbol) ? source_name(symbol.name) : by_order;
         image_.tokens[symbol.name] = token;
         return {by_order, token};
     }
@@ -253,7 +253,7 @@ CubinIndex::CubinIndex(ElfImage read) : image(std::move(read)) {
     for (const ElfSymbol& symbol : image.symbols) {
         if (symbol.size > 0 && symbol.section < image.sections.size() &&
             image.sections[symbol.section].name.starts_with(".nv."))
-            names.insert(stable_name(symbol.name));
+            names.insert(source_name(symbol.name));
     }
     variable_names = std::make_shared<const std::set<std::string>>(std::move(names));
 }

@@ -1,5 +1,6 @@
 #include "findings/address_facts.hpp"
 
+#include "parse/names.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -16,7 +17,8 @@ AddressFact either(const AddressFact& a, const AddressFact& b) {
 
 /// Whether the parameter that an operand such as [name_param_2] names is a pointer in the kernel's signature.
 bool is_declared_pointer(const Function& kernel, std::string_view operand) {
-    const auto types = split(after(after(kernel.display_name, kernel.short_name), "("), ',');
+    const std::string signature = source_name(kernel.stable_name);
+    const auto types = split(after(after(signature, without_origin(kernel.short_name)), "("), ',');
     const auto index = parse_number<std::size_t>(after(ptx_address(operand).first, kernel.name + "_param_"));
     if (!index || *index >= types.size() || types.size() != kernel.parameter_bytes.size()) return false;
     return before(types[*index], ")").ends_with('*');

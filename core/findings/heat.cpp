@@ -2,6 +2,8 @@
 
 #include "analysis/control_bits.hpp"
 #include "findings/user_source.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 #include <set>
@@ -62,11 +64,11 @@ void charge_waits(std::vector<Heat::Spot>& spots) {
 Heat::Heat(const Build& build, const SassProgram& sass, const Profile& profile)
     : listing_(sass.listing), total_(profile.total()) {
     const UserSource source(build);
+    // The kernel's mangled name may hold a hash of the path that it was built at.
+    const Function* renamed = find_counterpart(build.kernels, named_function(profile.kernel));
     for (const auto& [name, counted] : profile.code) {
-        // The kernel's name may hold a hash of the path that it was built at.
-        const auto renamed = std::ranges::find(build.kernels, profile.short_name, &Function::short_name);
         const SassCode* code = sass.code_named(name);
-        if (code == nullptr && name == profile.kernel && renamed != build.kernels.end()) code = sass.code_of(*renamed);
+        if (code == nullptr && name == profile.kernel && renamed != nullptr) code = sass.code_of(*renamed);
         if (code == nullptr || spots_.contains(code)) continue;
         std::vector<Spot>& spots = spots_[code];
         for (const Instruction& instruction : code->instructions)

@@ -1,6 +1,8 @@
 #include "inspect/build_parts.hpp"
 
 #include "compile/compiled_file.hpp"
+#include "parse/kernel_lookup.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 

@@ -13,7 +13,7 @@ namespace {
 
 LaunchBounds bounds_of(const Function& kernel, const PtxProgram& ptx) {
     const PtxCode* code = ptx.code_named(kernel.name);
-    return code != nullptr ? code->bounds : LaunchBounds{};
+    return code != nullptr ? code->bounds : LaunchBounds{.max_threads = kernel.block_bound};
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
 }
 
 std::optional<BlockShape> InspectionWithBlocks::shape_of(const Function& kernel) const {
-    const auto found = shapes.find(kernel.name);
+    const auto found = shapes.find(kernel.stable_name);
     return found == shapes.end() ? std::nullopt : std::optional(found->second);
 }
 
@@ -121,15 +121,25 @@ InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
         inspected.caveats.push_back("findings that need SASS are left out: " + error->message);
     const auto parameters = project.parameters_with(assignments, build.options.macros);
     for (const Function& kernel : build.kernels) {
-        const auto shape = parameters.and_then([&](const Parameters& names) {
-            const auto launch = choose_launch(project.launches, kernel);
-            return block_shape(kernel, *inspected.inspection.ptx, choice, launch, names);
-        });
+        const auto shape_with = [&](const std::optional<LaunchSpec>& launch) {
+            return parameters.and_then([&](const Parameters& names) {
+                return block_shape(kernel, *inspected.inspection.ptx, choice, launch, names);
+            });
+        };
+        const std::vector<LaunchSpec> launches = launches_of(project.launches, kernel);
+        if (launches.size() > 1) {
+            for (const LaunchSpec& launch : launches) {
+                // A launch always gives a shape.
+                inspected.launch_shapes[kernel.stable_name][launch.name] =
+                    shape_with(launch).map([](const auto& shape) { return shape.value_or(BlockShape{}); });
+            }
+        }
+        const auto shape = shape_with(choose_launch(launches, kernel));
         if (!shape) {
             inspected.caveats.push_back(
                 fmt::format("{} has no occupancy: {}", kernel.short_name, shape.error().message));
         } else if (const std::optional<BlockShape>& known = *shape) {
-            inspected.shapes[kernel.name] = *known;
+            inspected.shapes[kernel.stable_name] = *known;
         }
     }
     return inspected;

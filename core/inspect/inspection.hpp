@@ -59,10 +59,12 @@ Result<Occupancy> occupancy_of(const Function& kernel, Target target, const Bloc
 std::vector<Finding> findings_of(const Inspection& inspection, const Function& function,
                                  const std::optional<BlockShape>& shape);
 
-/// An inspection with the blocks of each kernel, by mangled name, as far as they are known.
+/// An inspection with the blocks of each kernel, by stable name, as far as they are known.
 struct InspectionWithBlocks {
     Inspection inspection;
     std::map<std::string, BlockShape> shapes{};
+    /// For each kernel that has several launches, the blocks of every one, by the launch's name.
+    std::map<std::string, std::map<std::string, Result<BlockShape>>> launch_shapes{};
     std::vector<std::string> caveats{};  ///< Each says why something is missing.
 
     std::optional<BlockShape> shape_of(const Function& kernel) const;
@@ -75,7 +77,7 @@ struct InspectionWithBlocks {
 /// Returns those of the NAME=VALUE assignments that the project has a use for.
 std::vector<std::string> used_by(const Project& project, std::span<const std::string> assignments);
 
-/// Works out the blocks of each kernel from its first launch.
+/// Works out the blocks of each kernel from its first launch, and those of its other launches too.
 InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
                                  std::span<const std::string> assignments, const BlockChoice& choice);
 

@@ -1,10 +1,12 @@
 #include "inspect/kernel_summary.hpp"
 
-#include "findings/subject.hpp"
+#include "parse/binary/cubin.hpp"
+#include "parse/names.hpp"
 #include "support/hash.hpp"
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -41,36 +43,103 @@ std::int64_t stack_below(const PtxCode& code, const PtxProgram& ptx, const Bytes
     return deepest;
 }
 
-}  // namespace
+std::int64_t spilled_bytes(const Resources& used) {
+    return used.spill_store_bytes.value_or(0) + used.spill_load_bytes.value_or(0);
+}
 
-CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgram& ptx) {
-    if (build.functions.empty()) return {};
-    // Under -G and -rdc a callee has code of its own, and only the PTX says who calls it.
-    const auto called = with_callees(ptx, kernel);
+/// Adds up the copies of functions that lie in a kernel's own code. Only the PTX says which of them calls which.
+CalleeUse use_of_copies(const Build& build, const Function& kernel, const PtxProgram& ptx) {
     CalleeUse use;
     BytesByCode frames;
     BytesByCode spills;
-    for (const Function& callee : build.functions) {
-        const PtxCode* code = ptx.code_of(callee);
-        const bool is_called =
-            callee.inside.empty() ? std::ranges::count(called, code) > 0 : callee.inside == kernel.name;
-        if (!is_called) continue;
-        const Resources& used = callee.resources;
-        const auto spilled = used.spill_store_bytes.value_or(0) + used.spill_load_bytes.value_or(0);
-        use.registers = std::max(use.registers, used.registers.value_or(0));
-        use.stack_bytes = std::max(use.stack_bytes, used.stack_bytes.value_or(0));
+    for (const Function& copy : build.functions) {
+        if (copy.inside != kernel.name || copy.module != kernel.module) continue;
+        const PtxCode* code = ptx.code_of(copy);
+        const std::int64_t frame = copy.resources.stack_bytes.value_or(0);
+        use.stack_bytes = std::max(use.stack_bytes, frame);
         if (code == nullptr) {
-            use.spill_bytes += spilled;
+            use.spill_bytes += spilled_bytes(copy.resources);
             continue;
         }
         // A function and its clones share their PTX, and the kernel calls only one of them. The largest is counted.
-        frames[code] = std::max(frames[code], used.stack_bytes.value_or(0));
-        spills[code] = std::max(spills[code], spilled);
+        frames[code] = std::max(frames[code], frame);
+        spills[code] = std::max(spills[code], spilled_bytes(copy.resources));
     }
     for (const auto& [code, spilled] : spills) use.spill_bytes += spilled;
     BytesByCode known;
-    if (!called.empty()) use.stack_bytes = std::max(use.stack_bytes, stack_below(*called.front(), ptx, frames, known));
+    if (const PtxCode* own = ptx.code_of(kernel); own != nullptr && !frames.empty())
+        use.stack_bytes = std::max(use.stack_bytes, stack_below(*own, ptx, frames, known));
     return use;
+}
+
+/// Follows a kernel's calls to the functions that have code of their own, as they have under -G and -rdc.
+class CallWalk {
+public:
+    CallWalk(const Build& build, const Function& kernel) {
+        if (kernel.calls == Calls{}) return;
+        for (const Function& function : build.functions) {
+            if (function.inside.empty() && function.module == kernel.module) by_name_[function.name] = &function;
+        }
+        use.stack_bytes = stack_below(kernel);
+    }
+
+    CalleeUse use;
+    bool calls_through_a_pointer = false;
+    std::set<std::string> missing;  ///< The callees that the kernel's module does not have.
+
+private:
+    /// Returns the stack of the deepest chain of calls that starts in `caller`, without its own frame.
+    std::int64_t stack_below(const Function& caller) {
+        calls_through_a_pointer = calls_through_a_pointer || caller.calls.through_a_pointer;
+        std::int64_t deepest = 0;
+        for (const std::string& name : caller.calls.functions) deepest = std::max(deepest, stack_from(name));
+        return deepest;
+    }
+
+    std::int64_t stack_from(const std::string& name) {
+        const auto found = by_name_.find(name);
+        if (found == by_name_.end()) {
+            missing.insert(name);
+            return 0;
+        }
+        // A recursive call finds the 0 that is put here, and so the chain ends there.
+        const auto [known, is_new] = stacks_.try_emplace(name, 0);
+        if (!is_new) return known->second;
+        const Resources& used = found->second->resources;
+        use.registers = std::max(use.registers, used.registers.value_or(0));
+        use.spill_bytes += spilled_bytes(used);
+        known->second = used.stack_bytes.value_or(0) + stack_below(*found->second);
+        return known->second;
+    }
+
+    std::map<std::string_view, const Function*> by_name_;
+    std::map<std::string, std::int64_t> stacks_;
+};
+
+/// The driver provides these, and the compiler's own helpers come with the cubin. No link adds their figures.
+bool needs_no_link(std::string_view symbol) {
+    return symbol == "vprintf" || symbol == "malloc" || symbol == "free" || symbol == "__assertfail" ||
+           symbol.starts_with("__cuda_");
+}
+
+}  // namespace
+
+CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgram& ptx) {
+    const CalleeUse copies = use_of_copies(build, kernel, ptx);
+    const CalleeUse others = CallWalk(build, kernel).use;
+    return {.spill_bytes = copies.spill_bytes + others.spill_bytes,
+            .stack_bytes = std::max(copies.stack_bytes, others.stack_bytes),
+            .registers = others.registers};
+}
+
+std::optional<std::string> call_left_to_the_link(const Build& build, const Function& kernel) {
+    if (!is_relocatable(build.cubin_of(kernel))) return std::nullopt;
+    const CallWalk walk(build, kernel);
+    const auto elsewhere = std::ranges::find_if_not(walk.missing, needs_no_link);
+    if (elsewhere != walk.missing.end())
+        return fmt::format("it calls {}, which is in another file", named_function(*elsewhere).label);
+    if (walk.calls_through_a_pointer) return "it calls through a pointer, which may lead into another file";
+    return std::nullopt;
 }
 
 SweptKernel summarise_kernel(const Build& build, const Function& kernel, const ElfImage& cubin, const PtxProgram& ptx,
@@ -86,7 +155,8 @@ SweptKernel summarise_kernel(const Build& build, const Function& kernel, const E
             .block_is_assumed = !shape,
             .code_hash = machine_code_hash(cubin, kernel),
             .ptx_hash = ptx_code_hash(ptx.code_named(kernel.name)),
-            .callees = callee_use(build, kernel, ptx)};
+            .callees = callee_use(build, kernel, ptx),
+            .stable_name = kernel.stable_name};
 }
 
 }  // namespace warpbench

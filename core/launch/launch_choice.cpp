@@ -1,5 +1,7 @@
 #include "launch/launch_choice.hpp"
 
+#include "parse/kernel_lookup.hpp"
+
 #include <algorithm>
 
 namespace warpbench {

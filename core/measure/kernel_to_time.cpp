@@ -4,6 +4,7 @@
 #include "launch/expression.hpp"
 #include "launch/resolve_launch.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "project/source.hpp"
 
 namespace warpbench {

@@ -4,6 +4,7 @@
 #include "findings/measured.hpp"
 #include "launch/expression.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "parse/ncu_pages.hpp"
 #include "results/fingerprints.hpp"
 #include "support/hash.hpp"
@@ -23,6 +24,7 @@ Profile empty_profile_of(const KernelToTime& to_time, const Measurement& timed) 
     std::erase_if(parameters, [&to_time](const auto& each) { return !to_time.spec.mentions(each.first); });
     return {.kernel = kernel.name,
             .short_name = kernel.short_name,
+            .stable_name = kernel.stable_name,
             .toolkit = build.toolkit_version,
             .target = build.config.target,
             .flags = join_shell_words(flags),

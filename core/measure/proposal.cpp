@@ -5,6 +5,8 @@
 #include "launch/expression.hpp"
 #include "parse/binary/cubin.hpp"
 #include "parse/binary/signature.hpp"
+#include "parse/kernel_lookup.hpp"
+#include "parse/pairing.hpp"
 
 #include <algorithm>
 #include <limits>
@@ -81,11 +83,10 @@ public:
 
     LaunchDraft propose() {
         LaunchSpec& launch = draft_.launch;
-        const std::string qualified = replace_all(before(kernel_.short_name, "<"), "(anonymous namespace)::", "");
+        const std::string_view qualified = before(kernel_.short_name, "<");
         launch.name = unused_name(replace_all(qualified, "::", "_"),
                                   [this](const std::string& name) { return project_.launch(name).has_value(); });
-        const auto same_name = find_kernel(build_.kernels, kernel_.short_name);
-        launch.kernel = same_name && (*same_name)->name == kernel_.name ? kernel_.short_name : kernel_.name;
+        launch.kernel = name_to_store(build_.kernels, kernel_);
         launch.is_guess = true;
         launch.folder = project_.path.parent_path();
         const auto ptx = ptx_program(build_);

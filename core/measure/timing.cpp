@@ -3,6 +3,7 @@
 #include "launch/resolve_launch.hpp"
 #include "parse/binary/cubin.hpp"
 #include "parse/binary/npy.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "stats/summary.hpp"
 
 #include <fmt/chrono.h>

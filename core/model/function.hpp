@@ -30,29 +30,36 @@ struct Resources {
     bool operator==(const Resources&) const = default;
 };
 
+/// What a function calls, apart from the copies that lie in its own code.
+struct Calls {
+    /// The mangled names of its callees. A call through a pointer counts for every function that it may reach.
+    std::vector<std::string> functions;
+    bool through_a_pointer = false;
+
+    bool operator==(const Calls&) const = default;
+};
+
 /// A kernel, or one compiled copy of a device function.
 struct Function {
     std::string name;          ///< mangled
     std::string display_name;  ///< demangled, with its parameters
-    std::string short_name;    ///< the same without return type and parameters
+    std::string short_name;    ///< its stable name without return type, parameters and anonymous namespaces
     /// The kernel whose code holds this copy of a device function. ptxas compiles one copy for each calling kernel,
     /// except under -G or -rdc, when this is empty.
     std::string inside{};
     Resources resources{};
     std::vector<std::uint32_t> parameter_bytes{};  ///< of a kernel, in order
     std::string module{};                          ///< the cubin of a compiled file that holds it
+    /// The demangled name without what depends on the run, the checkout, the target or the toolkit. No two kernels of a
+    /// build have the same.
+    std::string stable_name{};
+    /// Its name in tables and lists, which is as brief as its build's other functions allow. It is never stored.
+    std::string label{};
+    /// The threads that its launch bounds allow or require in a block. It is 0 when it has none.
+    int block_bound = 0;
+    Calls calls{};
 
     bool operator==(const Function&) const = default;
 };
-
-/// Whether `name` is the function's mangled, demangled or plain name. Spaces, namespaces and template arguments may
-/// be left out.
-bool answers_to(const Function& function, std::string_view name);
-
-/// Finds the one kernel that `name` means. The error lists the choices.
-Result<const Function*> find_kernel(std::span<const Function> kernels, std::string_view name);
-
-/// Finds the same kernel in another build, even if an edit changed its parameters. Returns null if there is none.
-const Function* find_counterpart(std::span<const Function> kernels, const Function& kernel);
 
 }  // namespace warpbench

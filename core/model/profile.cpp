@@ -33,7 +33,7 @@ Counters Profile::total() const {
 }
 
 bool Profile::is_replaced_by(const Profile& other) const {
-    return short_name == other.short_name && code_hash == other.code_hash && launch_hash == other.launch_hash &&
+    return stable_name == other.stable_name && code_hash == other.code_hash && launch_hash == other.launch_hash &&
            gpu.name == other.gpu.name;
 }
 

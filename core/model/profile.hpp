@@ -72,6 +72,7 @@ using CodeCounters = std::map<std::string, std::map<std::uint32_t, Counters>, st
 struct Profile {
     std::string kernel{};  ///< mangled
     std::string short_name{};
+    std::string stable_name{};
     std::string toolkit{};
     Target target{};
     std::string flags{};

@@ -72,7 +72,11 @@ struct SweptKernel {
     std::string code_hash{};  ///< of its machine code
     std::string ptx_hash{};   ///< of its PTX, without the target
     CalleeUse callees{};
+    std::string stable_name{};  ///< Older files have none; `names_of_stored` works it out.
+    /// A checked kernel that has several launches keeps the occupancy of each here, by the launch's name.
+    std::map<std::string, double> launch_occupancies{};
 
+    bool gains_registers_at_link() const { return callees.registers > resources.registers; }
     bool operator==(const SweptKernel&) const = default;
 };
 

@@ -1,14 +1,16 @@
-#include "model/function.hpp"
+#include "parse/kernel_lookup.hpp"
 
+#include "parse/names.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 
 namespace warpbench {
 namespace {
 
-enum class NameMatch : std::uint8_t { none, any_instance, unqualified, qualified, mangled };
+enum class NameMatch : std::uint8_t { none, any_instance, unqualified, qualified, label, exact };
 
 /// Returns a name without spaces, and without the suffixes that the demangler gives numbers, as in red<256u>.
 std::string comparable_name(std::string_view name) {
@@ -22,22 +24,36 @@ std::string comparable_name(std::string_view name) {
     return text;
 }
 
-NameMatch match_name(const Function& function, std::string_view name) {
-    if (function.name == name) return NameMatch::mangled;
-    const auto wanted = comparable_name(name);
-    const auto full = comparable_name(function.display_name);
-    const auto plain = comparable_name(function.short_name);
-    if (wanted == plain || wanted == full || fmt::format("void{}", wanted) == full) return NameMatch::qualified;
-    const auto member = fmt::format("::{}", wanted);
+/// A name that the user typed or stored, in the forms in which it is compared.
+struct WantedName {
+    explicit WantedName(std::string_view name)
+        : given(name), lasting(without_generated_scopes(name)), comparable(comparable_name(lasting)) {}
+
+    std::string_view given;
+    std::string lasting;
+    std::string comparable;
+};
+
+NameMatch match_name(const Function& function, const WantedName& wanted) {
+    if (wanted.given == function.name || wanted.lasting == function.stable_name) return NameMatch::exact;
+    if (wanted.given == function.label) return NameMatch::label;
+
+    const auto plain = comparable_name(without_origin(function.short_name));
+    const auto full = comparable_name(without_origin(function.stable_name));
+    const std::array forms{plain, full, comparable_name(function.short_name), comparable_name(function.stable_name),
+                           comparable_name(function.label)};
+    if (std::ranges::count(forms, wanted.comparable) > 0 || "void" + wanted.comparable == full)
+        return NameMatch::qualified;
+    const auto member = "::" + wanted.comparable;
     if (plain.ends_with(member)) return NameMatch::unqualified;
     const auto base = before(plain, "<");
-    return base == wanted || base.ends_with(member) ? NameMatch::any_instance : NameMatch::none;
+    return base == wanted.comparable || base.ends_with(member) ? NameMatch::any_instance : NameMatch::none;
 }
 
 std::string list_names(std::span<const Function* const> kernels) {
     constexpr std::size_t most = 10;
     std::vector<std::string> names;
-    for (const Function* kernel : kernels.first(std::min(most, kernels.size()))) names.push_back(kernel->display_name);
+    for (const Function* kernel : kernels.first(std::min(most, kernels.size()))) names.push_back(kernel->stable_name);
     if (kernels.size() > most) names.push_back(fmt::format("and {} more", kernels.size() - most));
     return join(names, "; ");
 }
@@ -45,17 +61,18 @@ std::string list_names(std::span<const Function* const> kernels) {
 }  // namespace
 
 bool answers_to(const Function& function, std::string_view name) {
-    return match_name(function, name) != NameMatch::none;
+    return match_name(function, WantedName(name)) != NameMatch::none;
 }
 
 Result<const Function*> find_kernel(std::span<const Function> kernels, std::string_view name) {
     const auto* hint = name.ends_with('>') ? ". To compile it, add it to `instances` in the project file" : "";
     if (kernels.empty())
         return fail(ErrorKind::bad_input, "there is no kernel '{}': the build has no kernels{}", name, hint);
+    const WantedName wanted(name);
     auto best = NameMatch::none;
     std::vector<const Function*> found;
     for (const auto& kernel : kernels) {
-        const auto quality = match_name(kernel, name);
+        const auto quality = match_name(kernel, wanted);
         if (quality > best) found.clear();
         best = std::max(best, quality);
         if (quality == best) found.push_back(&kernel);
@@ -68,13 +85,9 @@ Result<const Function*> find_kernel(std::span<const Function> kernels, std::stri
     return found.front();
 }
 
-const Function* find_counterpart(std::span<const Function> kernels, const Function& kernel) {
-    for (const auto field : {&Function::name, &Function::display_name, &Function::short_name}) {
-        if (std::ranges::count(kernels, kernel.*field, field) == 1) {
-            return &*std::ranges::find(kernels, kernel.*field, field);
-        }
-    }
-    return nullptr;
+std::string name_to_store(std::span<const Function> kernels, const Function& kernel) {
+    const auto meant = find_kernel(kernels, kernel.short_name);
+    return meant && (*meant)->stable_name == kernel.stable_name ? kernel.short_name : kernel.stable_name;
 }
 
 }  // namespace warpbench

@@ -1,23 +1,15 @@
 #include "parse/names.hpp"
 
+#include "parse/labels.hpp"
 #include "support/text.hpp"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <vector>
 
 namespace warpbench {
 namespace {
-
-/// Under -rdc, nvcc makes a static function unique as __nv_static_LENGTH_MODULE_SYMBOL.
-std::string_view without_module_prefix(std::string_view symbol) {
-    std::string_view rest = symbol;
-    if (!consume(rest, "__nv_static_")) return symbol;
-    const auto length = parse_number<std::size_t>(consume_while(rest, is_digit));
-    if (!length || rest.size() <= 2 || *length >= rest.size() - 2) return symbol;
-    return rest.substr(*length + 2);
-}
 
 /// Returns the offset of the last `wanted` outside all brackets.
 std::size_t last_at_top_level(std::string_view text, char wanted) {
@@ -30,43 +22,117 @@ std::size_t last_at_top_level(std::string_view text, char wanted) {
     return std::string_view::npos;
 }
 
+/// Whether a word names a namespace such as _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d, CUB_300001_SM_900, THRUST_200302_900_NS
+/// or the __4 of cuda::std::__4.
+bool is_generated_scope(std::string_view word) {
+    constexpr std::size_t version_digits = 6;
+    if (word.starts_with("_INTERNAL_") || word.starts_with("_GLOBAL__N_")) return true;
+    if (consume(word, "__")) return !word.empty() && std::ranges::all_of(word, is_digit);
+    const bool is_of_a_library = consume(word, "CUB_") || consume(word, "THRUST_") || consume(word, "_V_");
+    return is_of_a_library && consume_while(word, is_digit).size() == version_digits;
+}
+
+/// What nvcc makes up for a source holds its name, as in _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d. Returns that name, or
+/// empty text when the symbol has none.
+std::string_view source_named_in(std::string_view symbol) {
+    constexpr std::size_t hash_digits = 8;
+    std::string_view rest = symbol.starts_with("__nv_static_") ? after(symbol.substr(2), "__") : "";
+    if (rest.empty()) rest = after(symbol, "_INTERNAL_");
+    if (rest.empty()) rest = after(symbol, "_GLOBAL__N__");
+    if (rest.find('_') != hash_digits) return {};
+    rest.remove_prefix(hash_digits + 1);
+    const auto length = parse_number<std::size_t>(consume_while(rest, is_digit));
+    return length && consume(rest, "_") ? rest.substr(0, *length) : "";
+}
+
+/// Returns for each of some namesakes where it comes from, in words that differ. The source lasts better than the
+/// module, and a number in their order is the last resort.
+std::vector<std::string> origins_of(std::span<Function* const> namesakes) {
+    std::map<std::string_view, int> kernels_of_source;
+    for (const Function* kernel : namesakes) ++kernels_of_source[source_named_in(kernel->name)];
+
+    std::vector<std::string> origins;
+    origins.reserve(namesakes.size());
+    std::map<std::string, int> uses;
+    for (const Function* kernel : namesakes) {
+        const std::string_view source = source_named_in(kernel->name);
+        const bool source_tells = !source.empty() && kernels_of_source.at(source) == 1;
+        const std::string origin(source_tells || kernel->module.empty() ? source : kernel->module);
+        const int number = ++uses[origin];
+        if (origin.empty()) {
+            origins.push_back(fmt::format("#{}", number));
+        } else {
+            origins.push_back(number == 1 ? origin : fmt::format("{} #{}", origin, number));
+        }
+    }
+    return origins;
+}
+
 }  // namespace
 
-std::string demangle(std::string_view symbol) {
-    // ptxas appends $N to its clones of a function.
-    const std::string mangled(before(without_module_prefix(symbol), "$"));
-    // Without this check, a kernel called `f` would demangle as the type float.
-    if (!mangled.starts_with("_Z")) return std::string(symbol);
-    const std::unique_ptr<char, decltype(&std::free)> name(
-        abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr), &std::free);
-    return std::string(name ? name.get() : symbol);
+std::string without_generated_scopes(std::string_view name) {
+    const std::string demangled = demangle(name);
+    std::string kept;
+    for (std::string_view rest = demangled; !rest.empty();) {
+        const auto word = consume_while(rest, is_word_char);
+        if (is_generated_scope(word) && consume(rest, "::")) continue;
+        kept += word;
+        kept += consume_while(rest, std::not_fn(is_word_char));
+    }
+    return kept;
+}
+
+std::string source_name(std::string_view name) {
+    return replace_all(without_generated_scopes(name), "(anonymous namespace)::", "");
 }
 
 std::string short_name(std::string_view demangled) {
-    const auto parameters = last_at_top_level(demangled, '(');
-    if (parameters == std::string_view::npos || parameters == 0) return std::string(demangled);
-    auto name = demangled.substr(0, parameters);
+    const std::string whole = source_name(demangled);
+    const auto parameters = last_at_top_level(whole, '(');
+    if (parameters == std::string_view::npos || parameters == 0) return whole;
+    auto name = std::string_view(whole).substr(0, parameters);
     // Only a template's name carries its return type.
     if (const auto space = last_at_top_level(name, ' '); name.ends_with('>') && space != std::string_view::npos) {
         name.remove_prefix(space + 1);
     }
-    return replace_all(name, "(anonymous namespace)::", "");
-}
-
-std::string variable_name(std::string_view symbol) {
-    const std::string name = replace_all(demangle(symbol), "(anonymous namespace)::", "");
-    return name.starts_with("_INTERNAL_") ? std::string(after(name, "::")) : name;
+    return std::string(name);
 }
 
 Function named_function(std::string_view symbol) {
-    auto display = demangle(symbol);
-    auto plain = short_name(display);
-    if (const auto clone = parse_number<int>(after(symbol, "$")); clone && display != symbol) {
+    Function function{.name = std::string(symbol), .display_name = demangle(symbol), .short_name = {}};
+    function.stable_name = without_generated_scopes(function.display_name);
+    function.short_name = short_name(function.stable_name);
+    if (const auto clone = parse_number<int>(after(symbol, "$")); clone && function.display_name != symbol) {
         const auto suffix = fmt::format(" [clone {}]", *clone);
-        display += suffix;
-        plain += suffix;
+        function.display_name += suffix;
+        function.short_name += suffix;
+        function.stable_name += suffix;
     }
-    return {.name = std::string(symbol), .display_name = std::move(display), .short_name = std::move(plain)};
+    function.label = shortened(compact_name(function.short_name));
+    return function;
+}
+
+void tell_kernels_apart(std::span<Function> kernels) {
+    std::map<std::string, std::vector<Function*>> by_name;
+    for (Function& kernel : kernels) by_name[kernel.stable_name].push_back(&kernel);
+    for (const auto& [name, namesakes] : by_name) {
+        if (namesakes.size() == 1) continue;
+        const std::vector<std::string> origins = origins_of(namesakes);
+        for (std::size_t i = 0; i < namesakes.size(); ++i) {
+            const std::string suffix = fmt::format(" [{}]", origins[i]);
+            namesakes[i]->display_name += suffix;
+            namesakes[i]->short_name += suffix;
+            namesakes[i]->stable_name += suffix;
+        }
+    }
+    label_functions(kernels);
+}
+
+std::string_view without_origin(std::string_view name) {
+    if (!name.ends_with(']')) return name;
+    const auto bracket = last_at_top_level(name, '[');
+    if (bracket == std::string_view::npos || bracket == 0 || name[bracket - 1] != ' ') return name;
+    return name.substr(0, bracket - 1);
 }
 
 }  // namespace warpbench

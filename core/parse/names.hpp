@@ -1,22 +1,32 @@
 #pragma once
 
 #include "model/function.hpp"
+#include "parse/demangle.hpp"
 
+#include <span>
 #include <string>
 #include <string_view>
 
 namespace warpbench {
 
-/// Returns the C++ name of a symbol. A symbol that will not demangle is returned as it is.
-std::string demangle(std::string_view symbol);
+/// Demangles a symbol, or takes a demangled name, and leaves out the namespaces that nvcc and the libraries make up
+/// from the file's path, the compiler's process, the target or a version.
+std::string without_generated_scopes(std::string_view name);
 
-/// Returns a demangled name without its return type and parameters.
+/// The same, and without anonymous namespaces too, which leaves the name as the source would write it.
+std::string source_name(std::string_view name);
+
+/// Returns a demangled name without its return type, its parameters and the namespaces that `source_name` leaves out.
 std::string short_name(std::string_view demangled);
 
-/// Returns a variable's name as the source has it, without the namespace that nvcc makes up for a static one.
-std::string variable_name(std::string_view symbol);
-
-/// Returns a function that has its three names and nothing else.
+/// Returns a function that has its names and nothing else. They are right as long as it has no namesake.
 Function named_function(std::string_view symbol);
+
+/// Makes the names of a build's kernels differ from each other. Kernels of one name, such as static ones from several
+/// sources, get their source or module after it, in square brackets. Each kernel then gets its label.
+void tell_kernels_apart(std::span<Function> kernels);
+
+/// Returns a name without what `tell_kernels_apart` put after it.
+std::string_view without_origin(std::string_view name);
 
 }  // namespace warpbench

@@ -1,20 +1,31 @@
-#include "diff/pairing.hpp"
+#include "parse/pairing.hpp"
 
 #include "parse/names.hpp"
-#include "support/text.hpp"
 
-#include <functional>
+#include <array>
 #include <map>
 
 namespace warpbench {
 namespace {
 
-/// Whether a word names a namespace such as _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d, CUB_300001_SM_900 or
-/// THRUST_200302_900_NS.
-bool is_generated_scope(std::string_view word) {
-    if (word.starts_with("_INTERNAL_") || word.starts_with("_GLOBAL__N_")) return true;
-    const bool library = consume(word, "CUB_") || consume(word, "THRUST_") || consume(word, "_V_");
-    return library && !word.empty() && is_digit(word.front());
+/// The names by which a function is recognised, from the strictest to the loosest.
+enum class PairingKey : std::uint8_t { stable, mangled, signature, short_name };
+constexpr std::array pairing_keys{PairingKey::stable, PairingKey::mangled, PairingKey::signature,
+                                  PairingKey::short_name};
+
+std::string key_of(const Function& function, PairingKey key) {
+    switch (key) {
+        case PairingKey::stable:
+            return function.stable_name;
+        case PairingKey::mangled:
+            return function.name;
+        case PairingKey::signature:
+            // This stays the same when the function moves into an anonymous namespace.
+            return source_name(function.stable_name);
+        case PairingKey::short_name:
+            break;
+    }
+    return function.short_name;
 }
 
 /// The functions of each side that have one name.
@@ -25,31 +36,17 @@ struct Namesakes {
 
 }  // namespace
 
-std::string stable_name(std::string_view name) {
-    const std::string demangled = replace_all(demangle(name), "(anonymous namespace)::", "");
-    std::string stable;
-    for (std::string_view rest = demangled; !rest.empty();) {
-        const auto word = consume_while(rest, is_word_char);
-        if (is_generated_scope(word) && consume(rest, "::")) continue;
-        stable.append(word).append(consume_while(rest, std::not_fn(is_word_char)));
-    }
-    return stable;
-}
-
 Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b) {
     std::map<const Function*, const Function*> partner_of;
-    for (const auto name : {&Function::name, &Function::display_name, &Function::short_name}) {
-        const auto key_of = [name](const Function& function) {
-            return name == &Function::name ? function.name : stable_name(function.*name);
-        };
+    for (const PairingKey key : pairing_keys) {
         std::map<std::string, Namesakes> by_name;
         for (const Function& function : a) {
-            if (!partner_of.contains(&function)) by_name[key_of(function)].a.push_back(&function);
+            if (!partner_of.contains(&function)) by_name[key_of(function, key)].a.push_back(&function);
         }
         for (const Function& function : b) {
-            if (!partner_of.contains(&function)) by_name[key_of(function)].b.push_back(&function);
+            if (!partner_of.contains(&function)) by_name[key_of(function, key)].b.push_back(&function);
         }
-        for (const auto& [key, namesakes] : by_name) {
+        for (const auto& [name, namesakes] : by_name) {
             if (namesakes.a.size() != 1 || namesakes.b.size() != 1) continue;
             partner_of[namesakes.a.front()] = namesakes.b.front();
             partner_of[namesakes.b.front()] = namesakes.a.front();
@@ -67,6 +64,34 @@ Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b) {
         }
     }
     return pairing;
+}
+
+const Function* find_counterpart(std::span<const Function> functions, const Function& function) {
+    for (const PairingKey key : pairing_keys) {
+        const std::string wanted = key_of(function, key);
+        std::vector<const Function*> found;
+        for (const Function& each : functions) {
+            if (key_of(each, key) == wanted) found.push_back(&each);
+        }
+        if (found.size() == 1) return found.front();
+    }
+    return nullptr;
+}
+
+std::vector<Function> names_of_stored(std::span<const SweptKernel> kernels) {
+    std::vector<Function> functions;
+    functions.reserve(kernels.size());
+    for (const SweptKernel& kernel : kernels) {
+        Function function = named_function(kernel.name);
+        // A file that has no stable names gets them from the mangled ones.
+        if (!kernel.stable_name.empty()) {
+            function.stable_name = kernel.stable_name;
+            function.short_name = kernel.short_name;
+        }
+        functions.push_back(std::move(function));
+    }
+    tell_kernels_apart(functions);
+    return functions;
 }
 
 }  // namespace warpbench

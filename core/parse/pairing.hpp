@@ -1,11 +1,14 @@
 #pragma once
 
 #include "model/function.hpp"
+#include "model/sweep.hpp"
 
+#include <span>
+#include <utility>
+#include <vector>
+
+/// Recognises a function of one build in another.
 namespace warpbench {
-
-/// A symbol or demangled name without what depends on the file's path, the target or the library's version.
-std::string stable_name(std::string_view name);
 
 struct Pairing {
     std::vector<std::pair<const Function*, const Function*>> pairs;  ///< in the order of B
@@ -13,8 +16,14 @@ struct Pairing {
     std::vector<const Function*> only_b;
 };
 
-/// Pairs functions by their whole signature, and then by their plain name where that is unique on both sides. The
-/// plain name finds a function whose parameters have changed.
+/// Pairs functions by their stable name, and then by looser names where those are unique on both sides. The loosest is
+/// the short name, which finds a function whose parameters have changed.
 Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b);
+
+/// Finds the same function in another build, by the same names. Returns null if there is none.
+const Function* find_counterpart(std::span<const Function> functions, const Function& function);
+
+/// Returns stored kernels as functions that have only their names, in the same order.
+std::vector<Function> names_of_stored(std::span<const SweptKernel> kernels);
 
 }  // namespace warpbench

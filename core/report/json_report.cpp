@@ -53,6 +53,7 @@ Json logged_json(const LoggedFunction& logged) {
     const Function& function = logged.function;
     Json json{{"name", null_if_unset(function.name)},
               {"display_name", null_if_unset(function.display_name)},
+              {"stable_name", null_if_unset(function.stable_name)},
               {"arch", logged.target ? Json(logged.target->name()) : Json()}};
     for (const auto& column : figure_columns) json[std::string(column.key)] = or_null(function.resources.*column.field);
     json.update({{"cumulative_stack_bytes", or_null(function.resources.cumulative_stack_bytes)},
@@ -111,16 +112,34 @@ Json breach_json(const CheckedKernel& kernel, const Breach& breach) {
     };
     return {{"name", kernel.summary.name},
             {"display_name", kernel.summary.display_name},
+            {"stable_name", kernel.summary.stable_name},
             {"arch", kernel.target.name()},
             {"figure", to_string(breach.figure)},
             {"value", number(breach.value)},
             {"limit", number(breach.limit)},
             {"against", breach.budget ? "budget" : "baseline"},
             {"budget", null_if_unset(breach.budget.value_or(""))},
+            {"launch", null_if_unset(breach.launch)},
             {"message", breach_text(kernel, breach)},
             {"lines", list(breach.lines, [](const QuotedLine& each) {
                  return Json{{"file", each.place.file}, {"line", each.place.line}, {"text", null_if_unset(each.text)}};
              })}};
+}
+
+Json unchecked_json(const CheckOutcome& outcome) {
+    const auto item_json = [](const Unchecked& each) {
+        return Json{{"kind", to_string(each.kind)},
+                    {"arch", each.target},
+                    {"stable_name", null_if_unset(each.stable_name)},
+                    {"figure", each.figure ? Json(to_string(*each.figure)) : Json()},
+                    {"message", each.message}};
+    };
+    return {{"kernels", outcome.count(Unchecked::Kind::kernel)},
+            {"gone_kernels", outcome.count(Unchecked::Kind::gone_kernel)},
+            {"targets", outcome.count(Unchecked::Kind::target)},
+            {"figures", outcome.count(Unchecked::Kind::figure)},
+            {"modules", outcome.count(Unchecked::Kind::module)},
+            {"items", list(outcome.unchecked, item_json)}};
 }
 
 void add_check(Json& json, const CheckOutcome& outcome) {
@@ -130,7 +149,9 @@ void add_check(Json& json, const CheckOutcome& outcome) {
     for (const CheckedKernel& kernel : outcome.kernels) {
         for (const Breach& breach : kernel.breaches) json["failures"].push_back(breach_json(kernel, breach));
     }
-    json["notes"] = outcome.notes;
+    json["strict"] = outcome.is_strict;
+    json["unchecked"] = unchecked_json(outcome);
+    json["notes"] = check_notes(outcome, outcome.unchecked.size());
 }
 
 }  // namespace

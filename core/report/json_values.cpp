@@ -43,7 +43,10 @@ void add_code(Json& json, const Function& function, const Inspection& inspection
 }  // namespace
 
 Json function_json(const Function& function, const Build& build, const InspectionWithBlocks* inspected) {
-    Json json{{"name", function.name}, {"display_name", function.display_name}, {"arch", build.config.target.name()}};
+    Json json{{"name", function.name},
+              {"display_name", function.display_name},
+              {"stable_name", function.stable_name},
+              {"arch", build.config.target.name()}};
     for (const auto& column : figure_columns) json[std::string(column.key)] = or_null(function.resources.*column.field);
     if (!function.module.empty()) json["module"] = function.module;
     const bool is_kernel = build.is_kernel(function);

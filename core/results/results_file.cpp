@@ -25,8 +25,10 @@ void kernel_fields(auto& kernel, auto&& field) {
     field("name", kernel.name);
     field("display_name", kernel.display_name);
     field("short_name", kernel.short_name);
+    field.unless_empty("stable_name", kernel.stable_name);
     resource_fields(kernel, field);
     field("occupancy_share", kernel.occupancy);
+    field.unless_empty("launch_occupancies", kernel.launch_occupancies);
     field("block", kernel.block);
     field("block_is_assumed", kernel.block_is_assumed);
     field("code_hash", kernel.code_hash);
@@ -143,6 +145,7 @@ SweepResults results_of_report(const Json& json) {
     for (const Json& each : json.at("kernels")) {
         const FieldReader field{each};
         SweptKernel kernel{field.text("name"), field.text("display_name"), short_name(field.text("display_name"))};
+        field.unless_empty("stable_name", kernel.stable_name);
         resource_fields(kernel, field);
         if (const Json occupancy = each.value("occupancy", Json()); !occupancy.is_null())
             FieldReader{occupancy}("occupancy", kernel.occupancy);

@@ -1,5 +1,6 @@
 #include "results/stored_profiles.hpp"
 
+#include "parse/names.hpp"
 #include "results/result_fields.hpp"
 #include "results/results_file.hpp"
 #include "support/text.hpp"
@@ -10,6 +11,7 @@ namespace {
 void profile_fields(auto& profile, auto&& field) {
     field("kernel", profile.kernel);
     field("short_name", profile.short_name);
+    field.unless_empty("stable_name", profile.stable_name);
     field("toolkit", profile.toolkit);
     field("arch", profile.target);
     field("flags", profile.flags);
@@ -89,6 +91,7 @@ const Json& object_at(const Json& json, const char* key) {
 Profile profile_from(const Json& json) {
     Profile profile;
     profile_fields(profile, FieldReader{json});
+    if (profile.stable_name.empty()) profile.stable_name = without_generated_scopes(profile.kernel);
     gpu_fields(profile.gpu, FieldReader{json.at("gpu")});
     summary_fields(profile.summary, FieldReader{object_at(json, "summary")});
     for (const auto& [name, instructions] : object_at(json, "instructions").items()) {

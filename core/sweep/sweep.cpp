@@ -2,6 +2,7 @@
 
 #include "inspect/kernel_summary.hpp"
 #include "launch/launch_choice.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "results/fingerprints.hpp"
 #include "sweep/sweep_builds.hpp"
 

@@ -101,7 +101,7 @@ void check_text(std::string_view bytes) {
         WB_REQUIRE(required(Target::parse(target->name())) == *target);
     const Function function = named_function(bytes);
     WB_REQUIRE(function.name == bytes && function.short_name.size() <= function.display_name.size());
-    WB_REQUIRE(variable_name(bytes).size() <= function.display_name.size());
+    WB_REQUIRE(source_name(bytes).size() <= function.display_name.size());
     WB_REQUIRE(contains(bytes, "_Z") || function.display_name == bytes);
 }
 

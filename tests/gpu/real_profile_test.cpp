@@ -2,6 +2,7 @@
 
 #include "harness/planted.hpp"
 #include "harness/toolkits.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "profiler/ncu.hpp"
 #include "project/source.hpp"
 #include "report/profile/profile_report.hpp"

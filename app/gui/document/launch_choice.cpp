@@ -55,7 +55,7 @@ std::map<std::string, BlockShape> LaunchChoice::shapesOf(const Inspection& inspe
     std::map<std::string, BlockShape> shapes;
     for (const Function& kernel : inspection.build->kernels) {
         const auto shape = shapeOf(*inspection.build, *inspection.ptx, kernel).value_or(std::nullopt);
-        if (shape) shapes[kernel.name] = *shape;
+        if (shape) shapes[kernel.stable_name] = *shape;
     }
     return shapes;
 }

@@ -1,6 +1,7 @@
 #include "live/live_comparison.hpp"
 
 #include "compare/causes.hpp"
+#include "parse/pairing.hpp"
 #include "widgets/strings.hpp"
 
 namespace warpbench::gui {
@@ -70,7 +71,7 @@ LiveComparison::Shapes LiveComparison::ownShapesOfBaseline(const Inspection& bas
         const auto launch = choose_launch(project->launches, kernel, launch_.wish());
         if (!launch) continue;
         const auto shape = block_shape(kernel, *baseline.ptx, launch_.blockOf(kernel), launch, *parameters);
-        if (shape && shape->has_value()) shapes[kernel.name] = shape->value();
+        if (shape && shape->has_value()) shapes[kernel.stable_name] = shape->value();
     }
     return shapes;
 }

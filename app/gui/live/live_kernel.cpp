@@ -1,5 +1,8 @@
 #include "live/live_kernel.hpp"
 
+#include "parse/kernel_lookup.hpp"
+#include "parse/pairing.hpp"
+
 #include <algorithm>
 
 namespace warpbench::gui {

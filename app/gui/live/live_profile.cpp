@@ -1,6 +1,8 @@
 #include "live/live_profile.hpp"
 
 #include "measure/profiling.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 #include "results/results_file.hpp"
 #include "results/stored_profiles.hpp"
 #include "support/hash.hpp"
@@ -17,7 +19,7 @@ Kept bestFor(std::span<const Kept> kept, const Build& build, const Function& ker
     Kept ofTheCode;
     Kept ofTheLaunch;
     for (const Kept& each : kept) {
-        if (each.profile->short_name != kernel.short_name || each.profile->code_hash != codeHash) continue;
+        if (each.profile->stable_name != kernel.stable_name || each.profile->code_hash != codeHash) continue;
         ofTheCode = each;
         if (each.profile->launch_hash == launchHash) ofTheLaunch = each;
     }
@@ -288,7 +290,7 @@ void LiveProfile::match(const Inputs& inputs) {
             profiled_ = nullptr;
             shown_ = {};
             for (const Kept& each : kept_) {
-                if (each.profile->short_name == name) shown_ = each;
+                if (source_name(each.profile->short_name) == name) shown_ = each;
             }
         }
         emit changed();

@@ -1,5 +1,6 @@
 #include "live/live_sweep.hpp"
 
+#include "parse/kernel_lookup.hpp"
 #include "report/sweep/sweep_text.hpp"
 #include "report/timing/timing_words.hpp"
 #include "results/fingerprints.hpp"
@@ -106,8 +107,7 @@ SweepSpec LiveSweep::forChosenKernel(SweepSpec spec) const {
     const Function* kernel = kernel_.kernel();
     if (kernel == nullptr || spec.find(axis::kernel) != nullptr || !spec.launch.empty()) return spec;
 
-    const bool hasUniqueName = find_kernel(builds_.shown()->kernels, kernel->short_name).has_value();
-    spec.axes.push_back({axis::kernel, {hasUniqueName ? kernel->short_name : kernel->name}});
+    spec.axes.push_back({axis::kernel, {name_to_store(builds_.shown()->kernels, *kernel)}});
     if (const auto launch = launch_.launchOf(*kernel); launch && !launch->is_guess) spec.launch = launch->name;
     return spec;
 }

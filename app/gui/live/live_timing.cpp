@@ -1,6 +1,7 @@
 #include "live/live_timing.hpp"
 
 #include "launch/data_file.hpp"
+#include "parse/pairing.hpp"
 
 namespace warpbench::gui {
 

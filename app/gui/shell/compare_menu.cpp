@@ -38,7 +38,7 @@ void listOtherKernels(QMenu& menu, MainWindow& window) {
     if (build) {
         for (const Function& kernel : build->kernels) {
             if (&kernel == chosen) continue;
-            menu.addAction(menuText(toQt(table_name(kernel, build->kernels))), &window,
+            menu.addAction(menuText(toQt(kernel.label)), &window,
                            [baseline, kernel] { baseline->choose(AnotherKernel{kernel}); });
         }
     }

@@ -70,17 +70,11 @@ QString pickerKeyOf(const Function& function) {
 }
 
 QList<PickerItem> functionItems(const Build& build) {
-    std::map<std::string_view, int> namesakes;
-    for (const auto& kernel : build.kernels) ++namesakes[kernel.short_name];
-
     QList<PickerItem> items;
-    for (const auto& kernel : build.kernels) {
-        const bool overloaded = namesakes[kernel.short_name] > 1;
-        const QString name = toQt(compact_name(overloaded ? kernel.display_name : kernel.short_name));
-        items.append({name, pickerKeyOf(kernel), toQt(kernel.display_name)});
-    }
+    for (const auto& kernel : build.kernels)
+        items.append({toQt(kernel.label), pickerKeyOf(kernel), toQt(kernel.display_name)});
     for (const auto& function : build.functions) {
-        const QString name = ConfigBar::tr("%1 (device)").arg(toQt(compact_name(function.short_name)));
+        const QString name = ConfigBar::tr("%1 (device)").arg(toQt(function.label));
         items.append({name, pickerKeyOf(function), toQt(function.display_name)});
     }
     return items;

@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <set>
+#include <utility>
 
 namespace warpbench {
 namespace {
@@ -53,6 +55,7 @@ CodeSize size_of_range(const std::vector<std::uint64_t>& offsets, std::uint64_t 
 /// One record of a .nv.info section.
 struct CubinAttribute {
     enum Id : std::uint8_t {
+        largest_block = 0x05,
         required_block = 0x10,
         frame_size = 0x11,
         min_stack_size = 0x12,
@@ -81,9 +84,20 @@ std::vector<CubinAttribute> read_attributes(std::string_view info) {
     return attributes;
 }
 
+/// Returns the threads of a block that is stated as its three sides.
+int threads_of_block(std::string_view sides) {
+    constexpr std::uint32_t longest_side = 1024;
+    std::uint32_t threads = 1;
+    for (std::size_t side = 0; side < 3; ++side)
+        threads *= std::min(load_value<std::uint32_t>(sides, side * sizeof threads), longest_side);
+    return static_cast<int>(threads);
+}
+
 void read_function_info(std::string_view info, CubinFunction& function) {
     for (const auto& [id, value, payload] : read_attributes(info)) {
         if (id == CubinAttribute::barrier_count) function.barriers = value & 0xFFU;
+        if (id == CubinAttribute::largest_block || id == CubinAttribute::required_block)
+            function.block_bound = threads_of_block(payload);
         if (id != CubinAttribute::parameter && id != CubinAttribute::large_parameter) continue;
         const std::size_t ordinal = load_value<std::uint16_t>(payload, 4);
         const auto packed = load_value<std::uint32_t>(payload, 8);
@@ -129,6 +143,35 @@ void read_module_info(std::string_view info, const ElfImage& image, CubinFacts& 
     }
 }
 
+/// The call graph is a list of pairs of 32 bits. A pair of 0 and a negative number starts one of its parts. The others
+/// hold a function's symbol, and with it a callee's symbol or a number that stands for a prototype.
+void read_call_graph(std::string_view graph, const ElfImage& image, CubinFacts& facts) {
+    constexpr std::int32_t direct_calls = -1;
+    constexpr std::int32_t addresses_taken = -2;
+    constexpr std::int32_t indirect_calls = -3;
+    std::map<std::int32_t, std::vector<std::string>> taken_by_prototype;
+    std::map<CubinFunction*, std::set<std::int32_t>> prototypes_called;
+    std::int32_t part = 0;
+    for (std::size_t at = 0; at + 8 <= graph.size(); at += 8) {
+        const auto symbol = load_value<std::uint32_t>(graph, at);
+        const auto value = load_value<std::int32_t>(graph, at + 4);
+        if (symbol == 0) part = value;
+        if (symbol == 0 || symbol >= image.symbols.size()) continue;
+        const std::string& name = image.symbols[symbol].name;
+        if (part == addresses_taken) taken_by_prototype[value].push_back(name);
+        CubinFunction* caller = function_named(facts, name);
+        if (caller == nullptr) continue;
+        if (part == indirect_calls) prototypes_called[caller].insert(value);
+        if (part == direct_calls && value > 0 && std::cmp_less(value, image.symbols.size()))
+            caller->calls.functions.push_back(image.symbols[static_cast<std::size_t>(value)].name);
+    }
+    for (const auto& [caller, prototypes] : prototypes_called) {
+        caller->calls.through_a_pointer = true;
+        for (const std::int32_t prototype : prototypes)
+            std::ranges::copy(taken_by_prototype[prototype], std::back_inserter(caller->calls.functions));
+    }
+}
+
 }  // namespace
 
 Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
@@ -153,6 +196,8 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
             facts.global_data_bytes += size;
         } else if (name == ".debug_info") {
             facts.has_debug_information = facts.has_debug_information || contains(section.bytes, "EDG");
+        } else if (name == ".nv.callgraph") {
+            read_call_graph(section.bytes, image, facts);
         } else if (name == ".nv.info") {
             read_module_info(section.bytes, image, facts);
         } else if (consume(name, ".nv.info.")) {
@@ -213,7 +258,7 @@ Result<std::vector<Variable>> read_variables(std::string_view cubin) {
         const ElfSection& section = image.sections[symbol.section];
         const bool is_constant = section.name == ".nv.constant3";
         if (!is_constant && !section.name.starts_with(".nv.global")) continue;
-        const std::string name = variable_name(symbol.name);
+        const std::string name = source_name(symbol.name);
         const bool is_compilers_own = name.starts_with("__") || contains(name, "$");
         if (is_compilers_own) continue;
         const auto content = section.bytes.substr(std::min(symbol.value, section.bytes.size()), symbol.size);

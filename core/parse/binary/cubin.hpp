@@ -30,6 +30,8 @@ struct CubinFunction {
     Figure stack_bytes;
     Figure cumulative_stack_bytes;
     std::int64_t shared_bytes = 0;  ///< without what the system reserves
+    int block_bound = 0;
+    Calls calls;
 };
 
 /// The figures that are exact only in the cubin: ptxas prints them for some targets and versions, or never.

@@ -239,8 +239,7 @@ Result<Signature> read_signature(std::string_view debug_cubin, std::string_view 
         for (Dwarf_Die die : children_of(unit)) {
             auto symbol = attribute_text(die, DW_AT_MIPS_linkage_name);
             if (symbol.empty()) symbol = attribute_text(die, DW_AT_linkage_name);
-            if (dwarf_tag(&die) == DW_TAG_variable)
-                signature.variables.push_back(read_named(die, variable_name(symbol)));
+            if (dwarf_tag(&die) == DW_TAG_variable) signature.variables.push_back(read_named(die, source_name(symbol)));
             if (dwarf_tag(&die) != DW_TAG_subprogram || symbol != kernel_symbol || found) continue;
             found = true;
             for (Dwarf_Die child : children_of(die)) {

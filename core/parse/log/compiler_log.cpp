@@ -1,5 +1,6 @@
 #include "parse/log/compiler_log.hpp"
 
+#include "parse/labels.hpp"
 #include "parse/log/log_lines.hpp"
 #include "parse/log/log_reports.hpp"
 #include "parse/log/pasted_text.hpp"
@@ -101,6 +102,22 @@ void add_readable_names(Function& function) {
     Function named = named_function(symbol);
     function.display_name = named.display_name == symbol ? function.name : printable(named.display_name);
     function.short_name = named.short_name == symbol ? function.name : printable(named.short_name);
+    function.stable_name = named.stable_name == symbol ? function.name : printable(named.stable_name);
+}
+
+/// A log's tables show the parameters, since nothing else there does.
+void label_logged(std::vector<LoggedFunction>& functions) {
+    std::map<std::string, std::set<std::string_view>> bearers;
+    for (const LoggedFunction& each : functions)
+        bearers[compact_name(each.function.stable_name)].insert(each.function.stable_name);
+    std::vector<std::string> names;
+    names.reserve(functions.size());
+    for (const LoggedFunction& each : functions) {
+        const std::string compact = compact_name(each.function.stable_name);
+        names.push_back(bearers.at(compact).size() == 1 ? compact : each.function.stable_name);
+    }
+    const std::vector<std::string> labels = shortened_apart(names);
+    for (std::size_t i = 0; i < functions.size(); ++i) functions[i].function.label = labels[i];
 }
 
 void read_diagnostic(std::string_view text, bool has_label, std::vector<Diagnostic>& diagnostics) {
@@ -184,6 +201,8 @@ CompilerLog parse_compiler_log(std::string_view utf8) {
             log.functions.push_back(std::move(logged));
         }
     }
+    label_logged(log.kernels);
+    label_logged(log.functions);
     return log;
 }
 

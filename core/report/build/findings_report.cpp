@@ -78,7 +78,7 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
             const auto occupancy = inspected.occupancy(function);
             const auto findings = function.inside.empty() ? inspected.findings(function) : std::vector<Finding>{};
             if (!occupancy && findings.empty()) continue;
-            text += fmt::format("\n{}: {}\n", table_name(function, *functions),
+            text += fmt::format("\n{}: {}\n", function.label,
                                 findings.empty() ? "no findings" : count_of(findings.size(), "finding"));
             if (occupancy && occupancy->blocks > 0) {
                 text += fmt::format("Occupancy {}: {}; limited by {}\n", percent_text(*occupancy),

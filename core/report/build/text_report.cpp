@@ -5,10 +5,8 @@
 #include "report/first_few.hpp"
 #include "report/text_table.hpp"
 #include "support/shell_words.hpp"
-#include "support/utf8.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace warpbench {
 namespace {
@@ -17,9 +15,9 @@ std::string functions_table(std::string_view title, std::span<const Function> fu
     TextRows rows{{std::string(title)}};
     for (const auto& column : figure_columns) rows.back().emplace_back(column.title);
     for (const auto& function : functions) {
-        auto name = table_name(function, functions);
+        auto name = function.label;
         const auto caller = std::ranges::find(build.kernels, function.inside, &Function::name);
-        if (caller != build.kernels.end()) name += fmt::format(" (in {})", table_name(*caller, build.kernels));
+        if (caller != build.kernels.end()) name += fmt::format(" (in {})", caller->label);
         rows.push_back({name});
         for (const auto& column : figure_columns) {
             rows.back().push_back(format_figure(function.resources.*column.field, column.unit));
@@ -46,8 +44,7 @@ std::string build_text(const Build& build, const InspectionWithBlocks& inspected
     if (!build.functions.empty()) text += '\n' + functions_table("Device function", build.functions, build);
     for (const auto& kernel : build.kernels) {
         if (const Figure total = kernel.resources.cumulative_stack_bytes; total > kernel.resources.stack_bytes) {
-            text += fmt::format("\nStack of {} with its calls: {}\n", table_name(kernel, build.kernels),
-                                format_figure(total, Unit::bytes));
+            text += fmt::format("\nStack of {} with its calls: {}\n", kernel.label, format_figure(total, Unit::bytes));
         }
     }
     if (build.constant_data_bytes > 0) {
@@ -119,39 +116,6 @@ std::string checkup_text(const Checkup& checkup) {
 std::string options_text(std::vector<std::string> flags, const Defines& defines) {
     for (const auto& [name, value] : defines) flags.push_back(fmt::format("-D{}={}", name, value));
     return join_shell_words(flags);
-}
-
-std::string compact_name(std::string_view name) {
-    constexpr std::size_t long_name = 60;
-    consume(name, "void ");
-    std::string named = replace_all(name, "(anonymous namespace)::", "");
-    if (named.size() <= long_name) return named;
-    std::string compact;
-    for (std::string_view rest = named; !rest.empty();) {
-        const auto word = consume_while(rest, is_word_char);
-        const bool is_namespace = !word.empty() && consume(rest, "::");
-        if (is_namespace) continue;
-        compact += word;
-        compact += consume_while(rest, std::not_fn(is_word_char));
-    }
-    return compact;
-}
-
-std::string shortened(std::string name) {
-    constexpr std::size_t longest = 72;
-    constexpr std::string_view ellipsis = "...";
-    if (character_count(name) <= longest) return name;
-    // The end is kept too, because instances of one template often differ only there.
-    constexpr std::size_t head = longest * 2 / 3;
-    constexpr std::size_t tail = longest - head - ellipsis.size();
-    return fmt::format("{}{}{}", first_characters(name, head), ellipsis, last_characters(name, tail));
-}
-
-std::string table_name(const Function& function, std::span<const Function> all) {
-    const bool overloaded = std::ranges::any_of(all, [&](const Function& other) {
-        return other.short_name == function.short_name && other.display_name != function.display_name;
-    });
-    return shortened(compact_name(overloaded ? function.display_name : function.short_name));
 }
 
 }  // namespace warpbench

@@ -25,12 +25,4 @@ std::string no_kernels_text(const Build& build);
 /// Writes a config's flags and defines as they would be typed.
 std::string options_text(std::vector<std::string> flags, const Defines& defines);
 
-/// A function's name for a table or a list. A long one loses its namespaces, which hide what tells it from the others.
-std::string compact_name(std::string_view name);
-
-/// Cuts the middle out of a name that is too long for a column.
-std::string shortened(std::string name);
-/// Returns the compact, shortened name of a function, with its parameters if another of `all` has the same name.
-std::string table_name(const Function& function, std::span<const Function> all);
-
 }  // namespace warpbench

@@ -1,7 +1,7 @@
 #include "report/check/check_report.hpp"
 
 #include "model/units.hpp"
-#include "report/build/text_report.hpp"
+#include "parse/labels.hpp"
 #include "report/first_few.hpp"
 #include "report/markdown.hpp"
 #include "report/text_table.hpp"
@@ -31,8 +31,10 @@ TextRow check_row(const CheckedKernel& kernel, std::string name, std::string_vie
         row.push_back(guarded_value_text(figure, value_of(figure, kernel.summary)));
         const auto breach = std::ranges::find(kernel.breaches, figure, &Breach::figure);
         if (breach == kernel.breaches.end()) continue;
-        row.back() = fmt::format("{0}{1} {2} {3}{0}", marks, row.back(), figure == GuardedFigure::occupancy ? '<' : '>',
-                                 guarded_value_text(figure, breach->limit));
+        // Of several launches, the one that broke its limit need not be the one with the lowest occupancy.
+        row.back() =
+            fmt::format("{0}{1} {2} {3}{0}", marks, guarded_value_text(figure, breach->value),
+                        figure == GuardedFigure::occupancy ? '<' : '>', guarded_value_text(figure, breach->limit));
     }
     return row;
 }
@@ -55,6 +57,14 @@ std::string quoted_lines_text(const Breach& breach, std::string_view indent, con
     return text;
 }
 
+std::string limits_text(const CheckOutcome& outcome) {
+    const std::size_t limits = outcome.limits();
+    if (const std::size_t broken = outcome.breaches(); broken > 0)
+        return fmt::format("{} of {} {} broken", broken, count_of(limits, "limit"), broken == 1 ? "is" : "are");
+    if (limits == 0) return "no limit was checked";
+    return limits == 1 ? "the limit holds" : fmt::format("all {} limits hold", limits);
+}
+
 }  // namespace
 
 std::string breach_text(const CheckedKernel& kernel, const Breach& breach) {
@@ -67,23 +77,38 @@ std::string breach_text(const CheckedKernel& kernel, const Breach& breach) {
     } else {
         against = fmt::format("{} from {} in the baseline", is_floor ? "down" : "up", limit);
     }
-    return fmt::format("{} on {}: {} {}, {}", compact_name(kernel.name), kernel.target.name(), to_string(breach.figure),
-                       guarded_value_text(breach.figure, breach.value), against);
+    const std::string launch = breach.launch.empty() ? "" : fmt::format(" with the launch '{}'", breach.launch);
+    return fmt::format("{} on {}: {} {}{}, {}", kernel.name, kernel.target.name(), to_string(breach.figure),
+                       guarded_value_text(breach.figure, breach.value), launch, against);
 }
 
 std::string tally_text(const CheckOutcome& outcome) {
-    const std::size_t limits = outcome.limits();
-    if (const std::size_t broken = outcome.breaches(); broken > 0)
-        return fmt::format("{} of {} {} broken", broken, count_of(limits, "limit"), broken == 1 ? "is" : "are");
-    if (limits == 0) return "no limit was checked";
-    return limits == 1 ? "the limit holds" : fmt::format("all {} limits hold", limits);
+    std::vector<std::string> left_out;
+    for (const auto kind :
+         {Unchecked::Kind::kernel, Unchecked::Kind::target, Unchecked::Kind::figure, Unchecked::Kind::module}) {
+        if (outcome.count(kind) > 0) left_out.push_back(count_of(outcome.count(kind), to_string(kind)));
+    }
+    std::string text = limits_text(outcome);
+    if (!left_out.empty()) text += fmt::format("; {} went unchecked", join_with_and(left_out));
+    if (const std::size_t gone = outcome.count(Unchecked::Kind::gone_kernel); gone > 0)
+        text += fmt::format("; {} of the baseline {} gone", count_of(gone, "kernel"), gone == 1 ? "is" : "are");
+    return text;
+}
+
+std::vector<std::string> check_notes(const CheckOutcome& outcome, std::size_t most_unchecked) {
+    std::vector<std::string> notes = outcome.notes;
+    for (const Unchecked& each : first_few(outcome.unchecked, most_unchecked)) notes.push_back(each.message);
+    if (outcome.unchecked.size() > most_unchecked)
+        notes.push_back(
+            fmt::format("{} more went unchecked, which --json lists", outcome.unchecked.size() - most_unchecked));
+    return notes;
 }
 
 std::string check_text(const CheckOutcome& outcome) {
     std::vector<TextRow> rows{check_columns};
     std::string breaches;
     for (const CheckedKernel& kernel : outcome.kernels) {
-        rows.push_back(check_row(kernel, shortened(compact_name(kernel.name)), ""));
+        rows.push_back(check_row(kernel, kernel.name, ""));
         for (const Breach& breach : kernel.breaches) {
             const Place at = breach.lines.empty() ? Place{} : breach.lines.front().place;
             breaches += fmt::format("\n{}error: {}\n", at.line == 0 ? "" : fmt::format("{}:{}: ", at.file, at.line),
@@ -101,16 +126,16 @@ std::string check_markdown(const std::string& source, const Error& error) {
 }
 
 std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) {
-    std::string text = fmt::format(
-        "### {}: {}, {}\n\n| {} |\n|---|---|--:|--:|--:|--:|--:|\n", outcome.breaches() == 0 ? "Passed" : "Failed",
-        markdown_escaped(check_title(outcome)), tally_text(outcome), join(check_columns, " | "));
+    std::string text =
+        fmt::format("### {}: {}, {}\n\n| {} |\n|---|---|--:|--:|--:|--:|--:|\n", outcome.passes() ? "Passed" : "Failed",
+                    markdown_escaped(check_title(outcome)), tally_text(outcome), join(check_columns, " | "));
     std::vector<const CheckedKernel*> kernels;
     kernels.reserve(outcome.kernels.size());
     for (const CheckedKernel& kernel : outcome.kernels) kernels.push_back(&kernel);
     std::ranges::stable_partition(kernels, [](const CheckedKernel* kernel) { return !kernel->breaches.empty(); });
     kernels.resize(std::min(most_in_markdown, kernels.size()));
     for (const CheckedKernel* kernel : kernels) {
-        const TextRow row = check_row(*kernel, markdown_escaped(shortened(compact_name(kernel->name))), "**");
+        const TextRow row = check_row(*kernel, markdown_escaped(kernel->name), "**");
         text += fmt::format("| {} |\n", join(row, " | "));
     }
     if (kernels.size() < outcome.kernels.size())
@@ -129,7 +154,7 @@ std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) 
             }
         }
     }
-    for (const auto& note : first_few(outcome.notes, most_in_markdown))
+    for (const auto& note : check_notes(outcome, most_in_markdown))
         text += fmt::format("\nNote: {}.\n", markdown_escaped(note));
     return text;
 }

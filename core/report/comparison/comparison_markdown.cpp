@@ -134,9 +134,9 @@ std::string pairs_markdown(const Comparison& comparison) {
     if (comparison.pairs.size() > most_listed_pairs)
         text += fmt::format("| and {} more | | | | |\n", comparison.pairs.size() - most_listed_pairs);
     for (const Function* kernel : comparison.only_a)
-        text += fmt::format("| {} | Only in A | | | |\n", markdown_escaped(compact_name(kernel->short_name)));
+        text += fmt::format("| {} | Only in A | | | |\n", markdown_escaped(kernel->label));
     for (const Function* kernel : comparison.only_b)
-        text += fmt::format("| {} | Only in B | | | |\n", markdown_escaped(compact_name(kernel->short_name)));
+        text += fmt::format("| {} | Only in B | | | |\n", markdown_escaped(kernel->label));
     for (const auto& sentence : common_substitutions(comparison))
         text += fmt::format("\n{}\n", markdown_escaped(sentence));
     return text;

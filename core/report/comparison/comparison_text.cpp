@@ -61,10 +61,9 @@ std::string pairs_table(const Comparison& comparison) {
     return text_table(rows, 2);
 }
 
-std::string only_text(char side, std::span<const Function* const> kernels, const Build& build, std::size_t width) {
+std::string only_text(char side, std::span<const Function* const> kernels, std::size_t width) {
     std::vector<std::string> names;
-    std::ranges::transform(kernels, std::back_inserter(names),
-                           [&build](const Function* kernel) { return table_name(*kernel, build.kernels); });
+    std::ranges::transform(kernels, std::back_inserter(names), [](const Function* kernel) { return kernel->label; });
     return names.empty() ? "" : '\n' + hanging_paragraph(fmt::format("Only in {}: ", side), join(names, "; "), width);
 }
 
@@ -79,8 +78,7 @@ std::string comparison_head(const Comparison& comparison, std::size_t width) {
     if (const auto common = common_text(comparison); !common.empty()) head += fmt::format("Both: {}\n", common);
     if (comparison.pairs.size() > 1) head += '\n' + pairs_table(comparison);
     if (const auto common = common_substitutions(comparison); !common.empty()) head += '\n' + join(common, "\n") + '\n';
-    head += only_text('A', comparison.only_a, *comparison.a.inspection.build, width) +
-            only_text('B', comparison.only_b, *comparison.b.inspection.build, width);
+    head += only_text('A', comparison.only_a, width) + only_text('B', comparison.only_b, width);
     if (comparison.pairs.empty())
         head += "\nNo kernel is on both sides. To compare two of different names, give --kernel and --b-kernel.\n";
     return head;

@@ -91,8 +91,8 @@ std::string common_text(const Comparison& comparison) {
 }
 
 std::string pair_name(const KernelPair& pair) {
-    const std::string a = table_name(pair.a->kernel, pair.a->build.kernels);
-    const std::string b = table_name(pair.b->kernel, pair.b->build.kernels);
+    const std::string a = pair.a->kernel.label;
+    const std::string b = pair.b->kernel.label;
     return a == b ? a : fmt::format("{} against {}", a, b);
 }
 

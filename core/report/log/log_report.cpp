@@ -48,7 +48,7 @@ std::vector<const FigureColumn*> stated_columns(std::span<const LoggedFunction* 
 }
 
 std::string logged_name(const LoggedFunction& logged) {
-    return logged.function.name.empty() ? "(no name)" : shortened(compact_name(logged.function.display_name));
+    return logged.function.name.empty() ? "(no name)" : logged.function.label;
 }
 
 std::string logged_target(const LoggedFunction& logged) {

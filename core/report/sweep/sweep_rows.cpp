@@ -1,6 +1,7 @@
 #include "report/sweep/sweep_rows.hpp"
 
 #include "model/units.hpp"
+#include "parse/names.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -89,7 +90,8 @@ void add_point_rows(const SweepPoint& point, const std::set<std::string>& all_ke
     for (const SweptKernel& kernel : point.kernels) {
         const bool is_overloaded = std::ranges::count(point.kernels, kernel.short_name, &SweptKernel::short_name) > 1;
         rows.push_back({&point, &kernel, row.at});
-        rows.back().at.emplace(axis::kernel, is_overloaded ? kernel.display_name : kernel.short_name);
+        rows.back().at.emplace(axis::kernel, is_overloaded ? without_generated_scopes(kernel.display_name)
+                                                           : source_name(kernel.short_name));
     }
     if (!point.kernels.empty()) return;
 
@@ -111,7 +113,7 @@ SweepTable::SweepTable(const SweepResults& results) : axes(results.spec.axes) {
     std::set<std::string> kernels;
     for (const SweepPoint& point : results.points) {
         if (point.time) has_times = true;
-        for (const SweptKernel& kernel : point.kernels) kernels.insert(kernel.short_name);
+        for (const SweptKernel& kernel : point.kernels) kernels.insert(source_name(kernel.short_name));
     }
     for (const SweepPoint& point : results.points) add_point_rows(point, kernels, rows);
     mark_versions(rows);

@@ -1,5 +1,6 @@
-#include "diff/pairing.hpp"
 #include "harness/comparison.hpp"
+#include "parse/names.hpp"
+#include "parse/pairing.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -166,10 +167,10 @@ TEST_F(Verdicts, WithNoDisassemblerItSaysWhatItCannotTell) {
 }
 
 TEST(Pairing, LeavesOutWhatNamesAPathATargetOrAVersion) {
-    EXPECT_EQ(stable_name("_ZN3cub17CUB_300001_SM_9006detail11EmptyKernelIvEEvv"),
-              stable_name("_ZN3cub17CUB_300001_SM_7506detail11EmptyKernelIvEEvv"));
-    EXPECT_EQ(stable_name("_ZN34_INTERNAL_e6658e2a_4_a_cu_1d3c0c651fEv"), "f()");
-    EXPECT_NE(stable_name("_ZN1a1fEv"), stable_name("_ZN1b1fEv"));
+    EXPECT_EQ(source_name("_ZN3cub17CUB_300001_SM_9006detail11EmptyKernelIvEEvv"),
+              source_name("_ZN3cub17CUB_300001_SM_7506detail11EmptyKernelIvEEvv"));
+    EXPECT_EQ(source_name("_ZN34_INTERNAL_e6658e2a_4_a_cu_1d3c0c651fEv"), "f()");
+    EXPECT_NE(source_name("_ZN1a1fEv"), source_name("_ZN1b1fEv"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "harness/toolkits.hpp"
 #include "measure/kernel_to_time.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "project/launch_text.hpp"
 
 namespace warpbench::test {

@@ -1,7 +1,9 @@
 #include "harness/sandbox.hpp"
 #include "model/line_map.hpp"
 #include "model/target.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "parse/names.hpp"
+#include "parse/pairing.hpp"
 
 namespace warpbench::test {
 namespace {

@@ -1,5 +1,6 @@
 #include "model/units.hpp"
 
+#include "parse/labels.hpp"
 #include "report/build/text_report.hpp"
 
 #include <gtest/gtest.h>

@@ -16,7 +16,7 @@ QString findingCellText(const LiveFindings::Entry& entry, int column) {
     if (column == FindingsModel::placeColumn) return placeText(entry.finding.place);
     if (column == FindingsModel::profileColumn) return toQt(before(measured_text(entry.finding), " of the"));
     if (column == FindingsModel::messageColumn) return sentence(entry.finding.message);
-    const QString name = toQt(compact_name(entry.function.short_name));
+    const QString name = toQt(entry.function.label);
     return name.size() > longestName ? name.left(longestName - 1) + QChar(0x2026) : name;
 }
 

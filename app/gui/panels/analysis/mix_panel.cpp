@@ -58,7 +58,7 @@ void MixPanel::refresh() {
         rows.push_back({line > 0 ? tr("%1, line %2").arg(name).arg(line) : name, address, std::move(loop.mix)});
     }
     summary_->setText(tr("%1, %2. Instructions are counted as they stand in the SASS, not as often as they run.")
-                          .arg(toQt(compact_name(kernel_.function()->short_name)),
+                          .arg(toQt(kernel_.function()->label),
                                rows.size() == 1 ? tr("no loops") : toQt(count_of(rows.size() - 1, "loop"))));
     if (inspections_.isDisassembling()) summary_->setText(tr("updating\u2026"));
     const int scrolled = table_->verticalScrollBar()->value();

@@ -9,6 +9,7 @@
 #include "live/live_kernel.hpp"
 #include "live/time_history.hpp"
 #include "model/figures.hpp"
+#include "parse/pairing.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/when_in_sight.hpp"
 

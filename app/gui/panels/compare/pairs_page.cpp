@@ -36,12 +36,8 @@ std::vector<RowsModel::Cell> cellsOfPair(const KernelPair& pair) {
 
 std::vector<RowsModel::Cell> cellsOfLoneKernel(const Function& kernel, const QString& verdict) {
     const RowsModel::Cell noChange{.order = 0.0};
-    return {{.text = toQt(compact_name(kernel.short_name))},
-            {.text = verdict, .order = -1.0},
-            {.order = -1.0},
-            noChange,
-            noChange,
-            noChange};
+    return {
+        {.text = toQt(kernel.label)}, {.text = verdict, .order = -1.0}, {.order = -1.0}, noChange, noChange, noChange};
 }
 
 }  // namespace

@@ -81,7 +81,7 @@ void CostMargin::paintTitles(QPainter& painter, const QRect& area) const {
         painter.drawText(rest, Qt::AlignVCenter, painter.fontMetrics().elidedText(stall, Qt::ElideRight, rest.width()));
     } else if (const Function* function = kernel_.function()) {
         const fs::path file = defining_file(*builds_.shown(), *inspections_.ptx(), *function);
-        const QString kernel = toQt(shortened(compact_name(function->short_name)));
+        const QString kernel = toQt(function->label);
         // Line 0 holds the instructions that come from no line of this file.
         const bool hasCosts = costs_.upper_bound(0) != costs_.end();
         const QString name = hasCosts || file == source_.active().path

@@ -213,7 +213,7 @@ void ListingPanel::showPtx(const Function& function) {
     }
     view_->setContent({});
     const Build& build = *builds_.shown();
-    const QString name = toQt(shortened(compact_name(function.short_name)));
+    const QString name = toQt(function.label);
     if (build.snapshot.traits().is_source) {
         showEmpty(tr("%1 has no PTX of its own").arg(name));
     } else if (inspections_.isReadInParts() && inspections_.isDisassembling()) {
@@ -290,9 +290,8 @@ void ListingPanel::updateHeader() {
         summary_->clear();
         return;
     }
-    QStringList parts{
-        fontMetrics().elidedText(toQt(compact_name(kernel_.function()->short_name)), Qt::ElideRight, summaryNameWidth),
-        toQt(builds_.shown()->config.target.name())};
+    QStringList parts{fontMetrics().elidedText(toQt(kernel_.function()->label), Qt::ElideRight, summaryNameWidth),
+                      toQt(builds_.shown()->config.target.name())};
     if (view_->rowLayout().heatWidth > 0) {
         if (!profile_.whyStale().isEmpty()) {
             parts << tr("stale profile");

@@ -62,7 +62,7 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
     switch (role) {
         case Qt::DisplayRole:
         case sortRole:
-            return name ? toQt(compact_name(shown.display_name)) : kindOf(index.row());
+            return name ? toQt(shown.label) : kindOf(index.row());
         case filterRole:
             return toQt(shown.display_name + ' ' + shown.name);
         case Qt::ToolTipRole:

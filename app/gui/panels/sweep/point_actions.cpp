@@ -10,6 +10,8 @@
 #include "live/live_build.hpp"
 #include "live/live_comparison.hpp"
 #include "live/live_sweep.hpp"
+#include "parse/kernel_lookup.hpp"
+#include "parse/pairing.hpp"
 #include "support/shell_words.hpp"
 #include "sweep/sweep_plan.hpp"
 #include "widgets/strings.hpp"
@@ -18,7 +20,7 @@ namespace warpbench::gui {
 namespace {
 
 Function kernelOf(const SweepRow& row) {
-    return {row.kernel->name, row.kernel->display_name, row.kernel->short_name};
+    return names_of_stored({row.kernel, 1}).front();
 }
 
 }  // namespace

@@ -1,0 +1,164 @@
+#include "check/limits.hpp"
+
+#include "parse/kernel_lookup.hpp"
+
+#include <algorithm>
+
+namespace warpbench {
+namespace {
+
+bool is_worse(GuardedFigure figure, double value, double limit) {
+    // Two thirds is shown as 66.7%, and must pass a budget that was copied from there.
+    constexpr double half_a_shown_digit = 0.0005;
+    if (figure == GuardedFigure::occupancy) return value < limit - half_a_shown_digit - 1e-9;
+    return value > limit;
+}
+
+bool is_for_target(const Budget& budget, Target target) {
+    return !budget.target || *budget.target == target;
+}
+
+/// Finds the budget that limits a figure: the command line's, or else the one that is for the fewest kernels and
+/// targets, and of those the last. Returns null when there is none.
+const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets) {
+    const auto rank = [](const Budget& each) {
+        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<(") != std::string::npos;
+        return std::tuple(each.name.empty(), is_for_one, !each.kernel.empty(), each.target.has_value());
+    };
+    const Budget* best = nullptr;
+    for (const Budget& each : budgets) {
+        if (!each.limits.contains(figure) || !is_for_target(each, target)) continue;
+        if (!each.kernel.empty() && !answers_to(kernel, each.kernel)) continue;
+        if (best == nullptr || rank(each) >= rank(*best)) best = &each;
+    }
+    return best;
+}
+
+std::string why_figure_is_unknown(GuardedFigure figure, const SweptKernel& kernel) {
+    if (figure == GuardedFigure::spills && kernel.resources.stack_bytes)
+        return "a compiled file does not tell spills from other stack, so budget the stack";
+    if (figure != GuardedFigure::occupancy) return "the file does not state it";
+    if (kernel.gains_registers_at_link()) return "the link will raise its registers, so check the linked file";
+    if (!kernel.occupancy) return "the limits of this target are not known";
+    return "its block size is not known. Give --block, a launch or __launch_bounds__";
+}
+
+/// Holds one figure of one kernel to its limits.
+class FigureCheck {
+public:
+    FigureCheck(GuardedFigure figure, CheckedKernel& checked)
+        : figure_(figure), checked_(checked), value_(value_of(figure, checked.summary)) {}
+
+    Result<> hold_to_budget(const Budget& budget) {
+        if (!value_) return fail(ErrorKind::bad_input, "{}", cannot_check("the budget for", why_unknown()));
+        const double limit = budget.limits.at(figure_);
+        if (by_launch(checked_.summary).empty()) hold(*value_, limit, budget.name, "");
+        for (const auto& [launch, value] : by_launch(checked_.summary)) hold(value, limit, budget.name, launch);
+        return {};
+    }
+
+    Result<> hold_to_baseline(const SweptKernel& earlier) {
+        const auto before = value_of(figure_, earlier);
+        if (before && value_) {
+            hold_to_figures_of(earlier, *before, *value_);
+        } else if (value_) {
+            gap_ = cannot_check("the baseline's", "it has none");
+        } else if (before) {
+            gap_ = cannot_check("the baseline's", why_unknown());
+            // Unknown spills show in the stack, and a kernel that has failed needs no second reason.
+            if (figure_ != GuardedFigure::spills && checked_.breaches.empty())
+                return fail(ErrorKind::bad_input, "{}", *gap_);
+        } else if (figure_ != GuardedFigure::spills && figure_ != GuardedFigure::occupancy) {
+            // Those two follow from the other figures, where neither side knows them.
+            gap_ = cannot_check("the baseline's", why_unknown());
+        }
+        return {};
+    }
+
+    /// A figure that is better than the truth can break a limit, but cannot show that one holds.
+    void doubt(std::string_view reason) {
+        if (!is_held_ || is_broken_) return;
+        gap_ = fmt::format("the {} of {} could be checked only in part: {}", to_string(figure_), checked_.name, reason);
+    }
+
+    /// Says what could not be checked, if anything.
+    const std::optional<std::string>& gap() const { return gap_; }
+
+private:
+    using ByLaunch = std::map<std::string, double>;
+
+    ByLaunch by_launch(const SweptKernel& kernel) const {
+        return figure_ == GuardedFigure::occupancy ? kernel.launch_occupancies : ByLaunch{};
+    }
+
+    void hold_to_figures_of(const SweptKernel& earlier, double before, double value) {
+        const ByLaunch now = by_launch(checked_.summary);
+        const ByLaunch then = by_launch(earlier);
+        if (now.empty()) {
+            hold(value, before, std::nullopt, "");
+            return;
+        }
+        if (then.empty()) {
+            // A baseline with one occupancy has that of the first launch.
+            hold(checked_.summary.occupancy.value_or(value), before, std::nullopt, "");
+            gap_ = cannot_check("the baseline's", "it has that of one launch, and the kernel has several");
+            return;
+        }
+        for (const auto& [launch, share] : now) {
+            if (const auto found = then.find(launch); found != then.end()) {
+                hold(share, found->second, std::nullopt, launch);
+            } else {
+                gap_ = cannot_check("the baseline's", fmt::format("it has none for the launch '{}'", launch));
+            }
+        }
+    }
+
+    void hold(double value, double limit, std::optional<std::string> budget, const std::string& launch) {
+        ++checked_.limits;
+        is_held_ = true;
+        if (!is_worse(figure_, value, limit)) return;
+        is_broken_ = true;
+        checked_.breaches.push_back({figure_, value, limit, std::move(budget), launch});
+    }
+
+    std::string why_unknown() const { return why_figure_is_unknown(figure_, checked_.summary); }
+
+    std::string cannot_check(std::string_view limit, std::string_view why) const {
+        return fmt::format("{} {} cannot be checked for {}: {}", limit, to_string(figure_), checked_.name, why);
+    }
+
+    GuardedFigure figure_;
+    CheckedKernel& checked_;
+    std::optional<double> value_;
+    std::optional<std::string> gap_;
+    bool is_held_ = false;
+    bool is_broken_ = false;
+};
+
+}  // namespace
+
+Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked) {
+    for (const GuardedFigure figure : all_guarded) {
+        FigureCheck check(figure, checked);
+        if (const Budget* budget = budget_for(figure, limits.kernel, checked.target, limits.budgets))
+            WB_CHECK(check.hold_to_budget(*budget));
+        if (limits.earlier != nullptr) WB_CHECK(check.hold_to_baseline(*limits.earlier));
+        if (limits.doubts.contains(figure)) check.doubt(limits.doubts.at(figure));
+        if (const auto& gap = check.gap())
+            unchecked.push_back(
+                {Unchecked::Kind::figure, checked.target.name(), *gap, limits.kernel.stable_name, figure});
+    }
+    return {};
+}
+
+Result<> check_budgets_have_kernels(std::span<const Budget> budgets, const Build& build) {
+    for (const Budget& budget : budgets) {
+        const auto answers = [&budget](const Function& kernel) { return answers_to(kernel, budget.kernel); };
+        const bool applies = !budget.kernel.empty() && is_for_target(budget, build.config.target);
+        if (applies && std::ranges::none_of(build.kernels, answers))
+            WB_CHECK(about(fmt::format("[budget.{}]", budget.name), find_kernel(build.kernels, budget.kernel)));
+    }
+    return {};
+}
+
+}  // namespace warpbench

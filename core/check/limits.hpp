@@ -1,0 +1,24 @@
+#pragma once
+
+#include "check/check.hpp"
+
+namespace warpbench {
+
+/// What one kernel is held to, and what is known to be missing from its figures.
+struct KernelLimits {
+    const Function& kernel;
+    std::span<const Budget> budgets;
+    const SweptKernel* earlier = nullptr;  ///< The baseline's figures, if it has the kernel.
+    /// For each figure that may be better than the truth, the reason.
+    std::map<GuardedFigure, std::string> doubts{};
+};
+
+/// Counts the kernel's limits and records its breaches. A limit that could be held only in part, or not at all, is
+/// added to `unchecked`, unless the user must hear of it as an error.
+Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked);
+
+/// Fails for a budget that names no kernel of the build. A budget for a kernel that was renamed would otherwise pass
+/// for ever.
+Result<> check_budgets_have_kernels(std::span<const Budget> budgets, const Build& build);
+
+}  // namespace warpbench
