@@ -3,6 +3,7 @@
 #include "compile/compiled_file.hpp"
 #include "compile/parked/parked_tools.hpp"
 #include "parse/binary/elf_image.hpp"
+#include "parse/binary/line_table.hpp"
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
 #include "support/hash.hpp"
@@ -87,6 +88,59 @@ Result<std::string> symbol_indices(const std::string& cubin, const std::set<std:
     return join(indices, ",");
 }
 
+/// Returns the names of a build's code sections. A source's build has one module, whose name is empty.
+std::map<std::string, std::set<std::string_view>> sections_by_module(const Build& build) {
+    std::map<std::string, std::set<std::string_view>> sections;
+    for (const auto* functions : {&build.kernels, &build.functions}) {
+        for (const Function& function : *functions) {
+            if (function.inside.empty()) sections[function.module].insert(function.name);
+        }
+    }
+    return sections;
+}
+
+/// Gives the rows of some sections of one cubin their origins in `builder`'s listing.
+void take_lines_from(std::string_view cubin, std::span<ListingSection* const> sections, ListingBuilder& builder) {
+    const ElfImage image = read_elf(cubin).value_or(ElfImage{});
+    const LineTable table(cubin, image, builder);
+    std::map<std::string_view, std::size_t> indices;
+    for (std::size_t i = 0; i < image.sections.size(); ++i) indices[image.sections[i].name] = i;
+    for (ListingSection* section : sections) {
+        const auto index = indices.find(".text." + section->name);
+        for (ListingRow& row : section->rows) {
+            const bool has_code = index != indices.end() && row.kind == ListingRow::Kind::instruction;
+            row.origin = has_code ? table.origin_at(index->second, row.address) : 0;
+        }
+    }
+}
+
+/// Returns a disassembly's sections with the lines that the line tables of the build's cubins give.
+Listing with_lines_of_cubins(std::vector<ListingSection> sections, const Build& build) {
+    ListingBuilder builder(ListingLanguage::sass);
+    std::vector<ListingSection*> left;
+    left.reserve(sections.size());
+    for (ListingSection& section : sections) left.push_back(&section);
+    if (!build.modules) {
+        take_lines_from(build.cubin, left, builder);
+    } else {
+        // Modules are disassembled in this order, and several may have a section of one name.
+        for (auto [module, names] : sections_by_module(build)) {
+            std::vector<ListingSection*> own;
+            std::vector<ListingSection*> others;
+            for (ListingSection* section : left) {
+                const bool is_own = names.erase(section->name) > 0;
+                if (is_own) own.push_back(section);
+                if (!is_own) others.push_back(section);
+            }
+            take_lines_from(build.modules->cubins.at(module), own, builder);
+            left = std::move(others);
+        }
+        take_lines_from("", left, builder);
+    }
+    builder.listing.sections = std::move(sections);
+    return std::move(builder.listing);
+}
+
 Result<std::string> disassemble_modules(const Toolkit& toolkit, const Build& build,
                                         const std::vector<std::string>& arguments, const CompileOptions& options,
                                         const std::stop_token& stop) {
@@ -96,14 +150,8 @@ Result<std::string> disassemble_modules(const Toolkit& toolkit, const Build& bui
                     count_of(build.kernels.size(), "kernel"), build.snapshot.path.filename().string(),
                     build.config.target.name());
     }
-    std::map<std::string, std::set<std::string_view>> wanted;
-    for (const auto* functions : {&build.kernels, &build.functions}) {
-        for (const Function& function : *functions) {
-            if (function.inside.empty()) wanted[function.module].insert(function.name);
-        }
-    }
     std::string text;
-    for (const auto& [module, names] : wanted) {
+    for (const auto& [module, names] : sections_by_module(build)) {
         const std::string& cubin = build.modules->cubins.at(module);
         WB_TRY(indices, symbol_indices(cubin, names));
         auto chosen = arguments;
@@ -141,9 +189,12 @@ Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot) {
     return listing;
 }
 
-Listing sass_listing(std::string_view disassembly, const Snapshot& snapshot) {
+Listing sass_listing(std::string_view disassembly, const Build& build) {
     Listing listing = parse_sass_listing(disassembly);
-    resolve_files(listing, snapshot);
+    // The lines of a PTX source are in another table, which only nvdisasm reads.
+    const bool has_source_lines = !listing.files.empty() && build.snapshot.kind() != InputKind::ptx;
+    if (has_source_lines) listing = with_lines_of_cubins(std::move(listing.sections), build);
+    resolve_files(listing, build.snapshot);
     return listing;
 }
 

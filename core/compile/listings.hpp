@@ -11,7 +11,7 @@ fs::path resolve_source_path(const std::string& file, const Snapshot& snapshot);
 
 /// In these listings, the compiled file is always found under the snapshot's path.
 Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot);
-Listing sass_listing(std::string_view disassembly, const Snapshot& snapshot);
+Listing sass_listing(std::string_view disassembly, const Build& build);
 
 enum class Encodings : std::uint8_t { hidden, shown };
 

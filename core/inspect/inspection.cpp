@@ -30,7 +30,7 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
     const Build& built = *inspection.build;
     // The text can be tens of megabytes, so it is freed before the listing is analysed.
     auto listing = disassemble(toolkit, built, Encodings::shown, options, stop).map([&built](const std::string& text) {
-        return sass_listing(text, built.snapshot);
+        return sass_listing(text, built);
     });
     if (stop.stop_requested()) return cancelled();
     if (listing) {

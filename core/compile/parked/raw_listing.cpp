@@ -1,6 +1,6 @@
 #include "compile/parked/raw_listing.hpp"
 
-#include "compile/parked/line_table.hpp"
+#include "parse/binary/line_table.hpp"
 #include "parse/listing/sass_listing.hpp"
 #include "support/text.hpp"
 
@@ -26,17 +26,15 @@ bool ends_in_a_code_address(std::string_view mnemonic) {
 /// Puts sections, labels and source lines back into the rows of a raw disassembly.
 class Relabeller {
 public:
-    Relabeller(std::string_view cubin, const ElfImage& image)
-        : image_(image), lines_(read_line_table(cubin, image, builder_)) {}
+    Relabeller(std::string_view cubin, const ElfImage& image) : image_(image), lines_(cubin, image, builder_) {}
 
     /// Adds a section whose `rows` begin at `start` in the raw code. Returns false if they cannot be listed truly.
     bool add_section(std::size_t index, std::span<ListingRow> rows, std::uint64_t start) {
         const ElfSection& section = image_.sections[index];
-        std::map<std::uint64_t, std::string> functions;
+        std::map<std::uint64_t, std::string> labels;
         for (const ElfSymbol& symbol : image_.symbols) {
-            if (symbol.section == index && !symbol.is_section) functions[symbol.value] = symbol.name;
+            if (symbol.section == index && !symbol.is_section) labels[symbol.value] = symbol.name;
         }
-        auto labels = functions;
         std::size_t offset = 0;
         for (ListingRow& row : rows) {
             row.kind = ListingRow::Kind::instruction;
@@ -49,19 +47,10 @@ public:
 
         builder_.listing.sections.emplace_back(section.name.substr(code_prefix.size()));
         auto& listed = builder_.listing.sections.back().rows;
-        std::uint32_t origin = 0;
-        SourceLine last_line;
         for (ListingRow& row : rows) {
             if (const auto label = labels.find(row.address); label != labels.end())
                 listed.push_back({ListingRow::Kind::label, label->second + ':'});
-            if (functions.contains(row.address)) origin = 0;
-            if (const auto line = lines_.find({index, row.address}); line != lines_.end()) {
-                // nvdisasm passes over a change that is only in the calls that lead to a line.
-                const SourceLine innermost = builder_.listing.origins[line->second].front();
-                if (innermost != last_line) origin = line->second;
-                last_line = innermost;
-            }
-            row.origin = origin;
+            row.origin = lines_.origin_at(index, row.address);
             listed.push_back(std::move(row));
         }
         mark_padding(listed);

@@ -1,12 +1,13 @@
-#include "compile/parked/line_table.hpp"
+#include "parse/binary/line_table.hpp"
 
 #include <elfutils/libdw.h>
 
 #include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <memory>
 
-namespace warpbench::parked {
+namespace warpbench {
 namespace {
 
 constexpr unsigned section_shift = 32;
@@ -29,7 +30,7 @@ std::string with_distinct_addresses(std::string_view cubin, const ElfImage& imag
     return copy;
 }
 
-void read_rows(Dwarf_Lines* lines, std::size_t count, ListingBuilder& builder, LineTable& table) {
+void read_line_rows(Dwarf_Lines* lines, std::size_t count, ListingBuilder& builder, LineTable::Changes& table) {
     std::map<const Dwarf_Line*, std::size_t> indices;
     for (std::size_t i = 0; i < count; ++i) indices[dwarf_onesrcline(lines, i)] = i;
     std::vector<Origin> sequence;
@@ -56,23 +57,38 @@ void read_rows(Dwarf_Lines* lines, std::size_t count, ListingBuilder& builder, L
     }
 }
 
-}  // namespace
-
-LineTable read_line_table(std::string_view cubin, const ElfImage& image, ListingBuilder& builder) {
+LineTable::Changes read_line_changes(std::string_view cubin, const ElfImage& image, ListingBuilder& builder) {
     std::string copy = with_distinct_addresses(cubin, image);
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(copy.data(), copy.size()), &elf_end);
     if (!elf) return {};
     const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr),
                                                              &dwarf_end);
     if (!dwarf) return {};
-    LineTable table;
+    LineTable::Changes table;
     Dwarf_CU* unit = nullptr;
     Dwarf_Lines* lines = nullptr;
     std::size_t count = 0;
     Dwarf_Off offset = 0;
     while (dwarf_next_lines(dwarf.get(), offset, &offset, &unit, nullptr, nullptr, &lines, &count) == 0)
-        read_rows(lines, count, builder, table);
+        read_line_rows(lines, count, builder, table);
     return table;
 }
 
-}  // namespace warpbench::parked
+}  // namespace
+
+LineTable::LineTable(std::string_view cubin, const ElfImage& image, ListingBuilder& builder)
+    : changes_(read_line_changes(cubin, image, builder)) {
+    // A function with no lines of its own must not inherit the line of the one before it.
+    for (const ElfSymbol& symbol : image.symbols) {
+        if (!symbol.is_section) changes_.try_emplace({symbol.section, symbol.value}, 0);
+    }
+}
+
+std::uint32_t LineTable::origin_at(std::size_t section, std::uint64_t offset) const {
+    const auto next = changes_.upper_bound({section, offset});
+    if (next == changes_.begin()) return 0;
+    const auto& [place, origin] = *std::prev(next);
+    return place.first == section ? origin : 0;
+}
+
+}  // namespace warpbench

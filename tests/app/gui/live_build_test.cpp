@@ -83,7 +83,7 @@ TEST_F(Window, TwoHundredRapidEditsEndOnTheLastAndLeaveNothing) {
     settle();
     EXPECT_THAT(document().builds.shown()->ptx, HasSubstr("70200"));
     const Build last = build_text(work / "k.cu", text());
-    const Listing sass = sass_listing(must(disassemble(toolkit(), last, Encodings::shown, {})), last.snapshot);
+    const Listing sass = sass_listing(must(disassemble(toolkit(), last, Encodings::shown, {})), last);
     EXPECT_TRUE(std::ranges::equal(panels().sass->view().content().rows(), sass.sections.at(0).rows, {},
                                    &ListingRow::text, &ListingRow::text));
     EXPECT_TRUE(std::ranges::is_sorted(shownLengths)) << "an older build replaced a newer one";

@@ -56,8 +56,7 @@ TEST_F(Compile, ADeviceFunctionIsNeverChargedToItsKernel) {
         EXPECT_EQ(callee.inside, "recurses");
         EXPECT_GT(callee.resources.spill_store_bytes, 0);
         EXPECT_EQ(std::tie(caller.resources.spill_store_bytes, caller.resources.stack_bytes), std::tuple(0, 0));
-        const Listing sass =
-            sass_listing(must(disassemble(toolkit(release), build, Encodings::shown, {})), build.snapshot);
+        const Listing sass = sass_listing(must(disassemble(toolkit(release), build, Encodings::shown, {})), build);
         const auto& rows = sass.section_of(caller)->rows;
         const auto copy = std::ranges::find(rows, "$recurses$_Z9fibonaccii:", &ListingRow::text);
         EXPECT_EQ(caller.resources.instructions,
@@ -93,9 +92,8 @@ TEST_F(Compile, AHeaderOfAnotherFolderDoesNotSeeTheSourcesSiblings) {
 
 TEST_F(Compile, InlinedCodeLeadsBackToTheUsersLine) {
     const Build build = build_file(fixture("calls.cu"));
-    for (const Listing& listing :
-         {ptx_listing(build.ptx, build.snapshot),
-          sass_listing(must(disassemble(toolkit(), build, Encodings::shown, {})), build.snapshot)}) {
+    for (const Listing& listing : {ptx_listing(build.ptx, build.snapshot),
+                                   sass_listing(must(disassemble(toolkit(), build, Encodings::shown, {})), build)}) {
         const auto source = listing.file_index(build.snapshot.path.string()).value();
         const auto header = listing.file_index(fixture("calls.cuh").string()).value();
         const ListingSection& section = *listing.section_of(kernel_of(build, "inlines"));
@@ -110,7 +108,7 @@ TEST_F(Compile, HeadersAndPtxFilesCompileToo) {
     EXPECT_THAT(header.diagnostics, IsEmpty());
     const Build ptx = build_text(work / "k.ptx", header.ptx);
     EXPECT_EQ(ptx.kernels, header.kernels);
-    const Listing sass = sass_listing(must(disassemble(toolkit(), ptx, Encodings::shown, {})), ptx.snapshot);
+    const Listing sass = sass_listing(must(disassemble(toolkit(), ptx, Encodings::shown, {})), ptx);
     const auto store =
         std::ranges::find_if(sass.sections.at(0).rows, [](const auto& row) { return row.text.starts_with("STG"); });
     const int line = sass.line_in(*store, sass.file_index((work / "k.ptx").string()).value());

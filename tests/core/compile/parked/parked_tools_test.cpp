@@ -333,7 +333,7 @@ TEST_P(Parked, ThePreviewHasTheRowsLabelsAndLinesOfTheDisassembly) {
             const auto preview = preview_sass(kit, built, options);
             ASSERT_TRUE(preview);
             EXPECT_EQ(text_of(*preview),
-                      text_of(sass_listing(must(disassemble(kit, built, Encodings::shown, options)), built.snapshot)));
+                      text_of(sass_listing(must(disassemble(kit, built, Encodings::shown, options)), built)));
         }
     }
 }
