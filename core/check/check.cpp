@@ -180,6 +180,7 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
                       fmt::format("{} is not in the baseline for {}", kernel.label, target));
         } else if (!rules.budgets.empty() && checked.limits == 0) {
             leave_out(Unchecked::Kind::kernel, kernel, fmt::format("no budget is for {} on {}", kernel.label, target));
+            outcome.unchecked.back().lacks_a_budget = true;
         }
         if (!checked.breaches.empty()) add_breach_lines(checked, kernel, inspected, options, stop);
         if (stop.stop_requested()) return cancelled();

@@ -52,6 +52,7 @@ struct Unchecked {
     std::string message;
     std::string stable_name{};  ///< of the kernel, if it concerns one
     std::optional<GuardedFigure> figure{};
+    bool lacks_a_budget = false;  ///< It is a kernel that no limit is for.
 };
 
 /// Returns the kind's name in JSON.

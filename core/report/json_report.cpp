@@ -151,7 +151,11 @@ void add_check(Json& json, const CheckOutcome& outcome) {
     }
     json["strict"] = outcome.is_strict;
     json["unchecked"] = unchecked_json(outcome);
-    json["notes"] = check_notes(outcome, outcome.unchecked.size());
+    json["notes"] = outcome.notes;
+    for (const Unchecked& each : outcome.unchecked) {
+        // Scripts may take any note for news, and budgets for only some kernels are nothing new.
+        if (!each.lacks_a_budget) json["notes"].push_back(each.message);
+    }
 }
 
 }  // namespace

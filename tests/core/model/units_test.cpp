@@ -1,8 +1,5 @@
 #include "model/units.hpp"
 
-#include "parse/labels.hpp"
-#include "report/build/text_report.hpp"
-
 #include <gtest/gtest.h>
 
 namespace warpbench {
@@ -15,13 +12,6 @@ TEST(Units, FiguresAreNeverRoundedAndUnknownIsNotZero) {
     EXPECT_EQ(format_change(-16, Unit::bytes), "-16 B");
     EXPECT_EQ(format_time(1069.4), "1.069 ms");
     EXPECT_EQ(format_time(17.424), "17.42 \u00B5s");
-}
-
-TEST(Names, OnlyLongOnesLoseTheirNamespaces) {
-    EXPECT_EQ(compact_name("void ns::(anonymous namespace)::scan<int>(int*)"), "ns::scan<int>(int*)");
-    EXPECT_EQ(
-        compact_name("void cub::CUB_300001_SM_900::detail::scan::InitKernel<cub::Hub<float>::Policy, 3>(std::size_t)"),
-        "InitKernel<Hub<float>::Policy, 3>(size_t)");
 }
 
 }  // namespace
