@@ -17,6 +17,7 @@ add_compile_options(-Wall -Wextra -Wconversion $<$<BOOL:${WARPBENCH_WERROR}>:-We
 
 include(cmake/dependencies.cmake)
 include(cmake/build_speed.cmake)
+include(cmake/sysroot.cmake)
 include(cmake/layers.cmake)
 
 add_subdirectory(core)

@@ -15,12 +15,13 @@ function(warpbench_check_includes target name)
   add_dependencies(${target} includes-of-${name})
 endfunction()
 
-# warpbench_layer(NAME [USES layer...] [LINKS library...])
+# warpbench_layer(NAME [IN_RUNNER] [USES layer...] [LINKS library...])
 #
 # Makes core/NAME the library warpbench::NAME. A layer may use only layers declared before it, and the build fails
 # when one of its files includes Qt, or a layer that it does not use, directly or through another.
+# IN_RUNNER marks the layers that the runner links, which are compiled as sysroot.cmake describes.
 function(warpbench_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LINKS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "IN_RUNNER" "" "USES;LINKS")
   file(GLOB files CONFIGURE_DEPENDS ${name}/*.[ch]pp ${name}/*/*.[ch]pp)
 
   set(visible ${name})
@@ -42,7 +43,18 @@ function(warpbench_layer name)
 
   list(JOIN visible "|" visible)
   warpbench_check_includes(warpbench_${name} ${name} FILES ${files} FORBIDDEN "(<Q|\".*/)" ALLOWED "\"(${visible})/")
-  if(TARGET warpbench_support AND arg_USES)
-    target_precompile_headers(warpbench_${name} REUSE_FROM warpbench_support)
+
+  set(headers_from first_layer)
+  if(arg_IN_RUNNER AND glibc_root)
+    warpbench_compile_for_servers(warpbench_${name})
+    set(headers_from first_layer_for_servers)
+  endif()
+  # The first layer precompiles the headers that all layers use. Those compiled for servers need a copy of their own.
+  get_property(first GLOBAL PROPERTY warpbench_${headers_from})
+  if(first)
+    target_precompile_headers(warpbench_${name} REUSE_FROM ${first})
+  elseif(layer_headers)
+    target_precompile_headers(warpbench_${name} PRIVATE ${layer_headers})
+    set_property(GLOBAL PROPERTY warpbench_${headers_from} warpbench_${name})
   endif()
 endfunction()

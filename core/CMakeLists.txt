@@ -1,20 +1,20 @@
 set(json nlohmann_json::nlohmann_json)
+# Every layer uses these headers, so `warpbench_layer` precompiles them.
+set(layer_headers <fmt/core.h> <tl/expected.hpp> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional>
+  <ranges> <set> <span> <stop_token> <unordered_map> <variant>)
 
-warpbench_layer(support LINKS PkgConfig::xxhash utf8cpp)
+warpbench_layer(support IN_RUNNER LINKS PkgConfig::xxhash utf8cpp)
 target_link_libraries(warpbench_support PUBLIC fmt::fmt tl::expected Threads::Threads)
 target_compile_definitions(warpbench_support PUBLIC WARPBENCH_VERSION="${PROJECT_VERSION}")
-# In one unit with the rest, it would make the runner need xxHash.
+# In one unit with the rest of the layer, hash.cpp would make the runner need xxHash.
 set_source_files_properties(support/hash.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# Every layer uses these.
-target_precompile_headers(warpbench_support PRIVATE <fmt/core.h> <tl/expected.hpp> <algorithm> <chrono> <filesystem>
-  <functional> <map> <memory> <optional> <ranges> <set> <span> <stop_token> <unordered_map> <variant>)
 
-warpbench_layer(model USES support)
+warpbench_layer(model IN_RUNNER USES support)
 warpbench_layer(parse USES model LINKS ${json} PkgConfig::libelf PkgConfig::libdw ${IBERTY_LIBRARY})
 warpbench_layer(toolchain USES parse)
-warpbench_layer(stats USES model)
-warpbench_layer(protocol USES model LINKS ${json})
-warpbench_layer(profiler USES protocol)
+warpbench_layer(stats IN_RUNNER USES model)
+warpbench_layer(protocol IN_RUNNER USES model LINKS ${json})
+warpbench_layer(profiler IN_RUNNER USES protocol)
 warpbench_layer(compile USES toolchain LINKS ${json} PkgConfig::libelf PkgConfig::libdw)
 warpbench_layer(analysis USES parse LINKS tomlplusplus::tomlplusplus)
 warpbench_layer(findings USES analysis)
@@ -31,9 +31,9 @@ warpbench_layer(sweep USES measure request)
 warpbench_layer(check USES inspect results request)
 warpbench_layer(doctor USES request profiler)
 warpbench_layer(report USES compare sweep check doctor LINKS ${json})
-warpbench_layer(gpu USES protocol stats LINKS ${CMAKE_DL_LIBS})
+warpbench_layer(gpu IN_RUNNER USES protocol stats LINKS ${CMAKE_DL_LIBS})
 
-# Preloaded into the CUDA tools, which have no sanitizer's runtime.
+# The gate is preloaded into the CUDA tools, which have no sanitizer's runtime.
 add_library(warpbench-gate MODULE compile/parked/preload/gate_library.cpp)
 set_target_properties(warpbench-gate PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_include_directories(warpbench-gate PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
@@ -41,7 +41,7 @@ target_compile_options(warpbench-gate PRIVATE -fno-exceptions -fno-sanitize=all)
 target_link_options(warpbench-gate PRIVATE -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(warpbench-gate PRIVATE ${CMAKE_DL_LIBS})
 
-# The opcode descriptions, each as one string literal.
+# Each file of opcode descriptions is compiled in as one string literal.
 foreach(language ptx sass)
   set(descriptions ${PROJECT_SOURCE_DIR}/resources/opcodes/${language}.toml)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${descriptions})

@@ -9,6 +9,10 @@ out=$(realpath "$2")
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
+if ! grep -q '^WARPBENCH_SYSROOT:PATH=.' "$build/CMakeCache.txt"; then
+    echo "warpbench: this build has no sysroot, so its runner will not start on an older glibc. package.sh makes one that does" >&2
+fi
+
 cpack --config "$build/CPackConfig.cmake" -B "$stage/deb" >"$stage/log" || {
     cat "$stage/log" >&2
     exit 1

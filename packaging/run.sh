@@ -10,7 +10,7 @@ if (($# > 1)) || [[ ${1:-} == -* ]]; then
     [[ $1 == --help || $1 == -h ]] && exit 0 || exit 2
 fi
 
-build warpbench warpbench-cli
+sysroot_is_optional=yes build warpbench warpbench-cli
 # Without a disassembler, or even a toolkit, the window still opens and offers to install one.
 install_cuda "" || true
 

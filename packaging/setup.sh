@@ -41,12 +41,44 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# install_sysroot: fetches what cmake/sysroot.cmake builds the runner against, and prints its folder. Fails after saying
+# what is missing.
+install_sysroot() {
+    local gcc platform sysroot installer
+    gcc=$("${CXX:-c++}" -dumpfullversion | cut -d. -f1,2)
+    platform=linux-$(uname -m | sed s/x86_64/64/)
+    sysroot=$root/build/sysroot-gcc-$gcc
+    if [[ ! -d $sysroot ]]; then
+        local packages=("sysroot_$platform=2.28" "libgcc-devel_$platform=$gcc" "libstdcxx-devel_$platform=$gcc")
+        if ! installer=$(type -P micromamba || type -P mamba || type -P conda); then
+            say "a runner that starts on glibc 2.28 needs micromamba, mamba or conda on PATH, to install ${packages[*]}"
+            return 3
+        fi
+        say "installing from conda-forge with ${installer##*/}: ${packages[*]}"
+        # The folder gets its name only when it is whole.
+        rm -rf "$sysroot.partial"
+        mkdir -p "$root/build"
+        "$installer" create -q -y -p "$sysroot.partial" --override-channels -c conda-forge "${packages[@]}" >&2 || return
+        mv "$sysroot.partial" "$sysroot" || return
+    fi
+    echo "$sysroot"
+}
+
 # build TARGET.... An existing build folder keeps its settings, unless WARPBENCH_PRESET names a preset.
 build() {
     install_packages "${build_packages[@]}"
+    local sysroot
+    if ! sysroot=$(install_sysroot); then
+        # Whoever only wants the window can do without, but a package and the tests cannot.
+        [[ -n ${sysroot_is_optional:-} ]] || exit 3
+        say "going on without that, so the runner will need a glibc as new as this machine's"
+    fi
     if [[ -n ${WARPBENCH_PRESET:-} || ! -f $root/build/build.ninja ]]; then
         say "configuring and building; on two cores the programs take 4 to 6 minutes, and the tests 2 more"
-        cmake -S "$root" -B "$root/build" --preset "${WARPBENCH_PRESET:-default}" --log-level=WARNING >&2
+        cmake -S "$root" -B "$root/build" --preset "${WARPBENCH_PRESET:-default}" -DWARPBENCH_SYSROOT="$sysroot" \
+            --log-level=WARNING >&2
+    elif ! grep -qxF "WARPBENCH_SYSROOT:PATH=$sysroot" "$root/build/CMakeCache.txt"; then
+        cmake -S "$root" -B "$root/build" -DWARPBENCH_SYSROOT="$sysroot" --log-level=WARNING >&2
     fi
     cmake --build "$root/build" --parallel "$(nproc)" --target "$@" >&2
 }

@@ -10,12 +10,16 @@ set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda)
 set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml)
 set_target_properties(fake_driver fake_nvml PROPERTIES
   SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_driver)
+# The runner loads both stand-ins, also when it runs on the sysroot's glibc.
+warpbench_link_for_servers(fake_driver)
+warpbench_link_for_servers(fake_nvml)
 
 add_library(test_harness STATIC harness/sandbox.cpp harness/toolkits.cpp harness/ssh_server.cpp harness/main.cpp)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_harness PUBLIC warpbench::report GTest::gmock)
 target_compile_definitions(test_harness PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_driver>")
+target_compile_definitions(test_harness PUBLIC GLIBC_ROOT="${glibc_root}")
 target_compile_options(test_harness PRIVATE -O0)
 add_dependencies(test_harness fake_driver fake_nvml warpbench-cli)
 

@@ -1,7 +1,7 @@
-# A library, so that the tests drive the same window that users get.
+# The window is a library, so that the tests drive the same window that users get.
 file(GLOB sources CONFIGURE_DEPENDS */*.cpp panels/*/*.cpp)
 file(GLOB headers CONFIGURE_DEPENDS */*.hpp panels/*/*.hpp)
-# AUTOMOC would give moc the include folders, and it would spend most of its time reading Qt's headers. It needs none of
+# AUTOMOC would give moc the include folders, and it would spend most of its time reading Qt's headers. moc needs none of
 # them, and writes an empty file for a header that has no Q_OBJECT.
 qt_wrap_cpp(meta_objects ${headers} OPTIONS --no-notes)
 add_library(warpbench_gui STATIC ${sources} ${headers} ${meta_objects})
@@ -25,7 +25,7 @@ endwhile()
 
 target_include_directories(warpbench_gui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(warpbench_gui PUBLIC warpbench::report Qt6::Widgets Qt6::Charts Qt6::Svg QScintilla)
-# Reading these takes most of the time of a file that is compiled by itself.
+# Reading these headers takes most of the time of a file that is compiled by itself.
 set(heavy_headers <QtWidgets> <fmt/format.h> <tl/expected.hpp> <algorithm> <condition_variable> <deque> <filesystem> <functional>
   <map> <ranges> <set> <thread>)
 if(NOT CMAKE_UNITY_BUILD)

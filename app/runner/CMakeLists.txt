@@ -1,6 +1,6 @@
 add_executable(warpbench-runner main.cpp channel.cpp watchdog.cpp printed_text.cpp embedded_fmt.cpp)
-# It changes how fmt is included, which must not reach the other files.
+# embedded_fmt.cpp changes how fmt is included, which must not reach the other files.
 set_source_files_properties(embedded_fmt.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(warpbench-runner PRIVATE warpbench::gpu warpbench::profiler)
 # The runner is meant to be copied to machines that have only the NVIDIA driver and a C library.
-target_link_options(warpbench-runner PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+warpbench_link_for_servers(warpbench-runner)

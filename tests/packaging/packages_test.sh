@@ -23,6 +23,10 @@ for prefix in "$stage/deb/usr" "$stage/moved here"; do
     grep -q 'General Public License, version 3' "$prefix/share/doc/warpbench/copyright"
     [[ $(zcat "$prefix/share/man/man1/warpbench-cli.1.gz") == *"EXIT STATUS"* ]]
     [[ $("$prefix/bin/warpbench-cli" examples "$stage/examples") == *gemv.cu* ]]
+    if grep -q '^WARPBENCH_SYSROOT:PATH=.' "$build/CMakeCache.txt"; then
+        newest=$(readelf --version-info "$prefix/bin/warpbench-runner" | grep -o 'GLIBC_2\.[0-9]*' | sort -V | tail -1)
+        ((${newest#*.} <= 28))
+    fi
     # Nothing leads back to the checkout, so it can be moved away.
     [[ -z $(grep -rlF "$checkout/" "$prefix" || true) && -z $(find "$prefix" -lname '/*') ]]
 done
@@ -30,7 +34,7 @@ done
 # This machine has the libraries too, and would hide one that is not carried or not found.
 for program in warpbench{,-cli,-runner}; do
     foreign=$(ldd "$stage/moved here/lib/warpbench/$program" | grep -F '=>' | grep -vF "$stage/moved here/" || true)
-    [[ -z $(grep -Ev 'lib(c|m|stdc\+\+|gcc_s)\.so' <<<"$foreign" || true) ]]
+    [[ -z $(grep -Ev 'lib(c|m|dl|pthread|stdc\+\+|gcc_s)\.so' <<<"$foreign" || true) ]]
 done
 
 mapped=$("$here/does_the_main_job.sh" "$stage/moved here/bin" "$build/tests/fake_driver")
