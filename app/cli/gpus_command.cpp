@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "parse/binary/glibc_version.hpp"
 #include "report/text_table.hpp"
 #include "support/shell_words.hpp"
 #include "user/settings.hpp"
@@ -17,13 +18,29 @@ Result<std::vector<Gpu>> list_gpus(const GpuOptions& options, const Console& con
     return gpus;
 }
 
+Result<CommandReport> test_connection(const GpuOptions& options, const Console& console) {
+    RunnerClient runner;
+    WB_CHECK(options.apply_to(runner));
+    CommandReport report;
+    // A runner that the connection names is a file of the other machine.
+    if (runner.choice().connection.runner.empty()) {
+        WB_TRY(program, read_file(local_runner().program));
+        if (const auto glibc = glibc_needed_by(program)) {
+            report.runner_glibc = glibc->name();
+            console.print(
+                fmt::format("warpbench-runner needs glibc {} or later, and the NVIDIA driver\n", glibc->name()));
+        }
+    }
+    auto gpus = list_gpus(options, console);
+    if (!gpus) return with_error(report, gpus.error());
+    report.gpus = std::move(*gpus);
+    return report;
+}
+
 }  // namespace
 
 Result<CommandReport> GpusCommand::run(const Console& console) const {
-    if (action == Action::test) {
-        WB_TRY(gpus, list_gpus(gpu, console));
-        return CommandReport{.gpus = gpus};
-    }
+    if (action == Action::test) return test_connection(gpu, console);
     if (action == Action::add) {
         WB_TRY(connection,
                make_connection(gpu.name, prefix.size() == 1 ? prefix[0] : join_shell_words(prefix), runner));

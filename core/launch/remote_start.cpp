@@ -1,5 +1,6 @@
 #include "launch/remote_start.hpp"
 
+#include "launch/remote_remedies.hpp"
 #include "protocol/messages.hpp"
 #include "support/hash.hpp"
 #include "support/shell_words.hpp"
@@ -34,7 +35,8 @@ constexpr std::string_view start_script =
     R"([ $(wc -c <"$r.$$") -eq {size} ] && chmod 700 "$r.$$" && mv -f "$r.$$" "$r"; )"
     R"(then find "$d" -maxdepth 1 -name 'runner-*' -mtime +30 -exec rm -f {{}} +; )"
     R"(else rm -f "$r.$$"; say unwritable "$d"; exit; fi; fi; fi; )"
-    R"(say runs >&2; say start; while "$r"; s=$?; [ $s = {restart} ]; do :; done; say ended $s >&2; exit)"
+    R"(say runs >&2; say start; while "$r"; s=$?; [ $s = {restart} ]; do :; done; )"
+    R"(say libc $(getconf GNU_LIBC_VERSION 2>/dev/null) >&2; say ended $s >&2; exit)"
     "\n";
 
 std::string machine_kind() {
@@ -53,20 +55,9 @@ std::string last_words(std::string_view text, std::size_t count) {
     return join(std::span(lines).last(std::min(count, lines.size())), "\n");
 }
 
-std::string_view remedy_for(std::string_view errors) {
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 4> remedies{{
-        {"Host key verification failed", "Connect once from a terminal, where ssh can ask you about the host's key"},
-        {"Permission denied (",
-         "Warpbench cannot type a password or a code. Use a key or an agent, or log in from a terminal with ssh's "
-         "ControlMaster on"},
-        {"GLIBC_",
-         "That machine's C library is older than this one's. Build warpbench-runner there, and give its path in the "
-         "connection"},
-        {"not a TTY", "Take the option that asks for a terminal, such as -t, out of the prefix"},
-    }};
-    const auto* found =
-        std::ranges::find_if(remedies, [&](const auto& entry) { return contains(errors, entry.first); });
-    return found != remedies.end() ? found->second : "";
+/// Returns the rest of the script's line that starts with `word`, or empty text if it printed none.
+std::string_view script_said(std::string_view errors, std::string_view word) {
+    return before(after(errors, fmt::format("{}{} ", script_marker, word)), "\n");
 }
 
 /// Removes whole lines up to the script's next line, and returns that one without its marker.
@@ -140,20 +131,37 @@ private:
         progress_(text);
     }
 
+    Error explain_early_end() {
+        const ExitStatus status = shell_.finish();
+        Error error = explain_remote_end(connection_, status, shell_.standard_error(), /*was_open=*/false);
+        // The script never ends in silence. A shell does, and with success, when its input is empty.
+        if (status.code == 0 && status.signal == 0 && !is_copying_) {
+            error.message += "\nNo shell there got Warpbench's input. ";
+            error.message += mend_for_withheld_input(connection_.prefix)
+                                 .value_or(
+                                     "The prefix must run the command after it, and pass standard input on to "
+                                     "it, as `docker exec -i` and `kubectl exec -i` do");
+        }
+        return error;
+    }
+
     Result<> wait(const std::stop_token& stop) {
         constexpr std::chrono::seconds a_while{1};
         const auto event = shell_.wait(std::min(Clock::now() + a_while, start_ + patience_.to_start), stop);
         std::string& errors = shell_.standard_error();
         if (errors.size() > 2 * most_output_kept) errors.erase(0, errors.size() - most_output_kept);
         if (event == ChildProcess::Event::stopped) return cancelled();
-        if (event == ChildProcess::Event::exited)
-            return fail(explain_remote_end(connection_, shell_.finish(), errors, /*was_open=*/false));
+        if (event == ChildProcess::Event::exited) return fail(explain_early_end());
         const auto waited = Clock::now() - start_;
         const std::string said = last_words(errors, 1);
         if (waited >= patience_.to_start) {
-            return fail(ErrorKind::connection_failed, "connection '{}' did not open within {:g} s{}{}",
-                        connection_.name, std::chrono::duration<double>(patience_.to_start).count(),
-                        said.empty() ? "" : ". It said: ", said);
+            std::string message = fmt::format("connection '{}' did not open within {:g} s", connection_.name,
+                                              std::chrono::duration<double>(patience_.to_start).count());
+            if (!said.empty()) message += ". It said: " + said;
+            // With a terminal and no input, as under `docker exec -t`, the shell waits for ever.
+            const auto mend = mend_for_withheld_input(connection_.prefix);
+            if (mend && !is_copying_) message += '\n' + *mend;
+            return fail(Error{ErrorKind::connection_failed, std::move(message)});
         }
         // A banner goes by at once. What is still the last word after a while is about the wait, as a queue's is.
         if (waited > a_while && !is_copying_)
@@ -196,7 +204,8 @@ Result<ChildProcess> start_remote_runner(const Connection& connection, const fs:
 Error explain_remote_end(const Connection& connection, const ExitStatus& status, std::string_view errors,
                          bool was_open) {
     Error error{ErrorKind::connection_failed, {}};
-    if (const auto code = parse_number<int>(before(after(errors, fmt::format("{}ended ", script_marker)), "\n"))) {
+    const auto code = parse_number<int>(script_said(errors, "ended"));
+    if (code) {
         const ExitStatus ended = *code > signal_base ? ExitStatus{0, *code - signal_base} : ExitStatus{*code};
         if (was_open) error.kind = ErrorKind::tool_failure;
         error.message = fmt::format("warpbench-runner on {} {}", connection.name, ended.describe());
@@ -206,7 +215,9 @@ Error explain_remote_end(const Connection& connection, const ExitStatus& status,
                         connection.prefix.front(), status.describe());
     }
     if (const auto said = last_words(errors, 3); !said.empty()) error.message += ". It said:\n" + said;
-    if (const auto remedy = remedy_for(errors); !remedy.empty()) error.message.append("\n").append(remedy);
+    auto remedy = remedy_for_prefix(errors);
+    if (code && !was_open) remedy = remedy_for_c_library(connection, *code, errors, script_said(errors, "libc"));
+    if (remedy) error.message += '\n' + *remedy;
     return error;
 }
 

@@ -192,6 +192,7 @@ std::string json_report(std::string_view command, const CommandReport& report) {
         });
     }
     if (report.gpus) json["gpus"] = list(*report.gpus, gpu_json);
+    if (report.runner_glibc) json["runner_glibc"] = *report.runner_glibc;
     if (report.installed) json["installed"] = report.installed->string();
     if (report.toolkits) add_toolkits(json, *report.toolkits);
     if (report.checkup) add_checkup(json, *report.checkup);

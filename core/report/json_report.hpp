@@ -34,6 +34,7 @@ struct CommandReport {
     std::vector<fs::path> written{};
     std::optional<std::vector<Connection>> connections{};
     std::optional<std::vector<Gpu>> gpus{};
+    std::optional<std::string> runner_glibc{};  ///< The oldest glibc on which a tested connection's runner starts.
     std::optional<ToolkitSet> toolkits{};
     std::optional<fs::path> installed{};
     std::optional<Checkup> checkup{};
