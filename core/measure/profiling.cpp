@@ -86,11 +86,12 @@ Result<ProfileRun> run_profile(RunnerClient& runner, const KernelToTime& to_time
                                  stop));
     WB_TRY(summary, parse_raw_page(reply.raw_page));
     WB_TRY(code, parse_source_page(reply.source_page));
+    if (summary.fp16_gflop_per_s) *summary.fp16_gflop_per_s *= fp16_arithmetic_share(reply.source_page);
     Profile profile = empty_profile_of(to_time, timed);
     if (!code.contains(profile.kernel))
         return fail(ErrorKind::tool_failure, "ncu's report has no counts for {}", profile.short_name);
     profile.profiler = printable(reply.profiler);
-    profile.summary = summary;
+    profile.summary = std::move(summary);
     profile.code = std::move(code);
     return ProfileRun{std::move(profile), std::move(reply.report)};
 }

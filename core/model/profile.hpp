@@ -61,6 +61,13 @@ struct ProfileSummary {
     Figure peak_fp32_gflop_per_s{};
     Figure fp64_gflop_per_s{};
     Figure peak_fp64_gflop_per_s{};
+    Figure fp16_gflop_per_s{};  ///< with BF16, outside the tensor cores
+    Figure peak_fp16_gflop_per_s{};
+    /// Tensor cores have a peak for each path, which is a kind of instruction with its types. This is ncu's name for
+    /// the path that came nearest to its peak. When none was used, it and the peak are unset, and the rate is 0.
+    std::optional<std::string> tensor_path{};
+    Figure tensor_gflop_per_s{};
+    Figure peak_tensor_gflop_per_s{};
 
     bool operator==(const ProfileSummary&) const = default;
 };

@@ -42,6 +42,20 @@ std::optional<T> number_in(std::string_view cell) {
     return parse_number<T>(replace_all(cell, ",", ""));
 }
 
+/// An instruction as ncu's counters name it, and the operations that one thread does with it.
+struct FlopInstruction {
+    std::string_view counter;
+    int flops = 0;
+};
+
+// Each list ends with the fused multiply-add, whose peak is the roof.
+using FlopInstructions = std::array<FlopInstruction, 3>;
+constexpr FlopInstructions fp64_instructions{{{"dadd", 1}, {"dmul", 1}, {"dfma", 2}}};
+constexpr FlopInstructions fp32_instructions{{{"fadd", 1}, {"fmul", 1}, {"ffma", 2}}};
+// These work on a pair of values.
+constexpr FlopInstructions packed_fp32_instructions{{{"fadd2", 2}, {"fmul2", 2}, {"ffma2", 4}}};
+constexpr FlopInstructions fp16_instructions{{{"hadd", 2}, {"hmul", 2}, {"hfma", 4}}};
+
 class Metrics {
 public:
     Metrics(const CsvRow& names, const CsvRow& values) : names_(names), values_(values) {}
@@ -58,28 +72,71 @@ public:
     }
     Metric share(std::string_view name) const { return product(0.01, {name}); }
 
-    /// `type` is f or d. A fused multiply-add counts as two.
-    Metric gigaflops(char type) const {
+    /// Adds up the rates of the instructions. Returns nothing if any of them was not counted.
+    Metric gigaflops(std::span<const FlopInstruction> instructions) const {
         double sum = 0;
-        for (const auto& [operation, flops] : {std::pair{"add", 1}, {"mul", 1}, {"fma", 2}}) {
-            const auto rate = product(
-                flops * 1e-9,
-                {fmt::format("smsp__sass_thread_inst_executed_op_{}{}_pred_on.sum.per_cycle_elapsed", type, operation),
-                 "smsp__cycles_elapsed.avg.per_second"});
+        for (const auto& [counter, flops] : instructions) {
+            const auto rate =
+                product(flops * 1e-9,
+                        {fmt::format("smsp__sass_thread_inst_executed_op_{}_pred_on.sum.per_cycle_elapsed", counter),
+                         "smsp__cycles_elapsed.avg.per_second"});
             if (!rate) return std::nullopt;
             sum += *rate;
         }
         return sum;
     }
-    Metric peak_gigaflops(char type) const {
-        return product(2e-9, {fmt::format("sm__sass_thread_inst_executed_op_{}fma_pred_on.sum.peak_sustained", type),
-                              "sm__cycles_elapsed.avg.per_second"});
+    Metric peak_gigaflops(const FlopInstruction& fused) const {
+        return product(fused.flops * 1e-9,
+                       {fmt::format("sm__sass_thread_inst_executed_op_{}_pred_on.sum.peak_sustained", fused.counter),
+                        "sm__cycles_elapsed.avg.per_second"});
     }
+
+    const CsvRow& names() const { return names_; }
 
 private:
     const CsvRow& names_;
     const CsvRow& values_;
 };
+
+Metric fp32_gigaflops(const Metrics& metric) {
+    const Metric single = metric.gigaflops(fp32_instructions);
+    const Metric packed = metric.gigaflops(packed_fp32_instructions);
+    if (single && packed) return *single + *packed;
+    // The sm_10x chips have packed instructions, so without their counts the sum is unknown.
+    if (metric.product(1, {"device__attribute_compute_capability_major"}) == 10) return std::nullopt;
+    return single;
+}
+
+/// Fills in the path of the tensor cores that came nearest to its peak.
+void add_tensor_path(const Metrics& metric, ProfileSummary& summary) {
+    constexpr std::string_view prefix = "sm__ops_path_tensor_";
+    constexpr std::string_view clock = "sm__cycles_elapsed.avg.per_second";
+    bool is_any_counted = false;
+    bool is_any_unknown = false;
+    std::pair<double, std::size_t> best{};
+    for (const std::string_view name : metric.names()) {
+        if (!name.starts_with(prefix) || !name.ends_with(".sum.per_cycle_elapsed")) continue;
+        const std::string_view path = before(after(name, prefix), ".");
+        const Metric rate = metric.product(1e-9, {name, clock});
+        const Metric peak = metric.product(1e-9, {fmt::format("{}{}.sum.peak_sustained", prefix, path), clock});
+        if (rate == 0) {
+            is_any_counted = true;
+            continue;
+        }
+        if (!rate || !peak || *peak == 0) {
+            is_any_unknown = true;
+            continue;
+        }
+        // Some counters add up several paths, under the highest of their peaks. In a tie, the longer name says more.
+        const std::pair rank{*rate / *peak, path.size()};
+        if (rank <= best) continue;
+        best = rank;
+        summary.tensor_path = printable(path);
+        summary.tensor_gflop_per_s = rate;
+        summary.peak_tensor_gflop_per_s = peak;
+    }
+    if (!summary.tensor_path && is_any_counted && !is_any_unknown) summary.tensor_gflop_per_s = 0;
+}
 
 /// Returns the counter that a column of the source page fills, or null for any other column.
 std::uint64_t* counter_of_column(std::string_view title, Counters& counters) {
@@ -153,10 +210,13 @@ Result<ProfileSummary> parse_raw_page(std::string_view csv) {
         .dram_gb_per_s = metric.product(1e-9, {"dram__bytes.sum.per_second"}),
         .peak_dram_gb_per_s =
             metric.product(1e-9, {"dram__bytes.sum.peak_sustained", "dram__cycles_elapsed.avg.per_second"}),
-        .fp32_gflop_per_s = metric.gigaflops('f'),
-        .peak_fp32_gflop_per_s = metric.peak_gigaflops('f'),
-        .fp64_gflop_per_s = metric.gigaflops('d'),
-        .peak_fp64_gflop_per_s = metric.peak_gigaflops('d')};
+        .fp32_gflop_per_s = fp32_gigaflops(metric),
+        .peak_fp32_gflop_per_s = metric.peak_gigaflops(fp32_instructions.back()),
+        .fp64_gflop_per_s = metric.gigaflops(fp64_instructions),
+        .peak_fp64_gflop_per_s = metric.peak_gigaflops(fp64_instructions.back()),
+        .fp16_gflop_per_s = metric.gigaflops(fp16_instructions),
+        .peak_fp16_gflop_per_s = metric.peak_gigaflops(fp16_instructions.back())};
+    add_tensor_path(metric, summary);
     if (!summary.duration_us) return unreadable_report("it has no duration");
     return summary;
 }
@@ -173,6 +233,28 @@ Result<CodeCounters> parse_source_page(std::string_view csv) {
         head = end;
     }
     return code;
+}
+
+double fp16_arithmetic_share(std::string_view source_page) {
+    constexpr std::string_view threads_title = "Predicated-On Thread Instructions Executed";
+    double counted = 0;
+    double arithmetic = 0;
+    std::size_t threads_column = 0;
+    for (const CsvRow& row : rows_of(source_page)) {
+        if (row[0] == "Address")
+            threads_column = static_cast<std::size_t>(std::ranges::find(row, threads_title) - row.begin());
+        if (threads_column == 0 || threads_column >= row.size()) continue;
+        std::string_view text = trim(row[1]);
+        if (text.starts_with('@')) text = trim(after(text, " "));
+        const bool is_fused = text.starts_with("HFMA2");
+        if (!is_fused && !text.starts_with("HADD2") && !text.starts_with("HMUL2")) continue;
+        const auto threads = static_cast<double>(number_in<std::uint64_t>(row[threads_column]).value_or(0));
+        const double work = is_fused ? 2 * threads : threads;
+        counted += work;
+        // With -RZ as its first source, the instruction only passes its last source on.
+        if (!after(text, ", ").starts_with("-RZ")) arithmetic += work;
+    }
+    return counted > 0 ? arithmetic / counted : 1;
 }
 
 }  // namespace warpbench

@@ -12,6 +12,14 @@ namespace {
 
 constexpr const char* path_variable = "WARPBENCH_NCU";
 
+/// The counters of the roofs that the roofline's section lacks: FP16, packed FP32, and each path of the tensor cores.
+/// Which of them exist depends on the chip and on ncu's release. ncu refuses a pattern that matches nothing, so they
+/// are all in one, with HFMA, which every chip counts.
+constexpr std::string_view roof_metrics =
+    R"(regex:^(smsp__sass_thread_inst_executed_op_(h(add|mul|fma)|f(add|mul|fma)2)_pred_on\.sum\.per_cycle_elapsed)"
+    R"(|sm__sass_thread_inst_executed_op_hfma_pred_on\.sum\.peak_sustained)"
+    R"(|sm__ops_path_tensor_.*([0-9]|_on|_off)\.sum\.(per_cycle_elapsed|peak_sustained))$)";
+
 Result<fs::path> locate_ncu(const fs::path& toolkit_folder) {
     if (const auto named = environment_variable(path_variable)) {
         if (is_executable(*named)) return absolute_path(*named);
@@ -90,7 +98,7 @@ fs::path Ncu::report_in(const fs::path& folder) {
     return folder / "profile.ncu-rep";
 }
 
-Command Ncu::profile(const fs::path& program, const std::string& kernel, int sampling_exponent,
+Command Ncu::profile(const fs::path& program, const std::string& kernel, int sampling_exponent, Roofs roofs,
                      const fs::path& folder) const {
     std::vector<std::string> arguments;
     const auto add = [&arguments](std::string_view option, std::string_view value) {
@@ -102,6 +110,7 @@ Command Ncu::profile(const fs::path& program, const std::string& kernel, int sam
     for (const char* section : {"SpeedOfLight", "SpeedOfLight_RooflineChart", "LaunchStats", "Occupancy",
                                 "MemoryWorkloadAnalysis", "SourceCounters"})
         add("--section", section);
+    if (roofs == Roofs::all) add("--metrics", roof_metrics);
     // Older releases have the shorter name.
     add(contains(help_, "--warp-sampling-interval") ? "--warp-sampling-interval" : "--sampling-interval",
         std::to_string(sampling_exponent));

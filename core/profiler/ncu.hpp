@@ -7,6 +7,9 @@ namespace warpbench {
 /// Nsight Compute's command line, as it is installed on this machine.
 class Ncu {
 public:
+    /// The basic roofs are those of FP32 and FP64, which every release counts.
+    enum class Roofs : std::uint8_t { basic, all };
+
     /// Takes the ncu that WARPBENCH_NCU names, or else the first on PATH, in the toolkit, or in NVIDIA's usual places.
     static Result<Ncu> find(const fs::path& toolkit_folder, const std::stop_token& stop = {});
 
@@ -15,7 +18,7 @@ public:
 
     /// Runs `program` in `folder`, and profiles its first launch of `kernel`. The program keeps standard input and
     /// output, and ncu's own messages go to standard error.
-    Command profile(const fs::path& program, const std::string& kernel, int sampling_exponent,
+    Command profile(const fs::path& program, const std::string& kernel, int sampling_exponent, Roofs roofs,
                     const fs::path& folder) const;
     /// Returns the path at which `profile` leaves its report.
     static fs::path report_in(const fs::path& folder);

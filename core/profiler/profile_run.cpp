@@ -20,6 +20,7 @@ public:
 
     /// Succeeds if the launch was made, whatever ncu made of it.
     Result<> launch(const Command& command, const LaunchRequest& request) {
+        said_.clear();
         WB_TRY(ncu, ChildProcess::start(command));
         ncu.send(encode(request));
         std::optional<Result<>> outcome;
@@ -32,7 +33,9 @@ public:
         });
         WB_CHECK(ended);
         if (outcome) return *outcome;
-        return fail(ErrorKind::tool_failure, "ncu {} before the launch was made", ended->describe());
+        // If the second runner could not start, only the loader has said why.
+        const CommandResult result{.status = *ended, .output = "", .errors = said_};
+        return fail(ErrorKind::tool_failure, "the launch was not made: ncu {}", result.describe());
     }
 
     Result<std::string> output_of(const Command& command) {
@@ -58,7 +61,7 @@ private:
             child.dismiss(std::chrono::milliseconds(300));
             if (!is_late) return cancelled();
             return fail(ErrorKind::kernel_timeout,
-                        "the profile was stopped at its time limit of {:g} s. ncu repeats the launch a dozen times, "
+                        "the profile was stopped at its time limit of {:g} s. ncu repeats the launch about 20 times, "
                         "some of them far slower: make it smaller, or allow more time",
                         timeout_s_);
         }
@@ -106,9 +109,14 @@ Result<ProfileReply> run_under_ncu(ProfileRequest request, const fs::path& runne
     WB_TRY(ncu, Ncu::find(request.toolkit_folder));
     WB_TRY(scratch, ScratchFolder::create());
     const fs::path& folder = scratch.path();
-    const Command command =
-        ncu.profile(runner, request.run.sides.front().launch.kernel, sampling_exponent(request.expected_us), folder);
-    const auto launched = run.launch(command, {std::move(request.run)});
+    const LaunchRequest launch{std::move(request.run)};
+    const auto launch_with = [&](Ncu::Roofs roofs) {
+        const std::string& kernel = launch.run.sides.front().launch.kernel;
+        return run.launch(ncu.profile(runner, kernel, sampling_exponent(request.expected_us), roofs, folder), launch);
+    };
+    auto launched = launch_with(Ncu::Roofs::all);
+    // An ncu that knows none of the further counters gives up, though it can make the rest of the profile.
+    if (contains(run.said(), "Failed to find metric regex:")) launched = launch_with(Ncu::Roofs::basic);
     const bool was_stopped = !launched && (launched.error().kind == ErrorKind::cancelled ||
                                            launched.error().kind == ErrorKind::kernel_timeout);
     auto report = read_file(Ncu::report_in(folder));

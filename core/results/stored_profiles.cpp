@@ -41,6 +41,11 @@ void summary_fields(auto& summary, auto&& field) {
     field("peak_fp32_gflop_per_s", summary.peak_fp32_gflop_per_s);
     field("fp64_gflop_per_s", summary.fp64_gflop_per_s);
     field("peak_fp64_gflop_per_s", summary.peak_fp64_gflop_per_s);
+    field("fp16_gflop_per_s", summary.fp16_gflop_per_s);
+    field("peak_fp16_gflop_per_s", summary.peak_fp16_gflop_per_s);
+    field("tensor_path", summary.tensor_path);
+    field("tensor_gflop_per_s", summary.tensor_gflop_per_s);
+    field("peak_tensor_gflop_per_s", summary.peak_tensor_gflop_per_s);
 }
 
 Json instruction_json(std::uint32_t address, const Counters& counters) {

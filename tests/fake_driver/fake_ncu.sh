@@ -5,6 +5,7 @@
 #   FAKE_NCU_PAGES    the name of the pages to play back, in place of the kernel's
 #   FAKE_NCU_SAYS     an error to give in place of a report
 #   FAKE_NCU_STALLS   if set, it never gets beyond 20%
+#   FAKE_NCU_BASIC    if set, it knows no metric but those of its sections
 set -eu
 pages=$(dirname "$(readlink -f "$0")")/../fixtures/profiles
 declare -A given
@@ -19,6 +20,9 @@ elif [[ $1 == --help ]]; then
     echo '--config-file --warp-sampling-interval'
 elif [[ -v given[--import] ]]; then
     cat "$pages/$(<"${given[--import]}").${given[--page]}.csv"
+elif [[ -v FAKE_NCU_BASIC && -v given[--metrics] ]]; then
+    echo "==ERROR== Failed to find metric ${given[--metrics]}" >&2
+    exit 9
 else
     echo "$*" >>"${FAKE_NCU_LOG:-/dev/null}"
     echo "a wrapper's greeting"

@@ -23,6 +23,7 @@ void check_profile(const Profile& profile) {
 void check_ncu_page(std::string_view bytes) {
     if (const auto summary = parse_raw_page(bytes); accepted(summary)) check_profile({.summary = *summary});
     if (const auto code = parse_source_page(bytes); accepted(code)) check_profile({.code = *code});
+    WB_REQUIRE(fp16_arithmetic_share(bytes) >= 0 && fp16_arithmetic_share(bytes) <= 1);
     WB_REQUIRE(percent_done(bytes).value_or(0) <= 100);
     WB_REQUIRE(!explain_refusal(bytes).value_or(Error{.message = "none"}).message.empty());
 }

@@ -1,11 +1,13 @@
 // These need an NVIDIA GPU and ncu with the permission to read its counters, and are skipped without.
 
+#include "harness/known_roofs.hpp"
 #include "harness/planted.hpp"
 #include "harness/toolkits.hpp"
 #include "parse/kernel_lookup.hpp"
 #include "profiler/ncu.hpp"
 #include "project/source.hpp"
 #include "report/profile/profile_report.hpp"
+#include "report/profile/roofline.hpp"
 #include "request/targets.hpp"
 
 namespace warpbench::test {
@@ -50,6 +52,21 @@ TEST_F(RealProfiler, OnlyTheSimpleGemvHasTooSmallAGrid) {
     if (must(runner.probe()).sm_count < 64) GTEST_SKIP() << "32 blocks are not too few for this GPU";
     EXPECT_THAT(measured(enter("kernels/gemv.cu", "rows")), ElementsAre("small-grid:8"));
     EXPECT_THAT(measured(enter("kernels/gemv.cu", "batched")), IsEmpty());
+}
+
+TEST_F(RealProfiler, EachKindOfArithmeticIsCountedUnderItsOwnRoof) {
+    if (config.target.number < 80) GTEST_SKIP() << "these kernels need sm_80";
+    const auto profile_of = [this](const std::string& kernel) {
+        return must(run_profile(runner, enter(roofs_source, kernel), {}, usual_profile_limit)).profile;
+    };
+    for (const KnownRoof& known : known_roofs) {
+        const Profile profile = profile_of(known.kernel);
+        const Roofline roofline = roofline_of(profile).value();
+        EXPECT_EQ(roofline.precision, known.precision) << known.kernel;
+        EXPECT_THAT(flops_a_thread(roofline.gigaflops, profile.summary.duration_us.value()), known.has_its_flops())
+            << known.kernel;
+    }
+    EXPECT_FALSE(roofline_of(profile_of("integers")));
 }
 
 TEST_F(RealProfiler, CancellingLeavesNothingAndTheRunnerTimesAgain) {

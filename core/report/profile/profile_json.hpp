@@ -7,7 +7,7 @@ namespace warpbench {
 
 /// Describes a profile in the form that a results file has.
 Json profile_json(const Profile& profile);
-/// Describes a profile in that form, and adds its lines and findings.
+/// Describes a profile in that form, and adds its roofline, lines and findings.
 Json profile_result_json(const ProfileResult& result);
 
 }  // namespace warpbench

@@ -3,6 +3,7 @@
 #include "report/build/findings_report.hpp"
 #include "report/first_few.hpp"
 #include "report/profile/profile_words.hpp"
+#include "report/profile/roofline.hpp"
 #include "report/text_table.hpp"
 
 #include <algorithm>

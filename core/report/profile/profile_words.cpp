@@ -192,33 +192,4 @@ std::string sampling_caveat(const Profile& profile) {
     return fmt::format("Only {}: too few to trust their shares. The counts are exact", count_of(samples, "sample"));
 }
 
-std::optional<Roofline> roofline_of(const Profile& profile) {
-    const ProfileSummary& summary = profile.summary;
-    const auto load = [](const Metric& rate, const Metric& peak) {
-        return share_of(rate.value_or(0), peak.value_or(0));
-    };
-    const bool doubles = load(summary.fp64_gflop_per_s, summary.peak_fp64_gflop_per_s) >
-                         load(summary.fp32_gflop_per_s, summary.peak_fp32_gflop_per_s);
-    const double rate = (doubles ? summary.fp64_gflop_per_s : summary.fp32_gflop_per_s).value_or(0);
-    const double peak = (doubles ? summary.peak_fp64_gflop_per_s : summary.peak_fp32_gflop_per_s).value_or(0);
-    const Roofline roofline{.precision = doubles ? "FP64" : "FP32",
-                            .flops_per_byte = share_of(rate, summary.dram_gb_per_s.value_or(0)),
-                            .gigaflops = rate,
-                            .peak_gigaflops = peak,
-                            .peak_gigabytes = summary.peak_dram_gb_per_s.value_or(0)};
-    const auto can_be_plotted = [](double value) { return value > 1e-12 && value < 1e12; };
-    const std::array values{roofline.flops_per_byte, rate, roofline.peak_gigaflops, roofline.peak_gigabytes};
-    if (!std::ranges::all_of(values, can_be_plotted)) return std::nullopt;
-    return roofline;
-}
-
-std::string roofline_text(const Profile& profile) {
-    const auto roofline = roofline_of(profile);
-    if (!roofline) return "no point on the roofline, which needs FP32 or FP64 arithmetic and DRAM traffic";
-    return fmt::format("{} FLOP a byte at {} {} GFLOP/s, {} of the {} roof", format_rate(roofline->flops_per_byte),
-                       format_rate(roofline->gigaflops), roofline->precision,
-                       format_share(roofline->gigaflops / roofline->roof_at(roofline->flops_per_byte)),
-                       roofline->flops_per_byte < roofline->ridge() ? "memory" : "compute");
-}
-
 }  // namespace warpbench

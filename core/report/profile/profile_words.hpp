@@ -3,7 +3,7 @@
 #include "model/finding.hpp"
 #include "model/profile.hpp"
 
-/// The words and plotted points of a profile, which the window and the command line share.
+/// The words of a profile, which the window and the command line share.
 namespace warpbench {
 
 struct CounterRow {
@@ -37,22 +37,5 @@ std::string origin_text(const Profile& profile);
 std::string measured_text(const Finding& finding);
 /// Returns a warning when the samples are too few to rank lines by, and otherwise empty text.
 std::string sampling_caveat(const Profile& profile);
-
-/// A launch's point under the roofline of the precision that it used more of.
-struct Roofline {
-    std::string_view precision;  ///< "FP32"
-    double flops_per_byte = 0;   ///< of DRAM traffic
-    double gigaflops = 0;
-    double peak_gigaflops = 0;
-    double peak_gigabytes = 0;
-
-    double ridge() const { return peak_gigaflops / peak_gigabytes; }
-    double roof_at(double intensity) const { return std::min(peak_gigaflops, intensity * peak_gigabytes); }
-};
-
-/// Returns nothing for a launch with no FP32 or FP64 arithmetic, or with no DRAM traffic.
-std::optional<Roofline> roofline_of(const Profile& profile);
-/// "0.5 FLOP a byte at 194 FP32 GFLOP/s, 12% of the memory roof".
-std::string roofline_text(const Profile& profile);
 
 }  // namespace warpbench

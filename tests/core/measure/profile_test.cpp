@@ -8,6 +8,7 @@
 #include "project/source.hpp"
 #include "report/profile/profile_report.hpp"
 #include "report/profile/profile_words.hpp"
+#include "report/profile/roofline.hpp"
 #include "results/results_file.hpp"
 #include "results/stored_profiles.hpp"
 

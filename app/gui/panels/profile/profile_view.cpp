@@ -7,6 +7,7 @@
 #include "measure/profiling.hpp"
 #include "panels/analysis/findings_model.hpp"
 #include "panels/profile/roofline_chart.hpp"
+#include "report/profile/profile_words.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/strings.hpp"

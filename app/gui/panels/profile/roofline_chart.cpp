@@ -57,7 +57,7 @@ RooflineChart::RooflineChart()
 }
 
 void RooflineChart::setPoints(const std::optional<Roofline>& a, const Roofline& b) {
-    const bool hasA = a && a->precision == b.precision;
+    const bool hasA = a && a->precision == b.precision && a->tensor_path == b.tensor_path;
     const QPointF ridge = pointAt(b.ridge(), b.peak_gigaflops);
     const QPointF atB = pointAt(b.flops_per_byte, b.gigaflops);
     const QPointF atA = hasA ? pointAt(a->flops_per_byte, a->gigaflops) : atB;
@@ -65,7 +65,7 @@ void RooflineChart::setPoints(const std::optional<Roofline>& a, const Roofline& 
     const auto [bottom, top] = std::minmax({atA.y(), atB.y(), ridge.y()});
     setDecades(*across_, left, right);
     setDecades(*up_, bottom, top);
-    across_->setTitleText(tr("%1 GFLOP/s over FLOP a byte of DRAM").arg(toQt(b.precision)));
+    across_->setTitleText(tr("%1 G%2/s over %2 a byte of DRAM").arg(toQt(b.precision), toQt(b.unit)));
 
     // The memory roof rises by a decade a decade, from where it enters the plot.
     const double run = std::min(ridge.x() - across_->min(), ridge.y() - up_->min());

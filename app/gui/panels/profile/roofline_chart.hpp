@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/profile/profile_words.hpp"
+#include "report/profile/roofline.hpp"
 #include "widgets/chart_view.hpp"
 
 class QLineSeries;
@@ -15,7 +15,7 @@ class RooflineChart : public ChartView {
 public:
     RooflineChart();
 
-    /// `a` is for a comparison, and is left out if it is of another precision.
+    /// `a` is for a comparison, and is left out if it belongs under another roof.
     void setPoints(const std::optional<Roofline>& a, const Roofline& b);
     void setHelp(const QString& text) { setAccessibleDescription(text); }
 
