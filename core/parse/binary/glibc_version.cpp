@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 
+#include <fmt/core.h>
 #include <gelf.h>
 
 #include <algorithm>
