@@ -99,6 +99,7 @@ void drop_unsupported_targets(ImportedConfig& imported, const Toolkit& toolkit) 
         if (names_target(flag))
             imported.dropped.push_back({join(flag.words(), " "), "is no target of CUDA " + toolkit.version});
     }
+    imported.dropped_targets = requested_targets(imported.config, "/");
     std::erase_if(flags, names_target);
     imported.config.flags = to_words(flags);
 }

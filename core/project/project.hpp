@@ -23,6 +23,8 @@ struct ImportedConfig {
     ConfigSpec config{};
     std::vector<DroppedFlag> dropped{};
     std::string problem{};  ///< why a database that was found could not be used
+    /// The targets of a command whose toolkit has none of them.
+    std::vector<Target> dropped_targets{};
 
     bool operator==(const ImportedConfig&) const = default;
 };

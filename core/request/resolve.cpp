@@ -49,7 +49,17 @@ Result<> Request::resolve_source(const std::stop_token& stop) {
     toolkit_ = std::move(toolkit);
     config_ = {.toolkit = toolkit_.root, .flags = spec.flags, .defines = spec.defines};
     possible_targets_ = target_choices(spec, folder, toolkit_);
-    if (!requested_targets(spec, folder).empty()) offered_targets_ = possible_targets_;
+    auto requested = requested_targets(spec, folder);
+    if (requested.empty()) {
+        requested = project().imported.dropped_targets;
+    } else {
+        offered_targets_ = possible_targets_;
+    }
+    for (const Target target : requested) {
+        if (!toolkit_.supports(target))
+            skipped_targets_.push_back(
+                {target.name(), fmt::format("CUDA {} has no {}", toolkit_.version, target.name())});
+    }
     dropped_flags_ = project().imported.dropped;
     dropped_flags_.insert(dropped_flags_.end(), spec.dropped.begin(), spec.dropped.end());
     notes_ = config_notes(project(), spec);

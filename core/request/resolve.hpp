@@ -21,6 +21,12 @@ struct Choices {
     Target aim{};
 };
 
+/// A target that is asked for and will not be built.
+struct SkippedTarget {
+    std::string name;  ///< such as "sm_70"
+    std::string why;   ///< such as "CUDA 13.0 has no sm_70"
+};
+
 /// All that is needed to make one build. Only `resolve` creates one, so every request has passed the trust check.
 class Request {
 public:
@@ -38,6 +44,9 @@ public:
     const std::vector<Target>& offered_targets() const { return offered_targets_; }
     /// The targets that `config().target` was chosen from.
     const std::vector<Target>& possible_targets() const { return possible_targets_; }
+    /// The targets that the database, the config or the flags ask for and that the toolkit lacks. Those that the user
+    /// has replaced with a target of their own are not among them.
+    const std::vector<SkippedTarget>& skipped_targets() const { return skipped_targets_; }
 
     /// The flags of the compile database and of a pasted command that were left out.
     const std::vector<DroppedFlag>& dropped_flags() const { return dropped_flags_; }
@@ -66,6 +75,7 @@ private:
     Config config_;
     std::vector<Target> offered_targets_;
     std::vector<Target> possible_targets_;
+    std::vector<SkippedTarget> skipped_targets_;
     std::vector<DroppedFlag> dropped_flags_;
     std::vector<Diagnostic> notes_;
 };
