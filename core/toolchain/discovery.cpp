@@ -105,9 +105,19 @@ std::optional<Tool> matching_tool(std::string_view name, const Toolkit& toolkit,
 void attach_disassemblers(Toolkit& toolkit, std::vector<Tool> tools, const std::stop_token& stop) {
     if (std::ranges::all_of(tools, [&](const Tool& tool) { return toolkit.is_borrowed(tool); })) {
         std::ranges::copy(disassemblers_in(toolkit.root, stop), std::back_inserter(tools));
+        for (const fs::path& root : toolkit.wrapper_roots)
+            std::ranges::copy(disassemblers_in(root, stop), std::back_inserter(tools));
     }
     toolkit.nvdisasm = matching_tool("nvdisasm", toolkit, tools);
     toolkit.cuobjdump = matching_tool("cuobjdump", toolkit, tools);
+}
+
+void note_targets_elsewhere(Toolkit& toolkit, std::span<const Toolkit> others) {
+    for (const Toolkit& other : others) {
+        for (const Target target : other.targets) {
+            if (!toolkit.supports(target)) toolkit.targets_elsewhere.try_emplace(target, other.version);
+        }
+    }
 }
 
 std::string missing_toolkit_message(const ToolkitSet& set, std::string_view choice) {
@@ -154,10 +164,18 @@ ToolkitSet find_toolkits(std::span<const fs::path> candidates, const std::stop_t
         if (!toolkit) {
             if (std::ranges::count(set.problems, toolkit.error().message) == 0)
                 set.problems.push_back(toolkit.error().message);
-        } else if (std::ranges::count(set.toolkits, toolkit->root, &Toolkit::root) == 0) {
-            attach_disassemblers(*toolkit, set.disassemblers, stop);
-            set.toolkits.push_back(std::move(*toolkit));
+            continue;
         }
+        const auto same = std::ranges::find(set.toolkits, toolkit->root, &Toolkit::root);
+        if (same == set.toolkits.end()) {
+            set.toolkits.push_back(std::move(*toolkit));
+        } else {
+            append_paths(same->wrapper_roots, toolkit->wrapper_roots);
+        }
+    }
+    for (Toolkit& toolkit : set.toolkits) {
+        attach_disassemblers(toolkit, set.disassemblers, stop);
+        note_targets_elsewhere(toolkit, set.toolkits);
     }
     return set;
 }
@@ -170,7 +188,9 @@ bool is_version(std::string_view choice) {
 const Toolkit* find_toolkit(const ToolkitSet& set, std::string_view choice) {
     const auto found = std::ranges::find_if(set.toolkits, [choice](const Toolkit& toolkit) {
         if (is_version(choice)) return (toolkit.nvcc.version + '.').starts_with(fmt::format("{}.", choice));
-        return choice.empty() || toolkit.root == canonical_root(choice);
+        if (choice.empty()) return true;
+        const fs::path root = canonical_root(choice);
+        return toolkit.root == root || std::ranges::count(toolkit.wrapper_roots, root) > 0;
     });
     return found == set.toolkits.end() ? nullptr : &*found;
 }
@@ -181,6 +201,7 @@ Result<Toolkit> choose_toolkit(const ToolkitSet& set, std::string_view choice, c
     if (!choice.empty() && !is_version(choice)) {
         WB_TRY(toolkit, identify_toolkit(canonical_root(choice), stop));
         attach_disassemblers(toolkit, set.disassemblers, stop);
+        note_targets_elsewhere(toolkit, set.toolkits);
         return toolkit;
     }
 

@@ -26,8 +26,8 @@ ToolkitSet find_toolkits(std::span<const fs::path> candidates, const std::stop_t
 /// Whether a choice of toolkit names a version, such as 12 or 12.4, rather than a folder.
 bool is_version(std::string_view choice);
 
-/// Finds the toolkit that `choice` names: a version, a toolkit's folder, or empty for the preferred toolkit.
-/// Returns null when it is not in the set.
+/// Finds the toolkit that `choice` names: a version, a toolkit's folder or that of its wrapper script, or empty for the
+/// preferred toolkit. Returns null when it is not in the set.
 const Toolkit* find_toolkit(const ToolkitSet& set, std::string_view choice);
 
 /// Works like `find_toolkit`, but examines a folder that is not in the set, and its failure says what to do.

@@ -3,6 +3,8 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 namespace {
 
@@ -23,7 +25,8 @@ std::string record_of(const Toolkit& toolkit) {
         seal.add("part", file_stamp(toolkit.root / part));
     seal.add("host compiler", file_stamp(find_program("gcc").value_or("")));
     for (const auto& [name, value] : current_environment()) {
-        if (name == "PATH" || name == "INCLUDES" || name.starts_with("NVCC_")) seal.add(name, value);
+        const bool finds_headers = name == "INCLUDES" || std::ranges::count(include_path_variables, name) > 0;
+        if (name == "PATH" || finds_headers || name.starts_with("NVCC_")) seal.add(name, value);
     }
     seal.add("record", record).add("by", WARPBENCH_VERSION);
     return fmt::format("{}\n{}\n", record, seal.key());

@@ -41,11 +41,23 @@ std::vector<Target> read_targets(const fs::path& nvcc, const std::stop_token& st
     return {targets.begin(), targets.end()};
 }
 
-Tool find_headers(std::string_view includes) {
-    for (const auto& word : split_shell_words(includes).value_or(std::vector<std::string>{})) {
-        const fs::path folder = absolute_path(after(word, "-I"));
-        if (word.starts_with("-I") && is_file(folder / "cuda_runtime_api.h"))
-            return {"headers", folder, release_of_headers(folder)};
+/// Where a distribution puts the headers among the system's, the plan names no folder for them. So the preprocessor is
+/// asked which files it reads.
+std::vector<fs::path> folders_of_included_files(const fs::path& nvcc, const fs::path& scratch,
+                                                const std::stop_token& stop) {
+    const auto result =
+        run_command({nvcc, {"-M", "-x", "cu", "/dev/null"}, scratch, compiler_environment(scratch)}, {.stop = stop});
+    if (!result) return {};
+    std::vector<fs::path> folders;
+    for (const fs::path file : split_shell_words(result->output).value_or(std::vector<std::string>{})) {
+        if (file.filename() == "cuda_runtime_api.h") folders.push_back(absolute_path(file.parent_path()));
+    }
+    return folders;
+}
+
+Tool headers_among(std::span<const fs::path> folders) {
+    for (const fs::path& folder : folders) {
+        if (is_file(folder / "cuda_runtime_api.h")) return {"headers", folder, release_of_headers(folder)};
     }
     return {"headers", {}, {}};
 }
@@ -92,7 +104,17 @@ bool Toolkit::supports(Target target) const {
 }
 
 bool Toolkit::is_borrowed(const Tool& tool) const {
-    return tool.path.parent_path() != root / "bin";
+    const fs::path folder = tool.path.parent_path();
+    return folder != root / "bin" && std::ranges::count(wrapper_roots, folder.parent_path()) == 0;
+}
+
+std::string Toolkit::where_to_find(Target target) const {
+    if (const auto other = targets_elsewhere.find(target); other != targets_elsewhere.end())
+        return fmt::format("CUDA {0} has {1}: choose it with --toolkit {0}", other->second, target.name());
+    // These are the targets that CUDA 13 dropped.
+    constexpr std::array only_in_12{50, 52, 53, 60, 61, 62, 70, 72};
+    if (target.suffix != 0 || std::ranges::count(only_in_12, target.number) == 0) return "";
+    return fmt::format("CUDA 12.9 has {}: install it with `warpbench-cli toolkits install 12.9`", target.name());
 }
 
 std::string release_of(std::string_view version) {
@@ -155,6 +177,16 @@ Result<NvccPlan> dry_run(const fs::path& nvcc, std::vector<std::string> argument
     return fail(ErrorKind::bad_input, "nvcc refuses these flags: {}", trim(reason));
 }
 
+std::vector<fs::path> folders_in_plan(const NvccPlan& plan, std::string_view variable, std::string_view option) {
+    const auto found = plan.variables.find(variable);
+    if (found == plan.variables.end()) return {};
+    std::vector<fs::path> folders;
+    for (const auto& word : split_shell_words(found->second).value_or(std::vector<std::string>{})) {
+        if (word.starts_with(option)) folders.push_back(absolute_path(word.substr(option.size())));
+    }
+    return folders;
+}
+
 Result<Toolkit> identify_toolkit(const fs::path& root, const std::stop_token& stop) {
     const auto unusable = [&](std::string_view why) {
         if (stop.stop_requested()) return cancelled();
@@ -186,13 +218,17 @@ Result<Toolkit> identify_toolkit(const fs::path& root, const std::stop_token& st
     // Distributions put a wrapper script on PATH; the toolkit is where the real nvcc says it is.
     const fs::path real = real_path(fs::path(plan->variables["_HERE_"]) / "nvcc");
     if (real != real_path(nvcc) && is_executable(real)) {
-        return identify_toolkit(real.parent_path().parent_path(), stop);
+        WB_TRY(wrapped, identify_toolkit(real.parent_path().parent_path(), stop));
+        wrapped.wrapper_roots.push_back(root);
+        return std::move(wrapped);
     }
     toolkit.cicc = tool_in_plan("cicc", *plan, stop);
     if (toolkit.cicc.path.empty()) return unusable("its nvcc finds no cicc");
     toolkit.ptxas = tool_in_plan("ptxas", *plan, stop);
     if (toolkit.ptxas.path.empty()) return unusable("its nvcc finds no ptxas");
-    toolkit.headers = find_headers(plan->variables["INCLUDES"]);
+    toolkit.headers = headers_among(folders_in_plan(*plan, "INCLUDES", "-I"));
+    if (toolkit.headers.path.empty())
+        toolkit.headers = headers_among(folders_of_included_files(nvcc, scratch.path(), stop));
     toolkit.targets = read_targets(nvcc, stop);
     if (toolkit.targets.empty() || stop.stop_requested()) return unusable("its nvcc lists no targets");
     remember_toolkit(toolkit);

@@ -5,6 +5,7 @@
 #include "parse/nvcc/nvcc_plan.hpp"
 
 #include <array>
+#include <map>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -25,10 +26,16 @@ struct Toolkit {
     std::optional<Tool> cuobjdump;
     std::vector<Target> targets;
     std::vector<std::string> warnings;  ///< about mixed versions
+    /// The folders whose bin/nvcc is a script that was found to start this toolkit's, such as Debian's /usr.
+    std::vector<fs::path> wrapper_roots;
+    /// For each target that this toolkit lacks and another one here has, the release of that other one.
+    std::map<Target, std::string> targets_elsewhere;
 
     std::vector<Tool> tools() const;
     bool supports(Target target) const;
     bool is_borrowed(const Tool& tool) const;
+    /// Says which toolkit to choose or to install for a target that this one lacks. It is empty if none is known.
+    std::string where_to_find(Target target) const;
 };
 
 /// Describes the toolkit whose bin/nvcc is in `root`. It has no disassemblers yet: see `find_toolkits`.
@@ -48,6 +55,9 @@ std::pair<int, int> release_numbers(std::string_view version);
 /// Asks nvcc for its plan, in a scratch folder. nvcc shows these arguments to a shell, so they must be safe for one.
 Result<NvccPlan> dry_run(const fs::path& nvcc, std::vector<std::string> arguments, const fs::path& scratch,
                          const std::stop_token& stop);
+
+/// Returns the folders that one of a plan's variables names behind `option`, such as those of -L in LIBRARIES.
+std::vector<fs::path> folders_in_plan(const NvccPlan& plan, std::string_view variable, std::string_view option);
 
 inline constexpr std::array include_path_variables{"CPATH", "CPLUS_INCLUDE_PATH"};
 

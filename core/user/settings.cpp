@@ -100,7 +100,9 @@ Result<Toolkit> add_toolkit_folder(const fs::path& folder, const std::stop_token
         const ErrorKind kind = stop.stop_requested() ? ErrorKind::cancelled : ErrorKind::bad_input;
         return fail(kind, "{}", toolkit.error().message);
     }
-    WB_CHECK(update_settings([&](Settings& settings) { settings.toolkit_folders.insert(toolkit->root); }));
+    // A wrapper script's own folder is kept, so that a compile database that names the script finds the toolkit.
+    const fs::path root = toolkit->wrapper_roots.empty() ? toolkit->root : toolkit->wrapper_roots.back();
+    WB_CHECK(update_settings([&](Settings& settings) { settings.toolkit_folders.insert(root); }));
     return toolkit;
 }
 

@@ -40,10 +40,10 @@ Result<std::string> link_cubins(const Toolkit& toolkit, Target target, std::span
         command.arguments.push_back(name);
         WB_CHECK(write_file(scratch.path() / name, cubins[i], Durability::disposable));
     }
-    for (const auto* folder :
-         {"lib64", "lib", "lib/x86_64-linux-gnu", "targets/x86_64-linux/lib", "targets/sbsa-linux/lib"}) {
-        if (!is_file(toolkit.root / folder / "libcudadevrt.a")) continue;
-        command.arguments.insert(command.arguments.end(), {"-L", (toolkit.root / folder).string(), "-lcudadevrt"});
+    WB_TRY(plan, dry_run(toolkit.nvcc.path, {"-cubin", "-x", "cu", "probe.cu"}, scratch.path(), stop));
+    for (const fs::path& folder : folders_in_plan(plan, "LIBRARIES", "-L")) {
+        if (!is_file(folder / "libcudadevrt.a")) continue;
+        command.arguments.insert(command.arguments.end(), {"-L", folder.string(), "-lcudadevrt"});
         break;
     }
     WB_TRY(result, run_command(command, {.deadline = Clock::now() + std::chrono::minutes(5), .stop = stop}));
