@@ -91,8 +91,9 @@ Result<> check_target(const Toolkit& toolkit, Target target) {
     if (toolkit.supports(target)) return {};
     std::vector<std::string> names;
     std::ranges::transform(toolkit.targets, std::back_inserter(names), &Target::name);
-    return fail(ErrorKind::bad_input, "CUDA {} cannot compile for {}; it has {}", toolkit.version, target.name(),
-                join(names, ", "));
+    const std::string remedy = toolkit.where_to_find(target);
+    return fail(ErrorKind::bad_input, "CUDA {} cannot compile for {}; it has {}{}{}", toolkit.version, target.name(),
+                join(names, ", "), remedy.empty() ? "" : ". ", remedy);
 }
 
 }  // namespace
@@ -136,7 +137,7 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     build.templates = output->templates;
     build.diagnostics = placed_diagnostics(*output, build);
     for (Diagnostic& diagnostic : build.diagnostics) add_remedy_for_missing_header(diagnostic, toolkit);
-    std::ranges::move(foreign_header_warnings(foreign_folders, output->headers, toolkit),
+    std::ranges::move(foreign_header_warnings(foreign_folders, output->headers, build.diagnostics, toolkit),
                       std::back_inserter(build.diagnostics));
     for (const auto& warning : toolkit.warnings) build.diagnostics.push_back({Severity::warning, warning});
     build.diagnostics.insert(build.diagnostics.end(), effective.notes.begin(), effective.notes.end());

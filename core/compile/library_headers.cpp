@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 namespace warpbench {
 namespace {
@@ -17,8 +18,7 @@ bool is_a_toolkit_header(std::string_view name) {
            std::ranges::any_of(prefixes, [name](const char* prefix) { return name.starts_with(prefix); });
 }
 
-void offer_package(Diagnostic& diagnostic, std::string_view header, const Toolkit& toolkit) {
-    const std::string package(package_of_header(header));
+void offer_package(Diagnostic& diagnostic, const std::string& package, const Toolkit& toolkit) {
     if (package.empty()) return;
     diagnostic.fix = {Fix::Kind::install_package, package};
     diagnostic.detail = fmt::format(
@@ -56,27 +56,34 @@ std::vector<ToolkitFolder> prefer_own_headers(EffectiveFlags& effective, const T
 }
 
 std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> foreign,
-                                                std::span<const std::string> headers, const Toolkit& toolkit) {
+                                                std::span<const std::string> headers,
+                                                std::span<const Diagnostic> diagnostics, const Toolkit& toolkit) {
     constexpr std::size_t most_named = 3;
+    std::vector<std::string_view> files(headers.begin(), headers.end());
+    for (const Diagnostic& diagnostic : diagnostics) {
+        if (headers.empty() && std::ranges::count(files, diagnostic.file) == 0) files.emplace_back(diagnostic.file);
+    }
     std::vector<Diagnostic> warnings;
     for (const auto& [folder, release] : foreign) {
         // The preprocessor may name a system header by its real path.
         const std::array prefixes{(folder / "").string(), (real_path(folder) / "").string()};
-        std::vector<std::string> names;
-        for (std::string_view name : headers) {
+        // Each package has a warning of its own, since each takes an install of its own.
+        std::map<std::string_view, std::vector<std::string>> by_package;
+        for (std::string_view name : files) {
             if ((consume(name, prefixes[0]) || consume(name, prefixes[1])) && is_a_toolkit_header(name))
-                names.push_back(printable(name));
+                by_package[package_of_header(name)].push_back(printable(name));
         }
-        if (names.empty()) continue;
-        Diagnostic warning{Severity::warning, ""};
-        for (const auto& name : names) offer_package(warning, name, toolkit);
-        if (const std::size_t all = names.size(); all > most_named) {
-            names.resize(most_named);
-            names.push_back(fmt::format("{} more", all - most_named));
+        for (auto& [package, names] : by_package) {
+            if (const std::size_t all = names.size(); all > most_named) {
+                names.resize(most_named);
+                names.push_back(fmt::format("{} more", all - most_named));
+            }
+            Diagnostic warning{Severity::warning,
+                               fmt::format("{} came from CUDA {} ({}), though the toolkit is CUDA {}",
+                                           join_with_and(names), release, printable(folder.string()), toolkit.version)};
+            offer_package(warning, std::string(package), toolkit);
+            warnings.push_back(std::move(warning));
         }
-        warning.message = fmt::format("{} came from CUDA {} ({}), though the toolkit is CUDA {}", join_with_and(names),
-                                      release, printable(folder.string()), toolkit.version);
-        warnings.push_back(std::move(warning));
     }
     return warnings;
 }
@@ -85,7 +92,7 @@ void add_remedy_for_missing_header(Diagnostic& diagnostic, const Toolkit& toolki
     const auto header = before(diagnostic.message, ": No such file or directory");
     if (diagnostic.severity != Severity::error || header == diagnostic.message) return;
     diagnostic.detail = "Name its folder with -I, or have the build system write compile_commands.json";
-    offer_package(diagnostic, header, toolkit);
+    offer_package(diagnostic, std::string(package_of_header(header)), toolkit);
 }
 
 }  // namespace warpbench

@@ -19,9 +19,11 @@ std::string release_of_include_folder(const fs::path& folder);
 /// the packages installed for this one are added. Returns the other releases' folders, however they got on the path.
 std::vector<ToolkitFolder> prefer_own_headers(EffectiveFlags& effective, const Toolkit& toolkit);
 
-/// Returns a warning for each folder of another release that did supply one of `headers`.
+/// Returns a warning for each package of which a folder of another release did supply one of `headers`. A
+/// preprocessor that fails lists no headers, so the files that `diagnostics` are in count too.
 std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> foreign,
-                                                std::span<const std::string> headers, const Toolkit& toolkit);
+                                                std::span<const std::string> headers,
+                                                std::span<const Diagnostic> diagnostics, const Toolkit& toolkit);
 
 /// Says how to get a header that an error reports as missing.
 void add_remedy_for_missing_header(Diagnostic& diagnostic, const Toolkit& toolkit);
