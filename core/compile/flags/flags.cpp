@@ -1,6 +1,7 @@
 #include "compile/flags/flags.hpp"
 
 #include "compile/flags/flag_table.hpp"
+#include "compile/flags/host_options.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -164,7 +165,7 @@ Result<std::vector<Flag>> read_flags(std::span<const std::string> words, const f
         return fail(ErrorKind::bad_input, "a flag cannot hold a NUL character");
     std::vector<Flag> flags;
     WB_CHECK(read_into(flags, expanded, base));
-    return flags;
+    return with_host_values_attached(std::move(flags), base);
 }
 
 std::vector<std::string> to_words(std::span<const Flag> flags) {

@@ -1,5 +1,6 @@
 #include "compile/steps/recipe.hpp"
 
+#include "compile/flags/host_options.hpp"
 #include "compile/instances.hpp"
 #include "compile/parked/parked_tools.hpp"
 #include "support/shell_words.hpp"
@@ -40,6 +41,12 @@ Result<MaskedFlags> mask_flags(std::span<const Flag> flags) {
             const auto stand_in = fmt::format("{}{}", stand_in_prefix, masked.values.size());
             masked.values[stand_in] = *flag.value;
             flag.value = stand_in;
+        }
+        if (flag.role == FlagRole::host_options && !host_path_option(*flag.value).empty()) {
+            const std::string option(host_path_option(*flag.value));
+            const auto stand_in = fmt::format("{}{}", stand_in_prefix, masked.values.size());
+            masked.values[stand_in] = flag.value->substr(option.size());
+            flag.value = option + stand_in;
         }
         if (!is_shell_safe(flag.name + flag.value.value_or(""))) {
             return fail(ErrorKind::bad_input,
