@@ -1,5 +1,6 @@
 #include "compile/flags/flag_trust.hpp"
 
+#include "compile/flags/host_options.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -37,9 +38,31 @@ bool is_ordinary_host_option(std::string_view option) {
                                                                    "-pedantic",
                                                                    "-pipe",
                                                                    "-rdynamic",
-                                                                   "-w"});
-    static constexpr auto prefixes = std::to_array<std::string_view>({"-I",
-                                                                      "-W",
+                                                                   "-w",
+                                                                   "-ansi",
+                                                                   "-nostdinc++",
+                                                                   "-no-canonical-prefixes",
+                                                                   "-fopenacc",
+                                                                   "-fchar8_t",
+                                                                   "-fshort-enums",
+                                                                   "-fshort-wchar",
+                                                                   "-fms-extensions",
+                                                                   "-fext-numeric-literals",
+                                                                   "-fsized-deallocation",
+                                                                   "-fnon-call-exceptions",
+                                                                   "-funwind-tables",
+                                                                   "-ftrapv",
+                                                                   "-ftrapping-math",
+                                                                   "-frounding-math",
+                                                                   "-fsignaling-nans",
+                                                                   "-fmath-errno",
+                                                                   "-fassociative-math",
+                                                                   "-freciprocal-math",
+                                                                   "-funsafe-math-optimizations",
+                                                                   "-fmerge-all-constants",
+                                                                   "-fbuiltin",
+                                                                   "-fthreadsafe-statics"});
+    static constexpr auto prefixes = std::to_array<std::string_view>({"-W",
                                                                       "-O",
                                                                       "-g",
                                                                       "-m",
@@ -57,7 +80,27 @@ bool is_ordinary_host_option(std::string_view option) {
                                                                       "-fconstexpr-",
                                                                       "-fabi-version=",
                                                                       "-ffile-prefix-map=",
-                                                                      "-fmacro-prefix-map="});
+                                                                      "-fmacro-prefix-map=",
+                                                                      "-stdlib=",
+                                                                      "-fopenmp=",
+                                                                      "-faligned-",
+                                                                      "-falign-",
+                                                                      "-finline",
+                                                                      "-ftree-",
+                                                                      "-floop-",
+                                                                      "-fipa-",
+                                                                      "-funroll-",
+                                                                      "-fvect-",
+                                                                      "-ftls-model=",
+                                                                      "-ftrivial-auto-var-init=",
+                                                                      "-fzero-",
+                                                                      "-fexcess-precision=",
+                                                                      "-finput-charset=",
+                                                                      "-fexec-charset=",
+                                                                      "-fsanitize-address-",
+                                                                      "-fsanitize-recover",
+                                                                      "-fconcepts-",
+                                                                      "-fbracket-depth="});
     return std::ranges::find(exact, option) != exact.end() ||
            std::ranges::any_of(prefixes, [&](auto prefix) { return option.starts_with(prefix); });
 }
@@ -91,7 +134,33 @@ bool is_ordinary_ptxas_option(std::string_view option) {
                                                                    "allow-expensive-optimizations",
                                                                    "regUsageLevel",
                                                                    "register-usage-level",
-                                                                   "disable-optimizer-constants"});
+                                                                   "disable-optimizer-constants",
+                                                                   "disable-warnings",
+                                                                   "suppress-stack-size-warning",
+                                                                   "suppress-double-demote-warning",
+                                                                   "suppress-async-bulk-multicast-advisory-warning",
+                                                                   "suppress-sparse-mma-advisory-info",
+                                                                   "no-fastreg",
+                                                                   "preserve-relocs",
+                                                                   "lineinfo",
+                                                                   "generate-line-info",
+                                                                   "g",
+                                                                   "device-debug",
+                                                                   "c",
+                                                                   "compile-only",
+                                                                   "override-directive-values",
+                                                                   "return-at-end",
+                                                                   "sp-bounds-check",
+                                                                   "dont-merge-basicblocks",
+                                                                   "device-function-maxrregcount",
+                                                                   "func-maxrregcount",
+                                                                   "pic",
+                                                                   "position-independent-code",
+                                                                   "split-compile"});
+    // These are the values of such options, where they are words of their own.
+    static constexpr auto values =
+        std::to_array<std::string_view>({"true", "false", "ca", "cg", "cs", "cv", "lu", "wb", "wt"});
+    if (std::ranges::find(values, option) != values.end()) return true;
     consume_while(option, [](char c) { return c == '-'; });
     const auto name = consume_while(option, [](char c) { return c != '=' && !is_digit(c); });
     return (name.empty() && parse_number<int>(option)) || std::ranges::find(names, name) != names.end();
@@ -117,6 +186,13 @@ bool is_diagnostic_option(std::string_view option) {
            option == "--promote_warnings";
 }
 
+/// PyTorch lists many such options in one flag, and an option may have a list of numbers.
+bool are_diagnostic_options(std::string_view list) {
+    return is_shell_safe(list) && std::ranges::all_of(split(list, ','), [](std::string_view item) {
+               return is_diagnostic_option(item) || parse_number<int>(item);
+           });
+}
+
 }  // namespace
 
 bool needs_trust(const Flag& flag) {
@@ -124,13 +200,15 @@ bool needs_trust(const Flag& flag) {
     const bool single = flag.value && is_shell_safe(*flag.value) && !contains(*flag.value, ",");
     switch (flag.role) {
         case FlagRole::host_options:
+            // A path never reaches nvcc's shell, so it may hold any character. A system root holds more than headers.
+            if (const auto name = host_path_option(*flag.value); !name.empty()) return name == "--sysroot=";
             return !single || !is_ordinary_host_option(*flag.value);
         case FlagRole::ptxas_options:
             return !single || !is_ordinary_ptxas_option(*flag.value);
         case FlagRole::host_compiler:
             return !is_system_compiler(*flag.value);
         case FlagRole::unknown:
-            return flag.name != "-Xcudafe" || !single || !is_diagnostic_option(*flag.value);
+            return flag.name != "-Xcudafe" || !flag.value || !are_diagnostic_options(*flag.value);
         default:
             return false;
     }

@@ -1,6 +1,8 @@
 #include "compile/flags/imported_command.hpp"
 
 #include "compile/flags/flag_table.hpp"
+#include "compile/flags/host_options.hpp"
+#include "compile/flags/other_compiler.hpp"
 #include "parse/source/lookalikes.hpp"
 #include "support/environment.hpp"
 #include "support/shell_words.hpp"
@@ -25,18 +27,78 @@ bool ends_the_command(std::string_view word) {
 
 /// The host compiler only preprocesses here, so its options matter just where they set a macro or find a header.
 bool bears_on_preprocessing(std::string_view option) {
-    return !starts_with_any(option, {"-W", "-g", "-pedantic", "-pipe", "-rdynamic", "--coverage", "-fdiagnostics",
-                                     "-fcolor", "-fmessage", "-fdebug", "-fprofile", "-ftest-coverage", "-flto",
-                                     "-ffat-lto", "-fuse-ld", "-ffunction-sections", "-fdata-sections"}) ||
-           option.starts_with("-Wp,");
+    if (option.starts_with("-Wp,")) return !option.starts_with("-Wp,-M");
+    if (option == "-s" || option == "-pie" || option == "-no-pie" || option == "-pg") return false;
+    return !starts_with_any(option, {"-W",
+                                     "-g",
+                                     "-pedantic",
+                                     "-pipe",
+                                     "-rdynamic",
+                                     "--coverage",
+                                     "-fdiagnostics",
+                                     "-fcolor",
+                                     "-fmessage",
+                                     "-fdebug",
+                                     "-fprofile",
+                                     "-ftest-coverage",
+                                     "-flto",
+                                     "-ffat-lto",
+                                     "-fuse-ld",
+                                     "-ffunction-sections",
+                                     "-fdata-sections",
+                                     "-fmax-errors",
+                                     "-ferror-limit",
+                                     "-fuse-linker-plugin",
+                                     "-frecord-",
+                                     "-frandom-seed",
+                                     "-fpch-",
+                                     "-ftime-",
+                                     "-fopt-info",
+                                     "-fcoverage-",
+                                     "--param",
+                                     "-static",
+                                     "-shared",
+                                     "-nostdlib",
+                                     "-nodefaultlibs",
+                                     "-nostartfiles",
+                                     "-rtlib",
+                                     "-save-temps",
+                                     "-M",
+                                     "-z",
+                                     "-l",
+                                     "-L",
+                                     "-Q"});
 }
 
-/// Turns -Xcompiler's -D and -I into nvcc's own flags, which do the same and may hold any character.
-Flag as_nvcc_flag(Flag flag) {
-    if (flag.role != FlagRole::host_options || flag.value->size() <= 2) return flag;
-    if (flag.value->starts_with("-D")) return {"-D", flag.value->substr(2), FlagRole::macro};
-    if (flag.value->starts_with("-I")) return {"-I", flag.value->substr(2), FlagRole::path};
-    return flag;
+/// Whether a word that is not in nvcc's table is an option of the host compiler, which nvcc forwards under CMake.
+bool is_forwarded_option(std::string_view word) {
+    if (starts_with_any(word, {"-fdevice", "-forward", "-gen-"})) return false;
+    return host_option_takes_next(word) || !host_path_option(word).empty() || !bears_on_preprocessing(word) ||
+           starts_with_any(word, {"-W", "-f", "-m", "-p", "-stdlib=", "-nostdinc", "-no-canonical", "-ansi", "-B",
+                                  "-specs=", "--specs=", "--gcc-toolchain="});
+}
+
+/// Whether a bare word is a file, and so no value of an option that is newer than the table.
+bool looks_like_a_file(const fs::path& word) {
+    const std::string extension = word.extension().string();
+    return extension.size() > 1 && is_letter(extension[1]);
+}
+
+/// Turns a host option into the flags of nvcc that do the same and may hold any character. Most have none.
+std::vector<Flag> as_nvcc_flags(const Flag& flag) {
+    if (flag.role != FlagRole::host_options) return {};
+    const std::string option = flag.value.value_or("");
+    if (const auto name = host_path_option(option); name == "-I" || name == "-isystem")
+        return {{std::string(name), option.substr(name.size()), FlagRole::path}};
+
+    std::string_view list = option;
+    const auto items = consume(list, "-Wp,") ? split(list, ',') : std::vector{list};
+    std::vector<Flag> macros;
+    for (const std::string_view item : items) {
+        if (item.size() <= 2 || !starts_with_any(item, {"-D", "-U"})) return {};
+        macros.push_back({std::string(item.substr(0, 2)), std::string(item.substr(2)), FlagRole::macro});
+    }
+    return macros;
 }
 
 /// Sorts the words of a command into the flags to keep and those to drop, each with its reason.
@@ -51,59 +113,69 @@ public:
     Result<> read_nvcc(std::span<const std::string> given) {
         WB_TRY(words, expand_response_files(given, folder_));
         std::vector<std::string> kept;
-        for (std::size_t i = 0; i < words.size(); ++i) {
-            const std::string& word = words[i];
-            const FlagSyntax* syntax = find_flag_syntax(word);
-            if (syntax != nullptr && !is_host_warning(std::span(words).subspan(i))) {
-                kept.push_back(word);
-                const bool takes_next = syntax->value != FlagSyntax::none && i + 1 < words.size() &&
-                                        (word == syntax->short_name || word == syntax->long_name);
-                if (takes_next) kept.push_back(words[++i]);
-            } else if (starts_with_any(word, {"-W", "-f", "-m", "-g", "-p", "-rdynamic", "--coverage", "--sysroot="}) &&
-                       !starts_with_any(word, {"-fdevice", "-forward", "-gen-"})) {
-                // These are the host compiler's options, which nvcc forwards under CMake.
-                kept.insert(kept.end(), {"-Xcompiler", replace_all(word, ",", "\\,")});
-            } else if (word.starts_with('-')) {
-                kept.push_back(word);
-            } else {
-                drop({&word, 1}, "is an input file");
-            }
-        }
+        for (std::span<const std::string> rest = words; !rest.empty();) rest = rest.subspan(read_option(rest, kept));
         WB_TRY(flags, read_flags(kept, folder_));
-        const auto real_targets = targets_in(flags);
-        for (Flag& flag : flags) sift(std::move(flag), real_targets);
+
+        // nvcc gives the host's options to the preprocessor before its own, so their macros and folders come first.
+        std::vector<Flag> own;
+        for (Flag& flag : flags) {
+            const auto same = as_nvcc_flags(flag);
+            std::ranges::copy(to_words(same), std::back_inserter(command.flags));
+            if (same.empty()) own.push_back(std::move(flag));
+        }
+        const auto real_targets = targets_in(own);
+        for (Flag& flag : own) sift(std::move(flag), real_targets);
         return {};
     }
 
     Result<> read_other(std::span<const std::string> given) {
-        WB_TRY(words, expand_response_files(given, folder_));
-        std::vector<std::string> kept;
-        std::vector<std::string> others;
-        for (std::size_t i = 0; i < words.size(); ++i) {
-            std::string_view word = words[i];
-            const auto names = {"-isystem", "-iquote", "-include", "-I", "-D", "-U"};
-            const auto* name = std::ranges::find_if(names, [&word](const char* each) { return consume(word, each); });
-            if (name != names.end() && (!word.empty() || i + 1 < words.size())) {
-                kept.emplace_back(std::string_view(*name) == "-iquote" ? "-I" : *name);
-                if (word.empty()) word = words[++i];
-                kept.push_back(replace_all(word, ",", "\\,"));
-            } else if (consume(word, "-std=c++") || consume(word, "-std=gnu++")) {
-                kept.push_back(fmt::format("-std=c++{}", word));
-            } else if (consume(word, "--cuda-gpu-arch=") || consume(word, "--offload-arch=")) {
-                kept.push_back(fmt::format("-gencode=arch=compute_{},code={}", after(word, "sm_"), word));
-            } else {
-                others.push_back(words[i]);
-            }
-        }
-        drop(others, "is for another compiler than nvcc");
-        WB_TRY(flags, read_flags(kept, folder_));
-        command.flags = to_words(flags);
+        WB_TRY(translated, translate_other_compiler(given, folder_));
+        command.flags = std::move(translated.flags);
+        std::ranges::move(translated.dropped, std::back_inserter(command.dropped));
         return {};
     }
 
     ImportedCommand command;
 
 private:
+    /// Adds the option that `words` start with to `kept`, as nvcc's flags. Returns how many of the words it takes.
+    std::size_t read_option(std::span<const std::string> words, std::vector<std::string>& kept) {
+        const std::string& word = words.front();
+        const bool has_next = words.size() > 1;
+        if (const FlagSyntax* syntax = find_flag_syntax(word); syntax != nullptr && !is_host_warning(words)) {
+            const bool is_bare = word == syntax->short_name || word == syntax->long_name;
+            const auto option = words.first(syntax->value != FlagSyntax::none && is_bare && has_next ? 2 : 1);
+            const std::string_view value = option.size() == 2 ? words[1] : after(word, "=");
+            // What a build system passes on to another program may be several options in one word, or none.
+            if (syntax->short_name.starts_with("-X") && trim(value).empty()) return option.size();
+            if (syntax->short_name == "-Xcudafe") {
+                kept.insert(kept.end(), {"-Xcudafe", replace_all(trim(value), " ", ",")});
+            } else {
+                kept.insert(kept.end(), option.begin(), option.end());
+            }
+            return option.size();
+        }
+        if (is_forwarded_option(word)) {
+            const auto option = words.first(host_option_takes_next(word) && has_next ? 2 : 1);
+            for (const std::string& each : option)
+                std::ranges::copy(Flag{"-Xcompiler", each, FlagRole::host_options}.words(), std::back_inserter(kept));
+            return option.size();
+        }
+        if (word == "-xcu" || (word.starts_with("-o") && looks_like_a_file(word))) {
+            drop({&word, 1}, makes_other_output);
+            return 1;
+        }
+        if (!word.starts_with('-')) {
+            drop({&word, 1}, "is an input file");
+            return 1;
+        }
+        // Whether this is a newer option of nvcc or one of the host compiler is for nvcc to say.
+        has_unknown_option_ = true;
+        const auto option = words.first(has_next && !words[1].starts_with('-') && !looks_like_a_file(words[1]) ? 2 : 1);
+        kept.insert(kept.end(), option.begin(), option.end());
+        return option.size();
+    }
+
     /// nvcc's own -Werror takes a kind of warning, and the host's does not.
     static bool is_host_warning(std::span<const std::string> rest) {
         return rest[0] == "-Werror" && (rest.size() == 1 || rest[1].starts_with('-') || contains(rest[1], "."));
@@ -111,10 +183,9 @@ private:
 
     static std::string_view reason_to_drop(const Flag& flag) {
         const std::string value = flag.value.value_or("");
-        if (flag.role == FlagRole::no_effect) return makes_other_output;
-        if (flag.name == "-Werror") return only_warns;
-        if (flag.name == "-dlto" || flag.name == "-lto" || flag.name == "--dlink-time-opt" ||
-            flag.name == "-gen-opt-lto")
+        if (flag.role == FlagRole::no_effect || flag.name == "-fdevice-syntax-only") return makes_other_output;
+        if (flag.name == "-Werror" || flag.name == "-brief-diag") return only_warns;
+        if (flag.name == "-dlto" || flag.name == "-lto" || flag.name == "-ltoir" || flag.name == "-gen-opt-lto")
             return "leaves the machine code to the link, so the figures are those without it";
         if (flag.role == FlagRole::host_options && !bears_on_preprocessing(value)) {
             if (value.starts_with("-W") && !value.starts_with("-Wl")) return only_warns;
@@ -126,8 +197,7 @@ private:
         return "";
     }
 
-    void sift(Flag given, std::span<const Target> real_targets) {
-        Flag flag = as_nvcc_flag(std::move(given));
+    void sift(Flag flag, std::span<const Target> real_targets) {
         std::string_view reason = reason_to_drop(flag);
         if (flag.role == FlagRole::target && reason.empty() && targets_in({&flag, 1}).empty()) {
             // Only PTX is asked for. Its target is still the one that the code is meant for.
@@ -142,12 +212,13 @@ private:
         }
         if (!reason.empty()) {
             drop(flag.words(), reason);
-        } else if (!flag.name.starts_with("-forward-unknown") && !flag.name.starts_with("--forward-unknown")) {
+        } else if (has_unknown_option_ || !flag.name.starts_with("-forward-unknown")) {
             std::ranges::copy(flag.words(), std::back_inserter(command.flags));
         }
     }
 
     fs::path folder_;
+    bool has_unknown_option_ = false;
 };
 
 }  // namespace
