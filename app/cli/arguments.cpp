@@ -46,6 +46,10 @@ void add_source_options(CLI::App& app, SourceOptions& options) {
     app.add_option("--compile-commands", options.compile_commands,
                    "Take the flags from there; by default from the nearest")
         ->type_name("FILE|DIR|none");
+    app.add_option("--database-entry", options.database_entry,
+                   "One of the file's entries there; by default the target's")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000000).description(""));
     add_repeated(app, "--define", options.defines, "K=V", "A macro");
     add_repeated(app, "--param", options.parameters, "K=V", "A parameter of the launch");
     app.add_option("--kernel", options.kernel,
@@ -108,6 +112,9 @@ void add_compare_options(CLI::App& app, CompareCommand& command) {
     add_repeated(app, "--b-define", b.defines, "K=V", "Side B's value of one macro");
     app.add_option("--b-kernel", b.kernel, "Side B's kernel")->type_name("NAME");
     app.add_option("--b-config", b.config, "Side B's config")->type_name("NAME");
+    app.add_option("--b-database-entry", b.database_entry, "Side B's entry in the compile database")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1000000).description(""));
     add_block_options(app, command.block);
     add_repeated(app, "--view", command.views, "", "What to show side by side; by default the SASS")
         ->check(CLI::IsMember({"source", "ptx", "sass", "none"}));

@@ -23,6 +23,7 @@ struct SourceOptions {
     std::string kernel;
     std::string config;
     std::string compile_commands;
+    std::size_t database_entry = 0;
     GpuOptions gpu;
     double timeout_s = 0;
     bool guess = false;  ///< A kernel with no launch may run with a guessed one.
@@ -49,6 +50,7 @@ struct SideOptions {
     std::vector<std::string> defines;
     std::string kernel;
     std::string config;
+    std::size_t database_entry = 0;
 };
 
 struct CompareCommand {

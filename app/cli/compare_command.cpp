@@ -20,6 +20,7 @@ SourceOptions options_of_b(const CompareCommand& command) {
     if (!b.toolkit.empty()) options.toolkit = b.toolkit;
     if (!b.arch.empty()) options.arch = b.arch;
     if (!b.config.empty()) options.config = b.config;
+    if (b.database_entry > 0) options.database_entry = b.database_entry;
     if (!b.kernel.empty()) options.kernel = b.kernel;
     if (!b.flags.empty()) options.flags = b.flags;
 

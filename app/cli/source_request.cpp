@@ -4,7 +4,7 @@
 #include "project/source.hpp"
 #include "project/source_writer.hpp"
 #include "report/build/text_report.hpp"
-#include "request/targets.hpp"
+#include "support/shell_words.hpp"
 #include "user/trust.hpp"
 
 #include <algorithm>
@@ -62,10 +62,25 @@ Result<Request> resolve_file(OpenedSource source, const SourceOptions& options, 
         machine.settings = trusting;
     }
 
-    auto request = resolve(std::move(input), {options.config, overrides},
+    auto request = resolve(std::move(input),
+                           {.config = options.config, .overrides = overrides, .database_entry = options.database_entry},
                            std::make_shared<const MachineSetup>(std::move(machine)), stop);
     if (request || request.error().kind != ErrorKind::untrusted) return request;
     return fail(ErrorKind::untrusted, "{}. If you trust that folder, add --trust once", request.error().message);
+}
+
+/// Offers another toolkit for a request that has failed, if one builds it.
+std::optional<Diagnostic> other_toolkit_note(const Request& failed, const SourceOptions& options,
+                                             const Console& console) {
+    const auto other = find_working_toolkit(failed, compile_options(options), options.kernel, console.stop());
+    if (!other) return std::nullopt;
+    // A version finds only the first toolkit that has it.
+    const Toolkit& toolkit = other->toolkit;
+    const Toolkit* by_version = find_toolkit(failed.machine()->toolkits, toolkit.version);
+    const bool is_first = by_version != nullptr && by_version->root == toolkit.root;
+    const std::vector<std::string> words{"--toolkit", is_first ? toolkit.version : toolkit.root.string()};
+    return Diagnostic{Severity::note, fmt::format("{}: choose it with {}", other->describe(failed.config().target),
+                                                  join_shell_words(words))};
 }
 
 }  // namespace
@@ -79,10 +94,15 @@ Result<Request> request_for_gpu(const SourceOptions& options, RunnerClient& runn
     WB_TRY(source, open_file(options));
     WB_CHECK(options.gpu.apply_to(runner));
     WB_TRY(request, resolve_file(std::move(source), options, stop));
-    if (request.possible_targets().size() <= 1) return std::move(request);
+    if (request.possible_targets().size() <= 1 && request.skipped_targets().empty()) return std::move(request);
 
     const auto gpu = runner.probe(stop);
-    if (gpu) return request.with_target(nearest_target(request.possible_targets(), gpu->target));
+    if (gpu) {
+        Choices choices = request.choices();
+        choices.aim = gpu->target;
+        choices.aims_at_gpu = true;
+        return resolve(request.input(), std::move(choices), request.machine(), stop);
+    }
     // A GPU that was asked for by name must not give way to the default target in silence.
     if (!options.gpu.name.empty()) return fail(gpu.error());
     return std::move(request);
@@ -103,15 +123,25 @@ Result<> BuiltFile::require_success() const {
 
 CommandReport BuiltFile::report() const {
     CommandReport started{.build = build, .targets = request.offered_targets(), .dropped = request.dropped_flags()};
-    if (!project().imported.entry.empty()) started.imported = project().imported;
+    if (!project().imported.file.empty()) started.imported = project().imported;
     return started;
 }
 
 Result<BuiltFile> build_file(Request request, const SourceOptions& options, std::span<const Diagnostic> notes,
                              const Console& console) {
     const CompileOptions compile = compile_options(options);
-    WB_TRY(made, make_build(request, compile, options.kernel, console.stop()));
+    auto result = make_build(request, compile, options.kernel, console.stop());
+    // A toolkit may refuse a flag that another one knows. The error about a missing target names the other one already.
+    if (!result && result.error().kind == ErrorKind::bad_input && request.toolkit().supports(request.config().target)) {
+        if (const auto step = other_toolkit_note(request, options, console))
+            return fail(ErrorKind::bad_input, "{}. {}", result.error().message, step->message);
+    }
+    WB_TRY(made, std::move(result));
     made.build.diagnostics.insert(made.build.diagnostics.end(), notes.begin(), notes.end());
+    if (!made.build.ok()) {
+        if (auto step = other_toolkit_note(request, options, console))
+            made.build.diagnostics.push_back(std::move(*step));
+    }
     console.warn(diagnostics_text(made.build.diagnostics));
     return BuiltFile{std::move(request), compile, std::move(made.toolkit),
                      std::make_shared<const Build>(std::move(made.build)), std::move(made.kernel)};

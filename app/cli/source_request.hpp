@@ -9,8 +9,8 @@ namespace warpbench::cli {
 /// Resolves the options without asking a GPU, so the default target is the nearest to sm_90.
 Result<Request> request_of(const SourceOptions& options, const std::stop_token& stop);
 
-/// The same, but it also points the runner at the chosen GPU, and takes the default target from that. The runner is
-/// started only when there is a choice of targets.
+/// The same, but it also points the runner at the chosen GPU, and takes the default target and toolkit from that. The
+/// runner is started only when there is a choice.
 Result<Request> request_for_gpu(const SourceOptions& options, RunnerClient& runner, const std::stop_token& stop);
 
 CompileOptions compile_options(const SourceOptions& options);

@@ -50,6 +50,30 @@ CheckupItem check_installer() {
     return {"installer", CheckupItem::Status::warning, "`toolkits install` needs micromamba, mamba or conda on PATH"};
 }
 
+/// A GPU is of full use only with a toolkit that has its target.
+CheckupItem check_gpu(const Gpu& gpu, const ToolkitSet& toolkits) {
+    const Toolkit* preferred = find_toolkit(toolkits, "");
+    if (preferred == nullptr || preferred->supports(gpu.target))
+        return {"gpu", CheckupItem::Status::ok, gpu.describe()};
+
+    const auto has_code_for_it = [&gpu](const Toolkit& toolkit) {
+        return runs_on(nearest_target(toolkit.targets, gpu.target), gpu.target);
+    };
+    const auto used = std::ranges::find_if(toolkits.toolkits, has_code_for_it);
+    const bool can_run = used != toolkits.toolkits.end();
+    auto message =
+        fmt::format("{}. CUDA {}, the default, has no {}, so ", gpu.describe(), preferred->version, gpu.target.name());
+    if (can_run) {
+        message += fmt::format("it gets CUDA {}'s code for {}", used->version,
+                               nearest_target(used->targets, gpu.target).name());
+    } else {
+        message += "no kernel can run on it";
+    }
+    const std::string remedy = preferred->where_to_find(gpu.target);
+    if (!remedy.empty() && !(can_run && used->supports(gpu.target))) message += ". " + remedy;
+    return {"gpu", can_run ? CheckupItem::Status::warning : CheckupItem::Status::missing, message};
+}
+
 CheckupItem check_profiler(const ToolkitSet& toolkits, const std::stop_token& stop) {
     const auto ncu = Ncu::find(choose_toolkit(toolkits, "").value_or(Toolkit{}).root, stop);
     if (!ncu) return {"profiler", CheckupItem::Status::warning, ncu.error().message};
@@ -97,7 +121,7 @@ Checkup run_checkup(RunnerClient& runner, const std::stop_token& stop) {
 
     if (const auto gpus = runner.list(stop)) {
         checkup.gpus = *gpus;
-        for (const Gpu& gpu : checkup.gpus) items.push_back({"gpu", CheckupItem::Status::ok, gpu.describe()});
+        for (const Gpu& gpu : checkup.gpus) items.push_back(check_gpu(gpu, checkup.toolkits));
         items.push_back(check_profiler(checkup.toolkits, stop));
     } else {
         items.push_back({"gpu", CheckupItem::Status::missing, gpus.error().message});

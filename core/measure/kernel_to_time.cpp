@@ -6,6 +6,8 @@
 #include "parse/binary/cubin.hpp"
 #include "project/source.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 namespace {
 
@@ -29,6 +31,21 @@ Result<std::string> compile_for_link(const KernelToTime& to_time, const std::str
     WB_TRY(build, compile(to_time.toolkit, snapshot, to_time.build->config, options, stop));
     if (build.ok()) return std::move(build.cubin);
     return fail(build.first_error());
+}
+
+/// Returns the PTX that the driver may compile in place of a kernel's cubin, or an empty text.
+std::string ptx_to_run(const Build& build, const Function& kernel) {
+    if (!build.modules) return build.ptx;
+    // A compiled file has PTX for each module, and it may be that of another target.
+    std::vector<const std::string*> found;
+    for (const std::string& ptx : build.modules->ptx) {
+        auto rest = after(ptx, "\n.target ");
+        if (consume_while(rest, is_word_char) == build.config.target.name() &&
+            contains(ptx, fmt::format(".entry {}(", kernel.name)))
+            found.push_back(&ptx);
+    }
+    // Nothing says which of several modules' kernels of one name is this one.
+    return found.size() == 1 ? *found.front() : "";
 }
 
 }  // namespace
@@ -68,8 +85,7 @@ Result<RunnableKernel> make_runnable(const KernelToTime& to_time, const std::opt
     // One launch serves configs with and without -rdc, and the latter have nothing to link.
     if (!is_relocatable(own)) {
         WB_TRY(launch, make_launch(to_time, gpu));
-        // The PTX of a compiled file may be that of several modules, or of another target.
-        return RunnableKernel{own, build.modules ? "" : build.ptx, build.config.target, std::move(launch)};
+        return RunnableKernel{own, ptx_to_run(build, *kernel), build.config.target, std::move(launch)};
     }
     std::vector<std::string> cubins;
     for (const auto& source : to_time.spec.link) {
@@ -81,6 +97,27 @@ Result<RunnableKernel> make_runnable(const KernelToTime& to_time, const std::opt
     cubins.insert(cubins.begin(), own);
     WB_TRY(linked, link_cubins(to_time.toolkit, build.config.target, cubins, stop));
     return RunnableKernel{std::move(linked), "", build.config.target, std::move(launch)};
+}
+
+std::string how_to_build_for(Target gpu, const KernelToTime& to_time) {
+    const Toolkit& toolkit = to_time.toolkit;
+    if (to_time.build->modules) return fmt::format("compile the file's source again, with code for {}", gpu.name());
+    if (toolkit.supports(gpu)) return "build for " + gpu.name();
+    const std::string remedy = toolkit.where_to_find(gpu);
+    return fmt::format("CUDA {} has no {}. {}", toolkit.version, gpu.name(),
+                       remedy.empty() ? "Install a toolkit with that target" : remedy);
+}
+
+Error with_possible_advice(Error error, std::span<const KernelToTime> sides) {
+    constexpr std::string_view advice = "; build for ";
+    const auto gpu = Target::parse(after(error.message, advice));
+    if (error.kind != ErrorKind::missing_gpu || !gpu) return error;
+    const auto refused = std::ranges::find_if(sides, [&error](const KernelToTime& side) {
+        return contains(error.message, side.build->config.target.name() + " code");
+    });
+    const KernelToTime& side = refused != sides.end() ? *refused : sides.front();
+    error.message = fmt::format("{}; {}", before(error.message, advice), how_to_build_for(*gpu, side));
+    return error;
 }
 
 }  // namespace warpbench

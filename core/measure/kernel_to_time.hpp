@@ -30,4 +30,10 @@ Result<Launch> make_launch(const KernelToTime& to_time, const std::optional<Gpu>
 Result<RunnableKernel> make_runnable(const KernelToTime& to_time, const std::optional<Gpu>& gpu,
                                      const CompileOptions& options, const std::stop_token& stop = {});
 
+/// Says how to get a cubin for a GPU's target, in a way that the kernel's toolkit or compiled file will not refuse.
+std::string how_to_build_for(Target gpu, const KernelToTime& to_time);
+
+/// The runner knows no toolkit, so its advice for code that the GPU cannot run may be impossible. This corrects it.
+Error with_possible_advice(Error error, std::span<const KernelToTime> sides);
+
 }  // namespace warpbench

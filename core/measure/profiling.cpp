@@ -72,9 +72,8 @@ Result<ProfileRun> run_profile(RunnerClient& runner, const KernelToTime& to_time
     if (timed.loaded_as != LoadedAs::cubin) {
         return fail(
             ErrorKind::bad_input,
-            "the {} would run what its driver makes of the {} PTX, and not the SASS that is shown; build for {} "
-            "to profile",
-            timed.gpu.name, timed.target.name(), timed.gpu.target.name());
+            "the {} would run what its driver makes of the {} PTX, and not the SASS that is shown; {} to profile",
+            timed.gpu.name, timed.target.name(), how_to_build_for(timed.gpu.target, to_time));
     }
     WB_TRY(sides, prepare_timing(runner, {&to_time, 1}, options, stop));
     const bool is_here = runner.choice().connection.is_local();

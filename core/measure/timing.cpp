@@ -120,7 +120,7 @@ Result<Timing> run_timing(RunnerClient& runner, std::span<const KernelToTime> si
     constexpr std::array of_the_launch{ErrorKind::bad_input, ErrorKind::kernel_fault, ErrorKind::kernel_timeout};
     if (!answer && std::ranges::count(of_the_launch, answer.error().kind) > 0)
         answer = about(fmt::format("launch '{}'", sides_to_time.front().spec.name), std::move(answer));
-    WB_CHECK(answer);
+    if (!answer) return fail(with_possible_advice(answer.error(), sides_to_time));
     return timing_from(sides_to_time, launches, std::move(*answer));
 }
 

@@ -1,11 +1,13 @@
 #include "project/compile_database.hpp"
 
+#include "support/environment.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
@@ -29,6 +31,16 @@ void add_databases_in(const fs::path& folder, int levels, std::vector<fs::path>&
     if (levels == 0) return;
     for (const fs::path& inner : list_folder(folder))
         add_databases_in(inner, is_build_folder(inner) ? levels - 1 : 0, found);
+}
+
+/// Returns the folders above a source, nearest first, up to the top of its repository.
+std::vector<fs::path> project_folders_of(const fs::path& source) {
+    std::vector<fs::path> folders;
+    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+        folders.push_back(folder);
+        if (is_folder(folder / ".git")) break;
+    }
+    return folders;
 }
 
 }  // namespace
@@ -68,14 +80,41 @@ Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text
 
 std::vector<fs::path> databases_near(const fs::path& source) {
     std::vector<fs::path> found;
-    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+    for (const fs::path& folder : project_folders_of(source)) {
         add_databases_in(folder, 0, found);
         for (const fs::path& inner : list_folder(folder)) {
             if (is_build_folder(inner)) add_databases_in(inner, 2, found);
         }
-        if (is_folder(folder / ".git")) break;
     }
     return found;
+}
+
+std::optional<BuildFile> build_file_near(const fs::path& source) {
+    constexpr std::string_view for_make = "`bear -- make -B`";
+    constexpr std::string_view for_bazel = "an extractor of compile commands for Bazel";
+    // CMake and Meson come first, because they write the other kinds of file.
+    constexpr auto makers = std::to_array<std::pair<std::string_view, std::string_view>>({
+        {"CMakeLists.txt", "`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`"},
+        {"meson.build", "`meson setup build`"},
+        {"xmake.lua", "`xmake project -k compile_commands`"},
+        {"build.ninja", "`ninja -t compdb > compile_commands.json`"},
+        {"GNUmakefile", for_make},
+        {"Makefile", for_make},
+        {"makefile", for_make},
+        {"setup.py", "`bear -- python setup.py build_ext --force`"},
+        {"SConstruct", "`bear -- scons`"},
+        {"BUILD.bazel", for_bazel},
+        {"BUILD", for_bazel},
+        {"MODULE.bazel", for_bazel},
+        {"WORKSPACE", for_bazel},
+    });
+    for (const fs::path& folder : project_folders_of(source)) {
+        if (folder == home_folder() && folder != source.parent_path()) break;
+        for (const auto& [name, maker] : makers) {
+            if (is_file(folder / name)) return BuildFile{folder / name, maker};
+        }
+    }
+    return std::nullopt;
 }
 
 }  // namespace warpbench

@@ -2,6 +2,8 @@
 
 #include "compile/flags/imported_command.hpp"
 
+#include <optional>
+
 namespace warpbench {
 
 constexpr std::uint64_t max_database_bytes = 256 * mebibyte;
@@ -23,5 +25,15 @@ Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text
 /// Finds databases in the folders above a source and in their build folders, nearest first, up to the top of its
 /// repository.
 std::vector<fs::path> databases_near(const fs::path& source);
+
+/// The file of a build system, such as a Makefile.
+struct BuildFile {
+    fs::path path;
+    std::string_view database_maker;  ///< the command or the tool that writes a database for that system
+};
+
+/// Finds the nearest one in the folders above a source, up to the top of its repository. One in the home folder
+/// says nothing about the folders in it.
+std::optional<BuildFile> build_file_near(const fs::path& source);
 
 }  // namespace warpbench

@@ -63,6 +63,10 @@ private:
     std::map<fs::path, bool> is_toolkit_folder_;
 };
 
+bool is_command_of(const CompileCommand& command, const fs::path& file, const fs::path& real) {
+    return command.file == file || (command.file.filename() == real.filename() && real_path(command.file) == real);
+}
+
 /// Finds the source's own command, or else that of a file that includes it. Returns null when there is neither.
 const CompileCommand* command_for(const fs::path& source, std::vector<CompileCommand>& commands,
                                   const std::stop_token& stop) {
@@ -74,10 +78,8 @@ const CompileCommand* command_for(const fs::path& source, std::vector<CompileCom
     };
     std::ranges::stable_sort(commands, std::greater{}, rank);
     const fs::path real = real_path(source);
-    const auto own = std::ranges::find_if(commands, [&](const CompileCommand& command) {
-        return command.file == source ||
-               (command.file.filename() == real.filename() && real_path(command.file) == real);
-    });
+    const auto own = std::ranges::find_if(
+        commands, [&](const CompileCommand& command) { return is_command_of(command, source, real); });
     if (own != commands.end()) return &*own;
     IncluderSearch search(source);
     const bool is_cuda_source = to_lower(source.extension().string()) == ".cu";
@@ -88,36 +90,75 @@ const CompileCommand* command_for(const fs::path& source, std::vector<CompileCom
     return nullptr;
 }
 
-/// Drops the flags that choose targets if the toolkit has none of those targets.
-void drop_unsupported_targets(ImportedConfig& imported, const Toolkit& toolkit) {
-    auto flags = read_flags(imported.config.flags, "/").value_or(std::vector<Flag>{});
-    const auto targets = targets_in(flags);
-    if (targets.empty()) return;
-    if (std::ranges::any_of(targets, [&toolkit](Target target) { return toolkit.supports(target); })) return;
-    const auto names_target = [](const Flag& flag) { return flag.role == FlagRole::target; };
-    for (const Flag& flag : flags) {
-        if (names_target(flag))
-            imported.dropped.push_back({join(flag.words(), " "), "is no target of CUDA " + toolkit.version});
-    }
-    imported.dropped_targets = requested_targets(imported.config, "/");
-    std::erase_if(flags, names_target);
-    imported.config.flags = to_words(flags);
-}
-
 /// A database's nvcc is used only if it is one of the toolkits that are known here, so that it is never run unasked.
-void fit_to_toolkits(ImportedConfig& imported, const std::string& compiler, const ToolkitSet& toolkits) {
+void fit_to_toolkits(DatabaseEntry& entry, const std::string& compiler, const ToolkitSet& toolkits) {
     const bool is_nvcc = position_of_nvcc({&compiler, 1}) == 0;
     const Toolkit* toolkit = is_nvcc && compiler.starts_with('/') ? find_toolkit(toolkits, compiler) : nullptr;
     if (toolkit != nullptr) {
-        imported.config.toolkit = toolkit->root.string();
+        entry.config.toolkit = toolkit->root.string();
     } else if (compiler != "nvcc") {
-        imported.dropped.insert(
-            imported.dropped.begin(),
-            {printable(compiler),
-             is_nvcc ? "is not among the toolkits here; add its folder to use it" : "is another compiler than nvcc"});
+        entry.dropped.insert(entry.dropped.begin(),
+                             {printable(compiler), is_nvcc ? "is not among the toolkits here; add its folder to use it"
+                                                           : "is another compiler than nvcc"});
     }
-    if (toolkit == nullptr) toolkit = find_toolkit(toolkits, "");
-    if (toolkit != nullptr) drop_unsupported_targets(imported, *toolkit);
+}
+
+Result<DatabaseEntry> entry_of(const CompileCommand& command, const ToolkitSet& toolkits) {
+    WB_TRY(read, command.read());
+    DatabaseEntry entry{{.flags = std::move(read.flags)}, std::move(read.dropped)};
+    entry.targets = requested_targets(entry.config, command.folder);
+    fit_to_toolkits(entry, read.compiler, toolkits);
+    return entry;
+}
+
+/// Returns an entry's toolkit and each of its flags, as a user would read them.
+std::vector<std::string> parts_of_entry(const DatabaseEntry& entry) {
+    std::vector<std::string> parts;
+    if (!entry.config.toolkit.empty()) parts.push_back(entry.config.toolkit + "/bin/nvcc");
+    for (const Flag& flag : read_flags(entry.config.flags, "/").value_or(std::vector<Flag>{}))
+        parts.push_back(join(flag.words(), " "));
+    return parts;
+}
+
+void tell_entries_apart(std::vector<DatabaseEntry>& entries) {
+    if (entries.size() < 2) return;
+    std::map<std::string, std::size_t> entries_with;
+    for (const DatabaseEntry& entry : entries) {
+        const auto parts = parts_of_entry(entry);
+        for (const std::string& part : std::set(parts.begin(), parts.end())) ++entries_with[part];
+    }
+    for (DatabaseEntry& entry : entries) {
+        auto parts = parts_of_entry(entry);
+        std::erase_if(parts, [&](const std::string& part) { return entries_with[part] == entries.size(); });
+        entry.distinction = parts.empty() ? "only the flags that all have" : printable(join(parts, " "));
+    }
+}
+
+/// Reads the entries of the file that `first` is for. Where nvcc has one, those of other compilers are left out: a tool
+/// that watches a build also records the host compiler that nvcc starts.
+Result<ImportedConfig> import_entries(const fs::path& database, const CompileCommand& first,
+                                      std::span<const CompileCommand> commands, const ToolkitSet& toolkits) {
+    ImportedConfig imported{database, first.file};
+    const fs::path real = real_path(first.file);
+    const auto subject = fmt::format("the command for {} in {}", first.file.filename().string(), database.string());
+    std::optional<Error> unread;
+    for (const CompileCommand& command : commands) {
+        if (!is_command_of(command, first.file, real) || command.uses_nvcc() != first.uses_nvcc()) continue;
+        auto entry = about(subject, entry_of(command, toolkits));
+        if (!entry) {
+            unread = entry.error();
+        } else if (std::ranges::count(imported.entries, entry->config, &DatabaseEntry::config) == 0) {
+            imported.entries.push_back(std::move(*entry));
+        }
+    }
+    if (unread && imported.entries.empty()) return fail(*unread);
+    if (unread) imported.problem = "one of the file's entries is left out: " + unread->message;
+    tell_entries_apart(imported.entries);
+    return imported;
+}
+
+bool compiles_cuda(const CompileCommand& command) {
+    return command.file.extension() == ".cu" || command.uses_nvcc();
 }
 
 Result<ImportedConfig> import_from(const fs::path& database, const fs::path& source, const ToolkitSet& toolkits,
@@ -126,12 +167,23 @@ Result<ImportedConfig> import_from(const fs::path& database, const fs::path& sou
     WB_TRY(commands, parse_compile_database(content.text, database));
     const CompileCommand* command = command_for(source, commands, stop);
     if (stop.stop_requested()) return cancelled();
-    if (command == nullptr) return ImportedConfig{database};
-    WB_TRY(read, about(fmt::format("the command for {} in {}", command->file.filename().string(), database.string()),
-                       command->read()));
-    ImportedConfig imported{database, command->file, {.flags = std::move(read.flags)}, std::move(read.dropped)};
-    fit_to_toolkits(imported, read.compiler, toolkits);
-    return imported;
+    if (command != nullptr) return import_entries(database, *command, commands, toolkits);
+
+    ImportedConfig none{database};
+    // A build that has other files and no CUDA was never meant to have this one.
+    if (commands.empty() || std::ranges::any_of(commands, compiles_cuda)) {
+        none.absence = fmt::format(
+            "{} has no entry for {}, so no flags are taken from the build. Have the build system write it again",
+            database.string(), source.filename().string());
+    }
+    return none;
+}
+
+std::string absence_of_database(const fs::path& source) {
+    const auto build = build_file_near(source);
+    if (!build) return "";
+    return fmt::format("no compile_commands.json was found, so the flags of {} are not used. Make one with {}",
+                       build->path.string(), build->database_maker);
 }
 
 }  // namespace
@@ -142,18 +194,20 @@ Result<ImportedConfig> import_config(const Project& project, const fs::path& sou
         if (named->empty()) return ImportedConfig{};
         const fs::path database = is_folder(*named) ? *named / "compile_commands.json" : *named;
         WB_TRY(imported, import_from(database, source, toolkits, stop));
-        if (!imported.entry.empty()) return imported;
+        if (!imported.file.empty()) return imported;
         return fail(ErrorKind::bad_input, "{} has no command for {}, nor for a file that includes it",
                     database.string(), source.string());
     }
     ImportedConfig none;
     for (const fs::path& database : databases_near(source)) {
         auto imported = import_from(database, source, toolkits, stop);
-        if (stop.stop_requested() || (imported && !imported->entry.empty())) return imported;
+        if (stop.stop_requested() || (imported && !imported->file.empty())) return imported;
         if (none.database.empty()) none.database = database;
         if (!imported && none.problem.empty())
             none.problem = "no flags are taken from the build: " + imported.error().message;
+        if (imported && none.absence.empty()) none.absence = imported->absence;
     }
+    if (none.database.empty()) none.absence = absence_of_database(source);
     return none;
 }
 

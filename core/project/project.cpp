@@ -22,11 +22,20 @@ Result<const Named*> find_named(const std::vector<Named>& items, std::string_vie
 
 }  // namespace
 
+const DatabaseEntry& ImportedConfig::entry_in_use() const {
+    static const DatabaseEntry none;
+    return entries.empty() ? none : entries.at(in_use);
+}
+
 Result<ConfigSpec> Project::config(std::string_view name) const {
+    return config(name, imported.entry_in_use());
+}
+
+Result<ConfigSpec> Project::config(std::string_view name, const DatabaseEntry& entry) const {
     const auto found = find_named(configs, name.empty() ? "default" : name, "config", path);
     if (!found && !name.empty()) return fail(found.error());
-    if (!found) return imported.config;
-    ConfigSpec merged = override_config(imported.config, **found, path.parent_path());
+    if (!found) return entry.config;
+    ConfigSpec merged = override_config(entry.config, **found, path.parent_path());
     merged.name = (*found)->name;
     return merged;
 }

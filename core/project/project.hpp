@@ -16,16 +16,29 @@ namespace warpbench {
 constexpr int project_format_version = 1;
 constexpr std::string_view project_suffix = ".warpbench.toml";
 
+/// One way in which a build system compiles a file.
+struct DatabaseEntry {
+    ConfigSpec config{};
+    std::vector<DroppedFlag> dropped{};
+    std::vector<Target> targets{};  ///< those that its flags name
+    /// What tells it from the file's other entries, such as "-DTILE=8 -arch=sm_80". A lone one has none.
+    std::string distinction{};
+
+    bool operator==(const DatabaseEntry&) const = default;
+};
+
 /// What a compile database says of a source.
 struct ImportedConfig {
     fs::path database{};
-    fs::path entry{};  ///< the file whose command it is: the source, or one that includes it. Empty if none was found
-    ConfigSpec config{};
-    std::vector<DroppedFlag> dropped{};
-    std::string problem{};  ///< why a database that was found could not be used
-    /// The targets of a command whose toolkit has none of them.
-    std::vector<Target> dropped_targets{};
+    fs::path file{};  ///< whose entries these are: the source, or one that includes it. Empty if none was found
+    /// The entries that differ in what they compile, in the order of the database.
+    std::vector<DatabaseEntry> entries{};
+    std::size_t in_use = 0;  ///< an index of `entries`, which a request sets for its target
+    std::string problem{};   ///< why a database that was found, or an entry of it, could not be used
+    std::string absence{};   ///< says that the source has a build system and no entry, and what to do
 
+    /// Returns an empty entry when there is none.
+    const DatabaseEntry& entry_in_use() const;
     bool operator==(const ImportedConfig&) const = default;
 };
 
@@ -45,8 +58,10 @@ struct Project {
     std::optional<fs::path> compile_commands{};
     ImportedConfig imported{};  ///< not read with the file: see `import_config`
 
-    /// Returns a config laid over the imported one. An empty name means `[config.default]`, which need not exist.
+    /// Returns a config laid over the entry in use. An empty name means `[config.default]`, which need not exist.
     Result<ConfigSpec> config(std::string_view name) const;
+    /// The same, over any entry.
+    Result<ConfigSpec> config(std::string_view name, const DatabaseEntry& entry) const;
     Result<const LaunchSpec*> launch(std::string_view name) const;
     Result<const SweepSpec*> sweep(std::string_view name) const;
     /// Whether setting a parameter of this name would do anything.

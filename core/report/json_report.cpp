@@ -35,9 +35,13 @@ void add_build(Json& json, const Build& build, const InspectionWithBlocks* inspe
 
 void add_origins(Json& json, const CommandReport& report) {
     json["targets"] = list(report.targets, [](Target target) { return target.name(); });
-    json["compile_commands"] =
-        report.imported ? Json{{"file", report.imported->database.string()}, {"entry", report.imported->entry.string()}}
-                        : Json();
+    json["compile_commands"] = report.imported
+                                   ? Json{{"file", report.imported->database.string()},
+                                          {"entry", report.imported->file.string()},
+                                          {"entry_number", report.imported->in_use + 1},
+                                          {"entries", list(report.imported->entries,
+                                                           [](const DatabaseEntry& each) { return each.distinction; })}}
+                                   : Json();
     json["dropped_flags"] = list(
         report.dropped, [](const DroppedFlag& each) { return Json{{"flag", each.words}, {"reason", each.reason}}; });
     for (const InspectionWithBlocks& inspected : report.more_targets) {

@@ -22,4 +22,25 @@ Result<BuildResult> make_build(const Request& request, const CompileOptions& opt
     return BuildResult{std::move(opened.toolkit), std::move(opened.build), kernel};
 }
 
+std::string WorkingToolkit::describe(Target failed) const {
+    if (target == failed) return fmt::format("CUDA {} builds this", toolkit.version);
+    return fmt::format("CUDA {} builds this for {}", toolkit.version, target.name());
+}
+
+std::optional<WorkingToolkit> find_working_toolkit(const Request& failed, const CompileOptions& options,
+                                                   const std::string& kernel, const std::stop_token& stop) {
+    if (!failed.snapshot().traits().is_source) return std::nullopt;
+    Choices choices = failed.choices();
+    choices.aim = failed.config().target;
+    for (const Toolkit& toolkit : failed.machine()->toolkits.toolkits) {
+        if (toolkit.root == failed.toolkit().root || stop.stop_requested()) continue;
+        choices.overrides.toolkit = toolkit.root.string();
+        const auto request = resolve(failed.input(), choices, failed.machine(), stop);
+        if (!request) continue;
+        const auto made = make_build(*request, options, kernel, stop);
+        if (made && made->build.ok()) return WorkingToolkit{toolkit, request->config().target};
+    }
+    return std::nullopt;
+}
+
 }  // namespace warpbench

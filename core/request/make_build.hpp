@@ -17,4 +17,17 @@ struct BuildResult {
 Result<BuildResult> make_build(const Request& request, const CompileOptions& options = {},
                                const std::string& kernel = "", const std::stop_token& stop = {});
 
+/// Another toolkit, with which a source builds that fails with its own.
+struct WorkingToolkit {
+    Toolkit toolkit;
+    Target target;
+
+    /// Says "CUDA 12.4 builds this", with the target if that is not the one that `failed`.
+    std::string describe(Target failed) const;
+};
+
+/// Builds a request that has failed with the machine's other toolkits, and returns the first that succeeds.
+std::optional<WorkingToolkit> find_working_toolkit(const Request& failed, const CompileOptions& options = {},
+                                                   const std::string& kernel = "", const std::stop_token& stop = {});
+
 }  // namespace warpbench

@@ -1,31 +1,9 @@
 #pragma once
 
+#include "request/config_menu.hpp"
 #include "request/input.hpp"
-#include "user/settings.hpp"
 
 namespace warpbench {
-
-/// The user's settings, and the toolkits that were found with them.
-struct MachineSetup {
-    Settings settings;
-    ToolkitSet toolkits;
-};
-
-/// What the user has chosen for a file, on the command line or in the window.
-struct Choices {
-    /// The name of a config of the project file. Empty means its default one.
-    std::string config{};
-    /// These lie over that config. They are the user's own words, so they need no trust.
-    ConfigSpec overrides{};
-    /// Where there is a choice of targets, the nearest to this one is taken. It is usually the GPU's.
-    Target aim{};
-};
-
-/// A target that is asked for and will not be built.
-struct SkippedTarget {
-    std::string name;  ///< such as "sm_70"
-    std::string why;   ///< such as "CUDA 13.0 has no sm_70"
-};
 
 /// All that is needed to make one build. Only `resolve` creates one, so every request has passed the trust check.
 class Request {
@@ -50,10 +28,10 @@ public:
 
     /// The flags of the compile database and of a pasted command that were left out.
     const std::vector<DroppedFlag>& dropped_flags() const { return dropped_flags_; }
-    /// Where the flags come from, and what was left out of them.
+    /// Where the flags come from, what was left out of them, and what else there is to choose.
     const std::vector<Diagnostic>& notes() const { return notes_; }
 
-    /// A target runs no program, so it can change without another trust check.
+    /// A source also takes that target's entry in the compile database, which has passed the trust check already.
     Request with_target(Target target) const;
     /// The same config for another text. Both this request's file and that text must be sources.
     Request with_source(Snapshot snapshot) const;
@@ -67,10 +45,12 @@ private:
 
     Result<> resolve_source(const std::stop_token& stop);
     Result<> resolve_compiled_file();
+    void set_target(Target target);
 
     Input input_;
     Choices choices_;
     std::shared_ptr<const MachineSetup> machine_;
+    std::optional<ConfigMenu> menu_;  ///< unset for a compiled file
     Toolkit toolkit_;
     Config config_;
     std::vector<Target> offered_targets_;
@@ -84,15 +64,5 @@ private:
 /// and the target. It is quick, unless the toolkit is a folder that has not been examined yet.
 Result<Request> resolve(Input input, Choices choices, std::shared_ptr<const MachineSetup> machine,
                         const std::stop_token& stop = {});
-
-/// The first step of `resolve`. The window shows the target and the notes of a config that may not be trusted.
-Result<ConfigSpec> merge_config(const Project& project, const Choices& choices, const fs::path& source_folder);
-
-/// The first two steps of `resolve`: it merges the config and checks the trust. It runs no program.
-Result<ConfigSpec> trusted_config(const Project& project, const Choices& choices, const fs::path& source_folder,
-                                  const MachineSetup& machine);
-
-/// Says where the flags of a merged config come from, and what was left out of them and why.
-std::vector<Diagnostic> config_notes(const Project& project, const ConfigSpec& spec);
 
 }  // namespace warpbench

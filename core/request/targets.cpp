@@ -3,10 +3,25 @@
 #include <algorithm>
 
 namespace warpbench {
+namespace {
+
+bool are_of_one_family(Target a, Target b) {
+    return a.number / 10 == b.number / 10;
+}
+
+}  // namespace
+
+bool runs_on(Target target, Target gpu) {
+    if (target.suffix == 'a') return target.number == gpu.number;
+    if (target.suffix == 'f' && !are_of_one_family(target, gpu)) return false;
+    return target.number <= gpu.number;
+}
 
 Target nearest_target(std::vector<Target> choices, Target wanted) {
     if (choices.empty() || std::ranges::count(choices, wanted) > 0) return wanted;
 
+    const auto runs = [wanted](Target target) { return runs_on(target, wanted); };
+    if (std::ranges::any_of(choices, runs)) std::erase_if(choices, std::not_fn(runs));
     // The last one that fits wins, so a plain target sorts after its suffixed forms.
     std::ranges::sort(choices, {}, [](Target target) { return std::pair(target.number, target.suffix == 0); });
     Target nearest = choices.front();
@@ -20,15 +35,14 @@ Target best_target(std::vector<Target> choices, const std::optional<Gpu>& gpu) {
     return nearest_target(std::move(choices), gpu ? gpu->target : Target{});
 }
 
-std::vector<Target> target_choices(const ConfigSpec& spec, const fs::path& source_folder, const Toolkit& toolkit) {
-    auto requested = requested_targets(spec, source_folder);
-    if (requested.empty()) return toolkit.targets;
-
-    std::vector<Target> supported;
-    for (const Target target : requested) {
-        if (toolkit.supports(target)) supported.push_back(target);
+Target target_for_gpu(const CompiledFile& file, Target gpu) {
+    // Unlike a build of a source, a compiled file may have a cubin without its PTX.
+    std::vector<Target> runnable;
+    for (const CompiledPart& part : file.parts) {
+        if (runs_on(part.target, gpu) && (part.is_ptx || are_of_one_family(part.target, gpu)))
+            runnable.push_back(part.target);
     }
-    return supported.empty() ? requested : supported;
+    return nearest_target(runnable.empty() ? file.targets() : runnable, gpu);
 }
 
 }  // namespace warpbench

@@ -8,6 +8,18 @@
 #include <algorithm>
 
 namespace warpbench {
+namespace {
+
+/// A point may have been built from any of its file's entries in the compile database.
+bool has_config_flags_of(const SweepPoint& point, const Project& project) {
+    return config_flags_text(project, point.config) == point.config_flags ||
+           std::ranges::any_of(project.imported.entries, [&](const DatabaseEntry& entry) {
+               const auto config = project.config(point.config, entry);
+               return config && flags_text(*config, project.path.parent_path()) == point.config_flags;
+           });
+}
+
+}  // namespace
 
 std::string flags_text(const ConfigSpec& config, const fs::path& folder) {
     auto words = config.flags;
@@ -49,7 +61,7 @@ bool is_current(const SweepPoint& point, std::string_view current_source_hash, c
                 std::span<const std::string> assignments) {
     if (point.kernels.empty()) return true;
     if (point.source_hash != current_source_hash) return false;
-    if (!project.config(point.config) || config_flags_text(project, point.config) != point.config_flags) return false;
+    if (!project.config(point.config) || !has_config_flags_of(point, project)) return false;
     auto launches = point.launches;
     if (point.time) launches[point.time->launch] = point.time->launch_hash;
     const auto parameters = project.parameters_with(assignments);

@@ -64,7 +64,7 @@ public:
         SweepPoint point{.at = at, .config = job_.base.choices().config};
         point.gpu_name = gpu_name(at);
         point.flags = flags_text(choices_at(job_, at).value_or(Choices{}).overrides);
-        point.config_flags = config_flags_text(project_, point.config);
+        point.config_flags = config_flags_text(project_for(job_, at), point.config);
         if (!built) {
             record_failure(point, built.error());
         } else if (const auto filled = fill(point, *built); !filled) {

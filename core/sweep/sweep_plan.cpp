@@ -143,8 +143,8 @@ bool is_register_cap(const Flag& flag) {
     return flag.name == "-maxrregcount";
 }
 
-bool project_caps_registers(const Request& base) {
-    const auto config = base.project().config(base.choices().config);
+bool project_caps_registers(const Request& base, const Project& project) {
+    const auto config = project.config(base.choices().config);
     if (!config) return false;
     const auto flags = read_flags(config->flags, base.snapshot().path.parent_path());
     return flags && std::ranges::any_of(*flags, is_register_cap);
@@ -174,6 +174,11 @@ Result<SweepPlan> plan_sweep(const SweepJob& job) {
     return SweepPlan{std::move(spec), std::move(points), kernels_are_listed};
 }
 
+Project project_for(const SweepJob& job, const Coordinates& at) {
+    if (job.base.project().imported.entries.size() < 2) return job.base.project();
+    return job.base.with_target(Target::parse(at.at(axis::target)).value()).project();
+}
+
 Result<Choices> choices_at(const SweepJob& job, const Coordinates& at) {
     const fs::path folder = job.base.snapshot().path.parent_path();
     ConfigSpec added{.toolkit = at.at(axis::toolkit), .target = Target::parse(at.at(axis::target)).value()};
@@ -190,7 +195,7 @@ Result<Choices> choices_at(const SweepJob& job, const Coordinates& at) {
         choices.overrides.flags = to_words(typed);
         if (cap->second != axis::no_cap) {
             added.flags.push_back("-maxrregcount=" + cap->second);
-        } else if (project_caps_registers(job.base)) {
+        } else if (project_caps_registers(job.base, project_for(job, at))) {
             // nvcc takes the last cap that it is given, and 0 means none.
             added.flags.emplace_back("-maxrregcount=0");
         }

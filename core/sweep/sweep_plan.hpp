@@ -30,6 +30,9 @@ struct SweepPlan {
 /// Lists the points, and checks all that can be checked without compiling, the trust of a saved sweep included.
 Result<SweepPlan> plan_sweep(const SweepJob& job);
 
+/// Returns the job's project, with the database entry in use that a point's target takes.
+Project project_for(const SweepJob& job, const Coordinates& at);
+
 /// Returns the job's choices with a point's values laid over them.
 Result<Choices> choices_at(const SweepJob& job, const Coordinates& at);
 

@@ -28,7 +28,7 @@ Result<std::vector<Flag>> doubtful_flags(const ConfigSpec& config, const Project
 
 Result<> check_trust(const Project& project, const ConfigSpec& config, const ToolkitSet& toolkits,
                      const Settings& settings) {
-    WB_TRY(imported, doubtful_flags(project.imported.config, project));
+    WB_TRY(imported, doubtful_flags(project.imported.entry_in_use().config, project));
     WB_CHECK(require_trust(project.imported.database, to_words(imported), settings));
     WB_TRY(own, doubtful_flags(config, project));
     std::erase_if(own, [&imported](const Flag& flag) { return std::ranges::count(imported, flag) > 0; });
@@ -40,10 +40,14 @@ Result<> check_trust(const Project& project, const ConfigSpec& config, const Too
 }
 
 Result<> trust_folder_of(const Project& project) {
-    WB_TRY(imported, doubtful_flags(project.imported.config, project));
+    bool database_needs_it = false;
+    for (const DatabaseEntry& entry : project.imported.entries) {
+        WB_TRY(imported, doubtful_flags(entry.config, project));
+        if (!imported.empty()) database_needs_it = true;
+    }
     return update_settings([&](Settings& settings) {
         settings.trusted_folders.insert(real_folder_of(project.path));
-        if (!imported.empty()) settings.trusted_folders.insert(real_folder_of(project.imported.database));
+        if (database_needs_it) settings.trusted_folders.insert(real_folder_of(project.imported.database));
     });
 }
 

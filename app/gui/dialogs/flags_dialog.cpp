@@ -21,9 +21,9 @@ QString flagsOriginText(const Project& project, const Result<ConfigSpec>& config
     const ImportedConfig& imported = project.imported;
     if (!config) return sentence(config.error().message);
     if (!imported.problem.empty()) return sentence(imported.problem);
-    if (!imported.entry.empty()) {
+    if (!imported.file.empty()) {
         return FlagsDialog::tr("From the command for %1 in %2")
-            .arg(pathText(imported.entry.filename()), pathText(imported.database));
+            .arg(pathText(imported.file.filename()), pathText(imported.database));
     }
     if (project.compile_commands) return FlagsDialog::tr("No compile database is used.");
     return FlagsDialog::tr("No compile_commands.json with this file was found near it.");
@@ -72,12 +72,12 @@ Result<ConfigSpec> FlagsDialog::configInUse() const {
 
 void FlagsDialog::refresh() {
     const Project& project = source_.project();
-    const ImportedConfig& imported = project.imported;
+    const MergedConfig merged = config_.merged();
     const Result<ConfigSpec> spec = configInUse();
     origin_->setText(flagsOriginText(project, spec));
 
     std::vector<std::vector<RowsModel::Cell>> rows;
-    const ConfigSpec used = spec.value_or(imported.config);
+    const ConfigSpec used = spec.value_or(merged.spec);
     const Target target = config_.target();
     for (const Flag& flag : read_flags(used.flags, project.path.parent_path()).value_or(std::vector<Flag>{})) {
         const bool isOtherTarget =
@@ -87,7 +87,7 @@ void FlagsDialog::refresh() {
     }
     for (const auto& [name, value] : used.defines)
         rows.push_back({{toQt(fmt::format("-D{}={}", name, value))}, {tr("Used")}});
-    for (const auto* dropped : {&imported.dropped, &used.dropped}) {
+    for (const auto* dropped : {&merged.dropped, &used.dropped}) {
         for (const auto& [words, reason] : *dropped)
             rows.push_back(
                 {{.text = toQt(words), .quiet = true}, {.text = tr("Left out: %1").arg(toQt(reason)), .quiet = true}});

@@ -5,13 +5,24 @@
 #include <algorithm>
 
 namespace warpbench::gui {
+namespace {
+
+bool isForTarget(const DatabaseEntry& entry, Target target) {
+    return entry.targets.empty() || std::ranges::count(entry.targets, target) > 0;
+}
+
+}  // namespace
 
 ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, const FileContext& context)
     : source_(source), machine_(machine), context_(context) {
-    connect(this, &ConfigChoice::changed, this, [this] { lastTarget_ = target(); });
+    connect(this, &ConfigChoice::changed, this, [this] {
+        lastTarget_ = target();
+        lastToolkit_ = merged().toolkit.root;
+    });
     connect(&source, &SourceFile::opened, this, [this] {
         flags_.clear();
         projectConfig_.clear();
+        databaseEntry_ = 0;
         followProject();
     });
     connect(&source, &SourceFile::projectChanged, this, [this] {
@@ -19,9 +30,10 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
         emit changed();
     });
     connect(&context, &FileContext::becameReady, this, [this] {
-        const ConfigSpec& imported = source_.project().imported.config;
-        if (!imported.toolkit.empty()) toolkit_.clear();
-        const auto offered = requested_targets(imported, folder());
+        const DatabaseEntry& entry = source_.project().imported.entry_in_use();
+        if (!entry.config.toolkit.empty()) toolkit_.clear();
+        if (source_.project().imported.entries.empty()) return;
+        const auto offered = offeredTargets();
         if (target_ && !offered.empty() && std::ranges::count(offered, *target_) == 0) target_.reset();
     });
     connect(&context, &FileContext::changed, this, &ConfigChoice::changed);
@@ -36,7 +48,7 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
         } else if (machine_.gpu()) {
             gpu_.reset();
         }
-        if (target() == lastTarget_) return;
+        if (target() == lastTarget_ && merged().toolkit.root == lastToolkit_) return;
         emit changed();
         emit defaultsChanged();
     });
@@ -49,7 +61,16 @@ void ConfigChoice::setToolkit(const fs::path& root) {
 }
 
 void ConfigChoice::setTarget(Target target) {
+    const auto& entries = source_.project().imported.entries;
+    // An entry that was picked for other targets gives way to this target's own.
+    if (!entries.empty() && !isForTarget(entries.at(merged().entry), target)) databaseEntry_ = 0;
     target_ = target;
+    emit changed();
+}
+
+void ConfigChoice::setDatabaseEntry(std::size_t index) {
+    databaseEntry_ = index + 1;
+    if (target_ && !isForTarget(source_.project().imported.entries.at(index), *target_)) target_.reset();
     emit changed();
 }
 
@@ -77,16 +98,26 @@ ConfigSpec ConfigChoice::fromProject() const {
     return source_.project().config(projectConfig_).value_or(ConfigSpec{});
 }
 
-Result<ConfigSpec> ConfigChoice::overrides(const QString& flags, std::optional<Target> target) const {
-    WB_TRY(typed, typed_config(flags.toStdString(), folder()));
+Choices ConfigChoice::picks(ConfigSpec typed) const {
     typed.toolkit = toolkit_.string();
-    typed.target = target;
-    return std::move(typed);
+    typed.target = target_;
+    // The database may have been written again with fewer entries.
+    const bool hasEntry = databaseEntry_ <= source_.project().imported.entries.size();
+    return {.config = projectConfig_,
+            .overrides = std::move(typed),
+            .aim = gpu_ ? gpu_->target : Target{},
+            .aims_at_gpu = gpu_.has_value(),
+            .database_entry = hasEntry ? databaseEntry_ : 0};
 }
 
-Result<ConfigSpec> ConfigChoice::merged(std::optional<Target> target) const {
-    WB_TRY(typed, overrides(flags_, target));
-    return merge_config(source_.project(), {projectConfig_, typed}, folder());
+Choices ConfigChoice::picks() const {
+    return picks(typed_config(flags_.toStdString(), folder()).value_or(ConfigSpec{}));
+}
+
+Result<ConfigMenu> ConfigChoice::menuFor(const Choices& choices) const {
+    static const ToolkitSet none;
+    const ToolkitSet* toolkits = machine_.toolkits();
+    return ConfigMenu::create(source_.project(), choices, folder(), toolkits != nullptr ? *toolkits : none);
 }
 
 Input ConfigChoice::input() const {
@@ -99,40 +130,52 @@ Result<Choices> ConfigChoice::choicesWith(const QString& flags) const {
     // it.
     if (!source_.snapshot().traits().is_source) return Choices{.aim = target()};
 
-    WB_TRY(typed, overrides(flags, target_));
-    return Choices{projectConfig_, typed, target()};
+    WB_TRY(typed, typed_config(flags.toStdString(), folder()));
+    return picks(std::move(typed));
 }
 
 Result<ConfigSpec> ConfigChoice::spec() const {
     if (!machine_.setup()) return fail(ErrorKind::missing_toolkit, "the toolkits have not been found yet");
     WB_TRY(chosen, choices());
-    return trusted_config(source_.project(), chosen, folder(), *machine_.setup());
+    WB_TRY(menu, menuFor(chosen));
+    WB_CHECK(menu.keep_trusted(source_.project(), *machine_.setup()));
+    return menu.config_for(menu.default_target()).spec;
+}
+
+MergedConfig ConfigChoice::merged() const {
+    const auto menu = menuFor(picks());
+    return menu ? menu->config_for(menu->default_target()) : MergedConfig{};
 }
 
 std::optional<Toolkit> ConfigChoice::toolkit() const {
-    if (machine_.toolkits() == nullptr) return std::nullopt;
-    const Toolkit* found =
-        find_toolkit(*machine_.toolkits(), toolkit_.empty() ? fromProject().toolkit : toolkit_.string());
-    return found != nullptr ? std::optional(*found) : std::nullopt;
+    Toolkit inUse = merged().toolkit;
+    if (inUse.root.empty()) return std::nullopt;
+    return inUse;
 }
 
 Target ConfigChoice::target() const {
     if (const auto& file = context_.compiled()) {
         const auto targets = file->targets();
         if (target_ && std::ranges::count(targets, *target_) > 0) return *target_;
-        return best_target(targets, gpu_);
+        return gpu_ ? target_for_gpu(*file, gpu_->target) : best_target(targets, std::nullopt);
     }
-    const ConfigSpec config = merged(target_).value_or(ConfigSpec{.target = target_});
-    return best_target(target_choices(config, folder(), toolkit().value_or(Toolkit{})), gpu_);
+    const auto menu = menuFor(picks());
+    return menu ? menu->default_target() : target_.value_or(Target{});
 }
 
 std::vector<Target> ConfigChoice::offeredTargets() const {
     if (const auto& file = context_.compiled()) return file->targets();
-    return requested_targets(merged(std::nullopt).value_or(ConfigSpec{}), folder());
+    Choices unpicked = picks();
+    unpicked.overrides.target.reset();
+    unpicked.database_entry = 0;
+    const auto menu = menuFor(unpicked);
+    return menu ? menu->offered_targets() : std::vector<Target>{};
 }
 
 std::vector<Diagnostic> ConfigChoice::notes() const {
-    return config_notes(source_.project(), merged(target_).value_or(ConfigSpec{}));
+    if (!source_.snapshot().traits().is_source) return {};
+    const auto menu = menuFor(picks());
+    return menu ? menu->notes_for(menu->default_target(), source_.project()) : std::vector<Diagnostic>{};
 }
 
 }  // namespace warpbench::gui

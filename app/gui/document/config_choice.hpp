@@ -17,6 +17,8 @@ public:
     void setFlags(const QString& text);
     /// Chooses a config of the project file. An empty name means its default one.
     void setProjectConfig(const std::string& name);
+    /// Chooses one of the file's entries in the compile database, by its index. The target moves with it.
+    void setDatabaseEntry(std::size_t index);
 
     const fs::path& pickedToolkit() const { return toolkit_; }
     std::optional<Target> pickedTarget() const { return target_; }
@@ -32,10 +34,12 @@ public:
     /// The merged config. It fails while the project is not trusted, because what the window shows can be picked, and
     /// what the user picks needs no trust.
     Result<ConfigSpec> spec() const;
+    /// The config with the database entry that it lies over, whether or not it is trusted.
+    MergedConfig merged() const;
     /// The toolkit in use. It is unset when there is none, or when it is a folder that only a build will look at.
     std::optional<Toolkit> toolkit() const;
     Target target() const;
-    /// The targets that the project's config asks for, or that a compiled file has.
+    /// The targets that the database or the project's config asks for, or that a compiled file has.
     std::vector<Target> offeredTargets() const;
     /// Where the flags come from, and what was left out of them.
     std::vector<Diagnostic> notes() const;
@@ -48,8 +52,11 @@ signals:
 
 private:
     ConfigSpec fromProject() const;
-    Result<ConfigSpec> overrides(const QString& flags, std::optional<Target> target) const;
-    Result<ConfigSpec> merged(std::optional<Target> target) const;
+    /// The choices for a source, with these flags.
+    Choices picks(ConfigSpec typed) const;
+    /// The same with the typed flags, or without them while they cannot be read.
+    Choices picks() const;
+    Result<ConfigMenu> menuFor(const Choices& choices) const;
     fs::path folder() const { return source_.snapshot().path.parent_path(); }
     void followProject();
 
@@ -60,7 +67,9 @@ private:
     std::optional<Target> target_;
     QString flags_;
     std::string projectConfig_;
+    std::size_t databaseEntry_ = 0;  ///< as in `Choices`
     Target lastTarget_;
+    fs::path lastToolkit_;
     std::optional<Gpu> gpu_;
 };
 

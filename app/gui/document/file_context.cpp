@@ -23,7 +23,7 @@ void FileContext::restart() {
 }
 
 void FileContext::lookAgain() {
-    if (ready_ && source_.snapshot().traits().is_source && source_.project().imported.entry.empty()) look();
+    if (ready_ && source_.snapshot().traits().is_source && source_.project().imported.file.empty()) look();
 }
 
 void FileContext::look() {

@@ -1,7 +1,6 @@
 #include "live/live_build.hpp"
 
 #include "jobs/freed_elsewhere.hpp"
-#include "request/make_build.hpp"
 
 namespace warpbench::gui {
 namespace {
@@ -19,6 +18,8 @@ LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const
     pause_.setSingleShot(true);
     pause_.setTimerType(Qt::PreciseTimer);
     connect(&pause_, &QTimer::timeout, this, [this] { start(CacheUse::use); });
+    otherToolkitsPause_.setSingleShot(true);
+    connect(&otherToolkitsPause_, &QTimer::timeout, this, &LiveBuild::tryOtherToolkits);
     connect(&source, &SourceFile::opened, this, &LiveBuild::reset);
     connect(&source, &SourceFile::snapshotChanged, this, &LiveBuild::schedule);
     connect(&config, &ConfigChoice::changed, this, &LiveBuild::schedule);
@@ -38,6 +39,7 @@ void LiveBuild::reset() {
     latest_ = nullptr;
     error_.reset();
     notes_.clear();
+    workingToolkit_.reset();
     headers_.watch({});
     pending_ = true;
     emit shownChanged();
@@ -46,6 +48,7 @@ void LiveBuild::reset() {
 }
 
 void LiveBuild::schedule() {
+    stopTryingOtherToolkits();
     pending_ = true;
     // Further keys do not put the build off, or steady typing would never be built. A file's first build has no pause.
     const bool isFirst = !latest_ && !error_;
@@ -63,6 +66,7 @@ void LiveBuild::start(CacheUse cacheUse) {
     if (!config_.context().isReady()) return;
     pending_ = false;
     prepareLane_.cancel();
+    stopTryingOtherToolkits();
     if (!machine_.settings().fast_compile) {
         letGoElsewhere(parkedTools_);
     } else if (!parkedTools_) {
@@ -94,6 +98,10 @@ void LiveBuild::publish(const Result<Made>& result) {
     error_ = errorOf(result);
     latest_ = result ? result->build : nullptr;
     notes_ = config_.notes();
+    workingToolkit_.reset();
+    // A limit that was reached, or a missing yes, would be the same with any toolkit.
+    const bool mayBeTheToolkit = error_ ? error_->kind == ErrorKind::bad_input : hasFailed();
+    if (mayBeTheToolkit && !isBuilding()) otherToolkitsPause_.start(pauseBeforeOtherToolkits);
     if (latest_) {
         headers_.watch(latest_->user_headers);
         if (latest_->ok()) show(*result);
@@ -125,6 +133,26 @@ void LiveBuild::prepareForEdits() {
         },
         // A failure only sends the next edit down the plain path.
         [](const Result<>& /*prepared*/) {});
+}
+
+void LiveBuild::tryOtherToolkits() {
+    otherToolkitsLane_.submit(
+        [input = config_.input(), choices = config_.choices(),
+         setup = machine_.setup()](const std::stop_token& stop) -> Result<std::optional<WorkingToolkit>> {
+            WB_CHECK(choices);
+            WB_TRY(request, resolve(input, *choices, setup, stop));
+            return find_working_toolkit(request, {}, "", stop);
+        },
+        [this](const Result<std::optional<WorkingToolkit>>& found) {
+            if (!found || !*found) return;
+            workingToolkit_ = *found;
+            emit workingToolkitChanged();
+        });
+}
+
+void LiveBuild::stopTryingOtherToolkits() {
+    otherToolkitsPause_.stop();
+    otherToolkitsLane_.cancel();
 }
 
 std::vector<Diagnostic> LiveBuild::diagnostics() const {

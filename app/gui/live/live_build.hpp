@@ -3,6 +3,7 @@
 #include "document/config_choice.hpp"
 #include "inspect/inspection.hpp"
 #include "jobs/live_lanes.hpp"
+#include "request/make_build.hpp"
 
 namespace warpbench::gui {
 
@@ -13,6 +14,8 @@ class LiveBuild : public QObject {
 public:
     /// The longest that an edit waits before its build is asked for.
     static constexpr std::chrono::milliseconds typingPause{100};
+    /// How long a failed build must be left alone before other toolkits are tried. Most errors are half-typed text.
+    static constexpr std::chrono::milliseconds pauseBeforeOtherToolkits{1500};
 
     LiveBuild(const SourceFile& source, const ConfigChoice& config, const Machine& machine);
 
@@ -33,6 +36,8 @@ public:
     const std::optional<Error>& error() const { return error_; }
     /// The messages of the latest attempt, `error` included.
     std::vector<Diagnostic> diagnostics() const;
+    /// Another toolkit that builds what the latest attempt could not, once one has been found.
+    const std::optional<WorkingToolkit>& workingToolkit() const { return workingToolkit_; }
 
     bool hasFailed() const { return error_ || (latest_ && !latest_->ok()); }
     /// What is shown is older than an attempt that failed.
@@ -49,6 +54,7 @@ signals:
     /// An attempt ended, well or badly.
     void finished();
     void shownChanged();
+    void workingToolkitChanged();
 
 private:
     struct Made {
@@ -65,6 +71,8 @@ private:
     void publish(const Result<Made>& result);
     void show(const Made& made);
     void prepareForEdits();
+    void tryOtherToolkits();
+    void stopTryingOtherToolkits();
 
     const SourceFile& source_;
     const ConfigChoice& config_;
@@ -74,14 +82,17 @@ private:
     std::shared_ptr<const Build> latest_;
     std::optional<Error> error_;
     std::vector<Diagnostic> notes_;
+    std::optional<WorkingToolkit> workingToolkit_;
     std::shared_ptr<ParkedTools> parkedTools_;
     bool pending_ = false;
     /// The config changed by itself, so the next build is not to be compared with the shown one.
     bool forgetsShown_ = false;
     QTimer pause_;
+    QTimer otherToolkitsPause_;
     FileWatch headers_;
     LiveLanes compileLane_;
     JobLane prepareLane_;
+    JobLane otherToolkitsLane_;
 };
 
 }  // namespace warpbench::gui

@@ -103,6 +103,7 @@ ConfigBar::ConfigBar(const Sources& sources)
       toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
       targetPicker_(makeBarPicker(tr("Target"), 7)),
       projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
+      entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9)),
       flags_(new QLineEdit),
       kernelPicker_(makeBarPicker(tr("Kernel"), 18, new SearchPicker)) {
     setObjectName("configBar");
@@ -125,6 +126,8 @@ ConfigBar::ConfigBar(const Sources& sources)
             [this](const QString& name) { config_.setTarget(Target::parse(name.toStdString()).value()); });
     connect(projectConfigPicker_, &QComboBox::activated, this,
             [this] { config_.setProjectConfig(projectConfigPicker_->currentData().toString().toStdString()); });
+    connect(entryPicker_, &QComboBox::activated, this,
+            [this](int index) { config_.setDatabaseEntry(static_cast<std::size_t>(index)); });
     connect(flags_, &QLineEdit::textEdited, &config_, &ConfigChoice::setFlags);
     connect(kernelPicker_, &QComboBox::activated, this, &ConfigBar::takeFunction);
     connect(&config_, &ConfigChoice::changed, this, &ConfigBar::showConfig);
@@ -135,6 +138,8 @@ void ConfigBar::addConfigControls() {
     addWidget(toolkitPicker_);
     addWidget(targetPicker_);
     projectConfigSlot_ = addWidget(projectConfigPicker_);
+    entrySlot_ = addWidget(entryPicker_);
+    entrySlot_->setVisible(false);
     addWidget(flags_);
 }
 
@@ -175,6 +180,7 @@ void ConfigBar::showConfig() {
     showToolkits();
     showTargets();
     showProjectConfigs();
+    showDatabaseEntries();
 
     const bool isSource = source_.snapshot().traits().is_source;
     toolkitPicker_->setEnabled(isSource);
@@ -234,9 +240,19 @@ void ConfigBar::showProjectConfigs() {
     flags_->setPlaceholderText(flagsPlaceholder());
 }
 
+void ConfigBar::showDatabaseEntries() {
+    QList<PickerItem> items;
+    for (const DatabaseEntry& entry : source_.project().imported.entries) {
+        const QString number = QString::number(items.size() + 1);
+        items.append({number + ": " + toQt(entry.distinction), number, configOptionsText(entry.config)});
+    }
+    setPickerItems(*entryPicker_, items, QString::number(config_.merged().entry + 1));
+    entrySlot_->setVisible(items.size() > 1);
+}
+
 QString ConfigBar::flagsPlaceholder() const {
     const Project& project = source_.project();
-    if (!project.imported.entry.empty()) {
+    if (!project.imported.file.empty()) {
         const fs::path& database = project.imported.database;
         return tr("more flags, after those in %1")
             .arg(pathText(database.parent_path().filename() / database.filename()));

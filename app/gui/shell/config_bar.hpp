@@ -19,7 +19,7 @@ class LiveKernel;
 class Machine;
 class SourceFile;
 
-/// The pickers for toolkit, target, project config and kernel, and the flags field.
+/// The pickers for toolkit, target, project config, database entry and kernel, and the flags field.
 class ConfigBar : public QToolBar {
     Q_OBJECT
 
@@ -53,6 +53,7 @@ private:
     void showToolkits();
     void showTargets();
     void showProjectConfigs();
+    void showDatabaseEntries();
     QString flagsPlaceholder() const;
     void showFunctions();
 
@@ -66,6 +67,8 @@ private:
     QComboBox* targetPicker_;
     QComboBox* projectConfigPicker_;
     QAction* projectConfigSlot_ = nullptr;
+    QComboBox* entryPicker_;
+    QAction* entrySlot_ = nullptr;
     QLineEdit* flags_;
     QAction* origin_ = nullptr;
     QComboBox* kernelPicker_;

@@ -36,6 +36,8 @@ Notices::Notices(const Sources& sources)
             [this] { showProblem(Topic::settings, machine_.settingsDamage()); });
     connect(&builds_, &LiveBuild::finished, this, &Notices::showTrust);
     connect(&builds_, &LiveBuild::finished, this, &Notices::offerFix);
+    connect(&builds_, &LiveBuild::finished, this, &Notices::offerToolkit);
+    connect(&builds_, &LiveBuild::workingToolkitChanged, this, &Notices::offerToolkit);
     connect(&requests_, &Requests::failed, this, &Notices::announce);
     connect(&recovery_, &RecoveryKeeper::problemChanged, this, &Notices::showRecoveryProblem);
     offerRecovery();
@@ -171,17 +173,36 @@ void Notices::offerFix() {
                  {{tr("Use plain characters"), [this, file = diagnostic.file] { replaceLookalikes(file); }}});
             return;
         }
-        if (diagnostic.fix.kind == Fix::Kind::install_package) {
-            const QString release = toQt(build->toolkit_version);
-            const QString package = toQt(diagnostic.fix.package);
-            post(Topic::fix,
-                 tr("%1. CUDA %2 has its own in the package %3.").arg(toQt(diagnostic.message), release, package),
-                 {{tr("Install %1").arg(package),
-                   [this, release, package] { emit requests_.installRequested(release, package); }}});
-            return;
-        }
     }
-    withdraw(Topic::fix);
+    offerPackages();
+}
+
+void Notices::offerPackages() {
+    const auto& build = builds_.latest();
+    const QString release = build ? toQt(build->toolkit_version) : QString();
+    QStringList packages;
+    QStringList sentences;
+    std::vector<Offer> offers;
+    for (const Diagnostic& diagnostic : builds_.diagnostics()) {
+        const QString package = toQt(diagnostic.fix.package);
+        if (diagnostic.fix.kind != Fix::Kind::install_package || packages.contains(package)) continue;
+        packages << package;
+        sentences << tr("%1. CUDA %2 has its own in the package %3.").arg(toQt(diagnostic.message), release, package);
+        offers.push_back({tr("Install %1").arg(package),
+                          [this, release, package] { emit requests_.installRequested(release, package); }});
+    }
+    post(Topic::fix, sentences.join(' '), offers);
+}
+
+void Notices::offerToolkit() {
+    const auto& other = builds_.workingToolkit();
+    if (!other) {
+        withdraw(Topic::toolkit);
+        return;
+    }
+    const auto use = [this, root = other->toolkit.root] { config_.setToolkit(root); };
+    post(Topic::toolkit, toQt(other->describe(config_.target())) + '.',
+         {{tr("Use CUDA %1").arg(toQt(other->toolkit.version)), use}});
 }
 
 void Notices::showTrust() {

@@ -46,7 +46,7 @@ signals:
     void answered();
 
 private:
-    enum class Topic : std::uint8_t { recovery, unprotected, disk, project, trust, fix, settings, message };
+    enum class Topic : std::uint8_t { recovery, unprotected, disk, project, trust, fix, toolkit, settings, message };
 
     /// Replaces the topic's bar. Empty text removes it.
     void post(Topic topic, const QString& text, const std::vector<Offer>& offers = {});
@@ -58,6 +58,8 @@ private:
     void showDiskState();
     void showTrust();
     void offerFix();
+    void offerPackages();
+    void offerToolkit();
     void replaceLookalikes(const fs::path& file);
 
     SourceFile& source_;

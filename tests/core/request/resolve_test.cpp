@@ -4,6 +4,7 @@
 #include "harness/toolkits.hpp"
 #include "project/source.hpp"
 #include "request/make_build.hpp"
+#include "request/targets.hpp"
 #include "user/trust.hpp"
 
 #include <type_traits>
@@ -56,6 +57,45 @@ TEST_F(Resolving, TheTargetIsTheNearestOfferedOneToTheAim) {
     EXPECT_THAT(must(request_for("k.cu")).offered_targets(), ElementsAre(Target{75}, Target{86}));
     EXPECT_EQ(must(request_for("k.cu")).config().target, Target{86});
     EXPECT_EQ(must(request_for("k.cu", {.aim = Target{80}})).config().target, Target{75});
+}
+
+TEST_F(Resolving, EveryTargetThatWillNotBeBuiltIsListed) {
+    const auto skipped = [this](const Choices& choices = {}) {
+        const Request request = must(request_for("k.cu", choices));
+        std::vector<std::string> lines;
+        for (const auto& [name, why] : request.skipped_targets()) lines.push_back(name + ": " + why);
+        return lines;
+    };
+    const Choices newer{.overrides = {.toolkit = "13.0"}};
+    write_database("-gencode arch=compute_70,code=sm_70 -gencode arch=compute_100,code=sm_100");
+    EXPECT_THAT(skipped(newer), ElementsAre("sm_70: CUDA 13.0 has no sm_70"));
+    EXPECT_THAT(skipped({.overrides = {.toolkit = "12.4"}}), ElementsAre("sm_100: CUDA 12.4 has no sm_100"));
+    EXPECT_THAT(skipped({.overrides = {.toolkit = "13.0", .target = Target{90}}}), IsEmpty());
+
+    write_database("-gencode arch=compute_61,code=sm_61 -gencode arch=compute_70,code=compute_70");
+    EXPECT_THAT(skipped(newer), ElementsAre(HasSubstr("sm_61"), HasSubstr("sm_70")));
+    EXPECT_THAT(must(request_for("k.cu", newer)).offered_targets(), IsEmpty());
+
+    write("k.warpbench.toml", "[config.default]\nflags = '-arch=compute_60 -code=sm_60,sm_80'\n");
+    EXPECT_THAT(skipped(newer), ElementsAre(HasSubstr("sm_60")));
+}
+
+TEST_F(Resolving, AnotherTargetTakesItsOwnEntry) {
+    write("compile_commands.json", R"([{"directory": ".", "file": "k.cu", "command": "nvcc -DA=1 -arch=sm_80 k.cu"},
+                                       {"directory": ".", "file": "k.cu", "command": "nvcc -DA=2 -arch=sm_90a k.cu"},
+                                       {"directory": ".", "file": "k.cu", "command": "nvcc -DA=3 k.cu"}])");
+    const Request request = must(request_for("k.cu"));
+    EXPECT_THAT(request.config().flags, ElementsAre("-DA=2", "-arch=sm_90a"));
+    EXPECT_THAT(request.with_target({80}).config().flags, ElementsAre("-DA=1", "-arch=sm_80"));
+    EXPECT_THAT(request.with_target({90}).config().flags, ElementsAre("-DA=2"));
+    EXPECT_THAT(request.with_target({86}).config().flags, ElementsAre("-DA=3"));
+}
+
+TEST(NearestTarget, IsOneThatTheGpuCanRun) {
+    EXPECT_EQ(nearest_target({{80}, {90, 'a'}}, {100}), Target{80});
+    EXPECT_EQ(nearest_target({{80}, {90, 'a'}}, {90}), (Target{90, 'a'}));
+    EXPECT_EQ(nearest_target({{90}, {100, 'f'}, {100, 'a'}}, {103}), (Target{100, 'f'}));
+    EXPECT_EQ(nearest_target({{90}, {100, 'f'}, {103, 'a'}}, {120}), Target{90});
 }
 
 TEST_F(Resolving, WhatAFileAsksForNeedsTrustAndIsNotRunBefore) {
