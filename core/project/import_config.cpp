@@ -158,7 +158,7 @@ Result<ImportedConfig> import_entries(const fs::path& database, const CompileCom
 }
 
 bool compiles_cuda(const CompileCommand& command) {
-    return command.file.extension() == ".cu" || command.uses_nvcc();
+    return command.file.extension() == ".cu";
 }
 
 Result<ImportedConfig> import_from(const fs::path& database, const fs::path& source, const ToolkitSet& toolkits,
