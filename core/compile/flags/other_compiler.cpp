@@ -110,11 +110,6 @@ private:
     }
 
     void keep_value(std::string_view name, std::string_view of_nvcc, std::string value) {
-        if (of_nvcc == last_include_flag) {
-            const Flag flag{"-Xcompiler", fmt::format("{}{}", of_nvcc, value), FlagRole::host_options};
-            std::ranges::copy(flag.words(), std::back_inserter(kept_));
-            return;
-        }
         if (name == "-include-pch") {
             // No other compiler can read it, but the header that it was made from is often beside it.
             const fs::path header = fs::path(value).replace_extension();
@@ -124,7 +119,10 @@ private:
             }
             value = header.string();
         }
-        kept_.insert(kept_.end(), {std::string(of_nvcc), replace_all(value, ",", "\\,")});
+        const FlagRole role = of_nvcc == "-D" || of_nvcc == "-U" ? FlagRole::macro : FlagRole::path;
+        Flag flag{std::string(of_nvcc), value, role};
+        if (of_nvcc == last_include_flag) flag = {"-Xcompiler", flag.name + value, FlagRole::host_options};
+        std::ranges::copy(flag.words(), std::back_inserter(kept_));
     }
 
     void keep_standard(const std::string& option, std::string_view year) {
