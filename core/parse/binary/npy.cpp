@@ -18,13 +18,58 @@ std::string_view code_of(ScalarType type) {
     return npy_codes.at(static_cast<std::size_t>(type));
 }
 
+/// Returns 0 for a code that states no size.
+std::size_t item_bytes(std::string_view code) {
+    return code.empty() ? 0 : parse_number<std::uint16_t>(code.substr(1)).value_or(0);
+}
+
+/// NumPy has no FP8 or bfloat16 of its own. An extension's types are saved as void, or as a float of one byte.
+bool is_opaque(std::string_view code) {
+    return (code.starts_with('V') && item_bytes(code) > 0) || code == "f1";
+}
+
+bool is_integer_code(std::string_view code) {
+    return code.starts_with('i') || code.starts_with('u');
+}
+
+/// Whether a buffer of `type` takes the file's items bit for bit, though they are of another type.
+bool holds_raw_bits_of(std::string_view code, ScalarType type) {
+    if (item_bytes(code) != size_of(type)) return false;
+    if (type == ScalarType::bf16) return is_opaque(code) || is_integer_code(code);
+    return is_opaque(code) && is_integer_code(code_of(type));
+}
+
 std::string numpy_name(std::string_view code) {
-    const auto bytes = parse_number<std::uint16_t>(code.substr(std::min<std::size_t>(1, code.size())));
+    const std::size_t bytes = item_bytes(code);
     if (code == "b1") return "bool";
+    if (is_opaque(code)) return fmt::format("raw {}-byte items", bytes);
     for (const auto& [letter, name] : {std::pair{'i', "int"}, {'u', "uint"}, {'f', "float"}, {'c', "complex"}}) {
-        if (bytes && code.front() == letter) return fmt::format("{}{}", name, 8 * *bytes);
+        if (bytes > 0 && code.front() == letter) return fmt::format("{}{}", name, 8 * bytes);
     }
     return fmt::format("'{}' items", printable(code));
+}
+
+/// `astype` converts values. It destroys items that are bit patterns, and cuts floats off at the point, so it is
+/// advised only where values are what the buffer wants.
+std::string mismatch_text(std::string_view code, ScalarType type) {
+    const std::string_view wanted = code_of(type);
+    const std::string fault = fmt::format("it holds {}, but the buffer is {}", numpy_name(code), to_string(type));
+    const std::string view = fmt::format(".view(numpy.{})", numpy_name(wanted));
+    if (is_opaque(code)) {
+        if (item_bytes(code) == 1) return fault + "; FP8 and other 1-byte items are read as they are into a u8 buffer";
+        if (item_bytes(code) == 2)
+            return fault + "; bfloat16 is read into a bf16 buffer, and other 2-byte items into u16";
+        return fault + "; save it with .view(numpy.uint8), for a u8 buffer";
+    }
+    const bool is_real = code.starts_with('f') || code.starts_with('c');
+    if (!is_real && !is_integer_code(code) && code != "b1") return fault + "; save an array of numbers";
+    if (is_real && !wanted.starts_with('f'))
+        return fmt::format("{}; give the buffer the array's type, or keep the bits by saving it with {}", fault, view);
+    if (code.starts_with('c')) return fault + "; complex64 is read into an f32 buffer, and complex128 into f64";
+
+    const std::string convert = fmt::format("{}; save it with .astype(numpy.{})", fault, numpy_name(wanted));
+    if (!is_integer_code(code) || type == ScalarType::bf16 || type == ScalarType::boolean) return convert;
+    return fmt::format("{} if it holds values, or with {} if it holds their bits", convert, view);
 }
 
 struct NpyHeader {
@@ -76,11 +121,8 @@ Result<NpyHeader> read_npy_header(std::string_view start, std::uint64_t file_byt
     consume_while(description, [](char c) { return contains("<>|=", {&c, 1}); });
     const auto code = consume_while(description, is_word_char);
     const bool complex = (code == "c8" && type == ScalarType::f32) || (code == "c16" && type == ScalarType::f64);
-    const bool raw = type == ScalarType::bf16 && (code == "V2" || code == "u2" || code == "i2");
-    if (code != code_of(type) && !complex && !raw) {
-        return fail(ErrorKind::bad_input, "it holds {}, but the buffer is {}; save it with .astype(numpy.{})",
-                    numpy_name(code), to_string(type), numpy_name(code_of(type)));
-    }
+    const bool raw = holds_raw_bits_of(code, type);
+    if (code != code_of(type) && !complex && !raw) return fail(ErrorKind::bad_input, "{}", mismatch_text(code, type));
     header.scalar_bytes = type == ScalarType::bf16 && !raw ? sizeof(float) : size_of(type);
     WB_TRY(count, count_in(dictionary_entry(dictionary, "shape")));
     header.count = complex ? 2 * count : count;

@@ -11,7 +11,8 @@ namespace warpbench {
 constexpr std::size_t npy_header_room = 16384;
 
 /// How many elements of `type` the file holds. A complex number is two. NumPy has no bfloat16, so for that it takes
-/// float32, which is rounded, or raw 16-bit words.
+/// float32, which is rounded, or raw 16-bit words. FP8 and other types that NumPy saves as void are taken bit for bit
+/// by an integer type of their size.
 Result<std::uint64_t> npy_count(std::string_view start_of_file, std::uint64_t file_bytes, ScalarType type);
 
 bool npy_is_fortran_order(std::string_view start_of_file);

@@ -1,6 +1,7 @@
 #include "parse/binary/npy.hpp"
 
 #include "harness/sandbox.hpp"
+#include "support/text.hpp"
 
 #include <rapidcheck.h>
 
@@ -38,6 +39,39 @@ TEST(Npy, SaysWhatIsWrongWithAFile) {
     EXPECT_THAT(error(sample("f32").substr(0, 140)), HasSubstr("needs 24 bytes of data, but it has 12"));
     EXPECT_THAT(error("PK\3\4"), HasSubstr("a zip archive"));
     EXPECT_THAT(error("0, 1.5, -2, 3, 4, 5\n"), HasSubstr("not a .npy file"));
+}
+
+/// A file of 24 bytes of data, with another type code and shape.
+std::string npy_described_as(std::string_view description, int count) {
+    const std::string file = replace_all(sample("f32_flat"), "'<f4'", fmt::format("'{}'", description));
+    return replace_all(file, "(6,), } ", fmt::format("({:2},), }}", count));
+}
+
+TEST(Npy, Fp8AndBfloat16AreReadBitForBit) {
+    const std::string data = sample("f32_flat").substr(128);
+    for (const char* fp8 : {"<V1", "|V1", "<f1"}) {
+        for (const auto type : {ScalarType::u8, ScalarType::i8})
+            EXPECT_EQ(must(npy_elements(npy_described_as(fp8, 24), type)), data) << fp8;
+    }
+    for (const auto type : {ScalarType::bf16, ScalarType::u16})
+        EXPECT_EQ(must(npy_elements(npy_described_as("<V2", 12), type)), data);
+}
+
+TEST(Npy, NoAdviceDestroysTheData) {
+    const auto advice = [](std::string_view description, ScalarType type) {
+        return error_of(npy_elements(npy_described_as(description, 6), type));
+    };
+    const auto says_only = [](const char* remedy) {
+        return testing::AllOf(HasSubstr(remedy), Not(HasSubstr("astype")));
+    };
+    EXPECT_THAT(advice("<V1", ScalarType::f32), says_only("into a u8 buffer"));
+    EXPECT_THAT(advice("<f1", ScalarType::bf16), says_only("into a u8 buffer"));
+    EXPECT_THAT(advice("<V2", ScalarType::f16), says_only("into a bf16 buffer"));
+    EXPECT_THAT(advice("|V4", ScalarType::u8), says_only(".view(numpy.uint8)"));
+    EXPECT_THAT(advice("<f2", ScalarType::u16), says_only(".view(numpy.uint16)"));
+    EXPECT_THAT(advice("<c8", ScalarType::f64), says_only("complex64 is read into an f32 buffer"));
+    EXPECT_THAT(advice("<U1", ScalarType::f32), says_only("an array of numbers"));
+    EXPECT_THAT(advice("<u2", ScalarType::f16), HasSubstr(".view(numpy.float16) if it holds their bits"));
 }
 
 TEST(Npy, ADamagedHeaderNeverGivesAnotherLength) {
