@@ -61,8 +61,8 @@ void pair_logged_kernels(const CompilerLog& a, const CompilerLog& b, const NameM
 Result<CompilerLog> read_log(std::string_view text, std::string_view name) {
     if (text.size() > max_log_bytes)
         return fail(ErrorKind::bad_input, "{} is larger than the limit of {} MiB", name, max_log_bytes / mebibyte);
-    CompilerLog log = parse_compiler_log(text);
-    if (!log.kernels.empty() || !log.functions.empty() || !log.diagnostics.empty()) return log;
+    WB_TRY(log, about(name, parse_compiler_log(text)));
+    if (!log.kernels.empty() || !log.functions.empty() || !log.diagnostics.empty()) return std::move(log);
     return fail(
         ErrorKind::bad_input,
         "there is nothing to read in {}: no report of ptxas, nvlink or cuobjdump, and no text cubin. nvcc prints "

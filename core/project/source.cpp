@@ -19,7 +19,9 @@ bool is_log_file(const fs::path& path) {
     const auto content = read_text_file(path, max_source_bytes);
     if (!content) return false;
     if (extension == ".log" || extension == ".cubin") return true;
-    return !contains(content->text, "__global__") && !parse_compiler_log(content->text).kernels.empty();
+    if (contains(content->text, "__global__")) return false;
+    const auto log = parse_compiler_log(content->text);
+    return log && !log->kernels.empty();
 }
 
 Result<Snapshot> load_snapshot(const fs::path& path) {

@@ -19,6 +19,11 @@
 namespace warpbench {
 namespace {
 
+auto past_log_limit(std::size_t limit, std::string_view things) {
+    return fail(ErrorKind::bad_input, "it has more than the limit of {} {}; cut out the part that you need", limit,
+                things);
+}
+
 /// The lines of one job of a parallel build, as the readers take them.
 class JobText {
 public:
@@ -32,14 +37,17 @@ public:
     }
 
     /// Adds this job's reports, with offsets that lie in the right line of the whole log.
-    void read(std::vector<LogReport>& reports) const {
+    Result<> read(std::vector<LogReport>& reports) const {
         for (const auto reader : {read_verbose_reports, read_dumped_reports}) {
-            for (auto& report : reader(text_)) {
+            std::vector<LogReport> found = reader(text_);
+            if (reports.size() + found.size() > max_log_entries) return past_log_limit(max_log_entries, "reports");
+            for (auto& report : found) {
                 const Start& start = *std::prev(std::ranges::upper_bound(starts_, report.offset, {}, &Start::offset));
                 report.offset = start.origin + (report.offset - start.offset);
                 reports.push_back(std::move(report));
             }
         }
+        return {};
     }
 
 private:
@@ -52,7 +60,7 @@ private:
     std::vector<Start> starts_;
 };
 
-void read_reports(std::string_view log, std::optional<char> omitted_mark, std::vector<LogReport>& reports) {
+Result<> read_reports(std::string_view log, std::optional<char> omitted_mark, std::vector<LogReport>& reports) {
     // A line without a number continues the one above. A selection often misses the number of its first line.
     std::vector<JobText> jobs(1);
     std::map<std::string_view, std::size_t> numbered;
@@ -62,10 +70,17 @@ void read_reports(std::string_view log, std::optional<char> omitted_mark, std::v
             const auto job = numbered.try_emplace(line->job, numbered.size()).first;
             current = job->second;
         }
+        if (numbered.size() > max_log_jobs) return past_log_limit(max_log_jobs, "numbered jobs");
         if (current == jobs.size()) jobs.emplace_back();
         if (line->diff_mark != omitted_mark) jobs[current].append(*line);
     }
-    for (const auto& job : jobs) job.read(reports);
+    for (const auto& job : jobs) WB_CHECK(job.read(reports));
+    return {};
+}
+
+/// A line may end in either character, or in both.
+std::size_t count_log_lines(std::string_view log) {
+    return static_cast<std::size_t>(std::max(std::ranges::count(log, '\n'), std::ranges::count(log, '\r')));
 }
 
 /// A log is a diff only if it has figures marked with both + and -, since one mark alone may be a list's bullets.
@@ -82,12 +97,12 @@ bool is_diff(std::string_view log) {
 }
 
 /// A diff is read once as its old side and once as its new, so that both get the names in the unchanged lines.
-std::vector<LogReport> reports_in_order(std::string_view log) {
+Result<std::vector<LogReport>> reports_in_order(std::string_view log) {
     std::vector<LogReport> reports;
     if (is_diff(log)) {
-        for (const char omitted : {'+', '-'}) read_reports(log, omitted, reports);
+        for (const char omitted : {'+', '-'}) WB_CHECK(read_reports(log, omitted, reports));
     } else {
-        read_reports(log, std::nullopt, reports);
+        WB_CHECK(read_reports(log, std::nullopt, reports));
     }
     std::ranges::stable_sort(reports, {}, &LogReport::offset);
     reports.erase(std::ranges::unique(reports).begin(), reports.end());
@@ -139,7 +154,7 @@ void read_diagnostic(std::string_view text, bool has_label, std::vector<Diagnost
     }
 }
 
-std::vector<Diagnostic> read_diagnostics(std::string_view log) {
+Result<std::vector<Diagnostic>> read_diagnostics(std::string_view log) {
     std::vector<Diagnostic> diagnostics;
     for (LogLines lines(log); const auto line = lines.next();) {
         // A line may hold several messages, or a logger's words before one.
@@ -151,11 +166,13 @@ std::vector<Diagnostic> read_diagnostics(std::string_view log) {
             const auto length = tool_label_length(text.substr(at));
             if (length == 0) continue;
             read_diagnostic(text.substr(start, at - start), has_label, diagnostics);
+            if (diagnostics.size() > max_log_entries) break;
             start = at + length;
             at = start + 1;
             has_label = true;
         }
         read_diagnostic(text.substr(start), has_label, diagnostics);
+        if (diagnostics.size() > max_log_entries) return past_log_limit(max_log_entries, "messages");
     }
     return diagnostics;
 }
@@ -175,15 +192,17 @@ std::string_view to_string(Reporter reporter) {
     }
 }
 
-CompilerLog parse_compiler_log(std::string_view utf8) {
+Result<CompilerLog> parse_compiler_log(std::string_view utf8) {
     const std::string text = plain_text(utf8.substr(0, std::numeric_limits<int>::max() - 1));
-    auto reports = reports_in_order(text);
+    if (count_log_lines(text) > max_log_lines) return past_log_limit(max_log_lines, "lines");
+    WB_TRY(diagnostics, read_diagnostics(text));
+    WB_TRY(reports, reports_in_order(text));
     std::set<Reporter> with_kernels;
     for (const auto& report : reports) {
         if (report.kind == LogReport::Kind::kernel) with_kernels.insert(report.logged.reporter);
     }
 
-    CompilerLog log{.kernels = {}, .functions = {}, .diagnostics = read_diagnostics(text)};
+    CompilerLog log{.kernels = {}, .functions = {}, .diagnostics = std::move(diagnostics)};
     std::size_t counted = 0;
     int line = 1;
     for (auto& [logged, offset, kind] : reports) {

@@ -3,6 +3,7 @@
 #include "model/diagnostic.hpp"
 #include "model/function.hpp"
 #include "model/target.hpp"
+#include "support/error.hpp"
 
 #include <cstdint>
 #include <optional>
@@ -35,7 +36,13 @@ struct CompilerLog {
     std::vector<Diagnostic> diagnostics;    ///< errors and warnings, with file and line as printed
 };
 
-/// Reads whatever reports a pasted text holds, from CUDA 2 on. Any bytes will do; the time is linear.
-CompilerLog parse_compiler_log(std::string_view utf8);
+/// The most reports, and the most messages, in a log. Each costs far more than the few bytes that can spell one.
+constexpr std::size_t max_log_entries = 250'000;
+constexpr std::size_t max_log_lines = 2'000'000;
+constexpr std::size_t max_log_jobs = 10'000;
+
+/// Reads whatever reports a pasted text holds, from CUDA 2 on. Any bytes will do, and the time is linear. It fails only
+/// past a limit.
+Result<CompilerLog> parse_compiler_log(std::string_view utf8);
 
 }  // namespace warpbench

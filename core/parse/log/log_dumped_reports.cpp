@@ -47,7 +47,7 @@ public:
     explicit DumpReader(std::string_view text) : text_(text), cursor_{text} {}
 
     std::vector<LogReport> read() && {
-        while (!cursor_.rest.empty()) {
+        while (!cursor_.rest.empty() && reports_.size() <= max_log_entries) {
             start_ = text_.size() - cursor_.rest.size();
             const bool starts_word = start_ == 0 || !is_word_char(text_[start_ - 1]);
             if (!starts_word || !read_item()) cursor_.rest = text_.substr(start_ + 1);

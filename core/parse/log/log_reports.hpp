@@ -20,7 +20,8 @@ struct LogReport {
     bool operator==(const LogReport&) const = default;
 };
 
-// Both readers take the lines of one job, without prefixes, with one space or line end between words.
+// Both readers take the lines of one job, without prefixes, with one space or line end between words. They
+// stop early once they have more than `max_log_entries` reports.
 
 /// Reads what ptxas and the linkers print when they are verbose.
 std::vector<LogReport> read_verbose_reports(std::string_view text);

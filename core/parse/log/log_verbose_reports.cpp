@@ -22,11 +22,11 @@ public:
     explicit VerboseReader(std::string_view text) : text_(text), cursor_{text} {}
 
     std::vector<LogReport> read() && {
-        while (!cursor_.rest.empty()) {
+        while (!cursor_.rest.empty() && reports_.size() <= max_log_entries) {
             start_ = text_.size() - cursor_.rest.size();
             if (!read_message()) cursor_.rest = text_.substr(start_ + 1);
         }
-        join_late_stack();
+        if (cursor_.rest.empty()) join_late_stack();
         return std::move(reports_);
     }
 

@@ -40,11 +40,11 @@ Rows rows(const std::vector<LoggedFunction>& functions) {
 }
 
 Rows kernels(std::string_view log) {
-    return rows(parse_compiler_log(log).kernels);
+    return rows(must(parse_compiler_log(log)).kernels);
 }
 
 Rows functions(std::string_view log) {
-    return rows(parse_compiler_log(log).functions);
+    return rows(must(parse_compiler_log(log)).functions);
 }
 
 std::string saved_log(const std::string& name) {
@@ -77,10 +77,10 @@ TEST(CompilerLog, ReadsTheFormsThatPeoplePaste) {
 }
 
 TEST(CompilerLog, GivesEachReportItsLineAndNames) {
-    const auto log = parse_compiler_log(
-        "a<br>b\\n\r\n\nCompiling entry function '_Z4fillPf'\n"
-        "Compiling entry function 'Z4fillPfS'\n"
-        "Compiling entry function '__globfunc__Z3oldi'\n");
+    const auto log =
+        must(parse_compiler_log("a<br>b\\n\r\n\nCompiling entry function '_Z4fillPf'\n"
+                                "Compiling entry function 'Z4fillPfS'\n"
+                                "Compiling entry function '__globfunc__Z3oldi'\n"));
     ASSERT_EQ(log.kernels.size(), 3U);
     EXPECT_EQ(log.kernels[0].line, 3);
     EXPECT_EQ(log.kernels[0].function.display_name, "fill(float*)");
@@ -94,7 +94,7 @@ TEST(CompilerLog, FindsNothingInProseOrCode) {
          {"", "It used 31 registers before, and has a 16 bytes stack frame now.", "int reg = 4; int bar = 2;",
           "Used N registers", "See the Compiling entry function lines, and the Function properties for each kernel.",
           "REG:1", "error: no such file", "ptxas info : 0 bytes gmem, 8 bytes cmem[3]"}) {
-        const auto log = parse_compiler_log(text);
+        const auto log = must(parse_compiler_log(text));
         EXPECT_TRUE(log.kernels.empty() && log.functions.empty() && log.diagnostics.empty()) << text;
     }
 }
@@ -234,7 +234,7 @@ TEST(CompilerLog, SkipsTheConstantsOfATextCubin) {
 }
 
 TEST(CompilerLog, CollectsTheCompilersMessages) {
-    const auto log = parse_compiler_log(R"(1>C:\new\test.cu(4): warning #177-D: variable "a" was never referenced
+    const auto log = must(parse_compiler_log(R"(1>C:\new\test.cu(4): warning #177-D: variable "a" was never referenced
 1>C:\new\host.cpp(9): error C2065: 'b': undeclared identifier
 [10:00:01] a.h:2:5: error: no such type
 [10:00:01] a.h:1:1: note: declared here
@@ -242,7 +242,7 @@ ptxas k.ptx, line 7; error   : Unknown symbol 'c'
 ptxas info : Compiling entry function 'walk' for 'sm_80'
 W jit.cc:34] ptxas warning : Registers are spilled to local memory in function 'other', 8 bytes spill stores, 8 bytes spill loads
 nvlink error   : Undefined reference to 'd' nvcc fatal   : Giving up
-make: *** [all] Error 2)");
+make: *** [all] Error 2)"));
     Rows messages;
     for (const auto& found : log.diagnostics) {
         messages.push_back(
@@ -313,7 +313,7 @@ Damage wrapping(std::size_t width, bool at_spaces) {
 }
 
 TEST(CompilerLog, GivesTheSameFiguresAfterAnyStackOfDamage) {
-    const auto whole = parse_compiler_log(every_reporter);
+    const auto whole = must(parse_compiler_log(every_reporter));
     ASSERT_EQ(whole.kernels.size(), 5U);
     EXPECT_TRUE(rc::check([&] {
         const auto width = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(24, 100));
@@ -338,10 +338,27 @@ TEST(CompilerLog, GivesTheSameFiguresAfterAnyStackOfDamage) {
             if (kind < kinds.size()) text = kinds[kind](text);
         }
         RC_LOG() << text;
-        const auto log = parse_compiler_log(text);
+        const auto log = must(parse_compiler_log(text));
         RC_ASSERT(rows(log.kernels) == rows(whole.kernels));
         RC_ASSERT(rows(log.functions) == rows(whole.functions));
     }));
+}
+
+TEST(CompilerLog, IsRefusedPastEachLimit) {
+    const auto reading = [](std::string_view piece, std::size_t times) {
+        std::string text;
+        for (std::size_t i = 0; i < times; ++i) text += piece;
+        return error_of(parse_compiler_log(text));
+    };
+    EXPECT_THAT(reading("Used 1 registers\n", max_log_entries + 1), HasSubstr("limit of 250000 reports"));
+    EXPECT_THAT(reading("reg=1 bar=1 ", max_log_entries + 1), HasSubstr("limit of 250000 reports"));
+    EXPECT_THAT(reading("nvcc error:x ", max_log_entries + 1), HasSubstr("limit of 250000 messages"));
+    EXPECT_THAT(reading("a\r", max_log_lines + 1), HasSubstr("limit of 2000000 lines"));
+
+    std::string jobs;
+    for (std::size_t i = 0; i < max_log_jobs; ++i) jobs += fmt::format("{}>a\n", i);
+    EXPECT_EQ(reading(jobs, 1), "no error");
+    EXPECT_THAT(reading(jobs + "99999>a", 1), HasSubstr("limit of 10000 numbered jobs"));
 }
 
 TEST(CompilerLog, SurvivesAnyBytes) {
@@ -352,7 +369,7 @@ TEST(CompilerLog, SurvivesAnyBytes) {
             const auto start = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(0, every_reporter.size()));
             text.append(every_reporter.substr(start, *rc::gen::inRange<std::size_t>(0, 300))).append(bytes);
         }
-        const auto log = parse_compiler_log(text);
+        const auto log = must(parse_compiler_log(text));
         for (const auto* list : {&log.kernels, &log.functions}) {
             for (const auto& logged : *list) {
                 RC_ASSERT(logged.function.name == printable(logged.function.name));
