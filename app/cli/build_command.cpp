@@ -3,6 +3,7 @@
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
 #include "report/build/text_report.hpp"
+#include "results/results_update.hpp"
 #include "source_request.hpp"
 
 #include <algorithm>
@@ -48,11 +49,14 @@ Result<> check_is_no_input(const fs::path& output, const BuiltFile& file) {
     std::vector<fs::path> inputs = file.build->user_headers;
     inputs.push_back(file.build->snapshot.path);
     inputs.push_back(file.project().path);
+    inputs.push_back(file.project().imported.database);
+    for (const LaunchSpec& launch : file.project().launches)
+        std::ranges::copy(launch.data_files(), std::back_inserter(inputs));
     for (const auto& input : inputs) {
         if (real_path(output) == real_path(input))
             return fail(ErrorKind::bad_input, "-o would overwrite the input {}", input.string());
     }
-    return {};
+    return check_is_no_stored_file(output);
 }
 
 /// Reports a compiled file's kernels, target by target. A target that cannot be read is noted and passed over.

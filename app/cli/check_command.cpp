@@ -1,11 +1,10 @@
+#include "check/baseline_sources.hpp"
 #include "check/saved_baseline.hpp"
 #include "inspect/build_parts.hpp"
 #include "project/budget_text.hpp"
 #include "project/sweep_table.hpp"
 #include "report/build/text_report.hpp"
 #include "report/check/check_report.hpp"
-#include "report/sweep/sweep_text.hpp"
-#include "results/results_file.hpp"
 #include "source_request.hpp"
 
 #include <algorithm>
@@ -19,14 +18,15 @@ using TargetNames = std::vector<std::string>;
 constexpr std::size_t notes_shown = 20;
 
 /// Reads the command line's part of the rules.
-Result<CheckRules> rules_of(const CheckCommand& command) {
+Result<CheckRules> rules_of(const CheckCommand& command, std::vector<std::string>& notes) {
     CheckRules rules;
     Budget typed;
     for (const auto& text : command.budgets) WB_CHECK(about("--budget", add_limits(typed, text)));
     if (!typed.limits.empty()) rules.budgets.push_back(std::move(typed));
     if (command.baseline.empty()) return rules;
-    WB_TRY(baseline, about("--baseline", load_baseline(command.baseline)));
-    rules.baseline = std::move(baseline);
+    WB_TRY(baseline, about("--baseline", load_baseline_of(command.source.file, command.baseline)));
+    rules.baseline = std::move(baseline.results);
+    if (!baseline.note.empty()) notes.push_back(baseline.note);
     return rules;
 }
 
@@ -165,12 +165,9 @@ void count_unchecked_targets(const CheckCommand& command, const Request& request
 
 Result<CommandReport> run_check(const CheckCommand& command, const Console& console) {
     const bool saves = !command.save_baseline.empty();
-    std::vector<SweepPoint> saved_points;
-    if (saves) {
-        WB_TRY(points, about("--save-baseline", points_saved_in(command.save_baseline)));
-        saved_points = std::move(points);
-    }
-    WB_TRY(rules, rules_of(command));
+    if (saves) WB_CHECK(about("--save-baseline", try_saving_baseline(command.save_baseline)));
+    std::vector<std::string> baseline_notes;
+    WB_TRY(rules, rules_of(command, baseline_notes));
     WB_TRY(requests, requests_to_check(command.source, rules, console.stop()));
     const Project& project = requests.front().project();
     rules.budgets.insert(rules.budgets.begin(), project.budgets.begin(), project.budgets.end());
@@ -180,6 +177,7 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
     }
 
     CheckedTargets checked{{requests.front().snapshot().path.filename().string()}};
+    checked.outcome.notes = baseline_notes;
     CommandReport report;
     // A check that breaks off reports only the last build that it made.
     CommandReport last_build;
@@ -207,8 +205,8 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
     WB_CHECK_OR_REPORT(report, verdict_of(outcome));
     if (!saves) return report;
 
-    const SweepResults baseline = updated_baseline(outcome.source, saved_points, checked.points, coverage_of(command));
-    WB_CHECK_OR_REPORT(report, save_results(command.save_baseline, baseline));
+    const fs::path& source = requests.front().snapshot().path;
+    WB_CHECK_OR_REPORT(report, save_baseline(command.save_baseline, source, checked.points, coverage_of(command)));
     report.written.push_back(absolute_path(command.save_baseline));
     console.warn(fmt::format("Saved the baseline as {}\n", command.save_baseline));
     return report;

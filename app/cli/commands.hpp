@@ -116,6 +116,8 @@ struct SweepCommand {
 
 /// Checks the name that -o gives to `sweep` or `results`. An empty one means that there is no such option.
 Result<> check_results_name(const std::string& output);
+/// Says so when -o replaces the points of an earlier sweep.
+void note_replaced_points(std::size_t points, const std::string& output, const Console& console);
 
 struct ResultsCommand {
     std::vector<std::string> files;

@@ -1,7 +1,9 @@
-#include "launches_to_run.hpp"
+#include "launch/launch_choice.hpp"
+#include "measure/proposal.hpp"
 #include "parse/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
 #include "report/build/text_report.hpp"
+#include "source_request.hpp"
 
 namespace warpbench::cli {
 namespace {
@@ -21,6 +23,43 @@ Result<std::vector<const Function*>> kernels_to_guess_for(const BuiltFile& file)
     return kernels;
 }
 
+struct KernelToGuess {
+    const Function* kernel = nullptr;
+    Signature signature;
+};
+
+/// Guesses launches whose names and parameters clash neither with the project's nor with each other's.
+Result<std::vector<LaunchDraft>> guesses_for(std::span<const KernelToGuess> wanted, const BuiltFile& file,
+                                             Project project) {
+    std::vector<LaunchDraft> guesses;
+    for (const auto& [kernel, signature] : wanted) {
+        // Another command may have saved one since the kernels were chosen.
+        if (file.kernel.empty() && choose_launch(project.launches, *kernel)) continue;
+        LaunchDraft guess = propose_launch(*file.build, *kernel, signature, project);
+        if (!guess.parameters.empty()) {
+            WB_TRY(grown, project.with_parameters(guess.parameters));
+            project = std::move(grown);
+        }
+        project.launches.push_back(guess.launch);
+        guesses.push_back(std::move(guess));
+    }
+    return guesses;
+}
+
+/// The guesses are made under the file's lock, because their names depend on what the file holds.
+Result<std::vector<LaunchDraft>> save_guesses(std::span<const KernelToGuess> wanted, const BuiltFile& file) {
+    const fs::path& path = file.project().path;
+    std::vector<LaunchDraft> saved;
+    WB_CHECK(edit_project_file(path, file.build->snapshot.path, [&](std::string text) -> Result<std::string> {
+        WB_TRY(project, parse_project(text, path));
+        project.imported = file.project().imported;
+        WB_TRY(guesses, guesses_for(wanted, file, std::move(project)));
+        saved = std::move(guesses);
+        return with_new_launches(std::move(text), path, saved);
+    }));
+    return saved;
+}
+
 }  // namespace
 
 Result<CommandReport> LaunchCommand::run(const Console& console) const {
@@ -31,22 +70,21 @@ Result<CommandReport> LaunchCommand::run(const Console& console) const {
     WB_TRY_OR_REPORT(report, kernels, kernels_to_guess_for(file));
     if (save) WB_CHECK_OR_REPORT(report, save_instances(file, console));
 
-    Project project = file.project();
-    report.emitted = "";
+    std::vector<KernelToGuess> wanted;
+    wanted.reserve(kernels.size());
     for (const Function* kernel : kernels) {
-        WB_TRY_OR_REPORT(report, guess, guess_launch(file, *file.build, *kernel, project, console.stop()));
-        WB_TRY_OR_REPORT(report, text, with_launch(*report.emitted, project.path, guess));
-        report.emitted = text;
-        if (save) WB_CHECK_OR_REPORT(report, save_launch(project.path, file.build->snapshot.path, guess));
-
-        // The project takes the guess in, so that the next guess chooses other names.
-        WB_TRY_OR_REPORT(report, grown, project.with_parameters(guess.parameters));
-        project = grown;
-        project.launches.push_back(guess.launch);
+        WB_TRY_OR_REPORT(report, signature,
+                         signature_of(file.toolkit, *file.build, *kernel, file.options, console.stop()));
+        wanted.push_back({kernel, std::move(signature)});
     }
+    const Project& project = file.project();
+    WB_TRY_OR_REPORT(report, guesses,
+                     save && !wanted.empty() ? save_guesses(wanted, file) : guesses_for(wanted, file, project));
+    WB_TRY_OR_REPORT(report, text, with_new_launches("", project.path, guesses));
+    report.emitted = text;
 
-    console.print(*report.emitted);
-    if (kernels.empty()) {
+    console.print(text);
+    if (guesses.empty()) {
         console.warn("Every kernel has a launch. For another one, name its kernel with --kernel.\n");
     } else if (save) {
         report.written.push_back(project.path);

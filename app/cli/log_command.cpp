@@ -1,31 +1,14 @@
 #include "commands.hpp"
 #include "compare/log_comparison.hpp"
 #include "report/log/log_report.hpp"
-
-#include <array>
-#include <cstdio>
+#include "support/piped_input.hpp"
 
 namespace warpbench::cli {
 namespace {
 
-Result<std::string> read_input() {
-    std::string bytes;
-    std::array<char, 65536> block{};
-    while (const std::size_t got = std::fread(block.data(), 1, block.size(), stdin)) {
-        bytes.append(block.data(), got);
-        if (bytes.size() > max_log_bytes)
-            return fail(ErrorKind::bad_input, "the input is larger than the limit of {} MiB", max_log_bytes / mebibyte);
-    }
-    return bytes;
-}
-
 Result<CompilerLog> load_log(const std::string& file) {
-    if (file == "-") {
-        WB_TRY(piped, about("cannot read the input", read_input().and_then(decode_text)));
-        return read_log(piped.text, "the input");
-    }
-    WB_TRY(content, read_text_file(file, max_log_bytes));
-    return read_log(content.text, file);
+    WB_TRY(content, read_file_or_pipe(file, max_log_bytes));
+    return read_log(content.text, file == "-" ? "the input" : file);
 }
 
 Result<LoggedFunction> kernel_in_row(const CompilerLog& log, std::string_view row) {

@@ -2,7 +2,7 @@
 #include "launches_to_run.hpp"
 #include "measure/timing_plan.hpp"
 #include "parse/kernel_lookup.hpp"
-#include "results/stored_profiles.hpp"
+#include "results/results_update.hpp"
 
 namespace warpbench::cli {
 namespace {
@@ -12,14 +12,14 @@ Result<> check_profile_outputs(const ProfileCommand& command, std::size_t launch
     const auto ending = [](const std::string& name) { return to_lower(fs::path(name).extension().string()); };
     if (!command.output.empty() && ending(command.output) != ".json")
         return fail(ErrorKind::bad_input, "-o takes a name that ends in .json, unlike {}", command.output);
-    if (is_file(command.output)) WB_CHECK(load_profiles(command.output));
-    for (const fs::path file : {command.output, command.ncu_report}) {
-        if (!file.empty() && !is_folder(absolute_path(file).parent_path()))
-            return fail(ErrorKind::bad_input, "there is no folder for {}", file.string());
-    }
+    if (!command.output.empty())
+        WB_CHECK(try_results_update(command.output, [](const StoredResults& /*stored*/) { return Result<>(); }));
     if (command.ncu_report.empty()) return {};
+    if (!is_folder(absolute_path(command.ncu_report).parent_path()))
+        return fail(ErrorKind::bad_input, "there is no folder for {}", command.ncu_report);
     if (ending(command.ncu_report) != ".ncu-rep")
         return fail(ErrorKind::bad_input, "--report takes a name that ends in .ncu-rep, unlike {}", command.ncu_report);
+    WB_CHECK(check_is_no_stored_file(command.ncu_report));
     if (launches == 1) return {};
     return fail(ErrorKind::bad_input, "a report holds one launch, and there are {}; choose one with --launch",
                 launches);

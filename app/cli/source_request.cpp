@@ -169,7 +169,7 @@ Result<> save_instances(const BuiltFile& file, const Console& console) {
     if (snapshot.instances == project.instances) return {};
 
     WB_CHECK(edit_project_file(project.path, snapshot.path, [&](std::string text) {
-        return with_instances(std::move(text), project.path, snapshot.instances);
+        return with_instances(std::move(text), project.path, project.instances, snapshot.instances);
     }));
     console.warn(fmt::format("Added {} to {}\n", snapshot.instances.back(), project.path.string()));
     return {};

@@ -1,6 +1,7 @@
 #include "project/launch_writer.hpp"
 #include "project/sweep_table.hpp"
 #include "report/build/text_report.hpp"
+#include "report/sweep/sweep_saving.hpp"
 #include "report/sweep/sweep_text.hpp"
 #include "report/timing/timing_words.hpp"
 #include "results/fingerprints.hpp"
@@ -135,6 +136,8 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
     WB_TRY(spec, spec_of(*this, axes, project));
     const SweepJob job{.base = base, .spec = spec, .gpu = runner.choice(), .runs = runs};
     WB_TRY(plan, plan_sweep(job));
+    SweepResults results{base.snapshot().path.filename().string(), plan.spec};
+    WB_TRY(replaced, output.empty() ? Result<std::size_t>(0) : try_saving_results(output, results));
     if (plan.points.size() > sweep_size_to_ask_at && !is_sure) WB_CHECK(ask_about_size(plan.points.size(), console));
     if (!save_as.empty()) {
         WB_CHECK(edit_project_file(project.path, base.snapshot().path, [&](std::string text) {
@@ -142,17 +145,17 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
         }));
     }
 
-    SweepResults results{base.snapshot().path.filename().string(), plan.spec};
     const auto save = [&](Durability durability) -> Result<> {
         // A source that does not compile must not cost the results that are in the file.
         if (output.empty() || !has_a_built_point(results)) return {};
         return save_results(output, results, durability);
     };
+    SavePace pace;
     const auto on_point = [&](SweepPoint point) {
         results.points.push_back(std::move(point));
         Console::progress(fmt::format("{} of {} points", results.points.size(), plan.points.size()));
         // If this fails, so will the last save, which reports it.
-        save(Durability::disposable);
+        pace.after_point(results.points.back(), [&save] { save(Durability::disposable); });
     };
     const SweepOptions options{TimingChoices().timing_options(source.timeout_s, compile_options(source)),
                                describe_swept};
@@ -163,6 +166,7 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
     std::ranges::sort(results.points, {}, place_in_plan);
     const Result<> saved = save(Durability::synced);
     console.print(sweep_text(results));
+    if (saved && has_a_built_point(results)) note_replaced_points(replaced, output, console);
 
     CommandReport report{.sweep = results};
     WB_CHECK_OR_REPORT(report, finished);

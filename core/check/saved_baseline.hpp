@@ -4,18 +4,18 @@
 #include "model/sweep.hpp"
 #include "request/resolve.hpp"
 
-/// A baseline is a results file with one point for each target and config that has been checked.
+/// A baseline is a results file with one point for each source, target and config that has been checked.
 namespace warpbench {
 
 /// Says how a build was made, as a sweep would. The point has no kernels yet.
 SweepPoint point_of(const Request& request, const Toolkit& toolkit, const Build& build);
 
-/// Reads the points of a baseline that is about to be replaced, if the file exists. Any other results file is refused,
-/// since it may hold what cannot be made again.
-Result<std::vector<SweepPoint>> points_saved_in(const fs::path& path);
+/// Fails if `save_baseline` would refuse this file, and writes nothing.
+Result<> try_saving_baseline(const fs::path& path);
 
-/// Makes a baseline of the checked points, with what the earlier ones have of other targets, configs and kernels.
-SweepResults updated_baseline(std::string source, std::vector<SweepPoint> earlier, std::vector<SweepPoint> checked,
-                              Coverage coverage);
+/// Puts the checked points, of which there is at least one, into a baseline. It keeps what the file has by then of
+/// other sources, targets, configs and kernels. A file that holds another sweep is refused.
+Result<> save_baseline(const fs::path& path, const fs::path& source, std::span<const SweepPoint> checked,
+                       Coverage coverage);
 
 }  // namespace warpbench

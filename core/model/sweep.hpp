@@ -98,9 +98,10 @@ struct SweptTime {
     std::string differs_from{};  ///< the point whose outputs these do not match, if any
     std::vector<std::string> warnings{};
     std::uint64_t unwritten = 0;  ///< elements of its outputs
+    std::string unchecked{};      ///< why outputs that are not the same as another point's could not be compared
 
     /// Whether the outputs are suspect, so that the kernel may be quick for the wrong reason.
-    bool is_in_doubt() const { return !differs_from.empty() || unwritten > 0; }
+    bool is_in_doubt() const { return !differs_from.empty() || unwritten > 0 || !unchecked.empty(); }
     bool operator==(const SweptTime&) const = default;
 };
 
@@ -126,6 +127,8 @@ struct SweepPoint {
     std::string config_flags{};  ///< the flags that `config` held
     /// A point that was not timed keeps here, by name, the hash of each launch whose block an occupancy is for.
     std::map<std::string, std::string> launches{};
+    /// In a saved baseline, which may hold several sources, this is the path of the point's own. Elsewhere it is empty.
+    std::string source{};
 
     bool is_ok() const { return status == PointStatus::ok; }
     bool failed_with(ErrorKind kind) const { return status == PointStatus::failed && failure == kind; }

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -35,9 +36,11 @@ public:
     bool end_object() override { return leave(); }
     bool end_array() override { return leave(); }
 
-    bool key(string_t& /*name*/) override {
-        ++keys_.back();
-        if (keys_.back() > max_json_keys)
+    bool key(string_t& name) override {
+        // The library would keep only the last value, and an update of the file would drop the other for good.
+        if (!keys_.back().insert(name).second)
+            fault = fmt::format(" is damaged: an object has the key '{}' twice", printable(name.substr(0, 200)));
+        if (keys_.back().size() > max_json_keys)
             fault = fmt::format(" is damaged: an object has more than {} keys", max_json_keys);
         return fault.empty();
     }
@@ -53,7 +56,7 @@ public:
 
 private:
     bool enter() {
-        keys_.push_back(0);
+        keys_.emplace_back();
         if (keys_.size() > max_json_depth)
             fault = fmt::format(" is damaged: it is nested more than {} deep", max_json_depth);
         return fault.empty();
@@ -65,7 +68,7 @@ private:
     }
 
     std::string_view text_;
-    std::vector<std::size_t> keys_;  ///< the number of keys so far in each open object or array
+    std::vector<std::set<std::string>> keys_;  ///< the keys so far in each open object or array
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "project/launch_text.hpp"
 #include "project/toml_editor.hpp"
+#include "support/stored_file.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -23,11 +24,13 @@ Result<> write_parameters(TomlEditor& editor, const Project& project, const Para
     return {};
 }
 
-bool reads_back_as(std::string_view text, const fs::path& path, const LaunchSpec& wanted) {
+bool reads_back_as(std::string_view text, const fs::path& path, std::span<const LaunchDraft> drafts) {
     const auto project = parse_project(text, path);
     if (!project) return false;
-    const auto launch = project->launch(wanted.name);
-    return launch && launch_entries(**launch) == launch_entries(wanted);
+    return std::ranges::all_of(drafts, [&project](const LaunchDraft& wanted) {
+        const auto launch = project->launch(wanted.launch.name);
+        return launch && launch_entries(**launch) == launch_entries(wanted.launch);
+    });
 }
 
 Result<> write_launch(TomlEditor& editor, const Project& project, const LaunchSpec& launch) {
@@ -64,7 +67,24 @@ Result<std::string> with_launch(std::string text, const fs::path& path, const La
     WB_TRY(editor, TomlEditor::open(std::move(text), path));
     if (!write_parameters(editor, project, draft.parameters)) return fail(cannot_edit(path));
     if (!write_launch(editor, project, draft.launch)) return fail(cannot_edit(path));
-    if (!reads_back_as(editor.text(), path, draft.launch)) return fail(cannot_edit(path));
+    if (!reads_back_as(editor.text(), path, {&draft, 1})) return fail(cannot_edit(path));
+    return editor.text();
+}
+
+Result<std::string> with_new_launches(std::string text, const fs::path& path, std::span<const LaunchDraft> drafts) {
+    if (drafts.empty()) return text;
+    ParameterExpressions parameters;
+    std::vector<std::string> tables;
+    tables.reserve(drafts.size());
+    for (const LaunchDraft& draft : drafts) {
+        parameters.insert(parameters.end(), draft.parameters.begin(), draft.parameters.end());
+        tables.push_back(launch_table(draft.launch));
+    }
+    WB_TRY(project, parse_project(text, path));
+    WB_TRY(editor, TomlEditor::open(std::move(text), path));
+    if (!write_parameters(editor, project, parameters)) return fail(cannot_edit(path));
+    if (!editor.append(join(tables, "\n"))) return fail(cannot_edit(path));
+    if (!reads_back_as(editor.text(), path, drafts)) return fail(cannot_edit(path));
     return editor.text();
 }
 
@@ -73,14 +93,11 @@ std::string new_project_text(const fs::path& source) {
 }
 
 Result<> edit_project_file(const fs::path& path, const fs::path& source, const ProjectEdit& edit) {
-    WB_TRY(content, is_file(path) ? read_text_file(path, mebibyte) : DecodedText{new_project_text(source)});
-    WB_TRY(text, edit(content.text));
-    WB_TRY(bytes, encode_text(text, content.encoding));
-    return write_file(path, bytes);
-}
-
-Result<> save_launch(const fs::path& path, const fs::path& source, const LaunchDraft& draft) {
-    return edit_project_file(path, source, [&](std::string text) { return with_launch(std::move(text), path, draft); });
+    return update_stored_file(path, mebibyte, [&](std::optional<DecodedText> present) -> Result<DecodedText> {
+        DecodedText content = std::move(present).value_or(DecodedText{new_project_text(source)});
+        WB_TRY(text, edit(std::move(content.text)));
+        return DecodedText{std::move(text), content.encoding};
+    });
 }
 
 }  // namespace warpbench

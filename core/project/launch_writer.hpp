@@ -13,13 +13,16 @@ Result<> check_draft(const Project& project, const LaunchDraft& draft);
 /// comments and layout stay. The result has been read back; `path` names the file in errors.
 Result<std::string> with_launch(std::string text, const fs::path& path, const LaunchDraft& draft);
 
+/// Adds launches whose names the text does not have, all in one pass.
+Result<std::string> with_new_launches(std::string text, const fs::path& path, std::span<const LaunchDraft> drafts);
+
 /// Returns the text with which a source's new project file starts.
 std::string new_project_text(const fs::path& source);
 
 using ProjectEdit = std::function<Result<std::string>(std::string text)>;
 
-/// Changes the file at `path`, which is created for `source` if need be, and keeps its encoding.
+/// Changes the file at `path`, which is created for `source` if need be, and keeps its encoding. `edit` runs
+/// under the file's lock, and gets the text as it is then.
 Result<> edit_project_file(const fs::path& path, const fs::path& source, const ProjectEdit& edit);
-Result<> save_launch(const fs::path& path, const fs::path& source, const LaunchDraft& draft);
 
 }  // namespace warpbench

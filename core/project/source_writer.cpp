@@ -5,6 +5,8 @@
 #include "project/toml_editor.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 namespace {
 
@@ -41,8 +43,13 @@ Result<std::string> with_top_key(std::string text, const fs::path& path, std::st
 
 }  // namespace
 
-Result<std::string> with_instances(std::string text, const fs::path& path, const std::vector<std::string>& instances) {
-    WB_CHECK(parse_project(text, path));
+Result<std::string> with_instances(std::string text, const fs::path& path, const std::vector<std::string>& seen,
+                                   std::vector<std::string> instances) {
+    WB_TRY(project, parse_project(text, path));
+    for (const auto& present : project.instances) {
+        const bool is_new = std::ranges::count(seen, present) == 0;
+        if (is_new && std::ranges::count(instances, present) == 0) instances.push_back(present);
+    }
     std::vector<std::string> items;
     for (const auto& instance : instances) {
         WB_CHECK(check_instance(instance));

@@ -4,8 +4,10 @@
 
 namespace warpbench {
 
-/// Sets the template instances in a project file's text. Its comments and layout stay.
-Result<std::string> with_instances(std::string text, const fs::path& path, const std::vector<std::string>& instances);
+/// Sets the template instances in a project file's text. Its comments and layout stay. `seen` is the list that
+/// `instances` was made from. What the text has gained since is another writer's, and is kept.
+Result<std::string> with_instances(std::string text, const fs::path& path, const std::vector<std::string>& seen,
+                                   std::vector<std::string> instances);
 
 /// Sets the compile database in a project file's text. `database` has the meaning of `Project::compile_commands`.
 Result<std::string> with_compile_commands(std::string text, const fs::path& path,

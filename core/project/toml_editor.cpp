@@ -153,13 +153,14 @@ Result<> TomlEditor::append(std::string_view tables) {
 }
 
 Result<> TomlEditor::set(const Path& table, std::string_view key, std::string_view value, std::string_view next_key) {
-    const toml::table& parent = *find(table);
-    if (const auto entry = parent.find(key); entry != parent.end()) {
+    const toml::table* parent = find(table);
+    if (parent == nullptr) return fail(cannot_edit(reader_.path()));
+    if (const auto entry = parent->find(key); entry != parent->end()) {
         if (!value.empty()) return update(entry->second, value);
         return erase(offset_of(entry->first.source().begin), offset_of(entry->second.source().end));
     }
     if (value.empty()) return {};
-    return add(parent, key, value, next_key);
+    return add(*parent, key, value, next_key);
 }
 
 Result<> TomlEditor::add(const toml::table& table, std::string_view key, std::string_view value,
@@ -181,6 +182,10 @@ Result<> TomlEditor::add(const toml::table& table, std::string_view key, std::st
 
 Result<> TomlEditor::set_items(const Path& table, std::string_view key, const std::vector<std::string>& before,
                                const std::vector<std::string>& after) {
+    const toml::table* parent = find(table);
+    const toml::array* list = parent != nullptr ? parent->get_as<toml::array>(key) : nullptr;
+    if (list == nullptr || list->empty() || list->size() != before.size()) return fail(cannot_edit(reader_.path()));
+    // Each edit parses the text again, so the list is looked up afresh.
     const auto item = [&](std::size_t index) -> const toml::node& {
         return *find(table)->get_as<toml::array>(key)->get(index);
     };

@@ -19,6 +19,7 @@ public:
     /// Adds whole tables at the end.
     Result<> append(std::string_view tables);
     /// A new key goes above `next_key`, or else below the table's last one. An empty value removes the key.
+    /// The table must exist.
     Result<> set(const Path& table, std::string_view key, std::string_view value, std::string_view next_key = "");
     /// Changes a list item by item, so that the comments between them stay. `before` is what its items mean now.
     Result<> set_items(const Path& table, std::string_view key, const std::vector<std::string>& before,

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/measurement.hpp"
-#include "support/files.hpp"
+#include "model/profile.hpp"
+#include "results/results_file.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,7 +18,13 @@ using Json = nlohmann::ordered_json;
 Result<Json> parse_results_object(std::string_view text, const fs::path& path);
 std::string results_object_text(const Json& object);
 
-constexpr std::uint64_t max_results_bytes = 256 * mebibyte;
+Result<SweepResults> sweep_in(const Json& object, const fs::path& path);
+Result<std::vector<Profile>> profiles_in(const Json& object, const fs::path& path);
+Json results_object(const SweepResults& results);
+Json point_json(const SweepPoint& point);
+Json stored_profile_json(const Profile& profile);
+
+constexpr const char* results_schema = "warpbench.sweep";
 
 /// Thrown by `FieldReader` for a value that the JSON library would accept and a results file must not have.
 struct DamagedField : std::runtime_error {

@@ -5,13 +5,13 @@
 #include "parse/names.hpp"
 #include "project/sweep_table.hpp"
 #include "results/result_fields.hpp"
+#include "support/piped_input.hpp"
 #include "support/text.hpp"
 
 namespace warpbench {
 namespace {
 
 constexpr int results_version = 1;
-constexpr const char* results_schema = "warpbench.sweep";
 
 void resource_fields(auto& kernel, auto&& field) {
     for (const auto& column : figure_columns) field(column.key, kernel.resources.*column.field);
@@ -55,6 +55,7 @@ void time_fields(auto& time, auto&& field) {
     field("differs_from", time.differs_from);
     field("warnings", time.warnings);
     field.unless_empty("unwritten", time.unwritten);
+    field.unless_empty("unchecked", time.unchecked);
 }
 
 void point_fields(auto& point, std::string& status, auto&& field) {
@@ -67,6 +68,7 @@ void point_fields(auto& point, std::string& status, auto&& field) {
     field("gpu_name", point.gpu_name);
     field.unless_empty("config_flags", point.config_flags);
     field.unless_empty("launches", point.launches);
+    field.unless_empty("source", point.source);
 }
 
 void spec_fields(auto& spec, auto&& field) {
@@ -79,37 +81,6 @@ Json number_or_text(const std::string& text) {
     return number.is_number() ? number : Json(text);
 }
 
-Json point_json(const SweepPoint& point) {
-    // These fields repeat `at` in a form that suits scripts. Only `at` is read back.
-    FieldWriter out{{{"toolkit", point.at.at(axis::toolkit)},
-                     {"arch", point.at.at(axis::target)},
-                     {"maxrregcount", nullptr},
-                     {"defines", Json::object()},
-                     {"params", Json::object()}}};
-    for (const auto& [key, value] : point.at) {
-        if (key == axis::register_cap && value != axis::no_cap) out.json[key] = number_or_text(value);
-        if (key.starts_with(axis::define)) out.json["defines"][axis::title(key)] = value;
-        if (key.starts_with(axis::parameter)) out.json["params"][axis::title(key)] = number_or_text(value);
-    }
-    std::string status(point.status_name());
-    point_fields(point, status, out);
-    out.json["measurements"] = Json::array();
-    out.json["kernels"] = Json::array();
-    for (const SweptKernel& kernel : point.kernels) {
-        FieldWriter each{{{"arch", out.json["arch"]}, {"findings", nullptr}}};
-        kernel_fields(kernel, each);
-        out.json["kernels"].push_back(each.json);
-    }
-    if (point.time) {
-        FieldWriter gpu;
-        gpu_fields(point.time->gpu, gpu);
-        FieldWriter time{{{"gpu", gpu.json}, {"arch", out.json["arch"]}}};
-        time_fields(*point.time, time);
-        out.json["measurements"].push_back(time.json);
-    }
-    return out.json;
-}
-
 /// Throws unless these are coordinates that a sweep could have made. A file may hold anything.
 void require_valid_coordinates(const Coordinates& at) {
     for (const auto& [key, value] : at) {
@@ -119,13 +90,18 @@ void require_valid_coordinates(const Coordinates& at) {
     if (!Target::parse(at.at(axis::target))) throw std::invalid_argument(axis::target);
 }
 
+const Json& list_at(const Json& json, const char* key) {
+    if (!json.at(key).is_array()) throw DamagedField(fmt::format("'{}' must be a list", key));
+    return json.at(key);
+}
+
 SweepPoint point_from(const Json& json) {
     SweepPoint point;
     std::string status;
     point_fields(point, status, FieldReader{json});
     point.set_status_by_name(status);
     require_valid_coordinates(point.at);
-    for (const Json& stored : json.at("kernels")) {
+    for (const Json& stored : list_at(json, "kernels")) {
         SweptKernel kernel;
         kernel_fields(kernel, FieldReader{stored});
         point.kernels.push_back(std::move(kernel));
@@ -160,7 +136,38 @@ SweepResults results_of_report(const Json& json) {
 
 }  // namespace
 
-std::string results_json(const SweepResults& results) {
+Json point_json(const SweepPoint& point) {
+    // These fields repeat `at` in a form that suits scripts. Only `at` is read back.
+    FieldWriter out{{{"toolkit", point.at.at(axis::toolkit)},
+                     {"arch", point.at.at(axis::target)},
+                     {"maxrregcount", nullptr},
+                     {"defines", Json::object()},
+                     {"params", Json::object()}}};
+    for (const auto& [key, value] : point.at) {
+        if (key == axis::register_cap && value != axis::no_cap) out.json[key] = number_or_text(value);
+        if (key.starts_with(axis::define)) out.json["defines"][axis::title(key)] = value;
+        if (key.starts_with(axis::parameter)) out.json["params"][axis::title(key)] = number_or_text(value);
+    }
+    std::string status(point.status_name());
+    point_fields(point, status, out);
+    out.json["measurements"] = Json::array();
+    out.json["kernels"] = Json::array();
+    for (const SweptKernel& kernel : point.kernels) {
+        FieldWriter each{{{"arch", out.json["arch"]}, {"findings", nullptr}}};
+        kernel_fields(kernel, each);
+        out.json["kernels"].push_back(each.json);
+    }
+    if (point.time) {
+        FieldWriter gpu;
+        gpu_fields(point.time->gpu, gpu);
+        FieldWriter time{{{"gpu", gpu.json}, {"arch", out.json["arch"]}}};
+        time_fields(*point.time, time);
+        out.json["measurements"].push_back(time.json);
+    }
+    return out.json;
+}
+
+Json results_object(const SweepResults& results) {
     Json json{{"schema", results_schema},   {"version", results_version}, {"source", results.source},
               {"sweep", results.spec.name}, {"axes", Json::object()},     {"complete", results.is_complete},
               {"points", Json::array()}};
@@ -169,7 +176,11 @@ std::string results_json(const SweepResults& results) {
     json.update(more.json);
     for (const SweepAxis& each : results.spec.axes) json["axes"][each.key] = each.values;
     for (const SweepPoint& point : results.points) json["points"].push_back(point_json(point));
-    return results_object_text(json);
+    return json;
+}
+
+std::string results_json(const SweepResults& results) {
+    return results_object_text(results_object(results));
 }
 
 std::string results_object_text(const Json& object) {
@@ -191,18 +202,17 @@ Result<Json> parse_results_object(std::string_view text, const fs::path& path) {
     return json;
 }
 
-Result<SweepResults> parse_results(std::string_view text, const fs::path& path) {
-    WB_TRY(json, parse_results_object(text, path));
+Result<SweepResults> sweep_in(const Json& object, const fs::path& path) {
     SweepResults results;
     const auto damaged = [&](std::string_view why) {
         return fail(ErrorKind::bad_input, "{} is damaged at point {}: {}", path.string(), results.points.size() + 1,
                     why);
     };
     try {
-        results = {.source = json.at("source"), .spec = {json.at("sweep")}, .is_complete = json.at("complete")};
-        spec_fields(results.spec, FieldReader{json});
-        for (const auto& [key, values] : json.at("axes").items()) results.spec.axes.push_back({key, values});
-        for (const Json& point : json.at("points")) results.points.push_back(point_from(point));
+        results = {.source = object.at("source"), .spec = {object.at("sweep")}, .is_complete = object.at("complete")};
+        spec_fields(results.spec, FieldReader{object});
+        for (const auto& [key, values] : object.at("axes").items()) results.spec.axes.push_back({key, values});
+        for (const Json& point : list_at(object, "points")) results.points.push_back(point_from(point));
     } catch (const Json::exception& error) {
         return damaged(printable(after(error.what(), "] ")));
     } catch (const DamagedField& error) {
@@ -213,13 +223,18 @@ Result<SweepResults> parse_results(std::string_view text, const fs::path& path) 
     return results;
 }
 
+Result<SweepResults> parse_results(std::string_view text, const fs::path& path) {
+    WB_TRY(object, parse_results_object(text, path));
+    return sweep_in(object, path);
+}
+
 Result<SweepResults> load_results(const fs::path& path) {
     WB_TRY(content, read_text_file(path, max_results_bytes));
     return parse_results(content.text, path);
 }
 
 Result<SweepResults> load_baseline(const fs::path& path) {
-    WB_TRY(content, read_text_file(path, max_results_bytes));
+    WB_TRY(content, read_file_or_pipe(path, max_results_bytes));
     WB_CHECK(check_json(content.text, path));
     Json json = Json::parse(content.text, nullptr, false);
     if (!json.is_object()) return parse_results(content.text, path);

@@ -72,22 +72,6 @@ Counters counters_from(const Json& json) {
     return counters;
 }
 
-Json stored_profile_json(const Profile& profile) {
-    FieldWriter out;
-    FieldWriter gpu;
-    FieldWriter summary;
-    profile_fields(profile, out);
-    gpu_fields(profile.gpu, gpu);
-    summary_fields(profile.summary, summary);
-    out.json.update({{"gpu", gpu.json}, {"summary", summary.json}, {"instructions", Json::object()}});
-    for (const auto& [name, instructions] : profile.code) {
-        Json list = Json::array();
-        for (const auto& [address, counters] : instructions) list.push_back(instruction_json(address, counters));
-        out.json["instructions"][name] = std::move(list);
-    }
-    return out.json;
-}
-
 const Json& object_at(const Json& json, const char* key) {
     if (!json.at(key).is_object()) throw DamagedField(fmt::format("'{}' must be an object", key));
     return json.at(key);
@@ -111,6 +95,24 @@ Profile profile_from(const Json& json) {
     return profile;
 }
 
+}  // namespace
+
+Json stored_profile_json(const Profile& profile) {
+    FieldWriter out;
+    FieldWriter gpu;
+    FieldWriter summary;
+    profile_fields(profile, out);
+    gpu_fields(profile.gpu, gpu);
+    summary_fields(profile.summary, summary);
+    out.json.update({{"gpu", gpu.json}, {"summary", summary.json}, {"instructions", Json::object()}});
+    for (const auto& [name, instructions] : profile.code) {
+        Json list = Json::array();
+        for (const auto& [address, counters] : instructions) list.push_back(instruction_json(address, counters));
+        out.json["instructions"][name] = std::move(list);
+    }
+    return out.json;
+}
+
 Result<std::vector<Profile>> profiles_in(const Json& object, const fs::path& path) {
     std::vector<Profile> profiles;
     const auto damaged = [&](std::string_view why) {
@@ -131,8 +133,6 @@ Result<std::vector<Profile>> profiles_in(const Json& object, const fs::path& pat
     return profiles;
 }
 
-}  // namespace
-
 std::string profile_record(const Profile& profile) {
     return results_object_text(stored_profile_json(profile));
 }
@@ -145,32 +145,6 @@ Result<std::vector<Profile>> parse_profiles(std::string_view text, const fs::pat
 Result<std::vector<Profile>> load_profiles(const fs::path& path) {
     WB_TRY(content, read_text_file(path, max_results_bytes));
     return parse_profiles(content.text, path);
-}
-
-Result<std::string> with_profiles(std::string_view text, const fs::path& path, const std::string& source,
-                                  std::span<const Profile> added) {
-    WB_TRY(object,
-           parse_results_object(text.empty() ? results_json({.source = source, .is_complete = true}) : text, path));
-    WB_TRY(profiles, profiles_in(object, path));
-    Json& list = object["profiles"];
-    if (list.is_null()) list = Json::array();
-    for (const Profile& profile : added) {
-        // The list is edited in place, so that the other profiles keep any fields of a later release.
-        for (std::size_t i = profiles.size(); i-- > 0;) {
-            if (!profiles[i].is_replaced_by(profile)) continue;
-            list.erase(i);
-            profiles.erase(profiles.begin() + static_cast<std::ptrdiff_t>(i));
-        }
-        list.push_back(stored_profile_json(profile));
-        profiles.push_back(profile);
-    }
-    return results_object_text(object);
-}
-
-Result<> add_profiles(const fs::path& path, const std::string& source, std::span<const Profile> added) {
-    WB_TRY(content, is_file(path) ? read_text_file(path, max_results_bytes) : DecodedText{});
-    WB_TRY(text, with_profiles(content.text, path, source, added));
-    return write_file(path, text);
 }
 
 fs::path profiles_path_for(const fs::path& source) {

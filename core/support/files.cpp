@@ -11,6 +11,7 @@
 #include <cstring>
 #include <ctime>
 #include <random>
+#include <tuple>
 
 namespace warpbench {
 namespace {
@@ -31,7 +32,10 @@ Result<std::string> read_up_to(const fs::path& path, std::uint64_t max_bytes, Ex
     struct stat info{};
     if (!file || ::fstat(file.get(), &info) != 0) return cannot("read", path, errno_text());
     if (S_ISDIR(info.st_mode)) return cannot("read", path, "it is a folder");
-    if (!S_ISREG(info.st_mode)) return cannot("read", path, "it is not a regular file");
+    if (!S_ISREG(info.st_mode)) {
+        return cannot("read", path,
+                      "it is a pipe or a device, and not a regular file. Save its content to a file, and name that");
+    }
     const auto size = static_cast<std::uint64_t>(info.st_size);
     if (size > max_bytes && excess == Excess::refused) {
         return cannot("read", path, fmt::format("it is larger than the limit of {} MiB", max_bytes / mebibyte));
@@ -52,6 +56,13 @@ Result<std::string> read_up_to(const fs::path& path, std::uint64_t max_bytes, Ex
 bool give_name(const Descriptor& file, const fs::path& name) {
     const auto unnamed = fmt::format("/proc/self/fd/{}", file.get());
     return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+/// Failures are ignored: only root may give a file away, and some file systems have no owners or permissions.
+void copy_owner_and_permissions(const struct stat& from, const Descriptor& to) {
+    constexpr auto same_owner = static_cast<uid_t>(-1);
+    if (::fchown(to.get(), from.st_uid, from.st_gid) != 0) std::ignore = ::fchown(to.get(), same_owner, from.st_gid);
+    ::fchmod(to.get(), from.st_mode & 07777);
 }
 
 }  // namespace
@@ -83,7 +94,7 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
     // Renaming needs only the folder's permission, and would override a read-only file.
     if (exists && ::access(path.c_str(), W_OK) != 0) return cannot("write", path, errno_text());
 
-    const fs::path target = real_path(path);
+    const fs::path target = path_to_write(path);
     const fs::path folder = target.parent_path();
     const fs::path temporary = folder / fmt::format(".warpbench-{:08x}.tmp", std::random_device()());
     // The file has no name until it is whole, so that a kill leaves nothing among the user's files.
@@ -91,8 +102,7 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
     const bool is_unnamed = static_cast<bool>(file);
     if (!is_unnamed) file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (!file) return cannot("write", path, errno == EACCES ? "its folder is read-only" : errno_text());
-    // A failure is ignored, because some file systems have no permissions to keep.
-    if (exists) ::fchmod(file.get(), existing.st_mode & 07777);
+    if (exists) copy_owner_and_permissions(existing, file);
     bool succeeded = file.write_all(bytes);
     if (succeeded && durability == Durability::synced) succeeded = ::fsync(file.get()) == 0;
     if (succeeded && is_unnamed) succeeded = give_name(file, temporary);
@@ -141,6 +151,16 @@ fs::path real_path(const fs::path& path) {
     const auto absolute = fs::absolute(path, error);
     auto real = fs::weakly_canonical(absolute, error);
     return error ? absolute.lexically_normal() : real;
+}
+
+fs::path path_to_write(const fs::path& path) {
+    // Linux follows as many, and this ends a loop of links.
+    constexpr int most_links = 40;
+    fs::path target = real_path(path);
+    std::error_code error;
+    for (int links = 0; links < most_links && fs::is_symlink(target, error); ++links)
+        target = real_path(target.parent_path() / fs::read_symlink(target, error));
+    return target;
 }
 
 fs::path absolute_path(const fs::path& path) {

@@ -32,7 +32,8 @@ enum class Durability : std::uint8_t {
     disposable,  ///< for caches and scratch files, whose readers notice damage
 };
 
-/// Replaces a file atomically, keeping its permissions and any symlink that leads to it.
+/// Replaces a file atomically, keeping its permissions and any symlink that leads to it. To change a file that holds
+/// the user's data, call `update_stored_file` instead.
 Result<> write_file(const fs::path& path, std::string_view bytes, Durability durability = Durability::synced);
 
 /// Creates a folder and its parents.
@@ -47,6 +48,9 @@ bool is_executable(const fs::path& path);
 
 /// Returns an absolute path with symlinks resolved, as far as it exists.
 fs::path real_path(const fs::path& path);
+
+/// The same, but it also follows a symlink to a file that does not exist yet.
+fs::path path_to_write(const fs::path& path);
 
 /// Returns an absolute path without `.` or `..` that keeps the symlinks it was given with, unless a `..` steps out of
 /// one.

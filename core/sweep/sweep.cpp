@@ -28,6 +28,15 @@ BlockChoice block_at(const Coordinates& at) {
     return {.threads = threads};
 }
 
+/// Labels the point `at` by what sets it apart from `other`.
+std::string label_against(const Coordinates& at, const Coordinates& other) {
+    std::vector<std::string> labels;
+    for (const auto& [key, value] : at) {
+        if (other.at(key) != value) labels.push_back(axis::label(key, value));
+    }
+    return join(labels, ", ");
+}
+
 SweptTime without_samples(const Measurement& measured, std::string hash_of_launch) {
     SweptTime time{.gpu = measured.gpu,
                    .launch = measured.launch_name,
@@ -181,8 +190,7 @@ private:
             const std::string why = time.warnings.empty() ? "the result is wrong" : time.warnings.front();
             return fail(ErrorKind::wrong_output, "{}", why);
         }
-        WB_TRY(differs_from, check_against_reference({point.at, kernel, measured.outputs->digest, time.unwritten}));
-        time.differs_from = differs_from;
+        WB_CHECK(check_against_reference({point.at, kernel, measured.outputs->digest, time.unwritten}, time));
         point.time = std::move(time);
         point.launches.clear();
         return {};
@@ -198,29 +206,30 @@ private:
         return group;
     }
 
-    /// A variant that is fast because it is wrong must not pass for the best one. Returns the label of the point whose
-    /// outputs this one does not match, or an empty text.
-    Result<std::string> check_against_reference(const Reference& point) {
+    /// A variant that is fast because it is wrong must not pass for the best one. So `time` is told when the
+    /// point's outputs do not match its reference's, or are not the same bytes and cannot be compared.
+    Result<> check_against_reference(const Reference& point, SweptTime& time) {
         const Coordinates group = group_of(point.at);
         references_.try_emplace(group, point);
         Reference& reference = references_.at(group);
         // A point that did only part of the work is no measure for the others.
         if (point.unwritten < reference.unwritten) reference = point;
-        if (reference.digest == point.digest) return "";
+        if (reference.digest == point.digest) return {};
 
         TimingOptions options = options_.timing;
         options.checks_only = true;
         const auto both = run_timing(runner_, std::array{reference.kernel, point.kernel}, options, stop_);
-        // Buffers of other sizes cannot be compared.
-        if (!both && both.error().kind == ErrorKind::bad_input) return "";
-        WB_CHECK(both);
-        if (!both->is_wrong()) return "";
-
-        std::vector<std::string> labels;
-        for (const auto& [key, value] : reference.at) {
-            if (point.at.at(key) != value) labels.push_back(axis::label(key, value));
+        const std::string label = label_against(reference.at, point.at);
+        if (!both) {
+            // Each launch has run by itself, so what is refused is the pair, as when their buffers differ in size.
+            if (both.error().kind != ErrorKind::bad_input) return fail(both.error());
+            time.unchecked = fmt::format("with {} as A, {}", label, both.error().message);
+        } else if (both->is_wrong()) {
+            time.differs_from = label;
+        } else if (both->is_unchecked()) {
+            time.unchecked = fmt::format("it has no output that could be compared with one of {}", label);
         }
-        return join(labels, ", ");
+        return {};
     }
 
     const SweepJob& job_;

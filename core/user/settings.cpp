@@ -1,10 +1,6 @@
 #include "user/settings.hpp"
 
-#include "support/descriptor.hpp"
 #include "user/versioned_json.hpp"
-
-#include <fcntl.h>
-#include <sys/file.h>
 
 namespace warpbench {
 namespace {
@@ -45,6 +41,21 @@ Result<Settings> settings_from(const nlohmann::json& object) {
     }
 }
 
+/// The values go into the object that was read, so that keys from a later release survive.
+void write_settings_into(nlohmann::json& object, const Settings& settings) {
+    object["toolkit_folders"] = settings.toolkit_folders;
+    object["trusted_folders"] = settings.trusted_folders;
+    object["fast_compile"] = settings.fast_compile;
+    nlohmann::json earlier = object["gpu_connections"];
+    object["gpu_connections"] = nlohmann::json::object();
+    for (const Connection& connection : settings.gpu_connections) {
+        nlohmann::json entry = earlier[connection.name];
+        entry["prefix"] = connection.prefix;
+        entry["runner"] = connection.runner;
+        object["gpu_connections"][connection.name] = entry;
+    }
+}
+
 }  // namespace
 
 fs::path settings_path() {
@@ -62,27 +73,12 @@ UsableSettings load_usable_settings() {
 }
 
 Result<> update_settings(const std::function<void(Settings&)>& change) {
-    // The lock is held to the end, so that two copies of Warpbench keep each other's changes. Some file systems have no
-    // locks.
-    WB_CHECK(make_folder(config_folder()));
-    const Descriptor lock(::open(config_folder().c_str(), O_RDONLY | O_CLOEXEC));
-    ::flock(lock.get(), LOCK_EX);
-    WB_TRY(object, read_settings_file());
-    WB_TRY(settings, settings_from(object));
-    change(settings);
-    // The values go into the object that was read, so that keys from a later release survive.
-    object["toolkit_folders"] = settings.toolkit_folders;
-    object["trusted_folders"] = settings.trusted_folders;
-    object["fast_compile"] = settings.fast_compile;
-    nlohmann::json earlier = object["gpu_connections"];
-    object["gpu_connections"] = nlohmann::json::object();
-    for (const Connection& connection : settings.gpu_connections) {
-        nlohmann::json entry = earlier[connection.name];
-        entry["prefix"] = connection.prefix;
-        entry["runner"] = connection.runner;
-        object["gpu_connections"][connection.name] = entry;
-    }
-    return write_versioned_json(settings_path(), settings_version, object);
+    return update_versioned_json(settings_path(), settings_version, [&change](nlohmann::json& object) -> Result<> {
+        WB_TRY(settings, settings_from(object));
+        change(settings);
+        write_settings_into(object, settings);
+        return {};
+    });
 }
 
 ToolkitSet find_toolkits(const Settings& settings, const std::stop_token& stop) {

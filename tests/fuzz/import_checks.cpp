@@ -70,7 +70,7 @@ void check_pasted_source(std::string_view bytes) {
         WB_REQUIRE(std::ranges::count(plain, '\n') == std::ranges::count(text, '\n'));
     }
     if (accepted(check_instance(text))) {
-        const auto written = required(with_instances("[params]\nN = 1", "/k.warpbench.toml", {text}));
+        const auto written = required(with_instances("[params]\nN = 1", "/k.warpbench.toml", {}, {text}));
         WB_REQUIRE(required(parse_project(written, "/k.warpbench.toml")).instances.at(0) == text);
     }
 }

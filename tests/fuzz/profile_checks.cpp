@@ -3,6 +3,7 @@
 #include "profiler/ncu.hpp"
 #include "report/profile/profile_report.hpp"
 #include "report/profile/profile_words.hpp"
+#include "results/results_update.hpp"
 #include "results/stored_profiles.hpp"
 #include "support/text.hpp"
 
@@ -11,8 +12,11 @@ namespace {
 
 /// It can be stored and put into words.
 void check_profile(const Profile& profile) {
-    const auto stored =
-        required(parse_profiles(required(with_profiles("", "r.json", "k.cu", {&profile, 1})), "r.json"));
+    const auto add = [&profile](StoredResults& results) -> Result<> {
+        results.add_profiles("k.cu", {&profile, 1});
+        return {};
+    };
+    const auto stored = required(parse_profiles(required(edited_results("", "r.json", add)), "r.json"));
     WB_REQUIRE(stored.size() == 1 && stored[0].summary == profile.summary && stored[0].total() == profile.total());
     WB_REQUIRE(stored[0].parameters == profile.parameters);
     WB_REQUIRE(contains(profile_summary_text(profile), "Roofline") && !moved_counters(profile, Profile{}).empty());

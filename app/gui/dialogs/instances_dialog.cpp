@@ -22,7 +22,11 @@ namespace warpbench::gui {
 
 InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice, const LiveBuild& builds,
                                  QWidget* parent)
-    : QDialog(parent), source_(source), kernelChoice_(kernelChoice), instances_(new QPlainTextEdit) {
+    : QDialog(parent),
+      source_(source),
+      kernelChoice_(kernelChoice),
+      storedAtStart_(source.project().instances),
+      instances_(new QPlainTextEdit) {
     setWindowTitle(tr("Template instances"));
     resize(720, 440);
     for (const auto& build : {builds.shown(), builds.latest()}) {
@@ -110,8 +114,9 @@ std::vector<std::string> InstancesDialog::enteredInstances() const {
 
 Result<> InstancesDialog::save(const std::vector<std::string>& instances) {
     if (instances == source_.project().instances) return {};
-    return source_.editProject(
-        [&](std::string text) { return with_instances(std::move(text), source_.project().path, instances); });
+    return source_.editProject([&](std::string text) {
+        return with_instances(std::move(text), source_.project().path, storedAtStart_, instances);
+    });
 }
 
 void InstancesDialog::accept() {

@@ -34,6 +34,7 @@ private:
 
     SourceFile& source_;
     KernelChoice& kernelChoice_;
+    std::vector<std::string> storedAtStart_;  ///< the project file's instances when the dialog was opened
     std::vector<KernelTemplate> templates_;
     QPlainTextEdit* instances_;
     Label* problem_ = new Label(Tone::error);

@@ -3,6 +3,7 @@
 #include "project/launch_text.hpp"
 #include "project/source.hpp"
 #include "support/environment.hpp"
+#include "support/stored_file.hpp"
 #include "widgets/strings.hpp"
 
 #include <QDir>
@@ -151,7 +152,11 @@ Result<> SourceFile::copyProjectFor(const fs::path& source) const {
             text.append(line).append("\n");
         }
     }
-    return write_file(project_path_for(source), text);
+    const fs::path copy = project_path_for(source);
+    return update_stored_file(copy, mebibyte, [&](const std::optional<DecodedText>& present) -> Result<DecodedText> {
+        if (present) return fail(ErrorKind::bad_input, "{} is there already, and was kept", copy.string());
+        return DecodedText{text};
+    });
 }
 
 bool SourceFile::updateSnapshot() {

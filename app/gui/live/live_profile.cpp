@@ -4,6 +4,7 @@
 #include "parse/names.hpp"
 #include "parse/pairing.hpp"
 #include "results/results_file.hpp"
+#include "results/results_update.hpp"
 #include "results/stored_profiles.hpp"
 #include "support/hash.hpp"
 #include "widgets/strings.hpp"
@@ -48,12 +49,15 @@ Result<TakenProfiles> takeProfiles(RunnerClient& runner, const KernelToTime& liv
 
 /// Stores the newest profiles for the next start. A file that cannot be read, as a later release's, is left alone.
 Result<> storeLastProfiles(const fs::path& path, const std::string& source, std::span<const ProfileRun> taken) {
-    constexpr std::size_t most = 12;
-    WB_TRY(profiles, is_file(path) ? load_profiles(path) : std::vector<Profile>{});
-    std::ranges::transform(taken, std::back_inserter(profiles), &ProfileRun::profile);
-    WB_TRY(text, with_profiles("", path, source, std::span(profiles).last(std::min(most, profiles.size()))));
+    const auto keepNewest = [&](StoredResults& stored) -> Result<> {
+        constexpr std::ptrdiff_t most = 12;
+        for (const ProfileRun& each : taken) stored.add_profiles(source, {&each.profile, 1});
+        std::vector<Profile>& profiles = stored.profiles;
+        if (std::ssize(profiles) > most) profiles.erase(profiles.begin(), profiles.end() - most);
+        return {};
+    };
     WB_CHECK(make_folder(path.parent_path()));
-    return write_file(path, text, Durability::disposable);
+    return update_results_file(path, keepNewest, Durability::disposable);
 }
 
 }  // namespace

@@ -1,10 +1,11 @@
 #include "live/live_sweep.hpp"
 
 #include "parse/kernel_lookup.hpp"
-#include "report/sweep/sweep_text.hpp"
+#include "report/sweep/sweep_saving.hpp"
 #include "report/timing/timing_words.hpp"
 #include "results/fingerprints.hpp"
 #include "results/results_file.hpp"
+#include "results/results_update.hpp"
 #include "support/hash.hpp"
 #include "sweep/sweep.hpp"
 #include "widgets/strings.hpp"
@@ -16,7 +17,11 @@ namespace {
 
 /// Keeps a run for the next start. A failure costs only that, so it is not reported.
 void storeLastSweep(const fs::path& path, const SweepResults& results) {
-    if (make_folder(path.parent_path())) save_results(path, results, Durability::disposable);
+    const auto replaceSweep = [&results](StoredResults& stored) -> Result<> {
+        stored.sweep = results;
+        return {};
+    };
+    if (make_folder(path.parent_path())) update_results_file(path, replaceSweep, Durability::disposable);
 }
 
 }  // namespace
@@ -153,19 +158,20 @@ void LiveSweep::start(const SweepSpec& spec) {
     const auto work = [this, job = *made, plan = *planned, empty = results_, path = lastRunPath()](
                           RunnerClient& runner, const std::stop_token& stop) -> Result<> {
         SweepResults kept = empty;
+        SavePace pace;
         const auto onPoint = [&](const SweepPoint& point) {
             kept.points.push_back(point);
-            storeLastSweep(path, kept);
+            pace.after_point(point, [&] { storeLastSweep(path, kept); });
             QMetaObject::invokeMethod(this, [this, point, stop] {
                 if (stop.stop_requested()) return;
                 results_.points.push_back(point);
                 if (!batch_.isActive()) batch_.start();
             });
         };
-        WB_CHECK(run_sweep(job, plan, runner, {.describe = describe_swept}, onPoint, stop));
-        kept.is_complete = true;
-        storeLastSweep(path, kept);
-        return {};
+        auto ended = run_sweep(job, plan, runner, {.describe = describe_swept}, onPoint, stop);
+        kept.is_complete = ended.has_value();
+        if (!kept.points.empty()) storeLastSweep(path, kept);
+        return ended;
     };
     const auto done = [this](const Result<>& ended) {
         results_.is_complete = ended.has_value();

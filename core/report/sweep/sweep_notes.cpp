@@ -112,11 +112,20 @@ std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool
     }
     if (!about_times) return notes;
     add_level_notes(rows, notes);
-    if (std::ranges::any_of(rows,
-                            [](const SweepRow* row) { return row->time() != nullptr && row->time()->is_in_doubt(); }))
-        notes.emplace_back(
-            "Some points (\u2260) leave outputs unwritten or give others than the first, so their times may be no "
-            "gain.");
+    const auto is_marked = [&rows](std::string_view mark) {
+        return std::ranges::any_of(rows, [mark](const SweepRow* row) { return doubt_mark(*row) == mark; });
+    };
+    if (is_marked(differing_mark)) {
+        notes.push_back(fmt::format(
+            "Some points ({}) leave outputs unwritten or give others than the first, so their times may be no gain.",
+            differing_mark));
+    }
+    if (is_marked(unchecked_mark)) {
+        notes.push_back(
+            fmt::format("Some points ({}) are unchecked: their outputs cannot be compared with the first's, so their "
+                        "times may be no gain.",
+                        unchecked_mark));
+    }
     return notes;
 }
 

@@ -39,7 +39,11 @@ std::vector<VersionFact> version_facts(const SweepRow& row) {
     const SweepPoint& point = *row.point;
     const std::string flags(trim(point.config_flags + ' ' + unswept_flags(point)));
     std::vector<VersionFact> facts{{"flags", flags.empty() ? "no other flags" : flags}};
-    if (row.kernel != nullptr) facts.push_back({"source", point.source_hash, "source"});
+    if (!point.source.empty()) {
+        facts.push_back({"source", point.source});
+    } else if (row.kernel != nullptr) {
+        facts.push_back({"source", point.source_hash, "source"});
+    }
     if (point.time) facts.push_back({"cache", fmt::format("L2 {}", to_string(point.time->cache))});
     std::string launches = point.time ? point.time->launch_hash : "";
     for (const auto& entry : point.launches) launches += entry.second;
@@ -189,6 +193,13 @@ std::string gap_text(const SweepRow& row) {
     return row.point->failed_with(ErrorKind::missing_gpu) ? "no GPU" : replace_all(row.point->status_name(), "_", " ");
 }
 
+std::string_view doubt_mark(const SweepRow& row) {
+    const SweptTime* time = row.time();
+    if (time == nullptr || !time->is_in_doubt()) return {};
+    const bool is_only_unchecked = time->differs_from.empty() && time->unwritten == 0;
+    return is_only_unchecked ? unchecked_mark : differing_mark;
+}
+
 std::string remark_text(const SweepRow& row) {
     std::vector<std::string> parts;
     if (!row.point->is_ok())
@@ -198,6 +209,7 @@ std::string remark_text(const SweepRow& row) {
             parts.push_back(
                 fmt::format("driver-compiled for {}, {} registers", time->executed_target.name(), time->registers));
         if (!time->differs_from.empty()) parts.push_back("its output differs from that of " + time->differs_from);
+        if (!time->unchecked.empty()) parts.push_back("unchecked: " + time->unchecked);
         if (!time->warnings.empty()) parts.push_back(join(time->warnings, " "));
     }
     return join(parts, "; ");

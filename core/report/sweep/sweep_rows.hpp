@@ -60,6 +60,12 @@ std::optional<double> figure_of(const SweepRow& row, SweepFigure figure);
 std::string figure_text(const SweepRow& row, SweepFigure figure);
 /// Says in a word or two why a point has no figure, such as "cannot run".
 std::string gap_text(const SweepRow& row);
+
+constexpr std::string_view differing_mark = "\u2260";
+constexpr std::string_view unchecked_mark = "?";
+/// Returns one of these marks for a time whose outputs are in doubt, and otherwise empty text.
+std::string_view doubt_mark(const SweepRow& row);
+
 /// Says what ran and what was noticed, or why the point failed. Returns empty text for a plain point.
 std::string remark_text(const SweepRow& row);
 

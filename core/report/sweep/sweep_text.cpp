@@ -3,8 +3,7 @@
 #include "model/figures.hpp"
 #include "report/sweep/sweep_notes.hpp"
 #include "report/text_table.hpp"
-#include "results/results_file.hpp"
-#include "results/stored_profiles.hpp"
+#include "support/encoding.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 
@@ -161,16 +160,6 @@ std::string sweep_csv(const SweepResults& results) {
     // Without a byte order mark, Excel reads the file in the system's own encoding.
     const bool is_ascii = std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
     return is_ascii ? text : "\xEF\xBB\xBF" + text;
-}
-
-Result<> save_results(const fs::path& path, const SweepResults& results, Durability durability) {
-    if (to_lower(path.extension().string()) == ".csv") return write_file(path, sweep_csv(results), durability);
-    // The sweep replaces the file's sweep, and not its profiles.
-    const std::string old = read_file(path).value_or("");
-    const auto profiles = contains(old, "\"profiles\"") ? parse_profiles(old, path) : std::vector<Profile>{};
-    if (!profiles || profiles->empty()) return write_file(path, results_json(results), durability);
-    WB_TRY(text, with_profiles(results_json(results), path, results.source, *profiles));
-    return write_file(path, text, durability);
 }
 
 }  // namespace warpbench

@@ -1,5 +1,6 @@
 #include "app/cli/cli.hpp"
 #include "harness/toolkits.hpp"
+#include "report/sweep/sweep_plot.hpp"
 #include "results/results_file.hpp"
 
 #include <csignal>
@@ -109,10 +110,35 @@ TEST_F(CliSweep, APointThatSkipsWorkIsNoMeasureForTheOthers) {
     EXPECT_EQ(points[1]["measurements"][0]["differs_from"], "");
 }
 
+TEST_F(CliSweep, APointWhoseOutputsCannotBeComparedIsUncheckedAndNeverTheFastest) {
+    use_fake_gpu();
+    write("k.warpbench.toml", replace_all(project, "\"N\"", "\"block_size\""));
+    const json points =
+        sweep({"--run", "--kernel", "adds<plainly>,adds<wrongly_quickly>", "--block", "32,64", "-o", "r.json"});
+    const json reasons = column(points, "/measurements/0/unchecked");
+    ASSERT_EQ(reasons.size(), 4);
+    EXPECT_EQ(reasons[0], nullptr);
+    EXPECT_THAT(reasons[1].dump(), HasSubstr("with block 32 as A, the results cannot be compared"));
+    EXPECT_EQ(column(points, "/measurements/0/differs_from"), (json{"", "", "adds<plainly>", ""}));
+
+    const std::string text = cli({"results", "r.json", "-o", "r.csv"}).output;
+    EXPECT_THAT(text, testing::ContainsRegex("unchecked: with block 32 as A.*Some points ... are unchecked"));
+    EXPECT_THAT(must(read_file(work / "r.csv")), HasSubstr("unchecked: with block 32 as A"));
+
+    const SweepResults stored = must(load_results(work / "r.json"));
+    const SweepTable table(stored);
+    const SweepRow& first = table.rows.front();
+    const SweepRow& last = table.rows.back();
+    EXPECT_LT(figure_of(last, SweepFigure::time), figure_of(first, SweepFigure::time));
+    EXPECT_EQ(fastest(std::array{&first, &last}), &first);
+    EXPECT_EQ(doubt_mark(last), unchecked_mark);
+}
+
 TEST_F(CliSweep, WhenNothingBuildsItFailsAndLeavesTheFileAlone) {
-    write("r.json", "earlier");
-    sweep({"--define", "SCALE=oops,worse", "-o", "r.json"}, 1);
-    EXPECT_EQ(must(read_file(work / "r.json")), "earlier");
+    const fs::path file = copy("tests/fixtures/formats/results.v1.json");
+    const std::string earlier = must(read_file(file));
+    sweep({"--define", "SCALE=oops,worse", "-o", file}, 1);
+    EXPECT_EQ(must(read_file(file)), earlier);
 }
 
 TEST_F(CliSweep, WithNoGpuThereAreStillTheStaticFigures) {

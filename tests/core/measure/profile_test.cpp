@@ -10,6 +10,7 @@
 #include "report/profile/profile_words.hpp"
 #include "report/profile/roofline.hpp"
 #include "results/results_file.hpp"
+#include "results/results_update.hpp"
 #include "results/stored_profiles.hpp"
 
 namespace warpbench::test {
@@ -187,7 +188,11 @@ TEST(StoredProfiles, VersionOneIsReadAndAddingKeepsWhatElseTheFileHolds) {
     added[1].code_hash = "other";
     added[1].parameters = {{"N", std::int64_t{-3}}, {"SCALE", 2.0}};
     added[2].date = "later";
-    const std::string text = must(with_profiles(sweep, "r", "", added));
+    const auto add = [&added](StoredResults& results) -> Result<> {
+        results.add_profiles("", added);
+        return {};
+    };
+    const std::string text = must(edited_results(sweep, "r", add));
     EXPECT_EQ(must(parse_results(text, "r")), must(parse_results(sweep, "r")));
     EXPECT_EQ(must(parse_profiles(text, "r")), (std::vector{added[1], added[2]}));
     EXPECT_THAT(error_of(parse_profiles(replace_all(text, "\"executed\": 256", "\"executed\": -1"), "r")),
@@ -196,7 +201,7 @@ TEST(StoredProfiles, VersionOneIsReadAndAddingKeepsWhatElseTheFileHolds) {
         EXPECT_THAT(error_of(parse_profiles(replace_all(text, "\"N\": -3", fmt::format("\"N\": {}", value)), "r")),
                     HasSubstr("the parameter 'N' must be a number"));
     }
-    EXPECT_THAT(error_of(with_profiles(replace_all(text, "\"version\": 1", "\"version\": 2"), "r", "", added)),
+    EXPECT_THAT(error_of(edited_results(replace_all(text, "\"version\": 1", "\"version\": 2"), "r", add)),
                 HasSubstr("has version 2"));
 }
 

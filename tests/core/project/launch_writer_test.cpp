@@ -2,6 +2,7 @@
 
 #include "harness/sandbox.hpp"
 #include "project/launch_text.hpp"
+#include "project/toml_editor.hpp"
 #include "support/text.hpp"
 
 #include <rapidcheck.h>
@@ -158,12 +159,21 @@ using LaunchFiles = Sandbox;
 TEST_F(LaunchFiles, KeepTheirEncodingOrAreMade) {
     const LaunchDraft draft{{.name = "new one", .kernel = "k", .grid = {"1"}, .block = {"1"}}};
     const fs::path path = write("a.warpbench.toml", must(encode_text(commented, Encoding::utf16_le)));
-    must(save_launch(path, work / "a.cu", draft));
+    const auto add = [&](std::string text) { return with_launch(std::move(text), path, draft); };
+    must(edit_project_file(path, work / "a.cu", add));
     const DecodedText saved = must(read_text_file(path, mebibyte));
     EXPECT_EQ(saved.encoding, Encoding::utf16_le);
     EXPECT_EQ(saved.text, std::string(commented) + "\n\n[launch.\"new one\"]\nkernel = \"k\"\ngrid = 1\nblock = 1\n");
-    must(save_launch(work / "b.warpbench.toml", work / "b.ptx", draft));
+    must(edit_project_file(work / "b.warpbench.toml", work / "b.ptx", add));
     EXPECT_EQ(must(load_project(work / "b.warpbench.toml")).source, work / "b.ptx");
+}
+
+TEST(TomlEditing, ATableOrListThatIsNotThereIsAnError) {
+    TomlEditor editor = must(TomlEditor::open("a = 1\n", "k.toml"));
+    EXPECT_THAT(error_of(editor.set({"absent"}, "b", "2")), HasSubstr("k.toml is laid out"));
+    EXPECT_THAT(error_of(editor.set({"a"}, "b", "2")), HasSubstr("k.toml is laid out"));
+    EXPECT_THAT(error_of(editor.set_items({}, "a", {"1"}, {"2"})), HasSubstr("k.toml is laid out"));
+    EXPECT_EQ(editor.text(), "a = 1\n");
 }
 
 }  // namespace

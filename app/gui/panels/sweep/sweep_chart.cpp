@@ -240,7 +240,7 @@ void SweepChart::drawMarks(QPainter& painter, const SweepRow& row, const QRectF&
     }
     const bool doubtful = time != nullptr && time->is_in_doubt();
     QString label = barLabel(*value * scale_, painter.fontMetrics(), column.width());
-    if (doubtful) label.prepend(QChar(0x2260));
+    if (doubtful) label.prepend(toQt(doubt_mark(row)));
     const double labelTop = top - painter.fontMetrics().height() - 1;
     const bool fitsAbove = labelTop >= column.top() - 4;
     const QColor labelColor = fitsAbove ? colors.text : colors.base;

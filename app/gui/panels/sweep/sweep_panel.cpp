@@ -8,7 +8,7 @@
 #include "panels/sweep/sweep_dialog.hpp"
 #include "panels/sweep/sweep_tables.hpp"
 #include "report/sweep/sweep_notes.hpp"
-#include "report/sweep/sweep_text.hpp"
+#include "report/sweep/sweep_saving.hpp"
 #include "results/results_file.hpp"
 #include "widgets/strings.hpp"
 

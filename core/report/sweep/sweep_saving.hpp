@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/sweep.hpp"
+#include "support/files.hpp"
+
+#include <chrono>
+#include <functional>
+
+namespace warpbench {
+
+/// Saves a sweep as CSV if the name ends in .csv, and else into a results file, whose profiles stay. It replaces no
+/// file of another kind.
+Result<> save_results(const fs::path& path, const SweepResults& results, Durability durability = Durability::synced);
+
+/// Fails if `save_results` would fail now, and writes nothing. Returns how many points it would replace in a results
+/// file.
+Result<std::size_t> try_saving_results(const fs::path& path, const SweepResults& results);
+
+/// Decides when a running sweep is saved. Each save writes the whole file, so a save for each of 2,000 quick points
+/// would take far longer than the sweep.
+class SavePace {
+public:
+    /// Calls `save` if `added` was timed, or if saving has had less than its share of the time. A point that waits for
+    /// a later save is only a build, which the cache still has after an interruption.
+    void after_point(const SweepPoint& added, const std::function<void()>& save);
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+    std::chrono::steady_clock::duration spent_saving_{};
+};
+
+}  // namespace warpbench
