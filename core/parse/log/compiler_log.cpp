@@ -7,6 +7,7 @@
 #include "parse/names.hpp"
 #include "parse/nvcc/diagnostics.hpp"
 #include "support/encoding.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -204,6 +205,7 @@ Result<CompilerLog> parse_compiler_log(std::string_view utf8) {
 
     CompilerLog log{.kernels = {}, .functions = {}, .diagnostics = std::move(diagnostics)};
     std::size_t counted = 0;
+    std::size_t name_bytes = 0;
     int line = 1;
     for (auto& [logged, offset, kind] : reports) {
         line += static_cast<int>(std::ranges::count(std::string_view(text).substr(counted, offset - counted), '\n'));
@@ -212,6 +214,9 @@ Result<CompilerLog> parse_compiler_log(std::string_view utf8) {
         const bool is_named_kernel = kind == LogReport::Kind::kernel && !logged.function.name.empty();
         if (logged.function.resources == Resources{} && !is_named_kernel) continue;
         add_readable_names(logged.function);
+        name_bytes += logged.function.display_name.size();
+        if (name_bytes > max_log_name_mebibytes * mebibyte)
+            return past_log_limit(max_log_name_mebibytes, "MiB of names");
         const bool is_kernel = kind == LogReport::Kind::kernel ||
                                (kind == LogReport::Kind::unknown && !with_kernels.contains(logged.reporter));
         if (is_kernel) {

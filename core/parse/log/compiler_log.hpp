@@ -40,6 +40,8 @@ struct CompilerLog {
 constexpr std::size_t max_log_entries = 250'000;
 constexpr std::size_t max_log_lines = 2'000'000;
 constexpr std::size_t max_log_jobs = 10'000;
+/// A short symbol can demangle to a very long name.
+constexpr std::size_t max_log_name_mebibytes = 128;
 
 /// Reads whatever reports a pasted text holds, from CUDA 2 on. Any bytes will do, and the time is linear. It fails only
 /// past a limit.

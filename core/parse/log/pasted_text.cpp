@@ -44,7 +44,9 @@ std::optional<std::string_view> read_character(std::string_view& text) {
 std::optional<std::string_view> read_colour(std::string_view& text) {
     static constexpr auto escapes = std::to_array<std::string_view>(
         {"\x1B", "^[", "\\x1b", "\\x1B", "\\033", "\\e", "\\u001b", "\u241B", "\uFFFD"});
-    const bool escaped = std::ranges::any_of(escapes, [&](auto escape) { return consume(text, escape); });
+    // This is tried at every bracket and every character that is not ASCII, so the first byte is looked at first.
+    const bool escaped = std::ranges::any_of(
+        escapes, [&](auto escape) { return escape.front() == text.front() && consume(text, escape); });
     if (escaped && consume(text, "(B")) return "";
     if (!consume(text, "[")) return std::nullopt;
     const auto parameters = consume_while(text, [](char c) { return is_digit(c) || c == ';' || c == '?'; });
@@ -68,6 +70,7 @@ std::optional<std::string_view> read_tag(std::string_view& text) {
     text.remove_prefix(1);
     consume(text, "/");
     const auto written = consume_while(text, is_letter);
+    if (written.empty()) return std::nullopt;
     // <B> is more likely a template's argument.
     const std::string name = is_html && written.size() == 1 ? std::string(written) : to_lower(written);
     const bool is_block = std::ranges::find(block_tags, name) != block_tags.end();
@@ -163,8 +166,9 @@ bool append_plain_line(std::string_view line, std::string& plain) {
             attempt(read_escape_in_line)) {
             replaced = true;
         } else {
-            plain += line.front();
-            line.remove_prefix(1);
+            const auto kept = first_characters(line, 1);
+            plain += kept;
+            line.remove_prefix(kept.size());
         }
     }
 }
