@@ -39,7 +39,7 @@ fs::path root_of_names(const fs::path& source, const fs::path& baseline_file) {
 std::map<std::string, std::string> telling_ends_of(const SourceNames& names) {
     fs::path shared = fs::path(*names.begin()).parent_path();
     for (const auto& name : names) {
-        while (!lies_within(name, shared)) shared = shared.parent_path();
+        while (shared.has_relative_path() && !lies_within(name, shared)) shared = shared.parent_path();
     }
     std::map<std::string, std::string> ends;
     for (const auto& name : names)
