@@ -28,9 +28,7 @@ Result<> check_holds_no_other_sweep(const SweepResults& stored, const fs::path& 
 }
 
 bool share_a_kernel(const SweepPoint& a, const SweepPoint& b) {
-    return std::ranges::any_of(a.kernels, [&b](const SweptKernel& kernel) {
-        return std::ranges::count(b.kernels, kernel.short_name, &SweptKernel::short_name) > 0;
-    });
+    return !pair_by_name(names_of_stored(a.kernels), names_of_stored(b.kernels)).pairs.empty();
 }
 
 /// An old baseline gives only its source's file name, which another source may have too. Its points are taken for
