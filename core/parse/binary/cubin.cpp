@@ -231,6 +231,8 @@ Result<CubinOrigin> read_cubin_origin(std::string_view cubin) {
         if (section.name == ".note.nv.tkinfo") {
             auto stated = after(section.bytes, ", release ");
             if (!stated.empty()) origin.release = consume_while(stated, [](char c) { return is_digit(c) || c == '.'; });
+            // Only the tool's options tell a cubin for a family from one for its first member.
+            if (contains(section.bytes, fmt::format("-arch sm_{}f", sm_number))) origin.target.suffix = 'f';
         } else if (section.name == ".nv.compat") {
             for (const CubinAttribute& attribute : read_attributes(section.bytes)) {
                 if (attribute.id == is_specific && attribute.value == 1) origin.target.suffix = 'a';
