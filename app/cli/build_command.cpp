@@ -27,7 +27,8 @@ Result<std::string> ptx_to_emit(const Build& build, const Function* only) {
     if (only != nullptr) {
         ptx = ptx_of_function(build.ptx, only->name);
     } else if (build.modules) {
-        ptx = join(build.modules->ptx, "\n");
+        ptx.clear();
+        for (const auto& [module, text] : build.modules->ptx) ptx.append(text).append("\n");
     }
     if (!ptx.empty()) return ptx;
     return fail(ErrorKind::bad_input, "{} has no PTX of that for {}", build.snapshot.path.filename().string(),
@@ -59,30 +60,42 @@ Result<> check_is_no_input(const fs::path& output, const BuiltFile& file) {
     return check_is_no_stored_file(output);
 }
 
-/// Reports a compiled file's kernels, target by target. A target that cannot be read is noted and passed over.
+/// Reports a compiled file's kernels, target by target. A target that cannot be read is passed over with a warning.
 Result<CommandReport> report_every_target(const SourceOptions& source, const Request& request,
                                           const BlockChoice& blocks, const Console& console) {
     const std::vector<Target>& targets = request.offered_targets();
     const CompileOptions options = compile_options(source);
     std::vector<InspectionWithBlocks> inspections;
+    std::shared_ptr<Build> first;
     std::optional<Error> last_refusal;
+    std::vector<Diagnostic> passed_over;
+    const auto pass_over = [&](const std::string& reason) {
+        const Diagnostic warning{Severity::warning, reason};
+        if (std::ranges::count(passed_over, warning) > 0) return;
+        console.warn(diagnostics_text({&warning, 1}));
+        passed_over.push_back(warning);
+    };
     for (const Target target : targets) {
         auto made = make_build(request.with_target(target), options, "", console.stop());
         if (!made) {
             if (targets.size() == 1 || made.error().kind == ErrorKind::cancelled) return fail(made.error());
-            console.warn(fmt::format("note: {}\n", made.error().message));
+            pass_over(made.error().message);
             last_refusal = made.error();
             continue;
         }
+        const auto modules = made->build.modules;
         Result<Build> wanted = std::move(made->build);
         if (!source.kernel.empty()) wanted = only_kernel(*wanted, source.kernel);
         if (!wanted) {
+            // The kernel may be in one of these.
+            std::ranges::for_each(modules->unread, pass_over);
             last_refusal = wanted.error();
             continue;
         }
         if (wanted->kernels.empty() && wanted->functions.empty() && targets.size() > 1) continue;
 
         const auto build = std::make_shared<Build>(std::move(*wanted));
+        if (!first) first = build;
         console.warn(diagnostics_text(build->diagnostics));
         const BuiltFile file{request, options, made->toolkit, build, source.kernel};
         WB_TRY(inspected, inspect_part(file, build, source.parameters, blocks, console.stop()));
@@ -95,7 +108,7 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Req
     if (inspections.empty() && last_refusal) return fail(*last_refusal);
     if (inspections.empty()) return fail(ErrorKind::bad_input, "{} holds no kernels", request.snapshot().path.string());
 
-    const auto first = inspections.front().inspection.build;
+    first->diagnostics.insert(first->diagnostics.end(), passed_over.begin(), passed_over.end());
     console.print(tools_text(first->tools));
     return CommandReport{.build = first,
                          .inspected = inspections.front(),

@@ -6,6 +6,7 @@
 #include "parse/binary/line_table.hpp"
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
+#include "parse/names.hpp"
 #include "support/hash.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
@@ -72,6 +73,9 @@ Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubi
                           .environment = compiler_environment(scratch.path()),
                           .memory_limit = options.limits.memory};
     WB_TRY(result, run_command(command, {.deadline = Clock::now() + options.limits.time, .stop = stop}));
+    // Only a compiled file is given an nvdisasm that is older than its code, when there is no other.
+    if (!result.ok() && release_numbers(toolkit.nvdisasm->version) < release_numbers(toolkit.version))
+        return fail(no_disassembler(toolkit));
     if (!result.ok()) return fail(ErrorKind::tool_failure, "nvdisasm {}", result.describe());
     if (options.cache) options.cache->store(key, result.output);
     return std::move(result.output);
@@ -145,10 +149,13 @@ Result<std::string> disassemble_modules(const Toolkit& toolkit, const Build& bui
                                         const std::vector<std::string>& arguments, const CompileOptions& options,
                                         const std::stop_token& stop) {
     if (!can_be_read_whole(build)) {
+        const Function* namesake = find_ambiguous_function(build);
+        const auto reason =
+            namesake != nullptr ? ", since several modules define " + named_function(namesake->name).short_name : "";
         return fail(ErrorKind::bad_input,
-                    "the {} of {} for {} are disassembled one at a time; choose one with --kernel",
+                    "the {} of {} for {} are disassembled one at a time{}; choose one with --kernel",
                     count_of(build.kernels.size(), "kernel"), build.snapshot.path.filename().string(),
-                    build.config.target.name());
+                    build.config.target.name(), reason);
     }
     std::string text;
     for (const auto& [module, names] : sections_by_module(build)) {

@@ -1,6 +1,7 @@
 #include "compile/module_reader.hpp"
 
 #include "parse/names.hpp"
+#include "support/text.hpp"
 #include "toolchain/toolkit.hpp"
 
 #include <algorithm>
@@ -31,7 +32,7 @@ Function function_of(const std::string& name, const CubinFunction& facts, const 
 }  // namespace
 
 Result<> ModuleReader::read(const std::string& module, std::string_view cubin) {
-    WB_TRY(facts, about(module, read_cubin(cubin, build_.config.target)));
+    WB_TRY(facts, read_cubin(cubin, build_.config.target));
     if (facts.functions.empty()) return {};
     WB_TRY(origin, read_cubin_origin(cubin));
     if (release_numbers(origin.release) > release_numbers(build_.toolkit_version))
@@ -41,7 +42,12 @@ Result<> ModuleReader::read(const std::string& module, std::string_view cubin) {
     build_.global_data_bytes = build_.global_data_bytes.value_or(0) + facts.global_data_bytes;
     all_are_debug_ = all_are_debug_ && facts.has_debug_information;
     build_.options.unoptimised_by = all_are_debug_ ? "-G" : "";
+    // SASS also names the lines of the source and, before the link, the symbols that the code refers to.
+    const bool sass_shows_more_than_code = is_relocatable(cubin) || contains(cubin, ".debug_line");
     for (const auto& [name, own] : facts.functions) {
+        const auto [first, is_first] = first_code_hashes_.try_emplace(name, own.code_hash);
+        if (!is_first && (first->second != own.code_hash || (own.is_kernel && sass_shows_more_than_code)))
+            ambiguous_names_.insert(name);
         if (own.is_kernel) {
             add_kernel(function_of(name, own, module), own);
         } else {
@@ -64,9 +70,11 @@ void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts) {
         *kernel.resources.code_bytes -= size.bytes;
         *kernel.resources.instructions -= size.instructions;
     }
-    // A template's instance is in every module that uses it. Static kernels of one name may be different ones.
+    // A template's instance is in every module that uses it. Other kernels of one name each have a source of their own,
+    // so they are kept apart even while their code is the same.
     auto& namesakes = seen_[kernel.name];
-    if (std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
+    const bool is_instance = kernel.short_name.ends_with('>');
+    if (is_instance && std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
     namesakes.emplace_back(kernel.resources, facts.code_hash);
     build_.kernels.push_back(std::move(kernel));
     std::ranges::move(copies, std::back_inserter(build_.functions));

@@ -5,6 +5,7 @@
 #include "support/error.hpp"
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,7 +18,11 @@ class ModuleReader {
 public:
     explicit ModuleReader(Build& build) : build_(build) {}
 
+    /// On failure, the build is left as it was.
     Result<> read(const std::string& module, std::string_view cubin);
+
+    /// See `Modules::ambiguous_names`.
+    const std::set<std::string>& ambiguous_names() const { return ambiguous_names_; }
 
 private:
     void add_kernel(Function kernel, const CubinFunction& facts);
@@ -25,6 +30,8 @@ private:
     Build& build_;
     /// The resources and the hash of the code of each kernel added so far, by the kernel's name.
     std::map<std::string, std::vector<std::pair<Resources, std::string>>> seen_;
+    std::map<std::string, std::string> first_code_hashes_;  ///< of kernels and functions, by name
+    std::set<std::string> ambiguous_names_;
     bool all_are_debug_ = true;
 };
 

@@ -12,6 +12,7 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,9 @@ struct PerformanceNotice {
 /// What a compiled file holds for one target.
 struct Modules {
     std::map<std::string, std::string> cubins;  ///< by the name that `Function::module` gives
-    std::vector<std::string> ptx;
+    std::map<std::string, std::string> ptx;     ///< by the same names; a module may have none
+    /// The mangled names whose SASS depends on the module that it is taken from.
+    std::set<std::string> ambiguous_names;
     /// One sentence for each module that could not be read, with its name and the cause. Its kernels are missing.
     std::vector<std::string> unread;
 };
@@ -85,7 +88,8 @@ struct Build {
     std::int64_t with_callees(const Function& function, Figure Resources::* figure) const {
         std::int64_t sum = (function.resources.*figure).value_or(0);
         for (const Function& callee : functions) {
-            if (callee.inside == function.name) sum += (callee.resources.*figure).value_or(0);
+            if (callee.inside == function.name && callee.module == function.module)
+                sum += (callee.resources.*figure).value_or(0);
         }
         return sum;
     }

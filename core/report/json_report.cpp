@@ -7,6 +7,8 @@
 #include "report/timing/timing_json.hpp"
 #include "results/results_file.hpp"
 
+#include <algorithm>
+
 namespace warpbench {
 namespace {
 
@@ -49,6 +51,10 @@ void add_origins(Json& json, const CommandReport& report) {
         add_build(more, *inspected.inspection.build, &inspected);
         for (const char* key : {"kernels", "functions"})
             json[key].insert(json[key].end(), more[key].begin(), more[key].end());
+        Json& diagnostics = json["diagnostics"];
+        for (const Json& each : more["diagnostics"]) {
+            if (std::count(diagnostics.begin(), diagnostics.end(), each) == 0) diagnostics.push_back(each);
+        }
         for (const char* key : {"arch", "nvcc_command", "constant_data_bytes", "global_data_bytes"}) json[key] = Json();
     }
 }

@@ -16,7 +16,7 @@ Result<Input> look_up(Snapshot snapshot, Project project, const ToolkitSet& tool
         case InputKind::ptx:
             break;
         case InputKind::compiled_file: {
-            WB_TRY(file, list_compiled_file(input.snapshot.path, toolkits, stop));
+            WB_TRY(file, list_compiled_file(input.snapshot.path));
             input.compiled = std::make_shared<const CompiledFile>(std::move(file));
             break;
         }

@@ -1,4 +1,5 @@
 #include "fuzz/checks.hpp"
+#include "parse/binary/compiled_parts.hpp"
 #include "parse/binary/cubin.hpp"
 #include "parse/binary/elf_image.hpp"
 #include "parse/binary/npy.hpp"
@@ -6,6 +7,7 @@
 #include "protocol/messages.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace warpbench::fuzz {
 namespace {
@@ -53,6 +55,27 @@ void check_cubin(std::string_view bytes) {
             WB_REQUIRE(function.constant_bytes >= 0);
             check_size(function.section);
             for (const auto& [callee, size] : function.copies) check_size(size);
+        }
+    }
+}
+
+void check_compiled_file(std::string_view bytes) {
+    const auto open_member = [bytes](const std::string& /*path*/) -> Result<ByteRange> { return ByteRange(bytes); };
+    const auto modules = list_modules(ByteRange(bytes), "file", open_member);
+    if (!accepted(modules)) return;
+    std::set<std::string> names;
+    for (const CompiledModule& module : *modules) {
+        WB_REQUIRE(!module.name.empty() && printable(module.name) == module.name && !module.name.starts_with('/'));
+        WB_REQUIRE(names.insert(module.name).second);
+        for (const CompiledPart& part : module.parts) {
+            WB_REQUIRE(module.part(part.target, part.kind) == &part && part.packed.size() <= bytes.size());
+            WB_REQUIRE(required(Target::parse(part.target.name())) == part.target);
+            // The fuzzer would take a sound part of a gigabyte for a leak.
+            if (part.unpacked_bytes > 64 * mebibyte) continue;
+            const auto code = unpack(part);
+            if (!accepted(code)) continue;
+            WB_REQUIRE(part.kind == CompiledPart::Kind::ptx ? code->find('\0') == std::string::npos
+                                                            : code->size() == part.unpacked_bytes);
         }
     }
 }

@@ -40,6 +40,7 @@ void check_statement(std::string_view bytes);
 
 // binary_checks.cpp
 void check_cubin(std::string_view bytes);
+void check_compiled_file(std::string_view bytes);
 void check_npy(std::string_view bytes);
 void check_frames(std::string_view bytes);
 

@@ -1,6 +1,5 @@
 #include "compile/instances.hpp"
 #include "fuzz/checks.hpp"
-#include "parse/binary/compiled_parts.hpp"
 #include "parse/source/kernel_templates.hpp"
 #include "parse/source/lookalikes.hpp"
 #include "project/compile_database.hpp"
@@ -21,8 +20,6 @@ bool may_name_a_response_file(std::string_view bytes) {
 }  // namespace
 
 void check_log(std::string_view bytes) {
-    for (const CompiledPart& part : parse_part_list(bytes))
-        WB_REQUIRE(!contains(part.file_name, "/") && !part.label.empty() && printable(part.label) == part.label);
     const auto log = read_log(printable(bytes), "it");
     if (!accepted(log)) return;
     for (const LoggedFunction& kernel : log->kernels) {

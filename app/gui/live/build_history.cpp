@@ -36,7 +36,7 @@ std::size_t bytesOf(const std::deque<BuildHistory::Entry>& entries) {
         bytes += build.ptx.size() + build.cubin.size() + build.snapshot.text.size();
         if (!build.modules) continue;
         for (const auto& [name, cubin] : build.modules->cubins) bytes += cubin.size();
-        for (const auto& ptx : build.modules->ptx) bytes += ptx.size();
+        for (const auto& [name, ptx] : build.modules->ptx) bytes += ptx.size();
     }
     return bytes;
 }

@@ -1,45 +1,68 @@
 #include "parse/binary/compiled_parts.hpp"
 
-#include "support/encoding.hpp"
-#include "support/text.hpp"
+#include "parse/binary/cubin.hpp"
+#include "parse/binary/host_object.hpp"
+#include "parse/binary/module_names.hpp"
 
-#include <set>
+#include <elf.h>
 
 namespace warpbench {
+namespace {
 
-bool is_compiled_code(std::string_view start) {
-    return start.starts_with("\177ELF") || start.starts_with("!<arch>\n") || start.starts_with("\x50\xED\x55\xBA");
+Result<std::vector<CompiledModule>> modules_of_cubin(const ByteRange& file, std::string_view file_name) {
+    CompiledPart part{.target = {}, .packed = file, .unpacked_bytes = file.size()};
+    WB_TRY(cubin, unpack(part));
+    WB_TRY(origin, read_cubin_origin(cubin));
+    part.target = origin.target;
+    return std::vector<CompiledModule>{{.member = std::string(file_name), .parts = {part}}};
 }
 
-std::vector<CompiledPart> parse_part_list(std::string_view listing) {
-    std::vector<CompiledPart> parts;
-    std::set<std::pair<std::string, Target>> labels;
-    std::string_view member;
-    for (auto line : split_lines(listing)) {
-        if (consume(line, "member ") && line.ends_with(':')) {
-            line.remove_suffix(1);
-            member = line.substr(line.rfind(':') + 1);
-            continue;
+Result<std::vector<CompiledModule>> modules_of_fatbin(const ByteRange& file) {
+    WB_TRY(placed, read_fatbins(file));
+    std::vector<CompiledModule> modules;
+    modules.reserve(placed.size());
+    for (PlacedModule& each : placed) modules.push_back(std::move(each.module));
+    return modules;
+}
+
+/// Reads any compiled file but an archive.
+Result<std::vector<CompiledModule>> modules_of_file(const ByteRange& file, std::string_view file_name) {
+    if (file.starts_with(fatbin_magic)) return modules_of_fatbin(file);
+    if (!file.starts_with(ELFMAG)) return fail(ErrorKind::bad_input, "it is no object, fatbin or cubin, or is damaged");
+    WB_TRY(header, file.load<Elf64_Ehdr>(0));
+    return header.e_machine == EM_CUDA ? modules_of_cubin(file, file_name) : read_host_object(file);
+}
+
+Result<std::vector<CompiledModule>> modules_of_archive(const ByteRange& archive, const OpenMember& open_member) {
+    std::vector<CompiledModule> modules;
+    for (const ArchiveMember& member : read_archive(archive, open_member)) {
+        auto held = member.bytes.and_then([&](const ByteRange& bytes) { return modules_of_file(bytes, member.path); });
+        if (!held) held = std::vector<CompiledModule>{{.problem = held.error().message}};
+        for (CompiledModule& module : *held) {
+            module.member = member.path;
+            modules.push_back(std::move(module));
         }
-        const bool is_ptx = consume(line, "PTX file");
-        if (!is_ptx && !consume(line, "ELF file")) continue;
-        const auto name = trim(after(line, ":"));
-        const auto suffix = name.rfind(".sm_");
-        if (suffix == std::string_view::npos || contains(name, "/")) continue;
-        const auto target = Target::parse(before(name.substr(suffix + 1), "."));
-        if (!target) continue;
-        std::string label = printable(member);
-        const std::string numbered = "module " + printable(trim(before(line, ":")));
-        if (label.empty()) {
-            label = numbered;
-        } else if (!is_ptx) {
-            // A member of an archive can hold several cubins for one target. All but the first get their number.
-            const bool is_first = labels.emplace(label, *target).second;
-            if (!is_first) label += ", " + numbered;
-        }
-        parts.push_back({std::string(name), std::move(label), *target, is_ptx});
+        if (modules.size() > max_compiled_modules) return fail(too_many_modules());
     }
-    return parts;
+    return modules;
+}
+
+bool is_archive(std::string_view start) {
+    return start.starts_with(archive_magic) || start.starts_with(thin_archive_magic);
+}
+
+}  // namespace
+
+bool is_compiled_code(std::string_view start) {
+    return start.starts_with(ELFMAG) || start.starts_with(fatbin_magic) || is_archive(start);
+}
+
+Result<std::vector<CompiledModule>> list_modules(const ByteRange& file, std::string_view file_name,
+                                                 const OpenMember& open_member) {
+    WB_TRY(start, file.read(0, archive_magic.size()));
+    WB_TRY(modules, is_archive(start) ? modules_of_archive(file, open_member) : modules_of_file(file, file_name));
+    name_modules(modules);
+    return std::move(modules);
 }
 
 }  // namespace warpbench

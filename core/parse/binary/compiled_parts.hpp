@@ -1,8 +1,9 @@
 #pragma once
 
-#include "model/target.hpp"
+#include "parse/binary/archive.hpp"
+#include "parse/binary/fatbin.hpp"
 
-#include <string>
+#include <string_view>
 #include <vector>
 
 namespace warpbench {
@@ -10,15 +11,9 @@ namespace warpbench {
 /// Whether a file's first bytes are those of an ELF file, an archive or a fatbin.
 bool is_compiled_code(std::string_view start);
 
-/// A cubin or a PTX module inside a compiled file.
-struct CompiledPart {
-    std::string file_name;  ///< the file that cuobjdump extracts it to
-    std::string label;      ///< "module 5", or "reduce.o" in a static library
-    Target target;
-    bool is_ptx = false;
-};
-
-/// Reads the output of `cuobjdump -lelf -lptx`.
-std::vector<CompiledPart> parse_part_list(std::string_view listing);
+/// Lists the modules of a compiled file, in its order. A member or a fatbin that cannot be read is a module with a
+/// problem. A cubin by itself is a module called `file_name`.
+Result<std::vector<CompiledModule>> list_modules(const ByteRange& file, std::string_view file_name,
+                                                 const OpenMember& open_member);
 
 }  // namespace warpbench

@@ -194,7 +194,6 @@ TEST_F(Compiled, WhatCannotBeReadIsRefusedByName) {
     EXPECT_THAT(cli_error({"sweep", "a.cubin", "--arch", "all"}, 2), HasSubstr("needs its source"));
     EXPECT_THAT(cli_error({"build", "a.cubin", "--emit", "sass", "-o", "a.cubin"}, 2), HasSubstr("would overwrite"));
     set_variable("WARPBENCH_TOOLKITS", work);
-    EXPECT_THAT(cli_error({"build", "a.o"}, 3), HasSubstr("needs cuobjdump"));
     EXPECT_EQ(cli_json({"build", "a.cubin"})["kernels"].at(0)["static_shared_bytes"], 256);
 }
 

@@ -22,13 +22,9 @@ RowsModel::Cell countCell(int count) {
 std::vector<RowsModel::Cell> cellsOfTarget(const CompiledFile& file, Target target) {
     int cubins = 0;
     int ptxModules = 0;
-    for (const CompiledPart& part : file.parts) {
-        if (part.target != target) continue;
-        if (part.is_ptx) {
-            ++ptxModules;
-        } else {
-            ++cubins;
-        }
+    for (const CompiledModule& module : file.modules) {
+        if (module.part(target, CompiledPart::Kind::cubin) != nullptr) ++cubins;
+        if (module.part(target, CompiledPart::Kind::ptx) != nullptr) ++ptxModules;
     }
     return {{.text = toQt(target.name())}, countCell(cubins), countCell(ptxModules)};
 }
@@ -86,6 +82,8 @@ QString CompiledPage::summary() const {
         tr("%1 for %2").arg(toQt(count_of(build.kernels.size(), "kernel")), toQt(build.config.target.name()));
     if (!build.toolkit_version.empty()) text += tr(", compiled by CUDA %1").arg(toQt(build.toolkit_version));
     text += build.is_before_link ? tr(". The figures are from before the link.") : ".";
+    if (build.modules && !build.modules->unread.empty())
+        text += tr(" %1 could not be read.").arg(toQt(count_of(build.modules->unread.size(), "module")));
     if (inspections_.isReadInParts()) text += tr(" Each is disassembled when you choose it (Ctrl+K).");
     return text + tr(" A compiled file does not state its spills.");
 }

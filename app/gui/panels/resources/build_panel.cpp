@@ -32,9 +32,6 @@ bool BuildPanel::showWhyNoFunction() {
     const auto& error = builds_.error();
     if (error && error->kind == ErrorKind::missing_toolkit) {
         showMissingToolkit(*error);
-    } else if (error && error->kind == ErrorKind::missing_disassembler) {
-        showEmpty(tr("A compiled file needs cuobjdump"), sentence(error->message),
-                  {tr("Install cuobjdump"), [this] { emit requests_.installRequested({}); }});
     } else if (builds_.hasFailed()) {
         showFirstError();
     } else if (!builds_.shown()) {

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "parse/binary/fatbin.hpp"
+
+namespace warpbench {
+
+/// Finds the modules in an object, shared library or program for the CPU. A relocatable module is left out if the same
+/// file has the result of linking it.
+Result<std::vector<CompiledModule>> read_host_object(const ByteRange& object);
+
+}  // namespace warpbench
