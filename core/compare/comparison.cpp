@@ -142,6 +142,9 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
                              [&](const auto& caveat) { return std::ranges::count(comparison.caveats, caveat) == 0; });
     }
 
+    for (const Build* build : {&build_a, &build_b}) {
+        if (build->modules) std::ranges::copy(build->modules->unread, std::back_inserter(comparison.caveats));
+    }
     if (build_a.is_before_link != build_b.is_before_link) {
         comparison.caveats.push_back(fmt::format("the figures of {} are from before the link, which may change them",
                                                  build_a.is_before_link ? 'A' : 'B'));

@@ -150,21 +150,19 @@ TEST_F(CompiledModules, WithoutLineInformationSymbolsOrElseTheOrderNameThem) {
 }
 
 TEST_F(CompiledModules, ADeviceLinkOfTwelveLongNamesOpens) {
-    nvcc("-arch=sm_90 -lineinfo -dc y/kernel.cu -o y.o");
-    // These are the names that CMake gives objects. The device link records all of them as its module's name.
+    write("step_00.cu", "__global__ void step_00(int* p) { *p = 1; }\n");
+    nvcc("-arch=sm_90 -lineinfo --compress-mode=none -dc step_00.cu");
+    // Copies under other names stand in for the sources. The device link records the paths of all its inputs.
     std::string objects;
-    for (int i = 1; i <= 11; ++i) {
-        const std::string kernel = fmt::format("step{}", i);
-        write_ptx(kernel);
-        const auto cubin = fmt::format("CMakeFiles_program.dir_a_long_name_for_the_source_of_{}.cu.cubin", kernel);
-        tool(toolkit("13.0").ptxas.path, fmt::format("-arch sm_90 -c -lineinfo {}.ptx -o {}", kernel, cubin));
-        objects += cubin + ' ';
+    for (int i = 10; i < 22; ++i) {
+        const auto object = fmt::format("CMakeFiles/program.dir/a_long_name_for_the_source_of_step_{}.cu.o", i);
+        write(object, replace_all(bytes_of("step_00.o"), "step_00", fmt::format("step_{}", i)));
+        objects += object + ' ';
     }
-    nvcc("-arch=sm_90 -lineinfo -Xnvlink --ignore-host-info -dlink y.o " + objects + "-o link.o");
-    nvcc("-arch=sm_90 --no-device-link y.o link.o main.cpp -o program");
+    nvcc("-arch=sm_90 -lineinfo " + objects + "main.cpp -o program");
     ASSERT_GT(tool(toolkit("13.0").cuobjdump.value().path, "-lelf program").size(), 300);
     const json report = cli_json({"build", "program"});
-    EXPECT_EQ(report["kernels"].size(), 13);
+    EXPECT_EQ(report["kernels"].size(), 12);
     EXPECT_THAT(kernels_by("module", report), testing::Each(testing::StartsWith("device link: ")));
     EXPECT_EQ(report["before_link"], false);
 }
