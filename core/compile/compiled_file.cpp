@@ -1,6 +1,7 @@
 #include "compile/compiled_file.hpp"
 
 #include "compile/target_modules.hpp"
+#include "parse/names.hpp"
 #include "support/descriptor.hpp"
 
 #include <fcntl.h>
@@ -59,6 +60,36 @@ Toolkit choose_tools_for(Build& build, const ToolkitSet& toolkits) {
     return toolkit;
 }
 
+bool has_too_much_code(const Build& build) {
+    // nvdisasm takes half a second to start, and a second for 40,000 instructions.
+    constexpr std::size_t most_modules = 12;
+    constexpr std::int64_t most_instructions = 150'000;
+    std::set<std::string_view> modules;
+    std::int64_t instructions = 0;
+    for (const Function& kernel : build.kernels) {
+        modules.insert(kernel.module);
+        instructions += kernel.resources.instructions.value_or(0);
+    }
+    // A device link can have nearly all its code in functions, as NCCL's has.
+    for (const Function& function : build.functions) {
+        if (function.inside.empty()) instructions += function.resources.instructions.value_or(0);
+    }
+    return build.kernels.size() > 2 && (modules.size() > most_modules || instructions > most_instructions);
+}
+
+/// Returns a kernel or function that has the name of an earlier one and other code, or null. Listings go by name, so
+/// the two cannot be in one.
+const Function* find_ambiguous_function(const Build& build) {
+    std::set<std::string_view> seen;
+    for (const auto* functions : {&build.kernels, &build.functions}) {
+        for (const Function& function : *functions) {
+            if (!function.inside.empty() || !build.modules->ambiguous_names.contains(function.name)) continue;
+            if (!seen.insert(function.name).second) return &function;
+        }
+    }
+    return nullptr;
+}
+
 }  // namespace
 
 std::vector<Target> CompiledFile::targets() const {
@@ -107,29 +138,17 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
 }
 
 bool can_be_read_whole(const Build& build) {
-    // nvdisasm takes half a second to start, and a second for 40,000 instructions.
-    constexpr std::size_t most_modules = 12;
-    constexpr std::int64_t most_instructions = 150'000;
-    if (!build.modules) return true;
-    if (find_ambiguous_function(build) != nullptr) return false;
-    std::set<std::string_view> modules;
-    std::int64_t instructions = 0;
-    for (const Function& kernel : build.kernels) {
-        modules.insert(kernel.module);
-        instructions += kernel.resources.instructions.value_or(0);
-    }
-    return build.kernels.size() <= 2 || (modules.size() <= most_modules && instructions <= most_instructions);
+    return !build.modules || (!has_too_much_code(build) && find_ambiguous_function(build) == nullptr);
 }
 
-const Function* find_ambiguous_function(const Build& build) {
-    std::set<std::string_view> seen;
-    for (const auto* functions : {&build.kernels, &build.functions}) {
-        for (const Function& function : *functions) {
-            if (!function.inside.empty() || !build.modules->ambiguous_names.contains(function.name)) continue;
-            if (!seen.insert(function.name).second) return &function;
-        }
-    }
-    return nullptr;
+Error refusal_to_read_whole(const Build& build) {
+    const Function* namesake = has_too_much_code(build) ? nullptr : find_ambiguous_function(build);
+    const auto reason =
+        namesake != nullptr ? ", since several modules define " + named_function(namesake->name).short_name : "";
+    return {ErrorKind::bad_input,
+            fmt::format("the {} of {} for {} are disassembled one at a time{}; choose one with --kernel",
+                        count_of(build.kernels.size(), "kernel"), build.snapshot.path.filename().string(),
+                        build.config.target.name(), reason)};
 }
 
 Build part_of(const Build& whole, std::span<const Function> kernels) {

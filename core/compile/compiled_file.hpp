@@ -32,9 +32,8 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
 /// time.
 bool can_be_read_whole(const Build& build);
 
-/// Returns a kernel or function of a compiled file's build that has the name of an earlier one and other code, or null.
-/// Listings go by name, so such a build cannot be read whole.
-const Function* find_ambiguous_function(const Build& build);
+/// Says why the build of a compiled file cannot be read whole, and what to do.
+Error refusal_to_read_whole(const Build& build);
 
 /// Cuts the build of a compiled file down to some kernels, with their PTX and the functions that they may call.
 Build part_of(const Build& whole, std::span<const Function> kernels);

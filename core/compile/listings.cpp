@@ -6,7 +6,6 @@
 #include "parse/binary/line_table.hpp"
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
-#include "parse/names.hpp"
 #include "support/hash.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
@@ -148,15 +147,7 @@ Listing with_lines_of_cubins(std::vector<ListingSection> sections, const Build& 
 Result<std::string> disassemble_modules(const Toolkit& toolkit, const Build& build,
                                         const std::vector<std::string>& arguments, const CompileOptions& options,
                                         const std::stop_token& stop) {
-    if (!can_be_read_whole(build)) {
-        const Function* namesake = find_ambiguous_function(build);
-        const auto reason =
-            namesake != nullptr ? ", since several modules define " + named_function(namesake->name).short_name : "";
-        return fail(ErrorKind::bad_input,
-                    "the {} of {} for {} are disassembled one at a time{}; choose one with --kernel",
-                    count_of(build.kernels.size(), "kernel"), build.snapshot.path.filename().string(),
-                    build.config.target.name(), reason);
-    }
+    if (!can_be_read_whole(build)) return fail(refusal_to_read_whole(build));
     std::string text;
     for (const auto& [module, names] : sections_by_module(build)) {
         const std::string& cubin = build.modules->cubins.at(module);

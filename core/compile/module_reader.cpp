@@ -31,7 +31,7 @@ Function function_of(const std::string& name, const CubinFunction& facts, const 
 
 }  // namespace
 
-Result<> ModuleReader::read(const std::string& module, std::string_view cubin) {
+Result<> ModuleReader::read(const CompiledModule& module, std::string_view cubin) {
     WB_TRY(facts, read_cubin(cubin, build_.config.target));
     if (facts.functions.empty()) return {};
     WB_TRY(origin, read_cubin_origin(cubin));
@@ -49,15 +49,15 @@ Result<> ModuleReader::read(const std::string& module, std::string_view cubin) {
         if (!is_first && (first->second != own.code_hash || (own.is_kernel && sass_shows_more_than_code)))
             ambiguous_names_.insert(name);
         if (own.is_kernel) {
-            add_kernel(function_of(name, own, module), own);
+            add_kernel(function_of(name, own, module.name), own, module);
         } else {
-            build_.functions.push_back(function_of(name, own, module));
+            build_.functions.push_back(function_of(name, own, module.name));
         }
     }
     return {};
 }
 
-void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts) {
+void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module) {
     // Copies of the functions that a kernel calls lie in its section, but their code is not the kernel's.
     std::vector<Function> copies;
     for (const auto& [name, size] : facts.copies) {
@@ -71,10 +71,11 @@ void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts) {
         *kernel.resources.instructions -= size.instructions;
     }
     // A template's instance is in every module that uses it. Other kernels of one name each have a source of their own,
-    // so they are kept apart even while their code is the same.
+    // so they are kept apart even while their code is the same. That is of no use where modules have only numbers, as
+    // in cuBLASLt, which has over a thousand copies of one kernel.
     auto& namesakes = seen_[kernel.name];
-    const bool is_instance = kernel.short_name.ends_with('>');
-    if (is_instance && std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
+    const bool is_listed_once = kernel.short_name.ends_with('>') || (module.member.empty() && module.source.empty());
+    if (is_listed_once && std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
     namesakes.emplace_back(kernel.resources, facts.code_hash);
     build_.kernels.push_back(std::move(kernel));
     std::ranges::move(copies, std::back_inserter(build_.functions));

@@ -2,6 +2,7 @@
 
 #include "model/build.hpp"
 #include "parse/binary/cubin.hpp"
+#include "parse/binary/fatbin.hpp"
 #include "support/error.hpp"
 
 #include <map>
@@ -19,13 +20,13 @@ public:
     explicit ModuleReader(Build& build) : build_(build) {}
 
     /// On failure, the build is left as it was.
-    Result<> read(const std::string& module, std::string_view cubin);
+    Result<> read(const CompiledModule& module, std::string_view cubin);
 
     /// See `Modules::ambiguous_names`.
     const std::set<std::string>& ambiguous_names() const { return ambiguous_names_; }
 
 private:
-    void add_kernel(Function kernel, const CubinFunction& facts);
+    void add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module);
 
     Build& build_;
     /// The resources and the hash of the code of each kernel added so far, by the kernel's name.

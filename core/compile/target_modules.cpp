@@ -129,7 +129,7 @@ private:
     }
 
     Result<> add_cubin(const CompiledModule& module, std::string cubin) {
-        if (!reader_.read(module.name, cubin))
+        if (!reader_.read(module, cubin))
             return fail(ErrorKind::bad_input, "its cubin for {} is damaged", target_.name());
         read_.cubins.emplace(module.name, std::move(cubin));
         return {};

@@ -139,7 +139,7 @@ TEST_F(CompiledModules, WithoutLineInformationSymbolsOrElseTheOrderNameThem) {
     fs::copy_file(work / "twin.o", work / "y/kernel.o");
     tool("ar", "qc same.a kernel.o y/kernel.o");
     EXPECT_THAT(kernels_in("stripped.so"),
-                UnorderedElementsAre("module 1: own", "module 1: only_x", "module 2: own", "module 2: only_twin"));
+                UnorderedElementsAre("module 1: own", "module 1: only_x", "module 2: only_twin"));
     EXPECT_THAT(kernels_in("same.a"), testing::Contains("kernel.o (twin.cu): only_twin"));
 
     // Namesakes with the same code are both listed, and do not keep the file from being disassembled whole.
