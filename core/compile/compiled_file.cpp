@@ -1,6 +1,7 @@
 #include "compile/compiled_file.hpp"
 
 #include "compile/target_modules.hpp"
+#include "parse/labels.hpp"
 #include "parse/names.hpp"
 #include "support/descriptor.hpp"
 
@@ -131,6 +132,8 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
     build.snapshot = {.path = file.path, .text = "", .is_binary = true};
     build.config.target = target;
     WB_CHECK(read_target_modules(current.modules, build, toolkits, options, stop));
+    tell_kernels_apart(build.kernels);
+    label_functions(build.functions);
     Toolkit toolkit = choose_tools_for(build, toolkits);
     if (can_be_read_whole(build)) build = part_of(build, build.kernels);
     build.elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);

@@ -37,23 +37,18 @@ Result<std::string> compile_for_link(const KernelToTime& to_time, const std::str
 /// Returns the PTX that the driver may compile in place of a kernel's cubin, or an empty text.
 std::string ptx_to_run(const Build& build, const Function& kernel) {
     if (!build.modules) return build.ptx;
-    // A compiled file has PTX for each module, and it may be that of another target.
-    std::vector<const std::string*> found;
-    for (const std::string& ptx : build.modules->ptx) {
-        auto rest = after(ptx, "\n.target ");
-        if (consume_while(rest, is_word_char) == build.config.target.name() &&
-            contains(ptx, fmt::format(".entry {}(", kernel.name)))
-            found.push_back(&ptx);
-    }
-    // Nothing says which of several modules' kernels of one name is this one.
-    return found.size() == 1 ? *found.front() : "";
+    // The PTX that a compiled file's build shows may be that of an earlier target.
+    const auto found = build.modules->ptx.find(kernel.module);
+    if (found == build.modules->ptx.end()) return "";
+    auto rest = after(found->second, "\n.target ");
+    return consume_while(rest, is_word_char) == build.config.target.name() ? found->second : "";
 }
 
 }  // namespace
 
 bool KernelToTime::runs_as(const KernelToTime& other) const {
     if (spec != other.spec || parameters != other.parameters) return false;
-    return build == other.build || build->has_the_code_of(*other.build);
+    return build->has_the_code_of(*other.build);
 }
 
 bool needs_sm_count(const KernelToTime& to_time) {

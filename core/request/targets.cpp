@@ -38,9 +38,12 @@ Target best_target(std::vector<Target> choices, const std::optional<Gpu>& gpu) {
 Target target_for_gpu(const CompiledFile& file, Target gpu) {
     // Unlike a build of a source, a compiled file may have a cubin without its PTX.
     std::vector<Target> runnable;
-    for (const CompiledPart& part : file.parts) {
-        if (runs_on(part.target, gpu) && (part.is_ptx || are_of_one_family(part.target, gpu)))
-            runnable.push_back(part.target);
+    for (const CompiledModule& module : file.modules) {
+        for (const CompiledPart& part : module.parts) {
+            const bool is_native = part.kind == CompiledPart::Kind::cubin && are_of_one_family(part.target, gpu);
+            if (runs_on(part.target, gpu) && (is_native || part.kind == CompiledPart::Kind::ptx))
+                runnable.push_back(part.target);
+        }
     }
     return nearest_target(runnable.empty() ? file.targets() : runnable, gpu);
 }

@@ -4,7 +4,7 @@ namespace warpbench::gui {
 
 bool BaselineKernel::operator==(const BaselineKernel& other) const {
     if (side != other.side || kernel.name != other.kernel.name || project != other.project) return false;
-    return build == other.build || build->has_the_code_of(*other.build);
+    return build->has_the_code_of(*other.build);
 }
 
 LivePlan::LivePlan(const SourceFile& source, const LaunchChoice& launch, const LiveBuild& builds,
