@@ -16,7 +16,7 @@ constexpr int every_line = std::numeric_limits<int>::max();
 std::vector<DiffLine> body_of(const ComparedKernel& side) {
     const Listing& listing = side.ptx.listing;
     std::span<const PtxInstruction> instructions;
-    if (!side.image.ptx.empty()) instructions = side.image.ptx.front()->instructions;
+    if (!side.ptx_codes.empty()) instructions = side.ptx_codes.front()->instructions;
     int first = every_line;
     int last = 0;
     for (const PtxInstruction& instruction : instructions) {
@@ -83,9 +83,17 @@ void match_sources(KernelPair& pair, SharedParts& shared) {
     }
 }
 
+/// A compiled file may hold PTX for another target than its cubin's, or not for all that was linked into the cubin.
+bool describes_cubin(const std::optional<PtxImage>& ptx, const Build& build) {
+    if (!ptx || !ptx->missing.empty()) return false;
+    return !build.modules || ptx->target == build.config.target.name();
+}
+
 void examine(KernelPair& pair) {
     pair.code = code_verdict(*pair.a, *pair.b);
-    pair.ptx = ptx_verdict(*pair.a, *pair.b);
+    Verdict of_ptx = ptx_verdict(*pair.a, *pair.b);
+    pair.ptx = of_ptx.kind;
+    pair.ptx_reason = std::move(of_ptx.reason);
     const ComparedKernels sides = pair.sides();
     if (sides.has_sass())
         pair.sass_diff =
@@ -106,19 +114,26 @@ std::shared_ptr<const ListingDiff> KernelPair::diff(DiffView view) const {
 }
 
 double KernelPair::changed_share() const {
-    if (!sass_diff || sass_diff->rows.empty()) return code.kind == VerdictKind::identical ? 0 : 1;
+    if (code.kind == VerdictKind::identical) return 0;
+    if (!sass_diff || sass_diff->rows.empty()) return 1;
     return static_cast<double>(sass_diff->changed_rows()) / static_cast<double>(sass_diff->rows.size());
 }
 
 ComparedKernel compared_kernel_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
-                                  const std::optional<BlockShape>& shape, PtxUse ptx) {
+                                  const std::optional<BlockShape>& shape, std::optional<PtxImage> ptx, PtxUse use) {
+    const PtxImage* followed = ptx && use == PtxUse::followed ? &*ptx : nullptr;
     ComparedKernel side{*inspection.build,
                         kernel,
                         *inspection.ptx,
                         inspection.sass.get(),
-                        kernel_image(*inspection.build, cubin, ptx == PtxUse::used ? inspection.ptx.get() : nullptr,
-                                     inspection.sass.get(), kernel),
+                        kernel_image(*inspection.build, cubin, followed, inspection.sass.get(), kernel),
                         findings_of(inspection, kernel, shape)};
+    if (ptx) {
+        for (const PtxPart& part : ptx->parts) {
+            if (const PtxCode* code = inspection.ptx->code_named(part.name)) side.ptx_codes.push_back(code);
+        }
+    }
+    side.ptx_image = std::move(ptx);
     side.file = defining_file(*inspection.build, *inspection.ptx, kernel);
     const BlockShape block = shape.value_or(BlockShape{assumed_block_threads});
     if (const auto occupancy = occupancy_of(kernel, inspection.build->config.target, block))
@@ -150,6 +165,8 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
                                                  build_a.is_before_link ? 'A' : 'B'));
     }
     SharedParts shared;
+    PtxIndex declarations_a(build_a);
+    PtxIndex declarations_b(build_b);
     for (const auto& [kernel_a, kernel_b] : pairing.pairs) {
         if (stop.stop_requested()) return cancelled();
         // A side with no block size of its own takes the other's, so that the occupancies can be compared.
@@ -159,10 +176,18 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
         WB_TRY(cubin_b, shared.index_of(build_b.cubin_of(*kernel_b)));
         const Inspection& in_a = comparison.a.inspection;
         const Inspection& in_b = comparison.b.inspection;
-        const bool both_have_ptx = in_a.ptx->code_of(*kernel_a) != nullptr && in_b.ptx->code_of(*kernel_b) != nullptr;
-        const PtxUse ptx = both_have_ptx ? PtxUse::used : PtxUse::ignored;
-        ComparedKernel side_a = compared_kernel_of(in_a, *cubin_a, *kernel_a, shape_a ? shape_a : shape_b, ptx);
-        ComparedKernel side_b = compared_kernel_of(in_b, *cubin_b, *kernel_b, shape_b ? shape_b : shape_a, ptx);
+        auto ptx_a = declarations_a.image_of(kernel_a->name, *cubin_a);
+        auto ptx_b = declarations_b.image_of(kernel_b->name, *cubin_b);
+        if (!ptx_a || !ptx_b) {
+            ptx_a.reset();
+            ptx_b.reset();
+        }
+        const bool can_follow = describes_cubin(ptx_a, build_a) && describes_cubin(ptx_b, build_b);
+        const PtxUse use = can_follow ? PtxUse::followed : PtxUse::only_compared;
+        ComparedKernel side_a =
+            compared_kernel_of(in_a, *cubin_a, *kernel_a, shape_a ? shape_a : shape_b, std::move(ptx_a), use);
+        ComparedKernel side_b =
+            compared_kernel_of(in_b, *cubin_b, *kernel_b, shape_b ? shape_b : shape_a, std::move(ptx_b), use);
         // A source allows for more rules than a compiled file, and what only one side can show is no change.
         if (build_a.snapshot.traits().is_source != build_b.snapshot.traits().is_source) {
             for (ComparedKernel* side : {&side_a, &side_b})

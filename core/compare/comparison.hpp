@@ -33,6 +33,7 @@ struct KernelPair {
     bool block_is_assumed = false;
     Verdict code{};
     VerdictKind ptx = VerdictKind::unknown;
+    std::string ptx_reason{};
     std::shared_ptr<const ListingDiff> source_diff{};
     /// The file of B that `source_diff` shows. It is the kernel's own, unless only another file was edited.
     fs::path source_file{};
@@ -81,11 +82,12 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
 /// Adds where the live registers differ, for the first few pairs that are short enough to count quickly.
 Result<> add_pressure_changes(Comparison& comparison, const CompileOptions& options, const std::stop_token& stop = {});
 
-enum class PtxUse : std::uint8_t { used, ignored };
+/// Whether a kernel's PTX is also followed to find what its machine code depends on.
+enum class PtxUse : std::uint8_t { followed, only_compared };
 
-/// Gathers what a comparison reads of a kernel, with its occupancy at `shape`. Two sides can be compared only if both
-/// or neither use their PTX.
+/// Gathers what a comparison reads of a kernel, with its occupancy at `shape`. Two sides can be compared only if they
+/// make the same use of their PTX.
 ComparedKernel compared_kernel_of(const Inspection& inspection, const CubinIndex& cubin, const Function& kernel,
-                                  const std::optional<BlockShape>& shape, PtxUse ptx = PtxUse::used);
+                                  const std::optional<BlockShape>& shape, std::optional<PtxImage> ptx, PtxUse use);
 
 }  // namespace warpbench

@@ -78,7 +78,7 @@ std::vector<Effect> effects_of(const KernelPair& pair, std::size_t factors) {
 }
 
 std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect> effects, const Inspection& built,
-                                 const CubinIndex& cubin, bool has_b_source) {
+                                 const CubinIndex& cubin, PtxIndex& ptx, bool has_b_source) {
     std::vector<Outcome> outcomes(effects.size());
     const ComparedKernel& like = has_b_source ? *pair.b : *pair.a;
     const auto found = pair_by_name({&like.kernel, 1}, built.build->kernels).pairs;
@@ -88,7 +88,8 @@ std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect>
     std::optional<BlockShape> shape;
     if (like.occupancy && !pair.block_is_assumed)
         shape = BlockShape{like.occupancy->usage.threads, like.occupancy->usage.dynamic_shared_bytes};
-    const ComparedKernel candidate = compared_kernel_of(built, cubin, kernel, shape);
+    const ComparedKernel candidate =
+        compared_kernel_of(built, cubin, kernel, shape, ptx.image_of(kernel.name, cubin), PtxUse::followed);
     const std::map<int, int> lines_of_a = has_b_source ? std::map<int, int>() : same_lines(like);
     const auto changes = main_changes({*pair.a, candidate, has_b_source ? *pair.a_to_b : lines_of_a});
 

@@ -33,6 +33,6 @@ std::vector<Effect> effects_of(const KernelPair& pair, std::size_t factors);
 
 /// Returns each effect's outcome in an intermediate build. `has_b_source` says whether that was made from B's source.
 std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect> effects, const Inspection& built,
-                                 const CubinIndex& cubin, bool has_b_source);
+                                 const CubinIndex& cubin, PtxIndex& ptx, bool has_b_source);
 
 }  // namespace warpbench

@@ -75,15 +75,17 @@ const Outcomes* IntermediateBuilds::run(const FactorSet& taken, Crossing crossin
 
     const auto built = build(factors, crossing);
     if (stop_.stop_requested()) return nullptr;
-    if (!built) failures_.push_back(fmt::format("{} cannot be built: {}", name, built.error().message));
-    const CubinIndex cubin(built ? read_elf(built->build->cubin).value_or(ElfImage{}) : ElfImage{});
     Outcomes& outcomes = known_[{taken, crossing}];
+    for (const auto& of_pair : effects_) outcomes.emplace_back(of_pair.size());
+    if (!built) {
+        failures_.push_back(fmt::format("{} cannot be built: {}", name, built.error().message));
+        return &outcomes;
+    }
+    const CubinIndex cubin(read_elf(built->build->cubin).value_or(ElfImage{}));
+    PtxIndex ptx(*built->build);
     for (std::size_t i = 0; i < effects_.size(); ++i) {
-        if (built && !effects_[i].empty()) {
-            outcomes.push_back(outcomes_of(comparison_.pairs[i], effects_[i], *built, cubin, takes_b_source(factors)));
-        } else {
-            outcomes.emplace_back(effects_[i].size());
-        }
+        if (!effects_[i].empty())
+            outcomes[i] = outcomes_of(comparison_.pairs[i], effects_[i], *built, cubin, ptx, takes_b_source(factors));
     }
     return &outcomes;
 }

@@ -15,7 +15,9 @@ struct ComparedKernel {
     KernelImage image;
     std::vector<Finding> findings{};
     std::optional<Occupancy> occupancy{};
-    fs::path file{};  ///< the file that its line numbers refer to: see `defining_file`
+    fs::path file{};                          ///< the file that its line numbers refer to: see `defining_file`
+    std::optional<PtxImage> ptx_image{};      ///< unset unless both sides have PTX
+    std::vector<const PtxCode*> ptx_codes{};  ///< the functions of `ptx_image`, starting with the kernel
 
     /// Returns the text of `file` as it was built. It is empty for a compiled file.
     std::string_view text() const;

@@ -168,7 +168,7 @@ public:
             const auto text = trim(before(row.text, "//"));
             if (text.empty() || text.starts_with(".reg ")) continue;
             DiffLine line{.text = row.text,
-                          .in_callee = &code_ != compared_.image.ptx.front(),
+                          .in_callee = &code_ != compared_.ptx_codes.front(),
                           .source_line = file ? compared_.ptx.listing.line_in(row, *file) : 0};
             const PtxInstruction instruction{parse_statement(before(text, ";")), &row};
             const bool is_one_statement = std::ranges::count(text, ';') == 1 && text.ends_with(';');
@@ -244,7 +244,7 @@ std::vector<DiffLine> sass_lines(const ComparedKernel& compared) {
 
 std::vector<DiffLine> ptx_lines(const ComparedKernel& compared) {
     std::vector<DiffLine> lines;
-    for (const PtxCode* code : compared.image.ptx) PtxLines(compared, *code, lines).read();
+    for (const PtxCode* code : compared.ptx_codes) PtxLines(compared, *code, lines).read();
     return lines;
 }
 

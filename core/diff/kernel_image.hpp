@@ -1,43 +1,29 @@
 #pragma once
 
 #include "analysis/program.hpp"
+#include "diff/cubin_properties.hpp"
+#include "diff/ptx_image.hpp"
 #include "model/build.hpp"
-#include "parse/binary/elf_image.hpp"
-
-#include <memory>
-#include <set>
 
 namespace warpbench {
 
-/// A cubin's sections and symbols by name. It points into the build.
-class CubinIndex {
-public:
-    explicit CubinIndex(ElfImage read);
-
-    const ElfSection* section(std::string_view name) const;
-    const ElfSymbol* symbol(std::string_view name) const;
-
-    ElfImage image;
-    /// The stable names of all its variables.
-    std::shared_ptr<const std::set<std::string>> variable_names;
-
-private:
-    std::map<std::string, std::size_t, std::less<>> sections_;
-    std::map<std::string, std::size_t, std::less<>> symbols_;
-};
-
 /// Data that a kernel refers to.
 struct VariableImage {
-    std::string name;  ///< stable; empty for what only the compiler has named, and for shared memory
+    std::string name;   ///< stable; empty for what only the compiler has named, and for shared memory
+    std::string token;  ///< its word in `KernelImage::tokens`
     std::string content;
+    std::string_view bytes;
+    std::string traits;  ///< see `traits_of_symbol`
+    VariableAlignment alignment;
 };
 
 /// All that one kernel's behaviour depends on in its cubin. Its code section is not enough, because that stays the same
-/// when only a constant changes.
+/// when only a constant changes. It points into the build.
 struct KernelImage {
     /// The kernel's section, then those of the functions that it calls, in the order they are first referred to.
     std::vector<std::string> functions{};
-    std::vector<const PtxCode*> ptx{};  ///< the same for its PTX
+    std::vector<CubinProperties> properties{};  ///< of each of `functions`
+    CubinProperties of_module{};
 
     /// A hash that is equal for equal bytes of code and data at equal offsets, whatever they are called.
     std::string exact{};
@@ -49,17 +35,30 @@ struct KernelImage {
     std::map<std::int64_t, std::string> addresses{};
     /// The variables, in the order they are first referred to.
     std::vector<VariableImage> variables{};
+    /// The constant banks that are taken in whole, starting with the kernel's own literals if it has any.
+    std::vector<std::string_view> banks{};
     std::shared_ptr<const std::set<std::string>> names_in_cubin{};
-    std::string launch_requirements{};
+    std::string launch_requirements{};  ///< in the form that the hashes of stored profiles have
+
+    /// Whether the SASS that was given lists each of `functions`.
+    bool has_all_sass = true;
+    /// Whether it was gathered with the help of the PTX that the cubin was made from.
+    bool follows_ptx = false;
 };
 
-/// Whether the kernels use different variables in the same place, although one cubin has both. A variable that was only
-/// renamed does not count.
-bool use_other_variables(const KernelImage& a, const KernelImage& b);
+/// Whether the host or another kernel can write a variable by its name. Two such variables are two, even if they start
+/// out equal.
+bool is_users_variable(std::string_view symbol);
 
-/// Gathers a kernel's image. If `sass` is null, the image takes in all the data that the kernel might refer to. If
-/// `ptx` is null, it takes in all the constants, because only the PTX names those in use.
-KernelImage kernel_image(const Build& build, const CubinIndex& cubin, const PtxProgram* ptx, const SassProgram* sass,
+/// Whether two variables that are used in the same place are different ones, because one cubin has both. A variable
+/// that was only renamed is not. The names are stable ones.
+bool are_other_variables(const std::string& name_in_a, const KernelImage& a, const std::string& name_in_b,
+                         const KernelImage& b);
+
+/// Gathers a kernel's image. `ptx`, which must be what the cubin was made from, tells which constants an indexed load
+/// can read and which functions a pointer can name. `sass` tells which banks and addresses are read. Where either is
+/// null, the image takes in all that it could have ruled out.
+KernelImage kernel_image(const Build& build, const CubinIndex& cubin, const PtxImage* ptx, const SassProgram* sass,
                          const Function& kernel);
 
 /// An operand such as c[0x4][0x10].

@@ -1,58 +1,97 @@
 #include "diff/verdict.hpp"
 
 #include "analysis/control_bits.hpp"
+#include "diff/callee_order.hpp"
 #include "diff/equivalence.hpp"
 #include "parse/names.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace warpbench {
 namespace {
 
-/// The directives of a kernel's header that decide how it runs. A mere upper bound on its blocks does not.
-std::string launch_attributes(const ComparedKernel& compared) {
-    std::string attributes;
-    if (compared.image.ptx.empty()) return attributes;
-    for (const ListingRow& row : compared.image.ptx.front()->section->rows) {
-        if (contains(row.text, ".reqn") || contains(row.text, ".explicitcluster") ||
-            contains(row.text, ".blocksareclusters"))
-            attributes += replace_all(row.text, ", 1", "");
-        if (contains(row.text, "{")) break;
+std::string plain_name_of(std::string_view symbol) {
+    return short_name(source_name(symbol));
+}
+
+/// Says how two variables that play the same part differ, other than in their content. It is empty if they do not.
+std::string declaration_difference(const VariableImage& a, const VariableImage& b) {
+    const std::string name = b.name.empty() ? "a variable" : b.name;
+    if (a.traits != b.traits) {
+        return fmt::format("{} is {} in A, and {} in B", name, a.traits.empty() ? "plain" : a.traits,
+                           b.traits.empty() ? "plain" : b.traits);
     }
-    return attributes;
+    return a.alignment.differs_from(b.alignment) ? fmt::format("the alignment of {} differs", name) : "";
 }
 
-std::multiset<std::string> contents_of(const KernelImage& image) {
-    std::multiset<std::string> contents;
-    for (const VariableImage& variable : image.variables) contents.insert(variable.content);
-    return contents;
-}
-
-/// Names the variable, if one of the user's is the reason.
-std::string data_difference(const KernelImage& a, const KernelImage& b) {
-    for (const auto& [name, content] : a.variables) {
-        const auto other = std::ranges::find(b.variables, name, &VariableImage::name);
-        if (!name.empty() && other != b.variables.end() && other->content != content)
-            return fmt::format("the size or the initial value of {} differs", name);
+/// For kernels with the same code, which use their variables in the same order.
+std::string difference_of_variables_by_order(const KernelImage& a, const KernelImage& b) {
+    if (a.variables.size() != b.variables.size()) return "the same code works on other variables";
+    for (std::size_t i = 0; i < a.variables.size(); ++i) {
+        const VariableImage& in_a = a.variables[i];
+        const VariableImage& in_b = b.variables[i];
+        if (are_other_variables(in_a.name, a, in_b.name, b) || in_a.bytes.size() != in_b.bytes.size())
+            return "the same code works on other variables";
+        if (auto difference = declaration_difference(in_a, in_b); !difference.empty()) return difference;
     }
-    return "the constants or data that it refers to differ";
+    return "";
 }
 
-bool launch_requirements_differ(const ComparedKernel& a, const ComparedKernel& b) {
-    if (a.image.ptx.empty()) return a.image.launch_requirements != b.image.launch_requirements;
-    return launch_attributes(a) != launch_attributes(b);
+/// For kernels whose code differs. It names the variable, if one of the user's is the reason.
+std::string difference_of_variables_by_name(const KernelImage& a, const KernelImage& b) {
+    for (const VariableImage& in_a : a.variables) {
+        const auto in_b = std::ranges::find(b.variables, in_a.token, &VariableImage::token);
+        if (in_b == b.variables.end()) continue;
+        if (auto difference = declaration_difference(in_a, *in_b); !difference.empty()) return difference;
+        if (!in_a.name.empty() && in_a.content != in_b->content)
+            return fmt::format("the size or the initial value of {} differs", in_a.name);
+    }
+    return a.data != b.data ? "the constants or data that it refers to differ" : "";
 }
 
-/// Returns an empty text if the resources are the same. Registers are left out: renaming may change how many there are.
-std::string resource_difference(const ComparedKernel& a, const ComparedKernel& b) {
-    const Resources& of_a = a.kernel.resources;
-    const Resources& of_b = b.kernel.resources;
-    if (of_a.static_shared_bytes != of_b.static_shared_bytes) return "the shared memory differs";
-    if (of_a.stack_bytes != of_b.stack_bytes) return "the stack differs";
-    if (of_a.barriers != of_b.barriers) return "the barriers differ";
-    if (launch_requirements_differ(a, b)) return "the required block or cluster size differs";
-    return a.kernel.parameter_bytes != b.kernel.parameter_bytes ? "the parameters differ" : "";
+struct PropertyDifference {
+    CubinProperty property;
+    std::string callee{};  ///< empty if the property is the kernel's or the module's
+
+    std::string text() const {
+        using enum CubinProperty::Kind;
+        const std::string of = callee.empty() ? "" : " of " + plain_name_of(callee);
+        switch (property.kind) {
+            case shared_memory:
+                return fmt::format("the shared memory{} differs", of);
+            case stack:
+                return fmt::format("the stack{} differs", of);
+            case barriers:
+                return fmt::format("the barriers{} differ", of);
+            case launch_size:
+                return fmt::format("the required block or cluster size{} differs", of);
+            case parameters:
+                return fmt::format("the parameters{} differ", of);
+            case linkage:
+                return fmt::format("the linkage{} differs", property.subject.empty() ? of : " of " + property.subject);
+            case registers:
+                return fmt::format("the number of registers{} differs", of);
+            case not_understood:
+                break;
+        }
+        return fmt::format("{}{} differs, and its meaning is not known", property.subject, of);
+    }
+};
+
+/// Lists the properties that differ or that one side lacks, in the order of their kinds.
+std::vector<PropertyDifference> property_differences(const KernelImage& a, const KernelImage& b) {
+    std::vector<PropertyDifference> differences;
+    const auto add = [&differences](const CubinProperties& of_a, const CubinProperties& of_b,
+                                    const std::string& callee) {
+        CubinProperties differing;
+        std::ranges::set_symmetric_difference(of_a, of_b, std::inserter(differing, differing.end()));
+        for (const auto& [property, value] : differing) differences.push_back({property, callee});
+    };
+    for (std::size_t i = 0; i < std::min(a.properties.size(), b.properties.size()); ++i)
+        add(a.properties[i], b.properties[i], i == 0 ? "" : b.functions[i]);
+    add(a.of_module, b.of_module, "");
+    std::ranges::stable_sort(differences, {}, [](const PropertyDifference& each) { return each.property.kind; });
+    return differences;
 }
 
 /// How the encodings differ between sections that have the same text. NOPs are no part of that text.
@@ -81,7 +120,15 @@ struct EncodingDifferences {
     }
 };
 
+/// Compares kernels whose bytes differ.
 Verdict verdict_on_code(const ComparedKernel& a, const ComparedKernel& b) {
+    if (a.sass == nullptr || b.sass == nullptr || !a.image.has_all_sass || !b.image.has_all_sass) {
+        if (a.kernel.resources.instructions != b.kernel.resources.instructions)
+            return {VerdictKind::different, "the instructions differ"};
+        return {VerdictKind::unknown, "the bytes differ, and telling how needs their SASS"};
+    }
+    if (a.build.config.target.number / 10 != b.build.config.target.number / 10)
+        return {VerdictKind::different, "the instructions are for different architectures"};
     const auto codes_a = a.sass_codes();
     const auto codes_b = b.sass_codes();
     if (codes_a.size() != codes_b.size()) return {VerdictKind::different, "they call different functions"};
@@ -103,7 +150,8 @@ Verdict verdict_on_code(const ComparedKernel& a, const ComparedKernel& b) {
         if (relation == Relation::undecided) doubt = std::max(model_a.doubt, model_b.doubt);
         furthest = std::max(furthest, relation);
     }
-    if (a.image.data != b.image.data) return {VerdictKind::different, data_difference(a.image, b.image)};
+    if (auto difference = difference_of_variables_by_name(a.image, b.image); !difference.empty())
+        return {VerdictKind::different, std::move(difference)};
     if (encodings.hidden) return {VerdictKind::different, "the text is the same, but the encodings are not"};
     if (furthest == Relation::undecided)
         return {VerdictKind::unknown, "they match as far as can be told, but " + doubt};
@@ -114,56 +162,35 @@ Verdict verdict_on_code(const ComparedKernel& a, const ComparedKernel& b) {
     if (furthest == Relation::renamed)
         return {VerdictKind::renamed_registers, "the same instructions in the same order, on other registers"};
     if (encodings.control) return {VerdictKind::rescheduled, "only the control bits differ"};
-    if (a.image.exact != b.image.exact)
-        return {VerdictKind::renamed_registers, "the same instructions; only the addresses of data have moved"};
-    return {VerdictKind::different, "the same code is given another number of registers"};
+    return {VerdictKind::renamed_registers, "the same instructions; only the addresses of data have moved"};
 }
 
-/// The functions' rows with each name replaced by its order of appearance, and the registers as they are.
-struct PtxText {
-    std::vector<std::string> shape;
-    std::vector<std::string_view> registers;
-    std::vector<std::string> symbols;
-
-    /// Does for two texts of one shape what `use_other_variables` does for two images.
-    bool uses_other_variables(const PtxText& other, const KernelImage& own, const KernelImage& others) const {
-        return !std::ranges::equal(symbols, other.symbols, [&](const std::string& x, const std::string& y) {
-            return x == y || (!others.names_in_cubin->contains(x) && !own.names_in_cubin->contains(y));
-        });
+/// Compares the code and the data, but not the properties.
+Verdict verdict_on_bytes(const ComparedKernel& a, const ComparedKernel& b) {
+    std::string reason = "the same encodings, control bits included, and the same data and resources";
+    if (a.image.exact != b.image.exact) {
+        if (ptx_verdict(a, b).kind >= VerdictKind::different || !differ_only_in_callee_order(a, b))
+            return verdict_on_code(a, b);
+        reason = "the same code, data and resources, with the functions that it calls placed in another order";
     }
+    if (auto difference = difference_of_variables_by_order(a.image, b.image); !difference.empty())
+        return {VerdictKind::different, std::move(difference)};
+    return {VerdictKind::identical, std::move(reason)};
+}
 
-    explicit PtxText(const ComparedKernel& compared) {
-        Numbering<std::string_view> names;
-        for (const PtxCode* code : compared.image.ptx) {
-            for (const ListingRow& row : code->section->rows) {
-                std::string_view text = trim(before(row.text, "//"));
-                if (!text.empty() && !text.starts_with(".reg ")) add(text, compared, names);
-            }
-        }
-    }
-
-    void add(std::string_view text, const ComparedKernel& compared, Numbering<std::string_view>& names) {
-        std::string line;
-        while (!text.empty()) {
-            auto word = consume_while(text, is_ptx_symbol_char);
-            const bool is_register =
-                word.starts_with('%') && is_digit(word.back()) && !contains(word, "clock") && !contains(word, "envreg");
-            const bool is_own_name = word.starts_with('$') || word.starts_with("_Z") ||
-                                     word.starts_with("__local_depot") || contains(word, "_param_") ||
-                                     compared.ptx.code_named(word) != nullptr || compared.image.tokens.contains(word);
-            const auto token = compared.image.tokens.find(word);
-            if (is_register) registers.push_back(word);
-            if (token != compared.image.tokens.end() && !word.starts_with('$')) symbols.push_back(token->second);
-            if (token != compared.image.tokens.end() && token->second.starts_with("outside")) {
-                line += token->second;
-            } else {
-                line += is_register || is_own_name ? fmt::format("#{}", names.of(word)) : std::string(word);
-            }
-            line += consume_while(text, std::not_fn(is_ptx_symbol_char));
-        }
-        shape.push_back(std::move(line));
-    }
-};
+/// Says where two PTX images first differ. It is empty if they do not.
+std::string ptx_difference(const PtxImage& a, const PtxImage& b) {
+    using Kind = PtxDeclaration::Kind;
+    const auto [in_a, in_b] = std::ranges::mismatch(a.parts, b.parts, {}, &PtxPart::hash, &PtxPart::hash);
+    if (in_a == a.parts.end() && in_b == b.parts.end())
+        return a.options != b.options ? "the options of the module differ" : "";
+    if (in_a == a.parts.begin()) return "the kernel differs";
+    const PtxPart& part = in_b != b.parts.end() ? *in_b : *in_a;
+    if (part.kind == Kind::other) return "a directive of the module differs";
+    if (part.kind != Kind::variable) return fmt::format("the function {} differs", plain_name_of(part.name));
+    if (!is_users_variable(part.name)) return "a string or a table that it refers to differs";
+    return fmt::format("the declaration of {} differs", source_name(part.name));
+}
 
 }  // namespace
 
@@ -174,35 +201,46 @@ std::string_view to_string(VerdictKind kind) {
 }
 
 Verdict code_verdict(const ComparedKernel& a, const ComparedKernel& b) {
-    const std::string resources = resource_difference(a, b);
-    const bool same_bytes = a.image.exact == b.image.exact;
-    if (same_bytes && use_other_variables(a.image, b.image))
-        return {VerdictKind::different, "the same code works on other variables"};
-    if (same_bytes && resources.empty() && a.kernel.resources.registers == b.kernel.resources.registers) {
-        return {VerdictKind::identical, "the same encodings, control bits included, and the same data and resources"};
+    using enum CubinProperty::Kind;
+    Verdict verdict = verdict_on_bytes(a, b);
+    if (verdict.kind == VerdictKind::different) return verdict;
+    auto differences = property_differences(a.image, b.image);
+    if (a.kernel.resources.static_shared_bytes != b.kernel.resources.static_shared_bytes)
+        differences.insert(differences.begin(), {{shared_memory}});
+    for (const PropertyDifference& difference : differences) {
+        if (difference.property.kind == registers) {
+            // Renaming may change how many registers there are.
+            if (verdict.kind != VerdictKind::identical) continue;
+            return {VerdictKind::different, "the same code is given another number of registers"};
+        }
+        const VerdictKind kind =
+            difference.property.kind == not_understood ? VerdictKind::unknown : VerdictKind::different;
+        const bool is_equivalent = verdict.kind != VerdictKind::unknown;
+        return {kind, (is_equivalent ? "the code is equivalent, but " : "") + difference.text()};
     }
-    if (a.sass == nullptr || b.sass == nullptr) {
-        if (!resources.empty()) return {VerdictKind::different, resources};
-        if (a.kernel.resources.instructions != b.kernel.resources.instructions)
-            return {VerdictKind::different, "the instructions differ"};
-        return {VerdictKind::unknown, "the bytes differ, and telling how needs their SASS"};
-    }
-    if (a.build.config.target.number / 10 != b.build.config.target.number / 10)
-        return {VerdictKind::different, "the instructions are for different architectures"};
-    Verdict verdict = verdict_on_code(a, b);
-    if (!resources.empty() && (verdict.kind != VerdictKind::different || same_bytes))
-        return {VerdictKind::different, "the code is equivalent, but " + resources};
     return verdict;
 }
 
-VerdictKind ptx_verdict(const ComparedKernel& a, const ComparedKernel& b) {
-    if (a.image.ptx.empty() || b.image.ptx.empty()) return VerdictKind::unknown;
-    const PtxText text_a(a);
-    const PtxText text_b(b);
-    if (text_a.shape != text_b.shape || contents_of(a.image) != contents_of(b.image) ||
-        text_a.uses_other_variables(text_b, a.image, b.image))
-        return VerdictKind::different;
-    return text_a.registers == text_b.registers ? VerdictKind::identical : VerdictKind::renamed_registers;
+Verdict ptx_verdict(const ComparedKernel& a, const ComparedKernel& b) {
+    if (!a.ptx_image || !b.ptx_image) return {VerdictKind::unknown, "a side has no PTX of the kernel"};
+    if (auto difference = ptx_difference(*a.ptx_image, *b.ptx_image); !difference.empty())
+        return {VerdictKind::different, std::move(difference)};
+    const std::vector<PtxPart>& parts_a = a.ptx_image->parts;
+    const std::vector<PtxPart>& parts_b = b.ptx_image->parts;
+    for (std::size_t i = 0; i < parts_a.size(); ++i) {
+        const PtxPart& part = parts_a[i];
+        const bool is_named =
+            part.kind == PtxDeclaration::Kind::variable && !part.is_shared && is_users_variable(part.name);
+        if (is_named && are_other_variables(source_name(part.name), a.image, source_name(parts_b[i].name), b.image))
+            return {VerdictKind::different, "the same code works on other variables"};
+    }
+    for (const PtxImage* image : {&*a.ptx_image, &*b.ptx_image}) {
+        if (!image->missing.empty())
+            return {VerdictKind::unknown, fmt::format("the PTX of {} is missing", plain_name_of(image->missing))};
+    }
+    if (!std::ranges::equal(parts_a, parts_b, {}, &PtxPart::registers, &PtxPart::registers))
+        return {VerdictKind::renamed_registers, "only the numbers of registers differ"};
+    return {VerdictKind::identical, "at most names and lines differ"};
 }
 
 }  // namespace warpbench

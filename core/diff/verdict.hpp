@@ -12,13 +12,13 @@ struct Verdict {
     std::string reason{};  ///< a clause that says what was found
 };
 
-/// Compares two kernels with their callees, the data that they refer to and their resources. When in doubt, the verdict
-/// is `different`.
+/// Compares two kernels with their callees, the data that they refer to and their properties. Any difference that is
+/// not known to be harmless makes the verdict `different`, or `unknown` if its meaning is not known.
 Verdict code_verdict(const ComparedKernel& a, const ComparedKernel& b);
 
-/// Compares the PTX text of two kernels and their callees. The verdict is `identical` when only names and lines differ,
-/// `renamed_registers` when the virtual registers are numbered otherwise, and else `different`. It is `unknown` when a
-/// side has no PTX.
-VerdictKind ptx_verdict(const ComparedKernel& a, const ComparedKernel& b);
+/// Compares the PTX of two kernels, with every declaration that they can reach. The verdict is `identical` when only
+/// names and lines differ, `renamed_registers` when the virtual registers are numbered otherwise, and else `different`.
+/// It is `unknown` when a side lacks some of that PTX.
+Verdict ptx_verdict(const ComparedKernel& a, const ComparedKernel& b);
 
 }  // namespace warpbench

@@ -1,12 +1,12 @@
 #include "parse/binary/cubin.hpp"
 
+#include "parse/binary/cubin_attributes.hpp"
 #include "parse/binary/elf_image.hpp"
 #include "parse/names.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 #include <set>
 #include <utility>
@@ -16,13 +16,6 @@ namespace {
 
 /// Only a damaged cubin states more, and sums of sizes must not overflow.
 constexpr std::uint64_t largest_size = std::uint64_t{1} << 32U;
-
-template <class T>
-T load_value(std::string_view bytes, std::size_t offset) {
-    T value{};
-    if (offset + sizeof value <= bytes.size()) std::memcpy(&value, bytes.data() + offset, sizeof value);
-    return value;
-}
 
 /// The offsets of a code section's instructions, less the padding: a branch to itself, then NOPs.
 std::vector<std::uint64_t> instruction_offsets(std::string_view code, Target target) {
@@ -52,38 +45,6 @@ CodeSize size_of_range(const std::vector<std::uint64_t>& offsets, std::uint64_t 
             std::ranges::lower_bound(offsets, begin + bytes) - std::ranges::lower_bound(offsets, begin)};
 }
 
-/// One record of a .nv.info section.
-struct CubinAttribute {
-    enum Id : std::uint8_t {
-        largest_block = 0x05,
-        required_block = 0x10,
-        frame_size = 0x11,
-        min_stack_size = 0x12,
-        parameter = 0x17,
-        register_count = 0x2F,
-        cluster_size = 0x3D,
-        explicit_cluster = 0x3E,
-        large_parameter = 0x45,
-        barrier_count = 0x4C,
-    };
-
-    std::uint8_t id = 0;
-    std::uint16_t value = 0;
-    std::string_view payload;
-};
-
-std::vector<CubinAttribute> read_attributes(std::string_view info) {
-    constexpr char sized_format = 4;
-    std::vector<CubinAttribute> attributes;
-    while (info.size() >= 4) {
-        const auto value = load_value<std::uint16_t>(info, 2);
-        const auto payload = info.substr(4, info[0] == sized_format ? value : 0);
-        attributes.push_back({load_value<std::uint8_t>(info, 1), value, payload});
-        info.remove_prefix(4 + payload.size());
-    }
-    return attributes;
-}
-
 /// Returns the threads of a block that is stated as its three sides.
 int threads_of_block(std::string_view sides) {
     constexpr std::uint32_t longest_side = 1024;
@@ -94,15 +55,14 @@ int threads_of_block(std::string_view sides) {
 }
 
 void read_function_info(std::string_view info, CubinFunction& function) {
-    for (const auto& [id, value, payload] : read_attributes(info)) {
-        if (id == CubinAttribute::barrier_count) function.barriers = value & 0xFFU;
-        if (id == CubinAttribute::largest_block || id == CubinAttribute::required_block)
-            function.block_bound = threads_of_block(payload);
-        if (id != CubinAttribute::parameter && id != CubinAttribute::large_parameter) continue;
-        const std::size_t ordinal = load_value<std::uint16_t>(payload, 4);
-        const auto packed = load_value<std::uint32_t>(payload, 8);
-        function.parameter_bytes.resize(std::max(function.parameter_bytes.size(), ordinal + 1));
-        function.parameter_bytes[ordinal] = id == CubinAttribute::parameter ? packed >> 18U : packed & 0xFFFFU;
+    for (const CubinAttribute& attribute : read_attributes(info)) {
+        if (attribute.id == CubinAttribute::barrier_count) function.barriers = attribute.value & 0xFFU;
+        if (attribute.id == CubinAttribute::largest_block || attribute.id == CubinAttribute::required_block)
+            function.block_bound = threads_of_block(attribute.payload);
+        if (attribute.id != CubinAttribute::parameter && attribute.id != CubinAttribute::large_parameter) continue;
+        const CubinParameter parameter = read_parameter(attribute);
+        function.parameter_bytes.resize(std::max(function.parameter_bytes.size(), parameter.ordinal + 1));
+        function.parameter_bytes[parameter.ordinal] = parameter.bytes;
     }
 }
 
@@ -111,8 +71,7 @@ CubinFunction read_code(const ElfSection& section, std::span<const ElfSymbol* co
     CubinFunction function;
     function.section = size_of_range(offsets, 0, section.bytes.size());
     function.code_hash = hash_of(section.bytes);
-    // Older cubins keep the barrier count in the section's flags, and newer ones in an attribute.
-    function.barriers = static_cast<std::int64_t>((section.flags >> 20U) & 0x7FU);
+    function.barriers = static_cast<std::int64_t>((section.flags & barrier_flags) >> barrier_flags_shift);
     const auto copy_prefix = fmt::format("${}$", after(section.name, ".text."));
     for (const ElfSymbol* symbol : symbols) {
         function.is_kernel = function.is_kernel || symbol->is_kernel;

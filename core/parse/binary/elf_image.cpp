@@ -17,12 +17,34 @@ std::vector<ElfSymbol> read_symbols(Elf* elf, Elf_Scn* table, std::size_t names)
     constexpr unsigned entry_point = 0x10;
     std::vector<ElfSymbol> symbols;
     Elf_Data* data = elf_getdata(table, nullptr);
+    // With over 65,279 sections, a second table holds the indices that do not fit a symbol.
+    const int second_table = elf_scnshndx(table);
+    Elf_Data* indices =
+        second_table > 0 ? elf_getdata(elf_getscn(elf, static_cast<std::size_t>(second_table)), nullptr) : nullptr;
     GElf_Sym symbol{};
-    for (int i = 0; data != nullptr && gelf_getsym(data, i, &symbol) != nullptr; ++i) {
-        symbols.push_back({string_at(elf, names, symbol.st_name), symbol.st_shndx, symbol.st_value, symbol.st_size,
-                           GELF_ST_TYPE(symbol.st_info) == STT_SECTION, (symbol.st_other & entry_point) != 0});
+    Elf32_Word large_index = 0;
+    for (int i = 0; data != nullptr && gelf_getsymshndx(data, indices, i, &symbol, &large_index) != nullptr; ++i) {
+        const auto type = static_cast<std::uint8_t>(GELF_ST_TYPE(symbol.st_info));
+        symbols.push_back({.name = string_at(elf, names, symbol.st_name),
+                           .section = symbol.st_shndx == SHN_XINDEX ? large_index : symbol.st_shndx,
+                           .value = symbol.st_value,
+                           .size = symbol.st_size,
+                           .is_section = type == STT_SECTION,
+                           .is_kernel = (symbol.st_other & entry_point) != 0,
+                           .type = type,
+                           .binding = static_cast<std::uint8_t>(GELF_ST_BIND(symbol.st_info)),
+                           .other = symbol.st_other});
     }
     return symbols;
+}
+
+/// NVIDIA has section types of its own that, like NOBITS, state a size and hold nothing.
+bool takes_no_room(std::uint32_t type) {
+    constexpr std::uint32_t global = SHT_LOPROC + 0x7;
+    constexpr std::uint32_t local = SHT_LOPROC + 0x9;
+    constexpr std::uint32_t shared = SHT_LOPROC + 0xA;
+    constexpr std::uint32_t reserved_shared = SHT_LOPROC + 0x15;
+    return type == SHT_NOBITS || type == global || type == local || type == shared || type == reserved_shared;
 }
 
 void add_relocations(Elf_Scn* table, const GElf_Shdr& info, ElfImage& image) {
@@ -62,17 +84,25 @@ Result<ElfImage> read_elf(std::string_view bytes) {
     if (elf_getshdrnum(elf.get(), &count) != 0 || count == 0) return damaged();
 
     ElfImage image;
+    image.type = header.e_type;
+    image.abi_version = header.e_ident[EI_ABIVERSION];
+    image.flags = header.e_flags;
     std::vector<std::pair<Elf_Scn*, GElf_Shdr>> relocation_tables;
     for (std::size_t i = 0; i < count; ++i) {
         Elf_Scn* section = elf_getscn(elf.get(), i);
         GElf_Shdr info{};
         if (gelf_getshdr(section, &info) == nullptr) return damaged();
         auto name = string_at(elf.get(), names, info.sh_name);
-        // NVIDIA has section types of its own that, like NOBITS, state a size and hold nothing.
         const bool inside = info.sh_offset <= bytes.size() && info.sh_size <= bytes.size() - info.sh_offset;
         if (!inside && info.sh_type == SHT_PROGBITS) return damaged();
-        const auto content = inside && info.sh_type != SHT_NOBITS ? bytes.substr(info.sh_offset, info.sh_size) : "";
-        image.sections.push_back({std::move(name), info.sh_flags, info.sh_size, content});
+        const auto content = inside && !takes_no_room(info.sh_type) ? bytes.substr(info.sh_offset, info.sh_size) : "";
+        image.sections.push_back({.name = std::move(name),
+                                  .flags = info.sh_flags,
+                                  .size = info.sh_size,
+                                  .bytes = content,
+                                  .type = info.sh_type,
+                                  .info = info.sh_info,
+                                  .alignment = info.sh_addralign});
         if (info.sh_type == SHT_SYMTAB) image.symbols = read_symbols(elf.get(), section, info.sh_link);
         if (info.sh_type == SHT_REL || info.sh_type == SHT_RELA) relocation_tables.emplace_back(section, info);
     }

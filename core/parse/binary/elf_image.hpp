@@ -22,6 +22,9 @@ struct ElfSection {
     std::uint64_t size = 0;
     std::string_view bytes;                    ///< into the image; empty for a section that takes no room in the file
     std::vector<ElfRelocation> relocations{};  ///< those that apply to it, by offset
+    std::uint32_t type = 0;
+    std::uint32_t info = 0;  ///< For a section that belongs to one function, it is the index of that function's code.
+    std::uint64_t alignment = 0;
 };
 
 struct ElfSymbol {
@@ -31,12 +34,18 @@ struct ElfSymbol {
     std::uint64_t size = 0;
     bool is_section = false;
     bool is_kernel = false;
+    std::uint8_t type = 0;
+    std::uint8_t binding = 0;
+    std::uint8_t other = 0;  ///< the visibility, and NVIDIA's flags such as the memory space
 };
 
 /// A cubin's sections and symbols, each at its ELF index.
 struct ElfImage {
     std::vector<ElfSection> sections;
     std::vector<ElfSymbol> symbols;
+    std::uint16_t type = 0;
+    std::uint8_t abi_version = 0;
+    std::uint32_t flags = 0;
 };
 
 /// Reads a cubin's ELF structure. The result points into `bytes`.

@@ -64,6 +64,7 @@ void add_comparison(Json& json, const Comparison& comparison) {
                     {"code_verdict", to_string(pair.code.kind)},
                     {"reason", pair.code.reason},
                     {"ptx_verdict", to_string(pair.ptx)},
+                    {"ptx_reason", pair.ptx_reason},
                     {"changed_share", pair.sass_diff ? Json(pair.changed_share()) : Json()},
                     {"findings", list(pair.changes, change_json)},
                     {"substitutions", substitutions_json(pair)},
