@@ -99,6 +99,9 @@ void examine(KernelPair& pair) {
         pair.sass_diff =
             std::make_shared<const ListingDiff>(DiffView::sass, sass_lines(*pair.a), sass_lines(*pair.b), *pair.a_to_b);
     pair.changes = main_changes(sides);
+    // Calls are told apart by name, so a renamed callee looks like one that only this side calls.
+    if (pair.code.kind < VerdictKind::different)
+        std::erase_if(pair.changes, [](const Change& change) { return change.id == FindingId::inlining; });
     if (pair.code.kind == VerdictKind::different && pair.sass_diff && pair.sass_diff->changed_rows() > 0) {
         std::ranges::move(detail_changes(sides, *pair.sass_diff), std::back_inserter(pair.changes));
     }

@@ -37,7 +37,7 @@ void CubinIndex::index_sections() {
     for (const ElfSection& each : image.sections) {
         if (std::string_view name = each.name; consume(name, ".text.")) {
             const ElfSymbol* function = symbol(name);
-            if (function == nullptr || !function->is_kernel) device_functions.insert(name);
+            if (function == nullptr || !function->is_kernel) device_functions.push_back(name);
             continue;
         }
         const ElfSection* owner = each.info < image.sections.size() ? &image.sections[each.info] : nullptr;

@@ -27,6 +27,8 @@ struct VariableAlignment {
 class CubinIndex {
 public:
     explicit CubinIndex(ElfImage read);
+    CubinIndex(const CubinIndex&) = delete;
+    CubinIndex& operator=(const CubinIndex&) = delete;
 
     const ElfSection* section(std::string_view name) const;
     const ElfSymbol* symbol(std::string_view name) const;
@@ -48,8 +50,8 @@ public:
     ElfImage image;
     /// The stable names of all its variables.
     std::shared_ptr<const std::set<std::string>> variable_names;
-    /// The device functions that have a section of their own, in the order of their names.
-    std::set<std::string_view> device_functions;
+    /// The device functions that have a section of their own, in the order of those sections.
+    std::vector<std::string_view> device_functions;
 
 private:
     void index_sections();

@@ -46,7 +46,7 @@ ConstantUse constant_use(const SassCode& code, Target target) {
                 use.reads_literals = true;
             } else if (constant->bank == address_bank) {
                 if (!constant->offset || instruction.has("128")) use.may_read_any_address = true;
-                use.address_slots.insert(slot);
+                if (constant->offset) use.address_slots.insert(slot);
             } else if (constant->bank == user_bank) {
                 if (!constant->offset || instruction.has("256")) use.may_read_any_constant = true;
                 use.constant_offsets.insert(offset);
@@ -175,9 +175,9 @@ private:
     }
 
     void read_constants(const ConstantUse& use) {
-        if (constants_ == nullptr || (ptx_ != nullptr && !constants_read_.empty())) return;
         // Before the link, each use of a constant has a relocation, even where it takes the generic address.
-        if (cubin_.is_relocatable() && image_.has_all_sass && use.constant_offsets.empty()) return;
+        if (constants_ == nullptr || cubin_.is_relocatable()) return;
+        if (ptx_ != nullptr && !constants_read_.empty()) return;
         const auto variables = cubin_.variables_in(*constants_);
         bool takes_whole_bank = use.may_read_any_constant;
         std::vector<const ElfSymbol*> reached;
@@ -216,10 +216,10 @@ private:
         }
         for (const auto& relocation : table->relocations) {
             const auto offset = static_cast<std::int64_t>(relocation.offset);
-            const bool is_read = use.address_slots.contains(offset / address_bytes * address_bytes);
-            if (!use.may_read_any_address && !is_read) continue;
-            const auto text = relocation_text(relocation, 0);
             const ElfSymbol& symbol = cubin_.image.symbols.at(relocation.symbol);
+            const bool may_be_read = use.may_read_any_address && (ptx_ == nullptr || !ptx_->rules_out(symbol.name));
+            if (!may_be_read && !use.address_slots.contains(offset / address_bytes * address_bytes)) continue;
+            const auto text = relocation_text(relocation, 0);
             exact_.add("address", text.exact);
             // The SASS shows a slot as its symbol, which is all there is to a plain address.
             constexpr std::uint32_t plain_address = 2;

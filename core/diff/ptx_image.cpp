@@ -5,7 +5,6 @@
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace warpbench {
 
@@ -17,6 +16,7 @@ public:
     PtxImage read(Place kernel) {
         const PtxModule& module = index_.modules_[kernel.module];
         image_.target = module.target;
+        image_.names_in_ptx = index_.all_names_;
         for (const auto option : module.options) image_.options.append(option).append(" ");
         number_of(kernel);
         read_pending();
@@ -89,6 +89,7 @@ PtxIndex::PtxIndex(const Build& build)
         for (const PtxDeclaration& declaration : modules_[module].declarations) {
             if (declaration.kind == PtxDeclaration::Kind::other) continue;
             for (const auto name : declaration.names) {
+                all_names_->insert(name);
                 const PtxDeclaration*& known = names_[module][name];
                 if (known == nullptr || declaration.is_definition) known = &declaration;
                 if (declaration.is_definition && declaration.is_exported)

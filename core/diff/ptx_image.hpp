@@ -6,6 +6,7 @@
 
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace warpbench {
 
@@ -30,15 +31,22 @@ struct PtxImage {
     /// A function or variable that the kernel uses and its cubin defines, although the PTX only declares it.
     std::string_view missing{};
     std::unordered_map<std::string_view, std::size_t> parts_by_name{};
+    std::shared_ptr<const std::unordered_set<std::string_view>> names_in_ptx{};
 
     /// Returns the index of the part that a symbol of the cubin was made from, if there is one.
     std::optional<std::size_t> part_of(std::string_view symbol) const;
+    /// Whether the PTX declares a symbol and the kernel cannot reach it. One that ptxas has added is not ruled out.
+    bool rules_out(std::string_view symbol) const {
+        return names_in_ptx->contains(symbol) && !parts_by_name.contains(symbol);
+    }
 };
 
 /// A build's PTX declarations by name. It points into the build, and works out each shape when it is first needed.
 class PtxIndex {
 public:
     explicit PtxIndex(const Build& build);
+    PtxIndex(const PtxIndex&) = delete;
+    PtxIndex& operator=(const PtxIndex&) = delete;
 
     /// Returns nothing if no module defines the kernel, or if several do and they disagree.
     std::optional<PtxImage> image_of(std::string_view kernel, const CubinIndex& cubin);
@@ -63,6 +71,8 @@ private:
     bool may_be_linked_;
     std::vector<std::unordered_map<std::string_view, const PtxDeclaration*>> names_;  ///< by module
     std::unordered_map<std::string_view, Place> exported_;
+    std::shared_ptr<std::unordered_set<std::string_view>> all_names_ =
+        std::make_shared<std::unordered_set<std::string_view>>();
     std::unordered_map<const PtxDeclaration*, PtxShape> shapes_;
     std::map<std::size_t, std::vector<Place>> callable_;
 };
