@@ -74,6 +74,12 @@ public:
         return std::ranges::all_of(instructions_, [this](const auto& pair) { return same(*pair.first, *pair.second); });
     }
 
+    bool has_same_control_bits() const {
+        return std::ranges::all_of(instructions_, [](const auto& pair) {
+            return (pair.first->row->encoding[1] ^ pair.second->row->encoding[1]) >> control_bits_shift == 0;
+        });
+    }
+
     bool has_same_data(std::string_view a, std::string_view b) const {
         constexpr std::size_t word_bytes = 4;
         if (a.size() != b.size()) return false;
@@ -92,9 +98,10 @@ private:
         return addresses_.contains(numbers) || pointers_.contains(numbers);
     }
 
+    /// The control bits are left out.
     bool same(const Instruction& a, const Instruction& b) const {
-        if (a.row->encoding == b.row->encoding) return true;
-        if (a.row->encoding[1] >> control_bits_shift != b.row->encoding[1] >> control_bits_shift) return false;
+        const std::uint64_t second_word = a.row->encoding[1] ^ b.row->encoding[1];
+        if (a.row->encoding[0] == b.row->encoding[0] && second_word << (64 - control_bits_shift) == 0) return true;
         // The encodings differ, so the text must show an address that accounts for it.
         const auto is_name_char = [](char c) { return is_word_char(c) || c == '$' || c == '.'; };
         std::string_view text_a = a.row->text;
@@ -135,25 +142,29 @@ private:
 
 }  // namespace
 
-bool differ_only_in_callee_order(const ComparedKernel& a, const ComparedKernel& b) {
-    if (!a.ptx_image || !b.ptx_image) return false;
+BesidesCalleeOrder difference_besides_callee_order(const ComparedKernel& a, const ComparedKernel& b) {
+    using enum BesidesCalleeOrder;
+    if (!a.ptx_image || !b.ptx_image) return more;
     for (const ComparedKernel* side : {&a, &b}) {
         const KernelImage& image = side->image;
-        if (!image.follows_ptx || !image.has_all_sass || side->sass_codes().size() != 1) return false;
+        if (!image.follows_ptx || !image.has_all_sass || side->sass_codes().size() != 1) return more;
     }
     const SassCode& code_a = *a.sass_codes().front();
     const SassCode& code_b = *b.sass_codes().front();
     MovedCopies copies(code_a, code_b);
     if (!copies.pair(instructions_by_copy(code_a, *a.ptx_image), instructions_by_copy(code_b, *b.ptx_image)))
-        return false;
+        return more;
     if (!a.image.banks.empty() && !b.image.banks.empty())
         copies.pair_table_entries(a.image.banks.front(), b.image.banks.front());
     const auto same_data = [&copies](std::string_view in_a, std::string_view in_b) {
         return copies.has_same_data(in_a, in_b);
     };
-    return copies.has_same_instructions() && std::ranges::equal(a.image.banks, b.image.banks, same_data) &&
-           std::ranges::equal(a.image.variables, b.image.variables, same_data, &VariableImage::bytes,
-                              &VariableImage::bytes);
+    const bool has_same_variables = std::ranges::equal(a.image.variables, b.image.variables, same_data,
+                                                       &VariableImage::bytes, &VariableImage::bytes);
+    if (!has_same_variables || !std::ranges::equal(a.image.banks, b.image.banks, same_data) ||
+        !copies.has_same_instructions())
+        return more;
+    return copies.has_same_control_bits() ? nothing : control_bits;
 }
 
 }  // namespace warpbench

@@ -50,6 +50,7 @@ constexpr auto harmless_attributes = std::to_array<std::uint8_t>({
     0x46,  // SYSCALL_OFFSETS
     0x47,  // SW_WAR_MEMBAR_SYS_INSTR_OFFSETS
     0x50,  // SPARSE_MMA_MASK
+    0x53,  // GEN_ERRBAR_AT_EXIT
     0x55,  // ANNOTATIONS
     0x57,  // STACK_CANARY_TRAP_OFFSETS
     0x59,  // LOCAL_CTA_ASYNC_STORE_OFFSETS
@@ -120,6 +121,11 @@ void add_figure(CubinProperties& properties, PropertyKind kind, std::string_view
     if (figure != 0) properties[{kind}] += fmt::format("{} {} ", label, figure);
 }
 
+/// Some toolkits mark the stack of a recursion as unbounded, and others state nothing for the same code.
+std::uint32_t stated_stack(std::uint32_t bytes) {
+    return bytes == unbounded_stack ? 0 : bytes;
+}
+
 /// Relocation tables are harmless here, because each is compared with the section that it applies to.
 bool is_harmless_section(const ElfSection& section) {
     const auto has_prefix = [&section](std::string_view prefix) { return section.name.starts_with(prefix); };
@@ -177,7 +183,7 @@ private:
                 frame = figure;
             } else if (attribute.id == CubinAttribute::min_stack_size ||
                        attribute.id == CubinAttribute::max_stack_size) {
-                with_callees = std::max(with_callees, figure);
+                with_callees = std::max(with_callees, stated_stack(figure));
             } else {
                 add_other_attribute(properties_, attribute);
             }
@@ -207,7 +213,8 @@ private:
                 add_figure(properties_, PropertyKind::parameters, "all", attribute.value);
                 break;
             case CubinAttribute::call_stack_size:
-                add_figure(properties_, PropertyKind::stack, "calls", load_value<std::uint32_t>(attribute.payload, 0));
+                add_figure(properties_, PropertyKind::stack, "calls",
+                           stated_stack(load_value<std::uint32_t>(attribute.payload, 0)));
                 break;
             case CubinAttribute::barrier_count:
                 barriers_ = attribute.value & 0xFFU;

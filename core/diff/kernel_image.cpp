@@ -75,7 +75,7 @@ public:
             ptx_ != nullptr ? ptx_->calls_through_pointers : may_call_through_pointers(kernel);
         if (calls_through_pointers) refer_to_virtual_tables();
         read_pending();
-        // These come last, so that what a table points to is numbered by its place there and not by its name.
+        // The other functions come last, so that what a table points to is numbered by its place there.
         if (calls_through_pointers) read_all_callable();
         // A kernel's own shared memory is among its figures. Its section also has padding for other kernels' arrays.
         image_.properties.front().erase({CubinProperty::Kind::shared_memory});
@@ -127,8 +127,8 @@ private:
     bool may_call_through_pointers(const Function& kernel) const {
         const SassCode* code = sass_of(kernel.name);
         if (code == nullptr) return true;
-        return std::ranges::any_of(code->instructions, [](const Instruction& i) {
-            return i.is_call() && (i.has("ABS") || i.label().empty() || i.operands.size() > 1);
+        return std::ranges::any_of(code->instructions, [code](const Instruction& i) {
+            return i.is_call() && (i.has("ABS") || !code->outline.labels.contains(i.label()) || i.operands.size() > 1);
         });
     }
 
@@ -158,8 +158,10 @@ private:
         exact_.add("code", code->bytes);
         for (const auto& relocation : code->relocations) {
             exact_.add("relocation", relocation_text(relocation, 0).exact);
-            // Its place moves with its instruction, and the SASS shows its symbol and addend.
-            data_parts_.push_back(fmt::format("relocation {} {}", image_.properties.size(), relocation.type));
+            // Its place moves with its instruction, and the SASS shows its addend.
+            const Texts target = refer_to(cubin_.image.symbols.at(relocation.symbol));
+            data_parts_.push_back(
+                fmt::format("relocation {} {} {}", image_.properties.size(), relocation.type, target.data));
         }
 
         ConstantUse use{.reads_literals = true, .may_read_any_address = true, .may_read_any_constant = ptx_ == nullptr};
@@ -240,7 +242,8 @@ private:
     }
 
     void read_data(const ElfSymbol& symbol) {
-        const std::string token = image_.tokens.at(symbol.name);
+        // A linked cubin can have several symbols of one name, so the token cannot be looked up by that.
+        const std::string token = refer_to(symbol).data;
         const std::string content = content_of(symbol);
         exact_.add("data", content);
         if (!contains(symbol.name, ".const_opt")) add_variable(symbol, token);

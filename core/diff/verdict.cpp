@@ -167,15 +167,24 @@ Verdict verdict_on_code(const ComparedKernel& a, const ComparedKernel& b) {
 
 /// Compares the code and the data, but not the properties.
 Verdict verdict_on_bytes(const ComparedKernel& a, const ComparedKernel& b) {
-    std::string reason = "the same encodings, control bits included, and the same data and resources";
+    Verdict verdict{VerdictKind::identical,
+                    "the same encodings, control bits included, and the same data and resources"};
     if (a.image.exact != b.image.exact) {
-        if (ptx_verdict(a, b).kind >= VerdictKind::different || !differ_only_in_callee_order(a, b))
-            return verdict_on_code(a, b);
-        reason = "the same code, data and resources, with the functions that it calls placed in another order";
+        if (ptx_verdict(a, b).kind >= VerdictKind::different) return verdict_on_code(a, b);
+        switch (difference_besides_callee_order(a, b)) {
+            case BesidesCalleeOrder::nothing:
+                verdict.reason = "the same code, data and resources, with its callees placed in another order";
+                break;
+            case BesidesCalleeOrder::control_bits:
+                verdict = {VerdictKind::rescheduled, "only the control bits and the order of its callees differ"};
+                break;
+            case BesidesCalleeOrder::more:
+                return verdict_on_code(a, b);
+        }
     }
     if (auto difference = difference_of_variables_by_order(a.image, b.image); !difference.empty())
         return {VerdictKind::different, std::move(difference)};
-    return {VerdictKind::identical, std::move(reason)};
+    return verdict;
 }
 
 /// Says where two PTX images first differ. It is empty if they do not.

@@ -4,6 +4,7 @@
 #include "analysis/pointer_use.hpp"
 #include "analysis/pressure.hpp"
 #include "analysis/program.hpp"
+#include "diff/ptx_shape.hpp"
 #include "fuzz/checks.hpp"
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
@@ -76,6 +77,12 @@ void check_ptx(std::string_view bytes) {
         for (const Mention& mention : mentions_of(code, "%r1"))
             WB_REQUIRE(rows.at(mention.row).text.substr(mention.offset, mention.length) == "%r1");
         for (const auto& [place, use] : pointer_uses(code)) WB_REQUIRE(use.loads || use.stores || use.atomics);
+    }
+    for (const PtxModule& module : read_ptx_modules(bytes)) {
+        for (const PtxDeclaration& declaration : module.declarations) {
+            WB_REQUIRE(declaration.kind == PtxDeclaration::Kind::other || !declaration.names.empty());
+            for (const PtxShape::Use& use : ptx_shape_of(declaration).uses) WB_REQUIRE(is_ptx_identifier(use.name));
+        }
     }
     if (!program.codes().empty()) WB_REQUIRE(!ptx_of_function(bytes, program.listing.sections.back().name).empty());
 }

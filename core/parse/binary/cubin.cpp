@@ -88,7 +88,6 @@ CubinFunction* function_named(CubinFacts& facts, std::string_view name) {
 }
 
 void read_module_info(std::string_view info, const ElfImage& image, CubinFacts& facts) {
-    constexpr std::uint32_t unbounded = 0xFFFFFFFF;  // the stack of a recursion
     for (const auto& attribute : read_attributes(info)) {
         const auto symbol = load_value<std::uint32_t>(attribute.payload, 0);
         const auto value = load_value<std::uint32_t>(attribute.payload, 4);
@@ -97,7 +96,7 @@ void read_module_info(std::string_view info, const ElfImage& image, CubinFacts& 
         if (function == nullptr) continue;
         if (attribute.id == CubinAttribute::register_count) function->registers = value;
         if (attribute.id == CubinAttribute::frame_size) function->stack_bytes = value;
-        if (attribute.id == CubinAttribute::min_stack_size && value != unbounded)
+        if (attribute.id == CubinAttribute::min_stack_size && value != unbounded_stack)
             function->cumulative_stack_bytes = value;
     }
 }

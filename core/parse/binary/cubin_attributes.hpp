@@ -51,6 +51,9 @@ struct CubinParameter {
 /// Reads a `parameter` or `large_parameter` record.
 CubinParameter read_parameter(const CubinAttribute& attribute);
 
+/// The size that is stated for the stack of a recursion.
+constexpr std::uint32_t unbounded_stack = 0xFFFFFFFF;
+
 /// Older cubins keep a function's barrier count in these flags of its section, and newer ones in an attribute.
 constexpr unsigned barrier_flags_shift = 20;
 constexpr std::uint64_t barrier_flags = std::uint64_t{0x7F} << barrier_flags_shift;

@@ -1,4 +1,5 @@
 #include "harness/comparison.hpp"
+#include "measure/profiling.hpp"
 
 namespace warpbench::test {
 namespace {
@@ -78,6 +79,7 @@ TEST_F(ClosedVerdicts, ARenameThatMovesCalleesIsIdenticalAndASwapThatLooksLikeIt
     const std::string swapped = replace_all(renamed.build->snapshot.text, "{zz,g}", "{g,zz}");
     EXPECT_THAT(verdicts_of(original, inspected(build_text(work / "k.cu", swapped))), StartsWith("different"));
 
+    // Here ptxas also marks other registers for reuse in the callee that has moved.
     const std::string direct =
         "__device__ __noinline__ int a(int x) { return x / (x + 3); }\n"
         "__device__ __noinline__ int b(int x) { return x * x + 1; }\n"
@@ -87,7 +89,7 @@ TEST_F(ClosedVerdicts, ARenameThatMovesCalleesIsIdenticalAndASwapThatLooksLikeIt
         return inspected(build_text(work / "k.cu", text, old_target, "12.4"));
     };
     EXPECT_THAT(verdicts_of(of_direct(direct), of_direct(replace_all(direct, " a(", " z("))),
-                testing::MatchesRegex("identical: .* placed in another order; PTX identical.*"));
+                StartsWith("rescheduled: only the control bits and the order of its callees differ; PTX identical"));
 }
 
 constexpr std::string_view reads_a_variable = R"(
@@ -183,6 +185,31 @@ TEST_F(ClosedVerdicts, LaunchBoundsTheToolkitAndTheTargetDoNotCountByThemselves)
     EXPECT_THAT(verdicts_of(plain, of_ptx(reads_a_variable, {.target = {89}})), StartsWith("identical"));
     const Build older = build_text(work / "k.ptx", plain.build->snapshot.text, {.target = {86}}, "12.4");
     EXPECT_THAT(verdicts_of(plain, quickly_inspected(older)), StartsWith("identical"));
+}
+
+TEST_F(ClosedVerdicts, WhatTheModuleStatesOfOtherKernelsOrOfARecursionDoesNotCount) {
+    const std::string text =
+        "__device__ __noinline__ int f(int x) { return x < 2 ? 1 : f(x - 1) * x + f(x - 2); }\n"
+        "__global__ void k(int* o) { *o = f(*o); }\n";
+    const auto built = [this](const std::string& source, const Config& config, std::string_view release) {
+        return quickly_inspected(build_text(work / "k.cu", source, config, release));
+    };
+    const Config plain{.target = {80}};
+    EXPECT_THAT(verdicts_of(built(text, plain, "12.4"), built(text, plain, "13.0")), StartsWith("identical"));
+    const Config debug{.flags = {"-G"}};
+    EXPECT_THAT(verdicts_of(built(text, debug, "13.0"), built(text + "__global__ void other() {}", debug, "13.0")),
+                StartsWith("identical"));
+}
+
+TEST_F(ClosedVerdicts, AStoredProfileIsStillRecognisedAndNotLaidOverManagedData) {
+    const auto hash = [](const Build& build, std::string_view kernel) {
+        return code_hash_of(build, *must(find_kernel(build.kernels, kernel)));
+    };
+    // The first release stored this hash with a profile of this kernel.
+    const Build stored = build_text(work / "k.cu", "__global__ void k(const float* a, float* b, int n) { *b = a[n]; }");
+    EXPECT_EQ(hash(stored, "k"), "34334e935323b0badc18bfa1a0fa329b");
+    const std::string managed = replace_all(reads_a_variable, ".global .align", ".global .attribute(.managed) .align");
+    EXPECT_NE(hash(*of_ptx(reads_a_variable).build, "k"), hash(*of_ptx(managed).build, "k"));
 }
 
 TEST_F(ClosedVerdicts, EveryTokenOfPtxCountsButNamesAndComments) {
