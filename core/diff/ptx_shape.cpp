@@ -109,10 +109,9 @@ private:
             words_[at + 1].local = words_[at].local;
             return at + 2;
         }
-        std::size_t end = at;
-        while (end < words_.size() && words_[end++].text != ";") {
-        }
-        const auto statement = std::span(words_).subspan(at, end - at);
+        auto statement = std::span(words_).subspan(at);
+        if (const auto end = std::ranges::find(statement, ";", &Word::text); end != statement.end())
+            statement = std::span(statement.begin(), std::next(end));
         for (Word& word : statement) word.scope = scope_;
         if (first == ".reg") {
             read_registers(statement);
@@ -122,7 +121,7 @@ private:
         } else {
             read_instruction(statement);
         }
-        return end;
+        return at + statement.size();
     }
 
     /// How many registers are declared does not matter. The type of each is written where it is used.

@@ -103,12 +103,14 @@ std::string_view title_of(VerdictKind kind) {
 }
 
 std::string ptx_sentence(const KernelPair& pair) {
-    if (!pair.a->ptx_image || !pair.b->ptx_image) return "";
+    const std::optional<PtxImage>& of_a = pair.a->ptx_image;
+    const std::optional<PtxImage>& of_b = pair.b->ptx_image;
+    if (!of_a || !of_b) return "";
     if (pair.ptx == VerdictKind::unknown) return fmt::format("The PTX cannot be compared: {}.", pair.ptx_reason);
     if (pair.ptx == VerdictKind::different) {
         const std::string start = pair.code.kind == VerdictKind::different ? "The PTX differs too" : "The PTX differs";
         // The view of the PTX shows a difference in the kernel's own text, and it does not show declarations.
-        const bool is_in_kernel = pair.a->ptx_image->parts.front().hash != pair.b->ptx_image->parts.front().hash;
+        const bool is_in_kernel = of_a->parts.front().hash != of_b->parts.front().hash;
         return is_in_kernel ? start + "." : fmt::format("{}: {}.", start, pair.ptx_reason);
     }
     return pair.ptx == VerdictKind::identical ? "The PTX is the same."

@@ -178,6 +178,7 @@ TEST_P(VerdictMutations, EditsThatMatterAreNoticedAndNoOthers) {
     // Over the two rounds, each kernel gets its edit that matters once, and harmless ones once.
     for (const std::size_t round : {0U, 1U}) {
         std::vector<std::string> edited;
+        edited.reserve(mutations.size());
         for (std::size_t i = 0; i < mutations.size(); ++i) {
             const SourceMutation& mutation = mutations[i];
             const std::string text = i % 2 == round ? replace_all(mutation.text, mutation.from, mutation.to)
