@@ -17,7 +17,7 @@ namespace {
 
 constexpr auto harmless_attributes = std::to_array<std::uint8_t>({
     // Launch bounds are upper limits for the compiler. What it made of them is in the code and the register count.
-    0x05,  // MAX_THREADS
+    CubinAttribute::largest_block,
     0x1B,  // MAXREG_COUNT
     0x3F,  // MAX_CLUSTER_RANK
 

@@ -19,6 +19,7 @@ T load_value(std::string_view bytes, std::size_t offset) {
 struct CubinAttribute {
     /// The ids of .nv.info whose values are read. `cuobjdump -elf` prints the name of every id.
     enum Id : std::uint8_t {
+        largest_block = 0x05,
         required_block = 0x10,
         frame_size = 0x11,
         min_stack_size = 0x12,
