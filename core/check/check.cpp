@@ -56,13 +56,11 @@ void add_launch_occupancies(CheckedKernel& checked, KernelLimits& limits, const 
 }
 
 Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBlocks& inspected,
-                                   std::vector<Unchecked>& unchecked) {
+                                   KernelSummaries& summaries, std::vector<Unchecked>& unchecked) {
     const Function& kernel = limits.kernel;
     const Inspection& inspection = inspected.inspection;
-    const Build& build = *inspection.build;
-    WB_TRY(cubin, read_elf(build.cubin_of(kernel)));
-    CheckedKernel checked{summarise_kernel(build, kernel, cubin, *inspection.ptx, inspected.shape_of(kernel)),
-                          kernel.label, build.config.target};
+    WB_TRY(summary, summaries.of(kernel, inspected.shape_of(kernel)));
+    CheckedKernel checked{std::move(summary), kernel.label, inspection.build->config.target};
     if (hides_its_stack(kernel, inspection)) checked.summary.resources.stack_bytes.reset();
     doubt_callees(limits, inspection);
     add_launch_occupancies(checked, limits, inspected);
@@ -171,10 +169,11 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
         outcome.unchecked.push_back({kind, target, std::move(message), kernel.stable_name});
     };
 
+    KernelSummaries summaries(build, *inspected.inspection.ptx);
     for (const Function& kernel : kernels) {
         const auto stored = match.by_stable_name.find(kernel.stable_name);
         const SweptKernel* earlier = stored != match.by_stable_name.end() ? stored->second : nullptr;
-        WB_TRY(checked, check_kernel({kernel, rules.budgets, earlier}, inspected, outcome.unchecked));
+        WB_TRY(checked, check_kernel({kernel, rules.budgets, earlier}, inspected, summaries, outcome.unchecked));
         if (rules.baseline && earlier == nullptr) {
             leave_out(Unchecked::Kind::kernel, kernel,
                       fmt::format("{} is not in the baseline for {}", kernel.label, target));

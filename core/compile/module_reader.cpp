@@ -49,7 +49,7 @@ Result<> ModuleReader::read(const CompiledModule& module, std::string_view cubin
         if (!is_first && (first->second != own.code_hash || (own.is_kernel && sass_shows_more_than_code)))
             ambiguous_names_.insert(name);
         if (own.is_kernel) {
-            add_kernel(function_of(name, own, module.name), own, module);
+            add_kernel(function_of(name, own, module.name), own, module, facts.data_hash);
         } else {
             build_.functions.push_back(function_of(name, own, module.name));
         }
@@ -57,7 +57,8 @@ Result<> ModuleReader::read(const CompiledModule& module, std::string_view cubin
     return {};
 }
 
-void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module) {
+void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module,
+                              const std::string& data_hash) {
     // Copies of the functions that a kernel calls lie in its section, but their code is not the kernel's.
     std::vector<Function> copies;
     for (const auto& [name, size] : facts.copies) {
@@ -74,9 +75,13 @@ void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts, const
     // so they are kept apart even while their code is the same. That is of no use where modules have only numbers, as
     // in cuBLASLt, which has over a thousand copies of one kernel.
     auto& namesakes = seen_[kernel.name];
-    const bool is_listed_once = kernel.short_name.ends_with('>') || (module.member.empty() && module.source.empty());
-    if (is_listed_once && std::ranges::count(namesakes, std::pair(kernel.resources, facts.code_hash)) > 0) return;
-    namesakes.emplace_back(kernel.resources, facts.code_hash);
+    const bool has_only_a_number = module.member.empty() && module.source.empty();
+    const bool is_listed_once = kernel.short_name.ends_with('>') || has_only_a_number;
+    // Static instances with equal code may still read different tables.
+    const bool has_own_data = facts.is_static && !has_only_a_number;
+    const std::pair likeness(kernel.resources, has_own_data ? facts.code_hash + data_hash : facts.code_hash);
+    if (is_listed_once && std::ranges::count(namesakes, likeness) > 0) return;
+    namesakes.push_back(likeness);
     build_.kernels.push_back(std::move(kernel));
     std::ranges::move(copies, std::back_inserter(build_.functions));
 }

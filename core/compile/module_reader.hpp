@@ -26,10 +26,11 @@ public:
     const std::set<std::string>& ambiguous_names() const { return ambiguous_names_; }
 
 private:
-    void add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module);
+    void add_kernel(Function kernel, const CubinFunction& facts, const CompiledModule& module,
+                    const std::string& data_hash);
 
     Build& build_;
-    /// The resources and the hash of the code of each kernel added so far, by the kernel's name.
+    /// The resources and a hash of each kernel added so far, by the kernel's name.
     std::map<std::string, std::vector<std::pair<Resources, std::string>>> seen_;
     std::map<std::string, std::string> first_code_hashes_;  ///< of kernels and functions, by name
     std::set<std::string> ambiguous_names_;

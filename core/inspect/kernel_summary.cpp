@@ -11,19 +11,13 @@
 namespace warpbench {
 namespace {
 
-std::string machine_code_hash(const ElfImage& cubin, const Function& kernel) {
-    const auto section = std::ranges::find(cubin.sections, ".text." + kernel.name, &ElfSection::name);
-    return section != cubin.sections.end() ? hash_of(section->bytes).substr(0, 16) : "";
-}
+constexpr std::size_t stored_hash_digits = 16;
 
-std::string ptx_code_hash(const PtxCode* code) {
-    if (code == nullptr) return {};
+/// The target is left out, because the driver compiles the PTX of any target for the GPU that it has.
+std::string ptx_code_hash(const PtxImage& ptx) {
     KeyBuilder key;
-    for (const PtxInstruction& instruction : code->instructions) {
-        key.add(instruction.guard, instruction.mnemonic());
-        for (const auto operand : instruction.operands) key.add("", operand);
-    }
-    return key.key().substr(0, 16);
+    for (const PtxPart& part : ptx.parts) key.add("part", part.hash);
+    return key.key().substr(0, stored_hash_digits);
 }
 
 using BytesByCode = std::map<const PtxCode*, std::int64_t>;
@@ -142,21 +136,30 @@ std::optional<std::string> call_left_to_the_link(const Build& build, const Funct
     return std::nullopt;
 }
 
-SweptKernel summarise_kernel(const Build& build, const Function& kernel, const ElfImage& cubin, const PtxProgram& ptx,
-                             const std::optional<BlockShape>& shape) {
+Result<SweptKernel> KernelSummaries::of(const Function& kernel, const std::optional<BlockShape>& shape) {
+    if (!cubins_.contains(kernel.module)) {
+        WB_TRY(elf, read_elf(build_.cubin_of(kernel)));
+        cubins_.try_emplace(kernel.module, std::move(elf));
+    }
+    const CubinIndex& cubin = cubins_.at(kernel.module);
+    const auto ptx = ptx_index_.image_of(kernel.name, cubin);
+    // A compiled file's PTX need not be what its cubin was made from.
+    const PtxImage* made_from = ptx && !build_.modules ? &*ptx : nullptr;
+    const KernelImage image = kernel_image(build_, cubin, made_from, nullptr, kernel);
+
     const BlockShape block = shape.value_or(BlockShape{assumed_block_threads});
-    const auto occupancy = occupancy_of(kernel, build.config.target, block);
-    return {.name = kernel.name,
-            .display_name = kernel.display_name,
-            .short_name = kernel.short_name,
-            .resources = kernel.resources,
-            .occupancy = occupancy ? std::optional(occupancy->fraction()) : std::nullopt,
-            .block = block.threads,
-            .block_is_assumed = !shape,
-            .code_hash = machine_code_hash(cubin, kernel),
-            .ptx_hash = ptx_code_hash(ptx.code_named(kernel.name)),
-            .callees = callee_use(build, kernel, ptx),
-            .stable_name = kernel.stable_name};
+    const auto occupancy = occupancy_of(kernel, build_.config.target, block);
+    return SweptKernel{.name = kernel.name,
+                       .display_name = kernel.display_name,
+                       .short_name = kernel.short_name,
+                       .resources = kernel.resources,
+                       .occupancy = occupancy ? std::optional(occupancy->fraction()) : std::nullopt,
+                       .block = block.threads,
+                       .block_is_assumed = !shape,
+                       .code_hash = hash_of(image.exact).substr(0, stored_hash_digits),
+                       .ptx_hash = ptx ? ptx_code_hash(*ptx) : "",
+                       .callees = callee_use(build_, kernel, ptx_),
+                       .stable_name = kernel.stable_name};
 }
 
 }  // namespace warpbench

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "diff/kernel_image.hpp"
 #include "inspect/inspection.hpp"
-#include "parse/binary/elf_image.hpp"
 
 namespace warpbench {
 
@@ -12,8 +12,19 @@ CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgra
 /// when there is none.
 std::optional<std::string> call_left_to_the_link(const Build& build, const Function& kernel);
 
-/// Returns what a results file keeps of a kernel. With no `shape`, its occupancy is for an assumed block.
-SweptKernel summarise_kernel(const Build& build, const Function& kernel, const ElfImage& cubin, const PtxProgram& ptx,
-                             const std::optional<BlockShape>& shape);
+/// Works out what a results file keeps of the kernels of one build. It points into the build and its PTX.
+class KernelSummaries {
+public:
+    KernelSummaries(const Build& build, const PtxProgram& ptx) : build_(build), ptx_(ptx), ptx_index_(build) {}
+
+    /// With no `shape`, the kernel's occupancy is for an assumed block.
+    Result<SweptKernel> of(const Function& kernel, const std::optional<BlockShape>& shape);
+
+private:
+    const Build& build_;
+    const PtxProgram& ptx_;
+    PtxIndex ptx_index_;
+    std::map<std::string, CubinIndex> cubins_;  ///< by module
+};
 
 }  // namespace warpbench

@@ -69,8 +69,8 @@ struct SweptKernel {
     std::optional<double> occupancy{};
     int block = 0;  ///< the threads that the occupancy is for
     bool block_is_assumed = false;
-    std::string code_hash{};  ///< of its machine code
-    std::string ptx_hash{};   ///< of its PTX, without the target
+    std::string code_hash{};  ///< of its machine code, with its callees and data
+    std::string ptx_hash{};   ///< of its PTX, with its callees and data and without the target
     CalleeUse callees{};
     std::string stable_name{};  ///< Older files have none; `names_of_stored` works it out.
     /// A checked kernel that has several launches keeps the occupancy of each here, by the launch's name.

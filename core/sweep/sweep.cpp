@@ -156,9 +156,9 @@ private:
             kernels = {kernel, 1};
         }
         WB_TRY(parameters, project_.parameters_with(assignments_at(point.at), build.options.macros));
-        WB_TRY(cubin, read_elf(build.cubin));
         WB_TRY(unswept, project_.parameters_with(job_.assignments));
         const auto ptx = ptx_program(build);
+        KernelSummaries summaries(build, *ptx);
 
         std::optional<LaunchSpec> launch;
         for (const Function& kernel : kernels) {
@@ -168,7 +168,8 @@ private:
                 point.launches[launch->name] = launch_hash(as_written, unswept, point.at);
             }
             const auto shape = block_shape(kernel, *ptx, block_at(point.at), launch, parameters);
-            point.kernels.push_back(summarise_kernel(build, kernel, cubin, *ptx, shape.value_or(std::nullopt)));
+            WB_TRY(summary, summaries.of(kernel, shape.value_or(std::nullopt)));
+            point.kernels.push_back(std::move(summary));
         }
         if (!job_.runs) return {};
 

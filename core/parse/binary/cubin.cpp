@@ -6,6 +6,8 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
+#include <elf.h>
+
 #include <algorithm>
 #include <iterator>
 #include <set>
@@ -75,6 +77,7 @@ CubinFunction read_code(const ElfSection& section, std::span<const ElfSymbol* co
     const auto copy_prefix = fmt::format("${}$", after(section.name, ".text."));
     for (const ElfSymbol* symbol : symbols) {
         function.is_kernel = function.is_kernel || symbol->is_kernel;
+        if (symbol->is_kernel) function.is_static = symbol->binding == STB_LOCAL;
         if (symbol->name.starts_with(copy_prefix))
             function.copies[symbol->name.substr(copy_prefix.size())] =
                 size_of_range(offsets, symbol->value, symbol->size);
@@ -148,6 +151,7 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
     for (const auto& section : image.sections) {
         std::string_view name = section.name;
         const auto size = static_cast<std::int64_t>(std::min(section.size, largest_size));
+        if (name == ".nv.constant3" || name == ".nv.global.init") facts.data_hash += hash_of(section.bytes);
         if (name == ".nv.constant3") {
             facts.constant_data_bytes = size;
         } else if (name.starts_with(".nv.global")) {

@@ -27,6 +27,7 @@ struct CubinFunction {
     std::vector<std::uint32_t> parameter_bytes;
     std::string code_hash;
     bool is_kernel = false;
+    bool is_static = false;
     Figure stack_bytes;
     Figure cumulative_stack_bytes;
     std::int64_t shared_bytes = 0;  ///< without what the system reserves
@@ -39,6 +40,7 @@ struct CubinFacts {
     std::map<std::string, CubinFunction, std::less<>> functions;
     std::int64_t constant_data_bytes = 0;
     std::int64_t global_data_bytes = 0;
+    std::string data_hash;               ///< of the initial values of its variables
     bool has_debug_information = false;  ///< It was built with -G.
 };
 

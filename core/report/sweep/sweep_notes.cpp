@@ -79,7 +79,7 @@ void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::str
         if (row->time() == nullptr || row->kernel == nullptr) continue;
         const std::string& gpu = row->point->gpu_name;
         const std::string launch = row->time()->shape + row->value(version_key);
-        by_ptx[{gpu, launch, row->kernel->ptx_hash}].push_back(row);
+        if (!row->kernel->ptx_hash.empty()) by_ptx[{gpu, launch, row->kernel->ptx_hash}].push_back(row);
         if (!row->is_driver_compiled() && !row->kernel->code_hash.empty())
             by_code[{gpu, launch, row->kernel->code_hash}].push_back(row);
     }

@@ -104,6 +104,18 @@ TEST_F(CliNames, AStoredLaunchLastsAndSoDoesOneThatHoldsAProcess) {
     }
 }
 
+TEST_F(CliNames, ASweepsHashesFollowTheDataThatAKernelReads) {
+    const auto file = write("data.cu", R"(__constant__ int table[2] = {1, VALUE};
+__global__ void reads(int* p) { *p = table[*p]; }
+__global__ void plain(int* p) { *p = 1; }
+)");
+    const json points = cli_json({"sweep", file, "--arch", "sm_90", "--define", "VALUE=2,3"})["points"];
+    for (const char* hash : {"code_hash", "ptx_hash"}) {
+        EXPECT_NE(points[0]["kernels"][0][hash], points[1]["kernels"][0][hash]) << hash;
+        EXPECT_EQ(points[0]["kernels"][1][hash], points[1]["kernels"][1][hash]) << hash;
+    }
+}
+
 TEST_F(CliNames, InstancesOnOneLineAllGetTheirFindings) {
     const json kernels = build(copy("tests/fixtures/names/wrap.cu"), {"--arch", "sm_90"})["kernels"];
     ASSERT_EQ(kernels.size(), 3);
