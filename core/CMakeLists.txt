@@ -35,10 +35,11 @@ warpbench_layer(report USES compare sweep check doctor LINKS ${json})
 warpbench_layer(gpu IN_RUNNER USES protocol stats LINKS ${CMAKE_DL_LIBS})
 
 # The gate is preloaded into the CUDA tools, which have no sanitizer's runtime.
-add_library(warpbench-gate MODULE compile/parked/preload/gate_library.cpp)
-set_target_properties(warpbench-gate PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_library(warpbench-gate MODULE compile/parked/preload/gate_library.cpp compile/parked/preload/lookup_logger.cpp)
+set_target_properties(warpbench-gate PROPERTIES
+  PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} UNITY_BUILD OFF)
 target_include_directories(warpbench-gate PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_options(warpbench-gate PRIVATE -fno-exceptions -fno-sanitize=all)
+target_compile_options(warpbench-gate PRIVATE -fno-exceptions -fno-threadsafe-statics -fno-sanitize=all)
 target_link_options(warpbench-gate PRIVATE -fno-sanitize=all LINKER:--as-needed)
 target_link_libraries(warpbench-gate PRIVATE ${CMAKE_DL_LIBS})
 

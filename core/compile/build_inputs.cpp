@@ -29,60 +29,46 @@ std::shared_ptr<const DecodedText> shared_text(DecodedText content) {
     return added;
 }
 
-/// Follows includes through every folder that could supply them. Being generous costs a needless miss at worst.
+/// Follows the includes that texts spell out, through every folder that could supply them.
 class IncludeScanner {
 public:
     IncludeScanner(const Snapshot& snapshot, std::vector<fs::path> folders)
         : snapshot_(snapshot), folders_(std::move(folders)) {}
 
     void scan(const fs::path& file, std::string_view text) {
-        uses_clock_ = uses_clock_ || contains(text, "__DATE__") || contains(text, "__TIME");
         for (const auto& include : include_names(text))
             look_for(include.name, include.quoted ? file.parent_path() : "");
     }
 
-    /// Adds a header that the preprocessor entered. A macro or -include may have named it, so its name is worked out
-    /// from where it was found.
-    void add_entered(const fs::path& header) {
-        note(header);
-        for (const auto& folder : folders_) {
-            const auto name = header.lexically_relative(folder);
-            if (!name.empty() && *name.begin() != "..") look_for(name, snapshot_.path.parent_path());
+    void look_for(const fs::path& name, const fs::path& first_folder) {
+        if (!first_folder.empty()) add(absolute_path(first_folder / name));
+        if (!searched_.insert(name).second) return;
+        for (const auto& folder : folders_) add(absolute_path(folder / name));
+    }
+
+    void add(const fs::path& file) {
+        if (!tried_.insert(file).second) return;
+        if (auto text = current_text(file, snapshot_)) {
+            found_.emplace(file, std::move(text));
+            unread_.insert(file);
         }
     }
 
-    void look_for(const fs::path& name, const fs::path& first_folder) {
-        if (!first_folder.empty()) note(absolute_path(first_folder / name));
-        if (!searched_.insert(name).second) return;
-        for (const auto& folder : folders_) note(absolute_path(folder / name));
-    }
-
-    UserFiles finish() {
+    HeaderTexts finish() {
         while (!unread_.empty()) {
             const fs::path file = unread_.extract(unread_.begin()).value();
-            scan(file, read_.at(file)->text);
+            scan(file, found_.at(file)->text);
         }
-        return {std::move(read_), {absent_.begin(), absent_.end()}, uses_clock_};
+        return std::move(found_);
     }
 
 private:
-    void note(const fs::path& file) {
-        if (read_.contains(file) || absent_.contains(file)) return;
-        if (auto text = current_text(file, snapshot_)) {
-            read_.emplace(file, std::move(text));
-            unread_.insert(file);
-        } else {
-            absent_.insert(file);
-        }
-    }
-
     const Snapshot& snapshot_;
     std::vector<fs::path> folders_;
     std::set<fs::path> searched_;
-    HeaderTexts read_;
+    std::set<fs::path> tried_;
+    HeaderTexts found_;
     std::set<fs::path> unread_;
-    std::set<fs::path> absent_;
-    bool uses_clock_ = false;
 };
 
 }  // namespace
@@ -134,15 +120,15 @@ bool HeaderOwners::is_the_users(std::string_view path) const {
                                 [path](const std::string& prefix) { return path.starts_with(prefix); });
 }
 
-UserFiles scan_user_files(const BuildInputs& inputs, std::span<const std::string> headers) {
+HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered) {
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
     IncludeScanner scanner(inputs.snapshot, owners.user_folders());
     scanner.scan(inputs.snapshot.path, inputs.snapshot.text);
     for (const Flag& flag : inputs.flags) {
         if (flag.name == "-include") scanner.look_for(*flag.value, inputs.snapshot.path.parent_path());
     }
-    for (const auto& header : headers) {
-        if (owners.is_the_users(header)) scanner.add_entered(absolute_path(header));
+    for (const auto& header : entered) {
+        if (owners.is_the_users(header)) scanner.add(absolute_path(header));
     }
     return scanner.finish();
 }

@@ -40,16 +40,10 @@ private:
     std::vector<fs::path> user_folders_;
 };
 
-/// What the user's own files say about a build.
-struct UserFiles {
-    HeaderTexts read;
-    /// Where an include would be found first if a file appeared there.
-    std::vector<fs::path> absent;
-    bool uses_clock = false;  ///< __DATE__, __TIME__ or __TIMESTAMP__
-};
-
-/// Follows the includes of the snapshot, and of the user's files among `headers`, which the preprocessor entered.
-UserFiles scan_user_files(const BuildInputs& inputs, std::span<const std::string> headers);
+/// Returns the user's files among `entered`, which the preprocessor entered, and those that they or the snapshot name
+/// in an include, even in a branch that is not taken. These are the headers to show and to keep with a build. Only the
+/// build's footprint says what it depends on.
+HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered);
 
 /// Returns the unsaved text of a header, or else its file's, or null when there is neither. Equal texts are one object.
 std::shared_ptr<const DecodedText> current_text(const fs::path& header, const Snapshot& snapshot);

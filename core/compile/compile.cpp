@@ -87,10 +87,9 @@ Result<> read_figures(Build& build, std::string_view log) {
     return {};
 }
 
-Result<CompilerOutput> run_compiler(const BuildInputs& inputs, const CompileOptions& options, FileTime& started,
+Result<CompilerOutput> run_compiler(const BuildInputs& inputs, const CompileOptions& options,
                                     const std::stop_token& stop) {
     WB_TRY(scratch, ScratchFolder::create());
-    started = file_time_now();
     WB_TRY(recipe, make_recipe(inputs, scratch.path(), options.parked_tools.get(), stop));
     return run_recipe(recipe, inputs, options.limits, options.parked_tools.get(), stop);
 }
@@ -109,6 +108,7 @@ Result<> check_target(const Toolkit& toolkit, Target target) {
 Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                       const CompileOptions& options, const std::stop_token& stop) {
     const auto start = Clock::now();
+    const FileTime file_start = file_time_now();
     if (!snapshot.traits().is_source) {
         return fail(ErrorKind::bad_input, "{} is compiled already, and this needs its source",
                     snapshot.path.filename().string());
@@ -123,13 +123,11 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     Build build;
     auto output = cached ? cached->load() : std::nullopt;
     build.from_cache = output.has_value();
-    FileTime compile_start{};
     if (!output) {
-        WB_TRY(fresh, run_compiler(inputs, options, compile_start, stop));
+        WB_TRY(fresh, run_compiler(inputs, options, stop));
         output = std::move(fresh);
+        if (cached) cached->store(*output);
     }
-    const UserFiles files = scan_user_files(inputs, output->headers);
-    if (cached && !build.from_cache) cached->store(*output, files, compile_start);
 
     build.snapshot = snapshot;
     build.config = config;
@@ -139,9 +137,14 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     build.tools = toolkit.tools();
     if (!output->host_compiler.path.empty()) build.tools.push_back(output->host_compiler);
     build.nvcc_command = nvcc_command(toolkit, snapshot, effective.flags);
-    for (const auto& [path, content] : files.read) build.user_headers.push_back(path);
-    build.user_headers.insert(build.user_headers.end(), files.absent.begin(), files.absent.end());
-    build.header_texts = files.read;
+    build.header_texts = named_headers(inputs, output->headers);
+    for (const auto& [path, content] : build.header_texts) build.user_headers.push_back(path);
+    if (std::optional<Footprint>& footprint = output->footprint) {
+        // The cache needs none of these, since the flags in them are in its key.
+        for (const fs::path& file : effective.options_files) footprint->add_file_read_since(file, file_start);
+        build.watched_paths = footprint->paths_to_watch(HeaderOwners(toolkit, effective.flags));
+        build.footprint = shared_footprint(std::move(*footprint));
+    }
     build.templates = output->templates;
     build.diagnostics = placed_diagnostics(*output, build);
     for (Diagnostic& diagnostic : build.diagnostics) add_remedy_for_missing_header(diagnostic, toolkit);
@@ -194,10 +197,7 @@ Snapshot snapshot_as_built(const Build& build) {
 }
 
 bool headers_are_unchanged(const Build& build) {
-    return std::ranges::all_of(build.user_headers, [&build](const fs::path& path) {
-        const auto built = build.header_texts.find(path);
-        return current_text(path, build.snapshot) == (built == build.header_texts.end() ? nullptr : built->second);
-    });
+    return build.footprint && build.footprint->is_current();
 }
 
 }  // namespace warpbench

@@ -49,7 +49,7 @@ Result<BuildWithKernel> compile_with_kernel(const Toolkit& toolkit, Snapshot sna
 /// The build's snapshot, with the texts that its headers had then in place of those that have changed on disk.
 Snapshot snapshot_as_built(const Build& build);
 
-/// Whether the user's headers still have the text that the build read.
+/// Whether the tools would still find on disk just what they found for this build. False if that is not known.
 bool headers_are_unchanged(const Build& build);
 
 }  // namespace warpbench

@@ -1,5 +1,6 @@
 #include "doctor/doctor.hpp"
 
+#include "compile/cache/lookups.hpp"
 #include "compile/compile.hpp"
 #include "profiler/ncu.hpp"
 #include "request/targets.hpp"
@@ -88,10 +89,10 @@ Result<> check_writable(const fs::path& folder) {
 
 CheckupItem check_cache() {
     const fs::path folder = DiskCache().folder();
-    const auto writable = check_writable(folder);
-    if (writable) return {"cache", CheckupItem::Status::ok, folder.string()};
+    const auto usable = check_writable(folder).and_then(find_preloaded_library);
+    if (usable) return {"cache", CheckupItem::Status::ok, folder.string()};
     return {"cache", CheckupItem::Status::warning,
-            fmt::format("builds will not be cached: {}", writable.error().message)};
+            fmt::format("builds will not be cached: {}", usable.error().message)};
 }
 
 }  // namespace

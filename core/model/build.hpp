@@ -18,6 +18,8 @@
 
 namespace warpbench {
 
+struct Footprint;
+
 /// A "Potential Performance Loss" line, which ptxas prints as mere information.
 struct PerformanceNotice {
     std::string text;
@@ -57,9 +59,13 @@ struct Build {
     std::vector<Function> functions;  ///< device functions that were not inlined
     Figure constant_data_bytes;       ///< the file's `__constant__` variables, which all its kernels share
     Figure global_data_bytes;         ///< the file's `__device__` variables and string literals
-    /// The user's files that this build read, or would read if they existed.
+    /// The user's headers that this build read, and those that its files name in branches that were not taken.
     std::vector<fs::path> user_headers;
     HeaderTexts header_texts;  ///< what `user_headers` held
+    /// All that the tools found, and did not find, on disk. It is null if that could not be recorded.
+    std::shared_ptr<const Footprint> footprint;
+    /// The user's files, links and folders in which a change may outdate this build.
+    std::vector<fs::path> watched_paths;
 
     bool from_cache = false;
     std::chrono::milliseconds elapsed{};

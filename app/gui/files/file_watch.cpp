@@ -34,7 +34,7 @@ void FileWatch::subscribe() {
     // cannot be watched.
     QSet<QString> wanted;
     for (const auto& [file, stamp] : stamps_) {
-        if (is_file(file)) wanted.insert(pathText(file));
+        if (is_file(file) || is_folder(file)) wanted.insert(pathText(file));
         if (is_folder(file.parent_path())) wanted.insert(pathText(file.parent_path()));
     }
     for (const QString& path : watcher_.files() + watcher_.directories()) {
@@ -45,6 +45,10 @@ void FileWatch::subscribe() {
 }
 
 void FileWatch::check() {
+    for (const auto& [file, stamp] : stamps_) {
+        // A watch stays on the old target of a link, or in a folder that was moved away.
+        if (file_stamp(file) != stamp) watcher_.removePath(pathText(file));
+    }
     subscribe();
     bool differs = false;
     for (auto& [file, stamp] : stamps_) {

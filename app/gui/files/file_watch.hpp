@@ -9,7 +9,7 @@
 
 namespace warpbench::gui {
 
-/// Tells when one of some files is written, replaced, created or removed.
+/// Tells when one of some files is written, replaced, created or removed, or when a name in one of some folders is.
 class FileWatch : public QObject {
     Q_OBJECT
 

@@ -24,6 +24,7 @@ LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const
     connect(&source, &SourceFile::snapshotChanged, this, &LiveBuild::schedule);
     connect(&config, &ConfigChoice::changed, this, &LiveBuild::schedule);
     connect(&headers_, &FileWatch::changed, this, &LiveBuild::schedule);
+    connect(&footprint_, &FileWatch::changed, this, &LiveBuild::checkFootprint);
     connect(&config, &ConfigChoice::defaultsChanged, this, [this] {
         compileLane_.cancel();
         forgetsShown_ = true;
@@ -41,6 +42,7 @@ void LiveBuild::reset() {
     notes_.clear();
     workingToolkit_.reset();
     headers_.watch({});
+    footprint_.watch({});
     pending_ = true;
     emit shownChanged();
     schedule();
@@ -95,6 +97,7 @@ void LiveBuild::start(CacheUse cacheUse) {
 }
 
 void LiveBuild::publish(const Result<Made>& result) {
+    const bool watchesTheSame = result && latest_ && result->build->watched_paths == latest_->watched_paths;
     error_ = errorOf(result);
     latest_ = result ? result->build : nullptr;
     notes_ = config_.notes();
@@ -104,11 +107,20 @@ void LiveBuild::publish(const Result<Made>& result) {
     if (mayBeTheToolkit && !isBuilding()) otherToolkitsPause_.start(pauseBeforeOtherToolkits);
     if (latest_) {
         headers_.watch(latest_->user_headers);
+        if (!watchesTheSame) footprint_.watch(latest_->watched_paths);
+        // A path that was not watched yet may have changed since the compiler looked at it.
+        if (!watchesTheSame || footprintInDoubt_) checkFootprint();
         if (latest_->ok()) show(*result);
         if (latest_->from_cache && !isBuilding()) prepareForEdits();
     }
     emit stateChanged();
     emit finished();
+}
+
+/// Most changes in a watched folder have nothing to do with the build, and building itself may be one of them.
+void LiveBuild::checkFootprint() {
+    footprintInDoubt_ = isBuilding();
+    if (!footprintInDoubt_ && latest_ && latest_->footprint && !headers_are_unchanged(*latest_)) schedule();
 }
 
 void LiveBuild::show(const Made& made) {

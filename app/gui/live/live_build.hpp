@@ -69,6 +69,7 @@ private:
     void schedule();
     void start(CacheUse cacheUse);
     void publish(const Result<Made>& result);
+    void checkFootprint();
     void show(const Made& made);
     void prepareForEdits();
     void tryOtherToolkits();
@@ -87,9 +88,12 @@ private:
     bool pending_ = false;
     /// The config changed by itself, so the next build is not to be compared with the shown one.
     bool forgetsShown_ = false;
+    /// Something changed on disk during a build, which may or may not have seen it.
+    bool footprintInDoubt_ = false;
     QTimer pause_;
     QTimer otherToolkitsPause_;
     FileWatch headers_;
+    FileWatch footprint_;
     LiveLanes compileLane_;
     JobLane prepareLane_;
     JobLane otherToolkitsLane_;

@@ -6,18 +6,18 @@
 
 namespace warpbench {
 
-/// Returns a key that changes with any program or environment variable that takes part in a build.
+/// Returns a key that changes with any program or environment variable that nvcc makes its plan from.
 std::string tools_key(const BuildInputs& inputs);
 
 /// The compiler's output for one set of inputs. The key covers text, path, flags, tools and environment; the entry
-/// lists the headers that were read, and holds only while they are all unchanged.
+/// holds only while its footprint is current.
 class CachedBuild {
 public:
     CachedBuild(const DiskCache& cache, const BuildInputs& inputs);
 
     std::optional<CompilerOutput> load() const;
-    /// Keeps nothing that could differ next time, such as the output of a compile during which a header changed.
-    void store(const CompilerOutput& output, const UserFiles& files, FileTime compile_start) const;
+    /// Keeps nothing that could differ next time, such as an output whose footprint is not known.
+    void store(const CompilerOutput& output) const;
 
 private:
     const DiskCache& cache_;

@@ -24,27 +24,45 @@ std::string virtual_target_for(std::span<const Flag> flags, Target target) {
     return {};
 }
 
-Result<std::vector<std::string>> words_of_variable(const char* name, std::vector<Diagnostic>& notes) {
+/// Splits NVCC_APPEND_FLAGS and its like as nvcc does: at blanks outside double quotes, which stay in the words.
+Result<std::vector<std::string>> split_flags_variable(std::string_view text) {
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    for (const char character : text) {
+        if (character == '"' && !(quoted && words.back().ends_with('\\'))) quoted = !quoted;
+        if (!quoted && is_space(character)) {
+            words.emplace_back();
+        } else {
+            words.back() += character;
+        }
+    }
+    if (quoted) return fail(ErrorKind::bad_input, "nvcc finds a \" that is not closed in: {}", text);
+    std::erase(words, "");
+    return words;
+}
+
+Result<std::vector<std::string>> words_of_variable(const char* name, EffectiveFlags& effective) {
     const auto text = environment_variable(name).value_or("");
     // nvcc would resolve the paths in these flags from the current folder.
-    auto words = split_shell_words(text)
-                     .and_then([](const auto& split) { return read_flags(split, absolute_path(".")); })
-                     .map(to_words);
-    if (!words) return fail(ErrorKind::bad_input, "{}: {}", name, words.error().message);
-    if (!words->empty())
-        notes.push_back({Severity::note, fmt::format("{} adds these flags: {}", name, printable(text))});
-    return words;
+    const fs::path base = absolute_path(".");
+    WB_TRY(words, about(name, split_flags_variable(text)));
+    WB_TRY(flags, about(name, read_flags(words, base)));
+    std::ranges::move(response_files_in(words, base), std::back_inserter(effective.options_files));
+    if (!flags.empty())
+        effective.notes.push_back({Severity::note, fmt::format("{} adds these flags: {}", name, printable(text))});
+    return to_words(flags);
 }
 
 }  // namespace
 
 Result<EffectiveFlags> effective_flags(const Config& config, const fs::path& source_folder) {
     EffectiveFlags result;
-    WB_TRY(words, words_of_variable("NVCC_PREPEND_FLAGS", result.notes));
-    WB_TRY(appended, words_of_variable("NVCC_APPEND_FLAGS", result.notes));
+    WB_TRY(words, words_of_variable("NVCC_PREPEND_FLAGS", result));
+    WB_TRY(appended, words_of_variable("NVCC_APPEND_FLAGS", result));
     words.insert(words.end(), config.flags.begin(), config.flags.end());
     words.insert(words.end(), appended.begin(), appended.end());
     WB_TRY(flags, read_flags(words, source_folder));
+    std::ranges::move(response_files_in(words, source_folder), std::back_inserter(result.options_files));
 
     const auto named = targets_in(flags);
     if (!named.empty() && std::ranges::find(named, config.target) == named.end()) {

@@ -9,6 +9,7 @@ namespace warpbench {
 struct EffectiveFlags {
     std::vector<Flag> flags;
     std::vector<Diagnostic> notes;
+    std::vector<fs::path> options_files;  ///< those that the flags were read from
 };
 
 /// Adds the target, the defines, NVCC_PREPEND_FLAGS, NVCC_APPEND_FLAGS and -lineinfo, and drops what has no effect.

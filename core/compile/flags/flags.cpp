@@ -11,7 +11,7 @@ namespace warpbench {
 namespace {
 
 constexpr int max_options_file_depth = 8;
-constexpr int max_options_files = 100;
+constexpr std::size_t max_options_files = 100;
 
 /// nvcc splits a list at commas, except after a backslash or between double quotes.
 std::vector<std::string> split_list(std::string_view list) {
@@ -32,6 +32,82 @@ std::vector<std::string> split_list(std::string_view list) {
     return items;
 }
 
+/// Reads the value of -D or -U as nvcc does. It drops a backslash and takes the next character as it is. It then puts
+/// each macro between double quotes for its shell, which drops some more.
+Result<std::vector<std::string>> split_macros(std::string_view list) {
+    const auto stray = [list](char character) {
+        return fail(ErrorKind::bad_input, "nvcc refuses the stray {} in the macro {}; write \\{} for the character",
+                    character, list, character);
+    };
+    std::vector<std::string> items(1);
+    bool quoted = false;
+    for (std::string_view rest = list; !rest.empty();) {
+        if (!quoted && consume(rest, ",")) {
+            items.emplace_back();
+            continue;
+        }
+        if (rest.starts_with('"')) quoted = !quoted;
+        if (consume(rest, "\\") && rest.empty()) return stray('\\');
+        items.back() += rest.front();
+        rest.remove_prefix(1);
+    }
+    if (quoted) return stray('"');
+    std::erase(items, "");
+    for (std::string& item : items) {
+        const auto words = split_shell_words('"' + replace_all(item, "\"", "\\\"") + '"');
+        if (!words || words->size() != 1) {
+            return fail(ErrorKind::bad_input,
+                        "the macro {} is refused: its backslashes would break the quotes that nvcc puts around it for "
+                        "a shell. --define takes a value as it is",
+                        list);
+        }
+        item = words->front();
+    }
+    std::erase(items, "");
+    return items;
+}
+
+/// Returns the text that `split_macros`, and nvcc, read as exactly this macro.
+std::string escaped_macro(std::string_view macro) {
+    const bool quotes_pair_up = std::ranges::count(macro, '"') % 2 == 0;
+    std::string text;
+    for (const char character : macro) {
+        // The shell needs one backslash before these, and nvcc takes another for each.
+        if (contains("\\$`", {&character, 1})) text += "\\\\";
+        if (character == '\\' || character == ',' || (character == '"' && !quotes_pair_up)) text += '\\';
+        text += character;
+    }
+    return text;
+}
+
+/// nvcc hands a path between double quotes to its shell as it is.
+std::string unquoted_path(const std::string& path) {
+    const bool is_quoted = path.size() > 2 && path.starts_with('"') && path.ends_with('"');
+    return is_quoted && path.find_first_not_of('"') != std::string::npos ? replace_all(path, "\"", "") : path;
+}
+
+/// Splits an options file as nvcc does: at blanks outside double quotes, with a backslash for the next character. It
+/// then drops each quote that has no backslash left before it. Single quotes mean nothing.
+Result<std::vector<std::string>> split_options_file(std::string_view text) {
+    std::vector<std::string> words(1);
+    bool quoted = false;
+    while (!text.empty()) {
+        const bool is_escaped = text.size() > 1 && consume(text, "\\");
+        const char character = text.front();
+        text.remove_prefix(1);
+        if (!is_escaped && character == '"') quoted = !quoted;
+        if (!is_escaped && !quoted && is_space(character)) {
+            words.emplace_back();
+        } else if (character != '"' || words.back().ends_with('\\')) {
+            words.back() += character;
+        }
+    }
+    if (quoted) return fail(ErrorKind::bad_input, "a \" is not closed");
+    // A backslash at the end of a line leaves a word of nothing but that line's end.
+    std::erase_if(words, [](const std::string& word) { return trim(word).empty(); });
+    return words;
+}
+
 fs::path resolve_path(std::string_view flag_name, const std::string& path, const fs::path& base) {
     // A pre-included header that is not here is looked for along the include path.
     const bool searched = flag_name == "-include" && !is_file(base / path);
@@ -41,7 +117,7 @@ fs::path resolve_path(std::string_view flag_name, const std::string& path, const
 
 /// Appends `words` to `expanded`, with the words of each options file in place of those that name it.
 Result<> expand_into(std::vector<std::string>& expanded, std::span<const std::string> words, const fs::path& base,
-                     int depth, int& files_read) {
+                     int depth, std::vector<fs::path>& files_read) {
     bool is_value = false;  // the word belongs to the option before it
     for (std::size_t i = 0; i < words.size(); ++i) {
         std::string_view word = words[i];
@@ -56,18 +132,22 @@ Result<> expand_into(std::vector<std::string>& expanded, std::span<const std::st
                 files = split_list(words[i]);
             }
         }
-        if (!is_value && word.size() > 1 && consume(word, "@")) files.emplace_back(word);
+        std::ranges::transform(files, files.begin(), unquoted_path);
+        // nvcc has no @FILE. That is the host compilers' form, and it has their syntax, which is a shell's.
+        const bool is_response_file = !is_value && word.size() > 1 && consume(word, "@");
+        if (is_response_file) files.emplace_back(word);
         if (files.empty()) expanded.push_back(words[i]);
         is_value = files.empty() && is_bare && syntax->value != FlagSyntax::none;
         for (const auto& file : files) {
-            ++files_read;
-            if (depth == max_options_file_depth || files_read > max_options_files) {
+            files_read.push_back(absolute_path(base / file));
+            if (depth == max_options_file_depth || files_read.size() > max_options_files) {
                 return fail(ErrorKind::bad_input,
                             "options files are nested more than {} deep, or are more than {}, at {}",
                             max_options_file_depth, max_options_files, (base / file).string());
             }
             WB_TRY(content, read_text_file(base / file, mebibyte));
-            WB_TRY(inner, split_shell_words(content.text));
+            const auto split_words = is_response_file ? split_shell_words : split_options_file;
+            WB_TRY(inner, about((base / file).string(), split_words(content.text)));
             WB_CHECK(expand_into(expanded, inner, base, depth + 1, files_read));
         }
     }
@@ -80,9 +160,11 @@ Result<> add_with_value(std::vector<Flag>& flags, const FlagSyntax& syntax, cons
         flags.push_back({std::string(syntax.short_name), std::move(item), syntax.role});
     };
     switch (syntax.role) {
-        case FlagRole::macro:
-            std::ranges::for_each(split_list(value), add);
+        case FlagRole::macro: {
+            WB_TRY(macros, split_macros(value));
+            std::ranges::for_each(macros, add);
             break;
+        }
         case FlagRole::path:
         case FlagRole::host_compiler:
             // A folder may have a comma in its name.
@@ -90,7 +172,8 @@ Result<> add_with_value(std::vector<Flag>& flags, const FlagSyntax& syntax, cons
                 add(resolve_path(syntax.short_name, value, base).string());
                 break;
             }
-            for (const auto& item : split_list(value)) add(resolve_path(syntax.short_name, item, base).string());
+            for (const auto& item : split_list(value))
+                add(resolve_path(syntax.short_name, unquoted_path(item), base).string());
             break;
         case FlagRole::host_options:
         case FlagRole::ptxas_options:
@@ -139,10 +222,10 @@ std::vector<std::string> Flag::words() const {
     if (!value) return {name};
     if (name == last_include_flag) return {"-Xcompiler", name + *value};
     const bool is_shell_text = role == FlagRole::host_options || role == FlagRole::ptxas_options;
-    const bool is_list =
-        is_shell_text || role == FlagRole::macro || role == FlagRole::path || role == FlagRole::host_compiler;
+    const bool is_list = is_shell_text || role == FlagRole::path || role == FlagRole::host_compiler;
     auto text = is_shell_text ? join_shell_words({&*value, 1}) : *value;
     if (is_list) text = replace_all(text, ",", "\\,");
+    if (role == FlagRole::macro) text = escaped_macro(text);
     if (role == FlagRole::macro || role == FlagRole::path || role == FlagRole::host_options) {
         if (name.size() == 2 && !text.starts_with('=')) return {name + text};
         return {name, text};
@@ -153,9 +236,16 @@ std::vector<std::string> Flag::words() const {
 
 Result<std::vector<std::string>> expand_response_files(std::span<const std::string> words, const fs::path& base) {
     std::vector<std::string> expanded;
-    int files_read = 0;
+    std::vector<fs::path> files_read;
     WB_CHECK(expand_into(expanded, words, base, 0, files_read));
     return expanded;
+}
+
+std::vector<fs::path> response_files_in(std::span<const std::string> words, const fs::path& base) {
+    std::vector<std::string> expanded;
+    std::vector<fs::path> files_read;
+    std::ignore = expand_into(expanded, words, base, 0, files_read);
+    return files_read;
 }
 
 Result<std::vector<Flag>> read_flags(std::span<const std::string> words, const fs::path& base) {

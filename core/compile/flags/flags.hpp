@@ -38,6 +38,8 @@ struct Flag {
 
 /// Puts the words of each options file, and of each @FILE, in the place of the words that name it.
 Result<std::vector<std::string>> expand_response_files(std::span<const std::string> words, const fs::path& base);
+/// Returns the files that `expand_response_files` reads.
+std::vector<fs::path> response_files_in(std::span<const std::string> words, const fs::path& base);
 
 /// Reads nvcc's option syntax. Options files are expanded, lists are split, and relative paths are resolved from
 /// `base`.

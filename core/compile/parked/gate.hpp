@@ -5,6 +5,8 @@
 /// What Warpbench and the library that it preloads into a tool agree on.
 namespace warpbench::parked {
 
+constexpr std::string_view library_name = "warpbench-gate.so";
+
 /// The tool parks when it opens a file of this name. Each of its copies then gets the one in its own folder.
 constexpr std::string_view gate_name = "warpbench-gate";
 

@@ -1,5 +1,6 @@
 #include "compile/parked/parked_process.hpp"
 
+#include "compile/cache/lookups.hpp"
 #include "compile/parked/gate.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -17,7 +18,6 @@
 namespace warpbench::parked {
 namespace {
 
-constexpr std::string_view library_name = "warpbench-gate.so";
 constexpr std::chrono::milliseconds poll_period{10};
 
 Descriptor request_copy(const fs::path& tool_folder, const fs::path& copy_folder) {
@@ -89,20 +89,16 @@ ParkedProcess::ParkedProcess(Setup setup) {
 }
 
 Result<> ParkedProcess::start(Setup setup) {
-    const fs::path library = program_folder() / library_name;
-    if (!is_file(library)) return fail(ErrorKind::bad_input, "{} is missing", library.string());
     WB_TRY(scratch, ScratchFolder::create());
     folder_.emplace(std::move(scratch));
     const fs::path& folder = folder_->path();
     for (const auto& [name, bytes] : setup.files) WB_CHECK(write_file(folder / name, bytes, Durability::disposable));
-    // LD_PRELOAD cannot hold a path with a space.
-    std::error_code ignored;
-    fs::create_symlink(library, folder / library_name, ignored);
 
     Command& command = setup.command;
     if (!command.input_file.empty()) command.input_file = folder / command.input_file;
+    program_ = command.program;
+    WB_CHECK(log_lookups(command, folder, folder_alias));
     Environment environment = command.environment.value_or(Environment{});
-    environment["LD_PRELOAD"] += ":" + (folder / library_name).string();
     environment[folder_variable] = folder.string();
     environment[skips_variable] = std::to_string(setup.skipped_opens);
     environment[seconds_variable] = std::to_string(std::chrono::ceil<std::chrono::seconds>(setup.time_limit).count());
@@ -115,13 +111,15 @@ Result<> ParkedProcess::start(Setup setup) {
 
 void ParkedProcess::follow(std::chrono::milliseconds timeouts) {
     constexpr std::size_t most_said = mebibyte;
-    if (!child_) return;
+    if (!child_ || !folder_) return;
     if (state_ == State::parked && !child_->has_exited()) return;
     const auto event = child_->wait(Clock::now() + timeouts, {});
     const std::string& errors = child_->standard_error();
     if (state_ == State::starting && errors.ends_with(parked_mark)) {
         said_ = std::string(before(errors, parked_mark)) + child_->standard_output();
-        state_ = State::parked;
+        // A file may have changed while the tool was starting.
+        if (const auto lookups = read_lookups(program_, folder_->path())) footprint_ = footprint_of(*lookups);
+        state_ = footprint_ && footprint_->is_current() ? State::parked : State::lost;
     } else if (event == ChildProcess::Event::exited || errors.size() > most_said) {
         const bool never_parks = child_->finish().ok() || contains(errors, gate_name) || errors.size() > most_said;
         state_ = state_ == State::starting && never_parks ? State::refused : State::lost;
@@ -142,7 +140,8 @@ bool ParkedProcess::wait(Clock::time_point deadline, const std::stop_token& stop
 bool ParkedProcess::is_lost() {
     const std::scoped_lock lock(mutex_);
     follow(std::chrono::milliseconds(1));
-    return state_ == State::lost;
+    if (state_ == State::lost) return true;
+    return footprint_ && !footprint_->is_current();
 }
 
 std::string ParkedProcess::refusal() {
@@ -179,13 +178,19 @@ std::optional<ParkedProcess::Run> ParkedProcess::run_copy(const fs::path& folder
 }
 
 std::shared_ptr<ParkedProcess> ParkingPlace::find_or_start(ParkedProcess::Setup setup) {
-    const std::string key = key_of(setup.command);
+    std::string key = key_of(setup.command);
+    for (const auto& [name, bytes] : setup.files) key += hash_of(bytes);
     const std::scoped_lock lock(mutex_);
     if (key != key_ || process_->is_lost()) {
         key_ = key;
         process_ = std::make_shared<ParkedProcess>(std::move(setup));
     }
     return process_;
+}
+
+std::string ParkingPlace::refusal() {
+    const std::scoped_lock lock(mutex_);
+    return process_ ? process_->refusal() : "";
 }
 
 }  // namespace warpbench::parked

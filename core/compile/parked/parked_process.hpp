@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/cache/footprint.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -31,7 +32,7 @@ public:
 
     /// Waits for the tool to park, and returns whether it has by the deadline.
     bool wait(Clock::time_point deadline, const std::stop_token& stop);
-    /// Whether the tool has ended in such a way that another start might do better.
+    /// Whether another start might do better: the tool has ended, or what it found on disk before the gate has changed.
     bool is_lost();
     /// Says why this command can never be parked. Returns an empty string if it may be.
     std::string refusal();
@@ -42,8 +43,8 @@ public:
         std::string said_after;   ///< what the copy printed
     };
 
-    /// Runs a copy in `folder`, which gets those of the tool's files that it lacks. Returns nothing unless the copy
-    /// exited by itself.
+    /// Runs a copy in `folder`, which gets those of the tool's files that it lacks. One is the log of the tool's
+    /// lookups, to which the copy adds. Returns nothing unless the copy exited by itself.
     std::optional<Run> run_copy(const fs::path& folder, std::string_view gate_text, const RunOptions& options);
 
 private:
@@ -55,16 +56,19 @@ private:
     bool share_files(const fs::path& folder) const;
 
     std::optional<ScratchFolder> folder_;
-    std::mutex mutex_;  ///< guards the rest
+    fs::path program_;
+    std::mutex mutex_;                    ///< guards the rest
+    std::optional<Footprint> footprint_;  ///< up to the gate
     std::optional<ChildProcess> child_;
     State state_ = State::starting;
     std::string said_;
 };
 
-/// Holds one tool whose state depends only on its command.
+/// Holds one tool whose state depends only on its setup and its footprint.
 class ParkingPlace {
 public:
     std::shared_ptr<ParkedProcess> find_or_start(ParkedProcess::Setup setup);
+    std::string refusal();
 
 private:
     std::mutex mutex_;

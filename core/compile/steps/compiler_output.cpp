@@ -6,7 +6,9 @@
 #include "parse/source/kernel_templates.hpp"
 #include "support/text.hpp"
 
+#include <algorithm>
 #include <future>
+#include <utility>
 
 namespace warpbench {
 namespace {
@@ -28,6 +30,51 @@ void note_headers_and_templates(std::string_view preprocessed, const BuildInputs
     }
 }
 
+/// Starts the output's footprint with the preprocessor's, unless its log is missing or lacks a file that it entered.
+Result<> note_preprocessor_footprint(const Recipe& recipe, const Command& step, const BuildInputs& inputs,
+                                     CompilerOutput& output) {
+    const fs::path folder = inputs.snapshot.path.parent_path();
+    const fs::path real_folder = real_path(folder);
+    auto lookups = read_lookups(step.program, recipe.scratch);
+    if (lookups && recipe.mirror) lookups = recipe.mirror->restore(std::move(*lookups));
+    if (lookups) WB_CHECK(lookups->check_sizes());
+
+    const auto is_logged = [&](const std::string& header) {
+        // A relative path is logged from the real working folder.
+        if (lookups->has_read(header)) return true;
+        return header.starts_with(folder.native()) &&
+               lookups->has_read(real_folder.native() + '/' + header.substr(folder.native().size()));
+    };
+    // A failed step names no headers, but nvcc has every source start with this one.
+    const auto is_the_runtime = [](const auto& entry) { return entry.first.ends_with("/cuda_runtime.h"); };
+    if (!lookups || std::ranges::none_of(lookups->paths, is_the_runtime) ||
+        !std::ranges::all_of(output.headers, is_logged)) {
+        output.footprint.reset();
+        for (const std::string& header : output.headers) {
+            if (std::cmp_greater(current_stamp(header).size, max_source_bytes))
+                WB_CHECK(read_file(header, max_source_bytes));
+        }
+        return {};
+    }
+    const HeaderOwners owners(inputs.toolkit, inputs.flags);
+    output.footprint = footprint_of(*lookups, [&owners](std::string_view path) { return owners.is_the_users(path); });
+    return {};
+}
+
+/// Adds the footprint of cicc or ptxas. If that is not known, the output has none.
+void add_step_footprint(const Recipe& recipe, const Command& step, CompilerOutput& output) {
+    auto lookups = read_lookups(step.program, recipe.scratch);
+    if (!lookups || !output.footprint) {
+        output.footprint.reset();
+        return;
+    }
+    // ptxas looks at the sources only to put their sizes and times in the line table. If that counted, saving the
+    // source would outdate every earlier build of it.
+    if (&step == &recipe.assemble)
+        std::erase_if(lookups->paths, [](const auto& entry) { return entry.second.use == lookup_log::Use::looked; });
+    output.footprint->add(footprint_of(*lookups));
+}
+
 /// Runs the preprocessor and cicc. Returns false when either rejects the user's code.
 Result<bool> translate_to_ptx(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
                               ParkedTools* parked_tools, const RunOptions& options, CompilerOutput& output) {
@@ -36,16 +83,18 @@ Result<bool> translate_to_ptx(const Recipe& recipe, const BuildInputs& inputs, c
     auto noted = std::async(std::launch::async, [&] {
         output.host_compiler = identify_host_compiler(recipe.preprocess->program, options.stop);
         if (text) note_headers_and_templates(*text, inputs, output);
+        return note_preprocessor_footprint(recipe, *recipe.preprocess, inputs, output);
     });
     if (!text) {
-        noted.get();
+        WB_CHECK(noted.get());
         return false;
     }
     std::optional<CommandResult> parked_result;
     if (parked_tools != nullptr) parked_result = parked_tools->translate(recipe, *text, limits, options);
     if (!parked_result) WB_CHECK(write_file(recipe.preprocessed_file, *text, Durability::disposable));
-    WB_TRY(accepted, run_step(*recipe.front_end, parked_result, limits, options, output.log));
-    noted.get();
+    WB_TRY(accepted, run_step(*recipe.front_end, recipe.scratch, parked_result, limits, options, output.log));
+    WB_CHECK(noted.get());
+    add_step_footprint(recipe, *recipe.front_end, output);
     return accepted;
 }
 
@@ -57,6 +106,7 @@ Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& input
     CompilerOutput output;
     output.log = recipe.nvcc_messages;
     output.ptx_file = recipe.ptx_file.string();
+    output.footprint.emplace();
 
     if (recipe.preprocess && recipe.front_end) {
         WB_TRY(translated, translate_to_ptx(recipe, inputs, limits, parked_tools, options, output));
@@ -67,7 +117,8 @@ Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& input
 
     std::optional<CommandResult> parked_result;
     if (parked_tools != nullptr) parked_result = parked_tools->assemble(recipe, output.ptx, limits, options);
-    WB_TRY(assembled, run_step(recipe.assemble, parked_result, limits, options, output.log));
+    WB_TRY(assembled, run_step(recipe.assemble, recipe.scratch, parked_result, limits, options, output.log));
+    add_step_footprint(recipe, recipe.assemble, output);
     if (!assembled) return output;
     WB_TRY(cubin, read_product(recipe.cubin_file));
     output.cubin = std::move(cubin);

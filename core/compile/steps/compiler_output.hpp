@@ -23,6 +23,7 @@ struct CompilerOutput {
     Tool host_compiler;
     std::vector<std::string> headers;  ///< absolute
     std::vector<KernelTemplate> templates{};
+    std::optional<Footprint> footprint{};  ///< of the steps that ran; unset if that of any is not known
 };
 
 /// Runs the recipe's steps until one rejects the user's code. `parked_tools` may be null.

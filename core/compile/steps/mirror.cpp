@@ -18,9 +18,9 @@ Result<> mirror_result(const std::error_code& error) {
 }
 
 /// Returns the files that the compiler cannot read as they are on disk, each with the bytes that it should get.
-std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const UserFiles& files) {
+std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const HeaderTexts& files) {
     std::map<fs::path, std::string> bytes;
-    for (const auto& [path, content] : files.read) {
+    for (const auto& [path, content] : files) {
         // `#pragma once` keeps a file from being included back into itself only if both are one file.
         if (path.filename() == snapshot.path.filename() && real_path(path) == real_path(snapshot.path)) {
             if (contains(snapshot.text, "pragma once")) bytes[snapshot.path] = compiled_text(snapshot);
@@ -35,16 +35,17 @@ std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const Use
 }  // namespace
 
 Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs, const fs::path& scratch) {
-    const UserFiles files = scan_user_files(inputs, {});
+    const FileTime start = file_time_now();
+    const HeaderTexts files = named_headers(inputs, {});
     const auto texts = replacements(inputs.snapshot, files);
     if (texts.empty()) return std::nullopt;
 
-    Mirror mirror(real_path(scratch) / "mirror");
+    Mirror mirror(real_path(scratch) / mirror_folder_name, start);
     WB_CHECK(mirror.open_up(inputs.snapshot.path.parent_path()));
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
     for (const fs::path& folder : owners.user_folders()) WB_CHECK(mirror.open_up(folder));
     for (const auto& [path, bytes] : texts) WB_CHECK(mirror.replace(path, bytes));
-    for (const auto& [path, content] : files.read) {
+    for (const auto& [path, content] : files) {
         // The preprocessor goes by the real path of an -isystem header, which for a symlink lies outside.
         const bool is_system = std::ranges::any_of(inputs.flags, [&file = path](const Flag& flag) {
             return flag.name == "-isystem" && file.native().starts_with(*flag.value);
@@ -71,6 +72,31 @@ std::vector<Flag> Mirror::reflect(std::span<const Flag> flags) const {
         }
     }
     return reflected;
+}
+
+Lookups Mirror::restore(Lookups lookups) const {
+    using lookup_log::Stamp;
+    const auto paths = std::exchange(lookups.paths, {});
+    for (auto [path, seen] : paths) {
+        if (!path.starts_with(root_.native())) {
+            lookups.add(path, seen);
+            continue;
+        }
+        const std::string true_path = restore(path + '/');
+        const std::string target = seen.stamp.kind == Stamp::Kind::absent ? "" : real_path(path).native();
+        if (target.starts_with(root_.native())) {
+            // This folder or file is the mirror's own. It stands for the user's, unless that has changed since.
+            const std::string true_target = restore(target);
+            if (seen.stamp.kind == Stamp::Kind::folder) {
+                const Stamp folder = current_stamp(true_target + '/');
+                seen.stamp = {folder.kind, folder.inode};
+            } else {
+                seen.stamp = stamp_since(true_target, start_);
+            }
+        }
+        lookups.add(true_path, seen);
+    }
+    return lookups;
 }
 
 Result<> Mirror::open_up(const fs::path& folder) {
@@ -126,7 +152,15 @@ Result<> Mirror::replace(const fs::path& file, std::string_view bytes) {
     const fs::path real = real_path(file);
     WB_CHECK(vacate(real));
     replaced_.insert(real);
-    return write_file(at(real), bytes, Durability::disposable);
+    WB_CHECK(write_file(at(real), bytes, Durability::disposable));
+    copy_write_time(real, at(real));
+    return {};
+}
+
+void copy_write_time(const fs::path& from, const fs::path& to) {
+    std::error_code error;
+    const auto time = fs::last_write_time(from, error);
+    if (!error) fs::last_write_time(to, time, error);
 }
 
 std::string compiler_bytes(std::string_view text, Encoding encoding) {

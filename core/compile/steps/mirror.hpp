@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/build_inputs.hpp"
+#include "compile/cache/lookups.hpp"
 
 #include <set>
 
@@ -19,10 +20,12 @@ public:
     std::vector<Flag> reflect(std::span<const Flag> flags) const;
     /// Puts the true paths back into the preprocessor's output or messages.
     std::string restore(std::string_view text) const { return replace_all(text, root_.string(), ""); }
+    /// Returns the lookups that the preprocessor would have made outside the mirror.
+    Lookups restore(Lookups lookups) const;
     bool replaces(const fs::path& file) const { return replaced_.contains(real_path(file)); }
 
 private:
-    explicit Mirror(fs::path root) : root_(std::move(root)) {}
+    Mirror(fs::path root, FileTime start) : root_(std::move(root)), start_(start) {}
 
     /// Makes a folder, and those that lead to it, the mirror's own, so that no path through it leads outside.
     Result<> open_up(const fs::path& folder);
@@ -35,10 +38,14 @@ private:
     Result<> replace(const fs::path& file, std::string_view bytes);
 
     fs::path root_;
+    FileTime start_;  ///< before any of the user's files was read for it
     std::set<fs::path> filled_;
     std::set<fs::path> opened_;
     std::set<fs::path> replaced_;
 };
+
+/// Gives a copy the time of its original, if there is one, because `__TIMESTAMP__` tells that time.
+void copy_write_time(const fs::path& from, const fs::path& to);
 
 /// The bytes that the compiler is given for a text. Latin-1 keeps its own, since string literals hold those.
 std::string compiler_bytes(std::string_view text, Encoding encoding);

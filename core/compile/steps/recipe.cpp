@@ -86,6 +86,8 @@ tl::unexpected<Error> unknown_plan() {
 Environment environment_for(const NvccPlan& plan, const fs::path& scratch) {
     Environment environment = compiler_environment(scratch);
     for (const auto& [name, value] : plan.variables) environment[name] = value;
+    // cicc would spell the source's path by this if it happened to lead to the same folder.
+    environment.erase("PWD");
     // The steps run in the user's folder, where an empty or relative entry would pick up that folder's files.
     for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
         const auto folders = split_search_path(environment[name]);
@@ -99,6 +101,7 @@ class RecipeMaker {
 public:
     RecipeMaker(const BuildInputs& inputs, const fs::path& scratch, ParkedTools* parked_tools, std::stop_token stop)
         : inputs_(inputs), scratch_(scratch), parked_tools_(parked_tools), stop_(std::move(stop)) {
+        recipe_.scratch = scratch;
         recipe_.ptx_file = scratch / "snapshot.ptx";
         recipe_.cubin_file = scratch / "snapshot.cubin";
     }
@@ -122,6 +125,7 @@ public:
         }
         const fs::path source = scratch_ / "snapshot.cu";
         WB_CHECK(write_source(source, fmt::format("#line 1 {}\n", name_literal(snapshot)) + compiled_text(snapshot)));
+        copy_write_time(snapshot.path, source);
 
         WB_TRY(mirror, Mirror::create_if_needed(inputs_, scratch_));
         recipe_.mirror = std::move(mirror);
@@ -180,6 +184,11 @@ private:
             step.input_file = source;
         }
         recipe_.preprocessed_file = *output;
+        if (!step.input_file.empty()) {
+            // Standard input has no name. The user's own definition comes later, and so wins.
+            step.arguments.insert(step.arguments.begin(), "-D__BASE_FILE__=" + name_literal(inputs_.snapshot));
+            step.arguments.emplace_back("-Wno-builtin-macro-redefined");
+        }
         recipe_.preprocess = std::move(step);
         return {};
     }

@@ -24,6 +24,7 @@ struct Recipe {
     Command assemble;
 
     std::optional<Mirror> mirror;  ///< set when the preprocessor must run in one
+    fs::path scratch;
     fs::path preprocessed_file;
     fs::path ptx_file;
     fs::path cubin_file;

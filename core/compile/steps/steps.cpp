@@ -50,9 +50,11 @@ Result<std::string> with_true_paths(std::string text, const Recipe& recipe, cons
 
 }  // namespace
 
-Result<bool> run_step(Command step, const std::optional<CommandResult>& done, const CompileLimits& limits,
-                      const RunOptions& options, std::string& log) {
+Result<bool> run_step(Command step, const fs::path& scratch, const std::optional<CommandResult>& done,
+                      const CompileLimits& limits, const RunOptions& options, std::string& log) {
     step.memory_limit = limits.memory;
+    // Without a log the step works all the same, and its result is not kept.
+    if (!done) std::ignore = log_lookups(step, scratch, scratch);
     WB_TRY(result, done ? *done : run_command(step, options));
     const auto name = step.program.filename().string();
     if (result.ending == CommandResult::Ending::timed_out) {
@@ -90,7 +92,7 @@ Result<std::optional<std::string>> preprocess(const Recipe& recipe, const BuildI
             return with_true_paths(std::move(done->text), recipe, inputs);
         }
     }
-    WB_TRY(accepted, run_step(*recipe.preprocess, std::nullopt, limits, options, log));
+    WB_TRY(accepted, run_step(*recipe.preprocess, recipe.scratch, std::nullopt, limits, options, log));
     if (recipe.mirror) log = recipe.mirror->restore(log);
     if (!accepted) return std::nullopt;
     WB_TRY(text, read_product(recipe.preprocessed_file));

@@ -7,10 +7,10 @@ namespace warpbench {
 
 constexpr std::uint64_t max_message_bytes = 64 * mebibyte;
 
-/// Runs one step, unless `done` holds a parked tool's result for it, and appends what it said to `log`. Returns false
-/// when the step rejected the user's code.
-Result<bool> run_step(Command step, const std::optional<CommandResult>& done, const CompileLimits& limits,
-                      const RunOptions& options, std::string& log);
+/// Runs one step, unless `done` holds a parked tool's result for it, and appends what it said to `log`. Either way
+/// its lookups are logged in `scratch`, where they can be. Returns false when the step rejected the user's code.
+Result<bool> run_step(Command step, const fs::path& scratch, const std::optional<CommandResult>& done,
+                      const CompileLimits& limits, const RunOptions& options, std::string& log);
 
 /// Reads the file that a successful step must have written.
 Result<std::string> read_product(const fs::path& file);

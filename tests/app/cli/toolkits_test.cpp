@@ -47,8 +47,9 @@ TEST_F(CliToolkits, DoctorSaysWhichPathEditsTake) {
     EXPECT_THAT(cli({"doctor"}).output, HasSubstr("CUDA 13.0 on the fast path"));
     must(make_folder(work / "bin"));
     fs::copy_file(program_folder() / "warpbench-cli", work / "bin/alone");
-    EXPECT_THAT(must(run_command({work / "bin/alone", {"doctor"}})).output,
-                testing::ContainsRegex("warning +fast_compile .* plain path, .*warpbench-gate.so is missing"));
+    const std::string alone = must(run_command({work / "bin/alone", {"doctor"}})).output;
+    EXPECT_THAT(alone, testing::ContainsRegex("warning +fast_compile .* plain path, .*warpbench-gate.so is missing"));
+    EXPECT_THAT(alone, HasSubstr("builds will not be cached"));
     write(config_folder() / "settings.json", R"({"version": 1, "fast_compile": false})");
     EXPECT_THAT(cli({"doctor"}).output, HasSubstr("on the plain path, as fast_compile is off"));
 }

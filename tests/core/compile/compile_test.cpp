@@ -143,8 +143,12 @@ TEST_F(Compile, AFailedBuildStillKnowsItsNestedHeaders) {
     write("b.h", "#include \"missing.h\"\n");
     set_variable("TMPDIR", work / "absent");
     EXPECT_EQ(must(identify_toolkit(toolkit().root)).targets, toolkit().targets);
-    EXPECT_THAT(build_text(work / "k.cu", "#include \"a.h\"\n").user_headers,
-                ElementsAre(work / "a.h", work / "b.h", work / "missing.h"));
+    const Build failed = build_text(work / "k.cu", "#include \"a.h\"\n");
+    EXPECT_THAT(failed.user_headers, ElementsAre(work / "a.h", work / "b.h"));
+    EXPECT_THAT(failed.watched_paths, testing::Contains(work));
+    EXPECT_TRUE(headers_are_unchanged(failed));
+    write("missing.h", "");
+    EXPECT_FALSE(headers_are_unchanged(failed));
 }
 
 TEST_F(Compile, NoUserTextReachesAShell) {
@@ -162,7 +166,7 @@ TEST_F(Compile, NoUserTextReachesAShell) {
 
     for (const std::string& flag : {"-Xcompiler=" + attack, "-ccbin=" + attack, "-std=" + attack, "--new=" + attack}) {
         EXPECT_THAT(error_of(compile(toolkit(), {path, ""}, {.flags = {flag}})), HasSubstr("is refused")) << flag;
-        set_variable("NVCC_APPEND_FLAGS", join_shell_words(std::vector{flag}));
+        set_variable("NVCC_APPEND_FLAGS", replace_all(flag, "=", "=\"") + '"');
         EXPECT_THAT(error_of(compile(toolkit(), {path, ""}, {})), HasSubstr("is refused")) << flag;
         set_variable("NVCC_APPEND_FLAGS", "");
     }

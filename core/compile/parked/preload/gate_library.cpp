@@ -1,12 +1,10 @@
 // Preloaded into a tool, this parks it when it opens the gate, and forks a copy for each request.
 // It lives in other people's programs, so it uses nothing of the C++ runtime.
 
-#undef _FORTIFY_SOURCE  // which would define `open` inline
-
 #include "compile/parked/gate.hpp"
+#include "compile/parked/preload/preload.hpp"
 
 #include <dirent.h>
-#include <dlfcn.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -22,7 +20,6 @@
 #include <array>
 #include <climits>
 #include <csignal>
-#include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -58,8 +55,13 @@ bool move_descriptor(int from, int to) {
     return from >= 0 && ::dup2(from, to) >= 0 && ::close(from) == 0;
 }
 
+/// Opens a file past this library's own `open`, which would log it or park at it.
+int plain_open(const char* path, int flags) {
+    return static_cast<int>(::syscall(SYS_openat, AT_FDCWD, path, flags));
+}
+
 bool enter_folder(const char* path) {
-    return move_descriptor(::openat(AT_FDCWD, path, O_RDONLY | O_DIRECTORY), folder_descriptor);
+    return move_descriptor(plain_open(path, O_RDONLY | O_DIRECTORY), folder_descriptor);
 }
 
 /// Forked descriptors share their file and position, so those in the tool's folder move to their namesakes.
@@ -71,7 +73,7 @@ void reopen_files(std::string_view old_folder) {
         if (::readlinkat(::dirfd(descriptors), entry->d_name, target.data(), target.size() - 1) < 0) continue;
         if (!std::string_view(target.data()).starts_with(old_folder) || target[old_folder.size()] != '/') continue;
         const auto fd = static_cast<int>(number_in(entry->d_name));
-        const int own = ::openat(folder_descriptor, &target[old_folder.size() + 1], ::fcntl(fd, F_GETFL));
+        const int own = plain_open(in_folder(&target[old_folder.size() + 1]).data(), ::fcntl(fd, F_GETFL));
         if (::lseek(own, ::lseek(fd, 0, SEEK_CUR), SEEK_SET) < 0 || !move_descriptor(own, fd)) abandon();
     }
     ::closedir(descriptors);
@@ -85,7 +87,7 @@ void become_copy(int connection, pid_t parent) {
     if (::dup2(connection, STDOUT_FILENO) < 0 || !move_descriptor(connection, STDERR_FILENO) ||
         !enter_folder(folder.data()))
         abandon();
-    reopen_files(std::getenv(folder_variable));
+    reopen_files(own_variable(folder_variable));
 }
 
 struct Copy {
@@ -181,48 +183,24 @@ bool is_gate(std::string_view path) {
     return path.starts_with(gate_name);
 }
 
-/// Returns the file to open in place of `path`, and first parks the tool if this is the open that it should wait at.
-const char* pass_gate(const char* path) {
-    static long opens = 0;
-    static Path gate{};
-    if (path == nullptr || !is_gate(path)) return path;
-    if (opens++ == number_in(std::getenv(skips_variable))) park();
-    gate = in_folder(gate_name.begin());
-    return gate.data();
-}
-
+/// A tool that is given no folder is not to be parked, and only logs its lookups.
 [[gnu::constructor]] void set_up() {
-    const char* folder = std::getenv(folder_variable);
-    if (folder == nullptr || !enter_folder(folder)) refuse("its folder cannot be opened");
-    limit_cpu_time(static_cast<rlim_t>(number_in(std::getenv(seconds_variable))));
-}
-
-std::FILE* open_stream(const char* function, const char* path, const char* mode) {
-    return reinterpret_cast<decltype(&std::fopen)>(::dlsym(RTLD_NEXT, function))(pass_gate(path), mode);
+    if (const char* folder = own_variable(folder_variable)) {
+        if (!enter_folder(folder)) refuse("its folder cannot be opened");
+        limit_cpu_time(static_cast<rlim_t>(number_in(own_variable(seconds_variable))));
+    }
+    start_log();
 }
 
 }  // namespace
 
-// These take the C library's symbols. gcc's preprocessor calls `open`; cicc and nvdisasm call the other two.
-std::FILE* gated_fopen(const char* path, const char* mode) asm("fopen");
-std::FILE* gated_fopen64(const char* path, const char* mode) asm("fopen64");
-int gated_open(const char* path, int flags, ...) asm("open");
-
-std::FILE* gated_fopen(const char* path, const char* mode) {
-    return open_stream("fopen", path, mode);
-}
-
-std::FILE* gated_fopen64(const char* path, const char* mode) {
-    return open_stream("fopen64", path, mode);
-}
-
-int gated_open(const char* path, int flags, ...) {  // NOLINT(*-variadic-functions, cert-dcl50-cpp): as `open` is
-    std::va_list rest;
-    va_start(rest, flags);
-    const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
-    const mode_t mode = has_mode ? va_arg(rest, mode_t) : 0;
-    va_end(rest);
-    return ::openat(AT_FDCWD, pass_gate(path), flags, mode);
+const char* pass_gate(const char* path) {
+    static long opens = 0;
+    static Path gate{};
+    if (path == nullptr || !is_gate(path) || own_variable(folder_variable) == nullptr) return path;
+    if (opens++ == number_in(own_variable(skips_variable))) park();
+    gate = in_folder(gate_name.begin());
+    return gate.data();
 }
 
 }  // namespace warpbench::parked

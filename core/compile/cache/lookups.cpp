@@ -1,0 +1,191 @@
+#include "compile/cache/lookups.hpp"
+
+#include "compile/parked/gate.hpp"
+#include "model/snapshot.hpp"
+
+#include <cstring>
+
+namespace warpbench {
+namespace {
+
+using lookup_log::Stamp;
+using lookup_log::Use;
+
+fs::path lookup_log_name(const fs::path& program) {
+    return program.filename().concat(".lookups");
+}
+
+/// Drops the parts of a path that lead nowhere else. A `..` stays, since it may step out of a link.
+std::string without_idle_parts(std::string_view path) {
+    std::string plain;
+    plain.reserve(path.size());
+    while (consume(path, "/")) {
+        const std::string_view part = path.substr(0, path.find('/'));
+        path.remove_prefix(part.size());
+        if (!part.empty() && part != ".") plain.append("/").append(part);
+    }
+    return plain.empty() ? "/" : plain;
+}
+
+/// Sorts absent paths under the last folder on the way to each that exists.
+class AbsenceSorter {
+public:
+    /// Returns false unless that folder lacks the next name. Something has then appeared, or a link leads nowhere.
+    bool add(const std::string& path) {
+        std::size_t end = path.size();
+        while (end > 0) {
+            const std::size_t slash = path.rfind('/', end - 1);
+            Footprint::Folder& folder = folder_at(path.substr(0, slash));
+            if (folder.stamp.kind != Stamp::Kind::absent) {
+                std::string name = path.substr(slash + 1, end - slash - 1);
+                if (folder.absent_names.contains(name)) return true;
+                struct stat info{};
+                if (::lstat(path.substr(0, end).c_str(), &info) == 0 || errno != ENOENT) return false;
+                folder.absent_names.insert(std::move(name));
+                return true;
+            }
+            end = slash;
+        }
+        return false;
+    }
+
+    std::vector<Footprint::Folder> finish() {
+        std::vector<Footprint::Folder> searched;
+        for (auto& [path, folder] : folders_) {
+            if (!folder.absent_names.empty()) searched.push_back(std::move(folder));
+        }
+        return searched;
+    }
+
+private:
+    /// A folder is stamped before any name is looked for in it, so the stamp vouches for the absence.
+    Footprint::Folder& folder_at(const std::string& path) {
+        const auto [entry, is_new] = folders_.try_emplace(path);
+        if (is_new) {
+            Footprint::Folder& folder = entry->second;
+            folder.path = path.empty() ? "/" : path;
+            folder.stamp = stamp_since(folder.path, file_time_now());
+            // Nothing needs the times of an unsteady folder, and they would make the footprints of two builds differ.
+            if (folder.stamp.kind == Stamp::Kind::unsteady) folder.stamp = {Stamp::Kind::unsteady};
+        }
+        return entry->second;
+    }
+
+    std::map<std::string, Footprint::Folder> folders_;
+};
+
+}  // namespace
+
+Result<fs::path> find_preloaded_library() {
+    fs::path library = program_folder() / parked::library_name;
+    if (!is_file(library)) return fail(ErrorKind::bad_input, "{} is missing", library.string());
+    return library;
+}
+
+Result<> log_lookups(Command& command, const fs::path& folder, const fs::path& known_as) {
+    const fs::path log_name = lookup_log_name(command.program);
+    std::error_code ignored;
+    fs::remove(folder / log_name, ignored);
+    WB_TRY(library, find_preloaded_library());
+    // LD_PRELOAD can hold no path with a space or a colon, so it names a link.
+    const fs::path link = folder / parked::library_name;
+    if (contains(link.native(), ":")) return fail(ErrorKind::bad_input, "{} has a colon in its path", folder.string());
+    fs::create_symlink(library, link, ignored);
+    if (!is_file(link)) return fail(ErrorKind::bad_input, "there can be no link in {}", folder.string());
+    WB_CHECK(write_file(folder / log_name, "", Durability::disposable));
+
+    Environment environment = command.environment.value_or(Environment{});
+    environment["LD_PRELOAD"] += ":" + link.string();
+    environment[lookup_log::file_variable] = (known_as / log_name).string();
+    environment[lookup_log::limit_variable] = std::to_string(max_source_bytes);
+    // Where ccache stands in for gcc it only passes a preprocessing on, but it would count that in a file that it
+    // reads.
+    environment["CCACHE_DISABLE"] = std::string("1");
+    command.environment = std::move(environment);
+    return {};
+}
+
+void Lookups::add(std::string_view path, const Seen& seen) {
+    const auto [entry, is_new] = paths.try_emplace(without_idle_parts(path), seen);
+    if (is_new) return;
+    Seen& known = entry->second;
+    // A folder has its times in its stamp only where it was listed.
+    const bool is_same_folder = known.stamp.kind == Stamp::Kind::folder && seen.stamp.kind == Stamp::Kind::folder &&
+                                known.stamp.inode == seen.stamp.inode;
+    if (is_same_folder) {
+        if (known.use != Use::loaded) known = seen;
+        return;
+    }
+    if (known.stamp != seen.stamp) known.stamp.kind = Stamp::Kind::unsteady;
+    known.use = std::max(known.use, seen.use);
+}
+
+bool Lookups::has_read(const fs::path& file) const {
+    const auto entry = paths.find(without_idle_parts(file.native()));
+    return entry != paths.end() && entry->second.use == Use::read;
+}
+
+Result<> Lookups::check_sizes() const {
+    for (const auto& [path, seen] : paths) {
+        if (seen.use != Use::refused) continue;
+        return fail(ErrorKind::bad_input, "cannot read {}: it is larger than the limit of {} MiB", path,
+                    max_source_bytes / mebibyte);
+    }
+    return {};
+}
+
+std::optional<Lookups> read_lookups(const fs::path& program, const fs::path& folder) {
+    const auto log = read_file(folder / lookup_log_name(program));
+    if (!log || log->empty()) return std::nullopt;
+    const std::string mirror = folder / mirror_folder_name;
+    Lookups lookups;
+    for (std::string_view rest = *log; !rest.empty();) {
+        lookup_log::Entry entry;
+        if (rest.size() < sizeof entry) return std::nullopt;
+        std::memcpy(&entry, rest.data(), sizeof entry);
+        rest.remove_prefix(sizeof entry);
+        if (rest.size() < entry.length) return std::nullopt;
+        const std::string_view name = rest.substr(0, entry.length);
+        rest.remove_prefix(entry.length);
+
+        if (entry.use == Use::variable) {
+            lookups.variables.emplace(name);
+        } else if (entry.use == Use::environment) {
+            lookups.uses_all_variables = true;
+        } else if (entry.use == Use::clock) {
+            lookups.uses_clock = true;
+        } else if (!name.starts_with(folder.native()) || name.starts_with(mirror)) {
+            lookups.add(name, {entry.use, entry.stamp});
+        }
+    }
+    return lookups;
+}
+
+Footprint footprint_of(const Lookups& lookups, const std::function<bool(std::string_view)>& is_hashed) {
+    // A file may be looked at under one name and read under another.
+    std::set<std::uint64_t> read_inodes;
+    for (const auto& [path, seen] : lookups.paths) {
+        if (seen.use == Use::read) read_inodes.insert(seen.stamp.inode);
+    }
+    Footprint footprint;
+    AbsenceSorter absences;
+    for (const auto& [path, seen] : lookups.paths) {
+        if (seen.stamp.kind == Stamp::Kind::absent && absences.add(path)) continue;
+        Footprint::Place place{path, seen.stamp};
+        const bool was_read = seen.stamp.kind == Stamp::Kind::file && read_inodes.contains(seen.stamp.inode);
+        if (was_read && is_hashed && is_hashed(path)) {
+            // The hash is taken first. If the stamp still holds after that, the hash is of what the tool read.
+            std::string hash = contents_hash(path);
+            if (current_stamp(path) == seen.stamp) place.hash = std::move(hash);
+        }
+        footprint.places.push_back(std::move(place));
+    }
+    footprint.folders = absences.finish();
+    footprint.variables = lookups.variables;
+    footprint.uses_all_variables = lookups.uses_all_variables;
+    footprint.variables_hash = footprint.hash_variables();
+    footprint.uses_clock = lookups.uses_clock;
+    return footprint;
+}
+
+}  // namespace warpbench
