@@ -75,7 +75,10 @@ private:
 
 fs::path include_folder_of(const Flag& flag) {
     if (flag.name == "-I" || flag.name == "-isystem") return *flag.value;
-    if (flag.role == FlagRole::host_options && flag.value->starts_with("-I")) return flag.value->substr(2);
+    if (flag.role != FlagRole::host_options) return {};
+    for (const std::string_view option : {"-I/", "-iquote/", "-isystem/", "-idirafter/"}) {
+        if (flag.value->starts_with(option)) return flag.value->substr(option.size() - 1);
+    }
     return {};
 }
 

@@ -18,7 +18,8 @@ struct BuildInputs {
     std::span<const Flag> flags;
 };
 
-/// Returns the folder that -I, -isystem or -Xcompiler -I names, or an empty path for any other flag.
+/// Returns the folder that -I, -isystem or such an option of the host compiler names, with which the flag's value
+/// ends. Returns an empty path for any other flag.
 fs::path include_folder_of(const Flag& flag);
 /// Returns the folders that are searched for includes: those of the flags, and then those of the environment.
 std::vector<fs::path> search_folders(std::span<const Flag> flags);

@@ -6,16 +6,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 namespace warpbench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTemplate, name, parameters, file, line)
-namespace lookup_log {
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Stamp, kind, inode, size, modified, changed)
-}
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint::Place, path, stamp, hash)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint::Folder, path, stamp, absent_names)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Footprint, places, folders, variables, uses_all_variables, variables_hash)
 
 namespace {
 
@@ -27,6 +22,35 @@ bool affects_the_compiler(std::string_view variable) {
         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "SOURCE_DATE_EPOCH",
          "INCLUDES", "SYSTEM_INCLUDES", "CUDAFE_FLAGS", "PTXAS_FLAGS", "NVVM_FLAGS", "OCG_FLAGS"});
     return variable.starts_with("NVCC_") || std::ranges::find(names, variable) != names.end();
+}
+
+/// Writes a footprint's places or folders as one text. There can be thousands, and an object for each would take longer
+/// to read than all the rest of a hit.
+template <class Item>
+std::string packed_items(const std::vector<Item>& items) {
+    std::string bytes;
+    for (const auto& [path, stamp, detail] : items) {
+        bytes.append(reinterpret_cast<const char*>(&stamp), sizeof stamp);
+        bytes.append(path).append(1, '\0').append(detail).append(1, '\0');
+    }
+    return bytes;
+}
+
+/// Reads what `packed_items` wrote. The disk cache has checked that it is whole.
+template <class Item>
+std::vector<Item> unpacked_items(const nlohmann::json& packed) {
+    constexpr std::string_view end{"\0", 1};
+    std::vector<Item> items;
+    for (std::string_view rest = packed.get_ref<const std::string&>(); rest.size() > sizeof(lookup_log::Stamp);) {
+        auto& [path, stamp, detail] = items.emplace_back();
+        std::memcpy(&stamp, rest.data(), sizeof stamp);
+        rest.remove_prefix(sizeof stamp);
+        path = before(rest, end);
+        rest = after(rest, end);
+        detail = before(rest, end);
+        rest = after(rest, end);
+    }
+    return items;
 }
 
 std::string key_for(const BuildInputs& inputs) {
@@ -83,7 +107,9 @@ std::optional<CompilerOutput> CachedBuild::load() const {
     try {
         // CBOR, unlike JSON text, takes strings that are not UTF-8, such as a cubin.
         const json entry = json::from_cbor(*bytes);
-        auto footprint = entry.at("footprint").get<Footprint>();
+        Footprint footprint{unpacked_items<Footprint::Place>(entry.at("places")),
+                            unpacked_items<Footprint::Folder>(entry.at("folders")), entry.at("variables"),
+                            entry.at("uses_all_variables"), entry.at("variables_hash")};
         if (!footprint.is_current()) return std::nullopt;
         const Tool host{"host_compiler", entry.at("host_path").get<std::string>(), entry.at("host_version")};
         return CompilerOutput{
@@ -97,7 +123,12 @@ std::optional<CompilerOutput> CachedBuild::load() const {
 void CachedBuild::store(const CompilerOutput& output) const {
     using nlohmann::json;
     if (output.cubin.empty() || !output.footprint || output.footprint->uses_clock) return;
-    const json entry{{"footprint", *output.footprint},
+    const Footprint& footprint = *output.footprint;
+    const json entry{{"places", packed_items(footprint.places)},
+                     {"folders", packed_items(footprint.folders)},
+                     {"variables", footprint.variables},
+                     {"uses_all_variables", footprint.uses_all_variables},
+                     {"variables_hash", footprint.variables_hash},
                      {"log", output.log},
                      {"ptx", output.ptx},
                      {"cubin", output.cubin},

@@ -23,9 +23,9 @@ bool place_is_unchanged(const Footprint::Place& place) {
 bool names_are_still_absent(const Footprint::Folder& folder) {
     if (folder.stamp.kind == Stamp::Kind::folder && current_stamp(folder.path) == folder.stamp) return true;
     // A link that leads nowhere yet counts too, because its target could appear without a change to this folder.
-    return std::ranges::none_of(folder.absent_names, [&folder](const std::string& name) {
+    return std::ranges::none_of(split(folder.absent_names, '/'), [&folder](std::string_view name) {
         struct stat info{};
-        return ::lstat((folder.path + '/' + name).c_str(), &info) == 0;
+        return ::lstat(fmt::format("{}/{}", folder.path, name).c_str(), &info) == 0;
     });
 }
 

@@ -33,7 +33,7 @@ struct Footprint {
     struct Folder {
         std::string path;
         lookup_log::Stamp stamp;
-        std::set<std::string> absent_names{};
+        std::string absent_names{};  ///< with slashes between them. One text is quicker to load than thousands
 
         bool operator==(const Folder&) const = default;
     };

@@ -35,13 +35,13 @@ public:
         std::size_t end = path.size();
         while (end > 0) {
             const std::size_t slash = path.rfind('/', end - 1);
-            Footprint::Folder& folder = folder_at(path.substr(0, slash));
+            Searched& folder = folder_at(slash == 0 ? "/" : path.substr(0, slash));
             if (folder.stamp.kind != Stamp::Kind::absent) {
                 std::string name = path.substr(slash + 1, end - slash - 1);
-                if (folder.absent_names.contains(name)) return true;
+                if (folder.names.contains(name)) return true;
                 struct stat info{};
                 if (::lstat(path.substr(0, end).c_str(), &info) == 0 || errno != ENOENT) return false;
-                folder.absent_names.insert(std::move(name));
+                folder.names.insert(std::move(name));
                 return true;
             }
             end = slash;
@@ -49,30 +49,52 @@ public:
         return false;
     }
 
-    std::vector<Footprint::Folder> finish() {
+    std::vector<Footprint::Folder> finish() const {
         std::vector<Footprint::Folder> searched;
-        for (auto& [path, folder] : folders_) {
-            if (!folder.absent_names.empty()) searched.push_back(std::move(folder));
+        for (const auto& [path, folder] : folders_) {
+            const std::vector<std::string> names(folder.names.begin(), folder.names.end());
+            if (!names.empty()) searched.push_back({path, folder.stamp, join(names, "/")});
         }
         return searched;
     }
 
 private:
+    struct Searched {
+        Stamp stamp;
+        std::set<std::string> names;
+    };
+
     /// A folder is stamped before any name is looked for in it, so the stamp vouches for the absence.
-    Footprint::Folder& folder_at(const std::string& path) {
+    Searched& folder_at(const std::string& path) {
         const auto [entry, is_new] = folders_.try_emplace(path);
         if (is_new) {
-            Footprint::Folder& folder = entry->second;
-            folder.path = path.empty() ? "/" : path;
-            folder.stamp = stamp_since(folder.path, file_time_now());
+            Stamp& stamp = entry->second.stamp;
+            stamp = stamp_since(path, file_time_now());
             // Nothing needs the times of an unsteady folder, and they would make the footprints of two builds differ.
-            if (folder.stamp.kind == Stamp::Kind::unsteady) folder.stamp = {Stamp::Kind::unsteady};
+            if (stamp.kind == Stamp::Kind::unsteady) stamp = {Stamp::Kind::unsteady};
         }
         return entry->second;
     }
 
-    std::map<std::string, Footprint::Folder> folders_;
+    std::map<std::string, Searched> folders_;
 };
+
+/// Calls `visit` with each entry of a step's log and its path or name. Returns false if there is no whole log.
+template <class Visit>
+bool visit_lookup_log(const fs::path& program, const fs::path& folder, const Visit& visit) {
+    const auto log = read_file(folder / lookup_log_name(program));
+    if (!log || log->empty()) return false;
+    for (std::string_view rest = *log; !rest.empty();) {
+        lookup_log::Entry entry;
+        if (rest.size() < sizeof entry) return false;
+        std::memcpy(&entry, rest.data(), sizeof entry);
+        rest.remove_prefix(sizeof entry);
+        if (rest.size() < entry.length) return false;
+        visit(entry, rest.substr(0, entry.length));
+        rest.remove_prefix(entry.length);
+    }
+    return true;
+}
 
 }  // namespace
 
@@ -135,19 +157,9 @@ Result<> Lookups::check_sizes() const {
 }
 
 std::optional<Lookups> read_lookups(const fs::path& program, const fs::path& folder) {
-    const auto log = read_file(folder / lookup_log_name(program));
-    if (!log || log->empty()) return std::nullopt;
     const std::string mirror = folder / mirror_folder_name;
     Lookups lookups;
-    for (std::string_view rest = *log; !rest.empty();) {
-        lookup_log::Entry entry;
-        if (rest.size() < sizeof entry) return std::nullopt;
-        std::memcpy(&entry, rest.data(), sizeof entry);
-        rest.remove_prefix(sizeof entry);
-        if (rest.size() < entry.length) return std::nullopt;
-        const std::string_view name = rest.substr(0, entry.length);
-        rest.remove_prefix(entry.length);
-
+    const bool is_whole = visit_lookup_log(program, folder, [&](const lookup_log::Entry& entry, std::string_view name) {
         if (entry.use == Use::variable) {
             lookups.variables.emplace(name);
         } else if (entry.use == Use::environment) {
@@ -157,8 +169,17 @@ std::optional<Lookups> read_lookups(const fs::path& program, const fs::path& fol
         } else if (!name.starts_with(folder.native()) || name.starts_with(mirror)) {
             lookups.add(name, {entry.use, entry.stamp});
         }
-    }
+    });
+    if (!is_whole) return std::nullopt;
     return lookups;
+}
+
+bool may_have_used_clock(const fs::path& program, const fs::path& folder) {
+    bool uses_clock = false;
+    const bool is_whole = visit_lookup_log(program, folder, [&uses_clock](const lookup_log::Entry& entry, auto) {
+        if (entry.use == Use::clock) uses_clock = true;
+    });
+    return uses_clock || !is_whole;
 }
 
 Footprint footprint_of(const Lookups& lookups, const std::function<bool(std::string_view)>& is_hashed) {

@@ -41,6 +41,8 @@ constexpr std::string_view mirror_folder_name = "mirror";
 /// Reads the log of the step that ran `program` with `folder` as its own. Returns nothing if the log is missing,
 /// damaged or empty, as for a program that is linked statically.
 std::optional<Lookups> read_lookups(const fs::path& program, const fs::path& folder);
+/// Answers from the same log, and much sooner.
+bool may_have_used_clock(const fs::path& program, const fs::path& folder);
 
 /// Turns lookups into a footprint. The files that were read, and that `is_hashed` accepts, may later be written again
 /// with the same bytes.

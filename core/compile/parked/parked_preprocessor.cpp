@@ -28,12 +28,6 @@ bool could_notice_parking(const BuildInputs& inputs, const Command& command) {
            std::ranges::any_of(headers, [&tells](const auto& file) { return tells(file.second->text); });
 }
 
-/// A copy would give the time at which the tool was parked, or at which its gate was written.
-bool may_have_used_clock(const Command& command, const fs::path& folder) {
-    const auto lookups = read_lookups(command.program, folder);
-    return !lookups || lookups->uses_clock;
-}
-
 /// Takes the markers of entering and leaving the gate out of the output, and returns whether both were right. The
 /// second proves that the rest of the source was given its right name and line.
 bool remove_gate(std::string& output, const fs::path& name, std::int64_t gate_line) {
@@ -75,7 +69,8 @@ std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const 
     const auto copy =
         process->run_copy(folder, fmt::format("{}#line {} {}\n{}", preamble.reopening, line, name, rest), options);
     // A copy that says anything is not used, as messages about the rest would speak of the include that leads to it.
-    if (copy && copy->exit_code == 0 && copy->said_after.empty() && !may_have_used_clock(command, folder)) {
+    // Nor is one that read the clock, which would be that of the parking, or the time of the gate.
+    if (copy && copy->exit_code == 0 && copy->said_after.empty() && !may_have_used_clock(command.program, folder)) {
         std::string output = read_file(recipe.preprocessed_file).value_or("");
         if (remove_gate(output, inputs.snapshot.path.filename(), line))
             return Preprocessed{std::move(output), copy->said_before};

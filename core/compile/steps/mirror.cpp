@@ -68,7 +68,7 @@ std::vector<Flag> Mirror::reflect(std::span<const Flag> flags) const {
         if (flag.name == "-include" && flag.value->starts_with('/')) {
             flag.value = at(*flag.value).string();
         } else if (const fs::path folder = include_folder_of(flag); opened_.contains(folder)) {
-            flag.value = (flag.role == FlagRole::host_options ? "-I" : "") + at(folder).string();
+            flag.value = flag.value->substr(0, flag.value->size() - folder.native().size()) + at(folder).string();
         }
     }
     return reflected;

@@ -48,6 +48,7 @@ TEST_F(Headers, UnsavedTextGivesTheBuildThatSavingItWould) {
              {"#include <all.cuh>", {"-I", lib}},
              {"#include <all.cuh>", {"-isystem", lib}},
              {"#include <value.cuh>\n#include \"near.cuh\"", {"-I../linked"}},
+             {"#include \"value.cuh\"", {"-Xcompiler", "-iquote" + (work / "linked").string()}},
              {"#include \"alias.cuh\"", {}},
              {"#define NAME \"near.cuh\"\n#include NAME", {}},
              {"", {"-include", "near.cuh"}}}) {
