@@ -195,15 +195,6 @@ std::optional<FileTime> last_change(const fs::path& path) {
     return to_file_time(info.st_ctim);
 }
 
-std::optional<FileState> file_state(const fs::path& path) {
-    struct stat info{};
-    if (::stat(path.c_str(), &info) != 0 || !S_ISREG(info.st_mode)) return std::nullopt;
-    const FileTime changed = to_file_time(info.st_ctim);
-    return FileState{
-        fmt::format("{}:{}:{}:{}", info.st_ino, info.st_size, to_file_time(info.st_mtim).count(), changed.count()),
-        changed};
-}
-
 std::string bytes_after(const fs::path& path, std::string_view marker, std::size_t length) {
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat info{};

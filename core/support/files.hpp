@@ -64,14 +64,6 @@ using FileTime = std::chrono::nanoseconds;
 FileTime file_time_now();
 std::optional<FileTime> last_change(const fs::path& path);
 
-struct FileState {
-    /// This is like `file_stamp`, but includes the inode's own time, which `touch -r` and `cp -p` cannot set back.
-    std::string stamp;
-    FileTime changed{};
-};
-/// Returns nothing for anything but a regular file.
-std::optional<FileState> file_state(const fs::path& path);
-
 /// Returns up to `length` bytes that follow `marker` in a program, which is not copied into memory.
 std::string bytes_after(const fs::path& path, std::string_view marker, std::size_t length);
 

@@ -66,8 +66,6 @@ bool is_ordinary_host_option(std::string_view option) {
                                                                       "-O",
                                                                       "-g",
                                                                       "-m",
-                                                                      "-D",
-                                                                      "-U",
                                                                       "-std=",
                                                                       "-fno-",
                                                                       "-fvisibility",
@@ -101,6 +99,8 @@ bool is_ordinary_host_option(std::string_view option) {
                                                                       "-fsanitize-recover",
                                                                       "-fconcepts-",
                                                                       "-fbracket-depth="});
+    // gcc passes a macro on as a word of its own, and would read more options from one that starts with @.
+    if (consume(option, "-D") || consume(option, "-U")) return is_identifier(before(option, "="));
     return std::ranges::find(exact, option) != exact.end() ||
            std::ranges::any_of(prefixes, [&](auto prefix) { return option.starts_with(prefix); });
 }

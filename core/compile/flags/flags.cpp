@@ -179,11 +179,7 @@ Result<> add_with_value(std::vector<Flag>& flags, const FlagSyntax& syntax, cons
         case FlagRole::ptxas_options:
             for (const auto& item : split_list(value)) {
                 WB_TRY(options, split_shell_words(item));
-                for (const auto& option : options) {
-                    const bool folder =
-                        syntax.role == FlagRole::host_options && option.starts_with("-I") && option.size() > 2;
-                    add(folder ? "-I" + absolute_path(base / option.substr(2)).string() : option);
-                }
+                std::ranges::for_each(options, add);
             }
             break;
         default:

@@ -32,6 +32,9 @@ struct MaskedFlags {
 Result<MaskedFlags> mask_flags(std::span<const Flag> flags) {
     MaskedFlags masked;
     for (Flag flag : flags) {
+        // Any value could be put in the place of a stand-in that a flag has brought along.
+        if (contains(flag.name + flag.value.value_or(""), stand_in_prefix))
+            return fail(ErrorKind::bad_input, "a flag must not hold {}, which Warpbench reserves", stand_in_prefix);
         // gcc reads more options from an argument that starts with @.
         if (flag.role == FlagRole::macro && !is_identifier(before(before(*flag.value, "="), "("))) {
             return fail(ErrorKind::bad_input, "{}{} does not name a macro", flag.name, *flag.value);

@@ -2,7 +2,6 @@
 #include "harness/toolkits.hpp"
 #include "launch/expression.hpp"
 #include "launch/resolve_launch.hpp"
-#include "parse/names.hpp"
 #include "request/targets.hpp"
 #include "support/shell_words.hpp"
 #include "user/recovery.hpp"
@@ -23,7 +22,7 @@ TEST(ProjectFiles, Version1IsReadWhole) {
     EXPECT_EQ(must(project.config("old")),
               (ConfigSpec{"old", "12.4", Target{80}, {"-G", "-I" + (folder / "include").string()}}));
 
-    Function kernel = named_function("_Z5scalev");
+    Function kernel{"_Z5scale", "scale()", "scale"};
     kernel.parameter_bytes = {8, 8, 8, 4, 1};
     const Launch launch = must(resolve_launch(*must(project.launch("wide")), project.parameters, kernel));
     const std::string pointer(8, '\0');
