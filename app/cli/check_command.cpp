@@ -1,3 +1,4 @@
+#include "check/baseline_entries.hpp"
 #include "check/baseline_sources.hpp"
 #include "check/saved_baseline.hpp"
 #include "inspect/build_parts.hpp"
@@ -8,6 +9,8 @@
 #include "source_request.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace warpbench::cli {
 namespace {
@@ -49,6 +52,19 @@ TargetNames targets_in_baseline(const SweepResults& baseline) {
     return names;
 }
 
+/// Says why a request that no target was named for offers none.
+Error no_target_error(const Request& request) {
+    if (request.skipped_targets().empty()) {
+        return {ErrorKind::bad_input,
+                "check has no default target, so that it gives the same answer on every machine. Add --arch sm_90, or "
+                "`arch` to the project's config"};
+    }
+    const SkippedTarget& skipped = request.skipped_targets().back();
+    std::string remedy = request.toolkit().where_to_find(Target::parse(skipped.name).value_or(Target{}));
+    if (remedy.empty()) remedy = "Name another with --arch";
+    return {ErrorKind::bad_input, fmt::format("{}, so no target is left to check. {}", skipped.why, remedy)};
+}
+
 /// Makes one request for each target: those of --arch, or else of the config or the compiled file, or else of the
 /// baseline. The GPU has no say, so that a check gives the same answer on every machine.
 Result<std::vector<Request>> requests_to_check(SourceOptions options, const CheckRules& rules,
@@ -59,8 +75,10 @@ Result<std::vector<Request>> requests_to_check(SourceOptions options, const Chec
         WB_TRY(request, request_of(options, stop));
         for (const Target target : request.offered_targets()) requests.push_back(request.with_target(target));
         if (requests.empty() && rules.baseline) names = targets_in_baseline(*rules.baseline);
+        if (requests.empty() && names.empty()) return fail(no_target_error(request));
     } else {
         WB_TRY(listed, targets_in_list(options.arch));
+        if (listed.empty()) return fail(ErrorKind::bad_input, "--arch names no target");
         names = listed;
     }
     for (const auto& name : names) {
@@ -68,10 +86,7 @@ Result<std::vector<Request>> requests_to_check(SourceOptions options, const Chec
         WB_TRY(request, request_of(options, stop));
         requests.push_back(std::move(request));
     }
-    if (!requests.empty()) return requests;
-    return fail(ErrorKind::bad_input,
-                "check has no default target, so that it gives the same answer on every machine. Add --arch sm_90, or "
-                "`arch` to the project's config");
+    return requests;
 }
 
 Coverage coverage_of(const CheckCommand& command) {
@@ -81,11 +96,13 @@ Coverage coverage_of(const CheckCommand& command) {
 /// What the targets that have been checked so far come to.
 struct CheckedTargets {
     CheckOutcome outcome;
-    std::vector<SweepPoint> points{};
+    std::vector<CheckedPoint> points{};
+    std::set<std::string> read_modules{};
+    std::multimap<std::string, Unchecked> left_out_modules{};  ///< by name; another target may still cover one
 };
 
 /// Builds and checks one target, and adds it to `checked`. Returns the report of that target's build.
-Result<CommandReport> check_target(const CheckCommand& command, const Request& request, const CheckRules& rules,
+Result<CommandReport> check_target(const CheckCommand& command, const Request& request, CheckRules rules,
                                    CheckedTargets& checked, const Console& console) {
     WB_TRY(blocks, command.block.read());
     WB_TRY(file, build_file(request, command.source, request.notes(), console));
@@ -108,14 +125,18 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
     if (whole.is_before_link && outcome.kernels.empty())
         outcome.notes.emplace_back("these are the figures before the link, which may change them");
     outcome.toolkit_version = whole.toolkit_version;
+    if (rules.baseline) WB_CHECK_OR_REPORT(report, keep_points_of_entry(*rules.baseline, request, outcome.unchecked));
     SweepPoint point = point_of(request, file.toolkit, whole);
     WB_CHECK_OR_REPORT(report, check_kernels(inspected, report.build->kernels, coverage_of(command), rules,
                                              file.options, point, outcome, console.stop()));
     if (whole.modules) {
         for (const std::string& unread : whole.modules->unread)
             outcome.unchecked.push_back({Unchecked::Kind::module, whole.config.target.name(), unread});
+        for (const auto& [name, cubin] : whole.modules->cubins) checked.read_modules.insert(name);
+        for (const auto& [name, sentence] : whole.modules->left_out)
+            checked.left_out_modules.insert({name, {Unchecked::Kind::module, whole.config.target.name(), sentence}});
     }
-    checked.points.push_back(std::move(point));
+    checked.points.push_back({std::move(point), entries_of(request), file.build});
 
     // The JSON lists the kernels of each inspection's build, which must be only those that were checked.
     report.inspected->inspection.build = report.build;
@@ -157,8 +178,8 @@ void count_unchecked_targets(const CheckCommand& command, const Request& request
         const std::string target = budget.target->name();
         skip(target, fmt::format("[budget.{}] is for {}, which was not checked", budget.name, target));
     }
-    // With --arch, the user has chosen a part of the baseline.
-    if (!rules.baseline || !command.source.arch.empty()) return;
+    // With --arch or --database-entry, the user has chosen a part of the baseline.
+    if (!rules.baseline || !command.source.arch.empty() || command.source.database_entry > 0) return;
     for (const std::string& target : targets_in_baseline(*rules.baseline))
         skip(target, fmt::format("the baseline has {}, which was not checked", target));
 }
@@ -194,7 +215,11 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
             last_build, {ErrorKind::bad_input, "nothing was checked: no budget is for these kernels on these targets"});
     }
 
+    for (const auto& [name, left_out] : checked.left_out_modules) {
+        if (!checked.read_modules.contains(name)) outcome.unchecked.push_back(left_out);
+    }
     count_unchecked_targets(command, requests.front(), rules, report.targets, outcome);
+    if (command.source.database_entry == 0) count_unbuilt_entries(requests, outcome.unchecked);
     outcome.is_strict = command.strict;
     report.check = std::make_shared<const CheckOutcome>(outcome);
     if (command.markdown) report.emitted = check_markdown(outcome, absolute_path("."));
@@ -206,7 +231,8 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
     if (!saves) return report;
 
     const fs::path& source = requests.front().snapshot().path;
-    WB_CHECK_OR_REPORT(report, save_baseline(command.save_baseline, source, checked.points, coverage_of(command)));
+    WB_TRY_OR_REPORT(report, notes, save_baseline(command.save_baseline, source, checked.points, coverage_of(command)));
+    show_notes(notes, console);
     report.written.push_back(absolute_path(command.save_baseline));
     console.warn(fmt::format("Saved the baseline as {}\n", command.save_baseline));
     return report;

@@ -6,6 +6,8 @@
 #include "results/results_update.hpp"
 #include "support/piped_input.hpp"
 
+#include <algorithm>
+
 namespace warpbench::cli {
 namespace {
 
@@ -14,13 +16,53 @@ struct ResultsInput {
     StoredResults content;
 };
 
+const std::string& source_of_point(const SweepPoint& point, const SweepResults& results) {
+    return point.source.empty() ? results.source : point.source;
+}
+
 StoredResults merged_inputs(std::span<const ResultsInput> inputs) {
     StoredResults merged;
     for (const ResultsInput& input : inputs) {
-        merged.sweep.merge(input.content.sweep);
+        SweepResults sweep = input.content.sweep;
+        // The points of an old baseline are known by its file's `source`, and the merged file has only one of those.
+        if (is_saved_baseline(sweep) && !merged.sweep.source.empty() && sweep.source != merged.sweep.source) {
+            for (SweepPoint& point : sweep.points) point.source = source_of_point(point, sweep);
+        }
+        merged.sweep.merge(sweep);
         merged.add_profiles(merged.sweep.source, input.content.profiles);
     }
     return merged;
+}
+
+/// Whether `merged` has figures for all that a baseline's point has them for.
+bool stands_in_for(const SweepResults& merged, const SweepPoint& old, const SweepResults& baseline) {
+    return std::ranges::any_of(merged.points, [&](const SweepPoint& point) {
+        const auto is_kept = [&point](const SweptKernel& kernel) {
+            return std::ranges::count(point.kernels, kernel.display_name, &SweptKernel::display_name) > 0;
+        };
+        return source_of_point(point, merged) == source_of_point(old, baseline) &&
+               point.at.at(axis::target) == old.at.at(axis::target) && point.config == old.config &&
+               point.database_entry == old.database_entry && std::ranges::all_of(old.kernels, is_kept);
+    });
+}
+
+/// Fails if the merge would leave a check's baseline with less to check, or turn it into a sweep.
+Result<> check_baseline_survives(const SweepResults& stored, const fs::path& path, std::span<const ResultsInput> inputs,
+                                 const SweepResults& merged) {
+    if (!is_saved_baseline(stored)) return {};
+    for (const ResultsInput& input : inputs) {
+        if (input.content.sweep.points.empty() || is_saved_baseline(input.content.sweep)) continue;
+        return fail(ErrorKind::bad_input, "{} holds the baseline of a check, and {} is none, so choose another name",
+                    path.string(), input.path.string());
+    }
+    for (const SweepPoint& old : stored.points) {
+        if (stands_in_for(merged, old, stored)) continue;
+        return fail(ErrorKind::bad_input,
+                    "{} holds the baseline of a check, and would lose kernels of {} for {}. Name it as the last input "
+                    "too, or choose another name",
+                    path.string(), source_of_point(old, stored), old.at.at(axis::target));
+    }
+    return {};
 }
 
 /// Returns how many of the file's points were replaced. An input that is also the output loses none: it is read again
@@ -37,6 +79,7 @@ Result<std::size_t> merge_into_file(const fs::path& path, std::span<ResultsInput
         const StoredResults merged = merged_inputs(inputs);
         // Inputs that hold only profiles have no sweep to put in the place of the file's.
         if (!merged.sweep.points.empty()) {
+            WB_CHECK(check_baseline_survives(stored.sweep, path, inputs, merged.sweep));
             if (!is_input) replaced = stored.sweep.points.size();
             WB_CHECK(stored.replace_sweep(merged.sweep, path));
         }

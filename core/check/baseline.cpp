@@ -26,6 +26,7 @@ std::vector<std::pair<const Function*, const Function*>> pair_with_stored(std::s
     std::erase_if(pairing.pairs, [&](const auto& pair) {
         const auto& [then, now] = pair;
         if (then->name == now->name || source_name(then->stable_name) == source_name(now->stable_name)) return false;
+        if (without_origin(then->stable_name) == without_origin(now->stable_name)) return false;
         return has_overloads(*then, stored) || has_overloads(*now, kernels);
     });
     // Copies of a kernel in several modules are one kernel until their code differs. Each then keeps its figures.

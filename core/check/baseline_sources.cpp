@@ -47,6 +47,26 @@ std::map<std::string, std::string> telling_ends_of(const SourceNames& names) {
     return ends;
 }
 
+/// Whether a saved name still stands for a file other than `source`. The baseline may have been moved since, so the
+/// name is also tried from each folder above the source.
+bool names_another_file(const std::string& name, const fs::path& source, const fs::path& root) {
+    const auto is_another = [&source](const fs::path& path) {
+        return is_file(path) && real_path(path) != real_path(source);
+    };
+    const fs::path downward = ("/" / fs::path(name)).lexically_normal().relative_path();
+    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+        if (is_another(folder / downward)) return true;
+    }
+    return is_another(root / name);
+}
+
+/// Finds the only name that has the source's file name, if its own file is gone.
+std::optional<std::string> name_before_a_move(const fs::path& source, const fs::path& root, SourceNames names) {
+    std::erase_if(names, [&source](const std::string& name) { return fs::path(name).filename() != source.filename(); });
+    if (names.size() != 1 || names_another_file(*names.begin(), source, root)) return std::nullopt;
+    return *names.begin();
+}
+
 /// Finds a source among names that were saved while the baseline or the checkout was in another place.
 std::optional<std::string> name_from_elsewhere(const fs::path& source, const fs::path& root, SourceNames names) {
     names.erase("");
@@ -65,6 +85,12 @@ std::optional<std::string> name_from_elsewhere(const fs::path& source, const fs:
     return std::nullopt;
 }
 
+SourceNames source_names_in(const SweepResults& baseline) {
+    SourceNames names;
+    for (const SweepPoint& point : baseline.points) names.insert(point.source);
+    return names;
+}
+
 }  // namespace
 
 std::string source_name_in_baseline(const fs::path& source, const fs::path& baseline_file) {
@@ -74,34 +100,46 @@ std::string source_name_in_baseline(const fs::path& source, const fs::path& base
     return decode_text(name).value_or(DecodedText{name}).text;
 }
 
+std::optional<SavedSource> find_saved_source(const SweepResults& baseline, const fs::path& file,
+                                             const fs::path& baseline_file) {
+    const SourceNames names = source_names_in(baseline);
+    const fs::path source = with_real_folder(file);
+    const fs::path root = root_of_names(source, baseline_file);
+    const std::string own_name = source_name_in_baseline(source, baseline_file);
+    if (names.empty()) return std::nullopt;
+    if (names.contains(own_name)) return SavedSource{own_name};
+    // An old baseline does not say where its source is, so under another file name nothing shows that it has moved.
+    if (names.contains("") && source.filename() == baseline.source)
+        return SavedSource{"", !names_another_file(baseline.source, source, root)};
+
+    auto name = names.size() == 1 ? *names.begin() : name_from_elsewhere(source, root, names);
+    if (!name) name = name_before_a_move(source, root, names);
+    if (!name) return std::nullopt;
+    return SavedSource{*name, !name->empty() && !names_another_file(*name, source, root)};
+}
+
 Result<BaselineOfSource> load_baseline_of(const fs::path& file, const fs::path& baseline_file) {
     WB_TRY(baseline, load_baseline(baseline_file));
     WB_TRY(project, is_project_file(file) ? load_project(absolute_path(file)) : Project{.source = file});
-    const fs::path source = with_real_folder(project.source);
-    const std::string own_name = source_name_in_baseline(source, baseline_file);
-    SourceNames names;
-    for (const SweepPoint& point : baseline.points) names.insert(point.source);
-    if (names.empty()) return BaselineOfSource{std::move(baseline)};
+    if (baseline.points.empty()) return BaselineOfSource{std::move(baseline)};
 
-    std::optional<std::string> chosen;
-    if (names.contains(own_name)) {
-        chosen = own_name;
-    } else if (names.size() == 1 || (names.contains("") && source.filename() == baseline.source)) {
-        chosen = *names.begin();
-    } else {
-        chosen = name_from_elsewhere(source, root_of_names(source, baseline_file), names);
-    }
-    if (!chosen) {
+    const std::string own_name = source_name_in_baseline(project.source, baseline_file);
+    const auto saved = find_saved_source(baseline, project.source, baseline_file);
+    if (!saved) {
+        const SourceNames names = source_names_in(baseline);
         std::vector<std::string> listed;
         listed.reserve(names.size());
         for (const auto& name : names) listed.push_back(name.empty() ? baseline.source : name);
-        return fail(ErrorKind::bad_input, "{} has no kernels of {}, only of {}. Add them with --save-baseline",
+        return fail(ErrorKind::bad_input,
+                    "{} has no kernels of {}, only of {}. Add them by a check that has --save-baseline and no "
+                    "--baseline",
                     baseline_file.string(), own_name, join_with_and(listed));
     }
-    std::erase_if(baseline.points, [&chosen](const SweepPoint& point) { return point.source != *chosen; });
+    const std::string& name = saved->name;
+    std::erase_if(baseline.points, [&name](const SweepPoint& point) { return point.source != name; });
     BaselineOfSource found{std::move(baseline)};
-    if (!chosen->empty() && *chosen != own_name)
-        found.note = fmt::format("the baseline was saved for {}, and this is {}", *chosen, own_name);
+    if (!name.empty() && name != own_name)
+        found.note = fmt::format("the baseline was saved for {}, and this is {}", name, own_name);
     return found;
 }
 

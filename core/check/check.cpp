@@ -3,6 +3,7 @@
 #include "check/baseline.hpp"
 #include "check/breach_lines.hpp"
 #include "check/limits.hpp"
+#include "findings/subject.hpp"
 #include "inspect/kernel_summary.hpp"
 
 #include <algorithm>
@@ -32,7 +33,17 @@ bool may_hide_its_stack(const Function& kernel, const Inspection& inspection) {
     });
 }
 
-void doubt_callees(KernelLimits& limits, const Inspection& inspection) {
+bool calls_alloca(const Function& kernel, const PtxProgram& ptx) {
+    const auto is_alloca = [](const PtxInstruction& each) { return before(each.mnemonic(), ".") == "alloca"; };
+    return std::ranges::any_of(with_callees(ptx, kernel), [&is_alloca](const PtxCode* code) {
+        return std::ranges::any_of(code->instructions, is_alloca);
+    });
+}
+
+/// Finds the figures that may be better than the truth.
+void find_doubts(KernelLimits& limits, const Inspection& inspection) {
+    if (calls_alloca(limits.kernel, *inspection.ptx))
+        limits.doubts[GuardedFigure::stack] = "it calls alloca, whose size is known only when it runs";
     if (const auto call = call_left_to_the_link(*inspection.build, limits.kernel)) {
         for (const GuardedFigure figure : all_guarded) limits.doubts[figure] = *call + ", so check the linked file";
     } else if (may_hide_its_stack(limits.kernel, inspection)) {
@@ -45,8 +56,9 @@ void add_launch_occupancies(CheckedKernel& checked, KernelLimits& limits, const 
     const auto launches = inspected.launch_shapes.find(limits.kernel.stable_name);
     if (launches == inspected.launch_shapes.end()) return;
     for (const auto& [launch, shape] : launches->second) {
-        const auto occupancy =
-            shape.and_then([&](const BlockShape& block) { return occupancy_of(limits.kernel, checked.target, block); });
+        const auto occupancy = shape.and_then([&](const BlockShape& block) {
+            return occupancy_after_link(limits.kernel, checked.summary.callees, checked.target, block);
+        });
         if (occupancy) {
             checked.summary.launch_occupancies[launch] = occupancy->fraction();
         } else {
@@ -62,10 +74,36 @@ Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBloc
     WB_TRY(summary, summaries.of(kernel, inspected.shape_of(kernel)));
     CheckedKernel checked{std::move(summary), kernel.label, inspection.build->config.target};
     if (hides_its_stack(kernel, inspection)) checked.summary.resources.stack_bytes.reset();
-    doubt_callees(limits, inspection);
+    find_doubts(limits, inspection);
     add_launch_occupancies(checked, limits, inspected);
     WB_CHECK(hold_to_limits(checked, limits, unchecked));
     return checked;
+}
+
+/// A baseline without stable names also lacks what a kernel reaches through pointers, and what the link adds.
+void note_older_counting(const CheckedKernel& checked, const Function& kernel, const SweptKernel* earlier,
+                         std::vector<std::string>& notes) {
+    const bool counts_more = kernel.calls != Calls{} || checked.summary.callees.shared_bytes > 0;
+    const bool has_worsened =
+        std::ranges::any_of(checked.breaches, [](const Breach& breach) { return !breach.budget; });
+    if (earlier == nullptr || !earlier->stable_name.empty() || !counts_more || !has_worsened) return;
+    notes.push_back(
+        fmt::format("the baseline is of an earlier release, which counted less of what {} calls and "
+                    "shares. If its code has not changed, save the baseline again",
+                    checked.name));
+}
+
+/// A launch for a kernel that was renamed would otherwise leave an occupancy budget to the launch bounds.
+void count_idle_launches(const InspectionWithBlocks& inspected, std::span<const Budget> budgets,
+                         std::vector<Unchecked>& unchecked) {
+    const auto limits_occupancy = [](const Budget& budget) { return budget.limits.contains(GuardedFigure::occupancy); };
+    if (std::ranges::none_of(budgets, limits_occupancy)) return;
+    const std::string target = inspected.inspection.build->config.target.name();
+    for (const std::string& launch : inspected.idle_launches) {
+        const auto message =
+            fmt::format("the launch '{}' is for no kernel on {}, so its occupancy was not checked", launch, target);
+        unchecked.push_back({Unchecked::Kind::figure, target, message, "", GuardedFigure::occupancy});
+    }
 }
 
 /// Fails when the baseline could not make the check fail.
@@ -107,7 +145,8 @@ std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel) 
         case GuardedFigure::stack:
             return stack;
         case GuardedFigure::shared:
-            return used.static_shared_bytes;
+            if (!used.static_shared_bytes) return std::nullopt;
+            return *used.static_shared_bytes + kernel.callees.shared_bytes;
         case GuardedFigure::occupancy:
             break;
     }
@@ -124,6 +163,8 @@ std::string_view to_string(Unchecked::Kind kind) {
             return "gone_kernel";
         case Unchecked::Kind::target:
             return "target";
+        case Unchecked::Kind::database_entry:
+            return "database_entry";
         case Unchecked::Kind::figure:
             return "figure";
         case Unchecked::Kind::module:
@@ -181,12 +222,14 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
             leave_out(Unchecked::Kind::kernel, kernel, fmt::format("no budget is for {} on {}", kernel.label, target));
             outcome.unchecked.back().lacks_a_budget = true;
         }
+        note_older_counting(checked, kernel, earlier, outcome.notes);
         if (!checked.breaches.empty()) add_breach_lines(checked, kernel, inspected, options, stop);
         if (stop.stop_requested()) return cancelled();
         point.kernels.push_back(checked.summary);
         outcome.kernels.push_back(std::move(checked));
     }
     if (coverage == Coverage::one_kernel) return {};
+    count_idle_launches(inspected, rules.budgets, outcome.unchecked);
     for (const Function& gone : match.gone) {
         leave_out(Unchecked::Kind::gone_kernel, gone,
                   fmt::format("{} is in the baseline for {}, and is gone", gone.label, target));

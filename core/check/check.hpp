@@ -43,6 +43,7 @@ struct Unchecked {
         kernel,       ///< No limit applies to it, or the baseline does not have it.
         gone_kernel,  ///< The baseline has it, and the build does not.
         target,
+        database_entry,  ///< One that was not built, or one of the baseline's that the database no longer has.
         figure,
         module,  ///< A part of a compiled file that could not be read.
     };

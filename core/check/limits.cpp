@@ -22,7 +22,7 @@ bool is_for_target(const Budget& budget, Target target) {
 /// targets, and of those the last. Returns null when there is none.
 const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets) {
     const auto rank = [](const Budget& each) {
-        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<(") != std::string::npos;
+        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<([") != std::string::npos;
         return std::tuple(each.name.empty(), is_for_one, !each.kernel.empty(), each.target.has_value());
     };
     const Budget* best = nullptr;
@@ -94,21 +94,27 @@ private:
     void hold_to_figures_of(const SweptKernel& earlier, double before, double value) {
         const ByLaunch now = by_launch(checked_.summary);
         const ByLaunch then = by_launch(earlier);
-        if (now.empty()) {
+        if (now.size() <= 1 && then.size() <= 1) {
             hold(value, before, std::nullopt, "");
             return;
         }
         if (then.empty()) {
-            // A baseline with one occupancy has that of the first launch.
+            // A baseline that names no launch has the occupancy of the first.
             hold(checked_.summary.occupancy.value_or(value), before, std::nullopt, "");
             gap_ = cannot_check("the baseline's", "it has that of one launch, and the kernel has several");
             return;
+        }
+        if (now.empty()) {
+            hold(value, before, std::nullopt, "");
+            gap_ = cannot_check("the baseline's", "it is that of launches that are gone");
         }
         for (const auto& [launch, share] : now) {
             if (const auto found = then.find(launch); found != then.end()) {
                 hold(share, found->second, std::nullopt, launch);
             } else {
                 gap_ = cannot_check("the baseline's", fmt::format("it has none for the launch '{}'", launch));
+                // The launch may only have been renamed, and then the lowest of the old ones is still a floor.
+                if (now.size() == 1) hold(share, before, std::nullopt, launch);
             }
         }
     }
@@ -118,7 +124,8 @@ private:
         is_held_ = true;
         if (!is_worse(figure_, value, limit)) return;
         is_broken_ = true;
-        checked_.breaches.push_back({figure_, value, limit, std::move(budget), launch});
+        const bool has_several = checked_.summary.launch_occupancies.size() > 1;
+        checked_.breaches.push_back({figure_, value, limit, std::move(budget), has_several ? launch : ""});
     }
 
     std::string why_unknown() const { return why_figure_is_unknown(figure_, checked_.summary); }

@@ -27,33 +27,63 @@ Result<> check_holds_no_other_sweep(const SweepResults& stored, const fs::path& 
     return fail(ErrorKind::bad_input, "{} holds other results, so choose another name", path.string());
 }
 
-bool share_a_kernel(const SweepPoint& a, const SweepPoint& b) {
-    return !pair_by_name(names_of_stored(a.kernels), names_of_stored(b.kernels)).pairs.empty();
-}
-
-/// An old baseline gives only its source's file name, which another source may have too. Its points are taken for
-/// those of `source` only if the baseline has no other file of that name beside it, and they have a kernel in common.
-bool owns_unnamed_points(const SweepResults& baseline, const fs::path& path, const fs::path& source,
-                         const SweepPoint& checked) {
-    if (source.filename() != baseline.source) return false;
-    const fs::path beside = real_path(path).parent_path() / baseline.source;
-    if (is_file(beside) && real_path(beside) != real_path(source)) return false;
-    return std::ranges::any_of(baseline.points, [&checked](const SweepPoint& old) {
-        return old.source.empty() && share_a_kernel(old, checked);
+bool has_a_kernel_of(const SweepPoint& old, std::span<const CheckedPoint> checked) {
+    const std::vector<Function> stored = names_of_stored(old.kernels);
+    return std::ranges::any_of(checked, [&stored](const CheckedPoint& each) {
+        return !pair_by_name(stored, each.build->kernels).pairs.empty();
     });
 }
 
-void put_point(std::vector<SweepPoint>& points, SweepPoint point, Coverage coverage) {
-    const auto old = std::ranges::find_if(points, [&point](const SweepPoint& each) {
-        return each.source == point.source && each.config == point.config &&
-               each.at.at(axis::target) == point.at.at(axis::target);
+/// Gives the source's present name to the points that a check would hold it against, since new points under that name
+/// would hide them. They stay another source's if that is still there, or if the two have no kernel in common.
+void adopt_moved_points(SweepResults& baseline, const fs::path& path, const fs::path& source,
+                        std::span<const CheckedPoint> checked, std::vector<std::string>& notes) {
+    const std::string name = source_name_in_baseline(source, path);
+    const auto saved = find_saved_source(baseline, source, path);
+    if (!saved || saved->name == name) return;
+
+    const std::string& old_name = saved->name;
+    const std::string& shown = old_name.empty() ? baseline.source : old_name;
+    const bool shares_a_kernel = std::ranges::any_of(baseline.points, [&](const SweepPoint& old) {
+        return old.source == old_name && has_a_kernel_of(old, checked);
     });
-    if (old == points.end()) {
-        points.push_back(std::move(point));
+    if (!saved->is_stale || !shares_a_kernel) {
+        notes.push_back(fmt::format("{} is added to the baseline as another source than {}", name, shown));
         return;
     }
-    if (coverage == Coverage::one_kernel) point.kernels = with_kernel(old->kernels, point.kernels.front());
-    *old = std::move(point);
+    if (!old_name.empty()) notes.push_back(fmt::format("the baseline's points of {} pass to {}", old_name, name));
+    for (SweepPoint& old : baseline.points) {
+        if (old.source == old_name) old.source = name;
+    }
+}
+
+void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEntries& entries, Coverage coverage,
+               std::vector<std::string>& notes) {
+    std::vector<const SweepPoint*> rivals;
+    for (const SweepPoint& old : points) {
+        if (old.source == point.source && old.config == point.config &&
+            old.at.at(axis::target) == point.at.at(axis::target))
+            rivals.push_back(&old);
+    }
+    const std::vector<PointOwner> owners = owners_of(rivals, entries);
+    const SweepPoint* replaced = nullptr;
+    std::vector<SweepPoint> gone;
+    for (std::size_t i = 0; i < rivals.size(); ++i) {
+        if (owners[i] == PointOwner::entry_in_use && replaced == nullptr) replaced = rivals[i];
+        // A checkout that has not been configured has no database, which does not mean that the entries are gone.
+        if (owners[i] == PointOwner::gone_entry && entries.has_database) gone.push_back(*rivals[i]);
+    }
+
+    if (replaced == nullptr) {
+        points.push_back(std::move(point));
+    } else {
+        if (coverage == Coverage::one_kernel) point.kernels = with_kernel(replaced->kernels, point.kernels.front());
+        points[static_cast<std::size_t>(replaced - points.data())] = std::move(point);
+    }
+    for (const SweepPoint& old : gone) {
+        notes.push_back("the baseline no longer has the point of " + gone_entry_text(old));
+        std::erase(points, old);
+    }
 }
 
 SweepSpec baseline_spec_of(std::span<const SweepPoint> points) {
@@ -75,7 +105,8 @@ SweepPoint point_of(const Request& request, const Toolkit& toolkit, const Build&
             .flags = flags_text(request.choices().overrides),
             .config = config,
             .source_hash = source_hash(build.snapshot, build.user_headers),
-            .config_flags = config_flags_text(request.project(), config)};
+            .config_flags = config_flags_text(request.project(), config),
+            .database_entry = entries_of(request).in_use};
 }
 
 Result<> try_saving_baseline(const fs::path& path) {
@@ -85,26 +116,24 @@ Result<> try_saving_baseline(const fs::path& path) {
         path, [&path](const StoredResults& stored) { return check_holds_no_other_sweep(stored.sweep, path); });
 }
 
-Result<> save_baseline(const fs::path& path, const fs::path& source, std::span<const SweepPoint> checked,
-                       Coverage coverage) {
-    const std::string name = source_name_in_baseline(source, path);
-    return update_results_file(path, [&](StoredResults& stored) -> Result<> {
+Result<std::vector<std::string>> save_baseline(const fs::path& path, const fs::path& source,
+                                               std::span<const CheckedPoint> checked, Coverage coverage) {
+    std::vector<std::string> notes;
+    WB_CHECK(update_results_file(path, [&](StoredResults& stored) -> Result<> {
         SweepResults& baseline = stored.sweep;
         WB_CHECK(check_holds_no_other_sweep(baseline, path));
         if (baseline.source.empty()) baseline.source = source.filename().string();
-        if (owns_unnamed_points(baseline, path, source, checked.front())) {
-            for (SweepPoint& old : baseline.points) {
-                if (old.source.empty()) old.source = name;
-            }
-        }
-        for (SweepPoint point : checked) {
-            point.source = name;
-            put_point(baseline.points, std::move(point), coverage);
+        adopt_moved_points(baseline, path, source, checked, notes);
+        for (const CheckedPoint& each : checked) {
+            SweepPoint point = each.point;
+            point.source = source_name_in_baseline(source, path);
+            put_point(baseline.points, std::move(point), each.entries, coverage, notes);
         }
         baseline.spec = baseline_spec_of(baseline.points);
         baseline.is_complete = true;
         return {};
-    });
+    }));
+    return notes;
 }
 
 }  // namespace warpbench

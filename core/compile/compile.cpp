@@ -57,6 +57,7 @@ Result<> read_figures(Build& build, std::string_view log) {
             set_code_size(function.resources, own->second.section);
             function.resources.registers = own->second.registers;
             function.calls = own->second.calls;
+            function.unplaced_shared = own->second.unplaced_shared;
         }
     }
     for (auto& kernel : report.kernels) {
@@ -73,6 +74,7 @@ Result<> read_figures(Build& build, std::string_view log) {
         kernel.parameter_bytes = own->second.parameter_bytes;
         kernel.block_bound = own->second.block_bound;
         kernel.calls = own->second.calls;
+        kernel.unplaced_shared = own->second.unplaced_shared;
     }
 
     sort_in_source_order(report.kernels, build.ptx);

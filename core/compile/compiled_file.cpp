@@ -61,6 +61,16 @@ Toolkit choose_tools_for(Build& build, const ToolkitSet& toolkits) {
     return toolkit;
 }
 
+/// Nothing runs it, but scripts may read it among the tools of a compiled file.
+void list_newest_cuobjdump(Build& build, const ToolkitSet& toolkits) {
+    const Tool* newest = nullptr;
+    for (const Tool& tool : toolkits.disassemblers) {
+        if (tool.name != "cuobjdump") continue;
+        if (newest == nullptr || release_numbers(tool.version) > release_numbers(newest->version)) newest = &tool;
+    }
+    if (newest != nullptr) build.tools.push_back(*newest);
+}
+
 bool has_too_much_code(const Build& build) {
     // nvdisasm takes half a second to start, and a second for 40,000 instructions.
     constexpr std::size_t most_modules = 12;
@@ -135,6 +145,8 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
     tell_kernels_apart(build.kernels);
     label_functions(build.functions);
     Toolkit toolkit = choose_tools_for(build, toolkits);
+    const bool is_lone_cubin = current.modules.front().member == file.path.filename().string();
+    if (!is_lone_cubin) list_newest_cuobjdump(build, toolkits);
     if (can_be_read_whole(build)) build = part_of(build, build.kernels);
     build.elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
     return OpenedBuild{std::move(toolkit), std::move(build)};

@@ -16,6 +16,7 @@ Function function_of(const std::string& name, const CubinFunction& facts, const 
     function.parameter_bytes = facts.parameter_bytes;
     function.block_bound = facts.block_bound;
     function.calls = facts.calls;
+    function.unplaced_shared = facts.unplaced_shared;
     Resources& used = function.resources;
     used.registers = facts.registers;
     used.stack_bytes = facts.stack_bytes;

@@ -4,6 +4,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 namespace warpbench {
@@ -45,6 +46,30 @@ const CompiledPart* nearest_part(const CompiledModule& module, Target target, Pa
 const CompiledPart* part_in_place_of_cubin(const CompiledModule& module, Target target, PartKind kind) {
     const bool has_cubins = std::ranges::count(module.parts, PartKind::cubin, &CompiledPart::kind) > 0;
     return has_cubins ? module.part(target, kind) : nearest_part(module, target, kind);
+}
+
+/// Returns the part that a GPU of the target would run, which is a cubin if it can be. Returns null if there is none.
+const CompiledPart* part_run_by_gpu(const CompiledModule& module, Target target) {
+    const Target gpu{target.number, 'a'};
+    const CompiledPart* cubin = nearest_part(module, gpu, PartKind::cubin);
+    if (cubin != nullptr && cubin->target.number / 10 == gpu.number / 10) return cubin;
+    const CompiledPart* ptx = nearest_part(module, gpu, PartKind::ptx);
+    return ptx != nullptr ? ptx : nearest_part(module, gpu, PartKind::link_time_code);
+}
+
+bool is_ptx_without_code(std::string_view ptx) {
+    return contains(ptx, ".version") && !contains(ptx, ".entry") && !contains(ptx, ".func");
+}
+
+/// A source with only host code still gives a module. That is small, so a library's large ones need no unpacking.
+bool is_part_without_code(const CompiledPart& part) {
+    constexpr std::uint64_t most_bytes = 16'384;
+    if (part.unpacked_bytes > most_bytes) return false;
+    const auto bytes = unpack(part);
+    if (!bytes) return false;
+    if (part.kind == PartKind::ptx) return is_ptx_without_code(*bytes);
+    const auto facts = read_cubin(*bytes, part.target);
+    return facts && facts->functions.empty();
 }
 
 const Toolkit* newest_toolkit_for(Target target, const ToolkitSet& toolkits) {
@@ -125,7 +150,19 @@ private:
             return about("it has only PTX for " + target_.name(), add_assembled(module, *part));
         if (part_in_place_of_cubin(module, target_, PartKind::unknown) != nullptr)
             return fail(ErrorKind::bad_input, "its code for {} is neither a cubin nor PTX", target_.name());
+        leave_out(module);
         return {};
+    }
+
+    /// Records a module that has no code for the target, if the target's GPUs would run it all the same.
+    void leave_out(const CompiledModule& module) {
+        const CompiledPart* part = part_run_by_gpu(module, target_);
+        if (part == nullptr || is_part_without_code(*part)) return;
+        read_.left_out.emplace(
+            module.name,
+            fmt::format("{} is left out for {}, though such a GPU would run its code for {}",
+                        module_in_file(module, build_.snapshot.path), target_.name(), part->target.name()));
+        left_out_targets_.insert(part->target);
     }
 
     Result<> add_cubin(const CompiledModule& module, std::string cubin) {
@@ -154,11 +191,13 @@ private:
         const auto is_run_instead = [this](const CompiledPart& each) {
             return each.kind == PartKind::cubin && each.target.number == target_.number;
         };
-        if (has_cubins_ && std::ranges::any_of(module.parts, is_run_instead)) return {};
+        if (has_cubins_ && std::ranges::any_of(module.parts, is_run_instead)) {
+            leave_out(module);
+            return {};
+        }
 
         WB_TRY(ptx, unpack(part));
-        const bool is_empty = contains(ptx, ".version") && !contains(ptx, ".entry") && !contains(ptx, ".func");
-        if (is_empty) return {};
+        if (is_ptx_without_code(ptx)) return {};
         if (assembler_ == nullptr) return fail(ErrorKind::missing_toolkit, "no toolkit here compiles for that");
         const Snapshot snapshot{build_.snapshot.path.string() + ".ptx", ptx};
         WB_TRY(made, compile(*assembler_, snapshot, {assembler_->root, target_}, options_, stop_));
@@ -176,11 +215,29 @@ private:
         return {};
     }
 
+    /// A vendor's library has thousands of such modules.
+    std::string left_out_note() const {
+        constexpr std::size_t most_names = 3;
+        if (read_.left_out.size() == 1) return read_.left_out.begin()->second;
+        std::vector<std::string> names;
+        for (const auto& [name, sentence] : read_.left_out) {
+            if (names.size() == most_names) break;
+            names.push_back(name);
+        }
+        if (read_.left_out.size() > most_names)
+            names.push_back(fmt::format("{} more", read_.left_out.size() - most_names));
+        std::vector<std::string> targets;
+        std::ranges::transform(left_out_targets_, std::back_inserter(targets), &Target::name);
+        return fmt::format("{} in {} are left out for {}, though such a GPU would run their code for {}",
+                           join_with_and(names), printable(file_name_), target_.name(), join_with_and(targets));
+    }
+
     void add_notes() {
         const auto note = [this](std::string text) { build_.diagnostics.push_back({Severity::note, std::move(text)}); };
         if (!other_ptx_targets_.empty())
             note("the PTX is that for " +
                  join_with_and(std::vector(other_ptx_targets_.begin(), other_ptx_targets_.end())));
+        if (!read_.left_out.empty()) note(left_out_note());
         if (assembled_.empty()) return;
         for (const std::string& subject : has_cubins_ ? assembled_ : std::vector{file_name_}) {
             note(fmt::format("{} has only PTX for {}. These are the figures of CUDA {}'s ptxas; a driver's may differ",
@@ -198,6 +255,7 @@ private:
     bool has_cubins_ = false;  ///< whether any module has a cubin for the target
     Modules read_;
     std::set<std::string> other_ptx_targets_;
+    std::set<Target> left_out_targets_;
     std::vector<std::string> assembled_;
 };
 

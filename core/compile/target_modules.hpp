@@ -9,7 +9,7 @@
 namespace warpbench {
 
 /// Fills the build of a compiled file from the modules that have code for its target. Each of those ends up among the
-/// build's cubins or among its unread modules.
+/// build's cubins or among its unread modules. Any other module that the target's GPUs would run is in `left_out`.
 Result<> read_target_modules(std::span<const CompiledModule> modules, Build& build, const ToolkitSet& toolkits,
                              const CompileOptions& options, const std::stop_token& stop);
 

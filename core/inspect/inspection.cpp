@@ -120,6 +120,7 @@ InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
     if (const auto& error = inspected.inspection.sass_error)
         inspected.caveats.push_back("findings that need SASS are left out: " + error->message);
     const auto parameters = project.parameters_with(assignments, build.options.macros);
+    for (const LaunchSpec& launch : project.launches) inspected.idle_launches.push_back(launch.name);
     for (const Function& kernel : build.kernels) {
         const auto shape_with = [&](const std::optional<LaunchSpec>& launch) {
             return parameters.and_then([&](const Parameters& names) {
@@ -127,12 +128,11 @@ InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
             });
         };
         const std::vector<LaunchSpec> launches = launches_of(project.launches, kernel);
-        if (launches.size() > 1) {
-            for (const LaunchSpec& launch : launches) {
-                // A launch always gives a shape.
-                inspected.launch_shapes[kernel.stable_name][launch.name] =
-                    shape_with(launch).map([](const auto& shape) { return shape.value_or(BlockShape{}); });
-            }
+        for (const LaunchSpec& launch : launches) {
+            // A launch always gives a shape.
+            inspected.launch_shapes[kernel.stable_name][launch.name] =
+                shape_with(launch).map([](const auto& shape) { return shape.value_or(BlockShape{}); });
+            std::erase(inspected.idle_launches, launch.name);
         }
         const auto shape = shape_with(choose_launch(launches, kernel));
         if (!shape) {

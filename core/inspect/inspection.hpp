@@ -63,9 +63,10 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
 struct InspectionWithBlocks {
     Inspection inspection;
     std::map<std::string, BlockShape> shapes{};
-    /// For each kernel that has several launches, the blocks of every one, by the launch's name.
+    /// For each kernel that has launches, the blocks of every one, by the launch's name.
     std::map<std::string, std::map<std::string, Result<BlockShape>>> launch_shapes{};
-    std::vector<std::string> caveats{};  ///< Each says why something is missing.
+    std::vector<std::string> idle_launches{};  ///< The names of the launches that are for none of the kernels.
+    std::vector<std::string> caveats{};        ///< Each says why something is missing.
 
     std::optional<BlockShape> shape_of(const Function& kernel) const;
     std::optional<Occupancy> occupancy(const Function& kernel) const;

@@ -70,11 +70,13 @@ CalleeUse use_of_copies(const Build& build, const Function& kernel, const PtxPro
 class CallWalk {
 public:
     CallWalk(const Build& build, const Function& kernel) {
-        if (kernel.calls == Calls{}) return;
-        for (const Function& function : build.functions) {
-            if (function.inside.empty() && function.module == kernel.module) by_name_[function.name] = &function;
+        if (!kernel.calls.functions.empty()) {
+            for (const Function& function : build.functions) {
+                if (function.inside.empty() && function.module == kernel.module) by_name_[function.name] = &function;
+            }
         }
         use.stack_bytes = stack_below(kernel);
+        for (const auto& [symbol, bytes] : shared_) use.shared_bytes += bytes;
     }
 
     CalleeUse use;
@@ -85,6 +87,7 @@ private:
     /// Returns the stack of the deepest chain of calls that starts in `caller`, without its own frame.
     std::int64_t stack_below(const Function& caller) {
         calls_through_a_pointer = calls_through_a_pointer || caller.calls.through_a_pointer;
+        shared_.insert(caller.unplaced_shared.begin(), caller.unplaced_shared.end());
         std::int64_t deepest = 0;
         for (const std::string& name : caller.calls.functions) deepest = std::max(deepest, stack_from(name));
         return deepest;
@@ -108,6 +111,7 @@ private:
 
     std::map<std::string_view, const Function*> by_name_;
     std::map<std::string, std::int64_t> stacks_;
+    std::map<std::string, std::int64_t> shared_;
 };
 
 /// The driver provides these, and the compiler's own helpers come with the cubin. No link adds their figures.
@@ -123,7 +127,14 @@ CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgra
     const CalleeUse others = CallWalk(build, kernel).use;
     return {.spill_bytes = copies.spill_bytes + others.spill_bytes,
             .stack_bytes = std::max(copies.stack_bytes, others.stack_bytes),
-            .registers = others.registers};
+            .registers = others.registers,
+            .shared_bytes = others.shared_bytes};
+}
+
+Result<Occupancy> occupancy_after_link(Function kernel, const CalleeUse& callees, Target target,
+                                       const BlockShape& shape) {
+    if (Figure& shared = kernel.resources.static_shared_bytes) *shared += callees.shared_bytes;
+    return occupancy_of(kernel, target, shape);
 }
 
 std::optional<std::string> call_left_to_the_link(const Build& build, const Function& kernel) {
@@ -148,7 +159,8 @@ Result<SweptKernel> KernelSummaries::of(const Function& kernel, const std::optio
     const KernelImage image = kernel_image(build_, cubin, made_from, nullptr, kernel);
 
     const BlockShape block = shape.value_or(BlockShape{assumed_block_threads});
-    const auto occupancy = occupancy_of(kernel, build_.config.target, block);
+    const CalleeUse callees = callee_use(build_, kernel, ptx_);
+    const auto occupancy = occupancy_after_link(kernel, callees, build_.config.target, block);
     return SweptKernel{.name = kernel.name,
                        .display_name = kernel.display_name,
                        .short_name = kernel.short_name,
@@ -158,7 +170,7 @@ Result<SweptKernel> KernelSummaries::of(const Function& kernel, const std::optio
                        .block_is_assumed = !shape,
                        .code_hash = hash_of(image.exact).substr(0, stored_hash_digits),
                        .ptx_hash = ptx ? ptx_code_hash(*ptx) : "",
-                       .callees = callee_use(build_, kernel, ptx_),
+                       .callees = callees,
                        .stable_name = kernel.stable_name};
 }
 

@@ -8,6 +8,10 @@ namespace warpbench {
 /// Works out what the functions that a kernel calls use, as far as the kernel's own figures leave it out.
 CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgram& ptx);
 
+/// Returns a kernel's occupancy with the shared memory that the link will add.
+Result<Occupancy> occupancy_after_link(Function kernel, const CalleeUse& callees, Target target,
+                                       const BlockShape& shape);
+
 /// Says in words which of a kernel's calls only a link can resolve, so that `callee_use` leaves it out. Returns nothing
 /// when there is none.
 std::optional<std::string> call_left_to_the_link(const Build& build, const Function& kernel);

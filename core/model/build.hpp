@@ -34,6 +34,8 @@ struct Modules {
     std::set<std::string> ambiguous_names;
     /// One sentence for each module that could not be read, with its name and the cause. Its kernels are missing.
     std::vector<std::string> unread;
+    /// One sentence for each module, by its name, that the target's GPUs would run from its code for another target.
+    std::map<std::string, std::string> left_out;
 };
 
 /// Builds share the texts of their headers, of which there can be hundreds.

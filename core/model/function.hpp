@@ -3,6 +3,7 @@
 #include "support/error.hpp"
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -58,6 +59,9 @@ struct Function {
     /// The threads that its launch bounds allow or require in a block. It is 0 when it has none.
     int block_bound = 0;
     Calls calls{};
+    /// Under -rdc, the link places the shared variables of templates, callees and files, so no figure has them yet.
+    /// These are the sizes of those that this function uses, by symbol.
+    std::map<std::string, std::int64_t> unplaced_shared{};
 
     bool operator==(const Function&) const = default;
 };

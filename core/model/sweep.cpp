@@ -13,7 +13,7 @@ auto point_identity(const SweepPoint& point) {
     std::pair<std::string, CacheState> timed_launch;
     if (point.time) timed_launch = {point.time->launch_hash, point.time->cache};
     return std::tuple(point.at, point.flags, point.config_flags, point.launches, point.gpu_name, point.source_hash,
-                      timed_launch, point.source);
+                      timed_launch, point.source, point.database_entry);
 }
 
 }  // namespace

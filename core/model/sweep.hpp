@@ -54,9 +54,10 @@ using Coordinates = std::map<std::string, std::string, std::less<>>;
 
 /// What the functions that a kernel calls use, as far as its own figures leave it out.
 struct CalleeUse {
-    std::int64_t spill_bytes = 0;  ///< stores and loads
-    std::int64_t stack_bytes = 0;  ///< of the deepest chain of calls, going once round a recursion
-    std::int64_t registers = 0;    ///< the most of any that has code of its own
+    std::int64_t spill_bytes = 0;   ///< stores and loads
+    std::int64_t stack_bytes = 0;   ///< of the deepest chain of calls, going once round a recursion
+    std::int64_t registers = 0;     ///< the most of any that has code of its own
+    std::int64_t shared_bytes = 0;  ///< that only the link will add, to the kernel's own arrays too
 
     bool operator==(const CalleeUse&) const = default;
 };
@@ -73,7 +74,7 @@ struct SweptKernel {
     std::string ptx_hash{};   ///< of its PTX, with its callees and data and without the target
     CalleeUse callees{};
     std::string stable_name{};  ///< Older files have none; `names_of_stored` works it out.
-    /// A checked kernel that has several launches keeps the occupancy of each here, by the launch's name.
+    /// A checked kernel keeps the occupancy of each of its launches here, by the launch's name.
     std::map<std::string, double> launch_occupancies{};
 
     bool gains_registers_at_link() const { return callees.registers > resources.registers; }
@@ -129,6 +130,9 @@ struct SweepPoint {
     std::map<std::string, std::string> launches{};
     /// In a saved baseline, which may hold several sources, this is the path of the point's own. Elsewhere it is empty.
     std::string source{};
+    /// In a saved baseline, this is the number that its entry had in a compile database with several. Elsewhere it is
+    /// 0.
+    std::size_t database_entry = 0;
 
     bool is_ok() const { return status == PointStatus::ok; }
     bool failed_with(ErrorKind kind) const { return status == PointStatus::failed && failure == kind; }

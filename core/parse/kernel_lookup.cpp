@@ -45,9 +45,15 @@ NameMatch match_name(const Function& function, const WantedName& wanted) {
     if (std::ranges::count(forms, wanted.comparable) > 0 || "void" + wanted.comparable == full)
         return NameMatch::qualified;
     const auto member = "::" + wanted.comparable;
-    if (plain.ends_with(member)) return NameMatch::unqualified;
-    const auto base = before(plain, "<");
-    return base == wanted.comparable || base.ends_with(member) ? NameMatch::any_instance : NameMatch::none;
+    const auto signature = comparable_name(source_name(without_origin(function.stable_name)));
+    const auto parameters = after(signature, plain);
+    const auto is_called = [&](std::string_view name) {
+        const std::string with_parameters = fmt::format("{}{}", name, parameters);
+        return name == wanted.comparable || name.ends_with(member) || with_parameters == wanted.comparable ||
+               with_parameters.ends_with(member);
+    };
+    if (is_called(plain)) return NameMatch::unqualified;
+    return is_called(before(plain, "<")) ? NameMatch::any_instance : NameMatch::none;
 }
 
 std::string list_names(std::span<const Function* const> kernels) {

@@ -9,7 +9,7 @@ namespace warpbench {
 namespace {
 
 /// The names by which a function is recognised, from the strictest to the loosest.
-enum class PairingKey : std::uint8_t { stable, mangled, signature, short_name };
+enum class PairingKey : std::uint8_t { stable, mangled, signature, short_name, without_origin };
 constexpr std::array pairing_keys{PairingKey::stable, PairingKey::mangled, PairingKey::signature,
                                   PairingKey::short_name};
 
@@ -22,6 +22,8 @@ std::string key_of(const Function& function, PairingKey key) {
         case PairingKey::signature:
             // This stays the same when the function moves into an anonymous namespace.
             return source_name(function.stable_name);
+        case PairingKey::without_origin:
+            return std::string(without_origin(function.stable_name));
         case PairingKey::short_name:
             break;
     }
@@ -38,7 +40,7 @@ struct Namesakes {
 
 Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b) {
     std::map<const Function*, const Function*> partner_of;
-    for (const PairingKey key : pairing_keys) {
+    const auto unpaired_by = [&](PairingKey key) {
         std::map<std::string, Namesakes> by_name;
         for (const Function& function : a) {
             if (!partner_of.contains(&function)) by_name[key_of(function, key)].a.push_back(&function);
@@ -46,11 +48,22 @@ Pairing pair_by_name(std::span<const Function> a, std::span<const Function> b) {
         for (const Function& function : b) {
             if (!partner_of.contains(&function)) by_name[key_of(function, key)].b.push_back(&function);
         }
-        for (const auto& [name, namesakes] : by_name) {
-            if (namesakes.a.size() != 1 || namesakes.b.size() != 1) continue;
-            partner_of[namesakes.a.front()] = namesakes.b.front();
-            partner_of[namesakes.b.front()] = namesakes.a.front();
+        return by_name;
+    };
+    const auto pair_in_order = [&partner_of](const Namesakes& namesakes) {
+        for (std::size_t i = 0; i < namesakes.a.size(); ++i) {
+            partner_of[namesakes.a[i]] = namesakes.b[i];
+            partner_of[namesakes.b[i]] = namesakes.a[i];
         }
+    };
+    for (const PairingKey key : pairing_keys) {
+        for (const auto& [name, namesakes] : unpaired_by(key)) {
+            if (namesakes.a.size() == 1 && namesakes.b.size() == 1) pair_in_order(namesakes);
+        }
+    }
+    // Linking or stripping the same objects renames their modules, and keeps their order.
+    for (const auto& [name, namesakes] : unpaired_by(PairingKey::without_origin)) {
+        if (namesakes.a.size() == namesakes.b.size()) pair_in_order(namesakes);
     }
     Pairing pairing;
     for (const Function& function : a) {

@@ -147,6 +147,7 @@ Json unchecked_json(const CheckOutcome& outcome) {
     return {{"kernels", outcome.count(Unchecked::Kind::kernel)},
             {"gone_kernels", outcome.count(Unchecked::Kind::gone_kernel)},
             {"targets", outcome.count(Unchecked::Kind::target)},
+            {"database_entries", outcome.count(Unchecked::Kind::database_entry)},
             {"figures", outcome.count(Unchecked::Kind::figure)},
             {"modules", outcome.count(Unchecked::Kind::module)},
             {"items", list(outcome.unchecked, item_json)}};

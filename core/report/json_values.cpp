@@ -63,6 +63,7 @@ Json function_json(const Function& function, const Build& build, const Inspectio
         const CalleeUse callees = callee_use(build, function, *inspected->inspection.ptx);
         json.update({{"callee_spill_bytes", callees.spill_bytes},
                      {"callee_stack_bytes", callees.stack_bytes},
+                     {"callee_shared_bytes", callees.shared_bytes},
                      {"callee_registers", callees.registers}});
         const auto occupancy = inspected->occupancy(function);
         json["occupancy"] = occupancy ? occupancy_json(*occupancy) : Json();

@@ -18,6 +18,7 @@ void resource_fields(auto& kernel, auto&& field) {
     field.unless_empty("cumulative_stack_bytes", kernel.resources.cumulative_stack_bytes);
     field.unless_empty("callee_spill_bytes", kernel.callees.spill_bytes);
     field.unless_empty("callee_stack_bytes", kernel.callees.stack_bytes);
+    field.unless_empty("callee_shared_bytes", kernel.callees.shared_bytes);
     field.unless_empty("callee_registers", kernel.callees.registers);
 }
 
@@ -69,6 +70,7 @@ void point_fields(auto& point, std::string& status, auto&& field) {
     field.unless_empty("config_flags", point.config_flags);
     field.unless_empty("launches", point.launches);
     field.unless_empty("source", point.source);
+    field.unless_empty("database_entry", point.database_entry);
 }
 
 void spec_fields(auto& spec, auto&& field) {

@@ -7,6 +7,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -20,19 +21,21 @@ Result<StoredResults> stored_results_in(const Json& object, const fs::path& path
 /// Finds the JSON that the points of a file were read from.
 class PointsAsRead {
 public:
-    PointsAsRead(std::span<const SweepPoint> points, const Json& list) : points_(points), list_(list) {
+    PointsAsRead(std::span<const SweepPoint> points, const Json& list, std::span<const SweepPoint> edited)
+        : points_(points), list_(list) {
+        for (const SweepPoint& point : edited) lasting_sources_.insert(point.source);
         for (std::size_t i = 0; i < points.size(); ++i) places_[points[i].at].push_back(i);
     }
 
     Json json_of(const SweepPoint& point) const {
         const std::vector<std::size_t> earlier = earlier_versions_of(point);
         for (const std::size_t index : earlier) {
-            // A point of an old baseline is still the same one once it has been given its source.
+            // A point of a baseline is still the same one once its source has a new name.
             SweepPoint named = points_[index];
             named.source = point.source;
             if (named != point) continue;
             Json json = list_[index];
-            if (!point.source.empty()) json["source"] = point.source;
+            if (points_[index].source != point.source) json["source"] = point.source;
             return json;
         }
         Json json = point_json(point);
@@ -47,7 +50,7 @@ private:
         std::vector<std::size_t> indices = place->second;
         std::erase_if(indices, [&](std::size_t index) {
             const SweepPoint& old = points_[index];
-            return old.config != point.config || (!old.source.empty() && old.source != point.source);
+            return old.config != point.config || (old.source != point.source && lasting_sources_.contains(old.source));
         });
         return indices;
     }
@@ -62,10 +65,11 @@ private:
     std::span<const SweepPoint> points_;
     const Json& list_;
     std::map<Coordinates, std::vector<std::size_t>> places_;
+    std::set<std::string> lasting_sources_;
 };
 
 void write_sweep_into(Json& object, const SweepResults& before, const SweepResults& after) {
-    const PointsAsRead as_read(before.points, object["points"]);
+    const PointsAsRead as_read(before.points, object["points"], after.points);
     Json points = Json::array();
     for (const SweepPoint& point : after.points) points.push_back(as_read.json_of(point));
     // These keys are written only where they apply, so those of the earlier sweep would otherwise stay.

@@ -3,8 +3,13 @@
 #include "parse/binary/cubin.hpp"
 #include "parse/binary/host_object.hpp"
 #include "parse/binary/module_names.hpp"
+#include "support/text.hpp"
 
 #include <elf.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -33,9 +38,22 @@ Result<std::vector<CompiledModule>> modules_of_file(const ByteRange& file, std::
     return header.e_machine == EM_CUDA ? modules_of_cubin(file, file_name) : read_host_object(file);
 }
 
+/// Whether a member is a licence, a list or the like. One that is named as code may be what is left of some.
+bool is_text_without_code(const ArchiveMember& member) {
+    constexpr auto code_extensions = std::to_array<std::string_view>({".o", ".obj", ".cubin", ".fatbin", ".ptx"});
+    if (!member.bytes || std::ranges::count(code_extensions, fs::path(member.path).extension().string()) > 0)
+        return false;
+    constexpr std::uint64_t sample_bytes = 8192;
+    const auto start = member.bytes->read(0, std::min(sample_bytes, member.bytes->size()));
+    if (!start || is_compiled_code(*start)) return false;
+    const bool is_ptx = contains(*start, ".version") && contains(*start, ".target");
+    return !is_ptx && start->find('\0') == std::string::npos;
+}
+
 Result<std::vector<CompiledModule>> modules_of_archive(const ByteRange& archive, const OpenMember& open_member) {
     std::vector<CompiledModule> modules;
     for (const ArchiveMember& member : read_archive(archive, open_member)) {
+        if (is_text_without_code(member)) continue;
         auto held = member.bytes.and_then([&](const ByteRange& bytes) { return modules_of_file(bytes, member.path); });
         if (!held) held = std::vector<CompiledModule>{{.problem = held.error().message}};
         for (CompiledModule& module : *held) {
@@ -45,6 +63,15 @@ Result<std::vector<CompiledModule>> modules_of_archive(const ByteRange& archive,
         if (modules.size() > max_compiled_modules) return fail(too_many_modules());
     }
     return modules;
+}
+
+void drop_linked_inputs(std::vector<CompiledModule>& modules) {
+    std::set<std::string> linked;
+    for (const CompiledModule& module : modules)
+        linked.insert(module.linked_identifiers.begin(), module.linked_identifiers.end());
+    std::erase_if(modules, [&linked](const CompiledModule& module) {
+        return !module.identifier.empty() && linked.contains(module.identifier);
+    });
 }
 
 bool is_archive(std::string_view start) {
@@ -61,6 +88,7 @@ Result<std::vector<CompiledModule>> list_modules(const ByteRange& file, std::str
                                                  const OpenMember& open_member) {
     WB_TRY(start, file.read(0, archive_magic.size()));
     WB_TRY(modules, is_archive(start) ? modules_of_archive(file, open_member) : modules_of_file(file, file_name));
+    drop_linked_inputs(modules);
     name_modules(modules);
     return std::move(modules);
 }

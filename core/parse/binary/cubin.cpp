@@ -85,6 +85,16 @@ CubinFunction read_code(const ElfSection& section, std::span<const ElfSymbol* co
     return function;
 }
 
+std::map<std::string, std::int64_t> unplaced_shared_of(const ElfSection& code, const ElfImage& image) {
+    std::map<std::string, std::int64_t> sizes;
+    for (const ElfRelocation& relocation : code.relocations) {
+        const ElfSymbol& symbol = image.symbols[relocation.symbol];
+        if (symbol.section < image.sections.size() && image.sections[symbol.section].name == ".nv_debug.shared")
+            sizes[symbol.name] = static_cast<std::int64_t>(std::min(symbol.size, largest_size));
+    }
+    return sizes;
+}
+
 CubinFunction* function_named(CubinFacts& facts, std::string_view name) {
     const auto found = facts.functions.find(name);
     return found == facts.functions.end() ? nullptr : &found->second;
@@ -144,7 +154,10 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
     CubinFacts facts;
     for (std::size_t i = 0; i < image.sections.size(); ++i) {
         std::string_view name = image.sections[i].name;
-        if (consume(name, ".text.")) facts.functions.emplace(name, read_code(image.sections[i], symbols[i], target));
+        if (!consume(name, ".text.")) continue;
+        CubinFunction function = read_code(image.sections[i], symbols[i], target);
+        if (is_relocatable(cubin)) function.unplaced_shared = unplaced_shared_of(image.sections[i], image);
+        facts.functions.emplace(name, std::move(function));
     }
     // From sm_90, the link puts the KiB that the system reserves for each block in front of a kernel's own.
     const std::int64_t reserved_shared = target.number >= 90 && !is_relocatable(cubin) ? 1024 : 0;

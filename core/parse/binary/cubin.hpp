@@ -33,6 +33,7 @@ struct CubinFunction {
     std::int64_t shared_bytes = 0;  ///< without what the system reserves
     int block_bound = 0;
     Calls calls;
+    std::map<std::string, std::int64_t> unplaced_shared;
 };
 
 /// The figures that are exact only in the cubin: ptxas prints them for some targets and versions, or never.

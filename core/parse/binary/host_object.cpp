@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <climits>
 #include <cstring>
+#include <iterator>
 #include <map>
-#include <set>
 
 namespace warpbench {
 namespace {
@@ -115,22 +115,23 @@ FatbinSources sources_by_symbols(const HostSections& sections) {
     return sources;
 }
 
-/// Says for each relocatable module, in order, whether a device link took it in. Each module puts its identifier in the
-/// section, and a device link puts "def" and the identifier of each of its inputs.
-std::vector<bool> which_are_linked(std::string_view identifiers) {
-    std::vector<std::string_view> relocatable;
-    std::set<std::string_view> linked;
-    for (std::string_view identifier : split(identifiers, '\0')) {
+struct ModuleIdentifiers {
+    std::vector<std::string> relocatable;  ///< in the order of the modules
+    std::vector<std::string> linked;
+};
+
+/// Each relocatable module puts its identifier in the section, and a device link puts "def" and the identifier of each
+/// of its inputs.
+ModuleIdentifiers read_module_identifiers(std::string_view section) {
+    ModuleIdentifiers identifiers;
+    for (std::string_view identifier : split(section, '\0')) {
         if (consume(identifier, "def ")) {
-            linked.insert(identifier);
+            identifiers.linked.emplace_back(identifier);
         } else if (!identifier.empty() && identifier != "__NV_MODULE_ID") {
-            relocatable.push_back(identifier);
+            identifiers.relocatable.emplace_back(identifier);
         }
     }
-    std::vector<bool> are_linked;
-    are_linked.reserve(relocatable.size());
-    for (const auto identifier : relocatable) are_linked.push_back(linked.contains(identifier));
-    return are_linked;
+    return identifiers;
 }
 
 Result<std::vector<CompiledModule>> modules_in_sections(const HostSections& sections,
@@ -157,13 +158,13 @@ Result<std::vector<CompiledModule>> read_host_object(const ByteRange& object) {
     WB_TRY(sections, HostSections::read(object));
     std::vector<std::size_t> executable;
     std::vector<std::size_t> relocatable;
-    std::vector<bool> are_linked;
+    ModuleIdentifiers identifiers;
     bool hides_assembly = false;
     for (std::size_t i = 0; i < sections.headers().size(); ++i) {
         const auto name = sections.name_of(sections.headers()[i]);
         if (name == ".nv_fatbin") executable.push_back(i);
         if (name == "__nv_relfatbin") relocatable.push_back(i);
-        if (name == "__nv_module_id") are_linked = which_are_linked(sections.content_of(i).value_or(""));
+        if (name == "__nv_module_id") identifiers = read_module_identifiers(sections.content_of(i).value_or(""));
         if (name.starts_with(".gnu.lto_.asm")) hides_assembly = true;
     }
     if (executable.empty() && relocatable.empty()) {
@@ -174,11 +175,14 @@ Result<std::vector<CompiledModule>> read_host_object(const ByteRange& object) {
     const FatbinSources sources = sources_by_symbols(sections);
     WB_TRY(modules, modules_in_sections(sections, executable, sources));
     WB_TRY(inputs, modules_in_sections(sections, relocatable, sources));
-    // Without an identifier for each, all count as linked if anything is, as they do for cuobjdump.
-    if (are_linked.size() != inputs.size()) are_linked.assign(inputs.size(), !executable.empty());
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        if (!are_linked[i]) modules.push_back(std::move(inputs[i]));
+    if (!modules.empty()) modules.front().linked_identifiers = std::move(identifiers.linked);
+    if (identifiers.relocatable.size() == inputs.size()) {
+        for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].identifier = identifiers.relocatable[i];
+    } else if (!executable.empty()) {
+        // Without an identifier for each, all count as linked if anything is, as they do for cuobjdump.
+        inputs.clear();
     }
+    std::ranges::move(inputs, std::back_inserter(modules));
     return std::move(modules);
 }
 

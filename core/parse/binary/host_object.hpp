@@ -4,8 +4,7 @@
 
 namespace warpbench {
 
-/// Finds the modules in an object, shared library or program for the CPU. A relocatable module is left out if the same
-/// file has the result of linking it.
+/// Finds the modules in an object, shared library or program for the CPU.
 Result<std::vector<CompiledModule>> read_host_object(const ByteRange& object);
 
 }  // namespace warpbench

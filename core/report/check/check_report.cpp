@@ -88,6 +88,8 @@ std::string tally_text(const CheckOutcome& outcome) {
          {Unchecked::Kind::kernel, Unchecked::Kind::target, Unchecked::Kind::figure, Unchecked::Kind::module}) {
         if (outcome.count(kind) > 0) left_out.push_back(count_of(outcome.count(kind), to_string(kind)));
     }
+    if (const std::size_t entries = outcome.count(Unchecked::Kind::database_entry); entries > 0)
+        left_out.push_back(fmt::format("{} database {}", entries, entries == 1 ? "entry" : "entries"));
     std::string text = limits_text(outcome);
     if (!left_out.empty()) text += fmt::format("; {} went unchecked", join_with_and(left_out));
     if (const std::size_t gone = outcome.count(Unchecked::Kind::gone_kernel); gone > 0)

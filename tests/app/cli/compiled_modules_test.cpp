@@ -70,6 +70,12 @@ protected:
         return must(open_compiled_file(listed, target, toolkits, {.cache = std::nullopt})).build.modules->unread;
     }
 
+    /// Runs a check that must pass, of a budget that every kernel here keeps.
+    int unchecked_modules(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {"check", "--budget", "shared=1000"});
+        return cli_json(std::move(arguments)).at("unchecked").at("modules");
+    }
+
     /// cuobjdump must list as many cubins and PTX modules, and extract the same cubins as far as their names differ.
     void expect_what_cuobjdump_finds(const std::string& file) const {
         SCOPED_TRACE(file);
@@ -254,9 +260,8 @@ TEST_F(CompiledModules, EachMemberThatCannotBeReadIsNamedWithItsCause) {
     write("cut.fatbin", bytes_of("good.fatbin").substr(0, 500));
     write("garbled.fatbin", bytes_of("packed.fatbin").replace(80, 40, 40, 'x'));
     write("no_cubin.fatbin", replace_all(bytes_of("good.fatbin"), "\177ELF", "text"));
-    write("notes.txt", "text\n");
-    tool("ar",
-         "qcS lib.a lto.o cut.o main.o cut.fatbin good.fatbin garbled.fatbin no_cubin.fatbin host_lto.o notes.txt");
+    write("text.o", "text\n");
+    tool("ar", "qcS lib.a lto.o cut.o main.o cut.fatbin good.fatbin garbled.fatbin no_cubin.fatbin host_lto.o text.o");
     const auto unread = [](const std::string& member, const char* cause) {
         return AllOf(testing::StartsWith(member + " in lib.a could not be read: "), HasSubstr(cause));
     };
@@ -264,7 +269,7 @@ TEST_F(CompiledModules, EachMemberThatCannotBeReadIsNamedWithItsCause) {
     EXPECT_THAT(sentences, ElementsAre(unread("lto.o", "-dlto"), unread("cut.o", "cut short"),
                                        unread("cut.fatbin", "cut short"), unread("garbled.fatbin", "damaged"),
                                        unread("no_cubin.fatbin", "cubin for sm_90 is damaged"),
-                                       unread("host_lto.o", "-flto"), unread("notes.txt", "no object")));
+                                       unread("host_lto.o", "-flto"), unread("text.o", "no object")));
     const json report = cli_json({"build", "lib.a"});
     EXPECT_THAT(kernels_by("module", report), ElementsAre("good.fatbin: good"));
     EXPECT_EQ(warnings_of(report), sentences);
@@ -273,6 +278,131 @@ TEST_F(CompiledModules, EachMemberThatCannotBeReadIsNamedWithItsCause) {
     EXPECT_THAT(cli_json({"compare", "good.cubin", "lib.a"}).dump(), HasSubstr(sentences.front()));
     EXPECT_THAT(cli_error({"build", "lib.a", "--arch", "sm_80"}, 2), HasSubstr("cut.o in lib.a could not be read"));
     EXPECT_THAT(cli_error({"build", "cut.fatbin"}, 2), HasSubstr("cut short"));
+}
+
+TEST_F(CompiledModules, CheckCountsAnUnreadModuleButNoMemberThatIsMereText) {
+    make_fatbin("good");
+    write("NOTES", "Gr\u00fc\u00dfe\n");
+    write("empty.txt", "");
+    tool("ar", "qcS notes.a NOTES good.fatbin empty.txt");
+    EXPECT_THAT(kernels_in("notes.a"), ElementsAre("good.fatbin: good"));
+    EXPECT_EQ(unchecked_modules({"notes.a", "--strict"}), 0);
+
+    write("cut.fatbin", bytes_of("good.fatbin").substr(0, 500));
+    write("kernel.txt", bytes_of("good.ptx"));
+    write("empty.o", "");
+    tool("ar", "qcS lib.a NOTES good.fatbin cut.fatbin kernel.txt empty.o");
+    EXPECT_EQ(unchecked_modules({"lib.a"}), 3);
+    EXPECT_THAT(cli({"check", "lib.a", "--budget", "shared=1000"}).output, HasSubstr("3 modules went unchecked"));
+    EXPECT_THAT(cli_error({"check", "lib.a", "--budget", "shared=1000", "--strict"}, 1),
+                HasSubstr("cut.fatbin in lib.a could not be read"));
+}
+
+TEST_F(CompiledModules, AModuleThatTheGpuWouldRunFromOtherCodeIsNamed) {
+    make_fatbin("plain");
+    const auto make = [this](const std::string& kernel, const std::string& target, const std::string& code) {
+        write_ptx(kernel, "sm_" + target);
+        nvcc(fmt::format("-gencode=arch=compute_{1},code=[{2}] -fatbin {0}.ptx", kernel, target, code));
+    };
+    make("with_ptx", "80", "sm_80,compute_80");
+    make("specific", "90a", "sm_90a");
+    make("older", "80", "sm_80");
+    make("ampere", "86", "sm_86");
+    make("later", "100", "sm_100,compute_100");
+    write("empty.ptx", ".version 9.0\n.target sm_80\n.address_size 64\n");
+    nvcc("-arch=sm_80 -fatbin empty.ptx");
+    const auto notes_for = [this](const std::string& file, const std::string& target) {
+        return cli({"build", file, "--arch", target}).errors;
+    };
+
+    for (const auto& [member, target] : {std::pair("with_ptx.fatbin", "sm_80"), {"specific.fatbin", "sm_90a"}}) {
+        const auto file = fmt::format("{}.a", target);
+        tool("ar", fmt::format("qcS {} plain.fatbin {}", file, member));
+        const auto sentence = fmt::format("{} in {} is left out for sm_90, though such a GPU would run its code for {}",
+                                          member, file, target);
+        EXPECT_THAT(notes_for(file, "sm_90"), HasSubstr("note: " + sentence));
+        EXPECT_EQ(unchecked_modules({file, "--arch", "sm_90"}), 1);
+        EXPECT_THAT(cli_error({"check", file, "--arch", "sm_90", "--budget", "shared=1000", "--strict"}, 1),
+                    HasSubstr(sentence));
+        EXPECT_EQ(unchecked_modules({file, "--strict"}), 0);
+        EXPECT_EQ(unchecked_modules({file, "--strict", "--arch", fmt::format("{},sm_90", target)}), 0);
+    }
+
+    // A cubin runs only within its family, and a module with no code has nothing to check.
+    tool("ar", "qcS apart.a plain.fatbin older.fatbin ampere.fatbin later.fatbin empty.fatbin");
+    EXPECT_EQ(unchecked_modules({"apart.a", "--arch", "sm_90", "--strict"}), 0);
+    EXPECT_EQ(unchecked_modules({"apart.a", "--arch", "sm_86"}), 1);
+    EXPECT_THAT(notes_for("apart.a", "sm_86"), HasSubstr("older.fatbin in apart.a is left out"));
+
+    tool("ar",
+         "qcS many.a plain.fatbin specific.fatbin with_ptx.fatbin with_ptx.fatbin with_ptx.fatbin with_ptx.fatbin");
+    EXPECT_THAT(split_lines(notes_for("many.a", "sm_90")), testing::Contains(HasSubstr("left out")).Times(1));
+    EXPECT_THAT(notes_for("many.a", "sm_90"), HasSubstr("and 2 more in many.a are left out for sm_90"));
+    EXPECT_EQ(unchecked_modules({"many.a", "--arch", "sm_90"}), 5);
+}
+
+TEST_F(CompiledModules, ADeviceLinkInAnArchiveStandsForItsInputs) {
+    for (const char* folder : {"x", "y"}) nvcc(fmt::format("-arch=sm_90 -lineinfo -dc {0}/kernel.cu -o {0}.o", folder));
+    nvcc("-arch=sm_90 -lineinfo -dlink x.o -o link.o");
+    tool("ar", "qc linked.a x.o link.o");
+    EXPECT_THAT(kernels_in("linked.a"), UnorderedElementsAre("link.o: own", "link.o: only_x"));
+    EXPECT_EQ(cli_json({"build", "linked.a"})["before_link"], false);
+    tool("ar", "qcT partly.a link.o y.o x.o");
+    EXPECT_THAT(kernels_in("partly.a"),
+                UnorderedElementsAre("link.o: own", "link.o: only_x", "y.o: own", "y.o: only_y"));
+}
+
+TEST_F(CompiledModules, NamesakesArePairedHoweverTheirObjectsArePackaged) {
+    for (const auto& [name, size] : {std::pair("b", 64), {"a", 128}}) {
+        write(fmt::format("{}.cu", name),
+              fmt::format("static __global__ void own(int* p) {{\n"
+                          "    __shared__ int s[{1}]; s[threadIdx.x] = *p; __syncthreads(); *p = s[1];\n}}\n"
+                          "void run_{0}() {{ own<<<1, 1>>>(0); }}\n",
+                          name, size));
+    }
+    nvcc("-arch=sm_90 -Xcompiler -fPIC -c b.cu a.cu");
+    tool("ar", "qc lib.a b.o a.o");
+    tool("g++", "-shared b.o a.o -o lib.so");
+    tool("g++", "-shared -s b.o a.o -o stripped.so");
+    cli_json({"check", "lib.so", "--save-baseline", "baseline.json"});
+    for (const char* other : {"lib.a", "stripped.so"}) {
+        SCOPED_TRACE(other);
+        const json pairs = cli_json({"compare", "lib.so", other})["pairs"];
+        EXPECT_EQ(pairs.size(), 2);
+        for (const json& pair : pairs) EXPECT_EQ(pair["code_verdict"], "identical");
+        cli_json({"check", other, "--baseline", "baseline.json", "--strict"});
+    }
+    // Among unequal numbers, the order does not say which is which.
+    EXPECT_EQ(
+        cli_json({"check", "a.o", "--baseline", "baseline.json", "--budget", "shared=1000"})["unchecked"]["kernels"],
+        1);
+}
+
+TEST_F(CompiledModules, StaticInstancesWithOtherDataAreBothListed) {
+    for (const auto& [name, value] : {std::pair("first", 1), {"second", 2}}) {
+        write(fmt::format("{}.cu", name),
+              fmt::format("static __constant__ int table[2] = {{{1}, 7}};\n"
+                          "template <int N> static __global__ void look(int* p) {{ *p = table[*p]; }}\n"
+                          "void run_{0}() {{ look<1><<<1, 1>>>(0); }}\n",
+                          name, value));
+    }
+    nvcc("-arch=sm_90 -c first.cu second.cu");
+    fs::copy_file(work / "first.o", work / "copy.o");
+    tool("ar", "qc lib.a first.o second.o copy.o");
+    EXPECT_THAT(kernels_in("lib.a"), ElementsAre("first.o: void look<1>", "second.o: void look<1>"));
+}
+
+TEST_F(CompiledModules, CuobjdumpIsAmongTheToolsButNotNeeded) {
+    make_fatbin("k");
+    EXPECT_TRUE(cli_json({"build", "k.fatbin"})["tools"].contains("cuobjdump"));
+    EXPECT_FALSE(cli_json({"build", "k.cubin"})["tools"].contains("cuobjdump"));
+
+    write_script(work / "alone/bin/nvdisasm",
+                 fmt::format("exec '{}' \"$@\"", toolkit("13.0").nvdisasm.value().path.string()));
+    set_variable("WARPBENCH_TOOLKITS", work / "alone");
+    const json report = cli_json({"build", "k.fatbin", "--emit", "sass"});
+    EXPECT_FALSE(report["tools"].contains("cuobjdump"));
+    EXPECT_THAT(report["diagnostics"], IsEmpty());
 }
 
 TEST_F(CompiledModules, ATargetThatCannotBeReadAtAllIsAWarningOfTheWholeFile) {

@@ -45,6 +45,22 @@ protected:
         return must(read_file(source_path("tests/fixtures/formats") / name));
     }
 
+    static Arguments joined(Arguments first, const Arguments& more) {
+        first.insert(first.end(), more.begin(), more.end());
+        return first;
+    }
+
+    /// Writes a source whose shared memory is TILE bytes, and a database with an entry for each of these flags.
+    void write_entries(const fs::path& folder, const Arguments& flags) const {
+        write(folder / "k.cu", replace_all(kernel_sharing(64), "64", "TILE"));
+        json entries = json::array();
+        for (const std::string& each : flags) {
+            entries.push_back(
+                {{"directory", work / folder}, {"file", "k.cu"}, {"command", "nvcc -arch=sm_90 -c k.cu " + each}});
+        }
+        write(folder / "compile_commands.json", entries.dump());
+    }
+
     /// Each point of a baseline as "source target shared".
     Arguments points_in(const fs::path& name) const {
         const json baseline = json_in(name);
@@ -253,6 +269,108 @@ TEST_F(CliStoredFiles, AnOldBaselineGrowsAndKeepsItsPointsWhole) {
     old["points"][0]["source"] = "src/sample.cu";
     EXPECT_EQ(json_in("b.json")["points"][0], old["points"][0]);
     EXPECT_EQ(json_in("b.json")["later"], 1);
+}
+
+TEST_F(CliStoredFiles, SavingAfterAMoveKeepsTheOtherTargetsInSight) {
+    cli_json(saving("k.cu", "80,90"));
+    json saved = json_in("b.json");
+    saved["points"][0]["later"] = 1;
+    write("ci/b.json", saved.dump());
+    cli_json(joined(saving("k.cu", "90", "ci/b.json"), {"--baseline", "ci/b.json"}));
+    EXPECT_THAT(points_in("ci/b.json"), ElementsAre("../k.cu sm_80 64", "../k.cu sm_90 64"));
+
+    fs::rename(work / "k.cu", work / "renamed.cu");
+    EXPECT_THAT(cli(joined(saving("renamed.cu", "90", "ci/b.json"), {"--kernel", "k"})).errors,
+                HasSubstr("points of ../k.cu pass to ../renamed.cu"));
+    EXPECT_THAT(cli_json({"check", "renamed.cu", "--baseline", "ci/b.json", "--strict"})["targets"],
+                ElementsAre("sm_80", "sm_90"));
+    EXPECT_EQ(json_in("ci/b.json")["points"][0]["later"], 1);
+}
+
+TEST_F(CliStoredFiles, SourcesOfOneBaselineFollowTheirFolderOneByOne) {
+    for (const std::string name : {"old/a.cu", "old/b.cu"}) cli_json(saving(write(name, kernel_sharing(64)), "80"));
+    fs::rename(work / "old", work / "new");
+    for (const std::string name : {"new/a.cu", "new/b.cu"}) cli_json(saving(name, "90"));
+    EXPECT_THAT(points_in("b.json"),
+                ElementsAre("new/a.cu sm_80 64", "new/b.cu sm_80 64", "new/a.cu sm_90 64", "new/b.cu sm_90 64"));
+}
+
+TEST_F(CliStoredFiles, ASecondSourceTakesNoPointsOfTheFirstInAMovedBaseline) {
+    cli_json(saving("k.cu", "90"));
+    write("sub/k.cu", kernel_sharing(128));
+    write("ci/b.json", bytes_in("b.json"));
+    EXPECT_THAT(cli(saving("sub/k.cu", "90", "ci/b.json")).errors, HasSubstr("as another source than k.cu"));
+    EXPECT_THAT(points_in("ci/b.json"), ElementsAre("k.cu sm_90 64", "../sub/k.cu sm_90 128"));
+
+    fs::remove(work / "k.cu");
+    cli_json(saving(write("unrelated.cu", "__global__ void unrelated() {}\n"), "90"));
+    EXPECT_THAT(points_in("b.json"), ElementsAre("k.cu sm_90 64", "unrelated.cu sm_90 0"));
+    EXPECT_THAT(cli_error(joined(saving(write("n.cu", kernel_sharing(64)), "90"), {"--baseline", "b.json"}), 2),
+                HasSubstr("has --save-baseline and no --baseline"));
+}
+
+TEST_F(CliStoredFiles, ANewKernelSavedAloneJoinsThoseOfAnOldBaseline) {
+    write("b.json", format_sample("baseline.v1.json"));
+    write("sample.cu", format_sample("sample.cu") + "__global__ void added() {}\n");
+    cli_json(joined(saving("sample.cu", "90"), {"--kernel", "added"}));
+    EXPECT_THAT(points_in("b.json"), ElementsAre("sample.cu sm_80 1024", "sample.cu sm_90 1024"));
+    EXPECT_EQ(cli_json({"check", "sample.cu", "--arch", "90", "--baseline", "b.json"})["unchecked"]["kernels"], 0);
+}
+
+TEST_F(CliStoredFiles, EachDatabaseEntryIsHeldToItsOwnPoint) {
+    const auto of_entry = [](const std::string& folder, int entry, const std::string& option) {
+        return Arguments{"check", folder + "/k.cu",   "--database-entry", std::to_string(entry),
+                         option,  folder + "/b.json", "--strict"};
+    };
+    const auto limit_broken_by = [&](int entry) {
+        return cli_json(of_entry("two", entry, "--baseline"), 1)["failures"].at(0).value("limit", 0);
+    };
+    write_entries("one", {"-DTILE=64 -I../small", "-DTILE=8192 -I../large"});
+    cli_json(of_entry("one", 1, "--save-baseline"));
+    EXPECT_THAT(cli_error(of_entry("one", 2, "--baseline"), 2), HasSubstr("no kernels of database entry 2"));
+    cli_json(of_entry("one", 2, "--save-baseline"));
+    EXPECT_THAT(points_in("one/b.json"), ElementsAre("k.cu sm_90 64", "k.cu sm_90 8192"));
+
+    // In another checkout, the entries have new values, and then also another order.
+    write("two/b.json", bytes_in("one/b.json"));
+    write_entries("two", {"-DTILE=128", "-DTILE=16384"});
+    EXPECT_EQ(limit_broken_by(1), 64);
+    EXPECT_EQ(limit_broken_by(2), 8192);
+    write_entries("two", {"-DTILE=16384 -Iinclude/large", "-DTILE=128 -Iinclude/small"});
+    EXPECT_EQ(limit_broken_by(1), 8192);
+    cli_json(of_entry("two", 2, "--save-baseline"));
+    EXPECT_THAT(points_in("two/b.json"), ElementsAre("k.cu sm_90 128", "k.cu sm_90 8192"));
+}
+
+TEST_F(CliStoredFiles, ThePointOfAGoneEntryIsCountedUntilASaveDropsIt) {
+    write("b.json", format_sample("baseline-entries.v1.json"));
+    write_entries(".", {"-DTILE=8192"});
+    EXPECT_THAT(cli_error({"check", "k.cu", "--baseline", "b.json", "--strict"}, 1),
+                HasSubstr("a database entry for sm_90 that is gone"));
+    fs::remove(work / "compile_commands.json");
+    cli_json(joined(saving("k.cu", "90"), {"--define", "TILE=64"}));
+    EXPECT_EQ(points_in("b.json").size(), 2);
+
+    write_entries(".", {"-DTILE=8192"});
+    EXPECT_THAT(cli(saving("k.cu", "90")).errors, HasSubstr("no longer has the point"));
+    EXPECT_THAT(points_in("b.json"), ElementsAre("k.cu sm_90 8192"));
+}
+
+TEST_F(CliStoredFiles, AMergeTakesNothingFromABaseline) {
+    cli_json(saving("k.cu", "90"));
+    cli_json(saving(write("j.cu", kernel_sharing(64)), "90", "j.json"));
+    cli_json({"sweep", "k.cu", "--arch", "90", "--maxrregcount", "32", "-o", "sweep.json"});
+    write("old.json", format_sample("baseline.v1.json"));
+    const std::string saved = bytes_in("b.json");
+    EXPECT_THAT(cli_error({"results", "j.json", "-o", "b.json"}, 2), HasSubstr("would lose kernels of k.cu"));
+    EXPECT_THAT(cli_error({"results", "j.json", "-o", "old.json"}, 2), HasSubstr("would lose kernels of sample.cu"));
+    EXPECT_THAT(cli_error({"results", "b.json", "sweep.json", "-o", "b.json"}, 2), HasSubstr("sweep.json is none"));
+    EXPECT_EQ(bytes_in("b.json"), saved);
+
+    for (int i = 0; i < 2; ++i) cli_json({"results", "j.json", "b.json", "-o", "all.json"});
+    cli_json({"results", "all.json", "old.json", "-o", "old.json"});
+    EXPECT_THAT(points_in("old.json"),
+                ElementsAre("j.cu sm_90 64", "k.cu sm_90 64", "sample.cu sm_80 1024", "sample.cu sm_90 1024"));
 }
 
 TEST_F(CliStoredFiles, ABaselineOfSeveralSourcesStillOpens) {

@@ -77,6 +77,23 @@ TEST_F(CliUnchecked, ATargetThatTheToolkitLacksIsCounted) {
     cli_json({"check", plain, "--toolkit", "12.4", "--budget", "spills=0", "--strict"});
 }
 
+TEST_F(CliUnchecked, ADatabaseWithNoTargetOfTheToolkitNamesOneThatHasIt) {
+    write("compile_commands.json", R"([{"directory": ".", "file": "k.cu", "command": "nvcc -arch=sm_70 -c k.cu"}])");
+    EXPECT_THAT(cli_error({"check", plain, "--toolkit", "13.0", "--budget", "spills=0"}, 2),
+                testing::ContainsRegex("CUDA 13.0 has no sm_70.*CUDA 12.[0-9] has sm_70"));
+}
+
+TEST_F(CliUnchecked, ADatabaseEntryThatIsNotBuiltIsCounted) {
+    write("compile_commands.json", R"([
+        {"directory": ".", "file": "k.cu", "command": "nvcc -DTILE=8 -arch=sm_90 -c k.cu"},
+        {"directory": ".", "file": "k.cu", "command": "nvcc -DTILE=16 -arch=sm_90 -c k.cu"},
+        {"directory": ".", "file": "k.cu", "command": "nvcc -DTILE=8 -arch=sm_80 -c k.cu"}])");
+    const Arguments check{"check", plain, "--budget", "spills=0"};
+    expect_unchecked(check, "database_entries", "1 database entry went unchecked", "--database-entry 2");
+    cli_json(with(with(check, "--strict"), "--database-entry=2"));
+    cli_json(with(with(check, "--strict"), "--arch=sm_80"));
+}
+
 TEST_F(CliUnchecked, ATargetOfABudgetOrOfTheBaselineThatIsNotBuiltIsCounted) {
     cli_json({"check", plain, "--arch", "sm_80,sm_90", "--save-baseline", "base.json"});
     cli_json({"check", plain, "--arch", "sm_90", "--baseline", "base.json", "--strict"});
@@ -143,6 +160,60 @@ TEST_F(CliUnchecked, EveryLaunchIsHeldToABudgetAndToTheBaseline) {
     ASSERT_EQ(old["points"][0]["kernels"][0].erase("launch_occupancies"), 1);
     write("old.json", old.dump());
     expect_unchecked({"check", plain, "--baseline", "old.json"}, "figures", "1 figure went unchecked", "of one launch");
+}
+
+TEST_F(CliUnchecked, TheLaunchThatIsLeftKeepsItsOwnOccupancy) {
+    write_launches("block = 32");
+    cli_json({"check", plain, "--arch", "sm_90", "--save-baseline", "base.json"});
+    const std::string wide = "version = 1\n[launch.wide]\ngrid = 1\nblock = 256\nargs = []\n";
+    write("k.warpbench.toml", wide + "kernel = 'k'\ndynamic_shared = 45000\n");
+    EXPECT_EQ(cli_json({"check", plain, "--baseline", "base.json"}, 1)["failures"][0]["limit"], 1);
+
+    write("k.warpbench.toml", wide + "kernel = 'old_name'\n");
+    expect_unchecked({"check", plain, "--arch", "sm_90", "--block", "256", "--budget", "occupancy=50%"}, "figures",
+                     "1 figure went unchecked", "the launch 'wide' is for no kernel");
+}
+
+TEST_F(CliUnchecked, SharedMemoryThatOnlyTheLinkPlacesCounts) {
+    const auto file = write("shares.cu", R"(#define STAGE(s) s[threadIdx.x] = *p; __syncthreads(); *p = s[i];
+__shared__ float of_the_file[8192];
+__device__ __noinline__ void helper(float* p, int i) { __shared__ float s[4096]; STAGE(s) }
+__global__ void calls(float* p, int i) { helper(p, i); STAGE(of_the_file) }
+template <int> __global__ void instance(float* p, int i) { __shared__ float s[2048]; STAGE(s) }
+template __global__ void instance<1>(float*, int);
+__global__ void own(float* p, int i) { __shared__ float s[1024]; STAGE(s) }
+)");
+    const auto shared_bytes = [this](const Arguments& check) {
+        std::map<std::string, int> bytes;
+        const json report = cli_json(with(check, "--budget=shared=0"), 1);
+        for (const json& failure : report["failures"]) bytes[failure["stable_name"]] = failure["value"];
+        return bytes;
+    };
+    const auto linked = shared_bytes({"check", file, "--arch", "sm_90"});
+    EXPECT_EQ(linked.size(), 3);
+    EXPECT_EQ(shared_bytes({"check", file, "--arch", "sm_90", "--flags=-rdc=true"}), linked);
+    EXPECT_EQ(shared_bytes({"check", cubin_of(file, {"-rdc=true"})}), linked);
+
+    const Arguments relocatable{"check", file, "--arch", "sm_90", "--flags=-rdc=true", "--block", "128"};
+    EXPECT_EQ(cli_json(with(relocatable, "--budget=occupancy=50%"), 1)["failures"][0]["value"], 0.25);
+
+    // An earlier release stored none of it.
+    cli_json(with(relocatable, "--save-baseline=base.json"));
+    json old = json::parse(must(read_file(work / "base.json")));
+    for (json& kernel : old["points"][0]["kernels"]) {
+        kernel.erase("stable_name");
+        kernel.erase("callee_shared_bytes");
+    }
+    write("old.json", old.dump());
+    EXPECT_THAT(cli(with(relocatable, "--baseline=old.json")).errors, HasSubstr("save the baseline again"));
+}
+
+TEST_F(CliUnchecked, AllocaLeavesTheStackUnchecked) {
+    const auto file = write("grows.cu", R"(#include <alloca.h>
+__global__ void k(int* p, int n) { volatile int* own = (int*)alloca(4 * n); own[*p] = 1; *p = own[0]; }
+)");
+    expect_unchecked({"check", file, "--arch", "sm_90", "--budget", "stack=512"}, "figures", "1 figure went unchecked",
+                     "it calls alloca");
 }
 
 TEST_F(CliUnchecked, ACubinsLaunchBoundsGiveItsBlock) {

@@ -70,6 +70,15 @@ TEST(Names, AKernelInAnAnonymousNamespaceIsNotItsGlobalTwin) {
     }
 }
 
+TEST(Names, ParametersMayFollowAnyFormOfAName) {
+    const auto kernels =
+        kernels_named({"_ZN2ns3twoEPf", "_ZN2ns3twoEPi", "_Z2tyIN12_GLOBAL__N_11AEEvPf", "_Z2tyIiEvPf"});
+    EXPECT_EQ(must(find_kernel(kernels, "two(int*)")), &kernels[1]);
+    EXPECT_EQ(must(find_kernel(kernels, "ty<A>(float*)")), &kernels[2]);
+    EXPECT_THAT(error_of(find_kernel(kernels, "ty(float*)")), HasSubstr("could be any of"));
+    EXPECT_THAT(error_of(find_kernel(kernels, "two(char*)")), HasSubstr("there is no kernel"));
+}
+
 TEST(Names, ASymbolThatStandsForGigabytesIsLeftMangled) {
     const auto doubling = [](int levels) {
         std::string symbol = "_Z1f1A1BIS_S_E";
