@@ -6,15 +6,16 @@ namespace warpbench::cli {
 
 namespace {
 
-/// Returns 0 unless the text is one to three numbers, with an x or a comma between them.
-std::int64_t product_of_sides(const std::string& text) {
+/// A side is 0 unless the text is one to three numbers, with an x or a comma between them.
+Dimensions sides_in(const std::string& text) {
     const std::string lower = replace_all(to_lower(text), ",", "x");
-    const auto sides = split(lower, 'x');
-    if (sides.size() > 3) return 0;
+    const auto numbers = split(lower, 'x');
+    Dimensions sides{1, 1, 1};
+    if (numbers.size() > sides.size()) return {};
 
-    std::int64_t product = 1;
-    for (const auto side : sides) product *= parse_number<std::uint16_t>(trim(side)).value_or(0);
-    return product;
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+        sides.at(i) = parse_number<std::uint16_t>(trim(numbers[i])).value_or(0);
+    return sides;
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ std::int64_t product_of_sides(const std::string& text) {
 Result<BlockChoice> BlockOptions::read() const {
     BlockChoice choice;
     if (!threads.empty()) {
-        const std::int64_t product = product_of_sides(threads);
+        choice.sides = sides_in(threads);
+        const std::uint64_t product = volume(*choice.sides);
         if (product < 1 || !std::in_range<std::uint16_t>(product)) {
             return fail(ErrorKind::bad_input, "--block {} is not a block size; write one such as 256 or 16x16",
                         threads);

@@ -71,7 +71,13 @@ Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBloc
                                    KernelSummaries& summaries, std::vector<Unchecked>& unchecked) {
     const Function& kernel = limits.kernel;
     const Inspection& inspection = inspected.inspection;
-    WB_TRY(summary, summaries.of(kernel, inspected.shape_of(kernel)));
+    auto shape = inspected.shape_apart_from_source(kernel);
+    // The launch site serves only a budget that would have no block size without it. So an edit of host code, which can
+    // make a site unreadable, changes no other check.
+    const bool has_launches = inspected.launch_shapes.contains(kernel.stable_name);
+    if (!shape && !has_launches && has_occupancy_budget(limits, inspection.build->config.target))
+        shape = inspected.shape_of(kernel);
+    WB_TRY(summary, summaries.of(kernel, shape));
     CheckedKernel checked{std::move(summary), kernel.label, inspection.build->config.target};
     if (hides_its_stack(kernel, inspection)) checked.summary.resources.stack_bytes.reset();
     find_doubts(limits, inspection);

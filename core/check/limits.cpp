@@ -58,7 +58,11 @@ public:
     }
 
     Result<> hold_to_baseline(const SweptKernel& earlier) {
-        const auto before = value_of(figure_, earlier);
+        auto before = value_of(figure_, earlier);
+        if (figure_ == GuardedFigure::occupancy) {
+            if (earlier.block_is_from_source) before.reset();
+            if (!before && checked_.summary.block_is_from_source) return {};
+        }
         if (before && value_) {
             hold_to_figures_of(earlier, *before, *value_);
         } else if (value_) {
@@ -143,6 +147,10 @@ private:
 };
 
 }  // namespace
+
+bool has_occupancy_budget(const KernelLimits& limits, Target target) {
+    return budget_for(GuardedFigure::occupancy, limits.kernel, target, limits.budgets) != nullptr;
+}
 
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked) {
     for (const GuardedFigure figure : all_guarded) {

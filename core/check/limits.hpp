@@ -13,6 +13,8 @@ struct KernelLimits {
     std::map<GuardedFigure, std::string> doubts{};
 };
 
+bool has_occupancy_budget(const KernelLimits& limits, Target target);
+
 /// Counts the kernel's limits and records its breaches. A limit that could be held only in part, or not at all, is
 /// added to `unchecked`, unless the user must hear of it as an error.
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked);

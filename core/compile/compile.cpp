@@ -148,6 +148,7 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
         build.footprint = shared_footprint(std::move(*footprint));
     }
     build.templates = output->templates;
+    build.source_kernels = std::move(output->source_kernels);
     build.diagnostics = placed_diagnostics(*output, build);
     for (Diagnostic& diagnostic : build.diagnostics) add_remedy_for_missing_header(diagnostic, toolkit);
     std::ranges::move(foreign_header_warnings(foreign_folders, output->headers, build.diagnostics, toolkit),

@@ -3,6 +3,7 @@
 #include "compile/listings.hpp"
 #include "findings/occupancy_rule.hpp"
 #include "findings/subject.hpp"
+#include "inspect/source_launch.hpp"
 #include "launch/launch_choice.hpp"
 #include "launch/resolve_launch.hpp"
 
@@ -48,6 +49,8 @@ std::string_view to_string(BlockShape::Origin origin) {
             return "user";
         case BlockShape::Origin::launch:
             return "launch";
+        case BlockShape::Origin::source:
+            return "source";
         case BlockShape::Origin::launch_bounds:
             break;
     }
@@ -64,6 +67,15 @@ Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxP
     if (choice.threads) shape = {*choice.threads, shape.dynamic_shared_bytes, BlockShape::Origin::user};
     shape.dynamic_shared_bytes = choice.dynamic_shared_bytes.value_or(shape.dynamic_shared_bytes);
     return shape.threads > 0 ? std::optional(shape) : std::nullopt;
+}
+
+std::optional<BlockShape> block_in_source(const Build& build, const Function& kernel, const PtxProgram& ptx,
+                                          const BlockChoice& choice, const std::optional<LaunchSpec>& launch) {
+    if (choice.threads || (launch && !launch->is_guess) || bounds_of(kernel, ptx).threads() > 0) return std::nullopt;
+    const SourceLaunch site = launch_in_source(build, kernel);
+    const auto shared = choice.dynamic_shared_bytes ? choice.dynamic_shared_bytes : site.fixed_dynamic_shared();
+    if (!site.block || !shared) return std::nullopt;
+    return BlockShape{static_cast<int>(volume(*site.block)), *shared, BlockShape::Origin::source};
 }
 
 Result<Occupancy> occupancy_of(const Function& kernel, Target target, const BlockShape& shape) {
@@ -94,6 +106,11 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
 }
 
 std::optional<BlockShape> InspectionWithBlocks::shape_of(const Function& kernel) const {
+    const auto found = source_shapes.find(kernel.stable_name);
+    return found == source_shapes.end() ? shape_apart_from_source(kernel) : found->second;
+}
+
+std::optional<BlockShape> InspectionWithBlocks::shape_apart_from_source(const Function& kernel) const {
     const auto found = shapes.find(kernel.stable_name);
     return found == shapes.end() ? std::nullopt : std::optional(found->second);
 }
@@ -134,6 +151,10 @@ InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
                 shape_with(launch).map([](const auto& shape) { return shape.value_or(BlockShape{}); });
             std::erase(inspected.idle_launches, launch.name);
         }
+        // A confirmed launch comes before the source even when a guess stands before it in the file.
+        const auto confirmed = choose_launch(launches, kernel, LaunchWish::named_or_confirmed(""));
+        if (const auto in_source = block_in_source(build, kernel, *inspected.inspection.ptx, choice, confirmed))
+            inspected.source_shapes[kernel.stable_name] = *in_source;
         const auto shape = shape_with(choose_launch(launches, kernel));
         if (!shape) {
             inspected.caveats.push_back(

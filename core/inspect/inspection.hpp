@@ -31,6 +31,7 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
 struct BlockChoice {
     std::optional<int> threads{};
     std::optional<std::int64_t> dynamic_shared_bytes{};
+    std::optional<Dimensions> sides{};  ///< Their product is `threads`. When they are unset, all threads lie along x.
 
     bool operator==(const BlockChoice&) const = default;
 };
@@ -39,7 +40,7 @@ struct BlockChoice {
 constexpr int assumed_block_threads = 256;
 
 struct BlockShape {
-    enum class Origin : std::uint8_t { user, launch, launch_bounds };
+    enum class Origin : std::uint8_t { user, launch, launch_bounds, source };
 
     int threads = 0;
     std::int64_t dynamic_shared_bytes = 0;
@@ -49,9 +50,15 @@ struct BlockShape {
 };
 std::string_view to_string(BlockShape::Origin origin);
 
-/// The result is unset when nothing says how large the blocks are. A launch that cannot be worked out is an error.
+/// Leaves out the launch site, which `block_in_source` reads. The result is unset when nothing else says how large the
+/// blocks are. A launch that cannot be worked out is an error.
 Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxProgram& ptx, const BlockChoice& choice,
                                               const std::optional<LaunchSpec>& launch, const Parameters& parameters);
+
+/// Returns the blocks of the kernel's launch site where they rank first: the user states none, the kernel has no launch
+/// bounds, and `launch` is at most a guess. The site must also settle the dynamic shared memory, unless the user does.
+std::optional<BlockShape> block_in_source(const Build& build, const Function& kernel, const PtxProgram& ptx,
+                                          const BlockChoice& choice, const std::optional<LaunchSpec>& launch);
 
 Result<Occupancy> occupancy_of(const Function& kernel, Target target, const BlockShape& shape);
 
@@ -63,12 +70,15 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
 struct InspectionWithBlocks {
     Inspection inspection;
     std::map<std::string, BlockShape> shapes{};
+    /// The blocks that `block_in_source` gives. They come before `shapes`, except in a check.
+    std::map<std::string, BlockShape> source_shapes{};
     /// For each kernel that has launches, the blocks of every one, by the launch's name.
     std::map<std::string, std::map<std::string, Result<BlockShape>>> launch_shapes{};
     std::vector<std::string> idle_launches{};  ///< The names of the launches that are for none of the kernels.
     std::vector<std::string> caveats{};        ///< Each says why something is missing.
 
     std::optional<BlockShape> shape_of(const Function& kernel) const;
+    std::optional<BlockShape> shape_apart_from_source(const Function& kernel) const;
     std::optional<Occupancy> occupancy(const Function& kernel) const;
     std::vector<Finding> findings(const Function& function) const {
         return findings_of(inspection, function, shape_of(function));

@@ -171,7 +171,8 @@ Result<SweptKernel> KernelSummaries::of(const Function& kernel, const std::optio
                        .code_hash = hash_of(image.exact).substr(0, stored_hash_digits),
                        .ptx_hash = ptx ? ptx_code_hash(*ptx) : "",
                        .callees = callees,
-                       .stable_name = kernel.stable_name};
+                       .stable_name = kernel.stable_name,
+                       .block_is_from_source = block.origin == BlockShape::Origin::source};
 }
 
 }  // namespace warpbench

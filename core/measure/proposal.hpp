@@ -1,20 +1,14 @@
 #pragma once
 
 #include "compile/compile.hpp"
-#include "model/signature.hpp"
-#include "project/project.hpp"
+#include "inspect/launch_guess.hpp"
 
 namespace warpbench {
 
 /// Finds the types of a kernel's parameters and of the file's variables, by compiling the source again with -G. Where
-/// that fails, as for a PTX source, the types are guessed from the parameters' sizes.
+/// that fails, as for a PTX source, they are those of `parameters_in_source`.
 Result<Signature> signature_of(const Toolkit& toolkit, const Build& build, const Function& kernel,
                                const CompileOptions& options, const std::stop_token& stop = {});
-
-/// Proposes a launch that fits the kernel's parameters, marked as a guess: types tell nothing of sizes, so those are
-/// guessed from names and from the code. Its name and its parameters are new to the project.
-LaunchDraft propose_launch(const Build& build, const Function& kernel, const Signature& signature,
-                           const Project& project);
 
 /// Fits a written launch to a kernel whose parameters an edit may have changed. If the number of arguments is no longer
 /// right, they are matched by name or else by place, the rest come from `guess`, and the launch is marked as a guess.

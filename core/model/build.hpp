@@ -6,6 +6,7 @@
 #include "model/function.hpp"
 #include "model/kernel_template.hpp"
 #include "model/snapshot.hpp"
+#include "model/source_kernel.hpp"
 #include "model/tool.hpp"
 
 #include <algorithm>
@@ -57,6 +58,7 @@ struct Build {
     std::shared_ptr<const Modules> modules;  ///< A compiled file has these in place of `cubin`.
     bool is_before_link = false;             ///< it is relocatable, and the link may change its figures
     std::vector<KernelTemplate> templates;   ///< those in the user's files
+    SourceKernels source_kernels;
     std::vector<Function> kernels;
     std::vector<Function> functions;  ///< device functions that were not inlined
     Figure constant_data_bytes;       ///< the file's `__constant__` variables, which all its kernels share

@@ -76,6 +76,7 @@ struct SweptKernel {
     std::string stable_name{};  ///< Older files have none; `names_of_stored` works it out.
     /// A checked kernel keeps the occupancy of each of its launches here, by the launch's name.
     std::map<std::string, double> launch_occupancies{};
+    bool block_is_from_source = false;  ///< A budget holds for the occupancy of such a block, and a baseline does not.
 
     bool gains_registers_at_link() const { return callees.registers > resources.registers; }
     bool operator==(const SweptKernel&) const = default;

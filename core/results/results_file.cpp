@@ -32,6 +32,7 @@ void kernel_fields(auto& kernel, auto&& field) {
     field.unless_empty("launch_occupancies", kernel.launch_occupancies);
     field("block", kernel.block);
     field("block_is_assumed", kernel.block_is_assumed);
+    field.unless_empty("block_is_from_source", kernel.block_is_from_source);
     field("code_hash", kernel.code_hash);
     field("ptx_hash", kernel.ptx_hash);
 }

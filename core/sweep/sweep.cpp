@@ -167,8 +167,10 @@ private:
                 const LaunchSpec& as_written = *project_.launch(launch->name).value();
                 point.launches[launch->name] = launch_hash(as_written, unswept, point.at);
             }
-            const auto shape = block_shape(kernel, *ptx, block_at(point.at), launch, parameters);
-            WB_TRY(summary, summaries.of(kernel, shape.value_or(std::nullopt)));
+            auto shape = block_shape(kernel, *ptx, block_at(point.at), launch, parameters).value_or(std::nullopt);
+            // A point that has a launch is timed with it, even if that is a guess.
+            if (!shape && !launch) shape = block_in_source(build, kernel, *ptx, {}, std::nullopt);
+            WB_TRY(summary, summaries.of(kernel, shape));
             point.kernels.push_back(std::move(summary));
         }
         if (!job_.runs) return {};

@@ -45,6 +45,7 @@ void LaunchChoice::chooseBlock(const Function& kernel, const BlockChoice& choice
 Result<std::optional<BlockShape>> LaunchChoice::shapeOf(const Build& build, const PtxProgram& ptx,
                                                         const Function& kernel) const {
     const auto launch = launchOf(kernel);
+    if (const auto inSource = block_in_source(build, kernel, ptx, blockOf(kernel), launch)) return inSource;
     if (!launch) return block_shape(kernel, ptx, blockOf(kernel), std::nullopt, {});
 
     WB_TRY(values, source_.project().parameters_with(assignments(), build.options.macros));

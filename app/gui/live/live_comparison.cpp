@@ -69,7 +69,8 @@ LiveComparison::Shapes LiveComparison::ownShapesOfBaseline(const Inspection& bas
     Shapes shapes;
     for (const Function& kernel : baseline.build->kernels) {
         const auto launch = choose_launch(project->launches, kernel, launch_.wish());
-        if (!launch) continue;
+        if (!launch || block_in_source(*baseline.build, kernel, *baseline.ptx, launch_.blockOf(kernel), launch))
+            continue;
         const auto shape = block_shape(kernel, *baseline.ptx, launch_.blockOf(kernel), launch, *parameters);
         if (shape && shape->has_value()) shapes[kernel.stable_name] = shape->value();
     }
@@ -126,14 +127,20 @@ Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std
                                                  const std::stop_token& stop) {
     InspectionWithBlocks live = with_blocks(*inputs.live, {}, {}, {});
     live.shapes = inputs.liveShapes;
+    live.source_shapes.clear();
 
     // Today's launch and the user's block size hold for both sides, and a kernel with no blocks takes the other's.
-    // Launch bounds are each side's own, and so are the launches of another file.
+    // Launch bounds and launch sites are each side's own, and so are the launches of another file.
     InspectionWithBlocks baseline = with_blocks(*inputs.baseline, {}, {}, {});
     for (const auto& [name, shape] : inputs.liveShapes) {
-        if (shape.origin != BlockShape::Origin::launch_bounds) baseline.shapes.erase(name);
+        if (shape.origin == BlockShape::Origin::launch_bounds || shape.origin == BlockShape::Origin::source) continue;
+        baseline.shapes.erase(name);
+        baseline.source_shapes.erase(name);
     }
-    for (const auto& [name, shape] : inputs.baselineShapes) baseline.shapes[name] = shape;
+    for (const auto& [name, shape] : inputs.baselineShapes) {
+        baseline.shapes[name] = shape;
+        baseline.source_shapes.erase(name);
+    }
 
     const bool isOneFile = inputs.live->build->snapshot.path == inputs.baseline->build->snapshot.path;
     PairingChoice kernels{inputs.baselineKernel, inputs.liveKernel, baselineText, "the text in the editor", isOneFile};

@@ -11,10 +11,15 @@
 namespace warpbench {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelTemplate, name, parameters, file, line)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Declaration, name, spelling, kind, scalar, count, bytes, offset, points_to_const,
+                                   members)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchSite, file, line, template_arguments, grid, block, dynamic_shared, arguments,
+                                   lists_arguments)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceKernel, definitions, sites)
 
 namespace {
 
-constexpr std::string_view entry_format = "build 4";
+constexpr std::string_view entry_format = "build 5";
 
 /// These are in the key, so that builds with either value are kept. nvcc reads some of them, and it is not logged.
 bool affects_the_compiler(std::string_view variable) {
@@ -113,8 +118,8 @@ std::optional<CompilerOutput> CachedBuild::load() const {
         if (!footprint.is_current()) return std::nullopt;
         const Tool host{"host_compiler", entry.at("host_path").get<std::string>(), entry.at("host_version")};
         return CompilerOutput{
-            entry.at("log"),     entry.at("ptx"),       entry.at("cubin"),   entry.at("ptx_file"), host,
-            entry.at("headers"), entry.at("templates"), std::move(footprint)};
+            entry.at("log"),     entry.at("ptx"),       entry.at("cubin"),          entry.at("ptx_file"), host,
+            entry.at("headers"), entry.at("templates"), entry.at("source_kernels"), std::move(footprint)};
     } catch (const json::exception&) {
         return std::nullopt;
     }
@@ -135,6 +140,7 @@ void CachedBuild::store(const CompilerOutput& output) const {
                      {"ptx_file", output.ptx_file},
                      {"headers", output.headers},
                      {"templates", output.templates},
+                     {"source_kernels", output.source_kernels},
                      {"host_path", output.host_compiler.path.string()},
                      {"host_version", output.host_compiler.version}};
     std::string bytes;

@@ -4,6 +4,7 @@
 #include "compile/steps/steps.hpp"
 #include "parse/source/includes.hpp"
 #include "parse/source/kernel_templates.hpp"
+#include "parse/source/launch_sites.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -27,6 +28,24 @@ void note_headers_and_templates(std::string_view preprocessed, const BuildInputs
     for (KernelTemplate& each : output.templates) {
         each.file = absolute_path(folder / each.file).string();
         each.parameters = printable(each.parameters);
+    }
+}
+
+void note_source_kernels(std::string_view preprocessed, const BuildInputs& inputs, CompilerOutput& output) {
+    const Snapshot& snapshot = inputs.snapshot;
+    const auto path_of = [&snapshot](const std::string& file) {
+        return absolute_path(snapshot.path.parent_path() / file);
+    };
+    const auto text_of = [&](const std::string& file) -> std::string {
+        if (path_of(file) == snapshot.path) return snapshot.text;
+        const auto header = current_text(path_of(file), snapshot);
+        return header ? header->text : "";
+    };
+    const HeaderOwners owners(inputs.toolkit, inputs.flags);
+    const auto is_the_users = [&owners](const std::string& file) { return owners.is_the_users(file); };
+    output.source_kernels = find_source_kernels(preprocessed, {is_the_users, text_of});
+    for (auto& named : output.source_kernels) {
+        for (LaunchSite& site : named.second.sites) site.file = path_of(site.file).string();
     }
 }
 
@@ -82,7 +101,10 @@ Result<bool> translate_to_ptx(const Recipe& recipe, const BuildInputs& inputs, c
     // This runs beside cicc, which needs none of it.
     auto noted = std::async(std::launch::async, [&] {
         output.host_compiler = identify_host_compiler(recipe.preprocess->program, options.stop);
-        if (text) note_headers_and_templates(*text, inputs, output);
+        if (text) {
+            note_headers_and_templates(*text, inputs, output);
+            note_source_kernels(*text, inputs, output);
+        }
         return note_preprocessor_footprint(recipe, *recipe.preprocess, inputs, output);
     });
     if (!text) {

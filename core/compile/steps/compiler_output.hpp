@@ -23,6 +23,7 @@ struct CompilerOutput {
     Tool host_compiler;
     std::vector<std::string> headers;  ///< absolute
     std::vector<KernelTemplate> templates{};
+    SourceKernels source_kernels{};
     std::optional<Footprint> footprint{};  ///< of the steps that ran; unset if that of any is not known
 };
 

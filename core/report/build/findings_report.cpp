@@ -1,6 +1,7 @@
 #include "report/build/findings_report.hpp"
 
 #include "analysis/occupancy_steps.hpp"
+#include "inspect/source_launch.hpp"
 #include "model/units.hpp"
 #include "report/build/text_report.hpp"
 #include "report/profile/profile_words.hpp"
@@ -83,6 +84,11 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
             if (occupancy && occupancy->blocks > 0) {
                 text += fmt::format("Occupancy {}: {}; limited by {}\n", percent_text(*occupancy),
                                     residents_text(*occupancy), limiters_text(*occupancy));
+                if (inspected.source_shapes.contains(function.stable_name)) {
+                    const SourceLaunch site = launch_in_source(*inspected.inspection.build, function);
+                    text += fmt::format("The block size is from the source: the launch at {}:{}\n",
+                                        fs::path(site.file).filename().string(), site.line);
+                }
                 if (const auto condition = shared_memory_condition(occupancy->usage)) text += *condition + '\n';
             }
             for (const Finding& finding : findings) text += finding_text(finding);

@@ -122,6 +122,8 @@ QString OccupancyPanel::originText() const {
         return tr("The block size is assumed: this kernel has no launch and no launch bounds");
     if (occupancy_.blockOrigin() == BlockShape::Origin::user)
         return tr("Your block size; it does not change the launch");
+    if (occupancy_.blockOrigin() == BlockShape::Origin::source)
+        return tr("The block size is that of the launch in the source");
     return occupancy_.blockOrigin() == BlockShape::Origin::launch ? tr("The block size is the launch's")
                                                                   : tr("The block size is that of the launch bounds");
 }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "inspect/guessed_sizes.hpp"
+
+namespace warpbench {
+
+/// Proposes a launch that fits the kernel's parameters, marked as a guess. It has what the launch site states, and the
+/// other sizes are guessed from names and from the code. Its name and its parameters are new to the project.
+LaunchDraft propose_launch(const Build& build, const Function& kernel, const Signature& signature,
+                           const Project& project);
+
+/// The quick part of `propose_launch`. It leaves out the launch's kernel and symbols, and does not follow the pointers.
+LaunchDraft guess_shape_and_arguments(const GuessBasis& basis, const Project& project);
+
+/// Writes the constant that the site passes for a parameter, as that parameter's type holds it.
+std::optional<std::string> stated_value(const SourceLaunch& site, std::size_t index, const Declaration& parameter);
+
+/// Writes a block or a grid as a launch has it, without the sides of 1 at its end.
+std::vector<std::string> side_expressions(const Dimensions& sides);
+
+}  // namespace warpbench

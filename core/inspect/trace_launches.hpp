@@ -1,0 +1,28 @@
+#pragma once
+
+#include "inspect/inspection.hpp"
+#include "model/trace.hpp"
+
+namespace warpbench {
+
+/// Chooses the launches with which the kernels of one build are traced. It points into the build and its PTX, and it
+/// compiles nothing.
+class TraceLaunches {
+public:
+    TraceLaunches(const Build& build, const PtxProgram& ptx);
+
+    /// Returns one launch if anybody states the block: `choice`, else `launch` unless that is a guess, else the launch
+    /// site, else the kernel's required block size. Otherwise it returns one for each usual shape, the most likely
+    /// first.
+    Result<std::vector<LaunchToTrace>> of(const Function& kernel, const std::optional<LaunchSpec>& launch,
+                                          const Parameters& parameters, const BlockChoice& choice) const;
+
+private:
+    Result<std::vector<LaunchToTrace>> guessed(const Function& kernel, const BlockChoice& choice) const;
+
+    const Build& build_;
+    const PtxProgram& ptx_;
+    std::vector<std::string_view> dynamic_symbols_;
+};
+
+}  // namespace warpbench

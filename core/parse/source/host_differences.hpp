@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace warpbench::cxx {
+
+/// A line of a file that the host compiler may see otherwise than the device compiler does.
+struct DifferingLine {
+    int number = 0;
+    bool is_conditional = false;  ///< It is in a branch that depends on the target. Otherwise it uses such a macro.
+    std::vector<std::string_view> words{};
+};
+
+/// Finds the lines that depend on `__CUDA_ARCH__`, directly or through macros, in order for each of `texts`. A build
+/// preprocesses only for the device, whereas a launch is made by what the host compiler sees.
+std::vector<std::vector<DifferingLine>> host_differences(const std::vector<std::string>& texts);
+
+}  // namespace warpbench::cxx
