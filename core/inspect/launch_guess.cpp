@@ -99,7 +99,11 @@ private:
 
     void follow_site(LaunchSpec& launch) const {
         const SourceLaunch& site = basis_.site;
-        if (site.block) launch.block = side_expressions(*site.block);
+        if (site.block) {
+            launch.block = side_expressions(*site.block);
+            // A launch site has no way to ask for clusters.
+            launch.cluster.clear();
+        }
         std::vector<std::string> grid = site.grid;
         for (std::string& side : grid) side = site_expression(side, launch, 1);
         while (grid.size() > 1 && grid.back() == "1") grid.pop_back();

@@ -108,7 +108,13 @@ SourceLaunch launch_at_site(const LaunchSite& site, const Placeholders& values, 
     if (launch.block && std::cmp_greater(volume(*launch.block), longest_side)) launch.block.reset();
     if (std::ranges::count(launch.grid, "") > 0) launch.grid.clear();
     launch.arguments.resize(parameters);
-    for (std::size_t i = 0; i < std::min(parameters, site.arguments.size()); ++i)
+    if (site.arguments.size() != parameters) {
+        // The rest may be defaults, but `a < b, c > d` may also have been taken for one argument.
+        if (contains(join(launch.grid, ""), "$")) launch.grid.clear();
+        if (contains(launch.dynamic_shared, "$")) launch.dynamic_shared.clear();
+        return launch;
+    }
+    for (std::size_t i = 0; i < parameters; ++i)
         launch.arguments[i] = constant_in(for_instance(site.arguments[i], values));
     return launch;
 }

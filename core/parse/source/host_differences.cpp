@@ -36,6 +36,7 @@ public:
             if (is_directive) {
                 read_directive(words);
             } else if (!words.empty() && (is_in_differing_branch() || differs(words))) {
+                if (contains(lines[i], "<<<")) words.insert(words.begin(), "<<<");
                 found.push_back({number, is_in_differing_branch(), std::move(words)});
             }
         }

@@ -10,7 +10,7 @@ namespace warpbench::cxx {
 struct DifferingLine {
     int number = 0;
     bool is_conditional = false;  ///< It is in a branch that depends on the target. Otherwise it uses such a macro.
-    std::vector<std::string_view> words{};
+    std::vector<std::string_view> words{};  ///< They start with "<<<" if the line has a launch.
 };
 
 /// Finds the lines that depend on `__CUDA_ARCH__`, directly or through macros, in order for each of `texts`. A build

@@ -35,12 +35,14 @@ void CodeReader::read_all(Range range, Scope& scope) {
 /// Code that only the host compiler sees may change a variable or launch a kernel.
 void CodeReader::read_host_words(std::size_t up_to, Scope& scope) {
     const auto& words = tokens_.host_words;
+    // Outside functions, a kernel is most often named only by its own definition.
+    bool may_launch = scope.kind == Scope::Kind::block;
     for (auto word = words.lower_bound(host_words_read_); word != words.end() && word->first <= up_to; ++word) {
+        if (word->second == "<<<") may_launch = true;
         Entity* entity = look_up(scope, word->second);
         if (entity == nullptr) continue;
         variables_.let_escape(*entity);
-        if (entity->kind == Entity::Kind::kernel && scope.kind == Scope::Kind::block)
-            kernels_[entity->kernel_name].sites.emplace_back();
+        if (entity->kind == Entity::Kind::kernel && may_launch) kernels_[entity->kernel_name].sites.emplace_back();
     }
     host_words_read_ = std::max(host_words_read_, up_to + 1);
 }
