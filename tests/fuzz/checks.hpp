@@ -55,6 +55,9 @@ void check_command(std::string_view bytes);
 void check_database(std::string_view bytes);
 void check_pasted_source(std::string_view bytes);
 
+// launch_site_checks.cpp
+void check_launch_sites(std::string_view bytes);
+
 // profile_checks.cpp
 void check_ncu_page(std::string_view bytes);
 void check_profiles(std::string_view bytes);

@@ -54,6 +54,19 @@ constexpr auto long_inputs = std::to_array<LongInput>({
     {"OneLongStatement", "source", [](int n) { return repeated("aaaa\n", n); }},
     {"Qualifiers", "source", [](int n) { return repeated("const ", n / 2) + repeated(",x", n / 2); }},
     {"OpenIncludes", "source", [](int n) { return "#" + repeated("include<", n / 10); }},
+    {"NestedBlocks", "launch_sites",
+     [](int n) { return "void f() { k<<<1, 1>>>(); " + repeated("if (a) {[&] {", n / 10); }},
+    {"NestedBlockSize", "launch_sites",
+     [](int n) {
+         return "__global__ void k(); void f() { k<<<1, " + repeated("-(", n) + "1" + repeated(")", n) + ">>>(); }";
+     }},
+    {"DoublingCalls", "launch_sites",
+     [](int n) {
+         return repeated("int f{n}() { return f{m}() + f{m}(); }", n / 50) +
+                "__global__ void k(); void g() { k<<<1, f50()>>>(); }";
+     }},
+    {"Labels", "launch_sites",
+     [](int n) { return "void f() { k<<<1, 1>>>();" + repeated("l{n}: int v{n} = v{m} + v{m};", n / 20) + "}"; }},
     {"NestedLoops", "ptx", [](int n) { return ".entry k {\n" + repeated("L{n}: @p bra L{m};\n", n / 10) + "}"; }},
 });
 

@@ -100,6 +100,7 @@ const std::vector<FuzzTarget>& fuzz_targets() {
           "void k(T*) { '}'; } }\n",
           "f(\u201Cit\u2019s\u201D,\u00A0\"\u2013\\\"\u201D); // \u00A0\n/* \u2018 */ 1'000 \u2212 \u200B1",
           "tile<float, 8>"}},
+        {"launch_sites", check_launch_sites, {"tests/fixtures/launches/sites.cu", "tests/fixtures/launches/site.cu"}},
         {"frames", check_frames, {"tests/fixtures/samples/request.frames", "tests/fixtures/samples/replies.frames"}},
     };
     return table;
