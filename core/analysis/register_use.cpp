@@ -18,23 +18,6 @@ bool is_predicate(std::string_view operand) {
     return operand.size() == 2 && operand[0] == 'P' && (operand[1] == 'T' || is_digit(operand[1]));
 }
 
-/// Results come first: any predicates, one register, and the predicates right after it, such as a carry.
-std::size_t result_count(const Statement& statement, OperandShape shape) {
-    const auto& operands = statement.operands;
-    const auto op = statement.opcode;
-    const bool jumps = sass_opcode_facts(op).kind == InstructionClass::control && op != "BMOV";
-    if (operands.empty() || jumps || shape == OperandShape::store || shape == OperandShape::no_result) return 0;
-    if (op == "FCHK" || op == "PSET") return 1;
-    if (shape == OperandShape::compare) return 2;
-    if (op.starts_with("VOTE")) return operands.size() - 1;
-    std::size_t count = 0;
-    while (count < operands.size() && is_predicate(operands[count])) ++count;
-    if (count == operands.size() || contains(operands[count], "[")) return count;
-    ++count;
-    while (count + 1 < operands.size() && is_predicate(operands[count])) ++count;
-    return count;
-}
-
 enum class OperandRole : std::uint8_t { source, result };
 
 class UseReader {
@@ -142,6 +125,22 @@ std::optional<Register> Register::parse(std::string_view word) {
 std::string Register::name() const {
     const std::string prefix(file_prefixes.at(static_cast<std::size_t>(file)));
     return file == RegisterFile::carry ? prefix : prefix + std::to_string(number);
+}
+
+std::size_t result_count(const Statement& statement, OperandShape shape) {
+    const auto& operands = statement.operands;
+    const auto op = statement.opcode;
+    const bool jumps = sass_opcode_facts(op).kind == InstructionClass::control && op != "BMOV";
+    if (operands.empty() || jumps || shape == OperandShape::store || shape == OperandShape::no_result) return 0;
+    if (op == "FCHK" || op == "PSET") return 1;
+    if (shape == OperandShape::compare) return 2;
+    if (op.starts_with("VOTE")) return operands.size() - 1;
+    std::size_t count = 0;
+    while (count < operands.size() && is_predicate(operands[count])) ++count;
+    if (count == operands.size() || contains(operands[count], "[")) return count;
+    ++count;
+    while (count + 1 < operands.size() && is_predicate(operands[count])) ++count;
+    return count;
 }
 
 RegisterUses register_uses(const Statement& statement, OperandShape shape, const ListingRow& row, Target target) {

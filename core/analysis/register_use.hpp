@@ -38,6 +38,9 @@ struct RegisterUses {
     bool complete = true;           ///< If false, it may use others too, and which of these it writes is a guess.
 };
 
+/// Results come first: any predicates, one register, and the predicates right after it, such as a carry.
+std::size_t result_count(const Statement& statement, OperandShape shape);
+
 RegisterUses register_uses(const Statement& statement, OperandShape shape, const ListingRow& row, Target target);
 
 }  // namespace warpbench

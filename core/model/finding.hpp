@@ -23,7 +23,11 @@ enum class FindingId : std::uint8_t {
     occupancy,
     compiler_notice,
     local_memory,
-    // Only a profile has these.
+    // Only a trace has these.
+    shared_race,
+    out_of_bounds,
+    misaligned_access,
+    // A profile has these, and a trace has all but the last.
     uncoalesced_access,
     bank_conflicts,
     local_traffic,
@@ -41,14 +45,7 @@ enum class FindingId : std::uint8_t {
 
 /// Returns the name that users and scripts see.
 constexpr std::string_view to_string(FindingId id) {
-    constexpr auto names = std::to_array<std::string_view>({"spills",          "local-array",   "fp64",
-                                                            "access-width",    "int-division",  "precise-math",
-                                                            "debug-build",     "register-cap",  "occupancy",
-                                                            "compiler-notice", "local-memory",  "uncoalesced-access",
-                                                            "bank-conflicts",  "local-traffic", "divergence",
-                                                            "small-grid",      "unrolling",     "inlining",
-                                                            "registers",       "loop-mix",      "line-instructions",
-                                                            "line-pressure",   "substitution"});
+    constexpr auto names = std::to_array<std::string_view>({"spills", "local-array", "fp64", "access-width", "int-division", "precise-math", "debug-build", "register-cap", "occupancy", "compiler-notice", "local-memory", "shared-race", "out-of-bounds", "misaligned-access", "uncoalesced-access", "bank-conflicts", "local-traffic", "divergence", "small-grid", "unrolling", "inlining", "registers", "loop-mix", "line-instructions", "line-pressure", "substitution"});
     return names.at(static_cast<std::size_t>(id));
 }
 
@@ -82,8 +79,13 @@ struct Finding {
     int loop_depth = 0;                    ///< of the deepest evidence
     double weight = 0;                     ///< orders findings of one severity, and is no estimate of time
     std::optional<double> sample_share{};  ///< the share of a profile's samples at its evidence or waiting for it
+    bool is_traced = false;
 
-    bool is_measured() const { return id >= FindingId::uncoalesced_access && id <= FindingId::small_grid; }
+    bool is_measured() const {
+        return !is_traced && id >= FindingId::uncoalesced_access && id <= FindingId::small_grid;
+    }
+    /// Whether it says that the kernel is wrong, and not that it is slow.
+    bool is_hazard() const { return id >= FindingId::shared_race && id <= FindingId::misaligned_access; }
     bool operator==(const Finding&) const = default;
 };
 

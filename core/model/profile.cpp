@@ -4,6 +4,25 @@
 #include <numeric>
 
 namespace warpbench {
+namespace {
+
+unsigned unknown_bit(std::uint64_t Counters::* count) {
+    return 1U << (std::ranges::find(counter_fields, count, &CounterField::member) - counter_fields.begin());
+}
+
+}  // namespace
+
+bool Counters::knows(std::uint64_t Counters::* count) const {
+    return (unknown & unknown_bit(count)) == 0;
+}
+
+std::optional<std::uint64_t> Counters::known(std::uint64_t Counters::* count) const {
+    return knows(count) ? std::optional(this->*count) : std::nullopt;
+}
+
+void Counters::set_unknown(std::uint64_t Counters::* count) {
+    unknown |= static_cast<std::uint8_t>(unknown_bit(count));
+}
 
 std::uint64_t Counters::samples() const {
     return std::reduce(stalls.begin(), stalls.end());
@@ -21,10 +40,11 @@ std::vector<Stall> Counters::ranked_stalls() const {
 Counters& Counters::operator+=(const Counters& other) {
     for (const CounterField& field : counter_fields) this->*field.member += other.*field.member;
     std::ranges::transform(stalls, other.stalls, stalls.begin(), std::plus{});
+    unknown |= other.unknown;
     return *this;
 }
 
-Counters Profile::total() const {
+Counters total_of(const CodeCounters& code) {
     Counters sum;
     for (const auto& [name, instructions] : code) {
         for (const auto& [address, counters] : instructions) sum += counters;

@@ -15,7 +15,13 @@ struct Counters {
     std::uint64_t ideal_wavefronts = 0;
     std::uint64_t local_sectors = 0;
     std::array<std::uint64_t, stall_count> stalls{};
+    /// One bit for each of `counter_fields` that a trace could not count in full. The field then holds only the part
+    /// that was counted, which must never be shown as the count.
+    std::uint8_t unknown = 0;
 
+    bool knows(std::uint64_t Counters::* count) const;
+    std::optional<std::uint64_t> known(std::uint64_t Counters::* count) const;
+    void set_unknown(std::uint64_t Counters::* count);
     std::uint64_t& of(Stall stall) { return stalls.at(static_cast<std::size_t>(stall)); }
     std::uint64_t of(Stall stall) const { return stalls.at(static_cast<std::size_t>(stall)); }
     std::uint64_t samples() const;
@@ -75,6 +81,8 @@ struct ProfileSummary {
 /// Counters by the mangled name of a section of SASS, then by address. Instructions with nothing counted are left out.
 using CodeCounters = std::map<std::string, std::map<std::uint32_t, Counters>, std::less<>>;
 
+Counters total_of(const CodeCounters& code);
+
 /// One launch of one build, as Nsight Compute counted it.
 struct Profile {
     std::string kernel{};  ///< mangled
@@ -96,7 +104,7 @@ struct Profile {
     ProfileSummary summary{};
     CodeCounters code{};
 
-    Counters total() const;
+    Counters total() const { return total_of(code); }
     /// Whether a newer profile makes this one obsolete: it has the same code and launch, on the same kind of GPU.
     bool is_replaced_by(const Profile& other) const;
     bool operator==(const Profile&) const = default;

@@ -20,6 +20,7 @@ struct CubinAttribute {
     /// The ids of .nv.info whose values are read. `cuobjdump -elf` prints the name of every id.
     enum Id : std::uint8_t {
         largest_block = 0x05,
+        parameter_bank = 0x0A,
         required_block = 0x10,
         frame_size = 0x11,
         min_stack_size = 0x12,

@@ -1,0 +1,60 @@
+#include "trace/kernel_steps.hpp"
+
+#include "trace/decode.hpp"
+
+namespace warpbench::tracing {
+
+KernelSteps::KernelSteps(const SassProgram& program, const SassCode& kernel, StoredValues stored)
+    : graph_(program, kernel),
+      stored_(stored),
+      steps_{{}, {.action = Action::unsupported}},
+      step_numbers_(graph_.size() + 1),
+      next_to_run_(graph_.size() + 1, graph_.size()) {
+    const std::vector<bool> is_needed = find_needed_results(graph_, stored);
+    step_numbers_.back() = 1;
+    for (Index at = graph_.size(); at-- > 0;) {
+        Step step = decode(graph_[at], is_needed[at] ? Results::needed : Results::unused, slots_);
+        next_to_run_[at] = step.action == Action::nothing ? next_to_run_[at + 1] : at;
+        if (step.action == Action::nothing) continue;
+        if (step.action == Action::access) {
+            step.access->number = access_count_++;
+            if (step.access->rule == BankRule::serial_twice && step.access->space != MemorySpace::global)
+                swaps_shared_memory_ = true;
+        }
+        step_numbers_[at] = static_cast<Index>(steps_.size());
+        steps_.push_back(std::move(step));
+    }
+}
+
+const Detour& KernelSteps::detour_after(Index branch, Ways ways) {
+    const auto known = detours_.find({branch, ways});
+    if (known != detours_.end()) return known->second;
+
+    Detour detour{graph_.region_after(branch, ways)};
+    std::map<std::uint32_t, Slot> written;
+    const auto add = [&](Index at, bool is_called) {
+        const Instruction& instruction = *graph_[at].instruction;
+        const Step& step = (*this)[at];
+        for (const Register reg : written_registers(instruction)) {
+            const Slot slot = slots_.find(reg);
+            // A callee puts the stack pointer back.
+            const bool is_restored = is_called && reg == Register{RegisterFile::general, 1};
+            if (slot.kind != Slot::Kind::none && !is_restored) written[slot.index] = slot;
+        }
+        for (const Slot slot : step.unknown_results) written[slot.index] = slot;
+        const bool is_at_barrier = step.action == Action::await_lanes || step.action == Action::leave_lanes;
+        if (is_at_barrier && !is_called) detour.barriers.push_back(step.sources.front().slot);
+        if (may_store_locally(instruction) || step.action == Action::call_outside) detour.stores_locally = true;
+        if (step.action == Action::sync_block || step.action == Action::arrive) detour.syncs_block = true;
+        if (step.action == Action::unknown_wait || step.action == Action::call_outside) detour.may_wait = true;
+        // A loop that reads memory may be waiting for a flag.
+        if (detour.region.may_loop && step.action == Action::access && step.access->kind != AccessKind::store) detour.may_wait = true;
+    };
+    for (const Index at : detour.region.own) add(at, false);
+    for (const Index at : detour.region.called) add(at, true);
+    if ((*this)[branch].action == Action::call_outside) add(branch, false);
+    for (const auto& [index, slot] : written) detour.written.push_back(slot);
+    return detours_.emplace(std::pair(branch, ways), std::move(detour)).first->second;
+}
+
+}  // namespace warpbench::tracing

@@ -1,0 +1,158 @@
+#include "trace/races.hpp"
+
+#include <algorithm>
+
+namespace warpbench::tracing {
+namespace {
+
+/// No target has more shared memory. An address beyond it is out of bounds, or in another block of the cluster.
+constexpr Word largest_shared_bytes = 256 * 1024;
+constexpr std::size_t most_records = 100'000;
+/// A race with an older write of a word is nearly always a race with one of the latest too.
+constexpr int most_writes_compared = 6;
+
+template <class Visit>
+void for_each_word(const SharedAccess& access, Visit visit) {
+    for_each_lane(access.lanes, [&](std::size_t lane) {
+        const Word address = access.first + access.steps[lane];
+        if (address >= largest_shared_bytes) return;
+        for (Word word = address / bank_bytes; word * bank_bytes < address + access.bytes; ++word) visit(lane, word);
+    });
+}
+
+}  // namespace
+
+RaceFinder::RaceFinder(const KernelSteps& steps, const Dimensions& block_size, Word shared_start, Tally& tally)
+    : steps_(steps),
+      block_size_(block_size),
+      shared_start_(shared_start),
+      tally_(tally),
+      warps_((volume(block_size) + lane_count - 1) / lane_count) {}
+
+void RaceFinder::start_block(const Dimensions& block) {
+    block_ = block;
+    has_given_up_ = false;
+    barriers_.clear();
+    end_interval();
+}
+
+void RaceFinder::add(const SharedAccess& access, const Lanes* stored) {
+    const Participant& warp = warps_[access.warp];
+    if (has_given_up_ || warp.is_excused) return;
+    if (records_.size() == most_records) compare_records();
+    records_.push_back({access, warp.clock_number, warp.epoch});
+    if (stored != nullptr) {
+        records_.back().values_number = values_.size();
+        values_.push_back(*stored);
+    }
+    if (access.kind != AccessKind::load) has_writes_ = true;
+    constexpr Wide odd = 0x9E3779B97F4A7C15;
+    const Word when = access.warp + (warp.epoch << 5U) + (warp.clock_number << 20U);
+    interval_hash_ = (std::rotl(interval_hash_, 29) + join_words(access.first, access.pattern)) * odd;
+    interval_hash_ = (std::rotl(interval_hash_, 29) + join_words(access.at, when)) * odd;
+}
+
+void RaceFinder::keep_clock(Word warp) {
+    warps_[warp].clock_number = static_cast<Word>(clocks_.size());
+    clocks_.push_back(warps_[warp].clock);
+}
+
+void RaceFinder::arrive(Word warp, Word barrier) {
+    Participant& own = warps_[warp];
+    Participant& met = barriers_[barrier];
+    ++own.clock[warp];
+    for (std::size_t other = 0; other < warps_.size(); ++other) met.clock[other] = std::max(met.clock[other], own.clock[other]);
+    met.is_excused = met.is_excused || own.is_excused;
+    keep_clock(warp);
+    order_warp(warp);
+}
+
+void RaceFinder::release(Word barrier, LaneMask waiting_warps) {
+    const Participant met = barriers_[barrier];
+    barriers_.erase(barrier);
+    for_each_lane(waiting_warps, [&](std::size_t warp) {
+        Participant& own = warps_[warp];
+        for (std::size_t other = 0; other < warps_.size(); ++other) own.clock[other] = std::max(own.clock[other], met.clock[other]);
+        own.is_excused = own.is_excused || met.is_excused;
+        keep_clock(static_cast<Word>(warp));
+    });
+}
+
+void RaceFinder::end_interval() {
+    compare_records();
+    std::ranges::fill(warps_, Participant{});
+    barriers_.clear();
+    clocks_.assign(1, {});
+}
+
+void RaceFinder::compare_records() {
+    if (has_writes_ && compared_intervals_.insert(interval_hash_).second) {
+        for (Word number = 0; number < records_.size(); ++number) {
+            if (records_[number].access.kind == AccessKind::load) continue;
+            for_each_word(records_[number].access, [&](std::size_t lane, Word word) {
+                if (word >= latest_writes_.size()) latest_writes_.resize(2 * std::size_t{word} + 1);
+                writes_.push_back({number, static_cast<Word>(lane), latest_writes_[word]});
+                latest_writes_[word] = static_cast<Word>(writes_.size());
+            });
+        }
+        for (const Record& record : records_) {
+            for_each_word(record.access, [&](std::size_t lane, Word word) {
+                Word write = word < latest_writes_.size() ? latest_writes_[word] : 0;
+                for (int left = most_writes_compared; write != 0 && left > 0; --left) {
+                    compare(record, lane, writes_[write - 1]);
+                    write = writes_[write - 1].next;
+                }
+            });
+        }
+        tally_.effort += 8 * records_.size();
+        std::ranges::fill(latest_writes_, 0);
+        writes_.clear();
+    }
+    records_.clear();
+    values_.clear();
+    has_writes_ = false;
+    interval_hash_ = 0;
+}
+
+bool RaceFinder::are_ordered(const Record& a, const Record& b) const {
+    if (a.access.warp == b.access.warp) return a.epoch != b.epoch;
+    const auto precedes = [this](const Record& first, const Record& second) {
+        return clocks_[second.clock_number][first.access.warp] > clocks_[first.clock_number][first.access.warp];
+    };
+    return precedes(a, b) || precedes(b, a);
+}
+
+/// Two stores of one value leave the same whichever comes first, and Compute Sanitizer passes them too.
+bool RaceFinder::may_store_the_same(const Record& a, std::size_t a_lane, const Record& b, std::size_t b_lane) const {
+    if (!a.values_number || !b.values_number) return false;
+    const Word a_value = values_[*a.values_number][a_lane];
+    const Word b_value = values_[*b.values_number][b_lane];
+    return a_value == b_value || a_value == no_fingerprint || b_value == no_fingerprint;
+}
+
+void RaceFinder::compare(const Record& record, std::size_t lane, const Write& write) {
+    const Record& writer = records_[write.record];
+    const SharedAccess& own = record.access;
+    const SharedAccess& other = writer.access;
+    if ((own.warp == other.warp && lane == write.lane) || are_ordered(record, writer)) return;
+    if (other.kind == AccessKind::atomic) {
+        if (own.kind == AccessKind::atomic || (own.kind == AccessKind::load && steps_.swaps_shared_memory())) return;
+    }
+    const Word own_address = own.first + own.steps[lane];
+    const Word other_address = other.first + other.steps[write.lane];
+    if (own_address >= other_address + other.bytes || other_address >= own_address + own.bytes) return;
+    if (may_store_the_same(record, lane, writer, write.lane)) return;
+    if (!tally_.wants_hazard(FindingId::shared_race, own.at, other.at)) return;
+
+    const auto witness = [this](const SharedAccess& access, std::size_t its_lane) {
+        return Witness{steps_.graph()[access.at].place(), thread_at(block_size_, access.warp, its_lane), access.kind, access.bytes};
+    };
+    tally_.add_hazard(own.at, other.at,
+                      {.block = block_,
+                       .witness = witness(other, write.lane),
+                       .rival = witness(own, lane),
+                       .is_within_a_warp = own.warp == other.warp,
+                       .offset = std::int64_t{std::max(own_address, other_address)} - shared_start_});
+}
+
+}  // namespace warpbench::tracing

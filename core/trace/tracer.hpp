@@ -1,0 +1,57 @@
+#pragma once
+
+#include "analysis/program.hpp"
+#include "model/target.hpp"
+#include "model/trace.hpp"
+#include "parse/binary/elf_image.hpp"
+
+#include <memory>
+#include <stop_token>
+
+namespace warpbench {
+
+namespace tracing {
+class KernelSteps;
+enum class Guesses : std::uint8_t;
+}  // namespace tracing
+
+/// How much work a trace may do. It is counted in steps and not in time, so that a trace is the same on every machine.
+/// A step is one instruction of one warp on which a branch or an address depends.
+struct TraceEffort {
+    std::uint64_t whole = 0;    ///< A launch that is likely to need no more is traced whole.
+    std::uint64_t sampled = 0;  ///< what the chosen blocks of a larger launch should need together
+    std::uint64_t most = 0;     ///< The trace is cut short here.
+};
+
+/// For a launch with guessed sizes, whose patterns matter and whose totals do not.
+constexpr TraceEffort glancing_effort{0, 0, 30'000};
+constexpr TraceEffort usual_effort{600'000, 400'000, 6'000'000};
+constexpr TraceEffort thorough_effort{30'000'000, 10'000'000, 100'000'000};
+
+/// Fails for a target whose SASS cannot be traced.
+Result<> check_is_traceable(Target target);
+
+/// Runs one kernel's SASS on the CPU. It points into all that it is given.
+class Tracer {
+public:
+    Tracer(const SassProgram& program, const SassCode& code, const ElfImage& cubin, const Function& kernel, Target target);
+    Tracer(const Tracer&) = delete;
+    Tracer& operator=(const Tracer&) = delete;
+    ~Tracer();
+
+    /// When `stop` is requested, the trace is cut short.
+    Trace trace(const LaunchToTrace& launch, const TraceEffort& effort, const std::stop_token& stop = {});
+
+private:
+    Trace run(tracing::KernelSteps& steps, const LaunchToTrace& launch, tracing::Guesses guesses, const TraceEffort& effort,
+              const std::stop_token& stop) const;
+
+    const SassProgram& program_;
+    const SassCode& code_;
+    const ElfImage& cubin_;
+    const Function& kernel_;
+    Target target_;
+    std::unique_ptr<tracing::KernelSteps> steps_;
+};
+
+}  // namespace warpbench
