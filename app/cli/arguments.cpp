@@ -68,7 +68,8 @@ void add_source_options(CLI::App& app, SourceOptions& options) {
 }
 
 void add_block_options(CLI::App& app, BlockOptions& options) {
-    app.add_option("--block", options.threads, "Threads in a block, for the occupancy, such as 256 or 16x16")
+    app.add_option("--block", options.threads,
+                   "Threads in a block, for the occupancy and the trace, such as 256 or 16x16")
         ->type_name("N");
     app.add_option("--dynamic-shared", options.dynamic_shared,
                    "Dynamic shared memory for each block, such as 4096 or 48K")
@@ -151,6 +152,13 @@ void add_profile_options(CLI::App& app, ProfileCommand& command) {
     app.add_flag("--sass", command.shows_sass, "Also list each instruction that ran");
     app.add_option("-o,--output", command.output, "Add the profiles to a results file")->type_name("OUT.json");
     app.add_option("--report", command.ncu_report, "Save Nsight Compute's own report")->type_name("OUT.ncu-rep");
+}
+
+void add_trace_options(CLI::App& app, TraceCommand& command) {
+    add_source_options(app, command.source);
+    add_block_options(app, command.block);
+    app.add_option("--launch", command.launch, "One launch of the project file")->type_name("NAME");
+    app.add_flag("--sass", command.shows_sass, "Also list each instruction that ran");
 }
 
 void add_sweep_options(CLI::App& app, SweepCommand& command) {
@@ -329,6 +337,10 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
         add_command(app, "profile", "Put the GPU's counters on the source lines, with Nsight Compute");
     add_profile_options(*profile_app, profile);
 
+    TraceCommand trace;
+    CLI::App* trace_app = add_command(app, "trace", "Count memory traffic and find races on each line, with no GPU");
+    add_trace_options(*trace_app, trace);
+
     LaunchCommand launch;
     CLI::App* launch_app = add_command(app, "launch", "Guess a launch for each kernel that has none");
     add_source_options(*launch_app, launch.source);
@@ -399,6 +411,7 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     if (compare_app->parsed()) invocation.command = compare;
     if (run_app->parsed()) invocation.command = run;
     if (profile_app->parsed()) invocation.command = profile;
+    if (trace_app->parsed()) invocation.command = trace;
     if (launch_app->parsed()) invocation.command = launch;
     if (sweep_app->parsed()) invocation.command = sweep;
     if (results_app->parsed()) invocation.command = results;

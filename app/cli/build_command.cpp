@@ -98,7 +98,7 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Req
         if (!first) first = build;
         console.warn(diagnostics_text(build->diagnostics));
         const BuiltFile file{request, options, made->toolkit, build, source.kernel};
-        WB_TRY(inspected, inspect_part(file, build, source.parameters, blocks, console.stop()));
+        WB_TRY(inspected, inspect_and_trace(file, build, source.parameters, blocks, console.stop()));
         show_notes(inspected.caveats, console);
         console.print(build_text(*build, inspected) + '\n');
         inspections.push_back(std::move(inspected));
@@ -142,8 +142,9 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
 
     if (emit.empty() || console.is_json()) {
         // A source is disassembled whole anyway. Of a compiled file, only what is shown is.
-        WB_TRY_OR_REPORT(report, inspected,
-                         inspect_part(file, is_source ? file.build : shown, source.parameters, blocks, console.stop()));
+        WB_TRY_OR_REPORT(
+            report, inspected,
+            inspect_and_trace(file, is_source ? file.build : shown, source.parameters, blocks, console.stop()));
         show_notes(inspected.caveats, console);
         report.inspected = std::move(inspected);
     }

@@ -91,6 +91,15 @@ struct ProfileCommand {
     Result<CommandReport> run(const Console& console) const;
 };
 
+struct TraceCommand {
+    SourceOptions source;
+    BlockOptions block;
+    std::string launch;
+    bool shows_sass = false;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
 struct LaunchCommand {
     SourceOptions source;
     bool save = false;
@@ -197,8 +206,8 @@ struct PrintCommand {
     }
 };
 
-using AnyCommand = std::variant<BuildCommand, CompareCommand, RunCommand, ProfileCommand, LaunchCommand, SweepCommand,
-                                ResultsCommand, CheckCommand, LogCommand, OccupancyCommand, ToolkitsCommand,
-                                GpusCommand, ExamplesCommand, DoctorCommand, PrintCommand>;
+using AnyCommand = std::variant<BuildCommand, CompareCommand, RunCommand, ProfileCommand, TraceCommand, LaunchCommand,
+                                SweepCommand, ResultsCommand, CheckCommand, LogCommand, OccupancyCommand,
+                                ToolkitsCommand, GpusCommand, ExamplesCommand, DoctorCommand, PrintCommand>;
 
 }  // namespace warpbench::cli

@@ -73,8 +73,8 @@ Result<Comparison> compare_files(const CompareCommand& command, const BuiltFile&
     WB_TRY(part_a, about("side A", part_to_compare(a.build, a.kernel, *b.build)));
     WB_TRY(part_b, about("side B", part_to_compare(b.build, b.kernel, *part_a)));
     const auto& assignments = command.source.parameters;
-    WB_TRY(side_a, inspect_part(a, part_a, used_by(a.project(), assignments), blocks, stop));
-    WB_TRY(side_b, inspect_part(b, part_b, used_by(b.project(), assignments), blocks, stop));
+    WB_TRY(side_a, inspect_and_trace(a, part_a, used_by(a.project(), assignments), blocks, stop));
+    WB_TRY(side_b, inspect_and_trace(b, part_b, used_by(b.project(), assignments), blocks, stop));
 
     PairingWish wish;
     if (!a.kernel.empty()) wish.a = a.kernel;

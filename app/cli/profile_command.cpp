@@ -48,7 +48,7 @@ Result<CommandReport> ProfileCommand::run(const Console& console) const {
 
     const auto assignments = used_by(file.project(), source.parameters);
     WB_TRY_OR_REPORT(report, inspected,
-                     inspect_part(file, readable_part(file.build, kernels), assignments, {}, console.stop()));
+                     inspect_and_trace(file, readable_part(file.build, kernels), assignments, {}, console.stop()));
     show_notes(inspected.caveats, console);
     report.inspected = inspected;
     const auto inspection = std::make_shared<const Inspection>(inspected.inspection);

@@ -1,5 +1,6 @@
 #include "source_request.hpp"
 
+#include "inspect/traced_kernel.hpp"
 #include "project/launch_writer.hpp"
 #include "project/source.hpp"
 #include "project/source_writer.hpp"
@@ -157,6 +158,14 @@ Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr
                                           const std::stop_token& stop) {
     WB_TRY(inspection, inspect(file.toolkit, std::move(part), nullptr, file.options, stop));
     return with_blocks(std::move(inspection), file.project(), assignments, blocks);
+}
+
+Result<InspectionWithBlocks> inspect_and_trace(const BuiltFile& file, std::shared_ptr<const Build> part,
+                                               std::span<const std::string> assignments, const BlockChoice& blocks,
+                                               const std::stop_token& stop) {
+    WB_TRY(inspected, inspect_part(file, std::move(part), assignments, blocks, stop));
+    WB_CHECK(add_traces(inspected, file.project(), assignments, blocks, stop));
+    return std::move(inspected);
 }
 
 void show_notes(std::span<const std::string> notes, const Console& console) {

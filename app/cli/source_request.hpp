@@ -43,6 +43,11 @@ Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr
                                           std::span<const std::string> assignments, const BlockChoice& blocks,
                                           const std::stop_token& stop);
 
+/// The same, with a trace of each kernel.
+Result<InspectionWithBlocks> inspect_and_trace(const BuiltFile& file, std::shared_ptr<const Build> part,
+                                               std::span<const std::string> assignments, const BlockChoice& blocks,
+                                               const std::stop_token& stop);
+
 void show_notes(std::span<const std::string> notes, const Console& console);
 
 /// Keeps the instances that were compiled in the project file, if it lacks any.

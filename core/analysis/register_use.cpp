@@ -134,6 +134,7 @@ std::size_t result_count(const Statement& statement, OperandShape shape) {
     if (operands.empty() || jumps || shape == OperandShape::store || shape == OperandShape::no_result) return 0;
     if (op == "FCHK" || op == "PSET") return 1;
     if (shape == OperandShape::compare) return 2;
+    if (op == "B2R" && statement.has("RESULT")) return operands.size();
     if (op.starts_with("VOTE")) return operands.size() - 1;
     std::size_t count = 0;
     while (count < operands.size() && is_predicate(operands[count])) ++count;

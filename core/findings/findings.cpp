@@ -68,8 +68,13 @@ std::vector<Finding> code_only_findings(const Build& build, const Function& func
 }
 
 bool ranks_above(const Finding& a, const Finding& b) {
-    enum class Tier : std::uint8_t { matters, not_profiled, negligible };
+    enum class Tier : std::uint8_t { hazard, matters, traced, not_profiled, negligible };
     const auto rank = [](const Finding& finding) {
+        if (finding.is_hazard()) return std::tuple(Tier::hazard, finding.severity, -finding.weight);
+        if (finding.is_traced && finding.severity == Severity::warning)
+            return std::tuple(Tier::traced, finding.severity, -finding.weight);
+        if (finding.is_measured() && finding.severity == Severity::note)
+            return std::tuple(Tier::negligible, Severity::warning, -finding.weight);
         if (!finding.sample_share && !finding.is_measured())
             return std::tuple(Tier::not_profiled, finding.severity, -finding.weight);
         const double share = finding.sample_share.value_or(finding.weight);

@@ -25,8 +25,8 @@ std::vector<Finding> code_only_findings(const Build& build, const Function& func
 /// A finding matters when at least this share of a profile's samples is charged to it.
 constexpr double notable_share = 0.01;
 
-/// Orders warnings before notes, and then by weight. The findings that a profile shows to matter come before all of
-/// those, and the ones that it shows not to matter come last.
+/// Orders warnings before notes, and then by weight. Before all of those come hazards, the findings that a profile
+/// shows to matter, and a trace's warnings. The ones that a profile shows not to matter come last.
 bool ranks_above(const Finding& a, const Finding& b);
 
 }  // namespace warpbench

@@ -61,14 +61,16 @@ void charge_waits(std::vector<Heat::Spot>& spots) {
 
 }  // namespace
 
-Heat::Heat(const Build& build, const SassProgram& sass, const Profile& profile)
-    : listing_(sass.listing), total_(profile.total()) {
+Heat::Heat(const Build& build, const SassProgram& sass, const std::string& kernel, const CodeCounters& counters)
+    : listing_(sass.listing), total_(total_of(counters)) {
     const UserSource source(build);
-    // The kernel's mangled name may hold a hash of the path that it was built at.
-    const Function* renamed = find_counterpart(build.kernels, named_function(profile.kernel));
-    for (const auto& [name, counted] : profile.code) {
+    for (const auto& [name, counted] : counters) {
         const SassCode* code = sass.code_named(name);
-        if (code == nullptr && name == profile.kernel && renamed != nullptr) code = sass.code_of(*renamed);
+        if (code == nullptr && name == kernel) {
+            // The kernel's mangled name may hold a hash of the path that it was built at.
+            const Function* renamed = find_counterpart(build.kernels, named_function(kernel));
+            if (renamed != nullptr) code = sass.code_of(*renamed);
+        }
         if (code == nullptr || spots_.contains(code)) continue;
         std::vector<Spot>& spots = spots_[code];
         for (const Instruction& instruction : code->instructions)

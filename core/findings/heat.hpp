@@ -7,7 +7,7 @@
 
 namespace warpbench {
 
-/// A profile, laid over the SASS of a build that has its code. It points into the program.
+/// The counters of a profile or a trace, laid over the SASS of a build that has its code. It points into the program.
 class Heat {
 public:
     /// One instruction, and what was counted there.
@@ -29,7 +29,8 @@ public:
         std::vector<const Spot*> spots{};  ///< the most sampled first
     };
 
-    Heat(const Build& build, const SassProgram& sass, const Profile& profile);
+    /// `kernel` is the mangled name that the kernel had when it was counted.
+    Heat(const Build& build, const SassProgram& sass, const std::string& kernel, const CodeCounters& counters);
     Heat(const Heat&) = delete;
     Heat& operator=(const Heat&) = delete;
 

@@ -26,8 +26,8 @@ Counters sum_of(const Spots& spots) {
 
 class CounterRules {
 public:
-    CounterRules(const Profile& profile, const Heat& heat, const SassCode* code)
-        : profile_(profile), heat_(heat), code_(code) {}
+    CounterRules(std::uint64_t block_threads, const Heat& heat, const SassCode* code)
+        : block_threads_(block_threads), heat_(heat), code_(code) {}
 
     std::vector<Finding> found;
 
@@ -73,7 +73,7 @@ public:
         constexpr double most_active = 0.75;
         constexpr double least_idle = 0.1;
         // A block that does not fill its last warp is no divergence.
-        const double full = share_of(profile_.block_threads, (profile_.block_threads + warp_size - 1) / warp_size);
+        const double full = share_of(block_threads_, (block_threads_ + warp_size - 1) / warp_size);
         const Spots spots = where([full](const Counters& at) {
             return at.executed > 0 && share_of(at.threads, at.executed) <= most_active * full;
         });
@@ -144,24 +144,39 @@ private:
             finding.weight = heat_.share_charged_to(code_, finding.evidence);
             finding.sample_share = finding.weight;
             if (finding.weight < notable_share) finding.severity = Severity::note;
+        } else {
+            finding.weight = share_of(sum_of(spots).*count, heat_.total().*count);
         }
         found.push_back(std::move(finding));
     }
 
-    const Profile& profile_;
+    std::uint64_t block_threads_;
     const Heat& heat_;
     const SassCode* code_;
 };
 
 }  // namespace
 
-std::vector<Finding> find_in_counters(const Profile& profile, const Heat& heat, const SassCode* code) {
-    CounterRules rules(profile, heat, code);
+std::vector<Finding> find_in_counters(std::uint64_t block_threads, const Heat& heat, const SassCode* code) {
+    CounterRules rules(block_threads, heat, code);
     rules.find_uncoalesced_accesses();
     rules.find_bank_conflicts();
     rules.find_local_traffic();
     rules.find_divergence();
     return std::move(rules.found);
+}
+
+void replace_traced(std::vector<Finding>& findings, std::vector<Finding> measured) {
+    for (Finding& finding : measured) {
+        const auto twin = std::ranges::find_if(findings, [&finding](const Finding& other) {
+            return other.is_traced && other.id == finding.id && other.place == finding.place;
+        });
+        if (twin == findings.end()) continue;
+        finding.advice = twin->advice;
+        if (twin->severity == Severity::note) finding.severity = Severity::note;
+    }
+    std::erase_if(findings, [](const Finding& finding) { return finding.is_traced && !finding.is_hazard(); });
+    std::ranges::move(measured, std::back_inserter(findings));
 }
 
 std::optional<Finding> find_small_grid(const Profile& profile, const Place& place) {

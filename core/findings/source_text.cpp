@@ -114,6 +114,20 @@ std::string SourceText::declared_type(std::string_view name, int line,
     return {};
 }
 
+bool SourceText::declares_shared(std::string_view name, int line) const {
+    for (auto i = std::min(static_cast<std::size_t>(line), lines_.size()); i-- > 0;) {
+        if (!contains(lines_[i], "__shared__")) continue;
+        const auto words = source_words(after(lines_[i], "__shared__"));
+        int depth = 0;
+        for (std::size_t at = 0; at + 1 < words.size() && words[at] != ";"; ++at) {
+            if (words[at] == "[" || words[at] == "<") ++depth;
+            if (words[at] == "]" || words[at] == ">") --depth;
+            if (depth == 0 && words[at] == name && contains("[,;", words[at + 1])) return true;
+        }
+    }
+    return false;
+}
+
 void SourceText::add_aliases(Macros& aliases) const {
     for (int line = 1; std::cmp_less_equal(line, lines_.size()); ++line) {
         if (statement_start(line) != line) continue;

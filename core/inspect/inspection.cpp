@@ -4,6 +4,7 @@
 #include "findings/occupancy_rule.hpp"
 #include "findings/subject.hpp"
 #include "inspect/source_launch.hpp"
+#include "inspect/traced_kernel.hpp"
 #include "launch/launch_choice.hpp"
 #include "launch/resolve_launch.hpp"
 
@@ -89,18 +90,22 @@ Result<Occupancy> occupancy_of(const Function& kernel, Target target, const Bloc
 }
 
 std::vector<Finding> findings_of(const Inspection& inspection, const Function& function,
-                                 const std::optional<BlockShape>& shape) {
+                                 const std::optional<BlockShape>& shape, const TracedKernel* traced) {
     const auto found = inspection.findings.find(function.inside.empty() ? function.name : function.inside);
     if (found == inspection.findings.end()) return {};
     std::vector<Finding> findings = found->second.findings;
-    if (!shape || !inspection.build->is_kernel(function)) return findings;
-    const auto occupancy = occupancy_of(function, inspection.build->config.target, *shape);
-    if (occupancy) {
-        const auto edge = find_occupancy_edge(*occupancy, bounds_of(function, *inspection.ptx), found->second.place);
+    if (!inspection.build->is_kernel(function)) return findings;
+    const Target target = inspection.build->config.target;
+    if (shape) {
+        const auto occupancy = occupancy_of(function, target, *shape);
+        std::optional<Finding> edge;
+        if (occupancy)
+            edge = find_occupancy_edge(*occupancy, bounds_of(function, *inspection.ptx), found->second.place);
         // Advice on tuning a debug build is of no use, but a warning that it cannot be launched is.
         const bool is_debug_build = !findings.empty() && findings.front().id == FindingId::debug_build;
         if (edge && (edge->severity == Severity::warning || !is_debug_build)) findings.push_back(*edge);
     }
+    if (traced != nullptr) findings.insert(findings.end(), traced->findings.begin(), traced->findings.end());
     std::ranges::stable_sort(findings, ranks_above);
     return findings;
 }
@@ -113,6 +118,11 @@ std::optional<BlockShape> InspectionWithBlocks::shape_of(const Function& kernel)
 std::optional<BlockShape> InspectionWithBlocks::shape_apart_from_source(const Function& kernel) const {
     const auto found = shapes.find(kernel.stable_name);
     return found == shapes.end() ? std::nullopt : std::optional(found->second);
+}
+
+const TracedKernel* InspectionWithBlocks::trace_of(const Function& kernel) const {
+    const auto found = traces.find(kernel.stable_name);
+    return found != traces.end() && found->second ? found->second->get() : nullptr;
 }
 
 std::optional<Occupancy> InspectionWithBlocks::occupancy(const Function& kernel) const {

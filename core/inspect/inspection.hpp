@@ -62,9 +62,13 @@ std::optional<BlockShape> block_in_source(const Build& build, const Function& ke
 
 Result<Occupancy> occupancy_of(const Function& kernel, Target target, const BlockShape& shape);
 
+struct TracedKernel;
+using KernelTrace = Result<std::shared_ptr<const TracedKernel>>;
+
 /// Returns a function's findings, the most important first. A copy of a device function has those of its kernel.
+/// `traced` is the kernel's trace, or null.
 std::vector<Finding> findings_of(const Inspection& inspection, const Function& function,
-                                 const std::optional<BlockShape>& shape);
+                                 const std::optional<BlockShape>& shape, const TracedKernel* traced = nullptr);
 
 /// An inspection with the blocks of each kernel, by stable name, as far as they are known.
 struct InspectionWithBlocks {
@@ -74,14 +78,17 @@ struct InspectionWithBlocks {
     std::map<std::string, BlockShape> source_shapes{};
     /// For each kernel that has launches, the blocks of every one, by the launch's name.
     std::map<std::string, std::map<std::string, Result<BlockShape>>> launch_shapes{};
-    std::vector<std::string> idle_launches{};  ///< The names of the launches that are for none of the kernels.
-    std::vector<std::string> caveats{};        ///< Each says why something is missing.
+    std::vector<std::string> idle_launches{};     ///< The names of the launches that are for none of the kernels.
+    std::vector<std::string> caveats{};           ///< Each says why something is missing.
+    std::map<std::string, KernelTrace> traces{};  ///< It is empty unless `add_traces` was called.
 
+    /// Returns null if the kernel was not traced, or could not be.
+    const TracedKernel* trace_of(const Function& kernel) const;
     std::optional<BlockShape> shape_of(const Function& kernel) const;
     std::optional<BlockShape> shape_apart_from_source(const Function& kernel) const;
     std::optional<Occupancy> occupancy(const Function& kernel) const;
     std::vector<Finding> findings(const Function& function) const {
-        return findings_of(inspection, function, shape_of(function));
+        return findings_of(inspection, function, shape_of(function), trace_of(function));
     }
 };
 

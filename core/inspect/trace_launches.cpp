@@ -85,6 +85,10 @@ Result<LaunchToTrace> project_launch_to_trace(const Build& build, const Function
                          .argument_names = names};
 }
 
+bool reads_special(const SassCode& code, std::string_view name) {
+    return std::ranges::any_of(code.instructions, [name](const Instruction& each) { return each.operand(1) == name; });
+}
+
 std::vector<Dimensions> usual_blocks(const CodeNeeds& needs) {
     std::vector<Dimensions> blocks{{256, 1, 1}, {128, 1, 1}};
     if (needs.reads_thread_y) blocks = {{16, 16, 1}, {32, 8, 1}, {32, 32, 1}};
@@ -119,8 +123,8 @@ StatedParts parts_in_source(const SourceLaunch& site, std::span<const Declaratio
 
 }  // namespace
 
-TraceLaunches::TraceLaunches(const Build& build, const PtxProgram& ptx)
-    : build_(build), ptx_(ptx), dynamic_symbols_(dynamic_shared_symbols(build.ptx)) {}
+TraceLaunches::TraceLaunches(const Build& build, const PtxProgram& ptx, const SassProgram* sass)
+    : build_(build), ptx_(ptx), sass_(sass), dynamic_symbols_(dynamic_shared_symbols(build.ptx)) {}
 
 Result<std::vector<LaunchToTrace>> TraceLaunches::of(const Function& kernel, const std::optional<LaunchSpec>& launch,
                                                      const Parameters& parameters, const BlockChoice& choice) const {
@@ -130,7 +134,12 @@ Result<std::vector<LaunchToTrace>> TraceLaunches::of(const Function& kernel, con
 }
 
 Result<std::vector<LaunchToTrace>> TraceLaunches::guessed(const Function& kernel, const BlockChoice& choice) const {
-    const CodeNeeds needs = needs_of(kernel, ptx_, dynamic_symbols_);
+    CodeNeeds needs = needs_of(kernel, ptx_, dynamic_symbols_);
+    const SassCode* code = sass_ != nullptr ? sass_->code_of(kernel) : nullptr;
+    if (code != nullptr && ptx_.code_named(kernel.name) == nullptr) {
+        needs.reads_thread_y = reads_special(*code, "SR_TID.Y");
+        needs.is_two_dimensional = needs.reads_thread_y || reads_special(*code, "SR_CTAID.Y");
+    }
     SourceLaunch site = launch_in_source(build_, kernel);
     Signature signature{.parameters = parameters_in_source(build_, kernel)};
     LaunchToTrace common{.launch = {},

@@ -9,7 +9,7 @@ namespace warpbench {
 /// compiles nothing.
 class TraceLaunches {
 public:
-    TraceLaunches(const Build& build, const PtxProgram& ptx);
+    TraceLaunches(const Build& build, const PtxProgram& ptx, const SassProgram* sass = nullptr);
 
     /// Returns one launch if anybody states the block: `choice`, else `launch` unless that is a guess, else the launch
     /// site, else the kernel's required block size. Otherwise it returns one for each usual shape, the most likely
@@ -22,6 +22,7 @@ private:
 
     const Build& build_;
     const PtxProgram& ptx_;
+    const SassProgram* sass_;  ///< It stands in for the PTX of a compiled file, and may be null.
     std::vector<std::string_view> dynamic_symbols_;
 };
 

@@ -117,17 +117,17 @@ std::string launch_hash_of(const KernelToTime& to_time) {
 ProfiledKernel::ProfiledKernel(std::shared_ptr<const Inspection> inspected, std::shared_ptr<const Profile> taken,
                                Function profiled)
     : inspection(std::move(inspected)), profile(std::move(taken)), kernel(std::move(profiled)) {
-    if (inspection->sass) heat_.emplace(*inspection->build, *inspection->sass, *profile);
+    if (inspection->sass) heat_.emplace(*inspection->build, *inspection->sass, profile->kernel, profile->code);
 }
 
 std::vector<Finding> ProfiledKernel::with_measured(const Function& function, std::vector<Finding> findings) const {
     const SassCode* code = heat_ ? inspection->sass->code_named(function.name) : nullptr;
     if (heat_ && !heat_->spots_in(code).empty()) {
         for (Finding& finding : findings) {
-            if (!finding.evidence.empty() && heat_->total().samples() > 0)
+            if (!finding.is_traced && !finding.evidence.empty() && heat_->total().samples() > 0)
                 finding.sample_share = share_of_static(finding, *heat_, *code);
         }
-        std::ranges::move(find_in_counters(*profile, *heat_, code), std::back_inserter(findings));
+        replace_traced(findings, find_in_counters(profile->block_threads, *heat_, code));
     }
     const auto begins = inspection->findings.find(function.name);
     if (function.name == kernel.name && begins != inspection->findings.end()) {

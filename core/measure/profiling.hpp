@@ -34,8 +34,8 @@ public:
 
     /// Returns null when there is no disassembler.
     const Heat* heat() const { return heat_ ? &*heat_ : nullptr; }
-    /// A function's static findings with their shares of the samples, and the measured ones, all ranked. Those of a
-    /// function that the launch never reached come back as they are.
+    /// A function's static findings with their shares of the samples, and the measured ones in place of the traced, all
+    /// ranked. Those of a function that the launch never reached come back as they are.
     std::vector<Finding> with_measured(const Function& function, std::vector<Finding> findings) const;
 
 private:

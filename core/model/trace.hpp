@@ -1,9 +1,10 @@
 #pragma once
 
+#include "model/finding.hpp"
 #include "model/launch.hpp"
 #include "model/profile.hpp"
-#include "model/finding.hpp"
 #include "model/sm_limits.hpp"
+
 #include <compare>
 
 namespace warpbench {
@@ -103,7 +104,7 @@ struct Hazard {
 
 /// Something that a trace could not follow.
 struct TraceGap {
-    enum class Kind : std::uint8_t { branch, address, opcode, call, synchronisation, effort, stuck };
+    enum class Kind : std::uint8_t { branch, address, opcode, call, synchronisation, timing, effort, stuck };
 
     Kind kind = Kind::branch;
     CodePlace place{};

@@ -20,6 +20,13 @@ std::string format_figure(Figure value, Unit unit) {
     return *value % 1024 == 0 ? fmt::format("{} KiB", *value / 1024) : fmt::format("{} B", *value);
 }
 
+std::string format_grouped(std::int64_t value) {
+    std::string text = std::to_string(value);
+    const std::size_t sign = value < 0 ? 1 : 0;
+    for (std::size_t end = text.size(); end > sign + 3; end -= 3) text.insert(end - 3, ",");
+    return text;
+}
+
 std::string format_change(std::int64_t change, Unit unit) {
     return (change < 0 ? "-" : "+") + format_figure(std::abs(change), unit);
 }

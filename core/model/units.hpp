@@ -11,6 +11,9 @@ enum class Unit : std::uint8_t { count, bytes };
 /// Formats a figure without rounding it: "0", "192 B", "48 KiB", "1040 B". An unknown figure is "-".
 std::string format_figure(Figure value, Unit unit);
 
+/// Formats a number with commas between its thousands: "8,192".
+std::string format_grouped(std::int64_t value);
+
 /// Formats a change with its sign: "+8", "-16 B".
 std::string format_change(std::int64_t change, Unit unit);
 

@@ -5,6 +5,7 @@
 #include "report/comparison/comparison_json.hpp"
 #include "report/profile/profile_json.hpp"
 #include "report/timing/timing_json.hpp"
+#include "report/trace/trace_json.hpp"
 #include "results/results_file.hpp"
 
 #include <algorithm>
@@ -192,6 +193,7 @@ std::string json_report(std::string_view command, const CommandReport& report) {
         json.update(Json::parse(results_json(*report.sweep)));
         json["schema"] = schema;
     }
+    if (report.traces) json["traces"] = list(*report.traces, trace_json);
     if (report.profiles) json["profiles"] = list(*report.profiles, profile_result_json);
     if (!report.stored_profiles.empty()) json["profiles"] = list(report.stored_profiles, profile_json);
     if (!report.written.empty())

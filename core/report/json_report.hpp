@@ -30,6 +30,7 @@ struct CommandReport {
     std::optional<std::vector<Measurement>> measurements{};
     std::optional<SweepResults> sweep{};
     std::optional<std::vector<ProfileResult>> profiles{};
+    std::optional<std::vector<std::shared_ptr<const TracedKernel>>> traces{};
     std::vector<Profile> stored_profiles{};
     std::vector<fs::path> written{};
     std::optional<std::vector<Connection>> connections{};

@@ -4,6 +4,7 @@
 #include "analysis/occupancy_steps.hpp"
 #include "inspect/kernel_summary.hpp"
 #include "model/figures.hpp"
+#include "report/trace/trace_json.hpp"
 
 namespace warpbench {
 namespace {
@@ -68,6 +69,10 @@ Json function_json(const Function& function, const Build& build, const Inspectio
         const auto occupancy = inspected->occupancy(function);
         json["occupancy"] = occupancy ? occupancy_json(*occupancy) : Json();
         if (occupancy) json["occupancy"]["block_from"] = to_string(inspected->shape_of(function)->origin);
+        if (const auto trace = inspected->traces.find(function.stable_name); trace != inspected->traces.end()) {
+            json["trace"] = trace->second ? trace_summary_json(**trace->second) : Json();
+            if (!trace->second) json["why_not_traced"] = trace->second.error().message;
+        }
     }
     add_code(json, function, inspected->inspection);
     return json;
@@ -109,6 +114,7 @@ Json finding_json(const Finding& finding) {
             {"advice", null_if_unset(finding.advice)},
             {"loop_depth", finding.loop_depth},
             {"measured", finding.is_measured()},
+            {"traced", finding.is_traced},
             {"sample_share", or_null(finding.sample_share)},
             {"evidence", list(finding.evidence, evidence_json)}};
 }

@@ -128,7 +128,20 @@ AccessCost cached_copy_pass_cost(const WarpAccess& source, const WarpAccess& des
         cost.used +=
             std::max(deepest_bank(source, group, BankRule::serial), deepest_bank(destination, group, BankRule::serial));
     }
-    cost.ideal = at_most_packed(cost.used, source, pass_bytes);
+    cost.ideal = at_most_packed(cost.used, destination, pass_bytes);
+    return cost;
+}
+
+AccessCost bypassing_copy_pass_cost(const WarpAccess& source, const WarpAccess& destination, bool can_fill) {
+    AccessCost cost = pass_cost(destination, BankRule::shares_words);
+    cost.is_exact = cost.used == cost.ideal;
+    for_each_lane(can_fill ? 0 : source.lanes, [&](std::size_t lane) {
+        const auto first = static_cast<Word>(lane - lane % cost.group_lanes);
+        const std::size_t leader = first_lane(source.lanes & run_of_lanes(first, cost.group_lanes));
+        const Wide moved = source.addresses[lane] ^ source.addresses[leader];
+        if (moved >= pass_bytes || moved != (destination.addresses[lane] ^ destination.addresses[leader]))
+            cost.is_exact = false;
+    });
     return cost;
 }
 

@@ -16,7 +16,7 @@ struct AccessCost {
     Word used = 0;
     Word ideal = 0;
     Word group_lanes = lane_count;
-    bool is_exact = true;  ///< If not, `used` is the most that it can be.
+    bool is_exact = true;  ///< If not, the counts are by the plainest rule, and the GPU's may differ.
 };
 
 /// How the banks of shared memory serve an instruction.
@@ -33,6 +33,9 @@ Word local_sectors(const WarpAccess& access);
 
 /// An asynchronous copy that passes through L1 also waits for the banks in which its source lies there.
 AccessCost cached_copy_pass_cost(const WarpAccess& source, const WarpAccess& destination);
+/// The passes of a copy that bypasses L1 are known only where each group of lanes moves one line to one row of banks,
+/// in order or swizzled. If it can fill with zeros, they are known wherever no banks conflict.
+AccessCost bypassing_copy_pass_cost(const WarpAccess& source, const WarpAccess& destination, bool can_fill);
 /// A copy that bypasses L1 fetches a sector for each lane, unless two lanes fill one sector's room in shared memory.
 AccessCost bypassing_copy_sector_cost(const WarpAccess& source, const WarpAccess& destination);
 

@@ -1,5 +1,7 @@
 #include "trace/accesses.hpp"
 
+#include "trace/arithmetic.hpp"
+
 #include <algorithm>
 
 namespace warpbench::tracing {
@@ -15,14 +17,24 @@ AccessKind kind_in(MemorySpace space, const AccessForm& form) {
 
 }  // namespace
 
+Wide Accesses::Addresses::of(std::size_t lane) const {
+    return first + (is_far ? join_words(low_steps[lane], high_steps[lane]) : sign_extended(low_steps[lane]));
+}
+
 WarpAccess Accesses::Addresses::spelled_out(LaneMask wanted, Word bytes) const {
     WarpAccess access{.lanes = wanted, .bytes = bytes};
     for (std::size_t lane = 0; lane < lane_count; ++lane) access.addresses[lane] = of(lane);
     return access;
 }
 
-Accesses::Accesses(const KernelSteps& steps, const LaunchMemory& memory, const Dimensions& block_size, Tally& tally, RaceFinder& races)
-    : steps_(steps), memory_(memory), block_size_(block_size), tally_(tally), races_(races), last_runs_(steps.access_count()) {}
+Accesses::Accesses(const KernelSteps& steps, const LaunchMemory& memory, const Dimensions& block_size, Tally& tally,
+                   RaceFinder& races)
+    : steps_(steps),
+      memory_(memory),
+      block_size_(block_size),
+      tally_(tally),
+      races_(races),
+      last_runs_(steps.access_count()) {}
 
 /// Returns the lanes whose addresses are known. The others get fingerprints.
 LaneMask Accesses::read_addresses(const AddressForm& form, const WarpValues& values, LaneMask lanes, Addresses& read) {
@@ -34,27 +46,28 @@ LaneMask Accesses::read_addresses(const AddressForm& form, const WarpValues& val
     const std::size_t first = lanes == 0 ? 0 : first_lane(lanes);
     const Word first_low = low.lanes[first];
     const Word first_high = high.lanes[first];
-    read.first = join_words(first_low, first_high) * form.scale + join_words(uniform_low.lanes[0], uniform_high.lanes[0]) +
-                 static_cast<Wide>(form.offset);
+    read.first = join_words(first_low, first_high) * form.scale +
+                 join_words(uniform_low.lanes[0], uniform_high.lanes[0]) + static_cast<Wide>(form.offset);
 
-    Lanes low_steps;
-    Lanes high_steps;
+    // Nearly always the lanes lie within 2 GiB, and then one word says how far apart they are.
+    const int shift = std::countr_zero(form.scale);
+    Word* __restrict const steps = read.low_steps.data();
+    for (std::size_t lane = 0; lane < lane_count; ++lane) steps[lane] = (low.lanes[lane] - first_low) << shift;
+    Word far_bits = 0;
     if (form.is_wide) {
         for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            const Word used = has_lane(lanes, lane) ? ~Word{0} : 0;
-            low_steps[lane] = (low.lanes[lane] - first_low) & used;
-            high_steps[lane] = (high.lanes[lane] - first_high - (low.lanes[lane] < first_low ? 1 : 0)) & used;
+            const Word differs = (high.lanes[lane] ^ first_high) | (low.lanes[lane] ^ first_low) >> 31U;
+            far_bits |= has_lane(lanes, lane) ? differs : 0;
         }
     } else {
         read.first = low_word(read.first);
-        const int shift = std::countr_zero(form.scale);
-        for (std::size_t lane = 0; lane < lane_count; ++lane) {
-            low_steps[lane] = has_lane(lanes, lane) ? (low.lanes[lane] - first_low) << shift : 0;
-            high_steps[lane] = 0 - (low_steps[lane] >> 31U);
-        }
     }
-    read.low_steps = low_steps;
-    read.high_steps = high_steps;
+    for_each_lane(~lanes, [steps](std::size_t lane) { steps[lane] = 0; });
+    read.is_far = far_bits != 0;
+    for_each_lane(read.is_far ? lanes : 0, [&](std::size_t lane) {
+        read.high_steps[lane] =
+            high_word(join_words(low.lanes[lane], high.lanes[lane]) - join_words(first_low, first_high));
+    });
     return lanes & low.known & high.known & uniform_low.known & uniform_high.known;
 }
 
@@ -91,7 +104,8 @@ void Accesses::work_out(Index at, const AccessForm& form, const WarpState& warp,
         const WarpAccess from = source_.spelled_out(source_.lanes, form.bytes);
         const WarpAccess to = addresses_.spelled_out(addresses_.lanes, form.bytes);
         run.parts.push_back(part_of(addresses_, to.lanes, MemorySpace::shared));
-        run.parts.back().cost = form.bypasses_cache ? pass_cost(to, BankRule::shares_words) : cached_copy_pass_cost(from, to);
+        run.parts.back().cost =
+            form.bypasses_cache ? bypassing_copy_pass_cost(from, to, form.can_fill) : cached_copy_pass_cost(from, to);
         if (from.lanes != 0) {
             run.parts.push_back(part_of(source_, from.lanes, MemorySpace::global));
             run.parts.back().cost = form.bypasses_cache ? bypassing_copy_sector_cost(from, to) : sector_cost(from);
@@ -120,7 +134,8 @@ void Accesses::work_out(Index at, const AccessForm& form, const WarpState& warp,
     }
 }
 
-void Accesses::keep_sample(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses, const Part& part) {
+void Accesses::keep_sample(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
+                           const Part& part) {
     if (!tally_.wants_sample(at, part.cost)) return;
     AccessSample sample{.space = part.space,
                         .kind = kind_in(part.space, form),
@@ -151,10 +166,14 @@ void Accesses::count(Index at, const Part& part) {
         counters.wavefronts += tally_.weight * part.cost.used;
         counters.ideal_wavefronts += tally_.weight * part.cost.ideal;
     }
-    if (!part.cost.is_exact) tally_.lose_traffic(at);
+    if (!part.cost.is_exact) {
+        counters.set_unknown(&Counters::wavefronts);
+        counters.set_unknown(&Counters::ideal_wavefronts);
+    }
 }
 
-void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses, const Part& part) {
+void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
+                            const Part& part) {
     const Wide first = addresses.of(first_lane(part.lanes));
     const std::int64_t bytes = form.bytes;
     const auto fault_at = [&](Wide address) -> std::optional<FindingId> {
@@ -183,7 +202,9 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
     const bool is_highest_faulty = fault_at(first + static_cast<Wide>(part.highest_step)).has_value();
     if (!is_lowest_faulty && !is_highest_faulty && (part.step_bits & (form.bytes - 1)) == 0) return;
     if (warp.is_in_doubt) return;
-    if (!tally_.wants_hazard(FindingId::out_of_bounds, at, at) || !tally_.wants_hazard(FindingId::misaligned_access, at, at)) return;
+    if (!tally_.wants_hazard(FindingId::out_of_bounds, at, at) ||
+        !tally_.wants_hazard(FindingId::misaligned_access, at, at))
+        return;
 
     for_each_lane(part.lanes, [&](std::size_t lane) {
         const auto fault = fault_at(addresses.of(lane));
@@ -192,7 +213,8 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
         Hazard hazard{.id = *fault,
                       .space = part.space,
                       .block = block_,
-                      .witness = {steps_.graph()[at].place(), thread_at(block_size_, warp.number, lane), kind_in(part.space, form), form.bytes},
+                      .witness = {steps_.graph()[at].place(), thread_at(block_size_, warp.number, lane),
+                                  kind_in(part.space, form), form.bytes},
                       .offset = place.offset};
         if (place.array) {
             const GlobalArray& array = memory_.arrays()[*place.array];
@@ -206,32 +228,32 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
     });
 }
 
-void Accesses::check_races(Index at, const Step& step, const WarpState& warp, const Part& part) {
+void Accesses::check_races(Index at, const Step& step, const WarpState& warp, Part& part) {
     const AccessForm& form = *step.access;
     if (warp.is_in_doubt) return;
-    SharedAccess access{at, warp.number, part.lanes, form.kind, form.bytes, low_word(addresses_.first), part.hash, addresses_.low_steps};
+    SharedAccess access{at, warp.number, part.lanes, form.kind, form.bytes, low_word(addresses_.first), part.hash};
     if (volume(memory_.cluster()) > 1) {
         // A generic address may lead to another block of the cluster.
         if (!form.space) return;
         access.first &= shared_offset_bits;
     }
     if (form.kind != AccessKind::store || steps_.stored_values() == StoredValues::ignored) {
-        races_.add(access, nullptr);
+        races_.add(access, addresses_.low_steps, part.kept, nullptr);
         return;
     }
 
     Lanes stored{};
     if (form.copies_from) {
-        for_each_lane(source_.lanes, [&](std::size_t lane) { stored[lane] = fingerprint_of(low_word(source_.of(lane))); });
+        for_each_lane(source_.lanes,
+                      [&](std::size_t lane) { stored[lane] = fingerprint_of(low_word(source_.of(lane))); });
     } else if (!step.sources.empty()) {
         // The first word stands for all, so that wide and narrow stores of one value agree.
         const WarpValue value = warp.values.read(step.sources.front());
         stored = value.lanes;
-        for_each_lane(value.known, [&](std::size_t lane) {
-            stored[lane] = fingerprint_of(extended(value.lanes[lane], form));
-        });
+        for_each_lane(value.known,
+                      [&](std::size_t lane) { stored[lane] = fingerprint_of(extended(value.lanes[lane], form)); });
     }
-    races_.add(access, &stored);
+    races_.add(access, addresses_.low_steps, part.kept, &stored);
 }
 
 void Accesses::move_values(const Step& step, WarpState& warp, GuardedLanes lanes, LaneMask known, LaneMask local) {
@@ -270,7 +292,8 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     if (form.copies_from) {
         const WarpValue reads = warp.values.read(step.sources.front());
         const LaneMask reading = used & reads.set_lanes();
-        is_known = read_addresses(*form.copies_from, warp.values, reading, source_) == reading && is_known && reads.knows(used);
+        is_known = read_addresses(*form.copies_from, warp.values, reading, source_) == reading && is_known &&
+                   reads.knows(used);
     }
     if (!is_known) {
         tally_.lose_traffic(at);
@@ -283,23 +306,24 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     LastRun& last = last_runs_[form.number];
     const auto repeats = [&form](const Addresses& now, const Addresses& before, bool is_global) {
         // Moving all lanes by whole words changes no count of passes, and by whole sectors no count of sectors.
-        const Wide matters = is_global ? sector_bytes - 1 : bank_bytes - 1;
+        Wide matters = is_global ? sector_bytes - 1 : bank_bytes - 1;
+        if (form.bypasses_cache) matters = bank_count * bank_bytes - 1;
         const bool may_change_space = !form.space && high_word(now.first) != high_word(before.first);
         return now.lanes == before.lanes && ((now.first ^ before.first) & matters) == 0 && !may_change_space &&
-               now.low_steps == before.low_steps && now.high_steps == before.high_steps;
+               !now.is_far && !before.is_far && now.low_steps == before.low_steps;
     };
     const bool is_global = form.space.value_or(MemorySpace::global) == MemorySpace::global;
-    if (!repeats(addresses_, last.addresses, is_global || form.bypasses_cache) || (form.copies_from && !repeats(source_, last.source, true)))
+    if (!repeats(addresses_, last.addresses, is_global) || (form.copies_from && !repeats(source_, last.source, true)))
         work_out(at, form, warp, last);
 
     LaneMask local = 0;
-    for (const Part& part : last.parts) {
+    for (Part& part : last.parts) {
         count(at, part);
-        check_bounds(at, form, warp, form.copies_from && part.space == MemorySpace::global ? source_ : addresses_, part);
+        check_bounds(at, form, warp, form.copies_from && part.space == MemorySpace::global ? source_ : addresses_,
+                     part);
         if (part.space == MemorySpace::shared) check_races(at, step, warp, part);
         if (part.space == MemorySpace::local) local = part.lanes;
     }
-    if (form.has_no_measured_twin) tally_.lose_traffic(at);
     if (local != 0 || !step.results.empty()) {
         tally_.effort += 4;
         move_values(step, warp, lanes, known, local);

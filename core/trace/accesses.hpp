@@ -17,7 +17,8 @@ struct WarpState {
 /// Runs the loads, stores and atomics of a trace: it counts their traffic, and looks for hazards in their addresses.
 class Accesses {
 public:
-    Accesses(const KernelSteps& steps, const LaunchMemory& memory, const Dimensions& block_size, Tally& tally, RaceFinder& races);
+    Accesses(const KernelSteps& steps, const LaunchMemory& memory, const Dimensions& block_size, Tally& tally,
+             RaceFinder& races);
 
     void start_block(const Dimensions& block) { block_ = block; }
     void run(Index at, const Step& step, WarpState& warp, GuardedLanes lanes);
@@ -28,9 +29,10 @@ private:
         Wide first = 0;
         LaneMask lanes = 0;
         Lanes low_steps{};
-        Lanes high_steps{};
+        Lanes high_steps{};  ///< They are set only if `is_far` is.
+        bool is_far = false;
 
-        Wide of(std::size_t lane) const { return first + join_words(low_steps[lane], high_steps[lane]); }
+        Wide of(std::size_t lane) const;
         WarpAccess spelled_out(LaneMask wanted, Word bytes) const;
     };
 
@@ -43,6 +45,7 @@ private:
         std::int64_t highest_step = 0;
         Word step_bits = 0;  ///< all the bits that any step has
         Word hash = 0;
+        KeptSteps kept{};
     };
 
     /// An instruction mostly repeats its last pattern at another address, and its cost is then not worked out again.
@@ -57,9 +60,11 @@ private:
     Part part_of(const Addresses& addresses, LaneMask lanes, MemorySpace space) const;
     Location locate(MemorySpace space, Wide address) const;
     void count(Index at, const Part& part);
-    void keep_sample(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses, const Part& part);
-    void check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses, const Part& part);
-    void check_races(Index at, const Step& step, const WarpState& warp, const Part& part);
+    void keep_sample(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
+                     const Part& part);
+    void check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
+                      const Part& part);
+    void check_races(Index at, const Step& step, const WarpState& warp, Part& part);
     void move_values(const Step& step, WarpState& warp, GuardedLanes lanes, LaneMask known, LaneMask local);
 
     const KernelSteps& steps_;

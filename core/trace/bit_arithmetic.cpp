@@ -46,32 +46,32 @@ bool decode_funnel_shift(Operands& in) {
     const Word width = in.has("U64") || in.has("S64") ? 64 : 32;
     const bool is_signed = in.has("S32") || in.has("S64");
     add_integers(in, 3);
-    return compute<3>(in, [=, wraps = in.has("W"), is_left = in.has("L"), is_high = in.has("HI")](Word low, Word by,
-                                                                                                  Word high) {
-        const Word shift = wraps ? by & (width - 1) : std::min(by, width);
-        const Wide pair = join_words(low, high);
-        Wide shifted = 0;
-        if (!is_left && is_signed) {
-            shifted = static_cast<Wide>(static_cast<std::int64_t>(pair) >> std::min<Word>(shift, 63));
-        } else if (shift < 64) {
-            shifted = is_left ? pair << shift : pair >> shift;
-        }
-        return is_high ? high_word(shifted) : low_word(shifted);
-    });
+    return compute<3>(
+        in, [=, wraps = in.has("W"), is_left = in.has("L"), is_high = in.has("HI")](Word low, Word by, Word high) {
+            const Word shift = wraps ? by & (width - 1) : std::min(by, width);
+            const Wide pair = join_words(low, high);
+            Wide shifted = 0;
+            if (!is_left && is_signed) {
+                shifted = static_cast<Wide>(static_cast<std::int64_t>(pair) >> std::min<Word>(shift, 63));
+            } else if (shift < 64) {
+                shifted = is_left ? pair << shift : pair >> shift;
+            }
+            return is_high ? high_word(shifted) : low_word(shifted);
+        });
 }
 
 bool decode_permute(Operands& in) {
     add_integers(in, 3);
     return in.has_only("") && compute<3>(in, [](Word low, Word selectors, Word high) {
-        Word result = 0;
-        for (Word place = 0; place < 4; ++place) {
-            const Word selector = selectors >> (4 * place);
-            Word byte = low_word(join_words(low, high) >> (8 * (selector & 7U))) & 0xFFU;
-            if ((selector & 8U) != 0) byte = byte >= 0x80 ? 0xFF : 0;
-            result |= byte << (8 * place);
-        }
-        return result;
-    });
+               Word result = 0;
+               for (Word place = 0; place < 4; ++place) {
+                   const Word selector = selectors >> (4 * place);
+                   Word byte = low_word(join_words(low, high) >> (8 * (selector & 7U))) & 0xFFU;
+                   if ((selector & 8U) != 0) byte = byte >= 0x80 ? 0xFF : 0;
+                   result |= byte << (8 * place);
+               }
+               return result;
+           });
 }
 
 bool decode_count(Operands& in) {
@@ -82,43 +82,44 @@ bool decode_count(Operands& in) {
 bool decode_reverse(Operands& in) {
     add_integers(in, 1);
     return in.has_only("") && compute<1>(in, [](Word a) {
-        Word reversed = 0;
-        for (Word bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1U) << (31 - bit);
-        return reversed;
-    });
+               Word reversed = 0;
+               for (Word bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1U) << (31 - bit);
+               return reversed;
+           });
 }
 
 bool decode_leading_one(Operands& in) {
     add_integers(in, 1);
     return in.has_only("U32 SH") && compute<1>(in, [is_signed = !in.has("U32"), from_top = in.has("SH")](Word a) {
-        if (is_signed && as_signed(a) < 0) a = ~a;
-        if (a == 0) return -1;
-        return from_top ? std::countl_zero(a) : 31 - std::countl_zero(a);
-    });
+               if (is_signed && as_signed(a) < 0) a = ~a;
+               if (a == 0) return -1;
+               return from_top ? std::countl_zero(a) : 31 - std::countl_zero(a);
+           });
 }
 
 bool decode_extend(Operands& in) {
     add_integers(in, 2);
     return in.has_only("U32 W") && compute<2>(in, [is_signed = !in.has("U32"), wraps = in.has("W")](Word a, Word bits) {
-        const Word kept = lowest_bits(wraps ? bits % 32 : bits);
-        const Word sign = kept & ~(kept >> 1U);
-        return is_signed && (a & sign) != 0 ? a | ~kept : a & kept;
-    });
+               const Word kept = lowest_bits(wraps ? bits % 32 : bits);
+               const Word sign = kept & ~(kept >> 1U);
+               return is_signed && (a & sign) != 0 ? a | ~kept : a & kept;
+           });
 }
 
 bool decode_mask(Operands& in) {
     add_integers(in, 2);
     return in.has_only("W") && compute<2>(in, [wraps = in.has("W")](Word first, Word bits) {
-        if (wraps) return lowest_bits(bits % 32) << (first % 32);
-        return first < 32 ? lowest_bits(bits) << first : 0;
-    });
+               if (wraps) return lowest_bits(bits % 32) << (first % 32);
+               return first < 32 ? lowest_bits(bits) << first : 0;
+           });
 }
 
 constexpr int predicate_registers = 7;
 
 std::optional<Word> byte_shift(std::string_view selector) {
     if (selector.empty()) return 0;
-    if (selector.size() != 3 || !selector.starts_with(".B") || selector[2] < '0' || selector[2] > '3') return std::nullopt;
+    if (selector.size() != 3 || !selector.starts_with(".B") || selector[2] < '0' || selector[2] > '3')
+        return std::nullopt;
     return 8 * static_cast<Word>(selector[2] - '0');
 }
 
@@ -159,7 +160,8 @@ bool decode_unpack_predicates(Operands& in) {
     in.step.action = Action::compute;
     in.step.arithmetic = [bits](const Inputs& inputs, Outputs& outputs, std::size_t lanes) {
         for (std::size_t i = 0; i < bits.size(); ++i) {
-            for (std::size_t lane = 0; lane < lanes; ++lane) outputs[i].lanes[lane] = (*inputs[0])[lane] >> bits[i] & 1U;
+            for (std::size_t lane = 0; lane < lanes; ++lane)
+                outputs[i].lanes[lane] = (*inputs[0])[lane] >> bits[i] & 1U;
         }
     };
     return true;
@@ -169,10 +171,17 @@ bool decode_unpack_predicates(Operands& in) {
 
 bool decode_bits(Operands& operands) {
     static const std::map<std::string_view, bool (*)(Operands&)> decoders{
-        {"LOP3", decode_logic},   {"PLOP3", decode_predicate_logic}, {"SHF", decode_funnel_shift},
-        {"PRMT", decode_permute}, {"POPC", decode_count},            {"BREV", decode_reverse},
-        {"FLO", decode_leading_one}, {"SGXT", decode_extend},        {"BMSK", decode_mask},
-        {"P2R", decode_pack_predicates}, {"R2P", decode_unpack_predicates},
+        {"LOP3", decode_logic},
+        {"PLOP3", decode_predicate_logic},
+        {"SHF", decode_funnel_shift},
+        {"PRMT", decode_permute},
+        {"POPC", decode_count},
+        {"BREV", decode_reverse},
+        {"FLO", decode_leading_one},
+        {"SGXT", decode_extend},
+        {"BMSK", decode_mask},
+        {"P2R", decode_pack_predicates},
+        {"R2P", decode_unpack_predicates},
     };
     const auto decoder = decoders.find(operands.opcode);
     return decoder != decoders.end() && decoder->second(operands);

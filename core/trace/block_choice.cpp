@@ -29,7 +29,8 @@ std::vector<Stratum> strata_of(const Dimensions& grid) {
         }
         strata = std::move(parts);
     }
-    std::erase_if(strata, [&grid](const Stratum& each) { return each.start == Dimensions{} || each.start == last_block(grid); });
+    std::erase_if(
+        strata, [&grid](const Stratum& each) { return each.start == Dimensions{} || each.start == last_block(grid); });
     for (Stratum& stratum : strata) stratum.weight = volume(stratum.size);
     return strata;
 }
@@ -76,7 +77,9 @@ std::vector<ChosenBlock> choose_other_blocks(const Dimensions& grid, std::uint64
     if (strata.empty()) return {};
     // The inside comes first, and then the far edges, which are where a size that is no multiple of the block shows.
     const auto is_at_far_edge = [&grid](const Stratum& stratum) {
-        return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](unsigned axis) { return grid[axis] > 1 && stratum.start[axis] == grid[axis] - 1; });
+        return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](unsigned axis) {
+            return grid[axis] > 1 && stratum.start[axis] == grid[axis] - 1;
+        });
     };
     std::ranges::stable_sort(strata, std::greater{}, &Stratum::weight);
     std::stable_partition(strata.begin() + 1, strata.end(), is_at_far_edge);
@@ -86,7 +89,9 @@ std::vector<ChosenBlock> choose_other_blocks(const Dimensions& grid, std::uint64
     }
 
     const auto need = [](const Stratum& stratum) {
-        return stratum.samples == volume(stratum.size) ? 0 : static_cast<double>(stratum.weight) / static_cast<double>(stratum.samples);
+        return stratum.samples == volume(stratum.size)
+                   ? 0
+                   : static_cast<double>(stratum.weight) / static_cast<double>(stratum.samples);
     };
     for (std::uint64_t given = strata.size(); given < count; ++given) {
         Stratum& neediest = *std::ranges::max_element(strata, {}, need);

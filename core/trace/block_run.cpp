@@ -12,7 +12,8 @@ constexpr std::size_t deepest_calls = 1024;
 std::vector<WarpValue> constants_of(const Slots& slots, const LaunchMemory& memory) {
     std::vector<WarpValue> values(slots.constants().size());
     for (const auto& [constant, slot] : slots.constants()) {
-        const auto value = constant.bank ? memory.constant(*constant.bank, constant.value, sizeof(Word)) : constant.value;
+        const auto value =
+            constant.bank ? memory.constant(*constant.bank, constant.value, sizeof(Word)) : constant.value;
         if (value) {
             values[slot.index] = WarpValue::of(*value);
         } else if (constant.bank != std::numeric_limits<Word>::max()) {
@@ -31,7 +32,8 @@ WarpValue by_lane(OfLane of_lane) {
 }
 
 /// Clocks, and the numbers of SMs and of warps' slots, stay unknown.
-WarpValue special_register(std::string_view name, const Dimensions& size, const Dimensions& cluster, const Dimensions& block, Word warp) {
+WarpValue special_register(std::string_view name, const Dimensions& size, const Dimensions& cluster,
+                           const Dimensions& block, Word warp) {
     if (name.starts_with("SR_TID.") || name.starts_with("SR_CTAID.")) {
         const std::size_t axis = std::string_view("XYZ").find(name.back());
         if (axis == std::string_view::npos) return {};
@@ -39,7 +41,8 @@ WarpValue special_register(std::string_view name, const Dimensions& size, const 
         return by_lane([&](Word lane) { return thread_at(size, warp, lane)[axis]; });
     }
     if (name == "SR_CgaCtaId")
-        return WarpValue::of(block[0] % cluster[0] + cluster[0] * (block[1] % cluster[1] + cluster[1] * (block[2] % cluster[2])));
+        return WarpValue::of(block[0] % cluster[0] +
+                             cluster[0] * (block[1] % cluster[1] + cluster[1] * (block[2] % cluster[2])));
     if (name == "SR_SWINHI") return WarpValue::of(LaunchMemory::shared_window);
     if (name == "SR_LANEID") return by_lane([](Word lane) { return lane; });
     if (name == "SR_EQMASK") return by_lane([](Word lane) { return lane_bits[lane]; });
@@ -72,7 +75,8 @@ void BlockRunner::start_warp(Warp& warp, const Dimensions& block) {
     warp.is_in_doubt = false;
     warp.is_at_barrier = false;
     for (const auto& [name, slot] : steps_.slots().names())
-        warp.values.write(slot, special_register(name, launch_.block, memory_.cluster(), block, warp.number), {all_lanes});
+        warp.values.write(slot, special_register(name, launch_.block, memory_.cluster(), block, warp.number),
+                          {all_lanes});
     tally_.effort += 4 * steps_.slots().names().size();
 }
 
@@ -118,7 +122,8 @@ void BlockRunner::run_group(Warp& warp, Group& group) {
     while (group.lanes != 0 && group.wait == Wait::none && !has_given_up_) {
         const Index first = group.at;
         Index at = steps_.next_to_run(first);
-        for (; steps_[at].action < Action::branch; at = steps_.next_to_run(at + 1)) run_step(warp, at, steps_[at], group.lanes);
+        for (; steps_[at].action < Action::branch; at = steps_.next_to_run(at + 1))
+            run_step(warp, at, steps_[at], group.lanes);
         tally_.count_run(first, at, group.lanes);
         group.at = at;
         if (++tally_.effort >= most_effort_ || stop_.stop_requested()) {
@@ -132,6 +137,10 @@ void BlockRunner::run_group(Warp& warp, Group& group) {
 void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lanes) {
     ++tally_.effort;
     const GuardedLanes guarded = warp.values.guard(step, lanes);
+    if (step.access && step.access->bypasses_cache) {
+        // Nsight Compute miscounts such a copy when P0 guards it, so there is nothing to hold those counts to.
+        if (guarded.on != lanes || steps_.graph()[at].instruction->guard.ends_with("P0")) tally_.lose_traffic(at);
+    }
     if (guarded.on == 0 && guarded.unsure == 0) return;
     switch (step.action) {
         case Action::compute:
@@ -139,8 +148,17 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
         case Action::compute_or_not:
             warp.values.compute(step, guarded, outputs_);
             break;
+        case Action::save_barrier:
+            // The barrier is the whole warp's, so the lanes that wait at it may now leave at any time.
+            if ((warp.values[step.sources[0].slot].lanes[first_lane(lanes)] & warp.values.alive & ~lanes) != 0) {
+                tally_.lose_all_counts();
+                tally_.add_gap(TraceGap::Kind::timing, at);
+            }
+            warp.values.compute(step, guarded, outputs_);
+            break;
         case Action::obscure:
-            if (std::ranges::all_of(step.sources, [&](const Source& each) { return warp.values[each.slot].knows(lanes); }))
+            if (std::ranges::all_of(step.sources,
+                                    [&](const Source& each) { return warp.values[each.slot].knows(lanes); }))
                 tally_.add_gap(TraceGap::Kind::opcode, at);
             warp.values.compute(step, guarded, outputs_);
             break;
@@ -173,7 +191,8 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
             races_.order_warp(warp.number);
             break;
         default:
-            if (steps_.graph()[at].instruction->kind != InstructionClass::tensor) tally_.add_gap(TraceGap::Kind::opcode, at);
+            if (steps_.graph()[at].instruction->kind != InstructionClass::tensor)
+                tally_.add_gap(TraceGap::Kind::opcode, at);
     }
     for (const Slot slot : step.unknown_results) warp.values.forget(slot, guarded.on | guarded.unsure);
 }
@@ -194,13 +213,18 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
     }
     if (step.action == Action::leave_lanes || step.action == Action::expect_lanes) {
         if (step.action == Action::leave_lanes) leave_barrier(warp, step.sources.front().slot, guarded.on);
-        if (step.action == Action::expect_lanes) warp.values.write(step.results.front(), WarpValue::of(guarded.on), guarded);
+        if (step.action == Action::expect_lanes)
+            warp.values.write(step.results.front(), WarpValue::of(guarded.on), guarded);
         ++group.at;
         return;
     }
     if (guarded.on != group.lanes) {
         warp.groups.push_back({at + 1, group.lanes & ~guarded.on, group.returns});
         group.lanes = guarded.on;
+        // Lanes that leave a loop in different rounds now and then reach its end together.
+        const bool ends_a_loop = steps_.graph()[at].target.value_or(at + 1) <= at;
+        if (ends_a_loop && steps_[at + 1].action == Action::await_lanes)
+            tally_.counters(at + 1).set_unknown(&Counters::executed);
     }
 
     switch (step.action) {
@@ -208,11 +232,13 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
             group.at = *steps_.graph()[at].target;
             break;
         case Action::branch_if_apart: {
-            const WarpValue wanted = step.sources.empty() ? WarpValue::of(all_lanes) : warp.values.read(step.sources[0]);
+            const WarpValue wanted =
+                step.sources.empty() ? WarpValue::of(all_lanes) : warp.values.read(step.sources[0]);
             LaneMask needed = 0;
             for_each_lane(group.lanes, [&](std::size_t lane) { needed |= wanted.lanes[lane]; });
             races_.order_warp(warp.number);
-            if (wanted.knows(group.lanes) && wanted.agrees_in(group.lanes) && (needed & warp.values.alive & ~group.lanes) == 0) {
+            if (wanted.knows(group.lanes) && wanted.agrees_in(group.lanes) &&
+                (needed & warp.values.alive & ~group.lanes) == 0) {
                 ++group.at;
             } else {
                 // How often each instruction runs on the way for a divided warp depends on the GPU's timing.

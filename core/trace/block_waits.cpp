@@ -30,7 +30,8 @@ bool BlockRunner::release_lanes(Warp& warp) {
         LaneMask arrived = 0;
         for (const Group& other : warp.groups) {
             if (other.wait != group.wait) continue;
-            const bool is_at_the_same = steps_[other.at].sources.front().slot.index == barrier.index && other.returns == group.returns;
+            const bool is_at_the_same =
+                steps_[other.at].sources.front().slot.index == barrier.index && other.returns == group.returns;
             if (group.wait == Wait::for_warp || is_at_the_same) arrived |= other.lanes;
         }
         if ((awaited & ~arrived) != 0) continue;
@@ -121,7 +122,9 @@ void BlockRunner::release_barrier(Word number) {
 
 /// Returns whether any warp can go on.
 bool BlockRunner::release_warps() {
-    const auto is_ready = [](const Warp& warp) { return std::ranges::count(warp.groups, Wait::none, &Group::wait) > 0; };
+    const auto is_ready = [](const Warp& warp) {
+        return std::ranges::count(warp.groups, Wait::none, &Group::wait) > 0;
+    };
     if (std::ranges::any_of(warps_, is_ready)) return true;
     const auto complete = std::ranges::find_if(barriers_, [this](const auto& entry) {
         const BlockBarrier& barrier = entry.second;

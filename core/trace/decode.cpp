@@ -39,7 +39,8 @@ bool decode_access(Operands& in, Results results) {
     const std::string_view op = in.opcode;
     const bool is_matrix = op == "LDSM" || op == "STSM";
     const bool is_atomic = is_among(op, {"ATOM", "ATOMG", "ATOMS", "RED", "REDG"});
-    if (!in.instruction.is_load() && !in.instruction.is_store() && !is_matrix && !is_atomic && op != "LDGSTS") return false;
+    if (!in.instruction.is_load() && !in.instruction.is_store() && !is_matrix && !is_atomic && op != "LDGSTS")
+        return false;
     // The vector forms of atomics and the other shapes of matrices have widths of their own.
     if (is_atomic && (contains(in.instruction.modifiers, "x4") || contains(in.instruction.modifiers, "x8") ||
                       contains(in.instruction.modifiers, "32x2") || in.has("ARRIVE")))
@@ -64,7 +65,7 @@ bool decode_access(Operands& in, Results results) {
     if (op == "LDGSTS") {
         form.copies_from = in.address(in.value(first + 1), true);
         form.bypasses_cache = in.has("BYPASS");
-        form.has_no_measured_twin = form.bypasses_cache && !in.instruction.guard.empty();
+        form.can_fill = in.predicate_count() > 0;
         in.add_predicate(0, true);
     } else if (in.instruction.is_store() && form.space != MemorySpace::global) {
         in.add_integer(first + 1, words_in(form.bytes));
@@ -72,7 +73,8 @@ bool decode_access(Operands& in, Results results) {
     if (results == Results::needed && in.instruction.is_load() && form.bytes <= 16) {
         in.set_loaded(words_in(form.bytes));
     } else if (results == Results::needed) {
-        for (const Register reg : written_registers(in.instruction)) in.step.unknown_results.push_back(in.slots().of(reg));
+        for (const Register reg : written_registers(in.instruction))
+            in.step.unknown_results.push_back(in.slots().of(reg));
     }
     in.step.action = Action::access;
     in.step.access = form;
@@ -140,9 +142,7 @@ bool decode_exchange(Operands& in) {
         return true;
     } else if (in.opcode == "B2R" && in.has("RESULT")) {
         step.sources = {{in.slots().named("BAR")}};
-        const auto predicate = Register::parse(in.predicate(0));
         in.set_results(1, 1);
-        if (predicate) step.results[2] = in.slots().of(*predicate);
         return compute<1>(in, [](Word result) { return Outcome{result, 0, result != 0 ? 1U : 0U}; });
     } else {
         return false;
@@ -176,7 +176,8 @@ void decode_call(Operands& in, const FlowNode& node) {
         for (const auto& [file, count] : {std::pair(RegisterFile::uniform, first_kept_uniform),
                                           {RegisterFile::predicate, 7},
                                           {RegisterFile::uniform_predicate, 7}}) {
-            for (int number = 0; number < count; ++number) in.step.unknown_results.push_back(in.slots().of({file, number}));
+            for (int number = 0; number < count; ++number)
+                in.step.unknown_results.push_back(in.slots().of({file, number}));
         }
     } else if (in.value_count() == 0) {
         in.step.action = Action::call;
@@ -217,7 +218,8 @@ bool decode_control(Operands& in, const FlowNode& node) {
         step.action = op == "RET" ? Action::return_to_caller : Action::exit;
     } else if (op == "BPT" && in.has("TRAP")) {
         step.action = Action::trap;
-    } else if (in.instruction.kind == InstructionClass::control && !is_among(op, {"BMOV", "BPT", "YIELD", "NANOSLEEP", "PREEXIT", "RPCMOV"})) {
+    } else if (in.instruction.kind == InstructionClass::control &&
+               !is_among(op, {"BMOV", "BPT", "YIELD", "NANOSLEEP", "PREEXIT", "RPCMOV"})) {
         step.action = Action::unsupported;
     } else if (in.instruction.kind == InstructionClass::unknown && node.target) {
         step.action = Action::unsupported;
@@ -264,18 +266,23 @@ Step decode(const FlowNode& node, Results results, Slots& slots) {
     const InstructionClass kind = instruction.kind;
     if (instruction.opcode == "BMOV") results = Results::needed;
     const bool only_computes = kind <= uniform || kind == constant_memory;
-    if (instruction.guard == "!PT" || instruction.guard == "!UPT" || (only_computes && results == Results::unused)) return {};
+    if (instruction.guard == "!PT" || instruction.guard == "!UPT" || (only_computes && results == Results::unused))
+        return {};
 
     Step step;
     Operands in(instruction, slots, step);
     const auto decodes_values = [&in] {
-        return decode_integer(in) || decode_bits(in) || decode_real(in) || decode_constant_load(in) || decode_exchange(in);
+        return decode_integer(in) || decode_bits(in) || decode_real(in) || decode_constant_load(in) ||
+               decode_exchange(in);
     };
     const bool is_decoded =
         decode_control(in, node) || decode_access(in, results) || (results == Results::needed && decodes_values());
     // An operand that was not understood is an unknown value, so only arithmetic needs to be given up for it.
     const bool steers_or_accesses = step.action >= Action::branch || step.action == Action::access;
-    if (!is_decoded || (!in.is_understood() && !steers_or_accesses)) step = step_when_not_understood(instruction, results, slots);
+    if (!is_decoded || (!in.is_understood() && !steers_or_accesses))
+        step = step_when_not_understood(instruction, results, slots);
+    if (instruction.mnemonic() == "BMOV.32.CLEAR" && step.action == Action::compute && instruction.operand(0) != "RZ")
+        step.action = Action::save_barrier;
     std::erase_if(step.unknown_results, [](Slot slot) { return slot.kind == Slot::Kind::none; });
     if (!instruction.guard.empty()) step.guards[0] = in.predicate_source(instruction.guard);
     step.salt = static_cast<Word>(std::hash<std::string_view>{}(instruction.mnemonic()));

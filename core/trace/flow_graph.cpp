@@ -160,7 +160,8 @@ Region FlowGraph::region_between(Index branch, Index end) const {
     if (is_seen[branch]) region.may_loop = true;
 
     std::vector<Index> callees = nodes_[branch].callees;
-    for (const Index at : region.own) callees.insert(callees.end(), nodes_[at].callees.begin(), nodes_[at].callees.end());
+    for (const Index at : region.own)
+        callees.insert(callees.end(), nodes_[at].callees.begin(), nodes_[at].callees.end());
     // A function that calls itself is among both.
     is_seen.assign(size(), false);
     gather(std::move(callees), region.called, size(), true);

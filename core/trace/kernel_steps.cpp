@@ -48,7 +48,8 @@ const Detour& KernelSteps::detour_after(Index branch, Ways ways) {
         if (step.action == Action::sync_block || step.action == Action::arrive) detour.syncs_block = true;
         if (step.action == Action::unknown_wait || step.action == Action::call_outside) detour.may_wait = true;
         // A loop that reads memory may be waiting for a flag.
-        if (detour.region.may_loop && step.action == Action::access && step.access->kind != AccessKind::store) detour.may_wait = true;
+        if (detour.region.may_loop && step.action == Action::access && step.access->kind != AccessKind::store)
+            detour.may_wait = true;
     };
     for (const Index at : detour.region.own) add(at, false);
     for (const Index at : detour.region.called) add(at, true);

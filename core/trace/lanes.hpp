@@ -91,7 +91,8 @@ struct WarpValue {
         const std::size_t first = first_lane(wanted);
         if (!knows(wanted) && ((known & wanted) != 0 || lanes[first] == no_fingerprint)) return false;
         bool agrees = true;
-        for_each_lane(is_uniform ? 0 : wanted, [&](std::size_t lane) { agrees = agrees && lanes[lane] == lanes[first]; });
+        for_each_lane(is_uniform ? 0 : wanted,
+                      [&](std::size_t lane) { agrees = agrees && lanes[lane] == lanes[first]; });
         return agrees;
     }
 

@@ -39,7 +39,8 @@ LaunchMemory::LaunchMemory(const ElfImage& cubin, const Function& kernel, Target
                            Guesses guesses)
     : cluster_(launch.launch.cluster.value_or(Dimensions{1, 1, 1})) {
     for (const Buffer& buffer : launch.launch.buffers)
-        arrays_.push_back({buffer.name, buffer.bytes(), static_cast<Word>(size_of(buffer.type)), launch.stated.buffers});
+        arrays_.push_back(
+            {buffer.name, buffer.bytes(), static_cast<Word>(size_of(buffer.type)), launch.stated.buffers});
     add_driver_data(target, launch, guesses);
 
     const std::string info = ".nv.info." + kernel.name;
@@ -149,12 +150,14 @@ void LaunchMemory::add_bank(const ElfImage& cubin, const ElfSection& section, Wo
     }
 }
 
-void LaunchMemory::set_variables(const ElfImage& cubin, std::size_t section, const LaunchToTrace& launch, Guesses guesses) {
+void LaunchMemory::set_variables(const ElfImage& cubin, std::size_t section, const LaunchToTrace& launch,
+                                 Guesses guesses) {
     const std::string_view initial = cubin.sections[section].bytes;
     for (const ElfSymbol& symbol : cubin.symbols) {
         if (symbol.section != section || symbol.is_section || symbol.value > initial.size()) continue;
         // Only a project's launch says all that the host sets. Otherwise a table that has values likely keeps them.
-        const bool has_values = initial.substr(symbol.value, symbol.size).find_first_not_of('\0') != std::string_view::npos;
+        const bool has_values =
+            initial.substr(symbol.value, symbol.size).find_first_not_of('\0') != std::string_view::npos;
         const bool is_kept = launch.stated.buffers || (has_values && guesses == Guesses::used);
         const bool is_filled = std::ranges::count(launch.launch.buffers, symbol.name, &Buffer::symbol) > 0;
         if (!is_kept || is_filled) forget(variables_bank, symbol.value, symbol.size);
@@ -176,8 +179,10 @@ std::optional<Word> LaunchMemory::constant(Word bank, std::uint64_t offset, Word
 }
 
 Location LaunchMemory::locate(Wide generic_address) const {
-    if (high_word(generic_address) == shared_window) return {.space = MemorySpace::shared, .offset = low_word(generic_address)};
-    if (high_word(generic_address) == local_window) return {.space = MemorySpace::local, .offset = low_word(generic_address)};
+    if (high_word(generic_address) == shared_window)
+        return {.space = MemorySpace::shared, .offset = low_word(generic_address)};
+    if (high_word(generic_address) == local_window)
+        return {.space = MemorySpace::local, .offset = low_word(generic_address)};
     const Wide half_way = Wide{1} << (array_spacing_bits - 1);
     const std::size_t array = ((generic_address + half_way) >> array_spacing_bits) - 1;
     if (array >= arrays_.size()) return {.offset = static_cast<std::int64_t>(generic_address)};

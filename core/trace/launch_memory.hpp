@@ -33,7 +33,8 @@ public:
     static constexpr Word local_window = 0x7F000000;
     static constexpr Word stack_top = 0xFFFC00;
 
-    LaunchMemory(const ElfImage& cubin, const Function& kernel, Target target, const LaunchToTrace& launch, Guesses guesses);
+    LaunchMemory(const ElfImage& cubin, const Function& kernel, Target target, const LaunchToTrace& launch,
+                 Guesses guesses);
 
     /// Reads 1, 2 or 4 bytes.
     std::optional<Word> constant(Word bank, std::uint64_t offset, Word bytes) const;

@@ -58,7 +58,8 @@ Word Operands::number(std::size_t index) {
 
 Slot Operands::word_of(std::string_view bare, std::size_t word) {
     if (bare == "RZ" || bare == "URZ" || bare == "SRZ") return slots_.immediate(0);
-    if (const auto number = hexadecimal(bare)) return slots_.immediate(low_word(static_cast<Wide>(*number) >> (32 * word)));
+    if (const auto number = hexadecimal(bare))
+        return slots_.immediate(low_word(static_cast<Wide>(*number) >> (32 * word)));
     if (const auto reg = Register::parse(bare)) {
         const Slot slot = slots_.of({reg->file, reg->number + static_cast<int>(word)});
         return slot.kind == Slot::Kind::none ? slots_.unknown() : slot;

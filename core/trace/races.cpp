@@ -11,16 +11,17 @@ constexpr std::size_t most_records = 100'000;
 /// A race with an older write of a word is nearly always a race with one of the latest too.
 constexpr int most_writes_compared = 6;
 
+}  // namespace
+
 template <class Visit>
-void for_each_word(const SharedAccess& access, Visit visit) {
-    for_each_lane(access.lanes, [&](std::size_t lane) {
-        const Word address = access.first + access.steps[lane];
+void RaceFinder::for_each_word(const Record& record, Visit visit) const {
+    for_each_lane(record.access.lanes, [&](std::size_t lane) {
+        const Word address = address_of(record, lane);
         if (address >= largest_shared_bytes) return;
-        for (Word word = address / bank_bytes; word * bank_bytes < address + access.bytes; ++word) visit(lane, word);
+        for (Word word = address / bank_bytes; word * bank_bytes < address + record.access.bytes; ++word)
+            visit(lane, word);
     });
 }
-
-}  // namespace
 
 RaceFinder::RaceFinder(const KernelSteps& steps, const Dimensions& block_size, Word shared_start, Tally& tally)
     : steps_(steps),
@@ -36,11 +37,15 @@ void RaceFinder::start_block(const Dimensions& block) {
     end_interval();
 }
 
-void RaceFinder::add(const SharedAccess& access, const Lanes* stored) {
+void RaceFinder::add(const SharedAccess& access, const Lanes& steps, KeptSteps& kept, const Lanes* stored) {
     const Participant& warp = warps_[access.warp];
     if (has_given_up_ || warp.is_excused) return;
     if (records_.size() == most_records) compare_records();
-    records_.push_back({access, warp.clock_number, warp.epoch});
+    if (kept.batch != batch_) {
+        kept = {batch_, static_cast<Word>(steps_of_records_.size())};
+        steps_of_records_.push_back(steps);
+    }
+    records_.push_back({access, kept.number, warp.clock_number, warp.epoch});
     if (stored != nullptr) {
         records_.back().values_number = values_.size();
         values_.push_back(*stored);
@@ -61,7 +66,8 @@ void RaceFinder::arrive(Word warp, Word barrier) {
     Participant& own = warps_[warp];
     Participant& met = barriers_[barrier];
     ++own.clock[warp];
-    for (std::size_t other = 0; other < warps_.size(); ++other) met.clock[other] = std::max(met.clock[other], own.clock[other]);
+    for (std::size_t other = 0; other < warps_.size(); ++other)
+        met.clock[other] = std::max(met.clock[other], own.clock[other]);
     met.is_excused = met.is_excused || own.is_excused;
     keep_clock(warp);
     order_warp(warp);
@@ -72,7 +78,8 @@ void RaceFinder::release(Word barrier, LaneMask waiting_warps) {
     barriers_.erase(barrier);
     for_each_lane(waiting_warps, [&](std::size_t warp) {
         Participant& own = warps_[warp];
-        for (std::size_t other = 0; other < warps_.size(); ++other) own.clock[other] = std::max(own.clock[other], met.clock[other]);
+        for (std::size_t other = 0; other < warps_.size(); ++other)
+            own.clock[other] = std::max(own.clock[other], met.clock[other]);
         own.is_excused = own.is_excused || met.is_excused;
         keep_clock(static_cast<Word>(warp));
     });
@@ -89,14 +96,14 @@ void RaceFinder::compare_records() {
     if (has_writes_ && compared_intervals_.insert(interval_hash_).second) {
         for (Word number = 0; number < records_.size(); ++number) {
             if (records_[number].access.kind == AccessKind::load) continue;
-            for_each_word(records_[number].access, [&](std::size_t lane, Word word) {
+            for_each_word(records_[number], [&](std::size_t lane, Word word) {
                 if (word >= latest_writes_.size()) latest_writes_.resize(2 * std::size_t{word} + 1);
                 writes_.push_back({number, static_cast<Word>(lane), latest_writes_[word]});
                 latest_writes_[word] = static_cast<Word>(writes_.size());
             });
         }
         for (const Record& record : records_) {
-            for_each_word(record.access, [&](std::size_t lane, Word word) {
+            for_each_word(record, [&](std::size_t lane, Word word) {
                 Word write = word < latest_writes_.size() ? latest_writes_[word] : 0;
                 for (int left = most_writes_compared; write != 0 && left > 0; --left) {
                     compare(record, lane, writes_[write - 1]);
@@ -109,6 +116,8 @@ void RaceFinder::compare_records() {
         writes_.clear();
     }
     records_.clear();
+    steps_of_records_.clear();
+    ++batch_;
     values_.clear();
     has_writes_ = false;
     interval_hash_ = 0;
@@ -138,14 +147,15 @@ void RaceFinder::compare(const Record& record, std::size_t lane, const Write& wr
     if (other.kind == AccessKind::atomic) {
         if (own.kind == AccessKind::atomic || (own.kind == AccessKind::load && steps_.swaps_shared_memory())) return;
     }
-    const Word own_address = own.first + own.steps[lane];
-    const Word other_address = other.first + other.steps[write.lane];
+    const Word own_address = address_of(record, lane);
+    const Word other_address = address_of(writer, write.lane);
     if (own_address >= other_address + other.bytes || other_address >= own_address + own.bytes) return;
     if (may_store_the_same(record, lane, writer, write.lane)) return;
     if (!tally_.wants_hazard(FindingId::shared_race, own.at, other.at)) return;
 
     const auto witness = [this](const SharedAccess& access, std::size_t its_lane) {
-        return Witness{steps_.graph()[access.at].place(), thread_at(block_size_, access.warp, its_lane), access.kind, access.bytes};
+        return Witness{steps_.graph()[access.at].place(), thread_at(block_size_, access.warp, its_lane), access.kind,
+                       access.bytes};
     };
     tally_.add_hazard(own.at, other.at,
                       {.block = block_,

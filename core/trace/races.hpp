@@ -14,8 +14,13 @@ struct SharedAccess {
     AccessKind kind = AccessKind::load;
     Word bytes = 0;
     Word first = 0;
-    Word pattern = 0;  ///< a hash of `lanes` and `steps`
-    Lanes steps{};
+    Word pattern = 0;  ///< a hash of its lanes and their steps
+};
+
+/// Where a `RaceFinder` has the steps of an access already, so that a pattern which recurs is copied once.
+struct KeptSteps {
+    Word batch = 0;
+    Word number = 0;
 };
 
 /// Finds two threads of a block that use one byte of shared memory with nothing to order them, where one writes. It
@@ -26,7 +31,7 @@ public:
 
     void start_block(const Dimensions& block);
     /// `stored` has a fingerprint of each lane's value. It is null for a load, and when values are not followed.
-    void add(const SharedAccess& access, const Lanes* stored);
+    void add(const SharedAccess& access, const Lanes& steps, KeptSteps& kept, const Lanes* stored);
     /// Everything that a warp's lanes did so far comes before all that they do next.
     void order_warp(Word warp) { ++warps_[warp].epoch; }
     /// The warp may have waited for any other, so nothing that it does until the block's next barrier is a proof.
@@ -54,6 +59,7 @@ private:
 
     struct Record {
         SharedAccess access;
+        Word steps_number = 0;
         Word clock_number = 0;
         Word epoch = 0;
         std::optional<Word> values_number{};
@@ -66,6 +72,11 @@ private:
         Word next = 0;  ///< the write before it to the same word, counted from 1
     };
 
+    Word address_of(const Record& record, std::size_t lane) const {
+        return record.access.first + steps_of_records_[record.steps_number][lane];
+    }
+    template <class Visit>
+    void for_each_word(const Record& record, Visit visit) const;
     void keep_clock(Word warp);
     void compare_records();
     void compare(const Record& record, std::size_t lane, const Write& write);
@@ -82,7 +93,9 @@ private:
     std::map<Word, Participant> barriers_;
     std::vector<Clock> clocks_;
     std::vector<Record> records_;
+    std::vector<Lanes> steps_of_records_;
     std::vector<Lanes> values_;
+    Word batch_ = 1;  ///< counts how often the records were cleared
     bool has_writes_ = false;
     Wide interval_hash_ = 0;
     /// The rounds of a loop, and the blocks of a launch, mostly repeat the same accesses.

@@ -139,7 +139,8 @@ bool decode_from_integer(Operands& in) {
         const auto convert = [to](auto value) {
             return to.write(to.is_double ? static_cast<double>(value) : static_cast<float>(value));
         };
-        return from.is_signed ? convert(static_cast<std::int64_t>(at_the_top) >> unused) : convert(at_the_top >> unused);
+        return from.is_signed ? convert(static_cast<std::int64_t>(at_the_top) >> unused)
+                              : convert(at_the_top >> unused);
     });
     return with_rounding(in);
 }
@@ -228,12 +229,12 @@ bool decode_half_constant(Operands& in) {
 
 bool decode_real(Operands& operands) {
     static const std::map<std::string_view, bool (*)(Operands&)> decoders{
-        {"FADD", decode_multiply_add},   {"FMUL", decode_multiply_add},  {"FFMA", decode_multiply_add},
-        {"DADD", decode_multiply_add},   {"DMUL", decode_multiply_add},  {"DFMA", decode_multiply_add},
-        {"FSETP", decode_real_compare},  {"DSETP", decode_real_compare}, {"FSET", decode_real_compare},
+        {"FADD", decode_multiply_add},   {"FMUL", decode_multiply_add},   {"FFMA", decode_multiply_add},
+        {"DADD", decode_multiply_add},   {"DMUL", decode_multiply_add},   {"DFMA", decode_multiply_add},
+        {"FSETP", decode_real_compare},  {"DSETP", decode_real_compare},  {"FSET", decode_real_compare},
         {"FMNMX", decode_real_extreme},  {"FMNMX3", decode_real_extreme}, {"I2F", decode_from_integer},
-        {"I2FP", decode_from_integer},   {"F2I", decode_to_integer},     {"F2F", decode_between_reals},
-        {"FRND", decode_between_reals},  {"MUFU", decode_estimate},      {"FCHK", decode_division_check},
+        {"I2FP", decode_from_integer},   {"F2I", decode_to_integer},      {"F2F", decode_between_reals},
+        {"FRND", decode_between_reals},  {"MUFU", decode_estimate},       {"FCHK", decode_division_check},
         {"HFMA2", decode_half_constant},
     };
     const auto decoder = decoders.find(operands.opcode);

@@ -37,7 +37,8 @@ Effects effects_of(const Instruction& instruction, StoredValues stored) {
     const InstructionClass kind = instruction.kind;
     const bool is_access = kind == global_memory || kind == shared_memory || kind == local_memory;
     const bool steers = kind == control || kind == barrier;
-    const bool stores_shared = instruction.opcode == "STS" || instruction.opcode == "ST" || instruction.opcode == "STSM";
+    const bool stores_shared =
+        instruction.opcode == "STS" || instruction.opcode == "ST" || instruction.opcode == "STSM";
 
     Effects effects;
     for (const RegisterUse& use : instruction.registers.uses) {

@@ -49,13 +49,14 @@ enum class Action : std::uint8_t {
     compute,
     select,          ///< the predicate, then the words of one operand and of the other
     compute_or_not,  ///< Its result is unknown in the lanes where it is more than 1.
+    save_barrier,    ///< computes the copy of a convergence barrier that a callee keeps
     obscure,         ///< Its results are unknown, and depend only on the lane's sources.
     forget,          ///< Its results are unknown.
     first_lane,
     shuffle,
     vote,
     match,
-    reduce,  ///< `arithmetic` joins two words.
+    reduce,         ///< `arithmetic` joins two words.
     load_constant,  ///< the index
     access,         ///< the stored words, or the predicate under which a copy reads
     untraced_access,
@@ -102,8 +103,7 @@ struct AccessForm {
     /// An asynchronous copy loads from this global address, and stores to `address`.
     std::optional<AddressForm> copies_from{};
     bool bypasses_cache = false;
-    /// Nsight Compute counts nothing for a guarded copy that bypasses L1, so no count of one can be held to it.
-    bool has_no_measured_twin = false;
+    bool can_fill = false;   ///< It has a predicate under which it stores zeros.
     std::size_t number = 0;  ///< among the kernel's accesses
 };
 

@@ -69,6 +69,31 @@ void Tally::add_hazard(Index at, Index rival, Hazard hazard) {
     hazards_.emplace(std::tuple(id, std::min(at, rival), std::max(at, rival)), std::move(hazard));
 }
 
+std::uint64_t Tally::signature() const {
+    std::uint64_t sum = 0;
+    Word place = 0;
+    for (const Change& change : changes_) {
+        sum += change.executed * scramble(++place);
+        sum += change.threads * scramble(++place);
+    }
+    for (const Counters& counters : counters_) {
+        for (const CounterField& field : counter_fields) sum += counters.*field.member * scramble(++place);
+    }
+    return sum;
+}
+
+void Tally::scale(std::uint64_t factor, std::uint64_t divisor) {
+    // A change may be negative.
+    const auto scaled = [=](std::uint64_t count) {
+        return static_cast<std::uint64_t>(static_cast<std::int64_t>(count) / static_cast<std::int64_t>(divisor)) *
+               factor;
+    };
+    for (Change& change : changes_) change = {scaled(change.executed), scaled(change.threads)};
+    for (Counters& counters : counters_) {
+        for (const CounterField& field : counter_fields) counters.*field.member = scaled(counters.*field.member);
+    }
+}
+
 void Tally::fill(Trace& trace) {
     const FlowGraph& graph = steps_.graph();
     Change so_far;
@@ -78,7 +103,7 @@ void Tally::fill(Trace& trace) {
         so_far.threads += changes_[at].threads;
         counters_[at].executed = so_far.executed;
         counters_[at].threads = so_far.threads;
-        if (trace.was_cut_short) lose_counts(at);
+        if (trace.was_cut_short || has_lost_all_) lose_counts(at);
         if (at == 0 || graph[at].code != graph[at - 1].code) section = &trace.code[graph[at].code->section->name];
         if (so_far.executed != 0 || counters_[at].unknown != 0)
             section->emplace_hint(section->end(), graph[at].instruction->row->address, counters_[at]);

@@ -28,6 +28,7 @@ public:
     /// Marks the counts of an instruction's traffic as unknown.
     void lose_traffic(Index at);
     void lose_counts(Index at);
+    void lose_all_counts() { has_lost_all_ = true; }
     void add_gap(TraceGap::Kind kind, Index at);
     /// Whether `add_sample` would keep a run with this cost.
     bool wants_sample(Index at, const AccessCost& cost) const;
@@ -38,6 +39,10 @@ public:
     bool wants_hazard(FindingId id, Index at, Index rival) const;
     void add_hazard(Index at, Index rival, Hazard hazard);
 
+    /// A sum of all counts, each with a factor of its own. Blocks that count the same add the same to it.
+    std::uint64_t signature() const;
+    /// Multiplies all counts, which `divisor` must divide.
+    void scale(std::uint64_t factor, std::uint64_t divisor);
     /// Puts all that was gathered into a trace.
     void fill(Trace& trace);
 
@@ -49,6 +54,7 @@ private:
     };
 
     const KernelSteps& steps_;
+    bool has_lost_all_ = false;
     std::vector<Change> changes_;
     std::vector<Counters> counters_;
     std::set<std::pair<TraceGap::Kind, Index>> gaps_;

@@ -10,6 +10,8 @@ namespace {
 
 /// More would not make the totals of a regular kernel any better.
 constexpr std::uint64_t most_chosen_blocks = 2048;
+/// A block that needs fewer steps is cheap enough for a third to be traced, whatever the effort.
+constexpr std::uint64_t costly_block = 5000;
 
 bool states_everything(const StatedParts& stated) {
     return stated.grid && stated.dynamic_shared && stated.buffers && std::ranges::count(stated.arguments, false) == 0;
@@ -26,7 +28,8 @@ Result<> check_is_traceable(Target target) {
     return fail(ErrorKind::bad_input, "code for {} cannot be traced, but only that for sm_75 to sm_121", target.name());
 }
 
-Tracer::Tracer(const SassProgram& program, const SassCode& code, const ElfImage& cubin, const Function& kernel, Target target)
+Tracer::Tracer(const SassProgram& program, const SassCode& code, const ElfImage& cubin, const Function& kernel,
+               Target target)
     : program_(program),
       code_(code),
       cubin_(cubin),
@@ -58,10 +61,15 @@ Trace Tracer::run(tracing::KernelSteps& steps, const LaunchToTrace& launch, trac
         effort_of_a_block = std::max(effort_of_a_block, tally.effort - before);
     };
     run_block({});
+    const std::uint64_t first_signature = tally.signature();
     if (blocks > 1) run_block({last_block(grid)});
-    if (!trace.was_cut_short) {
-        const bool is_small = blocks <= effort.whole / effort_of_a_block;
-        const std::uint64_t count = is_small ? blocks : std::min(effort.sampled / effort_of_a_block, most_chosen_blocks);
+    const bool is_small = blocks <= effort.whole / effort_of_a_block;
+    const std::uint64_t count = is_small ? blocks : std::min(effort.sampled / effort_of_a_block, most_chosen_blocks);
+    const bool is_costly = effort_of_a_block > std::max(effort.sampled / 2, costly_block);
+    if (!is_small && is_costly && blocks > 2 && tally.signature() == 2 * first_signature) {
+        // The first block and the last did the same, so they stand for those between them.
+        tally.scale(blocks, 2);
+    } else if (!trace.was_cut_short) {
         for (const ChosenBlock& block : choose_other_blocks(grid, count)) run_block(block);
     }
     tally.fill(trace);

@@ -25,7 +25,7 @@ struct TraceEffort {
 
 /// For a launch with guessed sizes, whose patterns matter and whose totals do not.
 constexpr TraceEffort glancing_effort{0, 0, 30'000};
-constexpr TraceEffort usual_effort{600'000, 400'000, 6'000'000};
+constexpr TraceEffort usual_effort{500'000, 200'000, 6'000'000};
 constexpr TraceEffort thorough_effort{30'000'000, 10'000'000, 100'000'000};
 
 /// Fails for a target whose SASS cannot be traced.
@@ -34,7 +34,8 @@ Result<> check_is_traceable(Target target);
 /// Runs one kernel's SASS on the CPU. It points into all that it is given.
 class Tracer {
 public:
-    Tracer(const SassProgram& program, const SassCode& code, const ElfImage& cubin, const Function& kernel, Target target);
+    Tracer(const SassProgram& program, const SassCode& code, const ElfImage& cubin, const Function& kernel,
+           Target target);
     Tracer(const Tracer&) = delete;
     Tracer& operator=(const Tracer&) = delete;
     ~Tracer();
@@ -43,8 +44,8 @@ public:
     Trace trace(const LaunchToTrace& launch, const TraceEffort& effort, const std::stop_token& stop = {});
 
 private:
-    Trace run(tracing::KernelSteps& steps, const LaunchToTrace& launch, tracing::Guesses guesses, const TraceEffort& effort,
-              const std::stop_token& stop) const;
+    Trace run(tracing::KernelSteps& steps, const LaunchToTrace& launch, tracing::Guesses guesses,
+              const TraceEffort& effort, const std::stop_token& stop) const;
 
     const SassProgram& program_;
     const SassCode& code_;

@@ -26,7 +26,8 @@ std::optional<std::size_t> shuffled_lane(Variant variant, Word lane, Word operan
 void shuffle(Variant variant, const std::array<WarpValue, 3>& sources, LaneMask lanes, Outputs& outputs) {
     const WarpValue& values = sources[0];
     for_each_lane(lanes & sources[1].known & sources[2].known, [&](std::size_t lane) {
-        const auto from = shuffled_lane(variant, static_cast<Word>(lane), sources[1].lanes[lane], sources[2].lanes[lane]);
+        const auto from =
+            shuffled_lane(variant, static_cast<Word>(lane), sources[1].lanes[lane], sources[2].lanes[lane]);
         const std::size_t giver = from.value_or(lane);
         if (has_lane(lanes, giver)) outputs[0].set_lane(lane, values.lanes[giver], has_lane(values.known, giver));
         outputs[2].set_lane(lane, from ? 1 : 0, true);
@@ -220,7 +221,8 @@ void WarpValues::load_constant(const Step& step, GuardedLanes lanes, const Launc
     for (std::size_t word = 0; word < step.results.size(); ++word) {
         WarpValue loaded;
         for (std::size_t lane = 0; lane < count; ++lane) {
-            const auto place = static_cast<Word>(own.lanes[lane] + uniform.lanes[0] + step.offset + word * sizeof(Word));
+            const auto place =
+                static_cast<Word>(own.lanes[lane] + uniform.lanes[0] + step.offset + word * sizeof(Word));
             const bool has_place = has_lane(own.known & uniform.known, lane);
             const auto value = memory.constant(step.bank, place, std::min<Word>(form.bytes, sizeof(Word)));
             if (has_place && value) {

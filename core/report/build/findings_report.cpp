@@ -6,6 +6,7 @@
 #include "report/build/text_report.hpp"
 #include "report/profile/profile_words.hpp"
 #include "report/text_table.hpp"
+#include "report/trace/trace_report.hpp"
 
 #include <algorithm>
 
@@ -78,7 +79,10 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
         for (const Function& function : *functions) {
             const auto occupancy = inspected.occupancy(function);
             const auto findings = function.inside.empty() ? inspected.findings(function) : std::vector<Finding>{};
-            if (!occupancy && findings.empty()) continue;
+            const auto trace = inspected.traces.find(function.stable_name);
+            const bool was_traced = functions == &build.kernels && trace != inspected.traces.end();
+            // A kernel that was not traced at all is worth a heading only if there is more to say of it.
+            if (!occupancy && findings.empty() && !(was_traced && trace->second)) continue;
             text += fmt::format("\n{}: {}\n", function.label,
                                 findings.empty() ? "no findings" : count_of(findings.size(), "finding"));
             if (occupancy && occupancy->blocks > 0) {
@@ -91,6 +95,7 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
                 }
                 if (const auto condition = shared_memory_condition(occupancy->usage)) text += *condition + '\n';
             }
+            if (was_traced) text += trace_summary_text(trace->second);
             for (const Finding& finding : findings) text += finding_text(finding);
         }
     }

@@ -181,6 +181,7 @@ std::string origin_text(const Profile& profile) {
 std::string measured_text(const Finding& finding) {
     std::vector<std::string> parts;
     if (finding.is_measured()) parts.emplace_back("measured");
+    if (finding.is_traced) parts.emplace_back("traced");
     if (finding.sample_share) parts.push_back(format_share(*finding.sample_share) + " of the samples");
     return join(parts, ", ");
 }

@@ -33,7 +33,7 @@ std::string counters_help(const Counters& counters, const Counters& total);
 
 /// "NVIDIA H100, 2026-12-26; CUDA 13.0, sm_90; launch rows, 32 blocks of 256, N=8192".
 std::string origin_text(const Profile& profile);
-/// "measured, 78% of the samples"; empty for a finding that no profile has touched.
+/// "measured, 78% of the samples", or "traced"; empty for a finding that neither a profile nor a trace has touched.
 std::string measured_text(const Finding& finding);
 /// Returns a warning when the samples are too few to rank lines by, and otherwise empty text.
 std::string sampling_caveat(const Profile& profile);

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/trace.hpp"
+
+#include <span>
+
+/// What the addresses of one warp's access show, in words and in numbers.
+namespace warpbench {
+
+/// The distance in bytes between neighbouring lanes, if at least half of them agree on it.
+std::optional<std::int64_t> lane_stride(const AccessSample& sample);
+
+/// "neighbouring threads read A 8,192 bytes apart: 32 sectors where 4 would do". An empty `array` stands for the
+/// sample's own name, or else for its space.
+std::string pattern_text(const AccessSample& sample, std::string_view array = {});
+
+struct Padding {
+    std::int64_t row_bytes = 0;
+    std::int64_t added_bytes = 0;
+};
+
+/// Finds the least padding of a shared array's rows with which the access would take no more passes than it must.
+std::optional<Padding> padding_that_cures(const AccessSample& sample);
+
+/// Whether the loads of `others`, among which `sample` is, together read nearly all of the small records through which
+/// its lanes step. The cache then serves all but the first of them.
+bool is_one_of_neighbours(const AccessSample& sample, std::span<const AccessSample* const> others);
+
+/// "thread 5", or in a block of more dimensions "thread (5, 2)".
+std::string position_text(std::string_view noun, const Dimensions& position, const Dimensions& size);
+/// "256", "32x8".
+std::string sides_text(const Dimensions& size);
+
+}  // namespace warpbench

@@ -1,0 +1,203 @@
+#include "findings/traced.hpp"
+
+#include "findings/access_pattern.hpp"
+#include "findings/measured.hpp"
+#include "findings/subject.hpp"
+#include "model/units.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+
+namespace warpbench {
+namespace {
+
+/// Whether so much was passed over that a share of the rest says little about the kernel.
+bool misses_much(const TraceInSource& traced, const SassCode& code) {
+    const bool has_detours = std::ranges::count(traced.trace.gaps, TraceGap::Kind::branch, &TraceGap::kind) > 0;
+    if (!has_detours) return false;
+    std::size_t missed = 0;
+    std::size_t own = 0;
+    for (const Heat::Spot& spot : traced.heat.spots_in(&code)) {
+        // The slow paths of division and of square roots are seldom taken.
+        if (contains(code.function_at(spot.instruction), "__cuda_sm")) continue;
+        ++own;
+        if (spot.counters.knows(&Counters::threads) || spot.counters.executed > 0) continue;
+        if (code.outline.loop_headed_by(spot.instruction) != nullptr) return true;
+        ++missed;
+    }
+    return 3 * missed > own;
+}
+
+/// Returns the evidence that wastes most in one run, if any has a sample in this space.
+std::optional<CodePlace> worst_of(const Finding& finding, const Trace& trace, const SassCode& code, MemorySpace space) {
+    std::optional<CodePlace> worst;
+    std::uint32_t most = 0;
+    for (const Evidence& item : finding.evidence) {
+        const auto found = trace.samples.find({code.section->name, item.address});
+        if (found == trace.samples.end() || found->second.space != space) continue;
+        if (const std::uint32_t waste = found->second.used - found->second.ideal; waste > most) {
+            most = waste;
+            worst = found->first;
+        }
+    }
+    return worst;
+}
+
+bool reads_with_neighbours(const TraceInSource& traced, const CodePlace& place) {
+    const std::uint64_t executed = traced.spot_at(place).counters.executed;
+    std::vector<const AccessSample*> others;
+    for (const auto& [other, sample] : traced.trace.samples) {
+        if (sample.space == MemorySpace::global && traced.spot_at(other).counters.executed == executed)
+            others.push_back(&sample);
+    }
+    return is_one_of_neighbours(traced.trace.samples.at(place), others);
+}
+
+void explain_uncoalesced(Finding& finding, const TraceInSource& traced, const SassCode& code) {
+    const auto worst = worst_of(finding, traced.trace, code, MemorySpace::global);
+    if (!worst) return;
+    finding.message = pattern_text(traced.trace.samples.at(*worst));
+    if (!reads_with_neighbours(traced, *worst)) return;
+    finding.severity = Severity::note;
+    finding.advice =
+        "Nearby loads use the rest of these sectors, so the cache serves most of them. One wider load for each thread, "
+        "or an array for each field, would save the repeated requests.";
+}
+
+void explain_conflicts(Finding& finding, const TraceInSource& traced, const SassCode& code) {
+    const auto worst = worst_of(finding, traced.trace, code, MemorySpace::shared);
+    if (!worst) return;
+    const AccessSample& sample = traced.trace.samples.at(*worst);
+    const std::string array = traced.shared_array_at(*worst, sample.kind);
+    finding.message = "bank conflicts: " + pattern_text(sample, array);
+    if (const auto padding = padding_that_cures(sample)) {
+        finding.advice = fmt::format(
+            "Pad each {} bytes of {} with {} more, as by making its rows {} longer. This access then has no conflicts.",
+            format_grouped(padding->row_bytes), array.empty() ? "the array" : array, padding->added_bytes,
+            count_of(static_cast<std::size_t>(padding->added_bytes) / std::min(sample.bytes, bank_bytes),
+                     sample.bytes < bank_bytes ? "element" : "word"));
+    } else if (sample.kind == AccessKind::atomic && lane_stride(sample) == 0) {
+        finding.advice =
+            "Atomics on one word take turns. Reduce within the warp first, and let one thread update the word.";
+    } else if (const auto stride = lane_stride(sample); stride && std::abs(*stride) > sample.bytes) {
+        finding.advice =
+            "Words that lie a multiple of 128 bytes apart share a bank, and are served in turn. Have neighbouring "
+            "threads use neighbouring elements, or XOR the index with its higher bits.";
+    }
+}
+
+std::string lines_of(const TraceInSource& traced, std::span<const CodePlace> places, const fs::path& own_file) {
+    std::vector<Evidence> evidence;
+    evidence.reserve(places.size());
+    for (const CodePlace& place : places) evidence.push_back(traced.evidence_at(place));
+    const bool has_lines = std::ranges::any_of(evidence, [](const Evidence& item) { return item.place.line != 0; });
+    return has_lines ? "on " + lines_text(evidence, own_file)
+                     : fmt::format("at 0x{:04x}{}", places.front().address, places.size() > 1 ? " and elsewhere" : "");
+}
+
+std::string opcodes_of(const TraceInSource& traced, std::span<const CodePlace> places) {
+    std::set<std::string> opcodes;
+    for (const CodePlace& place : places) {
+        const Heat::Spot& spot = traced.spot_at(place);
+        opcodes.emplace(spot.code->instructions[spot.instruction].opcode);
+    }
+    return join_with_and(std::vector(opcodes.begin(), opcodes.end()));
+}
+
+}  // namespace
+
+const Heat::Spot& TraceInSource::spot_at(const CodePlace& place) const {
+    const SassCode* code = sass.code_named(place.section);
+    return heat.spots_in(code)[code->instruction_at(place.address).value()];
+}
+
+Evidence TraceInSource::evidence_at(const CodePlace& place) const {
+    const Heat::Spot& spot = spot_at(place);
+    return {place.address, spot.row().text, spot.place, spot.code->outline.flow.depth_with_calls(spot.instruction)};
+}
+
+std::string TraceInSource::shared_array_at(const CodePlace& place, AccessKind kind) const {
+    const Heat::Spot& spot = spot_at(place);
+    const auto own = source.own_place(sass.listing, spot.row());
+    if (!own || source.is_ptx()) return {};
+    const SourceText& text = source.text_of(own->file);
+    const std::string statement = text.statement_from(text.statement_start(own->line));
+    const auto words = source_words(statement);
+    const auto assignment = std::ranges::find(words.rbegin(), words.rend(), "=").base();
+    std::vector<std::string> names;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const bool is_assigned = word < assignment;
+        if (kind == AccessKind::store && !is_assigned && assignment != words.begin()) break;
+        if (is_identifier(*word) && std::ranges::count(names, *word) == 0 && text.declares_shared(*word, own->line))
+            names.emplace_back(*word);
+    }
+    return names.size() <= 2 ? join(names, " or ") : "";
+}
+
+std::vector<Finding> find_waste_in_trace(const TraceInSource& traced) {
+    std::vector<Finding> findings;
+    for (const auto& [section, counters] : traced.trace.code) {
+        const SassCode& code = *traced.sass.code_named(section);
+        for (Finding& finding : find_in_counters(volume(traced.trace.launch.launch.block), traced.heat, &code)) {
+            finding.is_traced = true;
+            if (finding.id == FindingId::uncoalesced_access) {
+                explain_uncoalesced(finding, traced, code);
+            } else if (finding.id == FindingId::bank_conflicts) {
+                explain_conflicts(finding, traced, code);
+            } else if (misses_much(traced, code)) {
+                continue;
+            } else if (finding.id == FindingId::local_traffic &&
+                       (!traced.trace.launch.stated.grid || traced.trace.was_cut_short)) {
+                // The number of sectors would be that of a made-up size.
+                const Counters& total = traced.heat.total();
+                finding.message =
+                    fmt::format("local memory takes {} of the traced traffic to L1",
+                                format_share(share_of(total.local_sectors, total.local_sectors + total.sectors)));
+            }
+            findings.push_back(std::move(finding));
+        }
+    }
+    return findings;
+}
+
+std::vector<std::string> untraced_clauses(const TraceInSource& traced, const fs::path& own_file) {
+    using enum TraceGap::Kind;
+    std::map<TraceGap::Kind, std::vector<CodePlace>> gaps;
+    for (const TraceGap& gap : traced.trace.gaps) gaps[gap.kind].push_back(gap.place);
+    const std::string_view cause = gaps.contains(opcode) || gaps.contains(call) ? "values that are not known" : "data";
+    std::vector<std::string> clauses;
+    for (const auto& [kind, places] : gaps) {
+        const std::string where = lines_of(traced, places, own_file);
+        switch (kind) {
+            case branch:
+                clauses.push_back(fmt::format("branches {} depend on {}", where, cause));
+                break;
+            case address:
+                clauses.push_back(fmt::format("accesses {} depend on {}", where, cause));
+                break;
+            case opcode:
+                clauses.push_back(fmt::format("the trace does not follow {} {}", opcodes_of(traced, places), where));
+                break;
+            case call:
+                clauses.push_back(fmt::format("calls {} lead out of this file", where));
+                break;
+            case synchronisation:
+                clauses.push_back(
+                    fmt::format("races are not looked for after {} {}", opcodes_of(traced, places), where));
+                break;
+            case timing:
+                clauses.push_back(
+                    fmt::format("how often a divided warp runs the code after the call {} depends on timing", where));
+                break;
+            case effort:
+                clauses.push_back(fmt::format("the trace reached its limit {}", where));
+                break;
+            case stuck:
+                clauses.push_back(fmt::format("the trace could not get past {} {}", opcodes_of(traced, places), where));
+                break;
+        }
+    }
+    return clauses;
+}
+
+}  // namespace warpbench

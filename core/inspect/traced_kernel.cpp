@@ -1,0 +1,183 @@
+#include "inspect/traced_kernel.hpp"
+
+#include "findings/access_pattern.hpp"
+#include "findings/traced.hpp"
+#include "launch/launch_choice.hpp"
+#include "trace/tracer.hpp"
+
+#include <algorithm>
+
+namespace warpbench {
+namespace {
+
+/// The counts of a larger grid might not fit in 64 bits.
+constexpr std::uint64_t most_traced_blocks = std::uint64_t{1} << 32U;
+
+Result<> check_traceable_size(const Launch& launch) {
+    if (volume(launch.block) > max_block_threads) {
+        return fail(ErrorKind::bad_input, "a block of {} threads cannot be launched; the most is {}",
+                    volume(launch.block), max_block_threads);
+    }
+    if (volume(launch.grid) <= most_traced_blocks) return {};
+    return fail(ErrorKind::bad_input, "a grid of {} blocks cannot be traced; the most is {}", volume(launch.grid),
+                most_traced_blocks);
+}
+
+bool states_size(const StatedParts& stated) {
+    return stated.block && stated.grid;
+}
+
+TraceEffort effort_for(const LaunchToTrace& launch, TraceDepth depth) {
+    const bool is_stated = !launch.name.empty();
+    if (depth == TraceDepth::thorough) return is_stated || states_size(launch.stated) ? thorough_effort : usual_effort;
+    return is_stated ? usual_effort : glancing_effort;
+}
+
+/// Traces a kernel with other blocks, to see which of its findings they share.
+class OtherShapes {
+public:
+    OtherShapes(const Inspection& inspection, Tracer& tracer, const std::stop_token& stop)
+        : inspection_(inspection), tracer_(tracer), stop_(stop) {}
+
+    std::vector<Finding> findings_with(const LaunchToTrace& launch, const TraceEffort& effort) {
+        const Trace trace = tracer_.trace(launch, effort, stop_);
+        const Heat heat(*inspection_.build, *inspection_.sass, trace.kernel, trace.code);
+        UserSource source(*inspection_.build);
+        return find_waste_in_trace({trace, *inspection_.sass, heat, source});
+    }
+
+    /// Names the block that would cure an uncoalesced access, if one does.
+    void advise_on_blocks(TracedKernel& traced) {
+        const Dimensions& block = traced.trace.launch.launch.block;
+        const auto is_uncoalesced = [](const Finding& finding) {
+            return finding.id == FindingId::uncoalesced_access && finding.severity == Severity::warning;
+        };
+        // The tiles of a kernel with shared memory are made for one shape.
+        const bool has_tiles = traced.heat.total().wavefronts > 0;
+        if (block[1] == 1 || block[2] > 1 || has_tiles || std::ranges::none_of(traced.findings, is_uncoalesced)) return;
+
+        const std::uint32_t threads = block[0] * block[1];
+        const Dimensions wide{warp_size, std::max<std::uint32_t>(1, threads / warp_size), 1};
+        const Dimensions along_y{1, warp_size, 1};
+        for (const Dimensions& other : {along_y, wide}) {
+            if (other == wide && block[0] >= warp_size) continue;
+            LaunchToTrace launch = traced.trace.launch;
+            launch.launch.block = other;
+            launch.launch.grid = {1, 1, 1};
+            launch.stated.block = false;
+            const std::vector<Finding> there = findings_with(launch, glancing_effort);
+            // A change that spoils another access is no cure.
+            if (std::ranges::any_of(there, is_uncoalesced)) continue;
+            for (Finding& finding : traced.findings) {
+                if (!is_uncoalesced(finding)) continue;
+                finding.advice = other == wide
+                                     ? fmt::format(
+                                           "Use blocks of {} in place of {}, so that a warp lies along one row. Traced "
+                                           "that way, no access is uncoalesced.",
+                                           sides_text(wide), sides_text(block))
+                                     : "Swap the roles of threadIdx.x and threadIdx.y, because a warp runs along x and "
+                                       "the array along y. Traced that way, no access is uncoalesced.";
+            }
+        }
+    }
+
+private:
+    const Inspection& inspection_;
+    Tracer& tracer_;
+    const std::stop_token& stop_;
+};
+
+void keep_shared_findings(std::vector<Finding>& findings, std::span<const Finding> others) {
+    std::erase_if(findings, [others](const Finding& finding) {
+        // These two are about the whole kernel, and sit on whichever line has most.
+        const bool is_placed = finding.id != FindingId::divergence && finding.id != FindingId::local_traffic;
+        return !finding.is_hazard() && std::ranges::none_of(others, [&](const Finding& other) {
+            return other.id == finding.id && (!is_placed || other.place == finding.place);
+        });
+    });
+}
+
+}  // namespace
+
+TracedKernel::TracedKernel(const Inspection& inspection, Function traced, Trace made)
+    : build(inspection.build),
+      sass(inspection.sass),
+      kernel(std::move(traced)),
+      trace(std::move(made)),
+      heat(*build, *sass, trace.kernel, trace.code) {
+    UserSource source(*build);
+    const TraceInSource in_source{trace, *sass, heat, source};
+    findings = find_hazards_in_trace(in_source);
+    // Unoptimised code wastes for reasons that the real build does not have.
+    const std::vector<Finding> statics = findings_of(inspection, kernel, std::nullopt);
+    if (std::ranges::count(statics, FindingId::debug_build, &Finding::id) == 0)
+        std::ranges::move(find_waste_in_trace(in_source), std::back_inserter(findings));
+    std::ranges::stable_sort(findings, ranks_above);
+    untraced = untraced_clauses(in_source, build->snapshot.path);
+    blocks_tried = {trace.launch.launch.block};
+}
+
+std::string TracedKernel::pattern_at(const CodePlace& place) const {
+    const AccessSample& sample = trace.samples.at(place);
+    if (sample.space == MemorySpace::global) return pattern_text(sample);
+    UserSource source(*build);
+    return pattern_text(sample, TraceInSource{trace, *sass, heat, source}.shared_array_at(place, sample.kind));
+}
+
+bool TracedKernel::has_stated_size() const {
+    const LaunchToTrace& launch = trace.launch;
+    if (!states_size(launch.stated)) return false;
+    for (std::size_t i = 0; i < launch.launch.arguments.size(); ++i) {
+        if (launch.launch.arguments[i].pointers.empty() && !launch.stated.arguments.at(i)) return false;
+    }
+    return true;
+}
+
+KernelTracer::KernelTracer(const Inspection& inspection)
+    : inspection_(inspection), launches_(*inspection.build, *inspection.ptx, inspection.sass.get()) {}
+
+KernelTrace KernelTracer::trace(const Function& kernel, const std::optional<LaunchSpec>& launch,
+                                const Parameters& parameters, const BlockChoice& choice, TraceDepth depth,
+                                const std::stop_token& stop) {
+    const Build& build = *inspection_.build;
+    WB_CHECK(check_is_traceable(build.config.target));
+    if (inspection_.sass_error) return fail(*inspection_.sass_error);
+    const SassCode* code = inspection_.sass ? inspection_.sass->code_of(kernel) : nullptr;
+    if (code == nullptr || code->instructions.empty())
+        return fail(ErrorKind::bad_input, "there is no SASS of {}", kernel.short_name);
+    if (!cubins_.contains(kernel.module)) cubins_.emplace(kernel.module, read_elf(build.cubin_of(kernel)));
+    const Result<ElfImage>& cubin = cubins_.at(kernel.module);
+    if (!cubin) return fail(cubin.error());
+    WB_TRY(launches, launches_.of(kernel, launch, parameters, choice));
+    WB_CHECK(check_traceable_size(launches.front().launch));
+
+    Tracer tracer(*inspection_.sass, *code, *cubin, kernel, build.config.target);
+    const TraceEffort effort = effort_for(launches.front(), depth);
+    auto traced = std::make_shared<TracedKernel>(inspection_, kernel, tracer.trace(launches.front(), effort, stop));
+    OtherShapes others(inspection_, tracer, stop);
+    for (const LaunchToTrace& other : std::span(launches).subspan(1)) {
+        if (traced->findings.empty()) break;
+        keep_shared_findings(traced->findings, others.findings_with(other, effort));
+        traced->blocks_tried.push_back(other.launch.block);
+    }
+    others.advise_on_blocks(*traced);
+    if (stop.stop_requested()) return cancelled();
+    return traced;
+}
+
+Result<> add_traces(InspectionWithBlocks& inspected, const Project& project, std::span<const std::string> assignments,
+                    const BlockChoice& choice, const std::stop_token& stop) {
+    const Build& build = *inspected.inspection.build;
+    const auto parameters = project.parameters_with(assignments, build.options.macros);
+    KernelTracer tracer(inspected.inspection);
+    for (const Function& kernel : build.kernels) {
+        const auto launch = choose_launch(project.launches, kernel, {.guesses = LaunchWish::Guesses::none});
+        inspected.traces.insert_or_assign(kernel.stable_name, parameters.and_then([&](const Parameters& names) {
+            return tracer.trace(kernel, launch, names, choice, TraceDepth::quick, stop);
+        }));
+        if (stop.stop_requested()) return cancelled();
+    }
+    return {};
+}
+
+}  // namespace warpbench

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "findings/heat.hpp"
+#include "inspect/trace_launches.hpp"
+#include "parse/binary/elf_image.hpp"
+
+namespace warpbench {
+
+/// A kernel's trace in the user's terms. It keeps the build and the SASS that it points into.
+struct TracedKernel {
+    TracedKernel(const Inspection& inspection, Function traced, Trace made);
+
+    const std::shared_ptr<const Build> build;
+    const std::shared_ptr<const SassProgram> sass;
+    const Function kernel;
+    const Trace trace;  ///< Of several guessed shapes, it is that of the likeliest.
+    const Heat heat;
+    /// Of several guessed shapes, only those that each of them has.
+    std::vector<Finding> findings{};
+    std::vector<Dimensions> blocks_tried{};
+    /// What the trace could not follow, as clauses such as "accesses on line 9 depend on data".
+    std::vector<std::string> untraced{};
+    /// For each of the trace's samples, its array and its pattern in words.
+    std::string pattern_at(const CodePlace& place) const;
+
+    /// Whether the totals are those of a launch that somebody stated. Otherwise only their ratios mean anything.
+    bool has_stated_size() const;
+};
+
+enum class TraceDepth : std::uint8_t {
+    quick,     ///< for what follows each edit, and for each kernel of a build
+    thorough,  ///< for when the user asks for a trace
+};
+
+/// Traces the kernels of one inspection, into which it points.
+class KernelTracer {
+public:
+    explicit KernelTracer(const Inspection& inspection);
+
+    /// `launch` is the project's launch for the kernel, if it has one. It fails when there is no SASS, the target
+    /// cannot be traced, the launch cannot be worked out, or `stop` is requested.
+    KernelTrace trace(const Function& kernel, const std::optional<LaunchSpec>& launch, const Parameters& parameters,
+                      const BlockChoice& choice, TraceDepth depth, const std::stop_token& stop = {});
+
+private:
+    const Inspection& inspection_;
+    TraceLaunches launches_;
+    std::map<std::string, Result<ElfImage>> cubins_;  ///< by module
+};
+
+/// Traces each kernel with its first launch, quickly. It fails only when it is cancelled.
+Result<> add_traces(InspectionWithBlocks& inspected, const Project& project, std::span<const std::string> assignments,
+                    const BlockChoice& choice, const std::stop_token& stop = {});
+
+}  // namespace warpbench

@@ -1,0 +1,100 @@
+#include "report/trace/trace_words.hpp"
+
+#include "findings/access_pattern.hpp"
+#include "model/units.hpp"
+
+namespace warpbench {
+namespace {
+
+struct TrafficKind {
+    std::string_view noun;
+    std::uint64_t Counters::* used;
+    std::uint64_t Counters::* ideal;
+};
+
+constexpr auto traffic_kinds = std::to_array<TrafficKind>({
+    {"global sectors", &Counters::sectors, &Counters::ideal_sectors},
+    {"shared passes", &Counters::wavefronts, &Counters::ideal_wavefronts},
+    {"local sectors", &Counters::local_sectors, &Counters::local_sectors},
+});
+
+std::string grouped_count(std::uint64_t count) {
+    return format_grouped(static_cast<std::int64_t>(count));
+}
+
+std::string stated_traffic_text(const Counters& total, const TrafficKind& kind) {
+    if (!total.knows(kind.used)) return fmt::format("an unknown number of {}", kind.noun);
+    std::string text = fmt::format("{} {}", format_count(total.*kind.used), kind.noun);
+    if (format_count(total.*kind.ideal) != format_count(total.*kind.used))
+        text += fmt::format(" ({} would do)", format_count(total.*kind.ideal));
+    return text;
+}
+
+std::string relative_traffic_text(const Counters& total, const TrafficKind& kind) {
+    if (total.*kind.used == 0) return fmt::format("an unknown number of {}", kind.noun);
+    if (kind.used == kind.ideal) return std::string(kind.noun);
+    if (total.*kind.used == total.*kind.ideal) return fmt::format("no needless {}", kind.noun);
+    return fmt::format("{:.3g} times the {} that would do", share_of(total.*kind.used, total.*kind.ideal), kind.noun);
+}
+
+}  // namespace
+
+std::string traced_launch_text(const TracedKernel& traced) {
+    const LaunchToTrace& launch = traced.trace.launch;
+    std::string text = "a guessed launch";
+    if (launch.origin == LaunchOrigin::project)
+        text = launch.name.empty() ? "the given block" : "launch " + launch.name;
+    if (launch.origin == LaunchOrigin::source)
+        text =
+            launch.site_line == 0 ? "the launch in a header" : fmt::format("the launch on line {}", launch.site_line);
+
+    std::vector<std::string> shapes;
+    shapes.reserve(traced.blocks_tried.size());
+    for (const Dimensions& block : traced.blocks_tried) shapes.push_back(sides_text(block));
+    const std::string blocks = volume(launch.launch.grid) == 1 ? "1 block" : sides_text(launch.launch.grid) + " blocks";
+    text += fmt::format(", {} of {}", launch.stated.grid ? blocks : "blocks", join_with_and(shapes));
+    if (!traced.has_stated_size() && launch.origin != LaunchOrigin::guess) text += ", guessed sizes";
+    return text;
+}
+
+std::string traced_extent_text(const Trace& trace) {
+    if (trace.was_cut_short) return "cut short";
+    if (trace.warps == 1) return "its one warp";
+    if (trace.is_whole()) return fmt::format("all {} warps", grouped_count(trace.warps));
+    return fmt::format("scaled up from {} of {} warps", grouped_count(trace.warps_traced), grouped_count(trace.warps));
+}
+
+std::string traced_count_text(const Counters& counters, std::uint64_t Counters::* count) {
+    return counters.knows(count) ? format_count(counters.*count) : "?";
+}
+
+std::string traffic_text(const TracedKernel& traced) {
+    const Counters& total = traced.heat.total();
+    const bool gives_totals = traced.has_stated_size() && !traced.trace.was_cut_short;
+    std::vector<std::string> parts;
+    for (const TrafficKind& kind : traffic_kinds) {
+        if (total.knows(kind.used) && total.*kind.used == 0) continue;
+        parts.push_back(gives_totals ? stated_traffic_text(total, kind) : relative_traffic_text(total, kind));
+    }
+    return parts.empty() ? "no memory traffic" : join(parts, ", ");
+}
+
+std::vector<std::string> open_points(const TracedKernel& traced) {
+    std::vector<std::string> points = traced.untraced;
+    const StatedParts& stated = traced.trace.launch.stated;
+    if (!stated.block) {
+        points.emplace_back("races and bounds need a stated block");
+    } else if (!stated.buffers) {
+        points.emplace_back("the bounds of buffers need a launch that gives their sizes");
+    } else if (traced.trace.is_scaled()) {
+        points.emplace_back("races and bounds were looked for only in the chosen blocks");
+    }
+    return points;
+}
+
+std::string not_traced_text(const KernelTrace& trace) {
+    const std::string points = trace ? join(open_points(**trace), "; ") : trace.error().message;
+    return points.empty() ? "" : "Not traced: " + points;
+}
+
+}  // namespace warpbench
