@@ -1,6 +1,7 @@
 #include "files/source_file.hpp"
 
 #include "project/launch_text.hpp"
+#include "project/options_files.hpp"
 #include "project/source.hpp"
 #include "support/environment.hpp"
 #include "support/stored_file.hpp"
@@ -111,6 +112,14 @@ void SourceFile::begin(const UnsavedText& content, TextFile firstTab) {
 }
 
 void SourceFile::readProject() {
+    // The watch starts before the reading, so that no change falls between the two.
+    std::vector<fs::path> inputs;
+    if (!untitled_) {
+        inputs = options_files_of_project(project_.path);
+        inputs.push_back(project_.path);
+    }
+    projectWatch_.watch(inputs);
+
     Result<Project> project = Project{.path = project_.path};
     if (untitled_) {
         project = parse_project(exampleProject_, project_.path);
@@ -132,7 +141,6 @@ void SourceFile::watchFiles() {
     const std::size_t firstOnDisk = untitled_ ? 1 : 0;
     for (std::size_t tab = firstOnDisk; tab < tabs_.size(); ++tab) paths.push_back(tabs_[tab].path);
     sourceWatch_.watch(paths);
-    projectWatch_.watch(untitled_ ? std::vector<fs::path>{} : std::vector{project_.path});
 }
 
 bool SourceFile::wouldLoseProject(const fs::path& path) const {
