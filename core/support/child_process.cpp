@@ -52,6 +52,8 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 /// Runs between fork and exec, so it may only make system calls. Returns only on failure.
 void execute_in_child(const Command& command, const std::array<int, 3>& streams, pid_t parent, char** argv,
                       char** envp) {
+    // An ignored signal stays ignored across exec, and the limits on a tool and its dismissal both work by signals.
+    for (int number = 1; number < NSIG; ++number) std::ignore = std::signal(number, SIG_DFL);
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
@@ -70,6 +72,14 @@ void execute_in_child(const Command& command, const std::array<int, 3>& streams,
     }
     if (!command.working_folder.empty() && ::chdir(command.working_folder.c_str()) != 0) return;
     ::execve(command.program.c_str(), argv, envp);
+}
+
+/// Whoever started this program may have left SIGCHLD ignored. The kernel then discards every child's status, and a
+/// failure would look like a success.
+void keep_statuses_of_children() {
+    struct sigaction present{};
+    if (::sigaction(SIGCHLD, nullptr, &present) == 0 && present.sa_handler == SIG_IGN)
+        std::ignore = std::signal(SIGCHLD, SIG_DFL);
 }
 
 /// Starts the command with vfork, because fork would stall every thread while it copies the page tables of a large
@@ -117,6 +127,7 @@ Result<ChildProcess> ChildProcess::start(const Command& command) {
     WB_TRY(error, channel_from_child());
     WB_TRY(exec_failure, channel_from_child());
 
+    keep_statuses_of_children();
     const pid_t pid = spawn(command, {input.theirs.get(), output.theirs.get(), error.theirs.get()},
                             exec_failure.theirs.get(), argv.data(), envp.data());
     int reason = pid < 0 ? errno : 0;

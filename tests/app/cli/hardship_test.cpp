@@ -58,16 +58,30 @@ TEST_F(CliHardship, CopiesThatChangeTheSettingsAtOnceKeepAllChanges) {
 }
 
 TEST_F(CliHardship, AKillInTheMiddleOfAWriteLeavesTheOldFileAndNothingElse) {
-    const fs::path results = write("out/r.json", "old");
+    // A file that holds no results would be refused before any write.
+    const std::string old = must(read_file(source_path("tests/fixtures/formats/results.v1.json")));
+    const fs::path results = write("out/r.json", old);
     // The signal for a file that grows past its limit ends the process as a kill would.
     const auto killed =
         must(run_command({"/bin/sh",
                           {"-c", R"(ulimit -c 0; ulimit -f 1; exec "$0" results "$1" -o out/r.json)",
                            cli_command(work, {}).program, source_path("kernels/gemv.caps.results.json")},
                           work}));
-    EXPECT_EQ(killed.status.signal, SIGXFSZ);
-    EXPECT_EQ(must(read_file(results)), "old");
+    EXPECT_EQ(killed.status.signal, SIGXFSZ) << killed.describe();
+    EXPECT_EQ(must(read_file(results)), old);
     EXPECT_THAT(list_folder(work / "out"), ElementsAre(results));
+}
+
+TEST_F(CliHardship, SignalsThatTheCallerIgnoresChangeNothing) {
+    const auto ignoring_signals = [this](const std::string& source) {
+        return must(run_command(
+            {"/usr/bin/env", {"--ignore-signal=CHLD,PIPE,XFSZ", cli_command(work, {}).program, "build", source}, work},
+            {.deadline = Clock::now() + std::chrono::minutes(5)}));
+    };
+    const auto built = ignoring_signals(write("good.cu", "__global__ void k() {}\n"));
+    EXPECT_TRUE(built.ok()) << built.describe();
+    const auto failed = ignoring_signals(write("bad.cu", "#error stop here\n__global__ void k() {}\n"));
+    EXPECT_EQ(failed.status.code, 1) << failed.describe();
 }
 
 }  // namespace
