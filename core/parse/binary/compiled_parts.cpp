@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 namespace warpbench {
@@ -65,12 +66,35 @@ Result<std::vector<CompiledModule>> modules_of_archive(const ByteRange& archive,
     return modules;
 }
 
+/// A link leaves out the same kernels for every target, so one cubin is enough to read.
+std::set<std::string> kernels_of_first_cubin(const CompiledModule& module) {
+    const auto part = std::ranges::find(module.parts, CompiledPart::Kind::cubin, &CompiledPart::kind);
+    if (part == module.parts.end()) return {};
+    const auto cubin = unpack(*part);
+    if (!cubin) return {};
+    const auto facts = read_cubin(*cubin, part->target);
+    if (!facts) return {};
+    std::set<std::string> kernels;
+    for (const auto& [name, function] : facts->functions) {
+        if (function.is_kernel) kernels.insert(name);
+    }
+    return kernels;
+}
+
+/// A device link leaves out the kernels that no host code refers to. Another member of an archive can still be linked
+/// again, so it stays if it has such a kernel.
 void drop_linked_inputs(std::vector<CompiledModule>& modules) {
-    std::set<std::string> linked;
-    for (const CompiledModule& module : modules)
-        linked.insert(module.linked_identifiers.begin(), module.linked_identifiers.end());
-    std::erase_if(modules, [&linked](const CompiledModule& module) {
-        return !module.identifier.empty() && linked.contains(module.identifier);
+    std::map<std::string, std::string> member_of_link;
+    std::set<std::string> linked_kernels;
+    for (const CompiledModule& module : modules) {
+        for (const std::string& input : module.linked_identifiers) member_of_link[input] = module.member;
+        if (!module.linked_identifiers.empty() && !module.member.empty())
+            linked_kernels.merge(kernels_of_first_cubin(module));
+    }
+    std::erase_if(modules, [&](const CompiledModule& module) {
+        const auto link = member_of_link.find(module.identifier);
+        if (module.identifier.empty() || link == member_of_link.end()) return false;
+        return link->second == module.member || std::ranges::includes(linked_kernels, kernels_of_first_cubin(module));
     });
 }
 

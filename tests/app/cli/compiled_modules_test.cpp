@@ -342,6 +342,8 @@ TEST_F(CompiledModules, AModuleThatTheGpuWouldRunFromOtherCodeIsNamed) {
 }
 
 TEST_F(CompiledModules, ADeviceLinkInAnArchiveStandsForItsInputs) {
+    // The link keeps only the kernels that host code refers to.
+    write("x/kernel.cu", bytes_of("x/kernel.cu") + "void launch() { only_x<<<1, 1>>>(0); }\n");
     for (const char* folder : {"x", "y"}) nvcc(fmt::format("-arch=sm_90 -lineinfo -dc {0}/kernel.cu -o {0}.o", folder));
     nvcc("-arch=sm_90 -lineinfo -dlink x.o -o link.o");
     tool("ar", "qc linked.a x.o link.o");
@@ -352,12 +354,19 @@ TEST_F(CompiledModules, ADeviceLinkInAnArchiveStandsForItsInputs) {
                 UnorderedElementsAre("link.o: own", "link.o: only_x", "y.o: own", "y.o: only_y"));
 }
 
+TEST_F(CompiledModules, AKernelThatADeviceLinkLeftOutIsStillListed) {
+    nvcc("-arch=sm_90 -dc x/kernel.cu -o x.o");
+    nvcc("-arch=sm_90 -dlink x.o -o link.o");
+    tool("ar", "qc linked.a x.o link.o");
+    EXPECT_THAT(kernels_in("linked.a"), UnorderedElementsAre("link.o: own", "x.o: own", "x.o: only_x"));
+}
+
 TEST_F(CompiledModules, NamesakesArePairedHoweverTheirObjectsArePackaged) {
     for (const auto& [name, size] : {std::pair("b", 64), {"a", 128}}) {
         write(fmt::format("{}.cu", name),
               fmt::format("static __global__ void own(int* p) {{\n"
                           "    __shared__ int s[{1}]; s[threadIdx.x] = *p; __syncthreads(); *p = s[1];\n}}\n"
-                          "void run_{0}() {{ own<<<1, 1>>>(0); }}\n",
+                          "__global__ void only_{0}() {{}}\nvoid run_{0}() {{ own<<<1, 1>>>(0); }}\n",
                           name, size));
     }
     nvcc("-arch=sm_90 -Xcompiler -fPIC -c b.cu a.cu");
@@ -368,7 +377,7 @@ TEST_F(CompiledModules, NamesakesArePairedHoweverTheirObjectsArePackaged) {
     for (const char* other : {"lib.a", "stripped.so"}) {
         SCOPED_TRACE(other);
         const json pairs = cli_json({"compare", "lib.so", other})["pairs"];
-        EXPECT_EQ(pairs.size(), 2);
+        EXPECT_EQ(pairs.size(), 4);
         for (const json& pair : pairs) EXPECT_EQ(pair["code_verdict"], "identical");
         cli_json({"check", other, "--baseline", "baseline.json", "--strict"});
     }
