@@ -77,6 +77,8 @@ void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEn
     if (replaced == nullptr) {
         points.push_back(std::move(point));
     } else {
+        // Without its number, the point would be nobody's once the database is back, and no save could drop it.
+        if (!entries.has_database) point.database_entry = replaced->database_entry;
         if (coverage == Coverage::one_kernel) point.kernels = with_kernel(replaced->kernels, point.kernels.front());
         points[static_cast<std::size_t>(replaced - points.data())] = std::move(point);
     }

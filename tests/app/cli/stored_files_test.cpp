@@ -312,6 +312,8 @@ TEST_F(CliStoredFiles, ASecondSourceTakesNoPointsOfTheFirstInAMovedBaseline) {
 TEST_F(CliStoredFiles, ANewKernelSavedAloneJoinsThoseOfAnOldBaseline) {
     write("b.json", format_sample("baseline.v1.json"));
     write("sample.cu", format_sample("sample.cu") + "__global__ void added() {}\n");
+    // The baseline has an occupancy, which can be checked only with the block size of this file's launch.
+    write("sample.warpbench.toml", format_sample("sample.warpbench.toml"));
     cli_json(joined(saving("sample.cu", "90"), {"--kernel", "added"}));
     EXPECT_THAT(points_in("b.json"), ElementsAre("sample.cu sm_80 1024", "sample.cu sm_90 1024"));
     EXPECT_EQ(cli_json({"check", "sample.cu", "--arch", "90", "--baseline", "b.json"})["unchecked"]["kernels"], 0);
