@@ -134,7 +134,7 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
     WB_CHECK_OR_REPORT(report, file.require_success());
     if (writes_a_file) WB_CHECK_OR_REPORT(report, check_is_no_input(output, file));
     if (!file.kernel.empty()) {
-        WB_TRY_OR_REPORT(report, part, only_kernel(*file.build, file.kernel));
+        WB_TRY_OR_REPORT(report, part, only_named_kernel(file, console));
         report.build = std::make_shared<const Build>(std::move(part));
     }
     const auto shown = report.build;

@@ -1,7 +1,6 @@
 #include "check/baseline_entries.hpp"
 #include "check/baseline_sources.hpp"
 #include "check/saved_baseline.hpp"
-#include "inspect/build_parts.hpp"
 #include "project/budget_text.hpp"
 #include "project/sweep_table.hpp"
 #include "report/build/text_report.hpp"
@@ -112,7 +111,7 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
     if (whole.kernels.empty())
         return with_error(report, {ErrorKind::bad_input, "nothing to check. " + no_kernels_text(whole)});
     if (!file.kernel.empty()) {
-        WB_TRY_OR_REPORT(report, part, only_kernel(whole, file.kernel));
+        WB_TRY_OR_REPORT(report, part, only_named_kernel(file, console));
         report.build = std::make_shared<const Build>(std::move(part));
     }
 

@@ -1,5 +1,6 @@
 #include "source_request.hpp"
 
+#include "inspect/build_parts.hpp"
 #include "project/launch_writer.hpp"
 #include "project/source.hpp"
 #include "project/source_writer.hpp"
@@ -161,6 +162,15 @@ Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr
 
 void show_notes(std::span<const std::string> notes, const Console& console) {
     for (const auto& note : notes) console.warn(fmt::format("note: {}\n", note));
+}
+
+Result<Build> only_named_kernel(const BuiltFile& file, const Console& console) {
+    WB_TRY(part, only_kernel(*file.build, file.kernel));
+    for (const Diagnostic& each : part.diagnostics) {
+        const bool was_shown = std::ranges::count(file.build->diagnostics, each.message, &Diagnostic::message) > 0;
+        if (!was_shown) console.warn(diagnostics_text({&each, 1}));
+    }
+    return std::move(part);
 }
 
 Result<> save_instances(const BuiltFile& file, const Console& console) {

@@ -45,6 +45,9 @@ Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr
 
 void show_notes(std::span<const std::string> notes, const Console& console);
 
+/// Returns the build with only the kernel that was named, and shows what there is to say about that choice.
+Result<Build> only_named_kernel(const BuiltFile& file, const Console& console);
+
 /// Keeps the instances that were compiled in the project file, if it lacks any.
 Result<> save_instances(const BuiltFile& file, const Console& console);
 

@@ -24,6 +24,15 @@ Result<Build> only_kernel(const Build& build, std::string_view name) {
     const Function& kernel = *found;
     Build part = build.modules ? part_of(build, {&kernel, 1}) : build;
     part.kernels = {kernel};
+    const auto fits_too = [&](const Function& other) {
+        return &other != found && other.name == kernel.name && answers_to(other, name);
+    };
+    if (const auto other = std::ranges::find_if(build.kernels, fits_too); other != build.kernels.end()) {
+        part.diagnostics.push_back(
+            {Severity::note, fmt::format("several modules have a kernel '{}', and this is the first, {}. Name another "
+                                         "with its brackets, as in '{}'",
+                                         name, kernel.label, other->label)});
+    }
     std::erase_if(part.functions,
                   [&kernel](const Function& each) { return !each.inside.empty() && each.inside != kernel.name; });
     return part;

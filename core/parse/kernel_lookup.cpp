@@ -87,7 +87,11 @@ Result<const Function*> find_kernel(std::span<const Function> kernels, std::stri
         return fail(ErrorKind::bad_input, "there is no kernel '{}'; the build has: {}{}", name, list_names(found),
                     hint);
     }
-    if (found.size() > 1) return fail(ErrorKind::bad_input, "'{}' could be any of: {}", name, list_names(found));
+    // Scripts rely on a plain name for the first of several modules' kernels that have one symbol.
+    const auto has_first_symbol = [&found](const Function* kernel) { return kernel->name == found.front()->name; };
+    const bool means_the_first = best != NameMatch::exact && std::ranges::all_of(found, has_first_symbol);
+    if (found.size() > 1 && !means_the_first)
+        return fail(ErrorKind::bad_input, "'{}' could be any of: {}", name, list_names(found));
     return found.front();
 }
 

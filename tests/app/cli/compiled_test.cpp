@@ -144,6 +144,10 @@ TEST_F(Compiled, StaticNamesakesStayApartAndSharedInstancesAreListedOnce) {
     const std::string second = report["kernels"][2]["display_name"];
     EXPECT_THAT(cli({"build", "lib.a", "--kernel", second, "--emit", "sass"}).output, HasSubstr("0x16"));
     EXPECT_THAT(cli({"build", "lib.a", "--kernel", "own", "--emit", "sass"}).output, HasSubstr("0xb"));
+    EXPECT_THAT(cli({"build", "lib.a", "--kernel", "own"}).errors, HasSubstr("this is the first"));
+    EXPECT_THAT(cli({"check", "lib.a", "--kernel", "own", "--budget", "stack=0"}).errors,
+                HasSubstr("this is the first"));
+    EXPECT_THAT(cli_json({"build", "lib.a", "--kernel", second})["diagnostics"].dump(), Not(HasSubstr("the first")));
 }
 
 TEST_F(Compiled, ALibraryIsDisassembledOnlyAsFarAsIsAsked) {
