@@ -102,7 +102,13 @@ void check_text(std::string_view bytes) {
     const Function function = named_function(bytes);
     WB_REQUIRE(function.name == bytes && function.short_name.size() <= function.display_name.size());
     WB_REQUIRE(source_name(bytes).size() <= function.display_name.size());
-    WB_REQUIRE(contains(bytes, "_Z") || function.display_name == bytes);
+    if (contains(bytes, "_Z")) return;
+    // A name that is not mangled still loses the prefix that -rdc gives a static function.
+    if (bytes.starts_with("__nv_static_")) {
+        WB_REQUIRE(contains(bytes, before(function.display_name, " [clone ")));
+    } else {
+        WB_REQUIRE(function.display_name == bytes);
+    }
 }
 
 }  // namespace warpbench::fuzz
