@@ -13,17 +13,50 @@
 #include <QAction>
 #include <QComboBox>
 #include <QLineEdit>
+#include <QStylePainter>
 #include <algorithm>
 #include <map>
 
 namespace warpbench::gui {
 namespace {
 
+constexpr int widestPicker = 360;
+
 /// An item with no text is a separator.
 struct PickerItem {
     QString text;
     QString key;
     QString tooltip{};
+};
+
+/// A picker for long texts. It takes a share of the bar's spare room, and shows with an ellipsis where it cuts a text.
+template <class Picker>
+class WidePicker : public Picker {
+public:
+    explicit WidePicker(Qt::TextElideMode cut) : cut_(cut) {
+        this->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        this->setMaximumWidth(widestPicker);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* event) override {
+        if (this->currentIndex() < 0) {
+            Picker::paintEvent(event);
+            return;
+        }
+        QStyleOptionComboBox option;
+        this->initStyleOption(&option);
+        const QRect field =
+            this->style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        option.currentText = this->fontMetrics().elidedText(option.currentText, cut_, field.width() - 2);
+        QStylePainter painter(this);
+        painter.setPen(this->palette().color(QPalette::Text));
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+    }
+
+private:
+    Qt::TextElideMode cut_;
 };
 
 QComboBox* makeBarPicker(const QString& name, int characters, QComboBox* picker = new QComboBox) {
@@ -71,10 +104,18 @@ QString pickerKeyOf(const Function& function) {
 
 QList<PickerItem> functionItems(const Build& build) {
     QList<PickerItem> items;
-    for (const auto& kernel : build.kernels)
+    std::map<std::pair<std::string_view, std::string_view>, const Function*> byModuleAndName;
+    for (const auto& kernel : build.kernels) {
         items.append({toQt(kernel.label), pickerKeyOf(kernel), toQt(kernel.display_name)});
+        byModuleAndName[{kernel.module, kernel.name}] = &kernel;
+    }
     for (const auto& function : build.functions) {
-        const QString name = ConfigBar::tr("%1 (device)").arg(toQt(function.label));
+        // Each kernel has its own copy of a function that it calls, so only the kernel tells the copies apart.
+        const auto caller = byModuleAndName.find({function.module, function.inside});
+        const QString name =
+            caller == byModuleAndName.end()
+                ? ConfigBar::tr("%1 (device)").arg(toQt(function.label))
+                : ConfigBar::tr("%1 (device, in %2)").arg(toQt(function.label), toQt(caller->second->label));
         items.append({name, pickerKeyOf(function), toQt(function.display_name)});
     }
     return items;
@@ -97,9 +138,9 @@ ConfigBar::ConfigBar(const Sources& sources)
       toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
       targetPicker_(makeBarPicker(tr("Target"), 7)),
       projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
-      entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9)),
+      entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9, new WidePicker<QComboBox>(Qt::ElideRight))),
       flags_(new QLineEdit),
-      kernelPicker_(makeBarPicker(tr("Kernel"), 18, new SearchPicker)) {
+      kernelPicker_(makeBarPicker(tr("Kernel"), 18, new WidePicker<SearchPicker>(Qt::ElideMiddle))) {
     setObjectName("configBar");
     setMovable(false);
     setIconSize({16, 16});
@@ -241,6 +282,10 @@ void ConfigBar::showDatabaseEntries() {
         items.append({number + ": " + toQt(entry.distinction), number, configOptionsText(entry.config)});
     }
     setPickerItems(*entryPicker_, items, QString::number(config_.merged().entry + 1));
+    entryPicker_->setToolTip(plainTooltip(entryPicker_->accessibleName() + '\n' + entryPicker_->currentText()));
+    // Short entries leave the spare room to the flags.
+    const int needed = std::max(entryPicker_->sizeHint().width(), entryPicker_->view()->minimumWidth() + 12);
+    entryPicker_->setMaximumWidth(std::min(needed, widestPicker));
     entrySlot_->setVisible(items.size() > 1);
 }
 

@@ -48,7 +48,8 @@ void SearchPicker::showPopup() {
     auto* matches = new QSortFilterProxyModel(popup);
     matches->setSourceModel(model());
     matches->setFilterRole(searchRole);
-    auto* list = new QListView;
+    // The list needs its parent's style before it measures a row.
+    auto* list = new QListView(popup);
     list->setModel(matches);
     list->setUniformItemSizes(true);
     list->setEditTriggers(QAbstractItemView::NoEditTriggers);

@@ -105,12 +105,13 @@ TEST_F(WindowOnCalls, TheKernelsTableSortsFiltersAndChooses) {
         return cells.join('|');
     };
     EXPECT_EQ(column(1), "kernel|kernel|kernel|device, in recurses");
+    EXPECT_EQ(named<QComboBox>("Kernel").itemText(3), "fibonacci (device, in recurses)");
     table.sortByColumn(2, Qt::AscendingOrder);
     EXPECT_THAT(column(2).toStdString(), testing::MatchesRegex("\u2013\\|1.\\|24\\|24"));
 
     named<QLineEdit>("Filter by name").setFocus();
     type("FIB");
-    EXPECT_EQ(column(0), "fibonacci(int)");
+    EXPECT_EQ(column(0), "fibonacci");
     EXPECT_EQ(document().kernel.function()->short_name, "inlines");
     QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
     EXPECT_THAT(label("spills"), testing::MatchesRegex("[0-9]+ B / [0-9]+ B"));

@@ -290,7 +290,7 @@ void ListingPanel::updateHeader() {
         summary_->clear();
         return;
     }
-    QStringList parts{fontMetrics().elidedText(toQt(kernel_.function()->label), Qt::ElideRight, summaryNameWidth),
+    QStringList parts{fontMetrics().elidedText(toQt(kernel_.function()->label), Qt::ElideMiddle, summaryNameWidth),
                       toQt(builds_.shown()->config.target.name())};
     if (view_->rowLayout().heatWidth > 0) {
         if (!profile_.whyStale().isEmpty()) {

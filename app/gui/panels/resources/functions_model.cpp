@@ -13,6 +13,14 @@ namespace {
 
 constexpr int alignRight = (Qt::AlignRight | Qt::AlignVCenter).toInt();
 
+const Function* kernelHolding(const Build& build, const Function& copy) {
+    if (copy.inside.empty()) return nullptr;
+    const auto found = std::ranges::find_if(build.kernels, [&copy](const Function& kernel) {
+        return kernel.name == copy.inside && kernel.module == copy.module;
+    });
+    return found == build.kernels.end() ? nullptr : &*found;
+}
+
 }  // namespace
 
 void FunctionsModel::setBuild(std::shared_ptr<const Build> build) {
@@ -48,9 +56,10 @@ int FunctionsModel::columnCount(const QModelIndex& parent) const {
 
 QString FunctionsModel::kindOf(int row) const {
     if (std::cmp_less(row, build_->kernels.size())) return tr("kernel");
-    const auto caller = std::ranges::find(build_->kernels, function(row).inside, &Function::name);
-    return caller == build_->kernels.end() ? tr("device")
-                                           : tr("device, in %1").arg(toQt(before(caller->short_name, "<")));
+    const Function* caller = kernelHolding(*build_, function(row));
+    if (caller == nullptr) return tr("device");
+    // The whole label would take the room of the names, so the tooltip says which overload or instance this is.
+    return tr("device, in %1").arg(toQt(before(caller->short_name, "<")));
 }
 
 QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
@@ -66,7 +75,9 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
         case filterRole:
             return toQt(shown.display_name + ' ' + shown.name);
         case Qt::ToolTipRole:
-            return name ? plainTooltip(toQt(shown.display_name + '\n' + shown.name)) : QVariant();
+            if (name) return plainTooltip(toQt(shown.display_name + '\n' + shown.name));
+            if (const Function* caller = kernelHolding(*build_, shown)) return plainTooltip(toQt(caller->display_name));
+            return {};
         case Qt::ForegroundRole:
             return name ? theme().text : theme().muted;
         default:

@@ -31,6 +31,8 @@ KernelsPanel::KernelsPanel(const BuildPanel::Sources& common, KernelChoice& kern
     columns->setSectionResizeMode(FunctionsModel::nameColumn, QHeaderView::Stretch);
     columns->setMinimumSectionSize(fontMetrics().averageCharWidth() * 11);
     table_->setSortingEnabled(true);
+    // Instances of one template often differ only at the end.
+    table_->setTextElideMode(Qt::ElideMiddle);
     setContent(table_);
 
     auto* filter = new QLineEdit;
