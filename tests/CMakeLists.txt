@@ -71,6 +71,10 @@ find_package(benchmark REQUIRED)
 warpbench_tool(warpbench-align-bench bench/align_bench.cpp)
 target_link_libraries(warpbench-align-bench PRIVATE warpbench::report benchmark::benchmark)
 
+warpbench_tool(warpbench-trace-bench bench/trace_bench.cpp)
+target_link_libraries(warpbench-trace-bench PRIVATE warpbench::report benchmark::benchmark)
+target_compile_definitions(warpbench-trace-bench PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+
 warpbench_tool(warpbench-timing-bench bench/timing_bench.cpp)
 target_link_libraries(warpbench-timing-bench PRIVATE warpbench::report)
 add_dependencies(warpbench-timing-bench warpbench-cli)

@@ -61,6 +61,12 @@ std::optional<std::int64_t> lane_stride(const AccessSample& sample) {
     return distances.front().bytes;
 }
 
+std::string set_apart(std::string_view name) {
+    const bool reads_as_a_word =
+        name == "a" || name == "in" || name == "out" || name == "to" || name == "from" || name == "at";
+    return reads_as_a_word ? fmt::format("'{}'", name) : std::string(name);
+}
+
 std::string pattern_text(const AccessSample& sample, std::string_view array) {
     const bool is_global = sample.space == MemorySpace::global;
     if (array.empty()) array = sample.array;
@@ -69,8 +75,8 @@ std::string pattern_text(const AccessSample& sample, std::string_view array) {
     std::string cost = count_of(sample.used, "sector");
     if (!is_global) cost = fmt::format("{} {}", sample.used, sample.used == 1 ? "pass" : "passes");
     if (sample.used > sample.ideal) cost += fmt::format(" where {} would do", sample.ideal);
-    return fmt::format("{}: {}", arrangement_text(sample, verbs.at(static_cast<std::size_t>(sample.kind)), array),
-                       cost);
+    return fmt::format(
+        "{}: {}", arrangement_text(sample, verbs.at(static_cast<std::size_t>(sample.kind)), set_apart(array)), cost);
 }
 
 std::optional<Padding> padding_that_cures(const AccessSample& sample) {

@@ -14,6 +14,9 @@ std::optional<std::int64_t> lane_stride(const AccessSample& sample);
 /// sample's own name, or else for its space.
 std::string pattern_text(const AccessSample& sample, std::string_view array = {});
 
+/// Puts a name in quotes if it would read as part of the sentence, as `in` would.
+std::string set_apart(std::string_view name);
+
 struct Padding {
     std::int64_t row_bytes = 0;
     std::int64_t added_bytes = 0;

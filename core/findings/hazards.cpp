@@ -33,6 +33,8 @@ public:
         if (hazard_.id == FindingId::out_of_bounds)
             return "Guard the index, or correct the grid or the size. The GPU often runs such an access without a "
                    "fault.";
+        if (hazard_.is_during_copy)
+            return "Commit the copy and wait for its group first. Other threads then need a barrier too.";
         if (hazard_.witness.place == hazard_.rival->place)
             return "Give each thread an element of its own, let only one of them write, or use an atomic.";
         if (hazard_.is_within_a_warp)
@@ -67,15 +69,15 @@ private:
     std::string whole() const {
         if (hazard_.space == MemorySpace::shared) return "shared memory";
         if (hazard_.space == MemorySpace::local) return "its stack";
-        return array_;
+        return set_apart(array_);
     }
 
     std::string race() const {
         const Witness& first = hazard_.witness;
         const Witness& second = *hazard_.rival;
-        return fmt::format("race on {}: {} {} {} what {} {} {}, with no barrier between them",
-                           array_.empty() ? "shared memory" : array_, thread(first), verb(first), where(first),
-                           thread(second), verb(second), where(second));
+        return fmt::format("race on {}: {} {} {} what {} {} {}, {}", array_.empty() ? "shared memory" : array_,
+                           thread(first), verb(first), where(first), thread(second), verb(second), where(second),
+                           hazard_.is_during_copy ? "before the copy is waited for" : "with no barrier between them");
     }
 
     std::string trespass() const {
@@ -84,8 +86,7 @@ private:
             return fmt::format("{} bytes past the end of its local arrays", format_grouped(hazard_.offset + bytes));
         const auto size = static_cast<std::int64_t>(hazard_.array_bytes);
         if (hazard_.element_bytes == bytes && hazard_.offset % bytes == 0) {
-            return fmt::format("{}[{}], and {} has {} elements", array_, hazard_.offset / bytes, array_,
-                               format_grouped(size / bytes));
+            return fmt::format("{}[{}], of {} elements", array_, hazard_.offset / bytes, format_grouped(size / bytes));
         }
         std::string text =
             fmt::format("{} at byte {} of {}", count_of(bytes, "byte"), format_grouped(hazard_.offset), whole());

@@ -64,18 +64,26 @@ void explain_uncoalesced(Finding& finding, const TraceInSource& traced, const Sa
         "or an array for each field, would save the repeated requests.";
 }
 
+/// A wide access may be several elements, so its padding is given in bytes.
+std::string padding_text(const Padding& padding, const AccessSample& sample) {
+    const auto bytes = static_cast<std::size_t>(padding.added_bytes);
+    return sample.bytes <= bank_bytes ? count_of(bytes / sample.bytes, "element") : count_of(bytes, "byte");
+}
+
 void explain_conflicts(Finding& finding, const TraceInSource& traced, const SassCode& code) {
     const auto worst = worst_of(finding, traced.trace, code, MemorySpace::shared);
     if (!worst) return;
     const AccessSample& sample = traced.trace.samples.at(*worst);
     const std::string array = traced.shared_array_at(*worst, sample.kind);
     finding.message = "bank conflicts: " + pattern_text(sample, array);
-    if (const auto padding = padding_that_cures(sample)) {
-        finding.advice = fmt::format(
-            "Pad each {} bytes of {} with {} more, as by making its rows {} longer. This access then has no conflicts.",
-            format_grouped(padding->row_bytes), array.empty() ? "the array" : array, padding->added_bytes,
-            count_of(static_cast<std::size_t>(padding->added_bytes) / std::min(sample.bytes, bank_bytes),
-                     sample.bytes < bank_bytes ? "element" : "word"));
+    // An instruction whose stride changes from round to round has no rows to pad.
+    const Counters& counters = traced.spot_at(*worst).counters;
+    const bool is_steady = share_of(counters.wavefronts, counters.executed) > 0.75 * sample.used;
+    if (const auto padding = is_steady ? padding_that_cures(sample) : std::nullopt) {
+        finding.advice =
+            fmt::format("Pad the rows of {} by {}, from {} to {} bytes. This access then has no conflicts.",
+                        array.empty() ? "the array" : set_apart(array), padding_text(*padding, sample),
+                        format_grouped(padding->row_bytes), format_grouped(padding->row_bytes + padding->added_bytes));
     } else if (sample.kind == AccessKind::atomic && lane_stride(sample) == 0) {
         finding.advice =
             "Atomics on one word take turns. Reduce within the warp first, and let one thread update the word.";

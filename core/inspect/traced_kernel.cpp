@@ -66,17 +66,26 @@ public:
             launch.launch.grid = {1, 1, 1};
             launch.stated.block = false;
             const std::vector<Finding> there = findings_with(launch, glancing_effort);
-            // A change that spoils another access is no cure.
-            if (std::ranges::any_of(there, is_uncoalesced)) continue;
+            const bool cures_all = std::ranges::none_of(there, is_uncoalesced);
             for (Finding& finding : traced.findings) {
-                if (!is_uncoalesced(finding)) continue;
-                finding.advice = other == wide
-                                     ? fmt::format(
-                                           "Use blocks of {} in place of {}, so that a warp lies along one row. Traced "
-                                           "that way, no access is uncoalesced.",
-                                           sides_text(wide), sides_text(block))
-                                     : "Swap the roles of threadIdx.x and threadIdx.y, because a warp runs along x and "
-                                       "the array along y. Traced that way, no access is uncoalesced.";
+                const auto remains = [&](const Finding& each) {
+                    return is_uncoalesced(each) && each.place == finding.place;
+                };
+                if (!is_uncoalesced(finding) || std::ranges::any_of(there, remains)) continue;
+                if (other == along_y && !cures_all) {
+                    finding.advice =
+                        "This access runs along threadIdx.y and another along threadIdx.x, so swapping the two only "
+                        "moves the fault. Go through a tile of shared memory, so that both can run along x.";
+                } else if (other == along_y) {
+                    finding.advice =
+                        "Swap the roles of threadIdx.x and threadIdx.y, because a warp runs along x and the array "
+                        "along y. Traced that way, no access is uncoalesced.";
+                } else if (cures_all) {
+                    finding.advice = fmt::format(
+                        "Use blocks of {} in place of {}, so that a warp lies along one row. Traced that way, no "
+                        "access is uncoalesced.",
+                        sides_text(wide), sides_text(block));
+                }
             }
         }
     }

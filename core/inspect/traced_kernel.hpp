@@ -20,9 +20,9 @@ struct TracedKernel {
     std::vector<Dimensions> blocks_tried{};
     /// What the trace could not follow, as clauses such as "accesses on line 9 depend on data".
     std::vector<std::string> untraced{};
-    /// For each of the trace's samples, its array and its pattern in words.
-    std::string pattern_at(const CodePlace& place) const;
 
+    /// Describes the sample of an instruction that has one: its array, its pattern and its cost.
+    std::string pattern_at(const CodePlace& place) const;
     /// Whether the totals are those of a launch that somebody stated. Otherwise only their ratios mean anything.
     bool has_stated_size() const;
 };

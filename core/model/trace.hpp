@@ -94,6 +94,7 @@ struct Hazard {
     Witness witness{};
     std::optional<Witness> rival{};  ///< the other side of a race
     bool is_within_a_warp = false;
+    bool is_during_copy = false;  ///< The witness is an asynchronous copy that nobody has waited for yet.
     std::string array{};
     std::int64_t offset = 0;  ///< in bytes
     std::uint64_t array_bytes = 0;

@@ -231,7 +231,10 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
 void Accesses::check_races(Index at, const Step& step, const WarpState& warp, Part& part) {
     const AccessForm& form = *step.access;
     if (warp.is_in_doubt) return;
-    SharedAccess access{at, warp.number, part.lanes, form.kind, form.bytes, low_word(addresses_.first), part.hash};
+    SharedAccess access{at,         warp.number,
+                        part.lanes, form.kind,
+                        form.bytes, low_word(addresses_.first),
+                        part.hash,  form.copies_from.has_value()};
     if (volume(memory_.cluster()) > 1) {
         // A generic address may lead to another block of the cluster.
         if (!form.space) return;
@@ -304,9 +307,11 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     if (used == 0) return;
 
     LastRun& last = last_runs_[form.number];
-    const auto repeats = [&form](const Addresses& now, const Addresses& before, bool is_global) {
+    const bool is_spread = last.parts.size() == 1 && last.parts.front().step_bits % sector_bytes == 0;
+    const auto repeats = [&](const Addresses& now, const Addresses& before, bool is_global) {
         // Moving all lanes by whole words changes no count of passes, and by whole sectors no count of sectors.
-        Wide matters = is_global ? sector_bytes - 1 : bank_bytes - 1;
+        // Nor does any move if the lanes lie whole sectors apart.
+        Wide matters = is_global && !is_spread ? sector_bytes - 1 : bank_bytes - 1;
         if (form.bypasses_cache) matters = bank_count * bank_bytes - 1;
         const bool may_change_space = !form.space && high_word(now.first) != high_word(before.first);
         return now.lanes == before.lanes && ((now.first ^ before.first) & matters) == 0 && !may_change_space &&

@@ -178,6 +178,12 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
         case Action::access:
             accesses_.run(at, step, warp, guarded);
             break;
+        case Action::commit_copies:
+            races_.commit_copies(warp.number);
+            break;
+        case Action::await_copies:
+            races_.await_copies(warp.number, static_cast<Word>(step.offset));
+            break;
         case Action::unknown_wait:
             races_.excuse(warp.number);
             tally_.add_gap(TraceGap::Kind::synchronisation, at);

@@ -187,12 +187,17 @@ void decode_call(Operands& in, const FlowNode& node) {
     }
 }
 
-/// Returns false for an instruction that has no say in where lanes go.
+/// Returns false for an instruction that neither waits nor has a say in where lanes go.
 bool decode_control(Operands& in, const FlowNode& node) {
     Step& step = in.step;
     const std::string_view op = in.opcode;
     if (op == "BAR") {
         decode_block_barrier(in);
+        return true;
+    }
+    if (op == "LDGDEPBAR" || op == "DEPBAR") {
+        step.action = op == "DEPBAR" ? Action::await_copies : Action::commit_copies;
+        step.offset = in.number(1);
         return true;
     }
     if (op == "CALL") {

@@ -47,6 +47,7 @@ const Detour& KernelSteps::detour_after(Index branch, Ways ways) {
         if (may_store_locally(instruction) || step.action == Action::call_outside) detour.stores_locally = true;
         if (step.action == Action::sync_block || step.action == Action::arrive) detour.syncs_block = true;
         if (step.action == Action::unknown_wait || step.action == Action::call_outside) detour.may_wait = true;
+        if (step.action == Action::commit_copies || step.action == Action::await_copies) detour.may_wait = true;
         // A loop that reads memory may be waiting for a flag.
         if (detour.region.may_loop && step.action == Action::access && step.access->kind != AccessKind::store)
             detour.may_wait = true;

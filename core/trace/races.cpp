@@ -7,9 +7,14 @@ namespace {
 
 /// No target has more shared memory. An address beyond it is out of bounds, or in another block of the cluster.
 constexpr Word largest_shared_bytes = 256 * 1024;
+constexpr std::size_t most_unfinished_copies = 256;
 constexpr std::size_t most_records = 100'000;
 /// A race with an older write of a word is nearly always a race with one of the latest too.
 constexpr int most_writes_compared = 6;
+
+constexpr Wide hashed_with(Wide hash, Word low, Word high) {
+    return (std::rotl(hash, 29) + join_words(low, high)) * 0x9E3779B97F4A7C15;
+}
 
 }  // namespace
 
@@ -28,12 +33,13 @@ RaceFinder::RaceFinder(const KernelSteps& steps, const Dimensions& block_size, W
       block_size_(block_size),
       shared_start_(shared_start),
       tally_(tally),
-      warps_((volume(block_size) + lane_count - 1) / lane_count) {}
+      warps_((volume(block_size) + lane_count - 1) / lane_count),
+      copies_(warps_.size()) {}
 
 void RaceFinder::start_block(const Dimensions& block) {
     block_ = block;
     has_given_up_ = false;
-    barriers_.clear();
+    std::ranges::fill(copies_, Copies{});
     end_interval();
 }
 
@@ -45,16 +51,45 @@ void RaceFinder::add(const SharedAccess& access, const Lanes& steps, KeptSteps& 
         kept = {batch_, static_cast<Word>(steps_of_records_.size())};
         steps_of_records_.push_back(steps);
     }
-    records_.push_back({access, kept.number, warp.clock_number, warp.epoch});
+    if (access.is_copy) copies_[access.warp].unfinished.emplace_back(copies_[access.warp].commits, records_.size());
+    Record& record = records_.emplace_back();
+    record.access = access;
+    record.steps_number = kept.number;
+    record.clock_number = warp.clock_number;
+    record.epoch = warp.epoch;
+    record.last_epoch = access.is_copy ? none : warp.epoch;
+    record.end = access.is_copy ? none : 0;
     if (stored != nullptr) {
-        records_.back().values_number = values_.size();
+        record.values_number = static_cast<Word>(values_.size());
         values_.push_back(*stored);
     }
+    hash_record(record);
+}
+
+void RaceFinder::hash_record(const Record& record) {
+    const SharedAccess& access = record.access;
     if (access.kind != AccessKind::load) has_writes_ = true;
-    constexpr Wide odd = 0x9E3779B97F4A7C15;
-    const Word when = access.warp + (warp.epoch << 5U) + (warp.clock_number << 20U);
-    interval_hash_ = (std::rotl(interval_hash_, 29) + join_words(access.first, access.pattern)) * odd;
-    interval_hash_ = (std::rotl(interval_hash_, 29) + join_words(access.at, when)) * odd;
+    const Word when = access.warp + (record.epoch << 5U) + (record.clock_number << 20U);
+    interval_hash_ = hashed_with(interval_hash_, access.first, access.pattern);
+    interval_hash_ = hashed_with(interval_hash_, access.at, when);
+}
+
+void RaceFinder::await_copies(Word warp, Word unfinished_groups) {
+    Copies& copies = copies_[warp];
+    while (!copies.unfinished.empty() && copies.unfinished.front().first + unfinished_groups < copies.commits) {
+        Record& record = records_[copies.unfinished.front().second];
+        record.last_epoch = warps_[warp].epoch;
+        record.end = static_cast<Word>(records_.size());
+        interval_hash_ = hashed_with(interval_hash_, record.last_epoch, record.end);
+        copies.unfinished.pop_front();
+    }
+}
+
+void RaceFinder::excuse(Word warp) {
+    warps_[warp].is_excused = true;
+    // What the warp waited for may have been its copies.
+    commit_copies(warp);
+    await_copies(warp, 0);
 }
 
 void RaceFinder::keep_clock(Word warp) {
@@ -102,11 +137,11 @@ void RaceFinder::compare_records() {
                 latest_writes_[word] = static_cast<Word>(writes_.size());
             });
         }
-        for (const Record& record : records_) {
-            for_each_word(record, [&](std::size_t lane, Word word) {
+        for (Word number = 0; number < records_.size(); ++number) {
+            for_each_word(records_[number], [&](std::size_t lane, Word word) {
                 Word write = word < latest_writes_.size() ? latest_writes_[word] : 0;
                 for (int left = most_writes_compared; write != 0 && left > 0; --left) {
-                    compare(record, lane, writes_[write - 1]);
+                    compare(number, lane, writes_[write - 1]);
                     write = writes_[write - 1].next;
                 }
             });
@@ -115,16 +150,39 @@ void RaceFinder::compare_records() {
         std::ranges::fill(latest_writes_, 0);
         writes_.clear();
     }
+    start_records();
+}
+
+/// Clears the records, but for those of the copies that are still under way.
+void RaceFinder::start_records() {
+    std::vector<std::pair<Record, Lanes>> carried;
+    for (Copies& copies : copies_) {
+        // A kernel that never waits would have all its copies carried along.
+        while (copies.unfinished.size() > most_unfinished_copies) copies.unfinished.pop_front();
+        for (auto& [group, number] : copies.unfinished) {
+            carried.emplace_back(records_[number], steps_of_records_[records_[number].steps_number]);
+            number = static_cast<Word>(carried.size() - 1);
+        }
+    }
     records_.clear();
     steps_of_records_.clear();
-    ++batch_;
     values_.clear();
+    ++batch_;
     has_writes_ = false;
     interval_hash_ = 0;
+    for (const auto& [record, steps] : carried) {
+        records_.push_back({.access = record.access,
+                            .steps_number = static_cast<Word>(records_.size()),
+                            .last_epoch = none,
+                            .end = none,
+                            .was_carried = true});
+        steps_of_records_.push_back(steps);
+        hash_record(records_.back());
+    }
 }
 
 bool RaceFinder::are_ordered(const Record& a, const Record& b) const {
-    if (a.access.warp == b.access.warp) return a.epoch != b.epoch;
+    if (a.access.warp == b.access.warp) return a.last_epoch < b.epoch || b.last_epoch < a.epoch;
     const auto precedes = [this](const Record& first, const Record& second) {
         return clocks_[second.clock_number][first.access.warp] > clocks_[first.clock_number][first.access.warp];
     };
@@ -133,17 +191,22 @@ bool RaceFinder::are_ordered(const Record& a, const Record& b) const {
 
 /// Two stores of one value leave the same whichever comes first, and Compute Sanitizer passes them too.
 bool RaceFinder::may_store_the_same(const Record& a, std::size_t a_lane, const Record& b, std::size_t b_lane) const {
-    if (!a.values_number || !b.values_number) return false;
-    const Word a_value = values_[*a.values_number][a_lane];
-    const Word b_value = values_[*b.values_number][b_lane];
+    if (a.values_number == none || b.values_number == none) return false;
+    const Word a_value = values_[a.values_number][a_lane];
+    const Word b_value = values_[b.values_number][b_lane];
     return a_value == b_value || a_value == no_fingerprint || b_value == no_fingerprint;
 }
 
-void RaceFinder::compare(const Record& record, std::size_t lane, const Write& write) {
+void RaceFinder::compare(Word number, std::size_t lane, const Write& write) {
+    const Record& record = records_[number];
     const Record& writer = records_[write.record];
     const SharedAccess& own = record.access;
     const SharedAccess& other = writer.access;
-    if ((own.warp == other.warp && lane == write.lane) || are_ordered(record, writer)) return;
+    const bool is_own_thread = own.warp == other.warp && lane == write.lane;
+    const bool is_during_copy = write.record < number && number < writer.end;
+    if (is_own_thread ? !is_during_copy || own.kind != AccessKind::load : are_ordered(record, writer)) return;
+    // A copy that was carried over a barrier has lost its value, which may be the same as the other's.
+    if (own.kind == AccessKind::store && (record.was_carried || writer.was_carried)) return;
     if (other.kind == AccessKind::atomic) {
         if (own.kind == AccessKind::atomic || (own.kind == AccessKind::load && steps_.swaps_shared_memory())) return;
     }
@@ -162,6 +225,7 @@ void RaceFinder::compare(const Record& record, std::size_t lane, const Write& wr
                        .witness = witness(other, write.lane),
                        .rival = witness(own, lane),
                        .is_within_a_warp = own.warp == other.warp,
+                       .is_during_copy = is_during_copy,
                        .offset = std::int64_t{std::max(own_address, other_address)} - shared_start_});
 }
 

@@ -2,6 +2,7 @@
 
 #include "trace/tally.hpp"
 
+#include <deque>
 #include <unordered_set>
 
 namespace warpbench::tracing {
@@ -14,7 +15,8 @@ struct SharedAccess {
     AccessKind kind = AccessKind::load;
     Word bytes = 0;
     Word first = 0;
-    Word pattern = 0;  ///< a hash of its lanes and their steps
+    Word pattern = 0;      ///< a hash of its lanes and their steps
+    bool is_copy = false;  ///< An asynchronous copy may write at any time until its thread has waited for it.
 };
 
 /// Where a `RaceFinder` has the steps of an access already, so that a pattern which recurs is copied once.
@@ -35,7 +37,9 @@ public:
     /// Everything that a warp's lanes did so far comes before all that they do next.
     void order_warp(Word warp) { ++warps_[warp].epoch; }
     /// The warp may have waited for any other, so nothing that it does until the block's next barrier is a proof.
-    void excuse(Word warp) { warps_[warp].is_excused = true; }
+    void excuse(Word warp);
+    void commit_copies(Word warp) { ++copies_[warp].commits; }
+    void await_copies(Word warp, Word unfinished_groups);
     /// The block's barriers can no longer be told apart.
     void give_up() { has_given_up_ = true; }
     bool has_given_up() const { return has_given_up_; }
@@ -50,6 +54,8 @@ private:
     /// For each warp, how many of its arrivals at barriers are known to lie in the past.
     using Clock = Lanes;
 
+    static constexpr Word none = std::numeric_limits<Word>::max();
+
     struct Participant {
         Clock clock{};
         Word clock_number = 0;  ///< its latest copy in `clocks_`
@@ -62,7 +68,16 @@ private:
         Word steps_number = 0;
         Word clock_number = 0;
         Word epoch = 0;
-        std::optional<Word> values_number{};
+        Word values_number = none;
+        /// For a copy, the warp's epoch and the number of records when it was waited for. They are `none` until then.
+        Word last_epoch = 0;
+        Word end = 0;
+        bool was_carried = false;
+    };
+
+    struct Copies {
+        Word commits = 0;
+        std::deque<std::pair<Word, Word>> unfinished{};  ///< the group and the record of each
     };
 
     /// One lane's write of one word.
@@ -79,7 +94,9 @@ private:
     void for_each_word(const Record& record, Visit visit) const;
     void keep_clock(Word warp);
     void compare_records();
-    void compare(const Record& record, std::size_t lane, const Write& write);
+    void start_records();
+    void hash_record(const Record& record);
+    void compare(Word number, std::size_t lane, const Write& write);
     bool are_ordered(const Record& a, const Record& b) const;
     bool may_store_the_same(const Record& a, std::size_t a_lane, const Record& b, std::size_t b_lane) const;
 
@@ -90,6 +107,7 @@ private:
     Dimensions block_{};
     bool has_given_up_ = false;
     std::vector<Participant> warps_;
+    std::vector<Copies> copies_;
     std::map<Word, Participant> barriers_;
     std::vector<Clock> clocks_;
     std::vector<Record> records_;

@@ -61,6 +61,8 @@ enum class Action : std::uint8_t {
     access,         ///< the stored words, or the predicate under which a copy reads
     untraced_access,
     order_warp,  ///< Orders the warp's accesses, whose lanes are together already.
+    commit_copies,
+    await_copies,  ///< `offset` groups of copies may stay unfinished.
     unknown_wait,
     // Those from here on may change where a lane goes.
     branch,

@@ -1,0 +1,152 @@
+// Holds traces to what Nsight Compute counted on an H100. tests/fixtures/traces/record.py records the counts.
+
+#include "core/trace/traced_file.hpp"
+#include "findings/measured.hpp"
+#include "measure/profiling.hpp"
+
+#include <algorithm>
+
+namespace warpbench::test {
+namespace {
+
+struct RecordedKernel {
+    std::string code_hash;
+    std::map<std::uint32_t, Counters> changes{};
+
+    Counters at(std::uint32_t address) const { return std::prev(changes.upper_bound(address))->second; }
+};
+
+std::map<std::string, RecordedKernel> recorded_counts(const TracedFile& file) {
+    std::map<std::string, RecordedKernel> kernels;
+    const std::string text = must(read_file(file.beside(".counts")));
+    std::string name;
+    for (const std::string_view line : split_lines(text)) {
+        const auto words = split(trim(line), ' ');
+        if (words.size() == 2) {
+            name = words[0];
+            kernels[name] = {std::string(words[1])};
+        } else if (!line.empty()) {
+            Counters& counters = kernels.at(name).changes[parse_number<std::uint32_t>(words.at(0), 16).value()];
+            for (std::size_t i = 0; i < counter_fields.size(); ++i)
+                counters.*counter_fields[i].member = parse_number<std::uint64_t>(words.at(i + 1)).value();
+        }
+    }
+    return kernels;
+}
+
+/// The kernels in which loaded data decides a branch or an address. That includes a division's slow path.
+bool is_decided_by_data(std::string_view kernel) {
+    constexpr std::string_view names =
+        "gather halo_1d game_of_life odd_even_sort global_histogram shared_histogram shared_float_bins maximum_by_cas "
+        "append_positive softmax_rows layer_norm csr_spmv embedding_rows binary_search function_table tiny_quotients "
+        "double_math";
+    return std::ranges::count(split(names, ' '), kernel) > 0;
+}
+
+struct CountsCompared {
+    std::size_t equal = 0;
+    std::size_t unknown = 0;
+};
+
+/// Counts of 0 on both sides are left out, because most instructions use no memory.
+CountsCompared expect_equal_or_unknown(const TracedKernel& traced, const RecordedKernel& recorded) {
+    CountsCompared compared;
+    std::vector<std::string> different;
+    for (const Heat::Spot& spot : traced.heat.spots_in(traced.sass->code_of(traced.kernel))) {
+        const Counters measured = recorded.at(spot.row().address);
+        for (const CounterField& field : counter_fields) {
+            const auto count = spot.counters.known(field.member);
+            if (!count) {
+                ++compared.unknown;
+            } else if (*count != measured.*field.member) {
+                different.push_back(fmt::format("{:04x} {}: {} {} for {}", spot.row().address, spot.row().text,
+                                                field.key, *count, measured.*field.member));
+            } else if (*count != 0) {
+                ++compared.equal;
+            }
+        }
+    }
+    EXPECT_THAT(different, IsEmpty());
+    return compared;
+}
+
+class RecordedCounts : public Sandbox {};
+
+TEST_F(RecordedCounts, EveryCountOfAWholeTraceIsTheMeasuredOneOrUnknown) {
+    std::size_t kernels = 0;
+    CountsCompared all;
+    CountsCompared without_data;
+    for (const char* name :
+         {"patterns", "scattered", "grids", "collectives", "control", "products", "needs_sm80", "needs_sm90"}) {
+        const TracedFile file(name);
+        const auto recorded = recorded_counts(file);
+        for (const Function& kernel : file.kernels()) {
+            SCOPED_TRACE(kernel.name);
+            ASSERT_EQ(code_hash_of(*file.inspection.build, kernel), recorded.at(kernel.name).code_hash)
+                << "this is not the code that was recorded";
+            const auto traced = file.trace(kernel, TraceDepth::thorough);
+            EXPECT_TRUE(traced->trace.is_whole());
+            EXPECT_THAT(traced->trace.hazards, IsEmpty());
+            const CountsCompared compared = expect_equal_or_unknown(*traced, recorded.at(kernel.name));
+            ++kernels;
+            all.equal += compared.equal;
+            if (is_decided_by_data(kernel.name)) {
+                EXPECT_THAT(traced->untraced, Not(IsEmpty()));
+            } else {
+                without_data.equal += compared.equal;
+                without_data.unknown += compared.unknown;
+            }
+        }
+    }
+    fmt::print("{} kernels, {} equal counts; where data does not decide, {} equal and {} unknown\n", kernels, all.equal,
+               without_data.equal, without_data.unknown);
+    EXPECT_LT(50 * without_data.unknown, without_data.equal + without_data.unknown);
+}
+
+TEST_F(RecordedCounts, LargeLaunchesAreScaledUpToWithinTwoPercentWithTheSameFindings) {
+    const TracedFile file("large");
+    const auto recorded = recorded_counts(file);
+    double worst = 0;
+    for (const Function& kernel : file.kernels()) {
+        SCOPED_TRACE(kernel.name);
+        ASSERT_EQ(code_hash_of(*file.inspection.build, kernel), recorded.at(kernel.name).code_hash);
+        const auto traced = file.trace(kernel, TraceDepth::quick);
+        EXPECT_TRUE(traced->trace.is_scaled());
+
+        const SassCode* code = file.inspection.sass->code_of(kernel);
+        CodeCounters counts;
+        for (const Instruction& instruction : code->instructions)
+            counts[kernel.name][instruction.row->address] = recorded.at(kernel.name).at(instruction.row->address);
+        const Heat measured(*file.inspection.build, *file.inspection.sass, kernel.name, counts);
+        for (const CounterField& field : counter_fields) {
+            const auto total = static_cast<double>(measured.total().*field.member);
+            const double error = std::abs(static_cast<double>(traced->heat.total().*field.member) - total);
+            EXPECT_LE(error, 0.02 * total) << field.key;
+            worst = std::max(worst, share_of(error, total));
+        }
+        EXPECT_EQ(ids_and_lines(traced->findings),
+                  ids_and_lines(find_in_counters(volume(traced->trace.launch.launch.block), measured, code)));
+    }
+    fmt::print("the worst total is off by {:.2f}%\n", 100 * worst);
+}
+
+class TracedTarget : public Sandbox, public testing::WithParamInterface<int> {};
+
+TEST_P(TracedTarget, HasTheFindingsOfSm90) {
+    for (const char* name : {"patterns", "hazards", "large", "grids", "products"}) {
+        const TracedFile reference(name);
+        const TracedFile file(name, {GetParam()});
+        ASSERT_EQ(file.kernels().size(), reference.kernels().size());
+        for (const Function& kernel : file.kernels()) {
+            const Function& twin = *std::ranges::find(reference.kernels(), kernel.name, &Function::name);
+            EXPECT_EQ(ids_and_lines(file.trace(kernel, TraceDepth::quick)->findings),
+                      ids_and_lines(reference.trace(twin, TraceDepth::quick)->findings))
+                << kernel.name;
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(Each, TracedTarget, testing::Values(75, 86, 100, 120));
+
+}  // namespace
+}  // namespace warpbench::test
