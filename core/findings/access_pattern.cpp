@@ -38,6 +38,9 @@ std::string arrangement_text(const AccessSample& sample, std::string_view verb, 
     const auto stride = lane_stride(sample);
     const auto distances = lane_distances(sample);
     if (tracing::count_lanes(sample.lanes) == 1) return fmt::format("one thread {}s {}", verb, array);
+    if (skips_idle_lanes(sample))
+        return fmt::format("only {} scattered threads of a warp {} {}", tracing::count_lanes(sample.lanes), verb,
+                           array);
     if (!stride) return fmt::format("the threads of a warp {} {} at scattered places", verb, array);
     if (std::abs(*stride) > sample.bytes)
         return fmt::format("neighbouring threads {} {} {} bytes apart", verb, array, format_grouped(std::abs(*stride)));
@@ -59,6 +62,17 @@ std::optional<std::int64_t> lane_stride(const AccessSample& sample) {
     const auto distances = lane_distances(sample);
     if (distances.empty() || 2 * distances.front().pairs + 1 < tracing::count_lanes(sample.lanes)) return std::nullopt;
     return distances.front().bytes;
+}
+
+bool skips_idle_lanes(const AccessSample& sample) {
+    const std::size_t first = tracing::first_lane(sample.lanes);
+    const LaneMask from_first = sample.lanes >> first;
+    bool is_in_order = (from_first & (from_first + 1)) != 0;
+    tracing::for_each_lane(sample.lanes, [&](std::size_t lane) {
+        if (std::cmp_not_equal(std::abs(sample.offsets[lane] - sample.offsets[first]), (lane - first) * sample.bytes))
+            is_in_order = false;
+    });
+    return is_in_order;
 }
 
 std::string set_apart(std::string_view name) {

@@ -10,6 +10,9 @@ namespace warpbench {
 /// The distance in bytes between neighbouring lanes, if at least half of them agree on it.
 std::optional<std::int64_t> lane_stride(const AccessSample& sample);
 
+/// Whether the lanes would use neighbouring elements if all took part, and those that do are not side by side.
+bool skips_idle_lanes(const AccessSample& sample);
+
 /// "neighbouring threads read A 8,192 bytes apart: 32 sectors where 4 would do". An empty `array` stands for the
 /// sample's own name, or else for its space.
 std::string pattern_text(const AccessSample& sample, std::string_view array = {});

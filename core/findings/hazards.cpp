@@ -84,6 +84,8 @@ private:
         const std::uint32_t bytes = hazard_.witness.bytes;
         if (hazard_.space == MemorySpace::local)
             return fmt::format("{} bytes past the end of its local arrays", format_grouped(hazard_.offset + bytes));
+        if (hazard_.space == MemorySpace::global && array_.empty())
+            return fmt::format("at address {}, through a null pointer", hazard_.offset);
         const auto size = static_cast<std::int64_t>(hazard_.array_bytes);
         if (hazard_.element_bytes == bytes && hazard_.offset % bytes == 0) {
             return fmt::format("{}[{}], of {} elements", array_, hazard_.offset / bytes, format_grouped(size / bytes));

@@ -116,6 +116,9 @@ std::string SourceText::declared_type(std::string_view name, int line,
 
 bool SourceText::declares_shared(std::string_view name, int line) const {
     for (auto i = std::min(static_cast<std::size_t>(line), lines_.size()); i-- > 0;) {
+        const bool is_in_an_earlier_kernel =
+            i + 1 < static_cast<std::size_t>(line) && contains(lines_[i + 1], "__global__");
+        if (is_in_an_earlier_kernel) break;
         if (!contains(lines_[i], "__shared__")) continue;
         const auto words = source_words(after(lines_[i], "__shared__"));
         int depth = 0;

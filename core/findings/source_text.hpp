@@ -22,7 +22,7 @@ public:
     /// The type word of the nearest declaration of `name` at or above a line, among those that `is_type` accepts.
     std::string declared_type(std::string_view name, int line,
                               const std::function<bool(std::string_view)>& is_type) const;
-    /// Whether a line at or above this one declares `name` as `__shared__`.
+    /// Whether a line at or above this one, in the same kernel, declares `name` as `__shared__`.
     bool declares_shared(std::string_view name, int line) const;
     /// Adds the file's #define, using and typedef names and its `auto` constants, each with the text that it stands
     /// for.

@@ -57,6 +57,10 @@ void explain_uncoalesced(Finding& finding, const TraceInSource& traced, const Sa
     const auto worst = worst_of(finding, traced.trace, code, MemorySpace::global);
     if (!worst) return;
     finding.message = pattern_text(traced.trace.samples.at(*worst));
+    if (skips_idle_lanes(traced.trace.samples.at(*worst)))
+        finding.advice =
+            "The addresses are in order, and the gaps are those of the threads that do not take part. Let neighbouring "
+            "threads take the same way, or move the access out of the branch.";
     if (!reads_with_neighbours(traced, *worst)) return;
     finding.severity = Severity::note;
     finding.advice =
@@ -80,10 +84,11 @@ void explain_conflicts(Finding& finding, const TraceInSource& traced, const Sass
     const Counters& counters = traced.spot_at(*worst).counters;
     const bool is_steady = share_of(counters.wavefronts, counters.executed) > 0.75 * sample.used;
     if (const auto padding = is_steady ? padding_that_cures(sample) : std::nullopt) {
-        finding.advice =
-            fmt::format("Pad the rows of {} by {}, from {} to {} bytes. This access then has no conflicts.",
-                        array.empty() ? "the array" : set_apart(array), padding_text(*padding, sample),
-                        format_grouped(padding->row_bytes), format_grouped(padding->row_bytes + padding->added_bytes));
+        finding.advice = fmt::format(
+            "Pad the rows of {} by {}, so that a step of {} bytes becomes one of {}. This access then has no "
+            "conflicts.",
+            array.empty() ? "the array" : set_apart(array), padding_text(*padding, sample),
+            format_grouped(padding->row_bytes), format_grouped(padding->row_bytes + padding->added_bytes));
     } else if (sample.kind == AccessKind::atomic && lane_stride(sample) == 0) {
         finding.advice =
             "Atomics on one word take turns. Reduce within the warp first, and let one thread update the word.";
@@ -190,8 +195,9 @@ std::vector<std::string> untraced_clauses(const TraceInSource& traced, const fs:
                 clauses.push_back(fmt::format("calls {} lead out of this file", where));
                 break;
             case synchronisation:
-                clauses.push_back(
-                    fmt::format("races are not looked for after {} {}", opcodes_of(traced, places), where));
+                if (traced.heat.total().known(&Counters::wavefronts) != 0U)
+                    clauses.push_back(
+                        fmt::format("races are not looked for after code {} that may wait for other threads", where));
                 break;
             case timing:
                 clauses.push_back(

@@ -3,9 +3,11 @@
 #include "findings/access_pattern.hpp"
 #include "findings/traced.hpp"
 #include "launch/launch_choice.hpp"
+#include "parse/binary/cubin_attributes.hpp"
 #include "trace/tracer.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace warpbench {
 namespace {
@@ -13,7 +15,11 @@ namespace {
 /// The counts of a larger grid might not fit in 64 bits.
 constexpr std::uint64_t most_traced_blocks = std::uint64_t{1} << 32U;
 
-Result<> check_traceable_size(const Launch& launch) {
+Result<> check_traceable_size(const Launch& launch, Target target) {
+    if (const auto limits = sm_limits(target); limits && launch.dynamic_shared_bytes > limits->block_shared_bytes) {
+        return fail(ErrorKind::bad_input, "a block cannot have {} bytes of shared memory on {}; the most is {}",
+                    launch.dynamic_shared_bytes, target.name(), limits->block_shared_bytes);
+    }
     if (volume(launch.block) > max_block_threads) {
         return fail(ErrorKind::bad_input, "a block of {} threads cannot be launched; the most is {}",
                     volume(launch.block), max_block_threads);
@@ -96,6 +102,22 @@ private:
     const std::stop_token& stop_;
 };
 
+/// A guessed size is a power of two, which as a stride makes conflicts that the real size may not. This adds 1 to each.
+std::optional<LaunchToTrace> with_odd_sizes(LaunchToTrace launch) {
+    constexpr std::uint32_t least_size = 64;
+    bool has_sizes = false;
+    for (std::size_t i = 0; i < launch.launch.arguments.size(); ++i) {
+        Value& argument = launch.launch.arguments[i];
+        const auto value = load_value<std::uint32_t>(argument.bytes, 0);
+        if (launch.stated.arguments.at(i) || !argument.pointers.empty() || value < least_size ||
+            !std::has_single_bit(value))
+            continue;
+        ++argument.bytes.front();
+        has_sizes = true;
+    }
+    return has_sizes ? std::optional(std::move(launch)) : std::nullopt;
+}
+
 void keep_shared_findings(std::vector<Finding>& findings, std::span<const Finding> others) {
     std::erase_if(findings, [others](const Finding& finding) {
         // These two are about the whole kernel, and sit on whichever line has most.
@@ -137,7 +159,9 @@ bool TracedKernel::has_stated_size() const {
     const LaunchToTrace& launch = trace.launch;
     if (!states_size(launch.stated)) return false;
     for (std::size_t i = 0; i < launch.launch.arguments.size(); ++i) {
-        if (launch.launch.arguments[i].pointers.empty() && !launch.stated.arguments.at(i)) return false;
+        const Value& argument = launch.launch.arguments[i];
+        const bool is_only_pointers = argument.pointers.size() * sizeof(std::uint64_t) == argument.bytes.size();
+        if (!is_only_pointers && !launch.stated.arguments.at(i)) return false;
     }
     return true;
 }
@@ -158,7 +182,7 @@ KernelTrace KernelTracer::trace(const Function& kernel, const std::optional<Laun
     const Result<ElfImage>& cubin = cubins_.at(kernel.module);
     if (!cubin) return fail(cubin.error());
     WB_TRY(launches, launches_.of(kernel, launch, parameters, choice));
-    WB_CHECK(check_traceable_size(launches.front().launch));
+    WB_CHECK(check_traceable_size(launches.front().launch, build.config.target));
 
     Tracer tracer(*inspection_.sass, *code, *cubin, kernel, build.config.target);
     const TraceEffort effort = effort_for(launches.front(), depth);
@@ -169,6 +193,9 @@ KernelTrace KernelTracer::trace(const Function& kernel, const std::optional<Laun
         keep_shared_findings(traced->findings, others.findings_with(other, effort));
         traced->blocks_tried.push_back(other.launch.block);
     }
+    const bool has_conflicts = std::ranges::count(traced->findings, FindingId::bank_conflicts, &Finding::id) > 0;
+    if (const auto odd = has_conflicts ? with_odd_sizes(launches.front()) : std::nullopt)
+        keep_shared_findings(traced->findings, others.findings_with(*odd, effort));
     others.advise_on_blocks(*traced);
     if (stop.stop_requested()) return cancelled();
     return traced;

@@ -180,7 +180,8 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
         const Location place = locate(part.space, address);
         bool is_outside = false;
         if (part.space == MemorySpace::global) {
-            if (!place.array) return std::nullopt;
+            constexpr Wide null_page = 65536;
+            if (!place.array) return address < null_page ? std::optional(FindingId::out_of_bounds) : std::nullopt;
             const GlobalArray& array = memory_.arrays()[*place.array];
             tally_.add_extent(*place.array, place.offset, place.offset + bytes);
             if (!array.is_stated) return std::nullopt;
@@ -259,30 +260,45 @@ void Accesses::check_races(Index at, const Step& step, const WarpState& warp, Pa
     races_.add(access, addresses_.low_steps, part.kept, &stored);
 }
 
-void Accesses::move_values(const Step& step, WarpState& warp, GuardedLanes lanes, LaneMask known, LaneMask local) {
+void Accesses::start_block(const Dimensions& block) {
+    block_ = block;
+    shared_values_.start_block();
+    // The other blocks of a cluster may write here too.
+    if (volume(memory_.cluster()) > 1 || steps_.stored_values() == StoredValues::ignored) shared_values_.distrust();
+}
+
+void Accesses::move_values(const Step& step, WarpState& warp, GuardedLanes lanes, const LanesBySpace& known) {
     const AccessForm& form = *step.access;
-    const bool may_be_local = form.space.value_or(MemorySpace::local) == MemorySpace::local;
+    const auto may_use = [&form](MemorySpace space) { return form.space.value_or(space) == space; };
     const auto offsets_of = [this](std::size_t word) {
         Lanes offsets = addresses_.low_steps;
         for (Word& offset : offsets) offset += low_word(addresses_.first + word * sizeof(Word));
         return offsets;
     };
-    if (form.kind == AccessKind::store && may_be_local) {
-        for (std::size_t word = 0; word < step.sources.size() && local != 0; ++word)
-            warp.stack.store(offsets_of(word), local, form, warp.values.read(step.sources[word]));
-        if (const LaneMask astray = lanes.unsure | (lanes.on & ~known); astray != 0) warp.stack.forget(astray);
+    if (form.kind != AccessKind::load) {
+        const bool has_values = form.kind == AccessKind::store && !form.copies_from && !step.sources.empty();
+        for (std::size_t word = 0; word * sizeof(Word) < form.bytes && (known.local | known.shared) != 0; ++word) {
+            const WarpValue value = has_values ? warp.values.read(step.sources[word]) : WarpValue{};
+            warp.stack.store(offsets_of(word), known.local, form, value);
+            shared_values_.store(offsets_of(word), known.shared, form, value);
+        }
+        const LaneMask astray = known.all == 0 ? lanes.on | lanes.unsure : 0;
+        if (astray != 0 && may_use(MemorySpace::local)) warp.stack.forget(astray);
+        if (astray != 0 && may_use(MemorySpace::shared)) shared_values_.forget();
     }
     if (step.results.empty()) return;
 
     const WarpValue& low = warp.values[form.address.own[0].slot];
     // Each thread has its own local memory, so one address there does not mean one value.
-    const LaneMask comparable = may_be_local ? known & ~local : lanes.on & (low.known | low.set_lanes());
+    const LaneMask comparable =
+        may_use(MemorySpace::local) ? known.all & ~known.local : lanes.on & (low.known | low.set_lanes());
     for (std::size_t word = 0; word < step.results.size(); ++word) {
         const Lanes offsets = offsets_of(word);
-        WarpValue loaded = warp.stack.load(offsets, local, form);
+        WarpValue loaded = warp.stack.load(offsets, known.local, form);
         for_each_lane(comparable, [&](std::size_t lane) {
             loaded.set_lane(lane, fingerprint_of(offsets[lane] + scramble(high_word(addresses_.first))), false);
         });
+        shared_values_.load(offsets, known.shared, form, loaded);
         warp.values.write(step.results[word], loaded, lanes);
     }
 }
@@ -301,7 +317,7 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     if (!is_known) {
         tally_.lose_traffic(at);
         tally_.add_gap(TraceGap::Kind::address, at);
-        move_values(step, warp, lanes, 0, 0);
+        move_values(step, warp, lanes, {});
         return;
     }
     if (used == 0) return;
@@ -321,17 +337,19 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     if (!repeats(addresses_, last.addresses, is_global) || (form.copies_from && !repeats(source_, last.source, true)))
         work_out(at, form, warp, last);
 
-    LaneMask local = 0;
+    LanesBySpace by_space{.all = known};
     for (Part& part : last.parts) {
         count(at, part);
         check_bounds(at, form, warp, form.copies_from && part.space == MemorySpace::global ? source_ : addresses_,
                      part);
         if (part.space == MemorySpace::shared) check_races(at, step, warp, part);
-        if (part.space == MemorySpace::local) local = part.lanes;
+        if (part.space == MemorySpace::local) by_space.local = part.lanes;
+        if (part.space == MemorySpace::shared && steps_.stored_values() == StoredValues::followed)
+            by_space.shared = part.lanes;
     }
-    if (local != 0 || !step.results.empty()) {
+    if (by_space.local != 0 || (by_space.shared != 0 && form.kind != AccessKind::load) || !step.results.empty()) {
         tally_.effort += 4;
-        move_values(step, warp, lanes, known, local);
+        move_values(step, warp, lanes, by_space);
     }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "trace/races.hpp"
+#include "trace/shared_values.hpp"
 #include "trace/warp_stack.hpp"
 
 namespace warpbench::tracing {
@@ -20,7 +21,8 @@ public:
     Accesses(const KernelSteps& steps, const LaunchMemory& memory, const Dimensions& block_size, Tally& tally,
              RaceFinder& races);
 
-    void start_block(const Dimensions& block) { block_ = block; }
+    void start_block(const Dimensions& block);
+    SharedValues& shared_values() { return shared_values_; }
     void run(Index at, const Step& step, WarpState& warp, GuardedLanes lanes);
 
 private:
@@ -48,6 +50,13 @@ private:
         KeptSteps kept{};
     };
 
+    /// The lanes whose addresses are known.
+    struct LanesBySpace {
+        LaneMask all = 0;
+        LaneMask shared = 0;
+        LaneMask local = 0;
+    };
+
     /// An instruction mostly repeats its last pattern at another address, and its cost is then not worked out again.
     struct LastRun {
         Addresses addresses{};
@@ -65,7 +74,7 @@ private:
     void check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
                       const Part& part);
     void check_races(Index at, const Step& step, const WarpState& warp, Part& part);
-    void move_values(const Step& step, WarpState& warp, GuardedLanes lanes, LaneMask known, LaneMask local);
+    void move_values(const Step& step, WarpState& warp, GuardedLanes lanes, const LanesBySpace& known);
 
     const KernelSteps& steps_;
     const LaunchMemory& memory_;
@@ -74,6 +83,7 @@ private:
     RaceFinder& races_;
     Dimensions block_{};
     std::vector<LastRun> last_runs_;
+    SharedValues shared_values_;
     Addresses addresses_;
     Addresses source_;
 };

@@ -44,6 +44,8 @@ WarpValue special_register(std::string_view name, const Dimensions& size, const 
         return WarpValue::of(block[0] % cluster[0] +
                              cluster[0] * (block[1] % cluster[1] + cluster[1] * (block[2] % cluster[2])));
     if (name == "SR_SWINHI") return WarpValue::of(LaunchMemory::shared_window);
+    // A debug build holds its stack pointer against this limit.
+    if (name == "SR_LMEMHIOFF") return WarpValue::of(0);
     if (name == "SR_LANEID") return by_lane([](Word lane) { return lane; });
     if (name == "SR_EQMASK") return by_lane([](Word lane) { return lane_bits[lane]; });
     if (name == "SR_LTMASK") return by_lane([](Word lane) { return lane_bits[lane] - 1; });
@@ -100,6 +102,12 @@ bool BlockRunner::run(const Dimensions& block, std::uint64_t most_effort, const 
 void BlockRunner::give_up(TraceGap::Kind why, Index at) {
     if (!has_given_up_) tally_.add_gap(why, at);
     has_given_up_ = true;
+}
+
+void BlockRunner::note_unseen_wait(const Warp& warp, Index at) {
+    races_.excuse(warp.number);
+    accesses_.shared_values().distrust();
+    tally_.add_gap(TraceGap::Kind::synchronisation, at);
 }
 
 void BlockRunner::run_warp(Warp& warp) {
@@ -185,11 +193,11 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
             races_.await_copies(warp.number, static_cast<Word>(step.offset));
             break;
         case Action::unknown_wait:
-            races_.excuse(warp.number);
-            tally_.add_gap(TraceGap::Kind::synchronisation, at);
+            note_unseen_wait(warp, at);
             tally_.lose_traffic(at);
             break;
         case Action::untraced_access:
+            if (steps_.graph()[at].instruction->kind != InstructionClass::texture) accesses_.shared_values().distrust();
             tally_.add_gap(TraceGap::Kind::opcode, at);
             tally_.lose_traffic(at);
             break;
@@ -225,12 +233,13 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
         return;
     }
     if (guarded.on != group.lanes) {
+        // Lanes that leave a loop in many different rounds now and then reach its end together.
+        const bool ends_a_loop =
+            steps_.graph()[at].target.value_or(at + 1) <= at && steps_[at + 1].action == Action::await_lanes;
+        if (ends_a_loop && std::ranges::count(warp.groups, at + 1, &Group::at) > 1)
+            tally_.counters(at + 1).set_unknown(&Counters::executed);
         warp.groups.push_back({at + 1, group.lanes & ~guarded.on, group.returns});
         group.lanes = guarded.on;
-        // Lanes that leave a loop in different rounds now and then reach its end together.
-        const bool ends_a_loop = steps_.graph()[at].target.value_or(at + 1) <= at;
-        if (ends_a_loop && steps_[at + 1].action == Action::await_lanes)
-            tally_.counters(at + 1).set_unknown(&Counters::executed);
     }
 
     switch (step.action) {
@@ -337,8 +346,11 @@ void BlockRunner::detour(Warp& warp, Group& group, Ways ways) {
         for (const Slot slot : passed.written) warp.values.forget(slot, group.lanes);
         for (const Slot barrier : passed.barriers) leave_barrier(warp, barrier, group.lanes);
         if (passed.stores_locally) warp.stack.forget(group.lanes);
-        if (passed.may_wait) races_.excuse(warp.number);
+        if (passed.stores_shared) accesses_.shared_values().forget();
         if (passed.syncs_block) races_.give_up();
+        // After the link, a call leads outside only to printf and its like, which wait for no other thread.
+        if (passed.may_wait || passed.syncs_block || (passed.calls_outside && memory_.is_before_link()))
+            note_unseen_wait(warp, from);
         may_have_exited = may_have_exited || passed.region.may_exit;
 
         if (passed.region.end && !may_have_exited) {

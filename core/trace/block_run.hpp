@@ -55,6 +55,7 @@ private:
     void resume(Warp& warp, LaneMask lanes);
     bool release_warps();
     void release_barrier(Word number);
+    void note_unseen_wait(const Warp& warp, Index at);
     void give_up(TraceGap::Kind why, Index at);
 
     KernelSteps& steps_;

@@ -2,6 +2,7 @@
 
 #include "support/text.hpp"
 #include "trace/arithmetic.hpp"
+#include "trace/launch_memory.hpp"
 #include "trace/slice.hpp"
 
 #include <algorithm>
@@ -89,6 +90,20 @@ bool decode_constant_load(Operands& in) {
     in.step.action = Action::load_constant;
     in.step.access = AccessForm{.bytes = bytes, .is_signed = in.has("S8") || in.has("S16")};
     return true;
+}
+
+/// QSPC says whether a generic address leads to a space.
+bool decode_space_query(Operands& in) {
+    if (in.opcode != "QSPC" || !in.has_only("E G S L")) return false;
+    const AddressForm form = in.address(in.value(0), true);
+    in.step.sources = {form.own[1], form.uniform[1]};
+    in.set_results(0, 1);
+    return in.instruction.operand(1) == "RZ" &&
+           compute<2>(in, [shared = in.has("S"), local = in.has("L")](Word own, Word uniform) {
+               const bool is_shared = own + uniform == LaunchMemory::shared_window;
+               const bool is_local = own + uniform == LaunchMemory::local_window;
+               return Outcome{.first_predicate = is_shared == shared && is_local == local ? 1U : 0U};
+           });
 }
 
 Variant variant_of(const Operands& in) {
@@ -278,7 +293,7 @@ Step decode(const FlowNode& node, Results results, Slots& slots) {
     Operands in(instruction, slots, step);
     const auto decodes_values = [&in] {
         return decode_integer(in) || decode_bits(in) || decode_real(in) || decode_constant_load(in) ||
-               decode_exchange(in);
+               decode_space_query(in) || decode_exchange(in);
     };
     const bool is_decoded =
         decode_control(in, node) || decode_access(in, results) || (results == Results::needed && decodes_values());

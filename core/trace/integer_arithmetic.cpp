@@ -140,8 +140,23 @@ bool decode_compare(Operands& in) {
     });
 }
 
+bool decode_wide_extreme(Operands& in) {
+    // A second predicate joins the result of a comparison of lower words, and is then not a constant.
+    const bool is_plain = in.predicate_count() == 1 || (in.predicate_count() == 2 && in.predicate(1).ends_with("!PT"));
+    if (!in.has_only("U64 S64") || !is_plain || in.value_count() != 2) return false;
+    in.set_results(2);
+    in.add_integer(0, 2);
+    in.add_integer(1, 2);
+    in.add_predicate(0, true);
+    return compute<5>(in, [flip = in.has("U64") ? 0 : 0x80000000U](Word a, Word ah, Word b, Word bh, Word least) {
+        const bool is_less = join_words(a, ah ^ flip) < join_words(b, bh ^ flip);
+        return is_less == (least != 0) ? Outcome{a, ah} : Outcome{b, bh};
+    });
+}
+
 /// The predicate chooses the least when it is set, and otherwise the greatest.
 bool decode_extreme(Operands& in) {
+    if (words_of(in) == 2) return decode_wide_extreme(in);
     if (!in.has_only("U32 S32 RELU") || in.predicate_count() != 1) return false;
     const bool adds = in.opcode == "VIADDMNMX";
     const bool has_three = adds || in.opcode == "VIMNMX3";
@@ -149,11 +164,12 @@ bool decode_extreme(Operands& in) {
     in.set_results(1);
     in.add_integer(0);
     in.add_integer(1);
-    in.add_integer(has_three ? 2 : 1);
+    in.add_integer(2);
     in.add_predicate(0, true);
     return compute<4>(in, [=, clamps = in.has("RELU")](Word a, Word b, Word c, Word least) {
         const auto extreme = [=](Word x, Word y) { return ((x ^ flip) < (y ^ flip)) == (least != 0) ? x : y; };
-        const Word result = extreme(adds ? a + b : extreme(a, b), c);
+        const Word of_two = adds ? a + b : extreme(a, b);
+        const Word result = has_three ? extreme(of_two, c) : of_two;
         return clamps && as_signed(result) < 0 ? 0 : result;
     });
 }

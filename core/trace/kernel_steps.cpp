@@ -10,7 +10,12 @@ KernelSteps::KernelSteps(const SassProgram& program, const SassCode& kernel, Sto
       steps_{{}, {.action = Action::unsupported}},
       step_numbers_(graph_.size() + 1),
       next_to_run_(graph_.size() + 1, graph_.size()) {
-    const std::vector<bool> is_needed = find_needed_results(graph_, stored);
+    std::vector<bool> is_needed = find_needed_results(graph_, StoredValues::ignored);
+    for (Index at = 0; at < graph_.size(); ++at) {
+        const std::string_view opcode = graph_[at].instruction->opcode;
+        if (is_needed[at] && (opcode == "LDS" || opcode == "LD")) stored_ = StoredValues::followed;
+    }
+    if (stored_ == StoredValues::followed) is_needed = find_needed_results(graph_, stored_);
     step_numbers_.back() = 1;
     for (Index at = graph_.size(); at-- > 0;) {
         Step step = decode(graph_[at], is_needed[at] ? Results::needed : Results::unused, slots_);
@@ -46,11 +51,17 @@ const Detour& KernelSteps::detour_after(Index branch, Ways ways) {
         if (is_at_barrier && !is_called) detour.barriers.push_back(step.sources.front().slot);
         if (may_store_locally(instruction) || step.action == Action::call_outside) detour.stores_locally = true;
         if (step.action == Action::sync_block || step.action == Action::arrive) detour.syncs_block = true;
-        if (step.action == Action::unknown_wait || step.action == Action::call_outside) detour.may_wait = true;
+        if (step.action == Action::unknown_wait) detour.may_wait = true;
+        if (step.action == Action::call_outside) detour.calls_outside = true;
         if (step.action == Action::commit_copies || step.action == Action::await_copies) detour.may_wait = true;
-        // A loop that reads memory may be waiting for a flag.
-        if (detour.region.may_loop && step.action == Action::access && step.access->kind != AccessKind::store)
-            detour.may_wait = true;
+        if (step.action == Action::untraced_access) detour.stores_shared = true;
+        if (step.action != Action::access) return;
+        const AccessForm& form = *step.access;
+        const bool may_be_shared = form.space.value_or(MemorySpace::shared) == MemorySpace::shared;
+        if (may_be_shared && form.kind != AccessKind::load) detour.stores_shared = true;
+        // A loop may be waiting for a flag. A volatile load shows as such only where it is global.
+        const bool may_see_others = may_be_shared || instruction.has("STRONG");
+        if (detour.region.may_loop && may_see_others && form.kind != AccessKind::store) detour.may_wait = true;
     };
     for (const Index at : detour.region.own) add(at, false);
     for (const Index at : detour.region.called) add(at, true);

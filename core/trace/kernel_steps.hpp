@@ -11,6 +11,8 @@ struct Detour {
     std::vector<Slot> written{};
     std::vector<Slot> barriers{};  ///< the convergence barriers that lanes may leave or reach in it
     bool stores_locally = false;
+    bool stores_shared = false;
+    bool calls_outside = false;
     bool may_wait = false;  ///< for another thread, in a way that the trace cannot see
     bool syncs_block = false;
 };

@@ -13,6 +13,9 @@ using Lanes = std::array<Word, lane_count>;
 using LaneAddresses = std::array<Wide, lane_count>;
 constexpr LaneMask all_lanes = ~LaneMask{0};
 
+/// No target has more shared memory. An address beyond it is out of bounds, or in another block of the cluster.
+constexpr Word largest_shared_bytes = 256 * 1024;
+
 /// Loops that test these bits, and do not shift by the lane, are vectorised for any processor.
 inline constexpr Lanes lane_bits = [] {
     Lanes bits{};

@@ -37,7 +37,7 @@ constexpr DriverLayout from_blackwell{.block = 0x360, .grid = 0x370, .local_wind
 
 LaunchMemory::LaunchMemory(const ElfImage& cubin, const Function& kernel, Target target, const LaunchToTrace& launch,
                            Guesses guesses)
-    : cluster_(launch.launch.cluster.value_or(Dimensions{1, 1, 1})) {
+    : cluster_(launch.launch.cluster.value_or(Dimensions{1, 1, 1})), is_before_link_(cubin.type == ET_REL) {
     for (const Buffer& buffer : launch.launch.buffers)
         arrays_.push_back(
             {buffer.name, buffer.bytes(), static_cast<Word>(size_of(buffer.type)), launch.stated.buffers});
@@ -60,7 +60,7 @@ LaunchMemory::LaunchMemory(const ElfImage& cubin, const Function& kernel, Target
     if (target.number >= 90) shared_start_ = reserved_shared;
     const Figure fixed = kernel.resources.static_shared_bytes;
     // Before the link, the shared variables of callees and templates have no place yet.
-    if (fixed && launch.stated.dynamic_shared && cubin.type != ET_REL)
+    if (fixed && launch.stated.dynamic_shared && !is_before_link_)
         shared_bytes_ = static_cast<std::uint64_t>(*fixed) + launch.launch.dynamic_shared_bytes;
 }
 

@@ -41,6 +41,7 @@ public:
     Location locate(Wide generic_address) const;
     const std::vector<GlobalArray>& arrays() const { return arrays_; }
 
+    bool is_before_link() const { return is_before_link_; }
     const Dimensions& cluster() const { return cluster_; }
     /// Where the kernel's own shared memory starts, after what the system reserves.
     Word shared_start() const { return shared_start_; }
@@ -64,6 +65,7 @@ private:
     std::array<Bank, 5> banks_;
     std::vector<GlobalArray> arrays_;
     Dimensions cluster_{1, 1, 1};
+    bool is_before_link_ = false;
     Word shared_start_ = 0;
     std::optional<std::uint64_t> shared_bytes_;
 };

@@ -5,8 +5,6 @@
 namespace warpbench::tracing {
 namespace {
 
-/// No target has more shared memory. An address beyond it is out of bounds, or in another block of the cluster.
-constexpr Word largest_shared_bytes = 256 * 1024;
 constexpr std::size_t most_unfinished_copies = 256;
 constexpr std::size_t most_records = 100'000;
 /// A race with an older write of a word is nearly always a race with one of the latest too.

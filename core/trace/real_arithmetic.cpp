@@ -8,6 +8,8 @@
 namespace warpbench::tracing {
 namespace {
 
+constexpr Word canonical_nan = 0x7FFFFFFF;
+
 /// A float or a double, as the one or two words that hold it.
 struct RealType {
     bool is_double = false;
@@ -19,7 +21,6 @@ struct RealType {
     }
     Outcome write(double value) const {
         if (is_double) return wide_outcome(std::bit_cast<Wide>(value));
-        constexpr Word canonical_nan = 0x7FFFFFFF;
         return {std::isnan(value) ? canonical_nan : std::bit_cast<Word>(flushed(static_cast<float>(value)))};
     }
     float flushed(float value) const {
@@ -103,7 +104,12 @@ bool decode_real_extreme(Operands& in) {
     if (!in.has_only("FTZ")) return false;
     in.add_real(0);
     in.add_real(1);
-    in.add_real(in.opcode == "FMNMX3" ? 2 : 1);
+    // The least or the greatest of a number and a NaN is the number.
+    if (in.opcode == "FMNMX3") {
+        in.add_real(2);
+    } else {
+        in.add_number(canonical_nan);
+    }
     in.add_predicate(0, true);
     in.set_results(1);
     return compute<4>(in, [type = type_of(in)](Word a, Word b, Word c, Word least) {

@@ -36,7 +36,8 @@ Effects effects_of(const Instruction& instruction, StoredValues stored) {
     using enum InstructionClass;
     const InstructionClass kind = instruction.kind;
     const bool is_access = kind == global_memory || kind == shared_memory || kind == local_memory;
-    const bool steers = kind == control || kind == barrier;
+    // A trace keeps its own stack of calls, so it has no use for a return address.
+    const bool steers = (kind == control && instruction.opcode != "RET") || kind == barrier;
     const bool stores_shared =
         instruction.opcode == "STS" || instruction.opcode == "ST" || instruction.opcode == "STSM";
 

@@ -5,7 +5,7 @@
 namespace warpbench::tracing {
 
 /// Whether a trace works out what is stored to shared memory. That can be most of a kernel's arithmetic, and only the
-/// proof of a race between two stores needs it.
+/// proof of a race between two stores needs it, or a load from there that a branch or an address depends on.
 enum class StoredValues : std::uint8_t { ignored, followed };
 
 /// Says for each instruction whether a branch, an address or a barrier can depend on its results. The others need only

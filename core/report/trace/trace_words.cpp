@@ -76,7 +76,9 @@ std::string traffic_text(const TracedKernel& traced) {
         if (total.knows(kind.used) && total.*kind.used == 0) continue;
         parts.push_back(gives_totals ? stated_traffic_text(total, kind) : relative_traffic_text(total, kind));
     }
-    return parts.empty() ? "no memory traffic" : join(parts, ", ");
+    if (parts.empty()) return "no memory traffic";
+    const bool is_partial = !gives_totals && (!total.knows(&Counters::sectors) || !total.knows(&Counters::wavefronts));
+    return join(parts, ", ") + (is_partial ? ", as far as it was traced" : "");
 }
 
 std::vector<std::string> open_points(const TracedKernel& traced) {

@@ -67,7 +67,7 @@ TEST_F(CliTrace, FindingsNameTheArrayThePatternAndTheCure) {
     EXPECT_THAT(first_finding(traced.at("square_tile"), "message"),
                 HasSubstr("read tile 128 bytes apart: 32 passes where 1 would do"));
     EXPECT_THAT(first_finding(traced.at("square_tile"), "advice"),
-                HasSubstr("rows of tile by 1 element, from 128 to 132 bytes"));
+                HasSubstr("rows of tile by 1 element, so that a step of 128 bytes becomes one of 132"));
     EXPECT_THAT(first_finding(traced.at("doubling_stride"), "advice"), Not(HasSubstr("Pad the rows")));
     EXPECT_THAT(first_finding(traced.at("narrow_block"), "advice"), HasSubstr("blocks of 32x8 in place of 2x128"));
     EXPECT_THAT(first_finding(traced.at("x_is_the_row"), "advice"), HasSubstr("only moves the fault"));
@@ -161,6 +161,33 @@ __global__ void made_for_32(float* data) {
     // A compiled file has neither names nor PTX.
     cli({"build", "k.cu", "--arch", "90", "--emit", "cubin", "-o", "k.cubin"});
     EXPECT_THAT(ids_of(traces({"k.cubin"}).at("naive")), ElementsAre("uncoalesced-access"));
+}
+
+TEST_F(CliTrace, ARaceIsStillFoundAfterCodeThatIsPassedOver) {
+    write("k.cu", R"(
+#include <cassert>
+__global__ void k(float* data) {
+    __shared__ float stage[64];
+    assert(data[64] > 0);
+    stage[threadIdx.x] = sinf(data[threadIdx.x]);
+    data[threadIdx.x] = stage[63 - threadIdx.x];
+}
+)");
+    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "--block", "64"}).at("k")), ElementsAre("shared-race"));
+}
+
+TEST_F(CliTrace, AGuessedStrideGivesNoBankConflict) {
+    write("k.cu", R"(
+__global__ void k(float* data, int pitch) {
+    __shared__ float tile[1056];
+    tile[threadIdx.y * pitch + threadIdx.x] = data[threadIdx.x];
+    __syncthreads();
+    data[threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x * pitch + threadIdx.y];
+}
+void run(float* data, int pitch) { k<<<1, dim3(32, 32)>>>(data, PITCH); }
+)");
+    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "-D", "PITCH=pitch"}).at("k")), IsEmpty());
+    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "-D", "PITCH=32"}).at("k")), ElementsAre("bank-conflicts"));
 }
 
 TEST_F(CliTrace, AnEndlessLoopEndsAtTheBoundWithEveryCountUnknown) {

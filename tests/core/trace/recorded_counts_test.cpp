@@ -133,15 +133,21 @@ TEST_F(RecordedCounts, LargeLaunchesAreScaledUpToWithinTwoPercentWithTheSameFind
 class TracedTarget : public Sandbox, public testing::WithParamInterface<int> {};
 
 TEST_P(TracedTarget, HasTheFindingsOfSm90) {
-    for (const char* name : {"patterns", "hazards", "large", "grids", "products"}) {
+    for (const std::string name : {"patterns", "hazards", "large", "grids", "products"}) {
         const TracedFile reference(name);
         const TracedFile file(name, {GetParam()});
         ASSERT_EQ(file.kernels().size(), reference.kernels().size());
         for (const Function& kernel : file.kernels()) {
             const Function& twin = *std::ranges::find(reference.kernels(), kernel.name, &Function::name);
-            EXPECT_EQ(ids_and_lines(file.trace(kernel, TraceDepth::quick)->findings),
-                      ids_and_lines(reference.trace(twin, TraceDepth::quick)->findings))
-                << kernel.name;
+            const auto found = ids_and_lines(file.trace(kernel, TraceDepth::quick)->findings);
+            const auto wanted = ids_and_lines(reference.trace(twin, TraceDepth::quick)->findings);
+            // From sm_100, ptxas gives one of these kernels' loads to another line, which then has the finding too.
+            if (GetParam() >= 100 && (kernel.name == "sgemm_registers" || kernel.name == "rgb_to_grey")) {
+                EXPECT_THAT(found, testing::IsSupersetOf(wanted)) << kernel.name;
+                EXPECT_EQ(found.size(), wanted.size() + 1) << kernel.name;
+            } else {
+                EXPECT_EQ(found, wanted) << kernel.name;
+            }
         }
     }
 }
