@@ -199,8 +199,9 @@ void add_check_options(CLI::App& app, CheckCommand& command) {
     join_repeats(app, {{"--arch", &command.source.arch}});
     app.get_option("--timeout")->description("The limit for compiling (300)");
     add_block_options(app, command.block);
-    add_repeated(app, "--budget", command.budgets, "FIGURE=LIMIT",
-                 "The most registers, spills, stack or shared, or the least occupancy");
+    add_repeated(
+        app, "--budget", command.budgets, "FIGURE=LIMIT",
+        "The most registers, spills, stack, shared, sector_waste, bank_waste or hazards, or the least occupancy");
     // An unset variable in a job's script must not turn the check off.
     const auto named = [](const std::string& file) { return file.empty() ? "the file's name is empty" : ""; };
     app.add_option("--baseline", command.baseline, "Fail where a figure is worse than in this file")

@@ -126,7 +126,10 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
     outcome.toolkit_version = whole.toolkit_version;
     if (rules.baseline) WB_CHECK_OR_REPORT(report, keep_points_of_entry(*rules.baseline, request, outcome.unchecked));
     SweepPoint point = point_of(request, file.toolkit, whole);
-    WB_CHECK_OR_REPORT(report, check_kernels(inspected, report.build->kernels, coverage_of(command), rules,
+    const Project& project = file.project();
+    const StatedLaunches launches{project.launches,
+                                  project.parameters_with(command.source.parameters, whole.options.macros), blocks};
+    WB_CHECK_OR_REPORT(report, check_kernels(inspected, report.build->kernels, coverage_of(command), rules, launches,
                                              file.options, point, outcome, console.stop()));
     if (whole.modules) {
         for (const std::string& unread : whole.modules->unread)
@@ -209,7 +212,7 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
         last_build.inspected.reset();
     }
     CheckOutcome& outcome = checked.outcome;
-    if (outcome.limits() == 0 && !saves) {
+    if (outcome.limits() == 0 && !outcome.has_traced_figures() && !saves) {
         return with_error(
             last_build, {ErrorKind::bad_input, "nothing was checked: no budget is for these kernels on these targets"});
     }

@@ -53,7 +53,7 @@ private:
             return LaunchDraft{*named};
         }
         if (!name.empty() || !command_.source.guess) return std::nullopt;
-        return guess_launch(a_, *a.build, a.kernel, a.project, console_.stop());
+        return guess_launch(a_, a.build, a.kernel, a.project, console_);
     }
 
     /// Every launch is checked before the first one runs.

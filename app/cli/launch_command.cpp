@@ -1,4 +1,5 @@
 #include "launch/launch_choice.hpp"
+#include "measure/launch_proposer.hpp"
 #include "measure/proposal.hpp"
 #include "parse/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
@@ -30,12 +31,15 @@ struct KernelToGuess {
 
 /// Guesses launches whose names and parameters clash neither with the project's nor with each other's.
 Result<std::vector<LaunchDraft>> guesses_for(std::span<const KernelToGuess> wanted, const BuiltFile& file,
-                                             Project project) {
+                                             Project project, const Console& console) {
+    LaunchProposer proposer(file.toolkit, file.build, file.options);
     std::vector<LaunchDraft> guesses;
     for (const auto& [kernel, signature] : wanted) {
         // Another command may have saved one since the kernels were chosen.
         if (file.kernel.empty() && choose_launch(project.launches, *kernel)) continue;
-        LaunchDraft guess = propose_launch(*file.build, *kernel, signature, project);
+        WB_TRY(proposal, proposer.propose(*kernel, signature, project, console.stop()));
+        show_notes(proposal.notes, console);
+        LaunchDraft guess = std::move(proposal.draft);
         if (!guess.parameters.empty()) {
             WB_TRY(grown, project.with_parameters(guess.parameters));
             project = std::move(grown);
@@ -47,13 +51,14 @@ Result<std::vector<LaunchDraft>> guesses_for(std::span<const KernelToGuess> want
 }
 
 /// The guesses are made under the file's lock, because their names depend on what the file holds.
-Result<std::vector<LaunchDraft>> save_guesses(std::span<const KernelToGuess> wanted, const BuiltFile& file) {
+Result<std::vector<LaunchDraft>> save_guesses(std::span<const KernelToGuess> wanted, const BuiltFile& file,
+                                              const Console& console) {
     const fs::path& path = file.project().path;
     std::vector<LaunchDraft> saved;
     WB_CHECK(edit_project_file(path, file.build->snapshot.path, [&](std::string text) -> Result<std::string> {
         WB_TRY(project, parse_project(text, path));
         project.imported = file.project().imported;
-        WB_TRY(guesses, guesses_for(wanted, file, std::move(project)));
+        WB_TRY(guesses, guesses_for(wanted, file, std::move(project), console));
         saved = std::move(guesses);
         return with_new_launches(std::move(text), path, saved);
     }));
@@ -78,8 +83,9 @@ Result<CommandReport> LaunchCommand::run(const Console& console) const {
         wanted.push_back({kernel, std::move(signature)});
     }
     const Project& project = file.project();
-    WB_TRY_OR_REPORT(report, guesses,
-                     save && !wanted.empty() ? save_guesses(wanted, file) : guesses_for(wanted, file, project));
+    WB_TRY_OR_REPORT(
+        report, guesses,
+        save && !wanted.empty() ? save_guesses(wanted, file, console) : guesses_for(wanted, file, project, console));
     WB_TRY_OR_REPORT(report, text, with_new_launches("", project.path, guesses));
     report.emitted = text;
 

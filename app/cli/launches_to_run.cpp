@@ -1,5 +1,6 @@
 #include "launches_to_run.hpp"
 
+#include "measure/launch_proposer.hpp"
 #include "measure/proposal.hpp"
 #include "parse/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
@@ -14,7 +15,7 @@ using Drafts = std::vector<LaunchDraft>;
 Result<Drafts> for_kernel_without_launch(const Function& kernel, const SourceOptions& options, const BuiltFile& file,
                                          const Console& console) {
     const Project& project = file.project();
-    WB_TRY(guess, guess_launch(file, *file.build, kernel, project, console.stop()));
+    WB_TRY(guess, guess_launch(file, file.build, kernel, project, console));
     if (!options.guess) {
         WB_TRY(text, with_launch("", project.path, guess));
         return fail(ErrorKind::bad_input,
@@ -53,10 +54,13 @@ LaunchWish launch_wish(const std::string& name, const SourceOptions& options) {
     return wish;
 }
 
-Result<LaunchDraft> guess_launch(const BuiltFile& file, const Build& build, const Function& kernel,
-                                 const Project& project, const std::stop_token& stop) {
-    WB_TRY(signature, signature_of(file.toolkit, build, kernel, file.options, stop));
-    return propose_launch(build, kernel, signature, project);
+Result<LaunchDraft> guess_launch(const BuiltFile& file, std::shared_ptr<const Build> build, const Function& kernel,
+                                 const Project& project, const Console& console) {
+    WB_TRY(signature, signature_of(file.toolkit, *build, kernel, file.options, console.stop()));
+    LaunchProposer proposer(file.toolkit, std::move(build), file.options);
+    WB_TRY(proposal, proposer.propose(kernel, signature, project, console.stop()));
+    show_notes(proposal.notes, console);
+    return std::move(proposal.draft);
 }
 
 Result<Drafts> launches_to_run(const std::string& name, const SourceOptions& options, const BuiltFile& file,

@@ -25,6 +25,7 @@ std::optional<GuardedFigure> figure_that_limits(const Occupancy& occupancy) {
 
 BlamedLines lines_behind(GuardedFigure figure, const ExaminedFunction& subject, const InspectionWithBlocks& inspected,
                          const CompileOptions& options, const std::stop_token& stop) {
+    if (needs_a_trace(figure)) return {};
     if (figure == GuardedFigure::occupancy) {
         const auto limiter = figure_that_limits(*inspected.occupancy(subject.function));
         if (!limiter) return {"Its block size limits it, and it starts", {subject.place()}};
@@ -57,6 +58,8 @@ void add_breach_lines(CheckedKernel& checked, const Function& kernel, const Insp
     UserSource source(*inspection.build);
     const ExaminedFunction subject(*inspection.build, kernel, *inspection.ptx, inspection.sass.get(), source);
     for (Breach& breach : checked.breaches) {
+        for (QuotedLine& line : breach.lines) line.text = source_text_at(*inspection.build, line.place);
+        if (!breach.lines.empty()) continue;
         BlamedLines blamed = lines_behind(breach.figure, subject, inspected, options, stop);
         if (blamed.places.empty()) blamed = {"It starts", {subject.place()}};
         breach.lines_are = blamed.words;

@@ -3,6 +3,7 @@
 #include "check/baseline.hpp"
 #include "check/breach_lines.hpp"
 #include "check/limits.hpp"
+#include "check/traced_limits.hpp"
 #include "findings/subject.hpp"
 #include "inspect/kernel_summary.hpp"
 
@@ -45,7 +46,7 @@ void find_doubts(KernelLimits& limits, const Inspection& inspection) {
     if (calls_alloca(limits.kernel, *inspection.ptx))
         limits.doubts[GuardedFigure::stack] = "it calls alloca, whose size is known only when it runs";
     if (const auto call = call_left_to_the_link(*inspection.build, limits.kernel)) {
-        for (const GuardedFigure figure : all_guarded) limits.doubts[figure] = *call + ", so check the linked file";
+        for (const GuardedFigure figure : built_figures) limits.doubts[figure] = *call + ", so check the linked file";
     } else if (may_hide_its_stack(limits.kernel, inspection)) {
         for (const GuardedFigure figure : {GuardedFigure::spills, GuardedFigure::stack})
             limits.doubts[figure] = "only its SASS would show a recursion, so name it with --kernel";
@@ -153,6 +154,10 @@ std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel) 
         case GuardedFigure::shared:
             if (!used.static_shared_bytes) return std::nullopt;
             return *used.static_shared_bytes + kernel.callees.shared_bytes;
+        case GuardedFigure::sector_waste:
+        case GuardedFigure::bank_waste:
+        case GuardedFigure::hazards:
+            return std::nullopt;
         case GuardedFigure::occupancy:
             break;
     }
@@ -189,6 +194,10 @@ std::size_t CheckOutcome::breaches() const {
                                  [](const CheckedKernel& kernel) { return kernel.breaches.size(); });
 }
 
+bool CheckOutcome::has_traced_figures() const {
+    return std::ranges::any_of(kernels, [](const CheckedKernel& kernel) { return !kernel.traced.empty(); });
+}
+
 std::size_t CheckOutcome::count(Unchecked::Kind kind) const {
     return static_cast<std::size_t>(std::ranges::count(unchecked, kind, &Unchecked::kind));
 }
@@ -202,8 +211,8 @@ void CheckOutcome::skip_target(const std::string& target, std::string message) {
 }
 
 Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
-                       const CheckRules& rules, const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
-                       const std::stop_token& stop) {
+                       const CheckRules& rules, const StatedLaunches& launches, const CompileOptions& options,
+                       SweepPoint& point, CheckOutcome& outcome, const std::stop_token& stop) {
     const Build& build = *inspected.inspection.build;
     const std::string target = build.config.target.name();
     WB_CHECK(check_budgets_have_kernels(rules.budgets, build));
@@ -217,14 +226,16 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
     };
 
     KernelSummaries summaries(build, *inspected.inspection.ptx);
+    TracedLimits traced_limits(inspected.inspection, rules.budgets, launches);
     for (const Function& kernel : kernels) {
         const auto stored = match.by_stable_name.find(kernel.stable_name);
         const SweptKernel* earlier = stored != match.by_stable_name.end() ? stored->second : nullptr;
         WB_TRY(checked, check_kernel({kernel, rules.budgets, earlier}, inspected, summaries, outcome.unchecked));
+        traced_limits.hold(kernel, checked, outcome.unchecked, stop);
         if (rules.baseline && earlier == nullptr) {
             leave_out(Unchecked::Kind::kernel, kernel,
                       fmt::format("{} is not in the baseline for {}", kernel.label, target));
-        } else if (!rules.budgets.empty() && checked.limits == 0) {
+        } else if (!rules.budgets.empty() && checked.limits == 0 && checked.traced.empty()) {
             leave_out(Unchecked::Kind::kernel, kernel, fmt::format("no budget is for {} on {}", kernel.label, target));
             outcome.unchecked.back().lacks_a_budget = true;
         }

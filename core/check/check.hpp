@@ -4,13 +4,20 @@
 
 namespace warpbench {
 
-/// Returns a guarded figure, or nothing when it is not known. A kernel's spills are its stores and loads together. Its
+/// Returns a built figure, or nothing when it is not known. A kernel's spills are its stores and loads together. Its
 /// spills, registers and stack include those of the functions that it calls.
 std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel);
 
 struct CheckRules {
     std::vector<Budget> budgets;  ///< the project's, and then the command line's
     std::optional<SweepResults> baseline{};
+};
+
+/// What the user states of how the kernels are launched. Only the budgets for traced figures read it.
+struct StatedLaunches {
+    std::span<const LaunchSpec> launches;  ///< all of the project's, guesses included
+    Result<Parameters> parameters;
+    BlockChoice blocks{};
 };
 
 struct QuotedLine {
@@ -24,9 +31,19 @@ struct Breach {
     double value = 0;
     double limit = 0;
     std::optional<std::string> budget{};  ///< its name; unset when the limit is the baseline's figure
-    std::string launch{};                 ///< The launch that an occupancy is for, if the kernel has several.
+    std::string launch{};                 ///< The launch that the figure is for, if the kernel has several.
     std::string lines_are{};              ///< "The most registers are live"
     std::vector<QuotedLine> lines{};
+    std::vector<Finding> findings{};  ///< what the trace says of a traced figure
+    bool is_scaled = false;           ///< The figure was scaled up from chosen blocks.
+};
+
+/// A figure that a budget asked for, in one trace of a kernel.
+struct TracedFigure {
+    GuardedFigure figure = GuardedFigure::sector_waste;
+    std::string launch{};           ///< It is empty unless the launch is the project's.
+    std::optional<double> value{};  ///< It is unset when the figure went unchecked.
+    bool is_scaled = false;
 };
 
 struct CheckedKernel {
@@ -35,6 +52,7 @@ struct CheckedKernel {
     Target target;
     std::size_t limits = 0;  ///< how many limits it was held to
     std::vector<Breach> breaches{};
+    std::vector<TracedFigure> traced{};
 };
 
 /// Something that a passing check does not vouch for.
@@ -69,6 +87,8 @@ struct CheckOutcome {
 
     std::size_t limits() const;
     std::size_t breaches() const;
+    /// Whether a budget for a traced figure applied to any kernel, even if it could not be checked.
+    bool has_traced_figures() const;
     std::size_t count(Unchecked::Kind kind) const;
     bool passes() const { return breaches() == 0 && (!is_strict || unchecked.empty()); }
     /// Counts a target as unchecked, unless it is counted already.
@@ -79,10 +99,10 @@ struct CheckOutcome {
 enum class Coverage : std::uint8_t { all_kernels, one_kernel };
 
 /// Holds `kernels`, which belong to the inspected build, to the rules, and adds them to `outcome`. `point` says how
-/// they were built, and is given their summaries. A budget for a figure that is not known is an error, and so is a
-/// baseline that does not have the target.
+/// they were built, and is given their summaries. A budget for a built figure that is not known is an error, and so is
+/// a baseline that does not have the target.
 Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
-                       const CheckRules& rules, const CompileOptions& options, SweepPoint& point, CheckOutcome& outcome,
-                       const std::stop_token& stop = {});
+                       const CheckRules& rules, const StatedLaunches& launches, const CompileOptions& options,
+                       SweepPoint& point, CheckOutcome& outcome, const std::stop_token& stop = {});
 
 }  // namespace warpbench

@@ -18,22 +18,6 @@ bool is_for_target(const Budget& budget, Target target) {
     return !budget.target || *budget.target == target;
 }
 
-/// Finds the budget that limits a figure: the command line's, or else the one that is for the fewest kernels and
-/// targets, and of those the last. Returns null when there is none.
-const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets) {
-    const auto rank = [](const Budget& each) {
-        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<([") != std::string::npos;
-        return std::tuple(each.name.empty(), is_for_one, !each.kernel.empty(), each.target.has_value());
-    };
-    const Budget* best = nullptr;
-    for (const Budget& each : budgets) {
-        if (!each.limits.contains(figure) || !is_for_target(each, target)) continue;
-        if (!each.kernel.empty() && !answers_to(kernel, each.kernel)) continue;
-        if (best == nullptr || rank(each) >= rank(*best)) best = &each;
-    }
-    return best;
-}
-
 std::string why_figure_is_unknown(GuardedFigure figure, const SweptKernel& kernel) {
     if (figure == GuardedFigure::spills && kernel.resources.stack_bytes)
         return "a compiled file does not tell spills from other stack, so budget the stack";
@@ -148,12 +132,26 @@ private:
 
 }  // namespace
 
+const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets) {
+    const auto rank = [](const Budget& each) {
+        const bool is_for_one = each.kernel.starts_with("_Z") || each.kernel.find_first_of("<([") != std::string::npos;
+        return std::tuple(each.name.empty(), is_for_one, !each.kernel.empty(), each.target.has_value());
+    };
+    const Budget* best = nullptr;
+    for (const Budget& each : budgets) {
+        if (!each.limits.contains(figure) || !is_for_target(each, target)) continue;
+        if (!each.kernel.empty() && !answers_to(kernel, each.kernel)) continue;
+        if (best == nullptr || rank(each) >= rank(*best)) best = &each;
+    }
+    return best;
+}
+
 bool has_occupancy_budget(const KernelLimits& limits, Target target) {
     return budget_for(GuardedFigure::occupancy, limits.kernel, target, limits.budgets) != nullptr;
 }
 
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked) {
-    for (const GuardedFigure figure : all_guarded) {
+    for (const GuardedFigure figure : built_figures) {
         FigureCheck check(figure, checked);
         if (const Budget* budget = budget_for(figure, limits.kernel, checked.target, limits.budgets))
             WB_CHECK(check.hold_to_budget(*budget));

@@ -13,10 +13,13 @@ struct KernelLimits {
     std::map<GuardedFigure, std::string> doubts{};
 };
 
+/// Finds the budget that limits a figure: the command line's, or else the one that is for the fewest kernels and
+/// targets, and of those the last. Returns null when there is none.
+const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets);
 bool has_occupancy_budget(const KernelLimits& limits, Target target);
 
-/// Counts the kernel's limits and records its breaches. A limit that could be held only in part, or not at all, is
-/// added to `unchecked`, unless the user must hear of it as an error.
+/// Counts the limits on the kernel's built figures and records its breaches. A limit that could be held only in part,
+/// or not at all, is added to `unchecked`, unless the user must hear of it as an error.
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked);
 
 /// Fails for a budget that names no kernel of the build. A budget for a kernel that was renamed would otherwise pass

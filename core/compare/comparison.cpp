@@ -1,6 +1,8 @@
 #include "compare/comparison.hpp"
 
 #include "compare/kernel_pairing.hpp"
+#include "compare/pair_traces.hpp"
+#include "compare/traffic_changes.hpp"
 #include "compile/listings.hpp"
 #include "parse/names.hpp"
 #include "parse/pairing.hpp"
@@ -105,6 +107,7 @@ void examine(KernelPair& pair) {
     if (pair.code.kind == VerdictKind::different && pair.sass_diff && pair.sass_diff->changed_rows() > 0) {
         std::ranges::move(detail_changes(sides, *pair.sass_diff), std::back_inserter(pair.changes));
     }
+    std::ranges::move(traced_changes(pair), std::back_inserter(pair.changes));
     rank_changes(pair.changes);
 }
 
@@ -199,6 +202,8 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
         KernelPair pair{std::make_shared<const ComparedKernel>(std::move(side_a)),
                         std::make_shared<const ComparedKernel>(std::move(side_b)), !shape_a && !shape_b};
         match_sources(pair, shared);
+        add_pair_traces(pair, comparison, stop);
+        if (stop.stop_requested()) return cancelled();
         examine(pair);
         comparison.pairs.push_back(std::move(pair));
     }

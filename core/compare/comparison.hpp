@@ -42,6 +42,10 @@ struct KernelPair {
     std::shared_ptr<const ListingDiff> sass_diff{};  ///< It is null when there is no disassembler.
     std::vector<Change> changes{};                   ///< The most important comes first.
 
+    /// Each is null if its side was not traced, or could not be.
+    std::shared_ptr<const TracedKernel> traced_a{};
+    std::shared_ptr<const TracedKernel> traced_b{};
+
     std::vector<Cause> causes{};
     std::vector<Factor> harmless{};  ///< Builds have shown that these take no part in any cause.
     std::optional<Timing> timing{};
@@ -49,6 +53,7 @@ struct KernelPair {
     std::shared_ptr<const Profile> profile_b{};
 
     const ComparedKernel& of(Side side) const { return side == Side::a ? *a : *b; }
+    const TracedKernel* trace_of(Side side) const { return side == Side::a ? traced_a.get() : traced_b.get(); }
     ComparedKernels sides() const { return {*a, *b, *a_to_b}; }
     /// PTX is aligned anew on each call.
     std::shared_ptr<const ListingDiff> diff(DiffView view) const;
@@ -76,6 +81,7 @@ struct Comparison {
 };
 
 /// Compares the two chosen kernels, or else all that pair by name. The choice points into the inspections' builds.
+/// The traces that the inspections have are compared too.
 Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const PairingChoice& kernels = {},
                            const std::stop_token& stop = {});
 

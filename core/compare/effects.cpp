@@ -69,7 +69,8 @@ std::vector<Effect> effects_of(const KernelPair& pair, std::size_t factors) {
     };
     for (const auto figure : explained_figures) add({std::string(column_of(figure).key), figure});
     for (const Change& change : pair.changes) {
-        if (change.id < FindingId::registers)
+        // Intermediate builds are not traced, so they cannot reproduce what a trace found.
+        if (change.id < FindingId::registers && !change.is_traced)
             add({std::string(to_string(change.id)), nullptr, change.id, change.trend});
     }
     if (effects.empty() && factors > 1 && pair.code.kind == VerdictKind::different)

@@ -260,6 +260,12 @@ void rank_changes(std::vector<Change>& changes) {
         switch (change.id) {
             case FindingId::debug_build:
                 return std::numeric_limits<double>::max();
+            case FindingId::traffic:
+                return std::numeric_limits<double>::max() / 2;
+            case FindingId::shared_race:
+            case FindingId::out_of_bounds:
+            case FindingId::misaligned_access:
+                return std::numeric_limits<double>::max() / 4;
             case FindingId::compiler_notice:
             case FindingId::spills:
             case FindingId::local_array:
@@ -268,9 +274,13 @@ void rank_changes(std::vector<Change>& changes) {
             case FindingId::access_width:
             case FindingId::int_division:
             case FindingId::inlining:
+            case FindingId::uncoalesced_access:
+            case FindingId::bank_conflicts:
                 return 20 * in_loops;
             case FindingId::unrolling:
             case FindingId::precise_math:
+            case FindingId::local_traffic:
+            case FindingId::divergence:
                 return 10 * in_loops;
             case FindingId::occupancy:
                 return 100.0;

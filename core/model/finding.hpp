@@ -36,6 +36,7 @@ enum class FindingId : std::uint8_t {
     // Only a comparison has these. From `registers` on, they only add detail.
     unrolling,
     inlining,
+    traffic,
     registers,
     loop_mix,
     line_instructions,
@@ -45,7 +46,13 @@ enum class FindingId : std::uint8_t {
 
 /// Returns the name that users and scripts see.
 constexpr std::string_view to_string(FindingId id) {
-    constexpr auto names = std::to_array<std::string_view>({"spills", "local-array", "fp64", "access-width", "int-division", "precise-math", "debug-build", "register-cap", "occupancy", "compiler-notice", "local-memory", "shared-race", "out-of-bounds", "misaligned-access", "uncoalesced-access", "bank-conflicts", "local-traffic", "divergence", "small-grid", "unrolling", "inlining", "registers", "loop-mix", "line-instructions", "line-pressure", "substitution"});
+    constexpr auto names = std::to_array<std::string_view>(
+        {"spills",         "local-array",   "fp64",          "access-width",      "int-division",
+         "precise-math",   "debug-build",   "register-cap",  "occupancy",         "compiler-notice",
+         "local-memory",   "shared-race",   "out-of-bounds", "misaligned-access", "uncoalesced-access",
+         "bank-conflicts", "local-traffic", "divergence",    "small-grid",        "unrolling",
+         "inlining",       "traffic",       "registers",     "loop-mix",          "line-instructions",
+         "line-pressure",  "substitution"});
     return names.at(static_cast<std::size_t>(id));
 }
 

@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpbench {
 namespace {
@@ -15,6 +16,18 @@ Result<double> parse_share(std::string_view text) {
         if (share >= 0 && share <= 1) return share;
     }
     return fail(ErrorKind::bad_input, "occupancy {} is not a share; write one such as 50% or 0.5", text);
+}
+
+Result<double> parse_waste(GuardedFigure figure, std::string_view text) {
+    const auto ratio = parse_number<double>(text);
+    if (ratio && std::isfinite(*ratio) && *ratio >= 1) return *ratio;
+    return fail(ErrorKind::bad_input, "{} {} is not a ratio to the ideal; write 1 for no waste, or more, such as 1.25",
+                to_string(figure), text);
+}
+
+Result<double> parse_hazard_count(std::string_view text) {
+    if (const auto count = parse_number<std::uint32_t>(text)) return *count;
+    return fail(ErrorKind::bad_input, "hazards {} is not a count; write a whole number, such as 0", text);
 }
 
 }  // namespace
@@ -34,6 +47,8 @@ Result<std::int64_t> parse_bytes(std::string_view what, std::string_view text) {
 Result<double> parse_limit(GuardedFigure figure, std::string_view text) {
     text = trim(text);
     if (figure == GuardedFigure::occupancy) return parse_share(text);
+    if (is_a_waste(figure)) return parse_waste(figure, text);
+    if (figure == GuardedFigure::hazards) return parse_hazard_count(text);
     if (figure != GuardedFigure::registers)
         return parse_bytes(to_string(figure), text).map([](std::int64_t bytes) { return static_cast<double>(bytes); });
     if (const auto registers = parse_number<std::uint8_t>(text)) return *registers;
@@ -46,7 +61,8 @@ Result<> add_limits(Budget& budget, std::string_view assignments) {
         const auto* figure = std::ranges::find(all_guarded, name, [](GuardedFigure each) { return to_string(each); });
         if (figure == all_guarded.end() || trim(after(assignment, "=")).empty()) {
             return fail(ErrorKind::bad_input,
-                        "'{}' is not a budget; write FIGURE=LIMIT, for registers, spills, stack, shared or occupancy",
+                        "'{}' is not a budget; write FIGURE=LIMIT, for registers, spills, stack, shared, occupancy, "
+                        "sector_waste, bank_waste or hazards",
                         assignment);
         }
         WB_TRY(limit, parse_limit(*figure, after(assignment, "=")));

@@ -117,21 +117,33 @@ void add_checkup(Json& json, const Checkup& checkup) {
     add_toolkits(json, checkup.toolkits);
 }
 
+Json guarded_value_json(GuardedFigure figure, double value) {
+    const bool is_ratio = figure == GuardedFigure::occupancy || is_a_waste(figure);
+    return is_ratio ? Json(value) : Json(static_cast<std::int64_t>(value));
+}
+
+Json traced_figure_json(const CheckedKernel& kernel, const TracedFigure& traced) {
+    return {{"stable_name", kernel.summary.stable_name},
+            {"arch", kernel.target.name()},
+            {"figure", to_string(traced.figure)},
+            {"launch", null_if_unset(traced.launch)},
+            {"value", traced.value ? guarded_value_json(traced.figure, *traced.value) : Json()},
+            {"scaled", traced.is_scaled}};
+}
+
 Json breach_json(const CheckedKernel& kernel, const Breach& breach) {
-    const auto number = [&breach](double value) {
-        return breach.figure == GuardedFigure::occupancy ? Json(value) : Json(static_cast<std::int64_t>(value));
-    };
     return {{"name", kernel.summary.name},
             {"display_name", kernel.summary.display_name},
             {"stable_name", kernel.summary.stable_name},
             {"arch", kernel.target.name()},
             {"figure", to_string(breach.figure)},
-            {"value", number(breach.value)},
-            {"limit", number(breach.limit)},
+            {"value", guarded_value_json(breach.figure, breach.value)},
+            {"limit", guarded_value_json(breach.figure, breach.limit)},
             {"against", breach.budget ? "budget" : "baseline"},
             {"budget", null_if_unset(breach.budget.value_or(""))},
             {"launch", null_if_unset(breach.launch)},
             {"message", breach_text(kernel, breach)},
+            {"findings", list(breach.findings, finding_json)},
             {"lines", list(breach.lines, [](const QuotedLine& each) {
                  return Json{{"file", each.place.file}, {"line", each.place.line}, {"text", null_if_unset(each.text)}};
              })}};
@@ -158,8 +170,11 @@ void add_check(Json& json, const CheckOutcome& outcome) {
     json["passed"] = !json.contains("error");
     json["limits_checked"] = outcome.limits();
     json["failures"] = Json::array();
+    json["traced_figures"] = Json::array();
     for (const CheckedKernel& kernel : outcome.kernels) {
         for (const Breach& breach : kernel.breaches) json["failures"].push_back(breach_json(kernel, breach));
+        for (const TracedFigure& each : kernel.traced)
+            json["traced_figures"].push_back(traced_figure_json(kernel, each));
     }
     json["strict"] = outcome.is_strict;
     json["unchecked"] = unchecked_json(outcome);

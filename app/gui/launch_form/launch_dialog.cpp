@@ -70,28 +70,33 @@ LaunchDialog::LaunchDialog(const Sources& sources, Function kernel, QWidget* par
         timing_.run();
         accept();
     });
-    readSignature();
+    makeProposal();
 }
 
-void LaunchDialog::readSignature() {
+void LaunchDialog::makeProposal() {
+    using Guess = std::pair<Signature, Proposal>;
     lane_.submit(
-        [toolkit = toolkit_, build = build_, kernel = kernel_](const std::stop_token& stop) -> Result<Signature> {
+        [toolkit = toolkit_, build = build_, kernel = kernel_,
+         project = source_.project()](const std::stop_token& stop) -> Result<Guess> {
             // The form can be filled in without the parameters' declarations.
-            return signature_of(toolkit, *build, kernel, {}, stop).value_or(Signature{});
+            Signature signature = signature_of(toolkit, *build, kernel, {}, stop).value_or(Signature{});
+            WB_TRY(proposal, LaunchProposer(toolkit, build, {}).propose(kernel, signature, project, stop));
+            return Guess{std::move(signature), std::move(proposal)};
         },
-        [this](Result<Signature> signature) {
-            if (!signature) {
-                showError(signature.error());
+        [this](Result<Guess> guess) {
+            if (!guess) {
+                showError(guess.error());
                 return;
             }
-            signature_ = std::move(*signature);
+            signature_ = std::move(guess->first);
+            proposal_ = std::move(guess->second);
             fill(FillWith::writtenLaunch);
         });
 }
 
 void LaunchDialog::fill(FillWith content) {
     const Project& project = source_.project();
-    LaunchDraft draft = propose_launch(*build_, kernel_, signature_, project);
+    LaunchDraft draft = proposal_.draft;
     if (const auto own = launch_.launchOf(kernel_)) {
         // The form needs the launch as it is written, whereas `own` names its kernel by the mangled name.
         const LaunchSpec& written = *project.launch(own->name).value();
@@ -102,9 +107,11 @@ void LaunchDialog::fill(FillWith content) {
     draft.parameters.insert(draft.parameters.begin(), project.parameter_expressions.begin(),
                             project.parameter_expressions.end());
     guessMark_->setVisible(draft.launch.is_guess);
-    guessMark_->setText(
+    QString notice =
         tr("This is a guess. The types come from the kernel, but the sizes only from names: check the "
-           "grid and each count. Nothing has run, and saving confirms it."));
+           "grid and each count. Nothing has run, and saving confirms it.");
+    for (const std::string& note : proposal_.notes) notice += ' ' + sentence(note) + '.';
+    guessMark_->setText(notice);
     auto variables = read_variables(build_->cubin_of(kernel_)).value_or(std::vector<Variable>{});
     form_ = new LaunchForm(draft, signature_, std::move(variables), build_->is_before_link);
     scroll_->setWidget(form_);

@@ -2,6 +2,7 @@
 
 #include "jobs/job_lane.hpp"
 #include "launch/launch_spec.hpp"
+#include "measure/launch_proposer.hpp"
 #include "model/build.hpp"
 #include "model/signature.hpp"
 #include "toolchain/toolkit.hpp"
@@ -44,7 +45,7 @@ private:
         freshGuess,     ///< A guess, which keeps only the name of the written launch.
     };
 
-    void readSignature();
+    void makeProposal();
     void fill(FillWith content);
     /// Checks the launch against the kernel, and says in words what it comes to.
     Result<std::string> check(const LaunchDraft& draft) const;
@@ -62,6 +63,7 @@ private:
     std::shared_ptr<const Build> build_;
     Function kernel_;
     Signature signature_;
+    Proposal proposal_;
     /// The name of the written launch, which is the only one that saving may replace.
     std::string openedName_;
     Label* guessMark_ = new Label;

@@ -31,6 +31,11 @@ constexpr auto builtInExamples = std::to_array<Example>({
      "A float2 moves in one 64-bit access, and a struct of two floats in two. Type -G into the flags, and both are "
      "split.",
      "add_to_structs"},
+    {"transpose", "transpose: sectors and banks, with no GPU",
+     "The naive kernel scatters its stores. The tiled one mends that, and its loads from the tile then fall in one "
+     "bank. "
+     "Make the tile's rows one element longer, and watch the conflicts go.",
+     "transpose_tiled"},
     {"temporaries", "temporaries: what they cost",
      "One kernel is written to be read and one to save registers. On sm_90 their machine code is identical.",
      "blend_by_hand"},

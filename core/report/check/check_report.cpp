@@ -7,6 +7,7 @@
 #include "report/text_table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace warpbench {
 namespace {
@@ -15,20 +16,64 @@ constexpr std::size_t lines_shown = 5;
 // A comment on GitHub may have 65,536 characters.
 constexpr std::size_t most_in_markdown = 40;
 
-const TextRow check_columns{"Kernel", "Target", "Registers", "Spills", "Stack", "Shared", "Occupancy"};
+/// A traced figure has a column only where a budget asks for it.
+std::vector<GuardedFigure> figures_in_table(const CheckOutcome& outcome) {
+    std::vector<GuardedFigure> figures;
+    std::ranges::copy_if(all_guarded, std::back_inserter(figures), [&outcome](GuardedFigure figure) {
+        return !needs_a_trace(figure) || std::ranges::any_of(outcome.kernels, [figure](const CheckedKernel& kernel) {
+            return std::ranges::count(kernel.traced, figure, &TracedFigure::figure) > 0;
+        });
+    });
+    return figures;
+}
+
+TextRow check_columns(std::span<const GuardedFigure> figures) {
+    constexpr auto titles = std::to_array<std::string_view>(
+        {"Registers", "Spills", "Stack", "Shared", "Occupancy", "Sector waste", "Bank waste", "Hazards"});
+    TextRow row{"Kernel", "Target"};
+    row.reserve(row.size() + figures.size());
+    for (const GuardedFigure figure : figures) row.emplace_back(titles.at(static_cast<std::size_t>(figure)));
+    return row;
+}
 
 std::string guarded_value_text(GuardedFigure figure, std::optional<double> value) {
     if (!value) return "-";
     if (figure == GuardedFigure::occupancy) return fmt::format("{:.3g}%", 100 * *value);
-    return format_figure(static_cast<std::int64_t>(*value),
-                         figure == GuardedFigure::registers ? Unit::count : Unit::bytes);
+    // A waste is rounded up, so that it passes a budget that was copied from here.
+    if (is_a_waste(figure)) return fmt::format("{:g}", std::ceil(*value * 1000 - 1e-9) / 1000);
+    const bool is_count = figure == GuardedFigure::registers || figure == GuardedFigure::hazards;
+    return format_figure(static_cast<std::int64_t>(*value), is_count ? Unit::count : Unit::bytes);
+}
+
+/// Gives the worst of a kernel's launches, or "?" if one of them went unchecked.
+std::string traced_figure_text(GuardedFigure figure, const CheckedKernel& kernel) {
+    std::optional<double> worst;
+    for (const TracedFigure& each : kernel.traced) {
+        if (each.figure != figure) continue;
+        if (!each.value) return "?";
+        worst = std::max(worst, each.value);
+    }
+    return guarded_value_text(figure, worst);
+}
+
+/// Writes what a trace says of a breach, one sentence for each of the first findings.
+std::vector<std::string> breach_findings(const Breach& breach) {
+    std::vector<std::string> sentences;
+    sentences.reserve(lines_shown);
+    for (const Finding& finding : first_few(breach.findings, lines_shown)) {
+        const std::string line = finding.place.line == 0 ? "" : fmt::format("line {}: ", finding.place.line);
+        sentences.push_back(fmt::format("{}{} [{}]", line, finding.message, to_string(finding.id)));
+    }
+    return sentences;
 }
 
 /// Returns a kernel's row of the table. A figure that breaks a limit is followed by it, and put between `marks`.
-TextRow check_row(const CheckedKernel& kernel, std::string name, std::string_view marks) {
+TextRow check_row(const CheckedKernel& kernel, std::span<const GuardedFigure> figures, std::string name,
+                  std::string_view marks) {
     TextRow row{std::move(name), kernel.target.name()};
-    for (const GuardedFigure figure : all_guarded) {
-        row.push_back(guarded_value_text(figure, value_of(figure, kernel.summary)));
+    for (const GuardedFigure figure : figures) {
+        row.push_back(needs_a_trace(figure) ? traced_figure_text(figure, kernel)
+                                            : guarded_value_text(figure, value_of(figure, kernel.summary)));
         const auto breach = std::ranges::find(kernel.breaches, figure, &Breach::figure);
         if (breach == kernel.breaches.end()) continue;
         // Of several launches, the one that broke its limit need not be the one with the lowest occupancy.
@@ -78,8 +123,9 @@ std::string breach_text(const CheckedKernel& kernel, const Breach& breach) {
         against = fmt::format("{} from {} in the baseline", is_floor ? "down" : "up", limit);
     }
     const std::string launch = breach.launch.empty() ? "" : fmt::format(" with the launch '{}'", breach.launch);
-    return fmt::format("{} on {}: {} {}{}, {}", kernel.name, kernel.target.name(), to_string(breach.figure),
-                       guarded_value_text(breach.figure, breach.value), launch, against);
+    return fmt::format("{} on {}: {} {}{}{}, {}", kernel.name, kernel.target.name(), to_string(breach.figure),
+                       guarded_value_text(breach.figure, breach.value),
+                       breach.is_scaled ? " (scaled up from chosen blocks)" : "", launch, against);
 }
 
 std::string tally_text(const CheckOutcome& outcome) {
@@ -107,14 +153,16 @@ std::vector<std::string> check_notes(const CheckOutcome& outcome, std::size_t mo
 }
 
 std::string check_text(const CheckOutcome& outcome) {
-    std::vector<TextRow> rows{check_columns};
+    const std::vector<GuardedFigure> figures = figures_in_table(outcome);
+    std::vector<TextRow> rows{check_columns(figures)};
     std::string breaches;
     for (const CheckedKernel& kernel : outcome.kernels) {
-        rows.push_back(check_row(kernel, kernel.name, ""));
+        rows.push_back(check_row(kernel, figures, kernel.name, ""));
         for (const Breach& breach : kernel.breaches) {
             const Place at = breach.lines.empty() ? Place{} : breach.lines.front().place;
             breaches += fmt::format("\n{}error: {}\n", at.line == 0 ? "" : fmt::format("{}:{}: ", at.file, at.line),
                                     breach_text(kernel, breach));
+            for (const auto& sentence : breach_findings(breach)) breaches += fmt::format("    {}\n", sentence);
             if (at.line != 0)
                 breaches += fmt::format("    {} at:\n{}", breach.lines_are, quoted_lines_text(breach, "    ", {}));
         }
@@ -128,16 +176,18 @@ std::string check_markdown(const std::string& source, const Error& error) {
 }
 
 std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) {
-    std::string text =
-        fmt::format("### {}: {}, {}\n\n| {} |\n|---|---|--:|--:|--:|--:|--:|\n", outcome.passes() ? "Passed" : "Failed",
-                    markdown_escaped(check_title(outcome)), tally_text(outcome), join(check_columns, " | "));
+    const std::vector<GuardedFigure> figures = figures_in_table(outcome);
+    const std::vector<std::string> alignments(figures.size(), "--:");
+    std::string text = fmt::format("### {}: {}, {}\n\n| {} |\n|---|---|{}|\n", outcome.passes() ? "Passed" : "Failed",
+                                   markdown_escaped(check_title(outcome)), tally_text(outcome),
+                                   join(check_columns(figures), " | "), join(alignments, "|"));
     std::vector<const CheckedKernel*> kernels;
     kernels.reserve(outcome.kernels.size());
     for (const CheckedKernel& kernel : outcome.kernels) kernels.push_back(&kernel);
     std::ranges::stable_partition(kernels, [](const CheckedKernel* kernel) { return !kernel->breaches.empty(); });
     kernels.resize(std::min(most_in_markdown, kernels.size()));
     for (const CheckedKernel* kernel : kernels) {
-        const TextRow row = check_row(*kernel, markdown_escaped(kernel->name), "**");
+        const TextRow row = check_row(*kernel, figures, markdown_escaped(kernel->name), "**");
         text += fmt::format("| {} |\n", join(row, " | "));
     }
     if (kernels.size() < outcome.kernels.size())
@@ -154,6 +204,9 @@ std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) 
                 text +=
                     fmt::format(" {} at:\n\n{}", breach.lines_are, fenced("", quoted_lines_text(breach, "", folder)));
             }
+            if (!breach.findings.empty()) text += '\n';
+            for (const auto& sentence : breach_findings(breach))
+                text += fmt::format("- {}\n", markdown_escaped(sentence));
         }
     }
     for (const auto& note : check_notes(outcome, most_in_markdown))

@@ -1,6 +1,7 @@
 #include "report/comparison/comparison_json.hpp"
 
 #include "compare/causes.hpp"
+#include "compare/traffic_changes.hpp"
 #include "report/profile/profile_json.hpp"
 #include "report/profile/profile_words.hpp"
 #include "report/timing/timing_json.hpp"
@@ -18,6 +19,34 @@ Json change_json(const Change& change) {
     json["side"] = change.is_placed_in_a ? "a" : "b";
     json["evidence_a"] = list(change.evidence_a, evidence_json);
     return json;
+}
+
+/// Scripts may take the first of a pair's findings for the main change in the code, so traced ones are listed apart.
+template <class IsWanted>
+Json changes_json(const KernelPair& pair, IsWanted is_wanted) {
+    Json json = Json::array();
+    for (const Change& change : pair.changes) {
+        if (is_wanted(change)) json.push_back(change_json(change));
+    }
+    return json;
+}
+
+Json side_traffic_json(const TracedKernel* traced) {
+    if (traced == nullptr) return {};
+    Json json{{"scaled", traced->trace.is_scaled()}, {"size_is_guessed", !traced->has_stated_size()}};
+    for (const ComparedTraffic& kind : compared_traffic) {
+        const TracedTraffic traffic = traffic_of(*traced, kind);
+        json[std::string(kind.key)] = {
+            {"total", or_null(traffic.total)}, {"ideal", or_null(traffic.ideal)}, {"waste", or_null(traffic.waste)}};
+    }
+    json["findings"] = list(traced->findings, finding_json);
+    return json;
+}
+
+Json pair_traces_json(const KernelPair& pair) {
+    return {{"a", side_traffic_json(pair.trace_of(Side::a))},
+            {"b", side_traffic_json(pair.trace_of(Side::b))},
+            {"changes", changes_json(pair, [](const Change& change) { return change.is_traced; })}};
 }
 
 Json cause_json(const Cause& cause) {
@@ -66,7 +95,8 @@ void add_comparison(Json& json, const Comparison& comparison) {
                     {"ptx_verdict", to_string(pair.ptx)},
                     {"ptx_reason", pair.ptx_reason},
                     {"changed_share", pair.sass_diff ? Json(pair.changed_share()) : Json()},
-                    {"findings", list(pair.changes, change_json)},
+                    {"findings", changes_json(pair, [](const Change& change) { return !change.is_traced; })},
+                    {"traced", pair_traces_json(pair)},
                     {"substitutions", substitutions_json(pair)},
                     {"causes", list(pair.causes, cause_json)},
                     {"harmless", list(pair.harmless, factor_json)},

@@ -2,6 +2,7 @@
 #include "report/build/text_report.hpp"
 #include "report/comparison/comparison_text.hpp"
 #include "report/comparison/comparison_words.hpp"
+#include "report/comparison/traffic_words.hpp"
 #include "report/first_few.hpp"
 #include "report/markdown.hpp"
 #include "report/profile/profile_words.hpp"
@@ -84,6 +85,13 @@ std::string causes_markdown(const KernelPair& pair, const Comparison& comparison
     return items.empty() ? "" : "\n**Why**\n\n" + items;
 }
 
+std::string traces_markdown(const KernelPair& pair, const Comparison& comparison) {
+    std::string items;
+    for (const auto& remark : traced_remarks(pair, comparison))
+        items += fmt::format("- {}\n", markdown_escaped(remark));
+    return items.empty() ? "" : "\n**Traced**\n\n" + items;
+}
+
 /// Returns empty text when nothing stands out in this view.
 std::string diff_markdown(const KernelPair& pair, DiffView view, const FoldOptions& folds) {
     const auto diff = pair.diff(view);
@@ -119,6 +127,7 @@ std::string pair_markdown(const KernelPair& pair, const Comparison& comparison, 
     if (pair.profile_a) text += profiles_markdown(*pair.profile_a, *pair.profile_b);
     text += changes_markdown(pair);
     if (comparison.causes_are_known) text += causes_markdown(pair, comparison);
+    text += traces_markdown(pair, comparison);
     for (const DiffView view : {DiffView::source, DiffView::ptx, DiffView::sass})
         text += diff_markdown(pair, view, folds);
     return text;

@@ -2,6 +2,7 @@
 
 #include "report/build/text_report.hpp"
 #include "report/comparison/comparison_words.hpp"
+#include "report/comparison/traffic_words.hpp"
 #include "report/profile/profile_report.hpp"
 #include "report/profile/profile_words.hpp"
 #include "report/text_table.hpp"
@@ -44,6 +45,9 @@ std::string summary_text(const KernelPair& pair, const Comparison& comparison, s
         text += hanging_paragraph("  - ", fmt::format("{} {}", cause_subject(cause, comparison), cause_detail(cause)),
                                   width);
     for (const auto& remark : remarks) text += hanging_paragraph("  ", remark, width);
+    const std::vector<std::string> traced = traced_remarks(pair, comparison);
+    if (!traced.empty()) text += "\nTraced\n";
+    for (const auto& remark : traced) text += hanging_paragraph("  - ", remark, width);
     if (pair.profile_a) {
         text += "\nThe counters that moved most\n";
         for (const auto& sentence : moved_counters(*pair.profile_a, *pair.profile_b))

@@ -3,6 +3,7 @@
 #include "analysis/occupancy_steps.hpp"
 #include "model/figures.hpp"
 #include "report/build/text_report.hpp"
+#include "report/comparison/traffic_words.hpp"
 #include "report/first_few.hpp"
 
 #include <algorithm>
@@ -71,6 +72,7 @@ std::vector<FigureRow> figure_rows(const KernelPair& pair) {
                         a && b && a != b ? format_change(*b - *a, column.unit) : ""});
     }
     add_occupancy_rows(pair, rows);
+    std::ranges::move(traffic_rows(pair), std::back_inserter(rows));
     return rows;
 }
 
@@ -148,7 +150,9 @@ std::vector<std::string> cause_remarks(const KernelPair& pair, const Comparison&
     if (!pair.causes.empty() || pair.code.kind == VerdictKind::identical) return {};
     if (!comparison.can_be_rebuilt()) return {"Unexplained: a compiled file cannot be built again to find the cause."};
     if (comparison.factors.empty()) return {"Unexplained: the sides have the same source, toolkit, target and flags."};
-    return {fmt::format("No figure or finding differs. What sets the sides apart is {}.",
+    const bool traces_differ = std::ranges::any_of(pair.changes, &Change::is_traced);
+    return {fmt::format("{} What sets the sides apart is {}.",
+                        traces_differ ? "The traces differ." : "No figure or finding differs.",
                         factors_text(comparison.factors))};
 }
 

@@ -14,7 +14,7 @@ struct FigureRow {
     std::string difference;  ///< empty when they are equal
 };
 
-/// Returns the rows for resources and occupancy. Figures that are 0 on both sides are left out.
+/// Returns the rows for resources, occupancy and traced traffic. Figures that are 0 on both sides are left out.
 std::vector<FigureRow> figure_rows(const KernelPair& pair);
 
 /// Says what the sides have in common, such as "gemv.cu, CUDA 13.0". Returns empty text when they share nothing.

@@ -41,13 +41,17 @@ TEST_F(Sweeping, EveryExampleOpensWithItsComparisonOrItsRecordedPlot) {
     for (const QString& name : SourceFile::exampleNames()) {
         SCOPED_TRACE(name.toStdString());
         openExample(name.toUtf8().constData());
-        EXPECT_THAT(label("sweepCaption"), testing::StartsWith("Recorded on NVIDIA H100"));
-        const bool compares = QStringList{"float2", "temporaries", "toolkits", "math_flags"}.contains(name);
+        if (name != "transpose") {
+            EXPECT_THAT(label("sweepCaption"), testing::StartsWith("Recorded on NVIDIA H100"));
+        }
+        const bool compares =
+            QStringList{"float2", "transpose", "temporaries", "toolkits", "math_flags"}.contains(name);
         ASSERT_EQ(document().comparison.pair() != nullptr, compares);
         if (compares) {
             EXPECT_EQ(document().comparison.pair()->code.kind == VerdictKind::identical, name == "temporaries");
         }
     }
+    openExample("toolkits");
     goToEndOf("constexpr");
     type(" ");
     EXPECT_THAT(label("sweepCaption"), testing::StartsWith("Out of date"));

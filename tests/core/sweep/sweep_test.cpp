@@ -19,7 +19,8 @@ SweepResults sample() {
 TEST(Examples, EachSweepHasResultsFromBothGpusThatStillMatchIt) {
     int examples = 0;
     for (const fs::path& path : list_folder(source_path("kernels"))) {
-        if (path.extension() != ".cu") continue;
+        // The transpose shows traces, which need no recording.
+        if (path.extension() != ".cu" || path.stem() == "transpose") continue;
         ++examples;
         const auto [snapshot, project] = must(open_source(path));
         EXPECT_THAT(project.sweeps, Not(IsEmpty())) << path;
