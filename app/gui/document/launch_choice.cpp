@@ -32,6 +32,10 @@ std::vector<std::string> LaunchChoice::assignments() const {
     return splitAssignments(parameters_);
 }
 
+Result<Parameters> LaunchChoice::parametersFor(const Build& build) const {
+    return source_.project().parameters_with(assignments(), build.options.macros);
+}
+
 BlockChoice LaunchChoice::blockOf(const Function& kernel) const {
     const auto found = blocks_.find(kernel.short_name);
     return found == blocks_.end() ? BlockChoice{} : found->second;
@@ -48,7 +52,7 @@ Result<std::optional<BlockShape>> LaunchChoice::shapeOf(const Build& build, cons
     if (const auto inSource = block_in_source(build, kernel, ptx, blockOf(kernel), launch)) return inSource;
     if (!launch) return block_shape(kernel, ptx, blockOf(kernel), std::nullopt, {});
 
-    WB_TRY(values, source_.project().parameters_with(assignments(), build.options.macros));
+    WB_TRY(values, parametersFor(build));
     return block_shape(kernel, ptx, blockOf(kernel), launch, values);
 }
 

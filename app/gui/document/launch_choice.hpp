@@ -24,6 +24,8 @@ public:
     const QString& parameters() const { return parameters_; }
     void setParameters(const QString& text);
     std::vector<std::string> assignments() const;
+    /// The project's parameters, with the assignments and the defines of a build.
+    Result<Parameters> parametersFor(const Build& build) const;
 
     BlockChoice blockOf(const Function& kernel) const;
     void chooseBlock(const Function& kernel, const BlockChoice& choice);

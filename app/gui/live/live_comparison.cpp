@@ -84,13 +84,42 @@ Result<std::optional<LiveComparison::Inputs>> LiveComparison::inputs() const {
     if (!live || !baseline) return std::nullopt;
 
     WB_TRY(kernels, chosenKernels(*baseline->build, *live->build));
-    return Inputs{.live = live,
+    Inputs inputs{.live = live,
                   .baseline = baseline,
                   .liveShapes = launch_.shapesOf(*live),
                   .baselineShapes = ownShapesOfBaseline(*baseline),
                   .liveKernel = kernels.b,
                   .baselineKernel = kernels.a,
                   .liveSide = swapped_ ? Side::a : Side::b};
+    orderTraces(inputs);
+    return inputs;
+}
+
+/// Today's launch holds for both sides, unless the baseline's kernel has a launch of its own.
+void LiveComparison::orderTraces(Inputs& inputs) const {
+    const Build& baseline = *inputs.baseline->build;
+    inputs.liveTraces = traceOrdersFor(*inputs.live->build, launch_);
+    inputs.baselineTraces = traceOrdersFor(baseline, launch_);
+
+    if (inputs.liveKernel != nullptr && inputs.baselineKernel != nullptr) {
+        std::erase_if(inputs.liveTraces, [&](const TraceOrder& order) { return order.kernel != inputs.liveKernel; });
+        std::erase_if(inputs.baselineTraces,
+                      [&](const TraceOrder& order) { return order.kernel != inputs.baselineKernel; });
+        const auto launch = launch_.launchOf(*inputs.liveKernel);
+        for (TraceOrder& order : inputs.baselineTraces) {
+            if (order.block == BlockChoice{}) order.block = launch_.blockOf(*inputs.liveKernel);
+            if (launch && !order.launch)
+                order.setLaunch(applied_to(*launch, *order.kernel), launch_.parametersFor(baseline));
+        }
+    }
+
+    const auto& project = baseline_.project();
+    if (!project) return;
+    const auto parameters = project->parameters_with(used_by(*project, launch_.assignments()), baseline.options.macros);
+    for (TraceOrder& order : inputs.baselineTraces) {
+        if (auto own = choose_launch(project->launches, *order.kernel, launch_.wish()))
+            order.setLaunch(std::move(own), parameters);
+    }
 }
 
 /// A second config is a step behind or ahead for a moment after each edit, which is no difference of source.
@@ -141,6 +170,11 @@ Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std
         baseline.shapes[name] = shape;
         baseline.source_shapes.erase(name);
     }
+
+    WB_TRY(liveTraces, traceAsOrdered(*inputs.live, inputs.liveTraces, stop));
+    WB_TRY(baselineTraces, traceAsOrdered(*inputs.baseline, inputs.baselineTraces, stop));
+    live.traces = std::move(liveTraces);
+    baseline.traces = std::move(baselineTraces);
 
     const bool isOneFile = inputs.live->build->snapshot.path == inputs.baseline->build->snapshot.path;
     PairingChoice kernels{inputs.baselineKernel, inputs.liveKernel, baselineText, "the text in the editor", isOneFile};

@@ -4,6 +4,7 @@
 #include "compare/kernel_pairing.hpp"
 #include "document/launch_choice.hpp"
 #include "live/live_baseline.hpp"
+#include "live/trace_order.hpp"
 
 namespace warpbench::gui {
 
@@ -52,6 +53,8 @@ private:
         const Function* liveKernel = nullptr;
         const Function* baselineKernel = nullptr;
         Side liveSide = Side::b;
+        std::vector<TraceOrder> liveTraces{};
+        std::vector<TraceOrder> baselineTraces{};
 
         bool operator==(const Inputs&) const = default;
     };
@@ -60,6 +63,7 @@ private:
     Result<std::optional<Inputs>> inputs() const;
     Result<PairingChoice> chosenKernels(const Build& baseline, const Build& live) const;
     Shapes ownShapesOfBaseline(const Inspection& baseline) const;
+    void orderTraces(Inputs& inputs) const;
     bool isOutOfStep(const Inputs& inputs) const;
     void refresh();
     void clear(const std::optional<Error>& error);

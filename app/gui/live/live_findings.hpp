@@ -1,10 +1,11 @@
 #pragma once
 
 #include "live/live_profile.hpp"
+#include "live/live_trace.hpp"
 
 namespace warpbench::gui {
 
-/// The findings of the inspected build, with those that a profile of it adds.
+/// The findings of the inspected build, with those that its traces and a profile of it add.
 class LiveFindings : public QObject {
     Q_OBJECT
 
@@ -16,7 +17,8 @@ public:
         bool operator==(const Entry&) const = default;
     };
 
-    LiveFindings(const LaunchChoice& launch, const LiveInspection& inspections, const LiveProfile& profile);
+    LiveFindings(const LaunchChoice& launch, const LiveInspection& inspections, const LiveTrace& trace,
+                 const LiveProfile& profile);
 
     /// The findings of every function, the most important first.
     const std::vector<Entry>& entries() const { return entries_; }
@@ -31,6 +33,7 @@ private:
 
     const LaunchChoice& launch_;
     const LiveInspection& inspections_;
+    const LiveTrace& trace_;
     const LiveProfile& profile_;
     std::vector<Entry> entries_;
 };

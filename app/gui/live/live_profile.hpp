@@ -52,6 +52,8 @@ public:
     void setShowsHeat(bool on);
     /// The heat of `profiled`, or null if it is not to be painted.
     std::shared_ptr<const Heat> heat() const;
+    /// Whether a trace's counts are to be painted, which they are while no profile is up to date.
+    bool leavesHeatToTrace() const { return showsHeat_ && (!heat() || !whyStale().isEmpty()); }
 
 signals:
     void changed();

@@ -6,6 +6,7 @@
 #include "live/live_occupancy.hpp"
 #include "live/live_pressure.hpp"
 #include "live/live_sweep.hpp"
+#include "live/live_trace.hpp"
 #include "live/time_history.hpp"
 
 namespace warpbench::gui {
@@ -42,13 +43,14 @@ public:
     LiveInspection inspections{builds, kernel};
     LivePressure pressure{kernel, inspections};
     LiveOccupancy occupancy{launch, builds, kernel, inspections};
+    LiveTrace trace{launch, builds, kernel, inspections};
     LiveBaseline baseline{source, config, machine, builds, kernel, inspections, history};
     LiveComparison comparison{launch, kernel, inspections, baseline};
     LivePlan plan{source, launch, builds, kernel, baseline, comparison};
     LiveTiming timing{source, machine, builds, kernel, plan};
     TimeHistory times{builds, history, timing};
     LiveProfile profile{source, machine, builds, kernel, inspections, plan};
-    LiveFindings findings{launch, inspections, profile};
+    LiveFindings findings{launch, inspections, trace, profile};
     LiveSweep sweep{source, config, launch, machine, builds, kernel};
 };
 

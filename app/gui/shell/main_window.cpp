@@ -74,7 +74,8 @@ void MainWindow::addEditor() {
                                   .inspections = document_.inspections,
                                   .pressure = document_.pressure,
                                   .findings = document_.findings,
-                                  .profile = document_.profile});
+                                  .profile = document_.profile,
+                                  .trace = document_.trace});
     notices_ = new Notices(Notices::Sources{.source = document_.source,
                                             .recovery = document_.recovery,
                                             .machine = document_.machine,
@@ -109,7 +110,8 @@ void MainWindow::addBars() {
     strip->setMovable(false);
     // A tool bar reads its margins only when the style changes, which was before it had a name.
     strip->layout()->setContentsMargins(0, 0, 0, 0);
-    strip->addWidget(new ResourceStrip(document_.builds, document_.kernel, document_.occupancy, document_.timing));
+    strip->addWidget(
+        new ResourceStrip(document_.builds, document_.kernel, document_.occupancy, document_.trace, document_.timing));
 
     setStatusBar(new StatusBar(document_.source, document_.machine, document_.builds, editorPane_->editor()));
 }

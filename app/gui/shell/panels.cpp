@@ -54,9 +54,11 @@ SweepPanel* makeSweepPanel(Document& document) {
 }  // namespace
 
 Panels::Panels(Document& document, QMainWindow& window)
-    : sass(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, ListingLanguage::sass)),
-      ptx(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, ListingLanguage::ptx)),
-      findings(new FindingsPanel(buildSourcesOf(document), document.kernelChoice, document.findings)),
+    : sass(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, document.trace,
+                            ListingLanguage::sass)),
+      ptx(new ListingPanel(buildSourcesOf(document), document.pressure, document.profile, document.trace,
+                           ListingLanguage::ptx)),
+      findings(new FindingsPanel(buildSourcesOf(document), document.kernelChoice, document.findings, document.trace)),
       problems(new ProblemsPanel(document.builds, document.navigator)),
       kernels(new KernelsPanel(buildSourcesOf(document), document.kernelChoice)),
       occupancy(new OccupancyPanel(buildSourcesOf(document), document.launch, document.occupancy)),

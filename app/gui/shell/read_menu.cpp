@@ -67,6 +67,12 @@ void addReadingSwitches(MenuBuilder& menu, MainWindow& window) {
         [sass](bool on) { sass->showControlBits(on); });
     sass->addSwitch(controlBits);
     addRememberedSwitch(menu, settings,
+                        {.text = MainWindow::tr("Lanes of the &selected access"),
+                         .keys = "Ctrl+Shift+A",
+                         .setting = Setting::lanes,
+                         .isOnAtFirst = true},
+                        [sass](bool on) { sass->accessPane()->setWanted(on); });
+    addRememberedSwitch(menu, settings,
                         {.text = MainWindow::tr("Figures in the editor's &margin"),
                          .setting = Setting::costMargin,
                          .isOnAtFirst = true},

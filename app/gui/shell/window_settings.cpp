@@ -14,7 +14,7 @@ constexpr int maxRecentFiles = 10;
 const char* storedNameOf(WindowSettings::Key key) {
     static constexpr std::array names{"theme",        "zoom",        "geometry", "docks",      "recent_files",
                                       "toolkit",      "target",      "flags",    "flags_file", "live_registers",
-                                      "control_bits", "cost_margin", "gpu",      "wrap_lines"};
+                                      "control_bits", "cost_margin", "gpu",      "wrap_lines", "lanes"};
     return names.at(static_cast<std::size_t>(key));
 }
 

@@ -23,7 +23,8 @@ public:
         controlBits,
         costMargin,
         gpu,
-        wrapLines
+        wrapLines,
+        lanes
     };
 
     WindowSettings();

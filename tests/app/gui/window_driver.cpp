@@ -79,6 +79,7 @@ void WindowDriver::settle() {
                                          {d.inspections.isDisassembling(), "disassembling"},
                                          {d.timing.isRunning(), "timing"},
                                          {d.pressure.isCounting(), "counting"},
+                                         {d.trace.isTracing(), "tracing"},
                                          {d.comparison.isComparing(), "comparing"},
                                          {d.comparison.isFindingCauses(), "finding causes"},
                                          {panels().compare->diffPage().isAligning(), "aligning"},

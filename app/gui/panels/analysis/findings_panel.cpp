@@ -5,9 +5,12 @@
 #include "live/live_build.hpp"
 #include "live/live_findings.hpp"
 #include "live/live_inspection.hpp"
+#include "live/live_trace.hpp"
 #include "model/line_map.hpp"
 #include "report/build/findings_report.hpp"
 #include "report/profile/profile_words.hpp"
+#include "report/trace/access_figures.hpp"
+#include "report/trace/trace_words.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -25,7 +28,8 @@
 namespace warpbench::gui {
 namespace {
 
-QString detailHtml(const Finding& finding) {
+/// `trace` is that of the finding's function, or null.
+QString detailHtml(const Finding& finding, const KernelTrace* trace) {
     constexpr std::size_t most = 200;
     const Theme& colors = theme();
     QString html = QStringLiteral(
@@ -33,7 +37,9 @@ QString detailHtml(const Finding& finding) {
                        "style='color:%3'>%4</span> %5</p>")
                        .arg(colors.bright.name(), sentence(finding.message).toHtmlEscaped(), colors.accent.name(),
                             FindingsPanel::tr("Try:"), toQt(finding.advice).toHtmlEscaped());
-    if (const std::string measured = measured_text(finding); !measured.empty())
+    const bool hasTrace = finding.is_traced && trace != nullptr && trace->has_value();
+    if (const std::string measured = hasTrace ? traced_with_text(*trace->value()) : measured_text(finding);
+        !measured.empty())
         html += QStringLiteral("<p style='color:%1; margin:0 0 5px'>%2</p>")
                     .arg(colors.muted.name(), sentence(measured).toHtmlEscaped());
     html += QStringLiteral("<table style='font-family:\"%1\"'>").arg(Appearance::fixedFont().family());
@@ -55,10 +61,11 @@ QString detailHtml(const Finding& finding) {
 }  // namespace
 
 FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice,
-                             const LiveFindings& findings)
+                             const LiveFindings& findings, const LiveTrace& trace)
     : BuildPanel(common, "findings", tr("Findings")),
       kernelChoice_(kernelChoice),
       findings_(findings),
+      trace_(trace),
       detail_(new QTextBrowser) {
     table_->setModel(model_);
     table_->horizontalHeader()->hide();
@@ -100,7 +107,9 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, KernelChoice& ke
         goTo(row);
     });
     connect(&findings_, &LiveFindings::changed, this, &FindingsPanel::refresh);
+    connect(&kernel_, &LiveKernel::changed, this, &FindingsPanel::refresh);
     connect(&builds_, &LiveBuild::finished, this, &FindingsPanel::refresh);
+    connect(&trace_, &LiveTrace::changed, this, &FindingsPanel::showDetail);
     connect(&Appearance::instance(), &Appearance::changed, this, &FindingsPanel::showDetail);
     refresh();
 }
@@ -112,9 +121,11 @@ void FindingsPanel::replaceEntries() {
     if (const int row = table_->currentIndex().row(); visited_ && row >= 0) {
         const LiveFindings::Entry& selected = model_->entries().at(static_cast<std::size_t>(row));
         // An edit moves lines, so the same finding is known by its rule and its function.
-        same = std::ranges::find_if(entries, [&selected](const LiveFindings::Entry& entry) {
+        const auto isAlike = [&selected](const LiveFindings::Entry& entry) {
             return entry.finding.id == selected.finding.id && entry.function.short_name == selected.function.short_name;
-        });
+        };
+        same = std::ranges::find(entries, selected);
+        if (same == entries.end()) same = std::ranges::find_if(entries, isAlike);
     }
     model_->setEntries(entries);
     table_->selectRow(same == entries.end() ? 0 : static_cast<int>(same - entries.begin()));
@@ -137,7 +148,7 @@ void FindingsPanel::refresh() {
         if (number > 0) counts << toQt(count_of(static_cast<std::size_t>(number), to_string(severity)));
     }
     if (inspection && inspection->sass_error && !entries.empty()) counts << tr("and those that need SASS are left out");
-    if (inspection && inspections_.isDisassembling()) counts << tr("updating\u2026");
+    if (inspection && (inspections_.isDisassembling() || trace_.isTracing())) counts << tr("updating\u2026");
     summary_->setText(counts.join(", "));
     setWindowTitle(entries.empty() ? tr("Findings") : tr("Findings (%1)").arg(entries.size()));
 
@@ -146,8 +157,34 @@ void FindingsPanel::refresh() {
         showContent();
     } else if (!showWhyNoSass()) {
         showEmpty(tr("No findings"), tr("No spills, local arrays, stray doubles, narrow accesses or run-time divisions "
-                                        "were found, and no register cap binds."));
+                                        "were found, and no register cap binds.") +
+                                         whatWasTraced());
     }
+}
+
+/// Says how far the lack of traced findings can be trusted. Each sentence starts on a line of its own.
+QString FindingsPanel::whatWasTraced() const {
+    QString text;
+    const KernelTrace* chosen = trace_.ofChosen();
+    if (chosen != nullptr && chosen->has_value()) {
+        const TracedKernel& traced = *chosen->value();
+        text += '\n' + tr("A trace of %1 found no waste or hazard with %2.")
+                           .arg(toQt(traced.kernel.label), toQt(traced_launch_text(traced)));
+    }
+    if (const std::string open = chosen != nullptr ? not_traced_text(*chosen) : ""; !open.empty())
+        text += '\n' + toQt(open) + '.';
+    if (trace_.isTracing()) return text + '\n' + tr("Tracing\u2026");
+
+    const auto& inspection = inspections_.current();
+    if (!inspection) return text;
+    const auto others = std::ranges::count_if(inspection->build->kernels, [&](const Function& kernel) {
+        const KernelTrace* trace = trace_.of(kernel);
+        return trace != nullptr && trace != chosen && !not_traced_text(*trace).empty();
+    });
+    if (others > 0)
+        text += '\n' + tr("The trace leaves something open in %1. Choose a kernel to see what.")
+                           .arg(toQt(count_of(static_cast<std::size_t>(others), "other kernel")));
+    return text;
 }
 
 void FindingsPanel::goTo(int row) {
@@ -171,7 +208,12 @@ void FindingsPanel::goToNext() {
 
 void FindingsPanel::showDetail() {
     const int row = table_->currentIndex().row();
-    detail_->setHtml(row < 0 ? QString() : detailHtml(model_->entries().at(static_cast<std::size_t>(row)).finding));
+    if (row < 0) {
+        detail_->clear();
+        return;
+    }
+    const LiveFindings::Entry& entry = model_->entries().at(static_cast<std::size_t>(row));
+    detail_->setHtml(detailHtml(entry.finding, trace_.of(entry.function)));
 }
 
 void FindingsPanel::copy() const {

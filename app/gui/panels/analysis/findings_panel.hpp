@@ -10,13 +10,15 @@ namespace warpbench::gui {
 
 class KernelChoice;
 class LiveFindings;
+class LiveTrace;
 
 /// The findings of every function. Choosing one shows its advice, its line, and its evidence in the SASS.
 class FindingsPanel : public BuildPanel {
     Q_OBJECT
 
 public:
-    FindingsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice, const LiveFindings& findings);
+    FindingsPanel(const BuildPanel::Sources& common, KernelChoice& kernelChoice, const LiveFindings& findings,
+                  const LiveTrace& trace);
 
     /// Goes to the finding after the one last gone to, wrapping round.
     void goToNext();
@@ -24,12 +26,14 @@ public:
 private:
     void replaceEntries();
     void refresh();
+    QString whatWasTraced() const;
     void goTo(int row);
     void showDetail();
     void copy() const;
 
     KernelChoice& kernelChoice_;
     const LiveFindings& findings_;
+    const LiveTrace& trace_;
     FindingsModel* model_ = new FindingsModel(this);
     Table* table_ = new Table(tr("Findings"));
     QTextBrowser* detail_;

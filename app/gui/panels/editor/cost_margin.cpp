@@ -9,8 +9,10 @@
 #include "live/live_kernel.hpp"
 #include "live/live_pressure.hpp"
 #include "live/live_profile.hpp"
+#include "live/live_trace.hpp"
 #include "report/build/text_report.hpp"
 #include "widgets/column_titles.hpp"
+#include "widgets/heat_cell.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/pressure_bar.hpp"
 #include "widgets/strings.hpp"
@@ -43,12 +45,14 @@ CostMargin::CostMargin(const Sources& sources, const CodeEditor& editor)
       pressure_(sources.pressure),
       findings_(sources.findings),
       profile_(sources.profile),
+      trace_(sources.trace),
       editor_(editor) {
     setAccessibleName(tr("Instructions and live registers of each line"));
     setAttribute(Qt::WA_OpaquePaintEvent);
     connect(&kernel_, &LiveKernel::changed, this, &CostMargin::refresh);
     connect(&inspections_, &LiveInspection::ptxChanged, this, &CostMargin::refresh);
     connect(&builds_, &LiveBuild::finished, this, &CostMargin::refresh);
+    // The findings also announce each new trace and profile.
     connect(&findings_, &LiveFindings::changed, this, &CostMargin::refresh);
     connect(&pressure_, &LivePressure::changed, this, &CostMargin::refresh);
     connect(&Appearance::instance(), &Appearance::changed, this, &CostMargin::refresh);
@@ -74,6 +78,10 @@ void CostMargin::paintTitles(QPainter& painter, const QRect& area) const {
     if (heatWidth_ > 0) {
         painter.drawText(area.adjusted(heatX_, 0, 0, 0), Qt::AlignVCenter,
                          profile_.whyStale().isEmpty() ? tr("Samples") : tr("Stale"));
+    }
+    if (trafficWidth_ > 0) {
+        painter.drawText(area.adjusted(trafficX_, 0, 0, 0), Qt::AlignVCenter,
+                         builds_.isStale() ? tr("Stale trace") : tr("Traced / ideal"));
     }
     const QRect rest = area.adjusted(width() + costGap, 0, -costGap, 0);
     if (const QString stall = heat_.headline(navigator_.linkedLine()); !stall.isEmpty()) {
@@ -112,7 +120,9 @@ void CostMargin::refresh() {
     heat_.refresh();
     heatX_ = countWidth_ + costGap + liveWidth_ + (heat_.isEmpty() ? 0 : costGap);
     heatWidth_ = heat_.isEmpty() ? 0 : metrics.horizontalAdvance("000000");
-    setFixedWidth(heatX_ + heatWidth_ + (costGap / 2) + findingMarkSize);
+    trafficX_ = heatX_ + heatWidth_ + (heat_.hasTraffic() ? costGap : 0);
+    trafficWidth_ = heat_.hasTraffic() ? metrics.horizontalAdvance(QString(trafficCellColumns, '0')) : 0;
+    setFixedWidth(trafficX_ + trafficWidth_ + (costGap / 2) + findingMarkSize);
     followEdits();
     update();
     emit refreshed();
@@ -177,6 +187,7 @@ void CostMargin::paintEvent(QPaintEvent* /*event*/) {
                                  peak_);
         }
         heat_.paint(painter, QRectF(heatX_, top, heatWidth_, rowHeight), line);
+        heat_.paintTraffic(painter, QRectF(trafficX_, top, trafficWidth_, rowHeight), line);
         if (const auto found = findingsAt(line); !found.empty()) {
             findingIcon(findings_.entries().at(found.front()).finding.severity)
                 .paint(&painter, width() - findingMarkSize, top, findingMarkSize, rowHeight);

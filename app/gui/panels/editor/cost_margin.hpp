@@ -17,11 +17,12 @@ class LiveInspection;
 class LiveKernel;
 class LivePressure;
 class LiveProfile;
+class LiveTrace;
 class Navigator;
 class SourceFile;
 
 /// Beside the editor: each line's instructions and peak of live registers in the chosen function, its share of a
-/// profile's samples, and a mark for each line with a finding.
+/// profile's samples or its traced traffic, and a mark for each line with a finding.
 class CostMargin : public QWidget {
     Q_OBJECT
 
@@ -35,6 +36,7 @@ public:
         const LivePressure& pressure;
         const LiveFindings& findings;
         const LiveProfile& profile;
+        const LiveTrace& trace;
     };
 
     CostMargin(const Sources& sources, const CodeEditor& editor);
@@ -73,11 +75,12 @@ private:
     const LivePressure& pressure_;
     const LiveFindings& findings_;
     const LiveProfile& profile_;
+    const LiveTrace& trace_;
     const CodeEditor& editor_;
     std::map<int, LineCost> costs_;
     std::multimap<int, std::size_t> findingsByLine_;  ///< Indices of `findings_`, by the line as it was built.
     LineMap toEditor_;
-    LineHeat heat_{source_, navigator_, profile_};
+    LineHeat heat_{source_, navigator_, profile_, trace_};
     std::vector<int> painted_;
     int peak_ = 0;
     QFont font_;
@@ -85,6 +88,8 @@ private:
     int liveWidth_ = 0;
     int heatX_ = 0;
     int heatWidth_ = 0;
+    int trafficX_ = 0;
+    int trafficWidth_ = 0;
 };
 
 }  // namespace warpbench::gui

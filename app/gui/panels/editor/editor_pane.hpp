@@ -18,6 +18,7 @@ class LiveInspection;
 class LiveKernel;
 class LivePressure;
 class LiveProfile;
+class LiveTrace;
 class Navigator;
 class SourceFile;
 
@@ -36,6 +37,7 @@ public:
         const LivePressure& pressure;
         const LiveFindings& findings;
         const LiveProfile& profile;
+        const LiveTrace& trace;
     };
 
     explicit EditorPane(const Sources& sources);

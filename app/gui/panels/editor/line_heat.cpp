@@ -3,6 +3,7 @@
 #include "document/navigator.hpp"
 #include "files/source_file.hpp"
 #include "live/live_profile.hpp"
+#include "live/live_trace.hpp"
 #include "measure/profiling.hpp"
 #include "report/profile/profile_words.hpp"
 #include "widgets/heat_cell.hpp"
@@ -19,13 +20,19 @@ void LineHeat::refresh() {
     total_ = heat ? heat->total() : Counters{};
     most_ = 0;
     for (const auto& [line, counters] : lines_) most_ = std::max(most_, counters.samples());
+
+    traced_ = profile_.leavesHeatToTrace() ? trace_.chosen() : nullptr;
+    accesses_ =
+        traced_ ? worst_access_by_line(*traced_, source_.active().path.native()) : std::map<int, TracedAccess>{};
 }
 
 bool LineHeat::followEdits() {
     const auto& profiled = profile_.profiled();
     const LineMap now = profiled ? navigator_.toEditor(*profiled->inspection->build) : LineMap();
-    const bool hasMoved = toEditor_ != now;
+    const LineMap tracedNow = traced_ ? navigator_.toEditor(*traced_->build) : LineMap();
+    const bool hasMoved = toEditor_ != now || tracedToEditor_ != tracedNow;
     toEditor_ = now;
+    tracedToEditor_ = tracedNow;
     return hasMoved;
 }
 
@@ -43,6 +50,20 @@ void LineHeat::paint(QPainter& painter, const QRectF& cell, int line) const {
     painter.restore();
 }
 
+const TracedAccess* LineHeat::accessAt(int line) const {
+    const auto found = accesses_.find(tracedToEditor_.backward(line));
+    return line == 0 || found == accesses_.end() ? nullptr : &found->second;
+}
+
+void LineHeat::paintTraffic(QPainter& painter, const QRectF& cell, int line) const {
+    const TracedAccess* access = accessAt(line);
+    if (access == nullptr) return;
+    painter.save();
+    if (trace_.isStale()) painter.setOpacity(0.6);
+    paintTrafficCell(painter, cell, *access);
+    painter.restore();
+}
+
 QString LineHeat::caveat() const {
     if (!profile_.whyStale().isEmpty()) return tr("Stale: ");
     return profile_.shown().isRecorded() ? tr("Recorded: ") : QString();
@@ -57,8 +78,14 @@ QString LineHeat::headline(int line) const {
 }
 
 QString LineHeat::help(int line) const {
-    const Counters* counters = at(line);
-    return counters != nullptr ? caveat() + toQt(counters_help(*counters, total_)) : QString();
+    QStringList parts;
+    if (const Counters* counters = at(line)) parts << caveat() + toQt(counters_help(*counters, total_));
+    if (const TracedAccess* access = accessAt(line)) {
+        auto totals = traced_->heat.by_line_of(source_.active().path.native());
+        const QString text = toQt(traced_access_help(*traced_, *access, totals[tracedToEditor_.backward(line)]));
+        parts << (trace_.isStale() ? tr("Stale: %1").arg(text) : text);
+    }
+    return parts.join('\n');
 }
 
 }  // namespace warpbench::gui

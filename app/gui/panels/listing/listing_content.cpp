@@ -1,6 +1,7 @@
 #include "panels/listing/listing_content.hpp"
 
 #include "findings/heat.hpp"
+#include "report/trace/access_figures.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 
@@ -50,6 +51,13 @@ const Counters* ListingContent::countersOf(std::size_t row) const {
     if (spots.empty()) return nullptr;
     const auto instruction = outline()->instruction_on(row);
     return instruction ? &spots[*instruction].counters : nullptr;
+}
+
+std::optional<TracedAccess> ListingContent::accessOf(const TracedKernel& trace, std::size_t row) const {
+    const auto spots = trace.heat.spots_in(sass);
+    if (spots.empty()) return std::nullopt;
+    const auto instruction = outline()->instruction_on(row);
+    return instruction ? traced_access(trace, spots[*instruction]) : std::nullopt;
 }
 
 int ListingContent::sourceLine(const ListingRow& row) const {

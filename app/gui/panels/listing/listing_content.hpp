@@ -10,6 +10,8 @@
 namespace warpbench {
 class Heat;
 struct Counters;
+struct TracedAccess;
+struct TracedKernel;
 }  // namespace warpbench
 
 namespace warpbench::gui {
@@ -21,9 +23,10 @@ struct ListingContent {
     const SassCode* sass = nullptr;           ///< This or `ptx` is the section as data. `listing` keeps it alive.
     const PtxCode* ptx = nullptr;
     std::shared_ptr<const Pressure> pressure{};
-    std::optional<std::uint32_t> sourceFile{};  ///< The listing's index of the file in the editor.
-    LineMap toEditor{};                         ///< It maps that file's lines as built to the editor's.
-    std::shared_ptr<const Heat> heat{};         ///< It may be of other code than this section.
+    std::optional<std::uint32_t> sourceFile{};     ///< The listing's index of the file in the editor.
+    LineMap toEditor{};                            ///< It maps that file's lines as built to the editor's.
+    std::shared_ptr<const Heat> heat{};            ///< It may be of other code than this section.
+    std::shared_ptr<const TracedKernel> traced{};  ///< It is set when `heat` is a trace's, and not a profile's.
 
     std::span<const ListingRow> rows() const;
     bool hasAddresses() const { return listing && listing->language == ListingLanguage::sass; }
@@ -35,8 +38,10 @@ struct ListingContent {
     std::optional<InstructionClass> classOf(std::size_t row) const;
     /// Returns what to say beside the label that starts a loop. It is empty for any other row.
     QString loopRemark(std::size_t row) const;
-    /// Returns null for a row that no profile has reached.
+    /// Returns null for a row that no profile or trace has reached.
     const Counters* countersOf(std::size_t row) const;
+    /// The result is unset for a row that has no traffic, and for all rows if the trace is of other code.
+    std::optional<TracedAccess> accessOf(const TracedKernel& trace, std::size_t row) const;
 
     /// Returns the editor's line for a row, or 0 if it has none.
     int sourceLine(const ListingRow& row) const;

@@ -2,6 +2,7 @@
 
 #include "analysis/control_bits.hpp"
 #include "findings/heat.hpp"
+#include "report/trace/access_figures.hpp"
 #include "widgets/code_text.hpp"
 #include "widgets/heat_cell.hpp"
 #include "widgets/pressure_bar.hpp"
@@ -66,7 +67,11 @@ void paintColumns(QPainter& painter, const ListingLayout& layout, const ListingC
     drawWord(painter, QPointF(layout.addressX, top + layout.baseline), addressText(listed));
     const auto instruction = content.outline()->instruction_on(row);
     if (!instruction) return;
-    if (const Counters* counters = content.countersOf(row)) {
+    if (content.traced) {
+        if (const auto access = content.accessOf(*content.traced, row))
+            paintTrafficCell(painter, QRectF(ListingLayout::margin, top, layout.trafficWidth, layout.rowHeight),
+                             *access);
+    } else if (const Counters* counters = content.countersOf(row)) {
         const QRectF cell(ListingLayout::margin, top, layout.heatWidth, layout.rowHeight);
         paintHeatCell(painter, cell, counters->samples(), content.heat->most_samples(),
                       content.heat->total().samples());
@@ -109,6 +114,7 @@ void paintColumnTitles(QPainter& painter, const ListingLayout& layout, const QRe
         painter.drawText(QRectF(x, 0, area.width(), area.height()), Qt::AlignVCenter,
                          QCoreApplication::translate("Listing", title));
     };
+    if (layout.trafficWidth > 0) put(ListingLayout::margin, "Traced / ideal");
     if (layout.heatWidth > 0) {
         put(ListingLayout::margin, "Samples");
         put(ListingLayout::margin + layout.heatWidth + (layout.charWidth / 2), "Executed");

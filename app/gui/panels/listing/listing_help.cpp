@@ -4,6 +4,8 @@
 #include "analysis/opcode_help.hpp"
 #include "findings/heat.hpp"
 #include "report/profile/profile_words.hpp"
+#include "report/trace/access_figures.hpp"
+#include "report/trace/trace_words.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
@@ -63,6 +65,16 @@ public:
         return plainTooltip(lines.join('\n'));
     }
 
+    static QString ofTrace(const ListingContent& content, std::size_t row, const Counters& counters) {
+        const TracedKernel& traced = *content.traced;
+        QStringList lines;
+        if (traced.has_stated_size())
+            lines << tr("Runs by a warp: %1.").arg(toQt(traced_count_text(counters, &Counters::executed)));
+        const auto access = content.accessOf(traced, row);
+        lines << toQt(access ? traced_access_help(traced, *access, counters) : traced_with_text(traced));
+        return plainTooltip(lines.join('\n'));
+    }
+
     static QString ofPressure(const Pressure& pressure, std::size_t instruction) {
         return plainTooltip(tr("%1 live here; the peak is %2. F7 goes to the next peak.")
                                 .arg(toQt(count_of(static_cast<std::size_t>(pressure.live[instruction]), "register")))
@@ -81,8 +93,10 @@ QString listingHelp(const ListingContent& content, std::size_t row, const Listin
     using Part = ListingHit::Part;
     if (row >= content.rows().size()) return {};
     if (const auto instruction = content.outline()->instruction_on(row)) {
-        if (const Counters* counters = content.countersOf(row); counters != nullptr && hit.part == Part::counters)
+        if (const Counters* counters = content.countersOf(row); counters != nullptr && hit.part == Part::counters) {
+            if (content.traced) return RowHelp::ofTrace(content, row, *counters);
             return plainTooltip(toQt(counters_help(*counters, content.heat->total())));
+        }
         if (hit.part == Part::wait) return RowHelp::ofWait(content, *instruction, hit.barrier);
         if (hit.part == Part::controlBits) return RowHelp::ofControlBits(control_bits(content.rows()[row]));
         if (hit.part == Part::liveRegisters && content.pressure)

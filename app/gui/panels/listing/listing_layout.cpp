@@ -2,6 +2,7 @@
 
 #include "analysis/control_bits.hpp"
 #include "support/text.hpp"
+#include "widgets/heat_cell.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -21,8 +22,14 @@ ListingLayout::ListingLayout(const ListingContent& content, ListingColumns shown
     const auto rows = content.rows();
     const bool sass = content.hasAddresses() && !rows.empty();
     liveWidth = columns.liveRegisters ? std::round(5 * charWidth) : 0;
-    heatWidth = content.heat && content.sass != nullptr ? std::round(6 * charWidth) : 0;
-    liveX = margin + (heatWidth > 0 ? (2 * heatWidth) + std::round(1.5 * charWidth) : 0);
+    liveX = margin;
+    if (content.traced && content.sass != nullptr) {
+        trafficWidth = std::round(trafficCellColumns * charWidth);
+        liveX += trafficWidth + std::round(charWidth);
+    } else if (content.heat && content.sass != nullptr) {
+        heatWidth = std::round(6 * charWidth);
+        liveX += (2 * heatWidth) + std::round(1.5 * charWidth);
+    }
     controlX = liveX + liveWidth + (columns.liveRegisters ? charWidth : 0);
     addressX = controlX + (columns.controlBits ? controlColumns * charWidth : 0);
     laneWidth = std::round(charWidth * 0.75);

@@ -40,7 +40,8 @@ struct ListingLayout {
     qreal charWidth = 1;
     qreal baseline = 0;
     int rowHeight = 1;
-    qreal heatWidth = 0;  ///< The width of the samples, which start at the margin, and of the executed counts.
+    qreal heatWidth = 0;     ///< The width of the samples, which start at the margin, and of the executed counts.
+    qreal trafficWidth = 0;  ///< The width of a trace's counts, which take the place of both.
     qreal liveX = 0;
     qreal liveWidth = 0;
     qreal controlX = 0;

@@ -8,6 +8,7 @@
 #include "live/live_kernel.hpp"
 #include "live/live_pressure.hpp"
 #include "live/live_profile.hpp"
+#include "live/live_trace.hpp"
 #include "report/build/text_report.hpp"
 #include "support/text.hpp"
 #include "widgets/icons.hpp"
@@ -30,11 +31,12 @@ constexpr int summaryNameWidth = 220;
 }  // namespace
 
 ListingPanel::ListingPanel(const BuildPanel::Sources& common, LivePressure& pressure, const LiveProfile& profile,
-                           ListingLanguage language)
+                           const LiveTrace& trace, ListingLanguage language)
     : BuildPanel(common, language == ListingLanguage::sass ? "sass" : "ptx",
                  language == ListingLanguage::sass ? "SASS" : "PTX"),
       pressure_(pressure),
       profile_(profile),
+      trace_(trace),
       language_(language),
       view_(new ListingView),
       findBar_(new FindBar(*view_, view_)),
@@ -46,7 +48,11 @@ ListingPanel::ListingPanel(const BuildPanel::Sources& common, LivePressure& pres
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(findBar_);
-    column->addWidget(view_);
+    column->addWidget(view_, 1);
+    if (language == ListingLanguage::sass) {
+        accessPane_ = new AccessPane(source_, navigator_, trace_, *view_);
+        column->addWidget(accessPane_);
+    }
     content->setFocusProxy(view_);
     setContent(content);
 
@@ -86,9 +92,9 @@ void ListingPanel::followBuildAndEditor() {
     connect(&builds_, &LiveBuild::finished, this, &ListingPanel::refresh);
     connect(&source_, &SourceFile::snapshotChanged, this, &ListingPanel::lightLinkedRows);
     connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
+        if (!view_->hasFocus()) view_->showEvidence({});
         lightLinkedRows();
         view_->revealLitRows();
-        if (!view_->hasFocus()) view_->showEvidence({});
     });
     connect(&source_, &SourceFile::activeChanged, this, &ListingPanel::lightLinkedRows);
     connect(view_, &ListingView::rowChosen, this, [this](int row) {
@@ -118,6 +124,8 @@ Place ListingPanel::placeOf(int row) const {
 void ListingPanel::followSass() {
     connect(&inspections_, &LiveInspection::previewChanged, this, &ListingPanel::refresh);
     connect(&profile_, &LiveProfile::changed, this, &ListingPanel::refresh);
+    connect(&trace_, &LiveTrace::changed, this, &ListingPanel::refresh);
+    connect(view_, &ListingView::rowChosen, accessPane_, &AccessPane::refresh);
     connect(&pressure_, &LivePressure::changed, this, &ListingPanel::showPressure);
     connect(countButton_, &QPushButton::clicked, this, [this] {
         if (pressure_.isCounting()) {
@@ -137,6 +145,7 @@ void ListingPanel::followSass() {
             if (const auto row = rowAt(item.address)) rows.push_back(*row);
         }
         view_->showEvidence(std::move(rows));
+        accessPane_->refresh();
     });
 }
 
@@ -252,7 +261,7 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     const ListingSection& section = *content.section;
     const int scrolled = view_->verticalScrollBar()->value();
     listed_ = std::move(build);
-    content.heat = profile_.heat();
+    addHeat(content);
     // A new build's figures come before its SASS, and should not wait for the old rows to be painted again.
     if (const ListingContent& old = view_->content(); old.section != content.section || old.heat != content.heat) {
         view_->setContent(std::move(content));
@@ -273,6 +282,13 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     view_->verticalScrollBar()->setValue(scrollPositions_.at(shownName_));
 }
 
+void ListingPanel::addHeat(ListingContent& content) const {
+    if (language_ != ListingLanguage::sass) return;
+    content.traced = profile_.leavesHeatToTrace() ? trace_.chosen() : nullptr;
+    content.heat =
+        content.traced ? std::shared_ptr<const Heat>(content.traced, &content.traced->heat) : profile_.heat();
+}
+
 void ListingPanel::lightLinkedRows() {
     if (listed_) view_->setSource(source_.active().path, navigator_.toEditor(*listed_));
     const ListingContent& content = view_->content();
@@ -282,6 +298,7 @@ void ListingPanel::lightLinkedRows() {
         rows = content.listing->rows_from(*content.section, {*content.sourceFile, builtLine});
     }
     view_->setLitRows(std::move(rows));
+    if (accessPane_ != nullptr) accessPane_->refresh();
     updateHeader();
 }
 
@@ -299,6 +316,7 @@ void ListingPanel::updateHeader() {
             parts << tr("recorded profile");
         }
     }
+    if (view_->content().traced && builds_.isStale()) parts << tr("stale trace");
     if (view_->content().pressure) parts << tr("peak %1 live").arg(view_->content().pressure->peak);
     if (const QString uses = guide_->litRegisterText(); !uses.isEmpty()) {
         parts << uses;

@@ -2,6 +2,7 @@
 
 #include "model/build.hpp"
 #include "model/finding.hpp"
+#include "panels/listing/access_pane.hpp"
 #include "panels/listing/listing_guide.hpp"
 #include "panels/resources/build_panel.hpp"
 #include "widgets/find_bar.hpp"
@@ -15,6 +16,7 @@ namespace warpbench::gui {
 
 class LivePressure;
 class LiveProfile;
+class LiveTrace;
 
 /// The PTX or the SASS of the chosen function, linked to the source.
 class ListingPanel : public BuildPanel {
@@ -22,11 +24,13 @@ class ListingPanel : public BuildPanel {
 
 public:
     ListingPanel(const BuildPanel::Sources& common, LivePressure& pressure, const LiveProfile& profile,
-                 ListingLanguage language);
+                 const LiveTrace& trace, ListingLanguage language);
 
     ListingView& view() { return *view_; }
     FindBar& findBar() { return *findBar_; }
     ListingGuide& guide() { return *guide_; }
+    /// It is null in the PTX.
+    AccessPane* accessPane() { return accessPane_; }
 
     void showControlBits(bool shown);
     /// Puts a button for a menu's switch in the header.
@@ -41,6 +45,7 @@ private:
     void showPtx(const Function& function);
     void showSass(const Function& function);
     void showSection(const Function& function, ListingContent content, std::shared_ptr<const Build> build);
+    void addHeat(ListingContent& content) const;
     void showPressure();
     std::optional<std::size_t> rowAt(std::uint32_t address) const;
     void lightLinkedRows();
@@ -51,11 +56,13 @@ private:
 
     LivePressure& pressure_;
     const LiveProfile& profile_;
+    const LiveTrace& trace_;
     ListingLanguage language_;
     ListingView* view_;
     FindBar* findBar_;
     ListingGuide* guide_;
     QPushButton* countButton_;
+    AccessPane* accessPane_ = nullptr;
     std::optional<ListingGuide::Direction> awaitedPeak_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
     std::shared_ptr<const Build> listed_;  ///< The build whose rows are in the view.

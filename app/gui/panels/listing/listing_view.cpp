@@ -63,6 +63,8 @@ void ListingView::showEvidence(std::vector<std::size_t> rows) {
     if (rows.empty() && marks_.evidence.empty()) return;
     if (!rows.empty()) scrollTo(static_cast<int>(rows.front()));
     std::ranges::sort(rows);
+    // The evidence is the newer choice, so a row that was selected before gives way.
+    if (!rows.empty()) clearSelection();
     marks_.evidence = std::move(rows);
     viewport()->update();
 }
@@ -199,8 +201,12 @@ void ListingView::scrollContentsBy(int /*dx*/, int /*dy*/) {
     titles_->update();
 }
 
-void ListingView::resizeEvent(QResizeEvent* /*event*/) {
+void ListingView::resizeEvent(QResizeEvent* event) {
+    const int top = verticalScrollBar()->value();
+    const bool wasInSight = current_ >= top && current_ < top + (event->oldSize().height() / rowHeight());
     layOut();
+    // Selecting an access opens a pane under the listing, which must not cover the selected row.
+    if (wasInSight && current_ >= top + rowsInSight()) verticalScrollBar()->setValue(current_ - rowsInSight() + 1);
 }
 
 void ListingView::setSource(const fs::path& file, const LineMap& toEditor) {

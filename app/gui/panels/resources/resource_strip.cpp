@@ -5,7 +5,10 @@
 #include "live/live_kernel.hpp"
 #include "live/live_occupancy.hpp"
 #include "live/live_timing.hpp"
+#include "live/live_trace.hpp"
 #include "model/figures.hpp"
+#include "report/trace/access_figures.hpp"
+#include "report/trace/trace_words.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
@@ -44,8 +47,13 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
 }  // namespace
 
 ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
-                             const LiveTiming& timing)
-    : builds_(builds), kernel_(kernel), occupancy_(occupancy), timing_(timing), row_(new QHBoxLayout(this)) {
+                             const LiveTrace& trace, const LiveTiming& timing)
+    : builds_(builds),
+      kernel_(kernel),
+      occupancy_(occupancy),
+      trace_(trace),
+      timing_(timing),
+      row_(new QHBoxLayout(this)) {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     row_->setContentsMargins(14, 5, 14, 6);
     row_->setSpacing(16);
@@ -62,6 +70,8 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
     occupancyCell_ = addCell("occupancy", tr("Occupancy"),
                              tr("The most warps that an SM can hold of this kernel, as a share of its slots"));
     addFigure(&Resources::instructions);
+    sectorsCell_ = addCell("sectors", tr("Global sectors"), {});
+    passesCell_ = addCell("passes", tr("Shared passes"), {});
     timeCell_ =
         addCell("time", tr("Time"),
                 tr("The median of the last run, and its change from the baseline, or else from the run before"));
@@ -69,9 +79,14 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
     state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     row_->addWidget(state_, 1);
 
-    const auto refresh = [this] {
+    const auto showTrace = [this] {
+        showTraffic(sectorsCell_, MemorySpace::global);
+        showTraffic(passesCell_, MemorySpace::shared);
+    };
+    const auto refresh = [this, showTrace] {
         for (const Cell& cell : cells_) showFigures(cell);
         showOccupancy();
+        showTrace();
         showTime();
         showState();
     };
@@ -79,6 +94,7 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
     connect(&builds_, &LiveBuild::finished, this, refresh);
     connect(&builds_, &LiveBuild::stateChanged, this, &ResourceStrip::showState);
     connect(&occupancy_, &LiveOccupancy::changed, this, &ResourceStrip::showOccupancy);
+    connect(&trace_, &LiveTrace::changed, this, showTrace);
     connect(&timing_, &LiveTiming::changed, this, &ResourceStrip::showTime);
     refresh();
 }
@@ -102,8 +118,9 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
     grid->addWidget(cell.value, 1, 0);
     grid->addWidget(cell.change, 1, 1);
     grid->setColumnStretch(1, 1);
-    // The spacer has room for a usual value and its change, so that the cells stand still while figures move.
-    grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 16, 0, QSizePolicy::Minimum, QSizePolicy::Fixed),
+    // The spacer has room for a usual value and its change, so that the cells stand still while figures move. It gives
+    // way in a narrow window.
+    grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 16, 0, QSizePolicy::Preferred, QSizePolicy::Fixed),
                   2, 0, 1, 2);
     row_->addWidget(box);
     return cell;
@@ -154,6 +171,29 @@ void ResourceStrip::showOccupancy() const {
     if (now != nullptr && !occupancy_.blockOrigin()) remarks << tr("at %1").arg(now->usage.threads);
     occupancyCell_.change->setText(remarks.join(' '));
     occupancyCell_.change->setTone(faint || change == 0 ? Tone::faint : Tone::change);
+}
+
+void ResourceStrip::showTraffic(const Cell& cell, MemorySpace space) const {
+    QWidget* box = cell.value->parentWidget();
+    const auto traced = trace_.chosen();
+    if (!traced) {
+        const KernelTrace* failed = trace_.ofChosen();
+        cell.value->setText(figureText({}, Unit::count));
+        cell.value->setTone(Tone::faint);
+        cell.change->clear();
+        box->setToolTip(failed != nullptr ? plainTooltip(toQt(not_traced_text(*failed))) : tr("There is no trace"));
+        return;
+    }
+    const TrafficFigure figure = traffic_figure(*traced, trace_.previous(), space);
+    const Tone valueTone = figure.is_wasteful ? Tone::warning : Tone::bright;
+    const Tone remarkTone = figure.change.empty() ? Tone::muted : Tone::change;
+    cell.value->setText(toQt(figure.value));
+    cell.value->setTone(trace_.isStale() ? Tone::faint : valueTone);
+    cell.change->setText(toQt(figure.change.empty() ? figure.waste : figure.change).replace('-', QChar(0x2212)));
+    cell.change->setTone(trace_.isStale() ? Tone::faint : remarkTone);
+    const QStringList help{sentence(traffic_text(*traced)) + '.', toQt(traced_with_text(*traced)),
+                           toQt(not_traced_text(traced))};
+    box->setToolTip(plainTooltip(help.join('\n').trimmed()));
 }
 
 void ResourceStrip::showTime() const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/function.hpp"
+#include "model/trace.hpp"
 #include "widgets/labels.hpp"
 
 #include <vector>
@@ -13,6 +14,7 @@ class LiveBuild;
 class LiveKernel;
 class LiveOccupancy;
 class LiveTiming;
+class LiveTrace;
 
 /// The chosen function's main figures, each with its change since the previous build, and the state of the build.
 class ResourceStrip : public QWidget {
@@ -20,7 +22,7 @@ class ResourceStrip : public QWidget {
 
 public:
     ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
-                  const LiveTiming& timing);
+                  const LiveTrace& trace, const LiveTiming& timing);
 
 private:
     struct Cell {
@@ -32,16 +34,20 @@ private:
     Cell addCell(const QString& name, const QString& title, const QString& help);
     void showFigures(const Cell& cell) const;
     void showOccupancy() const;
+    void showTraffic(const Cell& cell, MemorySpace space) const;
     void showTime() const;
     void showState() const;
 
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
     const LiveOccupancy& occupancy_;
+    const LiveTrace& trace_;
     const LiveTiming& timing_;
     QHBoxLayout* row_;
     std::vector<Cell> cells_;
     Cell occupancyCell_;
+    Cell sectorsCell_;
+    Cell passesCell_;
     Cell timeCell_;
     ElidedLabel* state_ = new ElidedLabel;
 };

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "document/launch_choice.hpp"
+#include "inspect/traced_kernel.hpp"
+
+namespace warpbench::gui {
+
+/// All that the trace of one kernel depends on besides its inspection, as a value that a job can take with it.
+struct TraceOrder {
+    const Function* kernel = nullptr;  ///< It points into the inspection.
+    std::optional<LaunchSpec> launch{};
+    Parameters parameters{};
+    std::string parameterError{};  ///< It says why there are no parameters, if the launch needs them.
+    BlockChoice block{};
+
+    /// Sets the launch with its parameters, which are of no use without one.
+    void setLaunch(std::optional<LaunchSpec> spec, const Result<Parameters>& values);
+    bool operator==(const TraceOrder&) const = default;
+};
+
+/// Orders a trace of each kernel of a build, launched as the user has chosen.
+std::vector<TraceOrder> traceOrdersFor(const Build& build, const LaunchChoice& launch);
+
+/// By the kernels' stable names.
+using KernelTraces = std::map<std::string, KernelTrace>;
+
+/// It takes too long for the window's thread, and fails only when it is cancelled.
+Result<KernelTraces> traceAsOrdered(const Inspection& inspection, std::span<const TraceOrder> orders,
+                                    const std::stop_token& stop);
+
+}  // namespace warpbench::gui
