@@ -1,7 +1,8 @@
-// Usage: warpbench-screenshots FOLDER
+// Usage: warpbench-screenshots FOLDER [trace]
 // Drives the real window through an edit of gemv, timing it before and after where there is a GPU, and saves the
-// window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS and
-// two logs. It uses settings of its own, and needs no display.
+// window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS,
+// two logs and a trace. With `trace` it makes only the last, which needs no GPU. It uses settings of its own, and needs
+// no display.
 
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -28,7 +29,7 @@ bool settle(Document& document) {
         return !document.builds.isBuilding() && !document.timing.isRunning() &&
                !document.inspections.isDisassembling() && !document.pressure.isCounting() &&
                !document.comparison.isComparing() && !document.comparison.isFindingCauses() &&
-               !document.profile.isRunning() && !document.profile.isLooking();
+               !document.profile.isRunning() && !document.profile.isLooking() && !document.trace.isTracing();
     };
     return QTest::qWaitFor(settled, 120'000) && !document.builds.hasFailed();
 }
@@ -103,6 +104,18 @@ bool showProfile(MainWindow& window, const QString& folder) {
     return save(window, "dark", folder + "/profile.png");
 }
 
+bool showTrace(const QString& folder) {
+    MainWindow window;
+    window.start(SOURCE_FOLDER "/tests/screenshots/transpose.cu");
+    window.setWindowState(Qt::WindowNoState);
+    window.resize(1400, 900);
+    window.panels().resetLayout();
+    window.show();
+    if (!settle(window.document())) return false;
+    window.panels().findings->goToNext();
+    return save(window, "dark", folder + "/trace.png");
+}
+
 bool takeScreenshots(const QString& folder) {
     MainWindow window;
     window.startWithExample("gemv");
@@ -163,9 +176,11 @@ int main(int argc, char** argv) {
     qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
-    if (argc == 2 && takeScreenshots(QApplication::arguments().at(1))) return 0;
+    const QStringList arguments = QApplication::arguments();
+    if (argc == 2 && showTrace(arguments.at(1)) && takeScreenshots(arguments.at(1))) return 0;
+    if (argc == 3 && arguments.at(2) == "trace" && showTrace(arguments.at(1))) return 0;
     std::fputs(
-        "Usage: warpbench-screenshots FOLDER. It needs CMake, a toolkit with cuBLAS, and a folder that can be "
+        "Usage: warpbench-screenshots FOLDER [trace]. It needs CMake, a toolkit with cuBLAS, and a folder that can be "
         "written.\n",
         stderr);
     return 1;

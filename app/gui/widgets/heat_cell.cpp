@@ -28,7 +28,7 @@ void paintTrafficCell(QPainter& painter, const QRectF& cell, const TracedAccess&
     const Theme& colors = theme();
     const double waste = access.waste();
     if (waste > 0) {
-        const QRectF ground = cell.adjusted(0, 1, 0, -1);
+        const QRectF ground = cell.adjusted(0, 1, 0, 0);
         painter.fillRect(ground, withAlpha(colors.error, qRound(110 * waste)));
         // The bar gives the share of waste to those who cannot see the colour.
         painter.fillRect(QRectF(ground.left(), ground.bottom() - 2, ground.width() * waste, 2), colors.error);
@@ -36,7 +36,7 @@ void paintTrafficCell(QPainter& painter, const QRectF& cell, const TracedAccess&
     painter.setPen(waste > 0 ? colors.bright : colors.muted);
     // A count of one digit is indented, so that the nouns line up.
     const QString text = (access.used.value_or(0) < 10 ? " " : "") + toQt(request_text(access));
-    painter.drawText(cell.adjusted(2, 0, 0, 0), Qt::AlignVCenter | Qt::TextDontClip, text);
+    painter.drawText(cell.adjusted(2, 0, 0, -1), Qt::AlignVCenter | Qt::TextDontClip, text);
 }
 
 }  // namespace warpbench::gui

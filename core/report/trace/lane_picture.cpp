@@ -150,8 +150,8 @@ LanePicture bank_picture(const AccessSample& sample) {
     for (std::size_t first = 0; first < lanes; first += group)
         stack_lane_group(picture, sample, first, std::min(first + group, lanes));
     picture.tallest = tallest_stack(picture);
-    picture.legend = "a column is a bank, which serves one word in a pass";
-    if (group < lanes) picture.legend += fmt::format("; lanes go in groups of {}", group);
+    picture.legend = "a column is a bank, and a row is a pass";
+    if (group < lanes) picture.legend += fmt::format(" of {} lanes", group);
     return picture;
 }
 

@@ -13,6 +13,9 @@ namespace warpbench::gui {
 AccessPane::AccessPane(const SourceFile& source, const Navigator& navigator, const LiveTrace& trace,
                        const ListingView& view)
     : source_(source), navigator_(navigator), trace_(trace), view_(view) {
+    // The name gives it the style of other footers, with a line above.
+    setObjectName("panelFooter");
+    setAttribute(Qt::WA_StyledBackground);
     caption_->setObjectName("accessPattern");
     caption_->setWordWrap(true);
     origin_->setObjectName("accessOrigin");

@@ -125,7 +125,7 @@ void paintTallestStack(QPainter& painter, const LaneGrid& grid, const LanePictur
     QRect box(0, 0, painter.fontMetrics().horizontalAdvance(text) + (2 * laneLabelGap), painter.fontMetrics().height());
     box.moveTop(columns.top() + laneLabelGap);
     box.moveLeft(goesRight ? columns.right() + 2 : columns.left() - box.width() - 1);
-    painter.fillRect(box, withAlpha(theme().base, 225));
+    painter.fillRect(box, withAlpha(theme().window, 235));
     painter.setPen(theme().bright);
     painter.drawText(box, Qt::AlignCenter, text);
 }
@@ -159,7 +159,7 @@ void LanesView::paintEvent(QPaintEvent* /*event*/) {
     const LaneGrid grid(picture_, QRect(left, 0, width() - left, numberedLaneRows * rowHeight), rowHeight);
 
     for (int column = 0; column < picture_.columns; ++column)
-        painter.fillRect(grid.columns(column, column), theme().raised);
+        painter.fillRect(grid.columns(column, column), withAlpha(theme().border, 170));
     for (const LanePicture::Piece& piece : picture_.pieces) paintLanePiece(painter, grid, piece);
     if (space_ == MemorySpace::shared) {
         paintBankLabels(painter, grid, picture_);

@@ -120,7 +120,7 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
     grid->setColumnStretch(1, 1);
     // The spacer has room for a usual value and its change, so that the cells stand still while figures move. It gives
     // way in a narrow window.
-    grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 16, 0, QSizePolicy::Preferred, QSizePolicy::Fixed),
+    grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 12, 0, QSizePolicy::Preferred, QSizePolicy::Fixed),
                   2, 0, 1, 2);
     row_->addWidget(box);
     return cell;
