@@ -56,6 +56,8 @@ TEST_F(Profiling, TheCountersLandOnTheLinesAndGoStaleWithTheCode) {
     const auto row = static_cast<std::size_t>(sass.currentRow());
     EXPECT_THAT(sass.content().rows()[row].text, testing::StartsWith("FADD"));
     EXPECT_EQ(sass.content().countersOf(row)->executed, 2048 * 2048 / 32);
+    EXPECT_EQ(sass.content().traced, nullptr);
+    EXPECT_FALSE(heat().hasTraffic());
     act("Ctrl+J");
     EXPECT_EQ(editor().currentLine(), 7);
     act("Ctrl+Shift+J");
@@ -71,7 +73,10 @@ TEST_F(Profiling, TheCountersLandOnTheLinesAndGoStaleWithTheCode) {
     settle();
     EXPECT_THAT(label("profileState"), testing::StartsWith("Stale: the code has changed"));
     EXPECT_THAT(heat().headline(7).toStdString(), testing::StartsWith("Stale: 79%"));
-    EXPECT_EQ(sass.content().countersOf(row), nullptr);
+    // The counts of a trace take the place of those that are out of date.
+    ASSERT_NE(sass.content().traced, nullptr);
+    EXPECT_EQ(sass.content().heat.get(), &sass.content().traced->heat);
+    EXPECT_TRUE(heat().hasTraffic());
     EXPECT_THAT(measured(), IsEmpty());
     editor().undo();
     settle();
@@ -84,6 +89,8 @@ TEST_F(Profiling, TheCountersLandOnTheLinesAndGoStaleWithTheCode) {
     clickButton("Heat map");
     EXPECT_TRUE(heat().isEmpty());
     EXPECT_EQ(sass.rowLayout().heatWidth, 0);
+    EXPECT_EQ(sass.rowLayout().trafficWidth, 0);
+    EXPECT_FALSE(heat().hasTraffic());
 }
 
 TEST_F(Profiling, BothSidesAreProfiledComparedSavedAndRecalled) {
