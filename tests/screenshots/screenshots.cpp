@@ -14,6 +14,7 @@
 #include "widgets/theme.hpp"
 
 #include <QApplication>
+#include <QDir>
 #include <QLineEdit>
 #include <QProcess>
 #include <QTemporaryDir>
@@ -105,8 +106,12 @@ bool showProfile(MainWindow& window, const QString& folder) {
 }
 
 bool showTrace(const QString& folder) {
+    // The status bar shows the file's path, which should not be that of a checkout.
+    const QTemporaryDir copies(QDir::temp().filePath("kernels"));
+    const QString source = copies.filePath("transpose.cu");
+    if (!QFile::copy(SOURCE_FOLDER "/tests/screenshots/transpose.cu", source)) return false;
     MainWindow window;
-    window.start(SOURCE_FOLDER "/tests/screenshots/transpose.cu");
+    window.start(source);
     window.setWindowState(Qt::WindowNoState);
     window.resize(1400, 900);
     window.panels().resetLayout();

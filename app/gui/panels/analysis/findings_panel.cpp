@@ -168,8 +168,7 @@ QString FindingsPanel::whatWasTraced() const {
     const KernelTrace* chosen = trace_.ofChosen();
     if (chosen != nullptr && chosen->has_value()) {
         const TracedKernel& traced = *chosen->value();
-        text += '\n' + tr("A trace of %1 found no waste or hazard with %2.")
-                           .arg(toQt(traced.kernel.label), toQt(traced_launch_text(traced)));
+        text += '\n' + tr("%1 was traced with %2.").arg(toQt(traced.kernel.label), toQt(traced_launch_text(traced)));
     }
     if (const std::string open = chosen != nullptr ? not_traced_text(*chosen) : ""; !open.empty())
         text += '\n' + toQt(open) + '.';

@@ -77,6 +77,7 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
                 tr("The median of the last run, and its change from the baseline, or else from the run before"));
     state_->setObjectName("buildState");
     state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    state_->setMinimumWidth(fontMetrics().averageCharWidth() * 12);
     row_->addWidget(state_, 1);
 
     const auto showTrace = [this] {
