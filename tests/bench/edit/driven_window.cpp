@@ -95,7 +95,7 @@ void DrivenWindow::settle() {
     const gui::Document& all = document();
     runUntil([&] {
         return !all.builds.isBuilding() && !all.inspections.isDisassembling() && !all.builds.isPreparing() &&
-               !all.pressure.isCounting();
+               !all.pressure.isCounting() && !all.trace.isTracing();
     });
 }
 

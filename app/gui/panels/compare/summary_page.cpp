@@ -5,6 +5,7 @@
 #include "live/live_profile.hpp"
 #include "model/line_map.hpp"
 #include "report/comparison/comparison_words.hpp"
+#include "report/comparison/traffic_words.hpp"
 #include "report/profile/profile_words.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
@@ -54,6 +55,13 @@ QString figuresHtml(const KernelPair& pair) {
                     tinted(colors.change, "<b>" + escaped(figure.difference).replace('-', QChar(0x2212)) + "</b>"));
     }
     return html + "</table>";
+}
+
+QString tracedHtml(const KernelPair& pair, const Comparison& comparison) {
+    QString html;
+    for (const std::string& remark : traced_remarks(pair, comparison))
+        html += paragraph(tinted(theme().muted, escaped(remark)));
+    return html.isEmpty() ? html : heading(QObject::tr("Traced"), 10) + html;
 }
 
 QString evidenceHtml(Side side, std::span<const Evidence> evidence) {
@@ -151,7 +159,7 @@ void SummaryPage::refresh() {
                 .arg(paragraph(verdict, 0) +
                          paragraph(sentence(pair->code.reason).toHtmlEscaped() + ". " + escaped(ptx_sentence(*pair))) +
                          whyHtml(*pair, *comparison_.comparison()),
-                     figuresHtml(*pair), changesHtml(*pair));
+                     figuresHtml(*pair), changesHtml(*pair) + tracedHtml(*pair, *comparison_.comparison()));
     }
     if (html == html_) return;
     html_ = html;
