@@ -19,6 +19,8 @@ warpbench_layer(profiler IN_RUNNER USES protocol)
 warpbench_layer(compile USES toolchain LINKS ${json} PkgConfig::libelf PkgConfig::libdw)
 warpbench_layer(analysis USES parse LINKS tomlplusplus::tomlplusplus)
 warpbench_layer(trace USES analysis)
+# Its time goes on loops over a warp's lanes, which GCC vectorises only at this level.
+target_compile_options(warpbench_trace PRIVATE $<$<CONFIG:Release>:-O3>)
 warpbench_layer(findings USES trace)
 warpbench_layer(diff USES findings)
 warpbench_layer(launch USES protocol parse)

@@ -173,8 +173,9 @@ void Accesses::count(Index at, const Part& part) {
 }
 
 void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
-                            const Part& part) {
+                            Part& part) {
     const Wide first = addresses.of(first_lane(part.lanes));
+    if (first >= part.lowest_sound && first <= part.highest_sound && (first & (form.bytes - 1)) == 0) return;
     const std::int64_t bytes = form.bytes;
     const auto fault_at = [&](Wide address) -> std::optional<FindingId> {
         const Location place = locate(part.space, address);
@@ -201,7 +202,12 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
     };
     const bool is_lowest_faulty = fault_at(first + static_cast<Wide>(part.lowest_step)).has_value();
     const bool is_highest_faulty = fault_at(first + static_cast<Wide>(part.highest_step)).has_value();
-    if (!is_lowest_faulty && !is_highest_faulty && (part.step_bits & (form.bytes - 1)) == 0) return;
+    if (!is_lowest_faulty && !is_highest_faulty && (part.step_bits & (form.bytes - 1)) == 0) {
+        const bool is_same_array = high_word(first) == high_word(part.highest_sound);
+        part.lowest_sound = is_same_array ? std::min(part.lowest_sound, first) : first;
+        part.highest_sound = is_same_array ? std::max(part.highest_sound, first) : first;
+        return;
+    }
     if (warp.is_in_doubt) return;
     if (!tally_.wants_hazard(FindingId::out_of_bounds, at, at) ||
         !tally_.wants_hazard(FindingId::misaligned_access, at, at))

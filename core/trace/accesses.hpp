@@ -48,6 +48,9 @@ private:
         Word step_bits = 0;  ///< all the bits that any step has
         Word hash = 0;
         KeptSteps kept{};
+        /// With the first lane at either of these addresses, all were within one array. So they are at any between.
+        Wide lowest_sound = ~Wide{0};
+        Wide highest_sound = 0;
     };
 
     /// The lanes whose addresses are known.
@@ -71,8 +74,7 @@ private:
     void count(Index at, const Part& part);
     void keep_sample(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
                      const Part& part);
-    void check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses,
-                      const Part& part);
+    void check_bounds(Index at, const AccessForm& form, const WarpState& warp, const Addresses& addresses, Part& part);
     void check_races(Index at, const Step& step, const WarpState& warp, Part& part);
     void move_values(const Step& step, WarpState& warp, GuardedLanes lanes, const LanesBySpace& known);
 

@@ -44,7 +44,7 @@ void RaceFinder::start_block(const Dimensions& block) {
 void RaceFinder::add(const SharedAccess& access, const Lanes& steps, KeptSteps& kept, const Lanes* stored) {
     const Participant& warp = warps_[access.warp];
     if (has_given_up_ || warp.is_excused) return;
-    if (records_.size() == most_records) compare_records();
+    if (records_.size() >= most_records) compare_records();
     if (kept.batch != batch_) {
         kept = {batch_, static_cast<Word>(steps_of_records_.size())};
         steps_of_records_.push_back(steps);

@@ -3,6 +3,7 @@
 #include "core/trace/traced_file.hpp"
 #include "findings/measured.hpp"
 #include "measure/profiling.hpp"
+#include "parse/kernel_lookup.hpp"
 
 #include <algorithm>
 
@@ -103,31 +104,63 @@ TEST_F(RecordedCounts, EveryCountOfAWholeTraceIsTheMeasuredOneOrUnknown) {
     EXPECT_LT(50 * without_data.unknown, without_data.equal + without_data.unknown);
 }
 
+/// Returns how far the worst total of a scaled trace is off, as a share of the true one.
+double expect_close_with_the_same_findings(const TracedKernel& scaled, const CodeCounters& truth) {
+    EXPECT_TRUE(scaled.trace.is_scaled());
+    const Heat heat(*scaled.build, *scaled.sass, scaled.kernel.name, truth);
+    double worst = 0;
+    for (const CounterField& field : counter_fields) {
+        const auto total = static_cast<double>(heat.total().*field.member);
+        const double error = std::abs(static_cast<double>(scaled.heat.total().*field.member) - total);
+        EXPECT_LE(error, 0.02 * total) << field.key;
+        worst = std::max(worst, share_of(error, total));
+    }
+    const std::uint64_t threads = volume(scaled.trace.launch.launch.block);
+    EXPECT_EQ(ids_and_lines(scaled.findings),
+              ids_and_lines(find_in_counters(threads, heat, scaled.sass->code_of(scaled.kernel))));
+    return worst;
+}
+
 TEST_F(RecordedCounts, LargeLaunchesAreScaledUpToWithinTwoPercentWithTheSameFindings) {
     const TracedFile file("large");
-    const auto recorded = recorded_counts(file);
-    double worst = 0;
-    for (const Function& kernel : file.kernels()) {
-        SCOPED_TRACE(kernel.name);
-        ASSERT_EQ(code_hash_of(*file.inspection.build, kernel), recorded.at(kernel.name).code_hash);
-        const auto traced = file.trace(kernel, TraceDepth::quick);
-        EXPECT_TRUE(traced->trace.is_scaled());
-
-        const SassCode* code = file.inspection.sass->code_of(kernel);
+    const auto all_recorded = recorded_counts(file);
+    ASSERT_THAT(all_recorded, Not(IsEmpty()));
+    for (const auto& [name, recorded] : all_recorded) {
+        SCOPED_TRACE(name);
+        const Function& kernel = *must(find_kernel(file.kernels(), name));
+        ASSERT_EQ(code_hash_of(*file.inspection.build, kernel), recorded.code_hash);
         CodeCounters counts;
-        for (const Instruction& instruction : code->instructions)
-            counts[kernel.name][instruction.row->address] = recorded.at(kernel.name).at(instruction.row->address);
-        const Heat measured(*file.inspection.build, *file.inspection.sass, kernel.name, counts);
-        for (const CounterField& field : counter_fields) {
-            const auto total = static_cast<double>(measured.total().*field.member);
-            const double error = std::abs(static_cast<double>(traced->heat.total().*field.member) - total);
-            EXPECT_LE(error, 0.02 * total) << field.key;
-            worst = std::max(worst, share_of(error, total));
-        }
-        EXPECT_EQ(ids_and_lines(traced->findings),
-                  ids_and_lines(find_in_counters(volume(traced->trace.launch.launch.block), measured, code)));
+        for (const Instruction& instruction : file.inspection.sass->code_of(kernel)->instructions)
+            counts[name][instruction.row->address] = recorded.at(instruction.row->address);
+        const double worst = expect_close_with_the_same_findings(*file.trace(kernel, TraceDepth::quick), counts);
+        fmt::print("{} is off by {:.2f}%\n", name, 100 * worst);
     }
-    fmt::print("the worst total is off by {:.2f}%\n", 100 * worst);
+}
+
+TEST_F(RecordedCounts, ChosenBlocksComeWithinTwoPercentOfAWholeTrace) {
+    const TracedFile file("large");
+    for (const Function& kernel : file.kernels()) {
+        // A product of such matrices is too large to trace whole.
+        if (kernel.name.starts_with("sgemm")) continue;
+        SCOPED_TRACE(kernel.name);
+        const auto whole = file.trace(kernel, TraceDepth::thorough);
+        EXPECT_TRUE(whole->trace.is_whole());
+        const double worst =
+            expect_close_with_the_same_findings(*file.trace(kernel, TraceDepth::quick), whole->trace.code);
+        fmt::print("{} is off by {:.2f}%\n", kernel.name, 100 * worst);
+    }
+}
+
+TEST_F(RecordedCounts, TheKernelsOfLibrariesAndApplicationsHaveNoHazards) {
+    for (const char* name : {"libraries", "applications"}) {
+        const TracedFile file(name);
+        ASSERT_THAT(file.kernels(), Not(IsEmpty()));
+        for (const Function& kernel : file.kernels()) {
+            const auto traced = file.trace(kernel, TraceDepth::thorough);
+            EXPECT_TRUE(traced->trace.is_whole()) << kernel.name;
+            EXPECT_THAT(traced->trace.hazards, IsEmpty()) << kernel.name;
+        }
+    }
 }
 
 class TracedTarget : public Sandbox, public testing::WithParamInterface<int> {};
