@@ -83,7 +83,7 @@ private:
                 word.role = Role::own_name;
                 ++next_own;
             } else if (is_code) {
-                declare(word, Role::declared, {.visible_from = word.text.data()});
+                declare(word, Role::declared, {.visible_from = &word.text.front()});
             } else {
                 word.role = Role::operand;
             }
@@ -133,7 +133,7 @@ private:
             if (word.text.starts_with('.')) type += word.text;
             if (!is_ptx_identifier(word.text)) continue;
             const bool is_range = i + 1 < statement.size() && statement[i + 1].text == "<";
-            declare(word, Role::left_out, {word.text.data(), type, is_range});
+            declare(word, Role::left_out, {&word.text.front(), type, is_range});
         }
     }
 
@@ -145,7 +145,7 @@ private:
             if (in_value) {
                 word.role = Role::operand;
             } else {
-                declare(word, Role::declared, {.visible_from = word.text.data()});
+                declare(word, Role::declared, {.visible_from = &word.text.front()});
             }
         }
     }

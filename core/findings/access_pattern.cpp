@@ -128,7 +128,9 @@ bool is_one_of_neighbours(const AccessSample& sample, std::span<const AccessSamp
     // Beyond a cache line for each lane, the lines that a block has open crowd each other out.
     constexpr std::int64_t largest_record = 128;
     const auto stride = lane_stride(sample);
-    if (sample.kind != AccessKind::load || !stride || *stride <= sample.bytes || *stride > largest_record) return false;
+    if (sample.kind != AccessKind::load || !stride || std::cmp_less_equal(*stride, sample.bytes) ||
+        *stride > largest_record)
+        return false;
     std::vector<bool> is_read(static_cast<std::size_t>(*stride));
     for (const AccessSample* other : others) {
         if (other->kind != AccessKind::load || other->array != sample.array || lane_stride(*other) != stride) continue;

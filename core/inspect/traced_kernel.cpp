@@ -16,7 +16,8 @@ namespace {
 constexpr std::uint64_t most_traced_blocks = std::uint64_t{1} << 32U;
 
 Result<> check_traceable_size(const Launch& launch, Target target) {
-    if (const auto limits = sm_limits(target); limits && launch.dynamic_shared_bytes > limits->block_shared_bytes) {
+    if (const auto limits = sm_limits(target);
+        limits && std::cmp_greater(launch.dynamic_shared_bytes, limits->block_shared_bytes)) {
         return fail(ErrorKind::bad_input, "a block cannot have {} bytes of shared memory on {}; the most is {}",
                     launch.dynamic_shared_bytes, target.name(), limits->block_shared_bytes);
     }

@@ -87,7 +87,7 @@ std::string source_name(std::string_view name) {
 }
 
 std::string short_name(std::string_view demangled) {
-    const std::string whole = source_name(demangled);
+    std::string whole = source_name(demangled);
     const auto parameters = last_at_top_level(whole, '(');
     if (parameters == std::string_view::npos || parameters == 0) return whole;
     auto name = std::string_view(whole).substr(0, parameters);

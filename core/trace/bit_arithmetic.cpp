@@ -62,56 +62,62 @@ bool decode_funnel_shift(Operands& in) {
 
 bool decode_permute(Operands& in) {
     add_integers(in, 3);
-    return in.has_only("") && compute<3>(in, [](Word low, Word selectors, Word high) {
-               Word result = 0;
-               for (Word place = 0; place < 4; ++place) {
-                   const Word selector = selectors >> (4 * place);
-                   Word byte = low_word(join_words(low, high) >> (8 * (selector & 7U))) & 0xFFU;
-                   if ((selector & 8U) != 0) byte = byte >= 0x80 ? 0xFF : 0;
-                   result |= byte << (8 * place);
-               }
-               return result;
-           });
+    if (!in.has_only("")) return false;
+    return compute<3>(in, [](Word low, Word selectors, Word high) {
+        Word result = 0;
+        for (Word place = 0; place < 4; ++place) {
+            const Word selector = selectors >> (4 * place);
+            Word byte = low_word(join_words(low, high) >> (8 * (selector & 7U))) & 0xFFU;
+            if ((selector & 8U) != 0) byte = byte >= 0x80 ? 0xFF : 0;
+            result |= byte << (8 * place);
+        }
+        return result;
+    });
 }
 
 bool decode_count(Operands& in) {
     add_integers(in, 1);
-    return in.has_only("") && compute<1>(in, [](Word a) { return std::popcount(a); });
+    if (!in.has_only("")) return false;
+    return compute<1>(in, [](Word a) { return std::popcount(a); });
 }
 
 bool decode_reverse(Operands& in) {
     add_integers(in, 1);
-    return in.has_only("") && compute<1>(in, [](Word a) {
-               Word reversed = 0;
-               for (Word bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1U) << (31 - bit);
-               return reversed;
-           });
+    if (!in.has_only("")) return false;
+    return compute<1>(in, [](Word a) {
+        Word reversed = 0;
+        for (Word bit = 0; bit < 32; ++bit) reversed |= (a >> bit & 1U) << (31 - bit);
+        return reversed;
+    });
 }
 
 bool decode_leading_one(Operands& in) {
     add_integers(in, 1);
-    return in.has_only("U32 SH") && compute<1>(in, [is_signed = !in.has("U32"), from_top = in.has("SH")](Word a) {
-               if (is_signed && as_signed(a) < 0) a = ~a;
-               if (a == 0) return -1;
-               return from_top ? std::countl_zero(a) : 31 - std::countl_zero(a);
-           });
+    if (!in.has_only("U32 SH")) return false;
+    return compute<1>(in, [is_signed = !in.has("U32"), from_top = in.has("SH")](Word a) {
+        if (is_signed && as_signed(a) < 0) a = ~a;
+        if (a == 0) return -1;
+        return from_top ? std::countl_zero(a) : 31 - std::countl_zero(a);
+    });
 }
 
 bool decode_extend(Operands& in) {
     add_integers(in, 2);
-    return in.has_only("U32 W") && compute<2>(in, [is_signed = !in.has("U32"), wraps = in.has("W")](Word a, Word bits) {
-               const Word kept = lowest_bits(wraps ? bits % 32 : bits);
-               const Word sign = kept & ~(kept >> 1U);
-               return is_signed && (a & sign) != 0 ? a | ~kept : a & kept;
-           });
+    if (!in.has_only("U32 W")) return false;
+    return compute<2>(in, [is_signed = !in.has("U32"), wraps = in.has("W")](Word a, Word bits) {
+        const Word kept = lowest_bits(wraps ? bits % 32 : bits);
+        const Word sign = kept & ~(kept >> 1U);
+        return is_signed && (a & sign) != 0 ? a | ~kept : a & kept;
+    });
 }
 
 bool decode_mask(Operands& in) {
     add_integers(in, 2);
-    return in.has_only("W") && compute<2>(in, [wraps = in.has("W")](Word first, Word bits) {
-               if (wraps) return lowest_bits(bits % 32) << (first % 32);
-               return first < 32 ? lowest_bits(bits) << first : 0;
-           });
+    if (!in.has_only("W")) return false;
+    return compute<2>(in, [wraps = in.has("W")](Word first, Word bits) {
+        if (wraps) return lowest_bits(bits % 32) << (first % 32);
+        return first < 32 ? lowest_bits(bits) << first : 0;
+    });
 }
 
 constexpr int predicate_registers = 7;

@@ -27,7 +27,7 @@ template <class OfLane>
 WarpValue by_lane(OfLane of_lane) {
     WarpValue value{.known = all_lanes};
     for (Word lane = 0; lane < lane_count; ++lane) value.lanes[lane] = of_lane(lane);
-    value.is_uniform = std::ranges::count(value.lanes, value.lanes[0]) == lane_count;
+    value.is_uniform = std::ranges::count(value.lanes, value.lanes[0]) == std::ssize(value.lanes);
     return value;
 }
 

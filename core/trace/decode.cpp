@@ -202,6 +202,12 @@ void decode_call(Operands& in, const FlowNode& node) {
     }
 }
 
+bool may_jump(const Instruction& instruction, const FlowNode& node) {
+    if (instruction.kind == InstructionClass::unknown) return node.target.has_value();
+    return instruction.kind == InstructionClass::control &&
+           !is_among(instruction.opcode, {"BMOV", "BPT", "YIELD", "NANOSLEEP", "PREEXIT", "RPCMOV"});
+}
+
 /// Returns false for an instruction that neither waits nor has a say in where lanes go.
 bool decode_control(Operands& in, const FlowNode& node) {
     Step& step = in.step;
@@ -238,10 +244,7 @@ bool decode_control(Operands& in, const FlowNode& node) {
         step.action = op == "RET" ? Action::return_to_caller : Action::exit;
     } else if (op == "BPT" && in.has("TRAP")) {
         step.action = Action::trap;
-    } else if (in.instruction.kind == InstructionClass::control &&
-               !is_among(op, {"BMOV", "BPT", "YIELD", "NANOSLEEP", "PREEXIT", "RPCMOV"})) {
-        step.action = Action::unsupported;
-    } else if (in.instruction.kind == InstructionClass::unknown && node.target) {
+    } else if (may_jump(in.instruction, node)) {
         step.action = Action::unsupported;
     } else {
         return false;
@@ -281,12 +284,10 @@ Step step_when_not_understood(const Instruction& instruction, Results results, S
 }  // namespace
 
 Step decode(const FlowNode& node, Results results, Slots& slots) {
-    using enum InstructionClass;
     const Instruction& instruction = *node.instruction;
-    const InstructionClass kind = instruction.kind;
     if (instruction.opcode == "BMOV") results = Results::needed;
-    const bool only_computes = kind <= uniform || kind == constant_memory;
-    if (instruction.guard == "!PT" || instruction.guard == "!UPT" || (only_computes && results == Results::unused))
+    if (instruction.guard == "!PT" || instruction.guard == "!UPT" ||
+        (only_computes(instruction.kind) && results == Results::unused))
         return {};
 
     Step step;

@@ -47,9 +47,12 @@ Effects effects_of(const Instruction& instruction, StoredValues stored) {
         const bool decides_access =
             is_access && (use.first.file >= RegisterFile::predicate || is_in_an_address(instruction, use) ||
                           (stores_shared && stored == StoredValues::followed));
-        if (steers || decides_access) {
+        // Anything but arithmetic matters to a trace whether or not its results do, so the trace must know if it runs.
+        const bool decides_effect = !only_computes(kind) && !use.word.empty() && instruction.guard.ends_with(use.word);
+        if (steers || decides_access || decides_effect) {
             add_use(effects.always_read, use);
-        } else if (kind != tensor && kind != texture && (!is_access || may_store_locally(instruction))) {
+        } else if (use.first.file >= RegisterFile::predicate ||
+                   (kind != tensor && kind != texture && (!is_access || may_store_locally(instruction)))) {
             add_use(effects.read_for_results, use);
         }
     }
@@ -78,6 +81,10 @@ std::vector<Register> written_registers(const Instruction& instruction) {
         for (int i = 0; i < count; ++i) written.push_back({use.first.file, use.first.number + i});
     }
     return written;
+}
+
+bool only_computes(InstructionClass kind) {
+    return kind <= InstructionClass::uniform || kind == InstructionClass::constant_memory;
 }
 
 bool may_store_locally(const Instruction& instruction) {

@@ -15,6 +15,9 @@ std::vector<bool> find_needed_results(const FlowGraph& graph, StoredValues store
 /// The registers that an instruction may write. For one whose operands are not modelled, this errs towards more.
 std::vector<Register> written_registers(const Instruction& instruction);
 
+/// Whether instructions of a class do nothing but give results.
+bool only_computes(InstructionClass kind);
+
 /// Whether the instruction may store to a thread's own stack.
 bool may_store_locally(const Instruction& instruction);
 

@@ -119,8 +119,7 @@ GuardedLanes WarpValues::guard(const Step& step, LaneMask lanes) const {
 void WarpValues::add_fingerprints(const Step& step, LaneMask known, std::size_t count, Outputs& outputs) const {
     Lanes sums{};
     LaneMask lacking = 0;
-    for (std::size_t i = 0; i < step.sources.size(); ++i) {
-        const Source& source = step.sources[i];
+    for (const Source& source : step.sources) {
         const WarpValue& value = (*this)[source.slot];
         lacking |= ~value.known & ~value.set_lanes();
         // A sum, because the lanes of a butterfly add the same terms in different orders.

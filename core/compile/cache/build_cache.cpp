@@ -48,7 +48,7 @@ std::vector<Item> unpacked_items(const nlohmann::json& packed) {
     std::vector<Item> items;
     for (std::string_view rest = packed.get_ref<const std::string&>(); rest.size() > sizeof(lookup_log::Stamp);) {
         auto& [path, stamp, detail] = items.emplace_back();
-        std::memcpy(&stamp, rest.data(), sizeof stamp);
+        rest.copy(reinterpret_cast<char*>(&stamp), sizeof stamp);
         rest.remove_prefix(sizeof stamp);
         path = before(rest, end);
         rest = after(rest, end);

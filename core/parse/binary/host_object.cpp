@@ -39,7 +39,7 @@ std::string_view name_in_table(std::string_view table, std::size_t offset) {
 template <class Record>
 std::vector<Record> records_in_table(std::string_view table) {
     std::vector<Record> records(table.size() / sizeof(Record));
-    if (!records.empty()) std::memcpy(records.data(), table.data(), records.size() * sizeof(Record));
+    table.copy(reinterpret_cast<char*>(records.data()), records.size() * sizeof(Record));
     return records;
 }
 

@@ -67,7 +67,7 @@ std::string mismatch_text(std::string_view code, ScalarType type) {
         return fmt::format("{}; give the buffer the array's type, or keep the bits by saving it with {}", fault, view);
     if (code.starts_with('c')) return fault + "; complex64 is read into an f32 buffer, and complex128 into f64";
 
-    const std::string convert = fmt::format("{}; save it with .astype(numpy.{})", fault, numpy_name(wanted));
+    std::string convert = fmt::format("{}; save it with .astype(numpy.{})", fault, numpy_name(wanted));
     if (!is_integer_code(code) || type == ScalarType::bf16 || type == ScalarType::boolean) return convert;
     return fmt::format("{} if it holds values, or with {} if it holds their bits", convert, view);
 }

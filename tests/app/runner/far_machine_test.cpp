@@ -68,7 +68,7 @@ TEST_F(FarMachine, GpusTestReadsWhatTheRunnerNeedsFromItsFile) {
 }
 
 TEST_F(FarMachine, AMachineWithoutTheRightCLibraryIsNamedAsTheCause) {
-    const auto too_new = write_script("runner", "echo \"libc.so.6: version \\`GLIBC_2.27' not found\" >&2; exit 1");
+    const auto too_new = write_script("runner", R"(echo "libc.so.6: version \`GLIBC_2.27' not found" >&2; exit 1)");
     EXPECT_THAT(failure_through(with_getconf("echo glibc 2.17"), too_new),
                 HasSubstr("glibc is too old: it has 2.17, and this runner needs 2.27. Build warpbench-runner there"));
 

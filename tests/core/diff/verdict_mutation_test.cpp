@@ -27,7 +27,7 @@ constexpr auto mutations_that_matter = std::to_array<SourceMutation>({
     {"__device__ int v@[4] = {#}; __device__ int* p@ = &v@[1]; KERNEL(int* o) { *o = *p@; }", "[1]", "[2]"},
     {"__device__ int v@ = #; __device__ int* p@ = &v@; __device__ int** q@ = &p@; KERNEL(int* o) { *o = **q@; }", "= #",
      "= -#"},
-    {"KERNEL(int i) { if (i) { printf(\"a@\"); } else { __syncthreads(); printf(\"b@\"); } }",
+    {R"(KERNEL(int i) { if (i) { printf("a@"); } else { __syncthreads(); printf("b@"); } })",
      "a@\"); } else { __syncthreads(); printf(\"b", "b@\"); } else { __syncthreads(); printf(\"a"},
     {"KERNEL(int* o) { static int calls = #; *o = ++calls; }", "= #", "= -#"},
     // Declarations

@@ -64,7 +64,7 @@ TEST_F(Resolving, EveryTargetThatWillNotBeBuiltIsListed) {
     const auto skipped = [this](const Choices& choices = {}) {
         const Request request = must(request_for("k.cu", choices));
         std::vector<std::string> lines;
-        for (const auto& [name, why] : request.skipped_targets()) lines.push_back(name + ": " + why);
+        for (const auto& [name, why] : request.skipped_targets()) lines.push_back(fmt::format("{}: {}", name, why));
         return lines;
     };
     const Choices newer{.overrides = {.toolkit = "13.0"}};

@@ -24,8 +24,8 @@ public:
 
     std::shared_ptr<const TracedKernel> trace(const Function& kernel, TraceDepth depth) const {
         const Parameters parameters = must(project_.parameters_with({}, {}));
-        return must(KernelTracer(inspection)
-                        .trace(kernel, choose_launch(project_.launches, kernel).value(), parameters, {}, depth));
+        return must(
+            KernelTracer(inspection).trace(kernel, choose_launch(project_.launches, kernel), parameters, {}, depth));
     }
 
 private:

@@ -24,6 +24,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace warpbench::parked {
 namespace {
@@ -75,7 +76,7 @@ void append(Use use, const Stamp& stamp, std::string_view start, std::string_vie
     lookup_log::Entry entry{use, static_cast<std::uint32_t>(start.size() + end.size()), stamp};
     const std::array parts{iovec{&entry, sizeof entry}, part_to_write(start), part_to_write(end)};
     const ssize_t written = ::writev(the_log().descriptor, parts.data(), parts.size());
-    if (written != static_cast<ssize_t>(sizeof entry + entry.length)) give_up_log();
+    if (std::cmp_not_equal(written, sizeof entry + entry.length)) give_up_log();
     errno = error;
 }
 
