@@ -108,6 +108,7 @@ TEST_F(Compiled, FindingsComeFromTheMachineCode) {
         std::string found;
         const json report = cli_json({"build", "made"});
         for (const json& finding : report["kernels"].at(0)["findings"]) {
+            if (finding["traced"] == true) continue;
             if (*expected != 0 || finding["severity"] == "warning")
                 found += finding["severity"].get<std::string>() + ' ' + finding["id"].get<std::string>();
         }

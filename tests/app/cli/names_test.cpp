@@ -98,7 +98,9 @@ TEST_F(CliNames, AStoredLaunchLastsAndSoDoesOneThatHoldsAProcess) {
     const auto moved = other_checkout(pid);
     for (const char* name : {"map<&poly>", "map<&_INTERNAL_1e9fd577_6_pid_cu_ce0193df_9827::poly>",
                              "_Z3mapIXadL_ZN41_INTERNAL_1e9fd577_6_pid_cu_ce0193df_98274polyEfEEEvPf"}) {
-        write("elsewhere/pid.warpbench.toml", replace_all(project, "map<&poly>", name));
+        // A launch that is still marked as a guess would rank after the launch site.
+        write("elsewhere/pid.warpbench.toml",
+              replace_all(replace_all(project, "guess = true", ""), "map<&poly>", name));
         const json kernel = build(moved, {"--arch", "sm_90", "--kernel", name})["kernels"][0];
         EXPECT_EQ(kernel["occupancy"]["block_from"], "launch") << name;
     }

@@ -186,8 +186,9 @@ __global__ void k(float* data, int pitch) {
 }
 void run(float* data, int pitch) { k<<<1, dim3(32, 32)>>>(data, PITCH); }
 )");
-    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "-D", "PITCH=pitch"}).at("k")), IsEmpty());
-    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "-D", "PITCH=32"}).at("k")), ElementsAre("bank-conflicts"));
+    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "--define", "PITCH=pitch"}).at("k")), IsEmpty());
+    EXPECT_THAT(ids_of(traces({"k.cu", "--arch", "90", "--define", "PITCH=32"}).at("k")),
+                ElementsAre("bank-conflicts"));
 }
 
 TEST_F(CliTrace, AnEndlessLoopEndsAtTheBoundWithEveryCountUnknown) {

@@ -92,7 +92,7 @@ TEST_F(TracedWindow, ARowOfTheSassComesBeforeTheWorstAccessOfItsLine) {
 
     ListingView& sass = panels().sass->view();
     sass.chooseRow(static_cast<int>(sassRowOf("STG")));
-    EXPECT_THAT(label("accessPattern"), testing::EndsWith("of out: 4 sectors"));
+    EXPECT_THAT(label("accessPattern"), testing::EndsWith("of 'out': 4 sectors"));
     EXPECT_EQ(picture().columns, 4);
     EXPECT_EQ(picture().pieces.size(), 32);
     EXPECT_THAT(picture().gaps, IsEmpty());

@@ -15,6 +15,13 @@ struct RecordedKernel {
     std::map<std::uint32_t, Counters> changes{};
 
     Counters at(std::uint32_t address) const { return std::prev(changes.upper_bound(address))->second; }
+
+    CodeCounters of_each_instruction(const SassCode& code) const {
+        CodeCounters counts;
+        for (const Instruction& instruction : code.instructions)
+            counts[code.section->name][instruction.row->address] = at(instruction.row->address);
+        return counts;
+    }
 };
 
 std::map<std::string, RecordedKernel> recorded_counts(const TracedFile& file) {
@@ -129,9 +136,7 @@ TEST_F(RecordedCounts, LargeLaunchesAreScaledUpToWithinTwoPercentWithTheSameFind
         SCOPED_TRACE(name);
         const Function& kernel = *must(find_kernel(file.kernels(), name));
         ASSERT_EQ(code_hash_of(*file.inspection.build, kernel), recorded.code_hash);
-        CodeCounters counts;
-        for (const Instruction& instruction : file.inspection.sass->code_of(kernel)->instructions)
-            counts[name][instruction.row->address] = recorded.at(instruction.row->address);
+        const CodeCounters counts = recorded.of_each_instruction(*file.inspection.sass->code_of(kernel));
         const double worst = expect_close_with_the_same_findings(*file.trace(kernel, TraceDepth::quick), counts);
         fmt::print("{} is off by {:.2f}%\n", name, 100 * worst);
     }
@@ -161,6 +166,28 @@ TEST_F(RecordedCounts, TheKernelsOfLibrariesAndApplicationsHaveNoHazards) {
             EXPECT_THAT(traced->trace.hazards, IsEmpty()) << kernel.name;
         }
     }
+}
+
+TEST_F(RecordedCounts, NeighbouringLoadsAreANoteInAProfileToo) {
+    const TracedFile file("patterns");
+    const auto recorded = recorded_counts(file);
+    const auto severities = [&](const std::string& name) {
+        const Function& kernel = *must(find_kernel(file.kernels(), name));
+        const auto traced = file.trace(kernel, TraceDepth::quick);
+        const Profile profile{.kernel = name,
+                              .block_threads = volume(traced->trace.launch.launch.block),
+                              .code = recorded.at(name).of_each_instruction(*file.inspection.sass->code_of(kernel))};
+        const ProfiledKernel profiled(std::make_shared<const Inspection>(file.inspection),
+                                      std::make_shared<const Profile>(profile), kernel);
+        std::vector<Severity> found;
+        for (const Finding& finding : profiled.with_measured(kernel, traced->findings)) {
+            EXPECT_TRUE(finding.is_measured());
+            if (finding.id == FindingId::uncoalesced_access) found.push_back(finding.severity);
+        }
+        return found;
+    };
+    EXPECT_THAT(severities("three_neighbours"), ElementsAre(Severity::note, Severity::note, Severity::note));
+    EXPECT_THAT(severities("one_field"), ElementsAre(Severity::warning));
 }
 
 class TracedTarget : public Sandbox, public testing::WithParamInterface<int> {};
