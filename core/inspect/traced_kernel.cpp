@@ -121,7 +121,7 @@ std::optional<LaunchToTrace> with_odd_sizes(LaunchToTrace launch) {
 
 void keep_shared_findings(std::vector<Finding>& findings, std::span<const Finding> others) {
     std::erase_if(findings, [others](const Finding& finding) {
-        // These two are about the whole kernel, and sit on whichever line has most.
+        // Divergence and local traffic concern the whole kernel, so their lines need not match.
         const bool is_placed = finding.id != FindingId::divergence && finding.id != FindingId::local_traffic;
         return !finding.is_hazard() && std::ranges::none_of(others, [&](const Finding& other) {
             return other.id == finding.id && (!is_placed || other.place == finding.place);

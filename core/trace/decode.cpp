@@ -182,7 +182,7 @@ void decode_call(Operands& in, const FlowNode& node) {
         in.step.action = node.target ? Action::branch : Action::unsupported;
     } else if (node.callees.empty()) {
         in.step.action = Action::call_outside;
-        // Every version of the calling convention keeps at least these.
+        // A callee keeps R1, R2, R16 to R31 and the upper uniform registers. It may have changed any other.
         for (int number = 0; number < max_thread_registers; ++number) {
             const bool is_kept = number == 1 || number == 2 || (number >= 16 && number < 32);
             if (!is_kept) in.step.unknown_results.push_back(in.slots().of({RegisterFile::general, number}));

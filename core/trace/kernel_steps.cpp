@@ -10,12 +10,13 @@ KernelSteps::KernelSteps(const SassProgram& program, const SassCode& kernel, Sto
       steps_{{}, {.action = Action::unsupported}},
       step_numbers_(graph_.size() + 1),
       next_to_run_(graph_.size() + 1, graph_.size()) {
-    std::vector<bool> is_needed = find_needed_results(graph_, StoredValues::ignored);
+    std::vector<bool> is_needed = find_needed_results(graph_, stored);
+    // If a branch or an address depends on a load from shared memory, it depends on what was stored there too.
     for (Index at = 0; at < graph_.size(); ++at) {
         const std::string_view opcode = graph_[at].instruction->opcode;
         if (is_needed[at] && (opcode == "LDS" || opcode == "LD")) stored_ = StoredValues::followed;
     }
-    if (stored_ == StoredValues::followed) is_needed = find_needed_results(graph_, stored_);
+    if (stored_ != stored) is_needed = find_needed_results(graph_, stored_);
     step_numbers_.back() = 1;
     for (Index at = graph_.size(); at-- > 0;) {
         Step step = decode(graph_[at], is_needed[at] ? Results::needed : Results::unused, slots_);

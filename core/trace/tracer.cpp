@@ -8,9 +8,9 @@
 namespace warpbench {
 namespace {
 
-/// More would not make the totals of a regular kernel any better.
+/// More blocks than this would not make the totals of a regular kernel any better.
 constexpr std::uint64_t most_chosen_blocks = 2048;
-/// A block that needs fewer steps is cheap enough for a third to be traced, whatever the effort.
+/// If a block needs fewer steps than this, at least one block between the first and the last is always traced.
 constexpr std::uint64_t costly_block = 5000;
 
 bool states_everything(const StatedParts& stated) {

@@ -1,5 +1,6 @@
 #include "report/trace/access_figures.hpp"
 
+#include "report/trace/space_counts.hpp"
 #include "report/trace/trace_words.hpp"
 
 #include <fmt/format.h>
@@ -9,23 +10,6 @@
 
 namespace warpbench {
 namespace {
-
-struct SpaceCounts {
-    MemorySpace space;
-    std::string_view name;
-    std::string_view one;
-    std::string_view many;
-    std::uint64_t Counters::* used;
-    std::uint64_t Counters::* ideal;
-
-    bool has_traffic(const Counters& counters) const { return !counters.knows(used) || counters.*used > 0; }
-};
-
-constexpr auto counts_by_space = std::to_array<SpaceCounts>({
-    {MemorySpace::global, "global sectors", "sector", "sectors", &Counters::sectors, &Counters::ideal_sectors},
-    {MemorySpace::shared, "shared passes", "pass", "passes", &Counters::wavefronts, &Counters::ideal_wavefronts},
-    {MemorySpace::local, "local sectors", "local", "local", &Counters::local_sectors, &Counters::local_sectors},
-});
 
 const SpaceCounts& counts_in(MemorySpace space) {
     return counts_by_space.at(static_cast<std::size_t>(space));

@@ -2,39 +2,28 @@
 
 #include "findings/access_pattern.hpp"
 #include "model/units.hpp"
+#include "report/trace/space_counts.hpp"
 
 namespace warpbench {
 namespace {
-
-struct TrafficKind {
-    std::string_view noun;
-    std::uint64_t Counters::* used;
-    std::uint64_t Counters::* ideal;
-};
-
-constexpr auto traffic_kinds = std::to_array<TrafficKind>({
-    {"global sectors", &Counters::sectors, &Counters::ideal_sectors},
-    {"shared passes", &Counters::wavefronts, &Counters::ideal_wavefronts},
-    {"local sectors", &Counters::local_sectors, &Counters::local_sectors},
-});
 
 std::string grouped_count(std::uint64_t count) {
     return format_grouped(static_cast<std::int64_t>(count));
 }
 
-std::string stated_traffic_text(const Counters& total, const TrafficKind& kind) {
-    if (!total.knows(kind.used)) return fmt::format("an unknown number of {}", kind.noun);
-    std::string text = fmt::format("{} {}", format_count(total.*kind.used), kind.noun);
+std::string stated_traffic_text(const Counters& total, const SpaceCounts& kind) {
+    if (!total.knows(kind.used)) return fmt::format("an unknown number of {}", kind.name);
+    std::string text = fmt::format("{} {}", format_count(total.*kind.used), kind.name);
     if (format_count(total.*kind.ideal) != format_count(total.*kind.used))
         text += fmt::format(" ({} would do)", format_count(total.*kind.ideal));
     return text;
 }
 
-std::string relative_traffic_text(const Counters& total, const TrafficKind& kind) {
-    if (total.*kind.used == 0) return fmt::format("an unknown number of {}", kind.noun);
-    if (kind.used == kind.ideal) return std::string(kind.noun);
-    if (total.*kind.used == total.*kind.ideal) return fmt::format("no needless {}", kind.noun);
-    return fmt::format("{:.3g} times the {} that would do", share_of(total.*kind.used, total.*kind.ideal), kind.noun);
+std::string relative_traffic_text(const Counters& total, const SpaceCounts& kind) {
+    if (total.*kind.used == 0) return fmt::format("an unknown number of {}", kind.name);
+    if (kind.used == kind.ideal) return std::string(kind.name);
+    if (total.*kind.used == total.*kind.ideal) return fmt::format("no needless {}", kind.name);
+    return fmt::format("{:.3g} times the {} that would do", share_of(total.*kind.used, total.*kind.ideal), kind.name);
 }
 
 }  // namespace
@@ -72,8 +61,8 @@ std::string traffic_text(const TracedKernel& traced) {
     const Counters& total = traced.heat.total();
     const bool gives_totals = traced.has_stated_size() && !traced.trace.was_cut_short;
     std::vector<std::string> parts;
-    for (const TrafficKind& kind : traffic_kinds) {
-        if (total.knows(kind.used) && total.*kind.used == 0) continue;
+    for (const SpaceCounts& kind : counts_by_space) {
+        if (!kind.has_traffic(total)) continue;
         parts.push_back(gives_totals ? stated_traffic_text(total, kind) : relative_traffic_text(total, kind));
     }
     if (parts.empty()) return "no memory traffic";
