@@ -11,6 +11,7 @@ if (($# > 1)) || [[ ${1:-} == -* ]]; then
 fi
 
 sysroot_is_optional=yes build warpbench warpbench-cli
+install_clangd || say "going on without clangd, so the editor will complete only words"
 # Without a disassembler, or even a toolkit, the window still opens and offers to install one.
 install_cuda "" || true
 

@@ -41,6 +41,11 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }
 
+# Release 22 is only in Debian's security archive, which not every system has among its sources.
+install_clangd() {
+    (install_packages clangd-22) || (install_packages clangd-19)
+}
+
 # install_sysroot: fetches what cmake/sysroot.cmake builds the runner against, and prints its folder. Fails after saying
 # what is missing.
 install_sysroot() {

@@ -7,6 +7,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 install_packages "${build_packages[@]}" "${packaging_packages[@]}" xvfb xauth xdotool make openssh-server \
     openssh-client desktop-file-utils
+install_clangd
 build all
 install_cuda 12.4
 install_cuda 13.0

@@ -47,7 +47,7 @@ int main(int argc, char** argv) {
     const QStringList arguments = QApplication::arguments().mid(1);
     const QString argument = arguments.value(0);
     const QString example = argument.startsWith("--example=") ? argument.section('=', 1) : QString();
-    const bool isExample = warpbench::gui::SourceFile::exampleNames().contains(example);
+    const bool isExample = warpbench::gui::exampleNames().contains(example);
     if (arguments.size() > 1 || (argument.startsWith('-') && !isExample)) {
         std::fputs(usage, stderr);
         return 2;

@@ -2,6 +2,8 @@
 
 #include "compile/cache/lookups.hpp"
 #include "compile/compile.hpp"
+#include "language/clangd.hpp"
+#include "language/language_client.hpp"
 #include "profiler/ncu.hpp"
 #include "request/targets.hpp"
 #include "support/scratch_folder.hpp"
@@ -81,6 +83,34 @@ CheckupItem check_profiler(const ToolkitSet& toolkits, const std::stop_token& st
     return {"profiler", CheckupItem::Status::ok, fmt::format("ncu {} at {}", ncu->version(), ncu->path().string())};
 }
 
+/// Has clangd read a kernel as the window would, and returns the words for one that can.
+Result<std::string> try_clangd(const Toolkit& toolkit, const std::stop_token& stop) {
+    WB_TRY(program, find_clangd());
+    WB_TRY(scratch, ScratchFolder::create());
+    const fs::path file = scratch.path() / "probe.cu";
+    WB_TRY(options, clang_options(toolkit, {toolkit.root, best_target(toolkit.targets, {})}, file, stop));
+    WB_TRY(client, LanguageClient::start(program, std::chrono::seconds(20)));
+    client->give(file, "__global__ void probe(float4* out) { out[threadIdx.x].x = __expf(1); }\n", options,
+                 LanguageClient::Reading::at_once);
+    // The answer comes only after the file has been read, and its errors have been told.
+    client->outline(file, [](const Result<std::vector<CodeSymbol>>& /*outline*/) {});
+    while (client->awaits_answer()) {
+        if (stop.stop_requested()) return cancelled();
+        WB_CHECK(about(program.native(), client->exchange(std::chrono::milliseconds(10))));
+    }
+    const std::string named = fmt::format("clangd {} at {}", client->version(), program.string());
+    const auto& errors = client->state_of(file)->errors;
+    if (errors.empty()) return fmt::format("{} reads CUDA {}", named, toolkit.version);
+    return fail(ErrorKind::tool_failure, "{} cannot read CUDA {}: {}", named, toolkit.version, errors.front());
+}
+
+CheckupItem check_clangd(const Toolkit& toolkit, const std::stop_token& stop) {
+    const auto works = try_clangd(toolkit, stop);
+    if (works) return {"clangd", CheckupItem::Status::ok, *works};
+    return {"clangd", CheckupItem::Status::warning,
+            fmt::format("the editor will complete only words: {}", works.error().message)};
+}
+
 Result<> check_writable(const fs::path& folder) {
     WB_CHECK(make_folder(folder));
     WB_CHECK(ScratchFolder::create_in(folder));
@@ -118,6 +148,7 @@ Checkup run_checkup(RunnerClient& runner, const std::stop_token& stop) {
             items.push_back({"toolkit", CheckupItem::Status::warning, warning});
         items.push_back(check_disassembler(toolkit));
     }
+    if (const Toolkit* preferred = find_toolkit(checkup.toolkits, "")) items.push_back(check_clangd(*preferred, stop));
     items.push_back(check_installer());
 
     if (const auto gpus = runner.list(stop)) {

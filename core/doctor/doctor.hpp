@@ -9,7 +9,7 @@ namespace warpbench {
 struct CheckupItem {
     enum class Status : std::uint8_t { ok, warning, missing };
 
-    std::string id;  ///< toolkit, fast_compile, disassembler, installer, gpu, profiler, cache or settings
+    std::string id;  ///< toolkit, fast_compile, disassembler, clangd, installer, gpu, profiler, cache or settings
     Status status = Status::ok;
     std::string message;  ///< what was found, or what is missing and how to get it
 };

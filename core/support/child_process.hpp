@@ -57,6 +57,16 @@ public:
     /// Moves data both ways until something happens. All output has been collected when it says `exited`.
     Event wait(Clock::time_point deadline, const std::stop_token& stop);
 
+    /// Moves data both ways once, after waiting for up to `timeouts` for some. Returns whether any output came.
+    bool exchange_data(std::chrono::milliseconds timeouts);
+    /// Our ends of the child's streams, for an event loop to watch. One that has been closed is -1.
+    struct Descriptors {
+        int input = -1;
+        int output = -1;
+        int error = -1;
+    };
+    Descriptors descriptors() const { return {input_.get(), output_.get(), error_.get()}; }
+
     bool has_exited() const;
 
     /// Closes the input, then sends SIGTERM, and gives the child `timeouts` after each to tidy up before `finish`.
@@ -71,7 +81,6 @@ public:
 private:
     ChildProcess() = default;
     void send_unsent();
-    bool exchange_data(std::chrono::milliseconds timeouts);
 
     pid_t pid_ = -1;
     ExitStatus status_;

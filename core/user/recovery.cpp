@@ -1,18 +1,13 @@
 #include "user/recovery.hpp"
 
 #include "support/environment.hpp"
+#include "user/encoding_json.hpp"
 #include "user/versioned_json.hpp"
 
 #include <algorithm>
 #include <random>
 
 namespace warpbench {
-
-NLOHMANN_JSON_SERIALIZE_ENUM(Encoding, {{Encoding::utf8, "utf8"},
-                                        {Encoding::utf8_bom, "utf8_bom"},
-                                        {Encoding::utf16_le, "utf16_le"},
-                                        {Encoding::utf16_be, "utf16_be"},
-                                        {Encoding::latin1, "latin1"}})
 
 namespace {
 

@@ -23,6 +23,7 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
         flags_.clear();
         projectConfig_.clear();
         databaseEntry_ = 0;
+        isRestored_ = false;
         followProject();
     });
     connect(&source, &SourceFile::projectChanged, this, [this] {
@@ -30,6 +31,7 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
         emit changed();
     });
     connect(&context, &FileContext::becameReady, this, [this] {
+        if (isRestored_) return;
         const DatabaseEntry& entry = source_.project().imported.entry_in_use();
         if (!entry.config.toolkit.empty()) toolkit_.clear();
         if (source_.project().imported.entries.empty()) return;
@@ -52,6 +54,23 @@ ConfigChoice::ConfigChoice(const SourceFile& source, const Machine& machine, con
         emit changed();
         emit defaultsChanged();
     });
+}
+
+ConfigPicks ConfigChoice::picked() const {
+    return {toolkit_, target_, flags_.toStdString(), projectConfig_, databaseEntry_};
+}
+
+void ConfigChoice::restore(const ConfigPicks& picks) {
+    const ToolkitSet* toolkits = machine_.toolkits();
+    const bool isGone =
+        toolkits != nullptr && std::ranges::count(toolkits->toolkits, picks.toolkit, &Toolkit::root) == 0;
+    toolkit_ = isGone ? fs::path() : picks.toolkit;
+    target_ = picks.target;
+    flags_ = QString::fromStdString(picks.flags);
+    projectConfig_ = source_.project().config(picks.project_config) ? picks.project_config : "";
+    databaseEntry_ = picks.database_entry;
+    isRestored_ = true;
+    emit changed();
 }
 
 void ConfigChoice::setToolkit(const fs::path& root) {

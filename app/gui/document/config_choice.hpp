@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/file_context.hpp"
+#include "user/remembered_source.hpp"
 
 namespace warpbench::gui {
 
@@ -19,6 +20,10 @@ public:
     void setProjectConfig(const std::string& name);
     /// Chooses one of the file's entries in the compile database, by its index. The target moves with it.
     void setDatabaseEntry(std::size_t index);
+
+    /// All that the user has picked. Picks that are restored for a source stand, whatever its project asks for.
+    ConfigPicks picked() const;
+    void restore(const ConfigPicks& picks);
 
     const fs::path& pickedToolkit() const { return toolkit_; }
     std::optional<Target> pickedTarget() const { return target_; }
@@ -68,6 +73,7 @@ private:
     QString flags_;
     std::string projectConfig_;
     std::size_t databaseEntry_ = 0;  ///< as in `Choices`
+    bool isRestored_ = false;
     Target lastTarget_;
     fs::path lastToolkit_;
     std::optional<Gpu> gpu_;

@@ -26,11 +26,21 @@ public:
     /// The last function that was asked for. It is unset when the next new kernel was.
     const std::optional<Function>& picked() const { return picked_; }
 
+    /// While it is locked, the choice does not follow the editor's cursor.
+    bool isLocked() const { return isLocked_; }
+    void setLocked(bool locked) {
+        if (isLocked_ == locked) return;
+        isLocked_ = locked;
+        emit lockChanged();
+    }
+
 signals:
     void changed();
+    void lockChanged();
 
 private:
     std::optional<Function> picked_;
+    bool isLocked_ = false;
 };
 
 }  // namespace warpbench::gui

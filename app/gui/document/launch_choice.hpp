@@ -7,7 +7,7 @@
 namespace warpbench::gui {
 
 /// How the user wants kernels to be launched: which of the project's launches, with which parameters, and with which
-/// blocks for the occupancy. Opening another file forgets all three.
+/// blocks for the occupancy. All three start afresh with each source.
 class LaunchChoice : public QObject {
     Q_OBJECT
 
@@ -16,6 +16,7 @@ public:
 
     /// A kernel that has no launch of this name takes its first.
     void setLaunch(const std::string& name);
+    const std::string& launchName() const { return name_; }
     LaunchWish wish() const { return {name_}; }
     /// The launch in use among those that were written for a kernel.
     std::optional<LaunchSpec> launchOf(const Function& kernel) const;

@@ -14,7 +14,7 @@ LineMap Navigator::toEditor(const Build& build) const {
 
 int Navigator::builtLine(const Place& place) const {
     if (place.file == source_.active().path.native()) return place.line;
-    return source_.activeTab() == 0 ? place.source_line : 0;
+    return source_.isCompiledTabActive() ? place.source_line : 0;
 }
 
 void Navigator::linkLine(int line) {
@@ -25,6 +25,7 @@ void Navigator::linkLine(int line) {
 
 void Navigator::show(const Build& build, const Place& place, Intent intent, int column) {
     if (place.line == 0) return;
+    if (intent == Intent::edit) noteJumpFrom(cursor());
 
     const bool isUsersFile = build.text_of(place.file) != nullptr;
     const bool staysInThisTab = builtLine(place) != 0 && (intent == Intent::look || !isUsersFile);
@@ -48,6 +49,40 @@ void Navigator::showFunction(const Inspection* inspection, const Function* funct
     if (inspection == nullptr || function == nullptr) return;
     const auto found = inspection->findings.find(function->inside.empty() ? function->name : function->inside);
     if (found != inspection->findings.end()) show(*inspection->build, found->second.place, Intent::edit);
+}
+
+void Navigator::setCursor(int line, int column) {
+    column_ = column;
+    linkLine(line);
+}
+
+void Navigator::noteJumpFrom(const Spot& spot) {
+    constexpr std::size_t mostSpots = 100;
+    if (back_.empty() || back_.back() != spot) back_.push_back(spot);
+    if (back_.size() > mostSpots) back_.erase(back_.begin());
+    forward_.clear();
+}
+
+bool Navigator::jumpIntoHeader(const fs::path& path) {
+    const Spot from = cursor();
+    if (!openHeader(path)) return false;
+    noteJumpFrom(from);
+    return true;
+}
+
+void Navigator::jumpTo(const Spot& spot) {
+    if (jumpIntoHeader(spot.file)) emit editRequested(spot.line, spot.column);
+}
+
+void Navigator::retrace(std::vector<Spot>& from, std::vector<Spot>& to) {
+    // A spot in a file that has been closed since is passed over.
+    while (!from.empty() && !source_.tabOf(from.back().file)) from.pop_back();
+    if (from.empty()) return;
+    const Spot spot = from.back();
+    from.pop_back();
+    to.push_back(cursor());
+    source_.choose(source_.tabOf(spot.file).value());
+    emit editRequested(spot.line, spot.column);
 }
 
 std::vector<Flag> Navigator::flagsInUse() const {

@@ -34,6 +34,23 @@ public:
     /// Takes the editor to where a function begins. It does nothing when either argument is null.
     void showFunction(const Inspection* inspection, const Function* function);
 
+    /// A place in the editor. Both numbers count from 1, and the column is in bytes.
+    struct Spot {
+        fs::path file;
+        int line = 1;
+        int column = 1;
+
+        bool operator==(const Spot&) const = default;
+    };
+    /// The editor reports its cursor here.
+    void setCursor(int line, int column);
+    /// Takes the editor to a spot, in a way that `goBack` can undo.
+    void jumpTo(const Spot& spot);
+    /// The same for a whole file, whose cursor stays where it was.
+    bool jumpIntoHeader(const fs::path& path);
+    void goBack() { retrace(back_, forward_); }
+    void goForward() { retrace(forward_, back_); }
+
     /// Opens a header in a tab. A toolkit's or the system's file is opened for reading only.
     bool openHeader(const fs::path& path);
     /// Returns the file that an #include on a line of the active tab names, or an empty path.
@@ -52,11 +69,17 @@ signals:
 
 private:
     std::vector<Flag> flagsInUse() const;
+    Spot cursor() const { return {source_.active().path, linkedLine_, column_}; }
+    void noteJumpFrom(const Spot& spot);
+    void retrace(std::vector<Spot>& from, std::vector<Spot>& to);
 
     SourceFile& source_;
     const ConfigChoice& config_;
     Requests& requests_;
     int linkedLine_ = 1;
+    int column_ = 1;
+    std::vector<Spot> back_;
+    std::vector<Spot> forward_;
 };
 
 }  // namespace warpbench::gui

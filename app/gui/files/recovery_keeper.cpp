@@ -5,21 +5,28 @@
 namespace warpbench::gui {
 namespace {
 
-Result<> storeInSlot(Result<RecoverySlot>& slot, const std::optional<UnsavedText>& unsaved) {
-    if (!unsaved) {
-        if (slot) slot->clear();
-        return {};
+Result<> storeInSlots(std::map<fs::path, RecoverySlot>& copies, const std::vector<UnsavedText>& texts) {
+    for (const UnsavedText& unsaved : texts) {
+        const fs::path& source = unsaved.snapshot.path;
+        if (!copies.contains(source)) {
+            WB_TRY(slot, RecoverySlot::create());
+            copies.emplace(source, std::move(slot));
+        }
+        WB_CHECK(copies.at(source).save(unsaved));
     }
-    // A slot that could not be created is tried again, as the disk may have room by now.
-    if (!slot) slot = RecoverySlot::create();
-    WB_CHECK(slot);
-    return slot->save(*unsaved);
+    // Old copies go last, because their texts may have moved to another source's copy.
+    std::erase_if(copies, [&texts](const auto& entry) {
+        const auto isOfSource = [&entry](const UnsavedText& unsaved) { return unsaved.snapshot.path == entry.first; };
+        if (std::ranges::any_of(texts, isOfSource)) return false;
+        entry.second.clear();
+        return true;
+    });
+    return {};
 }
 
 }  // namespace
 
-RecoveryKeeper::RecoveryKeeper(const SourceFile& source)
-    : source_(source), slot_(RecoverySlot::create()), lane_(std::in_place) {
+RecoveryKeeper::RecoveryKeeper(const SourceFile& source) : source_(source), lane_(std::in_place) {
     delay_.setSingleShot(true);
     delay_.setInterval(400);
     connect(&delay_, &QTimer::timeout, this, &RecoveryKeeper::update);
@@ -36,16 +43,15 @@ RecoveryKeeper::~RecoveryKeeper() {
 Result<> RecoveryKeeper::flush() {
     // Replacing the lane waits for its thread, so that no older write is still under way.
     lane_.emplace();
-    return storeInSlot(slot_, textToKeep());
+    return storeInSlots(slots_, textsToKeep());
 }
 
-std::optional<UnsavedText> RecoveryKeeper::textToKeep() const {
-    if (abandoned_ || !source_.isModified()) return std::nullopt;
-    return source_.unsavedText();
+std::vector<UnsavedText> RecoveryKeeper::textsToKeep() const {
+    return abandoned_ ? std::vector<UnsavedText>() : source_.unsavedTexts();
 }
 
 void RecoveryKeeper::update() {
-    lane_->submit([this, unsaved = textToKeep()](const std::stop_token&) { return storeInSlot(slot_, unsaved); },
+    lane_->submit([this, unsaved = textsToKeep()](const std::stop_token&) { return storeInSlots(slots_, unsaved); },
                   [this](const Result<>& stored) {
                       const QString problem = stored ? QString() : toQt(stored.error().message);
                       if (problem == problem_) return;

@@ -25,10 +25,11 @@ signals:
 
 private:
     void update();
-    std::optional<UnsavedText> textToKeep() const;
+    std::vector<UnsavedText> textsToKeep() const;
 
     const SourceFile& source_;
-    Result<RecoverySlot> slot_;  ///< Only the lane may touch it while that has a job.
+    /// Each source with unsaved changes has a slot. Only the lane may touch them while it has a job.
+    std::map<fs::path, RecoverySlot> slots_;
     QString problem_;
     bool abandoned_ = false;
     QTimer delay_;

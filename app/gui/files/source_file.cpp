@@ -3,37 +3,11 @@
 #include "project/launch_text.hpp"
 #include "project/options_files.hpp"
 #include "project/source.hpp"
-#include "support/environment.hpp"
-#include "support/stored_file.hpp"
 #include "widgets/strings.hpp"
 
-#include <QDir>
 #include <algorithm>
-#include <span>
 
 namespace warpbench::gui {
-namespace {
-
-constexpr std::string_view newFileText = R"(__global__ void kernel(float* out, int n) {
-    const int i = blockIdx.x * blockDim.x + threadIdx.x;
-    if (i < n) out[i] = 0.0f;
-}
-)";
-
-TextFile unmodifiedTab(const Snapshot& snapshot) {
-    return {.path = snapshot.path,
-            .content = {snapshot.text, snapshot.encoding},
-            .savedText = snapshot.text,
-            .isReadOnly = !snapshot.traits().is_source};
-}
-
-/// A document with no file still needs a path to be compiled under. Nothing is written there.
-fs::path untitledPath(const QString& name) {
-    const fs::path folder = data_folder() / "untitled";
-    return (make_folder(folder) ? folder : "/") / toPath(name + ".cu");
-}
-
-}  // namespace
 
 SourceFile::SourceFile() {
     connect(&sourceWatch_, &FileWatch::changed, this, &SourceFile::checkDisk);
@@ -44,85 +18,39 @@ SourceFile::SourceFile() {
     });
 }
 
-QStringList SourceFile::exampleNames() {
-    return QDir(":/examples").entryList({"*.cu"}, QDir::Files, QDir::Name).replaceInStrings(".cu", "");
-}
-
-void SourceFile::openNew() {
-    const Snapshot snapshot{untitledPath("untitled"), std::string(newFileText)};
-    begin({.snapshot = snapshot, .untitled = true}, unmodifiedTab(snapshot));
-}
-
-void SourceFile::openExample(const QString& name) {
-    const auto read = [&name](std::string_view suffix) {
-        return resourceBytes(":/examples/" + name + toQt(suffix)).toStdString();
-    };
-    const Snapshot snapshot{untitledPath(name), read(".cu")};
-    begin({.snapshot = snapshot, .untitled = true, .project_text = read(project_suffix)}, unmodifiedTab(snapshot));
-}
-
-Result<> SourceFile::open(const fs::path& path) {
-    if (is_project_file(path)) {
-        WB_TRY(source, open_source(path));
-        begin({.snapshot = source.snapshot, .project_path = source.project.path}, unmodifiedTab(source.snapshot));
-        return {};
+std::vector<UnsavedText> SourceFile::unsavedTexts() const {
+    std::vector<UnsavedText> texts;
+    for (const Tab& tab : tabs_) {
+        if (!tab.source) continue;
+        UnsavedText unsaved{{tab.path, "", tab.content.encoding},
+                            tab.source->isUntitled,
+                            tab.source->projectText,
+                            tab.source->projectPath};
+        for (const Tab& header : tabs_) {
+            if (header.owner != tab.path || !header.isModified()) continue;
+            unsaved.snapshot.headers[header.path] = header.content;
+            unsaved.saved_header_hashes[header.path] = header.savedHash();
+        }
+        if (!tab.hasUnsavedChanges() && unsaved.snapshot.headers.empty()) continue;
+        unsaved.snapshot.text = tab.content.text;
+        unsaved.saved_hash = tab.savedHash();
+        texts.push_back(std::move(unsaved));
     }
-    // A mistake in the project file beside it is shown, but does not keep the source from opening.
-    WB_TRY(snapshot, load_snapshot(path));
-    begin({snapshot}, unmodifiedTab(snapshot));
-    return {};
-}
-
-void SourceFile::restore(const UnsavedText& unsaved) {
-    const Snapshot& texts = unsaved.snapshot;
-    begin(unsaved,
-          TextFile::restored(texts.path, {texts.text, texts.encoding}, unsaved.untitled ? "" : unsaved.saved_hash));
-    checkDisk();
-}
-
-UnsavedText SourceFile::unsavedText() const {
-    UnsavedText unsaved{snapshot_, untitled_, exampleProject_, project_.path, tabs_[0].savedHash()};
-    for (const TextFile& header : std::span(tabs_).subspan(1))
-        unsaved.saved_header_hashes[header.path] = header.savedHash();
-    return unsaved;
-}
-
-const fs::path& SourceFile::entryPath() const {
-    return project_.path == project_path_for(snapshot_.path) ? snapshot_.path : project_.path;
-}
-
-void SourceFile::begin(const UnsavedText& content, TextFile firstTab) {
-    snapshot_ = content.snapshot;
-    tabs_ = {std::move(firstTab)};
-    for (const auto& [path, text] : content.snapshot.headers)
-        tabs_.push_back(TextFile::restored(path, text, content.saved_header_hashes.at(path)));
-    active_ = 0;
-    untitled_ = content.untitled;
-    exampleProject_ = content.project_text;
-    hasUnsavedProject_ = false;
-    triedInstances_.clear();
-    project_ = {.path = content.project_path.empty() ? project_path_for(snapshot_.path) : content.project_path};
-    readProject();
-    updateSnapshot();
-    watchFiles();
-    emit opened();
-    emit projectChanged();
-    emit snapshotChanged();
-    emit stateChanged();
+    return texts;
 }
 
 void SourceFile::readProject() {
     // The watch starts before the reading, so that no change falls between the two.
     std::vector<fs::path> inputs;
-    if (!untitled_) {
+    if (!isUntitled()) {
         inputs = options_files_of_project(project_.path);
         inputs.push_back(project_.path);
     }
     projectWatch_.watch(inputs);
 
     Result<Project> project = Project{.path = project_.path};
-    if (untitled_) {
-        project = parse_project(exampleProject_, project_.path);
+    if (isUntitled()) {
+        project = parse_project(role().projectText, project_.path);
     } else if (is_file(project_.path)) {
         project = load_project(project_.path);
     }
@@ -138,46 +66,32 @@ void SourceFile::readProject() {
 
 void SourceFile::watchFiles() {
     std::vector<fs::path> paths;
-    const std::size_t firstOnDisk = untitled_ ? 1 : 0;
-    for (std::size_t tab = firstOnDisk; tab < tabs_.size(); ++tab) paths.push_back(tabs_[tab].path);
+    for (const Tab& tab : tabs_) {
+        if (!tab.isUntitled()) paths.push_back(tab.path);
+    }
     sourceWatch_.watch(paths);
 }
 
-bool SourceFile::wouldLoseProject(const fs::path& path) const {
-    const bool hasProject = untitled_ ? !exampleProject_.empty() : is_file(project_.path);
-    return hasProject && absolute_path(path) != snapshot_.path && !is_file(project_path_for(path));
-}
-
-Result<> SourceFile::copyProjectFor(const fs::path& source) const {
-    WB_TRY(original, untitled_ ? DecodedText{exampleProject_} : read_text_file(project_.path, mebibyte));
-    // The file is copied line by line, so that its comments survive.
-    std::string text;
-    for (const auto line : split_lines(original.text)) {
-        const bool namesTheSource = trim(before(line, "=")) == "source" && !contains(text, "\n[");
-        if (namesTheSource) {
-            text += fmt::format("source = {}\n", in_quotes(source.filename().string()));
-        } else {
-            text.append(line).append("\n");
-        }
-    }
-    const fs::path copy = project_path_for(source);
-    return update_stored_file(copy, mebibyte, [&](const std::optional<DecodedText>& present) -> Result<DecodedText> {
-        if (present) return fail(ErrorKind::bad_input, "{} is there already, and was kept", copy.string());
-        return DecodedText{text};
-    });
+bool SourceFile::wouldLoseProject(std::size_t tab, const fs::path& path) const {
+    const std::optional<SourceRole>& source = tabs_[tab].source;
+    if (!source) return false;
+    const bool hasProject = source->isUntitled ? !source->projectText.empty() : is_file(source->projectPath);
+    return hasProject && absolute_path(path) != tabs_[tab].path && !is_file(project_path_for(path));
 }
 
 bool SourceFile::updateSnapshot() {
-    const TextFile& firstTab = tabs_[0];
-    Snapshot now{.path = firstTab.path,
-                 .text = firstTab.content.text,
-                 .encoding = firstTab.content.encoding,
+    const Tab& compiled = tabs_[compiled_];
+    Snapshot now{.path = compiled.path,
+                 .text = compiled.content.text,
+                 .encoding = compiled.content.encoding,
                  .instances = project_.instances,
-                 .is_binary = snapshot_.is_binary};
-    for (const TextFile& header : std::span(tabs_).subspan(1)) {
-        if (header.isModified()) now.headers[header.path] = header.content;
+                 .is_binary = role().isBinary};
+    // An unsaved file makes the build slower, so it stands in for its file only where it may be included.
+    for (const Tab& tab : tabs_) {
+        if (&tab == &compiled || !tab.isModified() || tab.isUntitled()) continue;
+        if (tab.owner == compiled.path || isIncluded(tab.path)) now.headers[tab.path] = tab.content;
     }
-    now.instances.insert(now.instances.end(), triedInstances_.begin(), triedInstances_.end());
+    now.instances.insert(now.instances.end(), role().triedInstances.begin(), role().triedInstances.end());
 
     const bool changed = now != snapshot_;
     snapshot_ = now;
@@ -192,62 +106,31 @@ void SourceFile::announceTexts() {
 }
 
 bool SourceFile::isModified() const {
-    return hasUnsavedProject_ || std::ranges::any_of(tabs_, &TextFile::isModified);
-}
-
-std::optional<std::size_t> SourceFile::tabOf(const fs::path& path) const {
-    auto found = std::ranges::find(tabs_, path, &TextFile::path);
-    if (found == tabs_.end())
-        found = std::ranges::find(tabs_, real_path(path), [](const TextFile& tab) { return real_path(tab.path); });
-    if (found == tabs_.end()) return std::nullopt;
-    return static_cast<std::size_t>(found - tabs_.begin());
-}
-
-void SourceFile::activate(std::size_t tab) {
-    if (active_ == tab) return;
-    active_ = tab;
-    emit activeChanged();
-    emit stateChanged();
-}
-
-Result<> SourceFile::openHeader(const fs::path& path, Access access) {
-    if (!tabOf(path)) {
-        WB_TRY(header, TextFile::load(path));
-        header.isReadOnly = access == Access::read;
-        tabs_.push_back(std::move(header));
-        watchFiles();
-    }
-    activate(tabOf(path).value_or(tabs_.size() - 1));
-    return {};
-}
-
-void SourceFile::closeHeader(std::size_t tab) {
-    if (tab == 0) return;
-    if (active_ == tab) activate(tab - 1);
-    tabs_.erase(tabs_.begin() + static_cast<std::ptrdiff_t>(tab));
-    if (active_ > tab) --active_;
-    watchFiles();
-    announceTexts();
+    return std::ranges::any_of(tabs_, &Tab::hasUnsavedChanges);
 }
 
 Result<> SourceFile::saveAs(std::size_t tab, const fs::path& path, Encoding encoding, ProjectCopy copy) {
     if (const auto other = tabOf(path); other && other != tab)
         return fail(ErrorKind::bad_input, "{} is open in another tab; close that first", path.filename().string());
-    TextFile saved = tabs_[tab];
+    Tab saved = tabs_[tab];
     WB_CHECK(saved.saveAs(path, encoding));
-    if (copy == ProjectCopy::make) WB_CHECK(copyProjectFor(saved.path));
-    const bool moved = tab == 0 && (untitled_ || saved.path != snapshot_.path);
-    tabs_[tab] = std::move(saved);
+    if (copy == ProjectCopy::make) WB_CHECK(copyProject(*saved.source, saved.path));
+    const bool moved = saved.source && (saved.isUntitled() || saved.path != tabs_[tab].path);
     if (moved) {
-        untitled_ = false;
-        hasUnsavedProject_ = false;
-        exampleProject_.clear();
-        project_ = {.path = project_path_for(tabs_[0].path)};
+        saved.source = {.projectPath = project_path_for(saved.path), .triedInstances = saved.source->triedInstances};
+        for (Tab& header : tabs_) {
+            if (header.owner == tabs_[tab].path) header.owner = saved.path;
+        }
+    }
+    tabs_[tab] = std::move(saved);
+    const bool hasOtherProject = moved && tab == compiled_;
+    if (hasOtherProject) {
+        project_ = {.path = role().projectPath};
         readProject();
     }
     const bool changed = updateSnapshot();
     watchFiles();
-    if (moved) emit projectChanged();
+    if (hasOtherProject) emit projectChanged();
     if (changed) emit snapshotChanged();
     emit stateChanged();
     return {};
@@ -265,9 +148,10 @@ void SourceFile::keepMine(std::size_t tab) {
 }
 
 void SourceFile::checkDisk() {
-    const bool firstTabHasTextOnDisk = !untitled_ && snapshot_.traits().is_source;
-    if (firstTabHasTextOnDisk) tabs_[0].checkDisk();
-    for (TextFile& header : std::span(tabs_).subspan(1)) header.checkDisk();
+    for (Tab& tab : tabs_) {
+        const bool hasTextOnDisk = !tab.source || !(tab.source->isUntitled || tab.source->isBinary);
+        if (hasTextOnDisk) tab.checkDisk();
+    }
     announceTexts();
 }
 
@@ -278,20 +162,20 @@ void SourceFile::setImported(ImportedConfig imported) {
 }
 
 void SourceFile::forgetTriedInstances() {
-    triedInstances_.clear();
+    role().triedInstances.clear();
     announceTexts();
 }
 
 void SourceFile::tryInstance(const std::string& instance) {
-    if (std::ranges::count(snapshot_.instances, instance) == 0) triedInstances_.push_back(instance);
+    if (std::ranges::count(snapshot_.instances, instance) == 0) role().triedInstances.push_back(instance);
     announceTexts();
 }
 
 Result<> SourceFile::editProject(const ProjectEdit& edit) {
-    if (untitled_) {
-        WB_TRY(text, edit(exampleProject_.empty() ? new_project_text(snapshot_.path) : exampleProject_));
-        exampleProject_ = text;
-        hasUnsavedProject_ = true;
+    if (isUntitled()) {
+        WB_TRY(text, edit(role().projectText.empty() ? new_project_text(snapshot_.path) : role().projectText));
+        role().projectText = text;
+        role().hasUnsavedProject = true;
     } else {
         WB_CHECK(edit_project_file(project_.path, snapshot_.path, edit));
     }
@@ -302,7 +186,7 @@ Result<> SourceFile::editProject(const ProjectEdit& edit) {
 }
 
 void SourceFile::setText(std::string text) {
-    TextFile& tab = tabs_[active_];
+    Tab& tab = tabs_[active_];
     if (text == tab.content.text) return;
     const bool wasModified = tab.isModified();
     tab.content.text = std::move(text);

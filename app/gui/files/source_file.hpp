@@ -1,15 +1,15 @@
 #pragma once
 
 #include "files/file_watch.hpp"
-#include "files/text_file.hpp"
+#include "files/tab.hpp"
 #include "project/launch_writer.hpp"
-#include "user/recovery.hpp"
 
-#include <QStringList>
+#include <set>
 
 namespace warpbench::gui {
 
-/// The file that is compiled, the headers that are open beside it and its project file, kept in step with the disk.
+/// The source that is compiled, with its project file and among the other open files, all kept in step with the disk.
+/// Opening and closing are in source_tabs.cpp.
 class SourceFile : public QObject {
     Q_OBJECT
 
@@ -19,31 +19,45 @@ public:
 
     SourceFile();
 
-    static QStringList exampleNames();
-
+    /// Each of these makes its file the compiled one. A file that is open already keeps its unsaved text, and an
+    /// untitled one that has not been changed gives up its tab.
     void openNew();
     /// Opens a copy of an example, which has no file until it is saved.
     void openExample(const QString& name);
-    /// Opens a source, a project file or a compiled file. On failure the current text stays.
+    /// Opens a source, a project file or a compiled file. A header that the compiled source includes is only shown.
     Result<> open(const fs::path& path);
+    /// The restored texts take the place of any that are open under their names.
     void restore(const UnsavedText& unsaved);
-
-    /// The file that is compiled comes first, and the headers follow.
-    const std::vector<TextFile>& tabs() const { return tabs_; }
-    std::size_t activeTab() const { return active_; }
-    const TextFile& active() const { return tabs_[active_]; }
-    /// Finds the tab of a file, under any of the file's names.
-    std::optional<std::size_t> tabOf(const fs::path& path) const;
-    void activate(std::size_t tab);
+    /// Gives a source a tab, and does not compile it yet.
+    Result<> openBehind(const fs::path& path);
     /// Opens a header if it is not open yet, and makes it the active tab.
     Result<> openHeader(const fs::path& path, Access access);
-    /// Closes a header's tab, and drops its unsaved text.
-    void closeHeader(std::size_t tab);
+    /// Makes the compiled file a header of `includer`, which is compiled instead.
+    Result<> compileThrough(const fs::path& includer);
+
+    const std::vector<Tab>& tabs() const { return tabs_; }
+    std::size_t activeTab() const { return active_; }
+    const Tab& active() const { return tabs_[active_]; }
+    std::size_t compiledTab() const { return compiled_; }
+    bool isCompiledTabActive() const { return active_ == compiled_; }
+    /// Finds the tab of a file, under any of the file's names.
+    std::optional<std::size_t> tabOf(const fs::path& path) const;
+    /// Shows a tab, and goes on compiling the same source.
+    void activate(std::size_t tab);
+    /// Shows a tab, and compiles it if it is a source, or else a source that includes it.
+    void choose(std::size_t tab);
+    void compileAlone(std::size_t tab);
+    /// Returns a tab and, if it is a source, those of its headers.
+    std::vector<std::size_t> tabsClosingWith(std::size_t tab) const;
+    /// Closes these tabs, and drops their unsaved texts. If no source is left, a new one takes the place of the last.
+    void close(std::size_t tab);
+    /// Takes note of the headers that a build of the compiled source has read.
+    void setIncluded(const std::vector<fs::path>& headers);
 
     /// With `ProjectCopy::make`, the project file is copied beside the saved file.
     Result<> saveAs(std::size_t tab, const fs::path& path, Encoding encoding, ProjectCopy copy);
-    /// Whether saving the first tab at `path` would part it from its configs and launches.
-    bool wouldLoseProject(const fs::path& path) const;
+    /// Whether saving a tab at `path` would part it from its configs and launches.
+    bool wouldLoseProject(std::size_t tab, const fs::path& path) const;
     /// Takes the text on disk, as an edit that can be undone.
     Result<> reload(std::size_t tab);
     void keepMine(std::size_t tab);
@@ -53,7 +67,7 @@ public:
     /// Changes the project file. A document with no file keeps the change until it is saved.
     Result<> editProject(const ProjectEdit& edit);
     void setImported(ImportedConfig imported);
-    /// Compiles an instance beside the project's, until another file is opened.
+    /// Compiles an instance beside the project's, until the source is closed.
     void tryInstance(const std::string& instance);
     void forgetTriedInstances();
 
@@ -65,17 +79,17 @@ public:
     const Snapshot& snapshot() const { return snapshot_; }
     const Project& project() const { return project_; }
     const std::optional<Error>& projectError() const { return projectError_; }
-    UnsavedText unsavedText() const;
-    /// The file that opens this source with this project again.
-    const fs::path& entryPath() const;
+    /// One entry for each source that has unsaved changes, in itself or in its headers.
+    std::vector<UnsavedText> unsavedTexts() const;
     QString name() const;
-    bool isUntitled() const { return untitled_; }
-    bool isModified(std::size_t tab) const { return tabs_[tab].isModified() || (tab == 0 && hasUnsavedProject_); }
+    bool isUntitled() const { return tabs_[compiled_].isUntitled(); }
     /// Whether any tab has unsaved changes.
     bool isModified() const;
 
 signals:
-    /// Another document has taken the place of the last one.
+    /// Another source is about to be compiled. Everything is still as it was.
+    void leaving();
+    /// Another source has become the compiled one.
     void opened();
     /// A text changed, but not in the editor.
     void reloaded();
@@ -87,21 +101,29 @@ signals:
     void activeChanged();
 
 private:
-    void begin(const UnsavedText& content, TextFile firstTab);
-    Result<> copyProjectFor(const fs::path& source) const;
+    SourceRole& role() { return *tabs_[compiled_].source; }
+    /// Gives a source a tab, or its role to the tab that the file has already, and compiles it.
+    void openTab(Tab tab);
+    void dropUntouchedUntitled();
+    /// Compiles one tab and shows another. `leaving` must have been emitted.
+    void begin(const fs::path& compiled, const fs::path& active);
+    void leave();
+    bool isIncluded(const fs::path& file) const { return included_.contains(real_path(file)); }
+    void makeHeader(Tab& tab, const fs::path& owner);
     void readProject();
     void watchFiles();
     /// Makes the snapshot anew from the tabs and the project, and returns whether it changed.
     bool updateSnapshot();
     void announceTexts();
 
-    std::vector<TextFile> tabs_{1};
+    /// Until a file is opened, an empty untitled source stands here.
+    std::vector<Tab> tabs_{Tab{{}, SourceRole{.isUntitled = true}}};
+    std::size_t compiled_ = 0;
     std::size_t active_ = 0;
+    /// The headers that the last build read, as it names them and by their real paths.
+    std::vector<fs::path> includedAsNamed_;
+    std::set<fs::path> included_;
     Snapshot snapshot_;
-    bool untitled_ = true;
-    std::string exampleProject_;
-    bool hasUnsavedProject_ = false;
-    std::vector<std::string> triedInstances_;
     Project project_;
     std::optional<Error> projectError_;
     FileWatch sourceWatch_;

@@ -53,7 +53,7 @@ LiveBaseline::LiveBaseline(const SourceFile& source, const ConfigChoice& config,
         if (pinWanted_) pin();
     });
     connect(&source, &SourceFile::opened, this, [this] {
-        if (is<AnotherKernel>()) choose({});
+        if (isSet()) choose({});
     });
     connect(&machine, &Machine::toolkitsChanged, this, [this] {
         // A disassembler may have been installed.

@@ -1,17 +1,9 @@
 #include "live/live_build.hpp"
 
+#include "inspect/edited_builds.hpp"
 #include "jobs/freed_elsewhere.hpp"
 
 namespace warpbench::gui {
-namespace {
-
-/// The same thing is built again after a search for toolkits, or when a header is saved.
-bool isRepeated(const Build& before, const Build& now) {
-    return before.snapshot.path == now.snapshot.path && before.snapshot.text == now.snapshot.text &&
-           before.header_texts == now.header_texts && before.config == now.config && before.kernels == now.kernels;
-}
-
-}  // namespace
 
 LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const Machine& machine)
     : source_(source), config_(config), machine_(machine) {
@@ -36,7 +28,8 @@ void LiveBuild::reset() {
     prepareLane_.cancel();
     letGoElsewhere(parkedTools_);
     shown_ = {};
-    previous_ = nullptr;
+    rested_ = {};
+    beforeRested_ = nullptr;
     latest_ = nullptr;
     error_.reset();
     notes_.clear();
@@ -89,8 +82,9 @@ void LiveBuild::start(CacheUse cacheUse) {
             WB_TRY(made, make_build(request, options, "", stop));
             auto ptx = freedElsewhere(ptx_program(made.build));
             giveBackMemoryAfter(made.build.cubin.size());
+            std::string codeHash = made.build.ok() ? hash_of_code(made.build) : "";
             return Made{std::make_shared<const Request>(std::move(request)), std::move(made.toolkit),
-                        std::make_shared<const Build>(std::move(made.build)), std::move(ptx)};
+                        std::make_shared<const Build>(std::move(made.build)), std::move(ptx), std::move(codeHash)};
         },
         [this](const Result<Made>& result) { publish(result); });
     emit stateChanged();
@@ -123,15 +117,21 @@ void LiveBuild::checkFootprint() {
     if (!footprintInDoubt_ && latest_ && latest_->footprint && !headers_are_unchanged(*latest_)) schedule();
 }
 
+const std::shared_ptr<const Build>& LiveBuild::previous() const {
+    return shown_.codeHash == rested_.codeHash ? beforeRested_ : rested_.build;
+}
+
 void LiveBuild::show(const Made& made) {
     if (forgetsShown_) {
-        previous_ = nullptr;
-    } else if (!shown() || !isRepeated(*shown(), *made.build)) {
-        // Building the same thing again must not wipe the changes that are shown.
-        previous_ = shown();
+        rested_ = {};
+        beforeRested_ = nullptr;
     }
     forgetsShown_ = false;
     shown_ = made;
+    if (!isBuilding()) {
+        if (made.codeHash != rested_.codeHash) beforeRested_ = rested_.build;
+        rested_ = {.build = made.build, .codeHash = made.codeHash};
+    }
     emit shownChanged();
 }
 

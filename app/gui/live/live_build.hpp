@@ -28,8 +28,9 @@ public:
     const std::shared_ptr<const Request>& request() const { return shown_.request; }
     const Toolkit& toolkit() const { return shown_.toolkit; }
     const std::shared_ptr<const PtxProgram>& ptx() const { return shown_.ptx; }
-    /// The build that was shown before it, or null.
-    const std::shared_ptr<const Build>& previous() const { return previous_; }
+    /// The last build whose code differs from the shown one's, or null. One that arrived while a newer text was being
+    /// built does not count, since it is of a half-typed edit.
+    const std::shared_ptr<const Build>& previous() const;
 
     /// The last build that ended, with errors or without. It is null if it could not be run, and `error` says why.
     const std::shared_ptr<const Build>& latest() const { return latest_; }
@@ -62,6 +63,7 @@ private:
         Toolkit toolkit{};
         std::shared_ptr<const Build> build{};
         std::shared_ptr<const PtxProgram> ptx{};
+        std::string codeHash{};
     };
     enum class CacheUse : std::uint8_t { use, bypass };
 
@@ -79,7 +81,9 @@ private:
     const ConfigChoice& config_;
     const Machine& machine_;
     Made shown_;
-    std::shared_ptr<const Build> previous_;
+    /// The last build that was of the newest text when it arrived, and the last such one with other code.
+    Made rested_;
+    std::shared_ptr<const Build> beforeRested_;
     std::shared_ptr<const Build> latest_;
     std::optional<Error> error_;
     std::vector<Diagnostic> notes_;

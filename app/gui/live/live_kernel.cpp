@@ -1,28 +1,12 @@
 #include "live/live_kernel.hpp"
 
+#include "inspect/edited_builds.hpp"
 #include "parse/kernel_lookup.hpp"
-#include "parse/pairing.hpp"
 
 #include <algorithm>
 
 namespace warpbench::gui {
 namespace {
-
-const Function* counterpartIn(const Build& build, const Function& function) {
-    for (const Function& each : build.functions) {
-        if (each.name == function.name && each.inside == function.inside && each.module == function.module)
-            return &each;
-    }
-    const Function* kernel = find_counterpart(build.kernels, function);
-    return kernel != nullptr ? kernel : find_counterpart(build.functions, function);
-}
-
-/// Returns the one kernel that is new, if `function` has gone in the same edit.
-const Function* newNameOf(const Function& function, const Build& before, const Build& after) {
-    const auto isNew = [&before](const Function& kernel) { return counterpartIn(before, kernel) == nullptr; };
-    if (counterpartIn(after, function) != nullptr || std::ranges::count_if(after.kernels, isNew) != 1) return nullptr;
-    return &*std::ranges::find_if(after.kernels, isNew);
-}
 
 const Function* firstAddedKernel(const Build* before, const Build& after) {
     for (const Function& kernel : after.kernels) {
@@ -58,8 +42,9 @@ void LiveKernel::followBuild() {
         function_ = nullptr;
         followed_.reset();
     } else {
-        const Function* renamed = function_ != nullptr ? newNameOf(*function_, *before, *build_) : nullptr;
-        if (renamed != nullptr) followed_ = *renamed;
+        if (function_ != nullptr && same_function_in(*build_, *function_) == nullptr) {
+            if (const Function* renamed = function_across_edit(*function_, *before, *build_)) followed_ = *renamed;
+        }
         const Function* added = awaitsNewKernel_ ? firstAddedKernel(before.get(), *build_) : nullptr;
         if (added != nullptr) followed_ = *added;
 
@@ -73,7 +58,7 @@ void LiveKernel::followBuild() {
 
 const Function* LiveKernel::preferredFunction() const {
     if (followed_) {
-        if (const Function* same = counterpartIn(*build_, *followed_)) return same;
+        if (const Function* same = same_function_in(*build_, *followed_)) return same;
     }
     for (const LaunchSpec& launch : source_.project().launches) {
         if (const auto launched = find_kernel(build_->kernels, launch.kernel)) return *launched;
@@ -93,7 +78,12 @@ std::optional<Function> LiveKernel::copyOfFunction() const {
 
 const Function* LiveKernel::previousFunction() const {
     if (!builds_.previous() || function_ == nullptr) return nullptr;
-    return counterpartIn(*builds_.previous(), *function_);
+    const Build& previous = *builds_.previous();
+    if (const Function* same = same_function_in(previous, *function_)) return same;
+    // Of several new kernels, only one can be what an old one has become.
+    const Function* renamed = function_across_edit(*function_, *build_, previous);
+    if (renamed == nullptr || function_across_edit(*renamed, previous, *build_) != function_) return nullptr;
+    return renamed;
 }
 
 }  // namespace warpbench::gui

@@ -18,7 +18,9 @@ public:
     const Function* kernel() const;
     /// A copy of `function`, for a job on another thread.
     std::optional<Function> copyOfFunction() const;
-    /// The same function in the previous build, or null.
+    /// The function that is wanted, even before there is a build that has it.
+    const std::optional<Function>& followed() const { return followed_; }
+    /// The same function in the previous build, under whatever name it had there, or null.
     const Function* previousFunction() const;
 
 signals:

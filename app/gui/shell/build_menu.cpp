@@ -1,3 +1,4 @@
+#include "panels/resources/resource_strip.hpp"
 #include "shell/config_bar.hpp"
 #include "shell/menu_builder.hpp"
 #include "shell/panels.hpp"
@@ -49,6 +50,7 @@ void rebuildWithoutCache(Document& document) {
     const ToolkitSet* toolkits = document.machine.toolkits();
     if (toolkits != nullptr && !toolkits->problems.empty()) document.machine.findToolkits();
     document.builds.rebuild();
+    document.clangd.tryAgain();
 }
 
 void addFastCompileSwitch(MenuBuilder& menu, MainWindow& window) {
@@ -65,6 +67,15 @@ void addFastCompileSwitch(MenuBuilder& menu, MainWindow& window) {
                      [machine, action] { action->setChecked(machine->settings().fast_compile); });
 }
 
+void addKernelLock(MenuBuilder& menu, MainWindow& window) {
+    KernelChoice* choice = &window.document().kernelChoice;
+    QAction* action =
+        menu.add(MainWindow::tr("Lock the kern&el"), "Ctrl+Alt+L", [choice](bool on) { choice->setLocked(on); });
+    action->setCheckable(true);
+    QObject::connect(choice, &KernelChoice::lockChanged, action,
+                     [choice, action] { action->setChecked(choice->isLocked()); });
+}
+
 /// Returns the message for the status bar.
 QString copyNvccCommand(const Document& document) {
     const auto& build = document.builds.latest();
@@ -73,7 +84,8 @@ QString copyNvccCommand(const Document& document) {
 
     const QString command = toQt(build->nvcc_command);
     QGuiApplication::clipboard()->setText(command);
-    if (document.source.isModified() || document.source.isUntitled()) {
+    const SourceFile& source = document.source;
+    if (source.tabs()[source.compiledTab()].isModified() || !source.snapshot().headers.empty() || source.isUntitled()) {
         return MainWindow::tr(
             "Copied. The command compiles the file on disk: save first, and copy it again if that "
             "moves the file.");
@@ -95,7 +107,8 @@ void addBuildMenu(MainWindow& window, ButtonActions& buttons) {
     menu.add(MainWindow::tr("Edit the &flags"), "Ctrl+L", [&window] { window.configBar().focusFlags(); });
     menu.add(MainWindow::tr("Flags in &use\u2026"), "", &MainWindow::showFlags);
     menu.add(MainWindow::tr("Template &instances\u2026"), "Ctrl+I", &MainWindow::editInstances);
-    menu.add(MainWindow::tr("Choose a &kernel"), "Ctrl+K", [&window] { window.configBar().openKernelPicker(); });
+    menu.add(MainWindow::tr("Choose a &kernel"), "Ctrl+K", [&window] { window.strip().picker().showPopup(); });
+    addKernelLock(menu, window);
     buttons.copyCommand = menu.add(MainWindow::tr("&Copy the nvcc command"), "Ctrl+Shift+C", [&window] {
         const QString message = copyNvccCommand(window.document());
         window.statusBar()->showMessage(message, 6000);

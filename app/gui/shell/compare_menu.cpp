@@ -1,6 +1,6 @@
 #include "panels/compare/diff_viewer.hpp"
+#include "panels/resources/resource_strip.hpp"
 #include "report/build/text_report.hpp"
-#include "shell/config_bar.hpp"
 #include "shell/menu_builder.hpp"
 #include "shell/panels.hpp"
 #include "widgets/icons.hpp"
@@ -31,7 +31,7 @@ void listOtherKernels(QMenu& menu, MainWindow& window) {
         menu.addAction(MainWindow::tr("The chosen one, and search for the other\u2026"), &window,
                        [&window, baseline, kernel = *chosen] {
                            baseline->choose(AnotherKernel{kernel});
-                           window.configBar().openKernelPicker();
+                           window.strip().picker().showPopup();
                        });
         return;
     }

@@ -1,11 +1,8 @@
 #include "shell/config_bar.hpp"
 
 #include "document/config_choice.hpp"
-#include "document/kernel_choice.hpp"
-#include "live/live_kernel.hpp"
 #include "report/build/text_report.hpp"
 #include "widgets/icons.hpp"
-#include "widgets/search_picker.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
@@ -14,8 +11,8 @@
 #include <QComboBox>
 #include <QLineEdit>
 #include <QStylePainter>
+#include <QToolButton>
 #include <algorithm>
-#include <map>
 
 namespace warpbench::gui {
 namespace {
@@ -30,33 +27,28 @@ struct PickerItem {
 };
 
 /// A picker for long texts. It takes a share of the bar's spare room, and shows with an ellipsis where it cuts a text.
-template <class Picker>
-class WidePicker : public Picker {
+class WidePicker : public QComboBox {
 public:
-    explicit WidePicker(Qt::TextElideMode cut) : cut_(cut) {
-        this->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-        this->setMaximumWidth(widestPicker);
+    WidePicker() {
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+        setMaximumWidth(widestPicker);
     }
 
 protected:
     void paintEvent(QPaintEvent* event) override {
-        if (this->currentIndex() < 0) {
-            Picker::paintEvent(event);
+        if (currentIndex() < 0) {
+            QComboBox::paintEvent(event);
             return;
         }
         QStyleOptionComboBox option;
-        this->initStyleOption(&option);
-        const QRect field =
-            this->style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
-        option.currentText = this->fontMetrics().elidedText(option.currentText, cut_, field.width() - 2);
+        initStyleOption(&option);
+        const QRect field = style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width() - 2);
         QStylePainter painter(this);
-        painter.setPen(this->palette().color(QPalette::Text));
+        painter.setPen(palette().color(QPalette::Text));
         painter.drawComplexControl(QStyle::CC_ComboBox, option);
         painter.drawControl(QStyle::CE_ComboBoxLabel, option);
     }
-
-private:
-    Qt::TextElideMode cut_;
 };
 
 QComboBox* makeBarPicker(const QString& name, int characters, QComboBox* picker = new QComboBox) {
@@ -84,11 +76,9 @@ void refillPicker(QComboBox& picker, const QList<PickerItem>& items) {
             continue;
         }
         picker.addItem(item.text, item.key);
-        picker.setItemData(picker.count() - 1, item.text + ' ' + item.tooltip, SearchPicker::searchRole);
         picker.setItemData(picker.count() - 1, plainTooltip(item.tooltip), Qt::ToolTipRole);
     }
-    const bool isLong = items.size() > 100;
-    picker.view()->setMinimumWidth(isLong ? 0 : std::min(700, picker.view()->sizeHintForColumn(0) + 24));
+    picker.view()->setMinimumWidth(std::min(700, picker.view()->sizeHintForColumn(0) + 24));
 }
 
 /// Leaves the items alone when they are the same, so that a rebuild does not disturb an open list.
@@ -96,29 +86,6 @@ void setPickerItems(QComboBox& picker, const QList<PickerItem>& items, const QSt
     if (!pickerHolds(picker, items)) refillPicker(picker, items);
     const int index = picker.findData(currentKey);
     if (index != picker.currentIndex()) picker.setCurrentIndex(index);
-}
-
-QString pickerKeyOf(const Function& function) {
-    return toQt(function.module + ' ' + function.inside + ' ' + function.name);
-}
-
-QList<PickerItem> functionItems(const Build& build) {
-    QList<PickerItem> items;
-    std::map<std::pair<std::string_view, std::string_view>, const Function*> byModuleAndName;
-    for (const auto& kernel : build.kernels) {
-        items.append({toQt(kernel.label), pickerKeyOf(kernel), toQt(kernel.display_name)});
-        byModuleAndName[{kernel.module, kernel.name}] = &kernel;
-    }
-    for (const auto& function : build.functions) {
-        // Each kernel has its own copy of a function that it calls, so only the kernel tells the copies apart.
-        const auto caller = byModuleAndName.find({function.module, function.inside});
-        const QString name =
-            caller == byModuleAndName.end()
-                ? ConfigBar::tr("%1 (device)").arg(toQt(function.label))
-                : ConfigBar::tr("%1 (device, in %2)").arg(toQt(function.label), toQt(caller->second->label));
-        items.append({name, pickerKeyOf(function), toQt(function.display_name)});
-    }
-    return items;
 }
 
 QString configOptionsText(const ConfigSpec& config) {
@@ -132,20 +99,16 @@ ConfigBar::ConfigBar(const Sources& sources)
       source_(sources.source),
       machine_(sources.machine),
       config_(sources.config),
-      kernelChoice_(sources.kernelChoice),
-      builds_(sources.builds),
-      kernel_(sources.kernel),
       toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
       targetPicker_(makeBarPicker(tr("Target"), 7)),
       projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
-      entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9, new WidePicker<QComboBox>(Qt::ElideRight))),
-      flags_(new QLineEdit),
-      kernelPicker_(makeBarPicker(tr("Kernel"), 18, new WidePicker<SearchPicker>(Qt::ElideMiddle))) {
+      entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9, new WidePicker)),
+      flags_(new QLineEdit) {
     setObjectName("configBar");
     setMovable(false);
     setIconSize({16, 16});
     toolkitPicker_->setPlaceholderText(tr("No toolkit"));
-    kernelPicker_->setPlaceholderText(tr("No kernel"));
+    flags_->setMinimumWidth(fontMetrics().averageCharWidth() * 16);
     flags_->setAccessibleName(tr("Flags"));
     flags_->setToolTip(
         tr("More nvcc flags, or a whole nvcc command (Ctrl+L). Relative paths start at the source's folder."));
@@ -164,9 +127,7 @@ ConfigBar::ConfigBar(const Sources& sources)
     connect(entryPicker_, &QComboBox::activated, this,
             [this](int index) { config_.setDatabaseEntry(static_cast<std::size_t>(index)); });
     connect(flags_, &QLineEdit::textEdited, &config_, &ConfigChoice::setFlags);
-    connect(kernelPicker_, &QComboBox::activated, this, &ConfigBar::takeFunction);
     connect(&config_, &ConfigChoice::changed, this, &ConfigBar::showConfig);
-    connect(&kernel_, &LiveKernel::changed, this, &ConfigBar::showFunctions);
 }
 
 void ConfigBar::addConfigControls() {
@@ -178,17 +139,29 @@ void ConfigBar::addConfigControls() {
     addWidget(flags_);
 }
 
-void ConfigBar::addKernelPicker() {
-    addWidget(kernelPicker_);
+QToolButton* ConfigBar::addButton(QAction* action, Yield yield, Qt::ToolButtonStyle style) {
+    // The button is a widget of its own, because hiding the action would hide it in the menus too.
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setIconSize(iconSize());
+    button->setFocusPolicy(Qt::NoFocus);
+    button->setToolButtonStyle(style);
+    buttons_.push_back({button, addWidget(button), yield, style});
+    return button;
+}
+
+void ConfigBar::resizeEvent(QResizeEvent* event) {
+    const int characters = width() / fontMetrics().averageCharWidth();
+    for (const Button& button : buttons_) {
+        button.widget->setToolButtonStyle(characters < 160 ? Qt::ToolButtonIconOnly : button.style);
+        button.slot->setVisible(button.yield != Yield::hides || characters >= 125);
+    }
+    QToolBar::resizeEvent(event);
 }
 
 void ConfigBar::focusFlags() {
     flags_->setFocus();
     flags_->selectAll();
-}
-
-void ConfigBar::openKernelPicker() {
-    kernelPicker_->showPopup();
 }
 
 void ConfigBar::takeToolkit() {
@@ -200,15 +173,6 @@ void ConfigBar::takeToolkit() {
     // The item is no toolkit's folder, so the picker goes back to the toolkit in use.
     showToolkits();
     emit manageToolkitsRequested();
-}
-
-void ConfigBar::takeFunction() {
-    const auto build = builds_.shown();
-    const QString key = kernelPicker_->currentData().toString();
-    for (const auto* functions : {&build->kernels, &build->functions}) {
-        const auto found = std::ranges::find(*functions, key, pickerKeyOf);
-        if (found != functions->end()) kernelChoice_.choose(*found);
-    }
 }
 
 void ConfigBar::showConfig() {
@@ -298,21 +262,6 @@ QString ConfigBar::flagsPlaceholder() const {
     }
     const QString given = configOptionsText(project.config(config_.projectConfig()).value_or(ConfigSpec{}));
     return given.isEmpty() ? tr("nvcc flags") : tr("more flags, after the config's %1").arg(given);
-}
-
-void ConfigBar::showFunctions() {
-    const auto& build = builds_.shown();
-    const Function* current = kernel_.function();
-    const QString currentKey = current != nullptr ? pickerKeyOf(*current) : QString();
-    kernelPicker_->setToolTip(current != nullptr ? plainTooltip(toQt(current->display_name)) : tr("Kernel"));
-
-    // A library has thousands of kernels, which are not to be listed anew each time one is chosen.
-    if (build && listed_.lock() == build) {
-        kernelPicker_->setCurrentIndex(current != nullptr ? kernelPicker_->findData(currentKey) : -1);
-        return;
-    }
-    listed_ = build;
-    setPickerItems(*kernelPicker_, build ? functionItems(*build) : QList<PickerItem>(), currentKey);
 }
 
 }  // namespace warpbench::gui

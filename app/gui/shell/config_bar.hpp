@@ -1,25 +1,19 @@
 #pragma once
 
 #include <QToolBar>
-#include <memory>
+#include <vector>
 
 class QComboBox;
 class QLineEdit;
-
-namespace warpbench {
-struct Build;
-}  // namespace warpbench
+class QToolButton;
 
 namespace warpbench::gui {
 
 class ConfigChoice;
-class KernelChoice;
-class LiveBuild;
-class LiveKernel;
 class Machine;
 class SourceFile;
 
-/// The pickers for toolkit, target, project config, database entry and kernel, and the flags field.
+/// The pickers for toolkit, target, project config and database entry, and the flags field.
 class ConfigBar : public QToolBar {
     Q_OBJECT
 
@@ -28,41 +22,44 @@ public:
         const SourceFile& source;
         const Machine& machine;
         ConfigChoice& config;
-        KernelChoice& kernelChoice;
-        const LiveBuild& builds;
-        const LiveKernel& kernel;
     };
 
     explicit ConfigBar(const Sources& sources);
 
     /// Appends the config's controls to what is in the bar so far.
     void addConfigControls();
-    void addKernelPicker();
+    /// How a button gives way in a narrow window, which has to keep the flags and Run in sight.
+    enum class Yield : std::uint8_t { dropsText, hides };
+    QToolButton* addButton(QAction* action, Yield yield, Qt::ToolButtonStyle style = Qt::ToolButtonTextBesideIcon);
 
     void focusFlags();
-    void openKernelPicker();
 
 signals:
     void manageToolkitsRequested();
     void flagDetailsRequested();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    struct Button {
+        QToolButton* widget;
+        QAction* slot;
+        Yield yield;
+        Qt::ToolButtonStyle style;
+    };
+
     void takeToolkit();
-    void takeFunction();
     void showConfig();
     void showToolkits();
     void showTargets();
     void showProjectConfigs();
     void showDatabaseEntries();
     QString flagsPlaceholder() const;
-    void showFunctions();
 
     const SourceFile& source_;
     const Machine& machine_;
     ConfigChoice& config_;
-    KernelChoice& kernelChoice_;
-    const LiveBuild& builds_;
-    const LiveKernel& kernel_;
     QComboBox* toolkitPicker_;
     QComboBox* targetPicker_;
     QComboBox* projectConfigPicker_;
@@ -71,9 +68,7 @@ private:
     QAction* entrySlot_ = nullptr;
     QLineEdit* flags_;
     QAction* origin_ = nullptr;
-    QComboBox* kernelPicker_;
-    /// The build whose functions the kernel picker lists.
-    std::weak_ptr<const Build> listed_;
+    std::vector<Button> buttons_;
 };
 
 }  // namespace warpbench::gui

@@ -2,6 +2,7 @@
 
 #include "document/navigator.hpp"
 #include "files/recovery_keeper.hpp"
+#include "live/live_clangd.hpp"
 #include "live/live_findings.hpp"
 #include "live/live_occupancy.hpp"
 #include "live/live_pressure.hpp"
@@ -38,6 +39,7 @@ public:
 
     // The results.
     LiveBuild builds{source, config, machine};
+    LiveClangd clangd{source, config, machine, builds};
     LiveKernel kernel{source, kernelChoice, builds};
     BuildHistory history{builds};
     LiveInspection inspections{builds, kernel};

@@ -39,7 +39,7 @@ void addEditMenu(MainWindow& window) {
     MenuBuilder menu(window, MainWindow::tr("&Edit"));
     CodeEditor* editor = &window.editorPane().editor();
     menu.add(MainWindow::tr("&Undo"), "Ctrl+Z", [editor] { editor->undo(); });
-    menu.add(MainWindow::tr("&Redo"), "Ctrl+Shift+Z; Ctrl+Y", [editor] { editor->redo(); });
+    menu.add(MainWindow::tr("&Redo"), "Ctrl+Shift+Z", [editor] { editor->redo(); });
 
     menu.addSeparator();
     menu.add(MainWindow::tr("Cu&t"), "Ctrl+X", [] { callOnFocusedWidget("cut"); });
@@ -57,16 +57,18 @@ void addEditMenu(MainWindow& window) {
     menu.add(MainWindow::tr("&Go to line\u2026"), "Ctrl+G", [&window] { askForLine(window); });
 
     menu.addSeparator();
-    // The next three change the source, which must not happen unseen while the user types somewhere else.
+    // These change the source, which must not happen unseen while the user types somewhere else.
     menu.add(MainWindow::tr("Toggle co&mment"), "Ctrl+/", [&window, editor] {
         if (window.focusWidget() == editor) editor->toggleComment();
     });
-    menu.add(MainWindow::tr("&Duplicate line"), "Ctrl+D", [&window, editor] {
-        if (window.focusWidget() == editor) editor->send(QsciScintillaBase::SCI_SELECTIONDUPLICATE);
-    });
-    menu.add(MainWindow::tr("Complete &word"), "Ctrl+Space", [&window, editor] {
-        if (window.focusWidget() == editor) editor->completeWord();
-    });
+    const auto addLineCommand = [&](const QString& text, const char* keys, unsigned message) {
+        menu.add(text, keys, [&window, editor, message] {
+            if (window.focusWidget() == editor) editor->inOneStep([&] { editor->send(message); });
+        });
+    };
+    addLineCommand(MainWindow::tr("&Duplicate the line or selection"), "Ctrl+D", Sci::SCI_SELECTIONDUPLICATE);
+    addLineCommand(MainWindow::tr("Move l&ines up"), "Alt+Up", Sci::SCI_MOVESELECTEDLINESUP);
+    addLineCommand(MainWindow::tr("Move lines do&wn"), "Alt+Down", Sci::SCI_MOVESELECTEDLINESDOWN);
     menu.add(MainWindow::tr("Go to matching &brace"), "Ctrl+M", [editor] { editor->moveToMatchingBrace(); });
     menu.add(MainWindow::tr("Fo&ld or unfold all"), "Ctrl+Shift+M", [editor] { editor->foldAll(); });
 }

@@ -109,9 +109,6 @@ void compareOnceBuilt(MainWindow& window, const Example& example) {
 /// Undoes what an example set up, which would make no sense beside the next file.
 void leaveExample(MainWindow& window) {
     window.announce({});
-    // A pinned build is the user's own choice, and may be meant for the next file.
-    LiveBaseline& baseline = window.document().baseline;
-    if (!std::holds_alternative<BuildHistory::Entry>(baseline.choice())) baseline.choose({});
     window.panels().backToListing();
 }
 
@@ -120,7 +117,8 @@ void leaveExample(MainWindow& window) {
 void addExamples(QMenu& menu, MainWindow& window) {
     for (const Example& example : builtInExamples) {
         menu.addAction(example.title, &window, [&window, &example] {
-            if (window.files().openExample(example.name)) presentExample(window, example.name);
+            window.document().source.openExample(example.name);
+            presentExample(window, example.name);
         });
     }
 }

@@ -8,6 +8,8 @@
 #include <QFileDialog>
 #include <QFileInfo>
 #include <QMessageBox>
+#include <algorithm>
+#include <numeric>
 
 namespace warpbench::gui {
 namespace {
@@ -48,10 +50,6 @@ FileCommands::FileCommands(SourceFile& source, WindowSettings& settings, QWidget
     connect(&source, &SourceFile::opened, this, &FileCommands::addToRecentFiles);
 }
 
-void FileCommands::newFile() {
-    if (mayDropText()) source_.openNew();
-}
-
 void FileCommands::chooseAndOpen() {
     const QString path = QFileDialog::getOpenFileName(
         window_, tr("Open"), startFolder(),
@@ -65,14 +63,7 @@ void FileCommands::open(const QString& path) {
         emit logRequested(path);
         return;
     }
-    if (!mayDropText()) return;
     if (const auto opened = source_.open(toPath(path)); !opened) showErrorBox(window_, opened.error());
-}
-
-bool FileCommands::openExample(const QString& name) {
-    if (!mayDropText()) return false;
-    source_.openExample(name);
-    return true;
 }
 
 QString FileCommands::nameOf(std::size_t tab) const {
@@ -81,7 +72,7 @@ QString FileCommands::nameOf(std::size_t tab) const {
 
 bool FileCommands::saveTab(std::size_t tab) {
     if (source_.tabs()[tab].isReadOnly) return true;
-    if (tab == 0 && source_.isUntitled()) return saveTabAs(tab);
+    if (source_.tabs()[tab].isUntitled()) return saveTabAs(tab);
     source_.checkDisk();
     if (source_.tabs()[tab].diskState == TextFile::DiskState::changed) {
         const QString question = tr("%1 has changed on disk since it was opened. Overwrite it?").arg(nameOf(tab));
@@ -94,12 +85,12 @@ bool FileCommands::saveTab(std::size_t tab) {
 
 bool FileCommands::saveTabAs(std::size_t tab) {
     if (source_.tabs()[tab].isReadOnly) return true;
-    const bool isHeader = tab != 0;
-    const QString folder = isHeader ? pathText(source_.tabs()[tab].path.parent_path()) : startFolder();
+    const Tab& saved = source_.tabs()[tab];
+    const QString folder = saved.isUntitled() ? startFolder() : pathText(saved.path.parent_path());
     QFileDialog dialog(window_, tr("Save as"), folder);
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     // Qt drops the extension's leading dot.
-    dialog.setDefaultSuffix(isHeader ? QStringLiteral("cuh") : toQt(source_.snapshot().traits().extension));
+    dialog.setDefaultSuffix(saved.source ? toQt(Snapshot{saved.path, ""}.traits().extension) : QStringLiteral("cuh"));
     dialog.selectFile(nameOf(tab));
     if (dialog.exec() != QDialog::Accepted) return false;
     return write(tab, toPath(dialog.selectedFiles().constFirst()));
@@ -107,7 +98,7 @@ bool FileCommands::saveTabAs(std::size_t tab) {
 
 bool FileCommands::saveAll() {
     for (std::size_t tab = 0; tab < source_.tabs().size(); ++tab) {
-        if (source_.isModified(tab) && !saveTab(tab)) return false;
+        if (source_.tabs()[tab].hasUnsavedChanges() && !saveTab(tab)) return false;
     }
     return true;
 }
@@ -125,8 +116,8 @@ std::optional<Encoding> FileCommands::chooseEncoding(std::size_t tab) const {
 
 SourceFile::ProjectCopy FileCommands::chooseProjectCopy(std::size_t tab, const fs::path& path) const {
     using Copy = SourceFile::ProjectCopy;
-    if (tab != 0 || !source_.wouldLoseProject(path)) return Copy::skip;
-    if (source_.isUntitled()) return Copy::make;
+    if (!source_.wouldLoseProject(tab, path)) return Copy::skip;
+    if (source_.tabs()[tab].isUntitled()) return Copy::make;
 
     const QString question = tr("Copy the project file too, as %1? It holds the configs and launches.")
                                  .arg(pathText(project_path_for(path).filename()));
@@ -144,26 +135,29 @@ bool FileCommands::write(std::size_t tab, const fs::path& path) {
     return true;
 }
 
-bool FileCommands::mayDropText() {
-    if (!source_.isModified()) return true;
+bool FileCommands::mayDropTexts(std::vector<std::size_t> tabs) {
+    std::erase_if(tabs, [this](std::size_t tab) { return !source_.tabs()[tab].hasUnsavedChanges(); });
+    if (tabs.empty()) return true;
     std::vector<std::string> names;
-    for (std::size_t tab = 0; tab < source_.tabs().size(); ++tab) {
-        if (source_.isModified(tab)) names.push_back(nameOf(tab).toStdString());
-    }
+    names.reserve(tabs.size());
+    for (const std::size_t tab : tabs) names.push_back(nameOf(tab).toStdString());
     const int answer = askToSave(window_, toQt(join_with_and(names)));
-    if (answer == QMessageBox::Save) return saveAll();
+    if (answer == QMessageBox::Save) return std::ranges::all_of(tabs, [this](std::size_t tab) { return saveTab(tab); });
     return answer == QMessageBox::Discard;
 }
 
-void FileCommands::closeHeader(std::size_t tab) {
-    if (tab == 0 || tab >= source_.tabs().size()) return;
-    const int answer = source_.isModified(tab) ? askToSave(window_, nameOf(tab)) : QMessageBox::Discard;
-    const bool mayClose = answer == QMessageBox::Save ? saveTab(tab) : answer == QMessageBox::Discard;
-    if (mayClose) source_.closeHeader(tab);
+bool FileCommands::mayDropAllTexts() {
+    std::vector<std::size_t> tabs(source_.tabs().size());
+    std::iota(tabs.begin(), tabs.end(), 0);
+    return mayDropTexts(tabs);
+}
+
+void FileCommands::close(std::size_t tab) {
+    if (tab < source_.tabs().size() && mayDropTexts(source_.tabsClosingWith(tab))) source_.close(tab);
 }
 
 void FileCommands::addToRecentFiles() {
-    if (!source_.isUntitled()) settings_.addRecentFile(pathText(source_.entryPath()));
+    if (!source_.isUntitled()) settings_.addRecentFile(pathText(source_.tabs()[source_.compiledTab()].entryPath()));
 }
 
 QString FileCommands::startFolder() const {

@@ -7,26 +7,25 @@
 
 namespace warpbench::gui {
 
-/// The commands New, Open and Save, with the questions that keep text from being lost.
+/// The commands Open, Save and Close, with the questions that keep text from being lost.
 class FileCommands : public QObject {
     Q_OBJECT
 
 public:
     FileCommands(SourceFile& source, WindowSettings& settings, QWidget* window);
 
-    void newFile();
     void chooseAndOpen();
     void open(const QString& path);
-    bool openExample(const QString& name);
 
     /// Each says whether the text is now in its file. Without a tab, they are for the active one.
     bool save() { return saveTab(source_.activeTab()); }
     bool saveTab(std::size_t tab);
     bool saveAs() { return saveTabAs(source_.activeTab()); }
     bool saveAll();
-    /// Asks what to do with unsaved changes. False means that the user wants to stay with them.
-    bool mayDropText();
-    void closeHeader(std::size_t tab);
+    /// Asks what to do with the unsaved changes of some tabs. False means that the user wants to stay with them.
+    bool mayDropTexts(std::vector<std::size_t> tabs);
+    bool mayDropAllTexts();
+    void close(std::size_t tab);
 
 signals:
     /// The file that was to be opened is a log, which gets a window of its own.

@@ -19,13 +19,13 @@ void listRecentFiles(QMenu& menu, MainWindow& window) {
     if (menu.isEmpty()) menu.addAction(MainWindow::tr("No files yet"))->setEnabled(false);
 }
 
-void activateNextTab(SourceFile& source) {
-    source.activate((source.activeTab() + 1) % source.tabs().size());
+void chooseNextTab(SourceFile& source) {
+    source.choose((source.activeTab() + 1) % source.tabs().size());
 }
 
-void activatePreviousTab(SourceFile& source) {
+void choosePreviousTab(SourceFile& source) {
     const std::size_t tabCount = source.tabs().size();
-    source.activate((source.activeTab() + tabCount - 1) % tabCount);
+    source.choose((source.activeTab() + tabCount - 1) % tabCount);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ void addFileMenu(MainWindow& window, ButtonActions& buttons) {
     FileCommands* files = &window.files();
     SourceFile* source = &window.document().source;
 
-    menu.add(MainWindow::tr("&New"), "Ctrl+N", [files] { files->newFile(); })->setIcon(icon("new"));
+    menu.add(MainWindow::tr("&New"), "Ctrl+N", [source] { source->openNew(); })->setIcon(icon("new"));
     buttons.open = menu.add(MainWindow::tr("&Open\u2026"), "Ctrl+O", [files] { files->chooseAndOpen(); });
     buttons.open->setIcon(icon("open"));
     QMenu* recent = menu.qtMenu()->addMenu(MainWindow::tr("Open &recent"));
@@ -50,10 +50,9 @@ void addFileMenu(MainWindow& window, ButtonActions& buttons) {
     menu.addSeparator();
     menu.add(MainWindow::tr("Open a &header"), "Ctrl+Shift+O",
              [&window] { window.editorPane().tabs().openHeaderMenu(); });
-    menu.add(MainWindow::tr("Next &tab"), "Ctrl+PgDown; Ctrl+Tab", [source] { activateNextTab(*source); });
-    menu.add(MainWindow::tr("Pre&vious tab"), "Ctrl+PgUp; Ctrl+Shift+Tab", [source] { activatePreviousTab(*source); });
-    menu.add(MainWindow::tr("&Close the header"), "Ctrl+W",
-             [files, source] { files->closeHeader(source->activeTab()); });
+    menu.add(MainWindow::tr("Next &tab"), "Ctrl+PgDown; Ctrl+Tab", [source] { chooseNextTab(*source); });
+    menu.add(MainWindow::tr("Pre&vious tab"), "Ctrl+PgUp; Ctrl+Shift+Tab", [source] { choosePreviousTab(*source); });
+    menu.add(MainWindow::tr("&Close the tab"), "Ctrl+W", [files, source] { files->close(source->activeTab()); });
 
     menu.addSeparator();
     buttons.save = menu.add(MainWindow::tr("&Save"), "Ctrl+S", [files] { files->save(); });
@@ -62,6 +61,7 @@ void addFileMenu(MainWindow& window, ButtonActions& buttons) {
     menu.add(MainWindow::tr("Save all"), "Ctrl+Alt+S", [files] { files->saveAll(); });
 
     menu.addSeparator();
+    menu.add(MainWindow::tr("Pre&ferences\u2026"), "Ctrl+,", &MainWindow::showPreferences);
     menu.add(MainWindow::tr("&Quit"), "Ctrl+Q", &QWidget::close);
 }
 

@@ -12,9 +12,12 @@
 #include "project/config_spec.hpp"
 #include "project/source.hpp"
 #include "shell/config_bar.hpp"
+#include "shell/kernel_follower.hpp"
 #include "shell/menus.hpp"
 #include "shell/notices.hpp"
 #include "shell/panels.hpp"
+#include "shell/preferences.hpp"
+#include "shell/source_memory.hpp"
 #include "shell/status_bar.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
@@ -47,8 +50,8 @@ QString droppedFile(const QMimeData& data) {
 }  // namespace
 
 MainWindow::MainWindow(Command runner) : document_(std::move(runner)), files_(document_.source, settings_, this) {
-    Appearance::instance().setTheme(settings_.value(SettingKey::theme).toString());
-    Appearance::instance().setZoom(settings_.value(SettingKey::zoom).toInt());
+    applyLooks(settings_);
+    document_.clangd.setEnabled(usesClangd(settings_));
     setWindowIcon(icon("warpbench"));
     setAcceptDrops(true);
     // The default context menu would offer to hide the bars, with no way back.
@@ -57,6 +60,8 @@ MainWindow::MainWindow(Command runner) : document_(std::move(runner)), files_(do
     addEditor();
     addBars();
     panels_ = std::make_unique<Panels>(document_, *this);
+    follower_ = std::make_unique<KernelFollower>(document_, *editorPane_);
+    memory_ = std::make_unique<SourceMemory>(document_, *editorPane_);
     addMenusAndButtons(*this);
     restoreLayout();
     connectParts();
@@ -69,6 +74,8 @@ void MainWindow::addEditor() {
     editorPane_ = new EditorPane({.source = document_.source,
                                   .config = document_.config,
                                   .navigator = document_.navigator,
+                                  .requests = document_.requests,
+                                  .clangd = document_.clangd,
                                   .builds = document_.builds,
                                   .kernel = document_.kernel,
                                   .inspections = document_.inspections,
@@ -96,12 +103,7 @@ void MainWindow::addEditor() {
 }
 
 void MainWindow::addBars() {
-    configBar_ = new ConfigBar(ConfigBar::Sources{.source = document_.source,
-                                                  .machine = document_.machine,
-                                                  .config = document_.config,
-                                                  .kernelChoice = document_.kernelChoice,
-                                                  .builds = document_.builds,
-                                                  .kernel = document_.kernel});
+    configBar_ = new ConfigBar(ConfigBar::Sources{document_.source, document_.machine, document_.config});
     addToolBar(configBar_);
     addToolBarBreak();
 
@@ -110,10 +112,12 @@ void MainWindow::addBars() {
     strip->setMovable(false);
     // A tool bar reads its margins only when the style changes, which was before it had a name.
     strip->layout()->setContentsMargins(0, 0, 0, 0);
-    strip->addWidget(
-        new ResourceStrip(document_.builds, document_.kernel, document_.occupancy, document_.trace, document_.timing));
+    strip_ = new ResourceStrip(document_.kernelChoice, document_.builds, document_.kernel, document_.occupancy,
+                               document_.trace, document_.timing);
+    strip->addWidget(strip_);
 
-    setStatusBar(new StatusBar(document_.source, document_.machine, document_.builds, editorPane_->editor()));
+    setStatusBar(
+        new StatusBar(document_.source, document_.machine, document_.builds, document_.clangd, editorPane_->editor()));
 }
 
 void MainWindow::restoreLayout() {
@@ -133,8 +137,10 @@ void MainWindow::connectParts() {
     connect(&document_.source, &SourceFile::stateChanged, this, &MainWindow::showTitle);
     connect(configBar_, &ConfigBar::manageToolkitsRequested, this, &MainWindow::showToolkits);
     connect(configBar_, &ConfigBar::flagDetailsRequested, this, &MainWindow::showFlags);
-    connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::closeHeader);
-    connect(&editorPane_->tabs(), &EditorTabs::compileRequested, &files_, &FileCommands::open);
+    connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::close);
+    connect(&document_.builds, &LiveBuild::finished, this, [this] {
+        if (const auto& build = document_.builds.latest()) document_.source.setIncluded(build->user_headers);
+    });
     connect(&files_, &FileCommands::logRequested, this,
             [this](const QString& path) { showLogs().nextPane().open(toPath(path)); });
 
@@ -150,6 +156,9 @@ void MainWindow::connectParts() {
 
 MainWindow::~MainWindow() {
     // The widgets observe the document, so they go first. QWidget would delete them only after it.
+    document_.clangd.setEnabled(false);
+    memory_.reset();
+    follower_.reset();
     panels_.reset();
     for (QWidget* child : findChildren<QWidget*>(Qt::FindDirectChildrenOnly)) {
         if (qobject_cast<QDockWidget*>(child) != nullptr || qobject_cast<QDialog*>(child) != nullptr) delete child;
@@ -164,6 +173,7 @@ void MainWindow::start(const QString& path) {
         QMetaObject::invokeMethod(this, [this, path] { files_.open(path); }, Qt::QueuedConnection);
         return;
     }
+    reopenSources();
     const QString last = settings_.recentFiles().value(0);
     const QString wanted = path.isEmpty() && is_file(toPath(last)) ? last : path;
     if (wanted.isEmpty()) {
@@ -173,19 +183,28 @@ void MainWindow::start(const QString& path) {
     if (const auto opened = document_.source.open(toPath(wanted)); !opened) {
         notices_->announce(sentence(opened.error().message));
         document_.source.openNew();
-    } else if (pathText(document_.source.entryPath()) == settings_.value(SettingKey::flagsFile)) {
+    } else if (!memory_->hasRecalled() && settings_.recentFiles().value(0) == settings_.value(SettingKey::flagsFile)) {
+        // The first release kept the flags of its last file among the window's settings.
         document_.config.setFlags(settings_.value(SettingKey::flags).toString());
     }
     restoreConfig();
 }
 
 void MainWindow::startWithExample(const QString& name) {
+    reopenSources();
     document_.source.openExample(name);
     restoreConfig();
 }
 
-/// What the project file asks for comes before what was picked last time.
+void MainWindow::reopenSources() {
+    // A file that has gone since is no reason for a message.
+    for (const QString& path : settings_.value(SettingKey::openFiles).toStringList())
+        std::ignore = document_.source.openBehind(toPath(path));
+}
+
+/// A source that is new to the window gets what was picked last time, unless its project file asks for something else.
 void MainWindow::restoreConfig() {
+    if (memory_->hasRecalled()) return;
     const ConfigSpec asked = document_.source.project().config("").value();
     if (asked.toolkit.empty()) document_.config.setToolkit(toPath(settings_.value(SettingKey::toolkit).toString()));
     const auto target = Target::parse(settings_.value(SettingKey::target).toString().toStdString());
@@ -232,6 +251,10 @@ void MainWindow::showConnections() {
     openDialog(new ConnectionsDialog(document_.machine, this));
 }
 
+void MainWindow::showPreferences() {
+    openDialog(new PreferencesDialog(settings_, document_.clangd, this));
+}
+
 LogWindow& MainWindow::showLogs() {
     if (logWindow_ == nullptr) logWindow_ = new LogWindow(this);
     logWindow_->show();
@@ -249,8 +272,12 @@ void MainWindow::rememberState() {
     settings_.setValue(SettingKey::toolkit, pathText(config.pickedToolkit()));
     settings_.setValue(SettingKey::target, config.pickedTarget() ? toQt(config.pickedTarget()->name()) : QString());
     settings_.setValue(SettingKey::gpu, toQt(document_.machine.gpuChoice().name()));
-    settings_.setValue(SettingKey::flags, config.flags());
-    settings_.setValue(SettingKey::flagsFile, pathText(document_.source.entryPath()));
+    QStringList sources;
+    for (const Tab& tab : document_.source.tabs()) {
+        if (tab.source && !tab.isUntitled()) sources << pathText(tab.entryPath());
+    }
+    settings_.setValue(SettingKey::openFiles, sources);
+    memory_->remember();
 }
 
 void MainWindow::showToolkits() {
@@ -265,7 +292,7 @@ void MainWindow::showTitle() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-    event->setAccepted(files_.mayDropText());
+    event->setAccepted(files_.mayDropAllTexts());
     if (!event->isAccepted()) return;
     document_.recovery.abandonChanges();
     rememberState();

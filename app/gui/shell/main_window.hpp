@@ -10,9 +10,12 @@ namespace warpbench::gui {
 
 class ConfigBar;
 class EditorPane;
+class KernelFollower;
 class LogWindow;
 class Notices;
 class Panels;
+class ResourceStrip;
+class SourceMemory;
 class ToolkitsDialog;
 
 /// Puts the parts of the window together around one document.
@@ -23,7 +26,8 @@ public:
     explicit MainWindow(Command runner = local_runner());
     ~MainWindow() override;
 
-    /// Opens `path`. Without one it opens the last file, or at first the gemv example.
+    /// Opens the sources that were open last time, and shows `path`. Without one it shows the last file, or at first
+    /// the gemv example.
     void start(const QString& path = {});
     void startWithExample(const QString& name);
     void showToolkits();
@@ -31,6 +35,7 @@ public:
     void editInstances();
     void showFlags();
     void showConnections();
+    void showPreferences();
     LogWindow& showLogs();
     /// Shows a message in a bar above the editor.
     void announce(const QString& text);
@@ -41,6 +46,8 @@ public:
     EditorPane& editorPane() { return *editorPane_; }
     Notices& notices() const { return *notices_; }
     ConfigBar& configBar() { return *configBar_; }
+    ResourceStrip& strip() { return *strip_; }
+    const SourceMemory& memory() const { return *memory_; }
     Panels& panels() { return *panels_; }
 
 protected:
@@ -54,6 +61,7 @@ private:
     void addBars();
     void restoreLayout();
     void connectParts();
+    void reopenSources();
     void restoreConfig();
     void restoreGpu();
     void rememberState();
@@ -65,7 +73,10 @@ private:
     EditorPane* editorPane_ = nullptr;
     Notices* notices_ = nullptr;
     ConfigBar* configBar_ = nullptr;
+    ResourceStrip* strip_ = nullptr;
     std::unique_ptr<Panels> panels_;
+    std::unique_ptr<KernelFollower> follower_;
+    std::unique_ptr<SourceMemory> memory_;
     ToolkitsDialog* toolkitsDialog_ = nullptr;
     LogWindow* logWindow_ = nullptr;
 };

@@ -47,6 +47,8 @@ struct ButtonActions {
 
 void addFileMenu(MainWindow& window, ButtonActions& buttons);
 void addEditMenu(MainWindow& window);
+/// The Code menu has the commands that understand the source.
+void addCodeMenu(MainWindow& window);
 void addViewMenu(MainWindow& window);
 void addBuildMenu(MainWindow& window, ButtonActions& buttons);
 /// The Read menu moves through listings and findings, and switches the optional columns.

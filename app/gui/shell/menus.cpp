@@ -25,13 +25,6 @@ void addHelpMenu(MainWindow& window) {
     menu.add(MainWindow::tr("&About Warpbench"), "", [&window] { showAboutBox(window); });
 }
 
-QToolButton* addButtonWithText(QToolBar& bar, QAction* action) {
-    bar.addAction(action);
-    auto* button = qobject_cast<QToolButton*>(bar.widgetForAction(action));
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    return button;
-}
-
 /// The button turns into a stop button while a run is under way.
 void addRunButton(QToolBar& bar, const LiveTiming& timing, const ButtonActions& actions) {
     auto* button = new QToolButton;
@@ -53,19 +46,17 @@ void addRunButton(QToolBar& bar, const LiveTiming& timing, const ButtonActions& 
 
 void fillConfigBar(MainWindow& window, const ButtonActions& actions) {
     ConfigBar& bar = window.configBar();
-    bar.addAction(actions.open);
-    bar.addAction(actions.save);
-    QToolButton* examples = addButtonWithText(bar, actions.examples);
-    examples->setPopupMode(QToolButton::InstantPopup);
+    using Yield = ConfigBar::Yield;
+    bar.addButton(actions.open, Yield::hides, Qt::ToolButtonIconOnly);
+    bar.addButton(actions.save, Yield::hides, Qt::ToolButtonIconOnly);
+    bar.addButton(actions.examples, Yield::hides)->setPopupMode(QToolButton::InstantPopup);
 
-    bar.addSeparator();
     bar.addConfigControls();
-    bar.addAction(actions.copyCommand);
+    bar.addButton(actions.copyCommand, Yield::hides, Qt::ToolButtonIconOnly);
 
     bar.addSeparator();
-    bar.addKernelPicker();
-    addButtonWithText(bar, actions.pin);
-    addButtonWithText(bar, actions.profile);
+    bar.addButton(actions.pin, Yield::dropsText);
+    bar.addButton(actions.profile, Yield::dropsText);
     addRunButton(bar, window.document().timing, actions);
 }
 
@@ -75,6 +66,7 @@ void addMenusAndButtons(MainWindow& window) {
     ButtonActions buttons;
     addFileMenu(window, buttons);
     addEditMenu(window);
+    addCodeMenu(window);
     addViewMenu(window);
     addBuildMenu(window, buttons);
     addReadMenu(window);

@@ -94,7 +94,11 @@ void Notices::offerRecovery() {
         return;
     }
     const auto restore = [this, unsaved = *unsaved] {
-        if (!files_.mayDropText()) return;
+        std::vector<std::size_t> replaced;
+        for (const Tab& tab : restoredTabs(unsaved)) {
+            if (const auto open = source_.tabOf(tab.path)) replaced.push_back(*open);
+        }
+        if (!files_.mayDropTexts(replaced)) return;
         source_.restore(unsaved);
         // The old copy goes only once this window has one of its own.
         if (recovery_.flush()) abandoned_.front().clear();
@@ -128,7 +132,7 @@ void Notices::showRecoveryProblem(const QString& problem) {
 }
 
 void Notices::showDiskState() {
-    const std::vector<TextFile>& tabs = source_.tabs();
+    const std::vector<Tab>& tabs = source_.tabs();
     const auto file =
         std::ranges::find_if(tabs, [](const TextFile& each) { return each.diskState != TextFile::DiskState::same; });
     if (file == tabs.end()) {

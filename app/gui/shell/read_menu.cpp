@@ -1,3 +1,4 @@
+#include "panels/editor/code_commands.hpp"
 #include "panels/editor/code_editor.hpp"
 #include "panels/editor/editor_pane.hpp"
 #include "panels/listing/listing_guide.hpp"
@@ -18,13 +19,16 @@ ListingGuide& currentGuide(MainWindow& window) {
     return inFront->guide();
 }
 
-void followBranchOrInclude(MainWindow& window) {
-    EditorPane& pane = window.editorPane();
-    if (pane.isAncestorOf(window.focusWidget())) {
-        pane.follow(pane.editor().currentLine());
-    } else {
-        currentGuide(window).followBranch();
-    }
+/// Makes the command of a key that means one thing in the editor, and another in a listing.
+std::function<void()> inEditorOrListing(MainWindow& window, std::function<void()> inEditor,
+                                        void (ListingGuide::*inListing)()) {
+    return [&window, inEditor = std::move(inEditor), inListing] {
+        if (window.editorPane().isAncestorOf(window.focusWidget())) {
+            inEditor();
+        } else {
+            (currentGuide(window).*inListing)();
+        }
+    };
 }
 
 /// A command with a check mark, whose state the window remembers.
@@ -101,10 +105,16 @@ void addReadMenu(MainWindow& window) {
              [sass] { sass->goToPeak(ListingGuide::Direction::previous); });
 
     menu.addSeparator();
-    menu.add(MainWindow::tr("Follow the &branch or #include"), "F12", [&window] { followBranchOrInclude(window); });
-    menu.add(MainWindow::tr("Go to what it &waits for"), "Shift+F12", [&window] { currentGuide(window).followWait(); });
-    menu.add(MainWindow::tr("B&ack"), "Alt+Left", [&window] { currentGuide(window).goBack(); });
-    menu.add(MainWindow::tr("F&orward"), "Alt+Right", [&window] { currentGuide(window).goForward(); });
+    EditorPane* pane = &window.editorPane();
+    Navigator* navigator = &window.document().navigator;
+    menu.add(MainWindow::tr("Follow the &branch"), "F12",
+             inEditorOrListing(window, [pane] { pane->follow(); }, &ListingGuide::followBranch));
+    menu.add(MainWindow::tr("Go to what it &waits for"), "Shift+F12",
+             inEditorOrListing(window, [pane] { pane->commands().findReferences(); }, &ListingGuide::followWait));
+    menu.add(MainWindow::tr("B&ack"), "Alt+Left",
+             inEditorOrListing(window, [navigator] { navigator->goBack(); }, &ListingGuide::goBack));
+    menu.add(MainWindow::tr("F&orward"), "Alt+Right",
+             inEditorOrListing(window, [navigator] { navigator->goForward(); }, &ListingGuide::goForward));
 
     menu.addSeparator();
     addReadingSwitches(menu, window);

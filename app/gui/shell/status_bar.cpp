@@ -2,7 +2,7 @@
 
 #include "document/machine.hpp"
 #include "files/source_file.hpp"
-#include "live/live_build.hpp"
+#include "live/live_clangd.hpp"
 #include "panels/editor/code_editor.hpp"
 #include "report/build/text_report.hpp"
 #include "widgets/labels.hpp"
@@ -12,7 +12,7 @@ namespace warpbench::gui {
 namespace {
 
 QString activeFileText(const SourceFile& source) {
-    if (source.isUntitled() && source.activeTab() == 0)
+    if (source.isUntitled() && source.isCompiledTabActive())
         return StatusBar::tr("%1 (not saved to a file yet)").arg(source.name());
     if (source.active().isReadOnly) return StatusBar::tr("%1 (read only)").arg(pathText(source.active().path));
     const Encoding encoding = source.active().content.encoding;
@@ -26,6 +26,17 @@ QString compilerVersionsText(const Build& build) {
         if (tool.name == "nvcc" || tool.name == "ptxas") parts << toQt(tool.name + ' ' + tool.version);
     }
     return parts.join(", ");
+}
+
+void showClangdState(Label& label, const LiveClangd& clangd) {
+    if (const auto& problem = clangd.problem()) {
+        label.setText(StatusBar::tr("No clangd"));
+        label.setToolTip(
+            plainTooltip(StatusBar::tr("%1. The editor completes only words.").arg(sentence(problem->message))));
+    } else {
+        label.setText(clangd.version().isEmpty() ? QString() : StatusBar::tr("clangd %1").arg(clangd.version()));
+        label.setToolTip({});
+    }
 }
 
 void showGpuState(Label& label, const Machine& machine) {
@@ -49,21 +60,23 @@ void showGpuState(Label& label, const Machine& machine) {
 }  // namespace
 
 StatusBar::StatusBar(const SourceFile& source, const Machine& machine, const LiveBuild& builds,
-                     const CodeEditor& editor) {
+                     const LiveClangd& clangd, const CodeEditor& editor) {
     setSizeGripEnabled(false);
     auto* file = new ElidedLabel;
     auto* cursor = new Label;
     auto* tools = new Label;
+    auto* language = new Label;
+    language->setObjectName("clangdState");
     auto* gpu = new Label;
     addWidget(file, 1);
-    for (Label* label : {cursor, tools, gpu}) addPermanentWidget(label);
+    for (Label* label : {cursor, tools, language, gpu}) addPermanentWidget(label);
 
     connect(&source, &SourceFile::stateChanged, this, [file, &source] { file->setText(activeFileText(source)); });
     connect(&editor, &QsciScintilla::cursorPositionChanged, this, [cursor](int line, int column) {
         cursor->setText(tr("Line %1, column %2").arg(line + 1).arg(column + 1));
     });
     const auto showCursorIfText = [cursor, &source] {
-        cursor->setVisible(source.snapshot().traits().is_source || source.activeTab() != 0);
+        cursor->setVisible(source.snapshot().traits().is_source || !source.isCompiledTabActive());
     };
     connect(&source, &SourceFile::opened, this, showCursorIfText);
     connect(&source, &SourceFile::activeChanged, this, showCursorIfText);
@@ -72,6 +85,7 @@ StatusBar::StatusBar(const SourceFile& source, const Machine& machine, const Liv
         tools->setText(build ? compilerVersionsText(*build) : QString());
         tools->setToolTip(build ? plainTooltip(toQt(tools_text(build->tools)).trimmed()) : QString());
     });
+    connect(&clangd, &LiveClangd::stateChanged, this, [language, &clangd] { showClangdState(*language, clangd); });
     connect(&machine, &Machine::gpuChanged, this, [gpu, &machine] { showGpuState(*gpu, machine); });
 }
 

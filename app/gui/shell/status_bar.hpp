@@ -6,6 +6,7 @@ namespace warpbench::gui {
 
 class CodeEditor;
 class LiveBuild;
+class LiveClangd;
 class Machine;
 class SourceFile;
 
@@ -14,7 +15,8 @@ class StatusBar : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusBar(const SourceFile& source, const Machine& machine, const LiveBuild& builds, const CodeEditor& editor);
+    StatusBar(const SourceFile& source, const Machine& machine, const LiveBuild& builds, const LiveClangd& clangd,
+              const CodeEditor& editor);
 };
 
 }  // namespace warpbench::gui

@@ -12,9 +12,11 @@ constexpr int windowSettingsVersion = 1;
 constexpr int maxRecentFiles = 10;
 
 const char* storedNameOf(WindowSettings::Key key) {
-    static constexpr std::array names{"theme",        "zoom",        "geometry", "docks",      "recent_files",
-                                      "toolkit",      "target",      "flags",    "flags_file", "live_registers",
-                                      "control_bits", "cost_margin", "gpu",      "wrap_lines", "lanes"};
+    static constexpr std::array names{
+        "theme",     "zoom",           "geometry",   "docks",          "recent_files", "toolkit",
+        "target",    "flags",          "flags_file", "live_registers", "control_bits", "cost_margin",
+        "gpu",       "wrap_lines",     "lanes",      "open_files",     "font",         "indent_with_tabs",
+        "tab_width", "close_brackets", "clangd"};
     return names.at(static_cast<std::size_t>(key));
 }
 

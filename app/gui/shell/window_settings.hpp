@@ -24,7 +24,13 @@ public:
         costMargin,
         gpu,
         wrapLines,
-        lanes
+        lanes,
+        openFiles,
+        font,
+        indentWithTabs,
+        tabWidth,
+        closeBrackets,
+        clangd
     };
 
     WindowSettings();

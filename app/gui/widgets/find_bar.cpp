@@ -6,6 +6,7 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QToolButton>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -106,7 +107,8 @@ void FindBar::step(SearchStep step) {
 }
 
 void FindBar::recount() {
-    if (!isHidden()) step(SearchStep::recount);
+    // The change that a replacement has made must not wipe its count.
+    if (!isHidden() && !std::exchange(showsReplaced_, false)) step(SearchStep::recount);
 }
 
 bool FindBar::eventFilter(QObject* /*watched*/, QEvent* event) {
@@ -123,6 +125,16 @@ void FindBar::showResult(SearchResult result) {
     } else {
         count_->setText(tr("%1 of %2").arg(result.current).arg(result.total));
     }
+}
+
+void FindBar::showReplaced(int count) {
+    if (count == 0) {
+        showResult({});
+        return;
+    }
+    count_->setTone(Tone::muted);
+    count_->setText(tr("Replaced %1").arg(count));
+    showsReplaced_ = true;
 }
 
 SearchQuery FindBar::query() const {

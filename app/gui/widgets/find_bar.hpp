@@ -23,6 +23,7 @@ public:
     /// Counts the matches again, after the view's text has changed.
     void recount();
     void showResult(SearchResult result);
+    void showReplaced(int count);
     SearchQuery query() const;
 
 signals:
@@ -47,6 +48,7 @@ private:
     QToolButton* wholeWord_;
     QToolButton* regex_;
     Label* count_ = new Label(Tone::muted);
+    bool showsReplaced_ = false;
 };
 
 }  // namespace warpbench::gui

@@ -1,5 +1,6 @@
 #include "widgets/search_picker.hpp"
 
+#include "support/text.hpp"
 #include "widgets/strings.hpp"
 
 #include <QApplication>
@@ -13,8 +14,6 @@
 
 namespace warpbench::gui {
 namespace {
-
-constexpr int mostWithoutSearch = 12;
 
 /// A text field that passes the arrow and page keys on to a list.
 class SearchField : public QLineEdit {
@@ -37,17 +36,13 @@ private:
 
 }  // namespace
 
-void SearchPicker::showPopup() {
-    if (count() <= mostWithoutSearch) {
-        QComboBox::showPopup();
-        return;
-    }
-    auto* popup = new QFrame(this, Qt::Popup);
+QWidget* showSearchList(QWidget& anchor, QAbstractItemModel& model, int current, const std::function<void(int)>& take) {
+    auto* popup = new QFrame(&anchor, Qt::Popup);
     popup->setObjectName("searchPopup");
     popup->setAttribute(Qt::WA_DeleteOnClose);
     auto* matches = new QSortFilterProxyModel(popup);
-    matches->setSourceModel(model());
-    matches->setFilterRole(searchRole);
+    matches->setSourceModel(&model);
+    matches->setFilterRole(SearchPicker::searchRole);
     // The list needs its parent's style before it measures a row.
     auto* list = new QListView(popup);
     list->setModel(matches);
@@ -56,36 +51,52 @@ void SearchPicker::showPopup() {
     list->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     list->setTextElideMode(Qt::ElideRight);
     list->setFocusPolicy(Qt::NoFocus);
-    list->setCurrentIndex(matches->index(currentIndex(), 0));
+    list->setCurrentIndex(matches->index(current, 0));
     auto* field = new SearchField(*list);
-    field->setAccessibleName(tr("Search"));
-    field->setPlaceholderText(tr("Search %1 names").arg(count()));
+    field->setAccessibleName(SearchPicker::tr("Search"));
+    field->setPlaceholderText(
+        SearchPicker::tr("Search %1").arg(toQt(count_of(static_cast<std::size_t>(model.rowCount()), "name"))));
     auto* column = new QVBoxLayout(popup);
     column->setContentsMargins(5, 5, 5, 5);
     column->addWidget(field);
     column->addWidget(list);
 
-    const auto take = [this, popup, matches, list] {
+    const auto takeCurrent = [take, popup, matches, list] {
         const int row = matches->mapToSource(list->currentIndex()).row();
         if (row < 0) return;
         popup->close();
-        setCurrentIndex(row);
-        emit activated(row);
+        take(row);
     };
-    connect(field, &QLineEdit::textChanged, list, [matches, list](const QString& text) {
+    QObject::connect(field, &QLineEdit::textChanged, list, [matches, list](const QString& text) {
         matches->setFilterRegularExpression(withAllWords(text));
         list->setCurrentIndex(matches->index(0, 0));
     });
-    connect(field, &QLineEdit::returnPressed, this, take);
-    connect(list, &QAbstractItemView::clicked, this, take);
+    QObject::connect(field, &QLineEdit::returnPressed, popup, takeCurrent);
+    QObject::connect(list, &QAbstractItemView::clicked, popup, takeCurrent);
 
-    const QRect room = screen()->availableGeometry();
-    popup->resize(QSize(960, 440).boundedTo(room.size()));
-    const QPoint below = mapToGlobal(rect().bottomRight());
-    popup->move(std::max(room.left(), below.x() - popup->width()), below.y() + 2);
+    // A long list is not measured, and gets the most room.
+    constexpr int mostMeasured = 200;
+    int widest = model.rowCount() > mostMeasured ? 960 : std::max(anchor.width(), 280);
+    for (int row = 0; row < std::min(model.rowCount(), mostMeasured); ++row)
+        widest = std::max(widest, list->fontMetrics().horizontalAdvance(model.index(row, 0).data().toString()) + 48);
+    const int rows = std::clamp(model.rowCount(), 1, 16);
+    const QRect room = anchor.window()->geometry().intersected(anchor.screen()->availableGeometry());
+    const int height = (rows * list->sizeHintForRow(0)) + field->sizeHint().height() + 22;
+    popup->resize(QSize(std::min(widest, 960), height).boundedTo(room.size()));
+    const QPoint below = anchor.mapToGlobal(anchor.rect().bottomLeft());
+    popup->move(std::max(room.left(), std::min(below.x(), room.right() - popup->width())), below.y() + 2);
     popup->show();
     list->scrollTo(list->currentIndex(), QAbstractItemView::PositionAtCenter);
     field->setFocus();
+    return popup;
+}
+
+void SearchPicker::showPopup() {
+    if (count() == 0) return;
+    showSearchList(*this, *model(), currentIndex(), [this](int row) {
+        setCurrentIndex(row);
+        emit activated(row);
+    });
 }
 
 }  // namespace warpbench::gui

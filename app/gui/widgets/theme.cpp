@@ -14,8 +14,6 @@
 namespace warpbench::gui {
 namespace {
 
-constexpr int normalPointSize = 10;
-
 Theme readTheme(const QJsonObject& colors) {
     const auto named = [&colors](const char* name) { return QColor(colors[QLatin1String(name)].toString()); };
     Theme read{.window = named("window"),
@@ -135,7 +133,14 @@ void Appearance::setTheme(const QString& name) {
 }
 
 void Appearance::setZoom(int zoom) {
-    zoom_ = std::clamp(zoom, -4, 20);
+    zoom_ = std::clamp(zoom, leastZoom, mostZoom);
+    emit changed();
+}
+
+void Appearance::setEditing(Editing editing) {
+    if (!QFontDatabase::hasFamily(editing.fontFamily)) editing.fontFamily.clear();
+    if (editing == editing_) return;
+    editing_ = std::move(editing);
     emit changed();
 }
 
@@ -165,7 +170,8 @@ QFont Appearance::fixedFont() {
         }
         return QFontDatabase::systemFont(QFontDatabase::FixedFont).family();
     }();
-    QFont font(family);
+    const QString& chosen = instance().editing_.fontFamily;
+    QFont font(chosen.isEmpty() ? family : chosen);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/opcode_table.hpp"
+#include "language/indentation.hpp"
 #include "model/diagnostic.hpp"
 #include "parse/listing/tokens.hpp"
 
@@ -28,11 +29,24 @@ struct Theme {
     QColor color(Severity severity) const;
 };
 
-/// The theme and the size of code, which the whole application shares.
+/// How the user likes code to be shown and typed.
+struct Editing {
+    QString fontFamily{};       ///< An empty one, or one that is not installed, means the usual one.
+    Indentation indentation{};  ///< for a file that shows none of its own
+    bool closesBrackets = true;
+
+    bool operator==(const Editing&) const = default;
+};
+
+/// The theme and the looks of code, which the whole application shares.
 class Appearance : public QObject {
     Q_OBJECT
 
 public:
+    static constexpr int normalPointSize = 10;
+    static constexpr int leastZoom = -4;
+    static constexpr int mostZoom = 20;
+
     static Appearance& instance();
 
     /// The name is "dark" or "light". Any other means "dark".
@@ -43,6 +57,8 @@ public:
     /// The zoom is in points above the normal size.
     void setZoom(int zoom);
     int zoom() const { return zoom_; }
+    void setEditing(Editing editing);
+    const Editing& editing() const { return editing_; }
     QFont codeFont() const;
     /// Returns the font of code for fields and tables, which do not zoom.
     static QFont fixedFont();
@@ -54,6 +70,7 @@ private:
     QString themeName_;
     Theme theme_;
     int zoom_ = 0;
+    Editing editing_;
 };
 
 inline QColor withAlpha(QColor color, int alpha) {

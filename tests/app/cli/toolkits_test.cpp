@@ -54,6 +54,27 @@ TEST_F(CliToolkits, DoctorSaysWhichPathEditsTake) {
     EXPECT_THAT(cli({"doctor"}).output, HasSubstr("on the plain path, as fast_compile is off"));
 }
 
+TEST_F(CliToolkits, DoctorSaysWhyClangdIsOfNoUse) {
+    const auto check = [this] {
+        const nlohmann::json checks = cli_json({"doctor"}).at("checks");
+        const auto found = std::ranges::find_if(checks, [](const auto& each) { return each["id"] == "clangd"; });
+        return fmt::format("{}: {}", found->at("status").get<std::string>(), found->at("message").get<std::string>());
+    };
+    EXPECT_THAT(check(), testing::MatchesRegex("ok: clangd [0-9.]+ at .* reads CUDA 13.0"));
+    set_variable("WARPBENCH_CLANGD", work / "absent");
+    EXPECT_THAT(check(), testing::MatchesRegex("warning: .* only words: .*absent, which is no program"));
+    set_variable("WARPBENCH_CLANGD", write_script("killed", "kill -9 $$"));
+    EXPECT_THAT(check(), HasSubstr("clangd was ended by signal 9"));
+
+    const std::string greeting =
+        R"({"id":1,"result":{"serverInfo":{"version":"clangd version 14.0.6"},"capabilities":{}}})";
+    set_variable(
+        "WARPBENCH_CLANGD",
+        write_script("old", fmt::format("printf 'Content-Length: {}\\r\\n\\r\\n%s' '{}'; while read -r _; do :; done",
+                                        greeting.size(), greeting)));
+    EXPECT_THAT(check(), HasSubstr("clangd 14.0.6 is too old"));
+}
+
 TEST_F(CliToolkits, DoctorSaysWhatIsMissingAndHowToGetIt) {
     EXPECT_THAT(
         cli({"doctor"}).output,

@@ -98,7 +98,7 @@ TEST_F(Window, TheManualOpensAndItsLinksLeadOn) {
 TEST_F(Window, AnExampleLeavesNothingBehindForTheNextFile) {
     launch();
     const int width = window->editorPane().width();
-    window->files().openExample("math_flags");
+    document().source.openExample("math_flags");
     presentExample(*window, "math_flags");
     waitUntil([&] { return window->editorPane().width() < width; });
     press("Ctrl+N");

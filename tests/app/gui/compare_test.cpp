@@ -119,7 +119,7 @@ TEST_F(Comparing, KeysStepThroughChangesAndBothSidesLeadToTheirSource) {
     EXPECT_EQ(viewer().diff()->view, DiffView::ptx);
 }
 
-TEST_F(Comparing, ARenamedKernelKeepsItsPartnerAndAnotherFilesKernelGetsNone) {
+TEST_F(Comparing, ARenamedKernelKeepsItsPartnerAndAnotherFileHasNoBaseline) {
     launch(write("k.cu", "__global__ void other() {}\n__global__ void k\n(int* x) { *x = 1; }\n"));
     document().kernelChoice.choose(document().builds.shown()->kernels.at(1));
     pinNow();

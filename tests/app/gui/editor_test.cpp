@@ -1,13 +1,16 @@
 #include "app/gui/window_driver.hpp"
+#include "widgets/theme.hpp"
 
 #include <Qsci/qscilexercpp.h>
 
+#include <QApplication>
+#include <QCheckBox>
+#include <QDialog>
 #include <QLineEdit>
+#include <QSpinBox>
 
 namespace warpbench::test {
 namespace {
-
-using Sci = QsciScintillaBase;
 
 TEST_F(Window, TheEditorIndentsAndComments) {
     launch(write("k.cu", ""));
@@ -18,6 +21,99 @@ TEST_F(Window, TheEditorIndentsAndComments) {
     EXPECT_EQ(text(), "void f(a,\nb) {\n    // if (a) {\n    //     x;\n    // }\n}");
     press("Ctrl+/");
     EXPECT_THAT(text(), Not(HasSubstr("/")));
+}
+
+TEST_F(Window, BracketsCloseAndTypingTheClosersAddsNoMore) {
+    launch(write("k.cu", ""));
+    type("void f(int a[2");
+    EXPECT_EQ(text(), "void f(int a[2])");
+    type("]) {\ng(");
+    EXPECT_EQ(text(), "void f(int a[2]) {\n    g()\n}");
+    press("Backspace");
+    type("[0] = h(\"(\", '{'); // (\n}");
+    EXPECT_EQ(text(), "void f(int a[2]) {\n    g[0] = h(\"(\", '{'); // (\n}");
+
+    editor().setSelection(1, 4, 1, 8);
+    type("(");
+    EXPECT_THAT(text(), HasSubstr("    (g[0]) = h"));
+    goInto("h(");
+    type("(");
+    EXPECT_THAT(text(), HasSubstr("= (h(")) << "nothing is closed before a name";
+}
+
+TEST_F(Window, TypingAWholeExampleGivesItsCode) {
+    const auto withoutBlanks = [](std::string code) {
+        std::erase_if(code, is_space);
+        return code;
+    };
+    const std::string example = must(read_file(source_path("kernels/gemv.cu")));
+    launch(write("k.cu", ""));
+    for (const auto line : split_lines(example)) type(toQt(trim(line)) + '\n');
+    EXPECT_EQ(withoutBlanks(text()), withoutBlanks(example));
+}
+
+TEST_F(Window, UndoTakesBackAWordAtATime) {
+    launch(write("k.cu", "float x; {"));
+    editor().setSelection(0, 0, 0, 5);
+    type("double");
+    press("End");
+    type("\nint count(");
+    std::vector<std::string> steps;
+    while (editor().isUndoAvailable()) {
+        press("Ctrl+Z");
+        steps.push_back(document().source.snapshot().text);
+    }
+    EXPECT_THAT(steps, ElementsAre("double x; {\n    int count", "double x; {\n    int", "double x; {\n    ",
+                                   "double x; {", "float x; {"));
+    press("Ctrl+Shift+Z");
+    EXPECT_EQ(text(), "double x; {");
+}
+
+TEST_F(Window, LinesMoveAndDuplicateAndTheSelectedWordIsLit) {
+    launch(write("k.cu", "int a;\r\nint ab;\r\nint c = a;"));
+    press("Ctrl+End");
+    press("Alt+Up");
+    press("Ctrl+D");
+    EXPECT_EQ(document().source.snapshot().text, "int a;\r\nint c = a;\r\nint c = a;\r\nint ab;");
+    press("Alt+Down");
+    press("Ctrl+Z");
+    press("Ctrl+Z");
+    EXPECT_EQ(text(), "int a;\r\nint c = a;\r\nint ab;");
+
+    editor().setSelection(0, 4, 0, 5);
+    const auto isLit = [this](std::string_view part) {
+        editor().viewport()->repaint();
+        return editor().send(Sci::SCI_INDICATORVALUEAT, CodeEditor::sameWord, static_cast<long>(text().rfind(part))) !=
+               0;
+    };
+    EXPECT_TRUE(isLit("a;"));
+    EXPECT_FALSE(isLit("ab;"));
+    press("Right");
+    EXPECT_FALSE(isLit("a;"));
+}
+
+TEST_F(Window, IndentationFollowsTheFileOrElseThePreferences) {
+    const auto indentAfter = [this](const char* name, const std::string& start) {
+        window->files().open(pathText(write(name, start)));
+        editor().setFocus();
+        press("Ctrl+End");
+        type("void g() {\n");
+        return editor().lineBeforeCaret();
+    };
+    launch();
+    EXPECT_EQ(indentAfter("two.cu", "/*\n * A note.\n */\nvoid f() {\n  h(1,\n    2);\n}\n"), "  ");
+    EXPECT_EQ(indentAfter("tab.cu", "void f() {\n\th(1,\n  2);\n}\n"), "\t");
+    EXPECT_EQ(indentAfter("none.cu", ""), "    ");
+
+    press("Ctrl+,");
+    named<QSpinBox>("Tab width").setValue(3);
+    named<QSpinBox>("Size in points").setValue(13);
+    clickButton("Close &brackets and quotes");
+    clickButton("Close");
+    launch();
+    EXPECT_EQ(indentAfter("three.cu", ""), "   ");
+    EXPECT_EQ(text(), "void g() {\n   ");
+    EXPECT_EQ(Appearance::instance().codeFont().pointSize(), 13);
 }
 
 TEST_F(Window, TheEditorHighlightsFoldsCompletesAndZooms) {
@@ -36,10 +132,8 @@ TEST_F(Window, TheEditorHighlightsFoldsCompletesAndZooms) {
     EXPECT_EQ(editor().send(Sci::SCI_GETLINEVISIBLE, 13), 1);
 
     type("__shfl_d");
-    waitUntil([this] {
-        press("Ctrl+Space");
-        return editor().isListActive();
-    });
+    press("Esc");
+    press("Ctrl+Space");
     QTest::keyClick(&editor(), Qt::Key_Tab);
     EXPECT_THAT(text(), HasSubstr("__shfl_down_sync"));
 
@@ -53,12 +147,12 @@ TEST_F(Window, EnterEndsTheLineUnlessACompletionWasChosen) {
     launch(write("k.cu", "int column;\n"));
     press("Ctrl+End");
     type("// each col");
-    EXPECT_FALSE(editor().isListActive());
+    EXPECT_THAT(completions(), IsEmpty());
     type("\nint col\ncol");
-    ASSERT_TRUE(editor().isListActive());
+    ASSERT_THAT(completions(), ElementsAre("column"));
     QTest::keyClick(&editor(), Qt::Key_Down);
     type("\n");
-    EXPECT_THAT(text(), testing::MatchesRegex("int column;\n// each col\nint col\ncol(umn)?"));
+    EXPECT_EQ(text(), "int column;\n// each col\nint col\ncolumn");
 }
 
 TEST_F(Window, AMissedMenuKeyTypesNothing) {
@@ -87,6 +181,8 @@ TEST_F(Window, MatchesAreFoundOnceAndFollowEdits) {
     named<QLineEdit>("Replace with").setText("b");
     clickButton("Replace all");
     EXPECT_EQ(text(), "bb x");
+    QApplication::processEvents();
+    EXPECT_EQ(named<QLabel>("Matches").text(), "Replaced 2");
     goToEndOf("x");
     type("yy");
     waitUntil([this] { return named<QLabel>("Matches").text() == "1 of 2"; });

@@ -34,10 +34,10 @@ TEST_F(Window, AnExampleIsACopyThatTakesItsProjectFileAlong) {
 TEST_F(Window, ChangesAreNotLostWithoutAQuestion) {
     launch(write("k.cu", ""));
     type("// mine");
-    EXPECT_EQ(answer(QMessageBox::Cancel, [] { press("Ctrl+N"); }), "Save the changes to k.cu?");
+    EXPECT_EQ(answer(QMessageBox::Cancel, [] { press("Ctrl+W"); }), "Save the changes to k.cu?");
     answer(QMessageBox::Cancel, [this] { EXPECT_FALSE(window->close()); });
     EXPECT_EQ(text(), "// mine");
-    answer(QMessageBox::Save, [] { press("Ctrl+N"); });
+    answer(QMessageBox::Save, [] { press("Ctrl+W"); });
     EXPECT_EQ(must(read_file(work / "k.cu")), "// mine");
     const QString picture = pathText(source_path("docs/images/logs.png"));
     EXPECT_THAT(answer(QMessageBox::Ok, [&] { window->files().open(picture); }), HasSubstr("binary"));
@@ -138,7 +138,7 @@ TEST_F(Window, AProjectFileIsRememberedAndFollowsASaveAs) {
     EXPECT_EQ(document().source.project().parameters.size(), 1);
     EXPECT_EQ(document().config.flags(), "-G");
 
-    ASSERT_TRUE(document().source.wouldLoseProject(work / "v2.cu"));
+    ASSERT_TRUE(document().source.wouldLoseProject(0, work / "v2.cu"));
     must(document().source.saveAs(0, work / "v2.cu", Encoding::utf8, SourceFile::ProjectCopy::make));
     EXPECT_EQ(must(read_file(work / "v2.warpbench.toml")), "source = \"v2.cu\"\n[params]\nN = 64 # small\n");
     launch(write("other.cu", ""));

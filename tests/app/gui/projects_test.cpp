@@ -129,7 +129,7 @@ TEST_F(Projects, SavingAHeaderKeepsItsEncodingLineEndsPermissionsAndSymlink) {
     goToEndOf("value");
     press("Return");
     EXPECT_THAT(ptx(), HasSubstr("7777"));
-    EXPECT_THAT(answer(QMessageBox::Save, [this] { window->files().newFile(); }), HasSubstr("value.cuh"));
+    EXPECT_THAT(answer(QMessageBox::Save, [this] { window->close(); }), HasSubstr("value.cuh"));
     EXPECT_EQ(must(read_file(real)), bytes("__device__ int value() { return 7777; }\r\n\r\n"));
     EXPECT_TRUE(fs::is_symlink(work / "value.cuh"));
     EXPECT_EQ(fs::status(real).permissions(), fs::perms(0640));
@@ -176,8 +176,8 @@ TEST_F(Projects, UnsavedHeadersAreRecovered) {
     clickButton("Restore");
     settle();
     EXPECT_THAT(ptx(), HasSubstr("5555"));
-    EXPECT_TRUE(document().source.isModified(1));
-    EXPECT_FALSE(document().source.isModified(0));
+    EXPECT_TRUE(document().source.tabs().at(1).hasUnsavedChanges());
+    EXPECT_FALSE(document().source.tabs().at(0).hasUnsavedChanges());
 }
 
 TEST_F(Projects, AnInstanceIsTypedAndKeptInTheProjectFile) {

@@ -38,7 +38,7 @@ protected:
 };
 
 TEST_F(Sweeping, EveryExampleOpensWithItsComparisonOrItsRecordedPlot) {
-    for (const QString& name : SourceFile::exampleNames()) {
+    for (const QString& name : exampleNames()) {
         SCOPED_TRACE(name.toStdString());
         openExample(name.toUtf8().constData());
         if (name != "transpose") {

@@ -1,10 +1,14 @@
 #include "app/gui/window_driver.hpp"
 
+#include "panels/editor/completion_list.hpp"
+#include "shell/source_memory.hpp"
+
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
 #include <QComboBox>
 #include <QLabel>
+#include <algorithm>
 #include <array>
 
 namespace warpbench::test {
@@ -59,6 +63,7 @@ WindowDriver::WindowDriver() {
 void WindowDriver::launch(const fs::path& path) {
     window.reset();
     window = std::make_unique<MainWindow>();
+    if (!usesClangd) document().clangd.setEnabled(false);
     window->start(pathText(path));
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 740);
@@ -76,6 +81,8 @@ void WindowDriver::settle() {
         const Document& d = document();
         for (const auto& [busy, what] : {std::pair{!d.machine.gpu(), "finding a GPU"},
                                          {d.builds.isBuilding(), "building"},
+                                         {usesClangd && d.clangd.isBusy(), "asking clangd"},
+                                         {d.builds.shown() && window->memory().isRestoring(), "restoring a baseline"},
                                          {d.inspections.isDisassembling(), "disassembling"},
                                          {d.timing.isRunning(), "timing"},
                                          {d.pressure.isCounting(), "counting"},
@@ -117,6 +124,30 @@ void WindowDriver::goToEndOf(std::string_view part) {
     waitUntil([this] { return document().navigator.linkedLine() == editor().currentLine(); });
 }
 
+void WindowDriver::goInto(std::string_view part) {
+    ASSERT_TRUE(contains(text(), part)) << part;
+    const TextPosition start = editor().positionOf(static_cast<long>(text().find(part)));
+    editor().setFocus();
+    editor().goTo(start.line, start.column + 1);
+    editor().viewport()->repaint();
+}
+
+std::vector<std::string> WindowDriver::completions() {
+    std::vector<std::string> names;
+    const CompletionList& list = window->editorPane().completer().list();
+    for (const Completion& item : list.items()) {
+        if (list.isVisible()) names.push_back(item.name);
+    }
+    return names;
+}
+
+bool WindowDriver::showsLabel(const QString& part) {
+    QApplication::processEvents();
+    return std::ranges::any_of(window->findChildren<QLabel*>(), [&part](const QLabel* each) {
+        return each->isVisible() && each->text().contains(part);
+    });
+}
+
 QWidget& WindowDriver::reachable() {
     QWidget* dialog = QApplication::activeModalWidget();
     return dialog != nullptr ? *dialog : *window;
@@ -131,8 +162,10 @@ void WindowDriver::pick(const QString& picker, const QString& item) {
     const int index = box.findText(item);
     ASSERT_GE(index, 0) << item.toStdString();
     box.showPopup();
-    box.view()->setCurrentIndex(box.model()->index(index, 0));
-    QTest::keyClick(box.view(), Qt::Key_Return);
+    QWidget* popup = QApplication::activePopupWidget();
+    auto* list = popup->findChild<QAbstractItemView*>();
+    list->setCurrentIndex(list->model()->index(index, 0));
+    QTest::keyClick(popup->focusWidget() != nullptr ? popup->focusWidget() : list, Qt::Key_Return);
     window->activateWindow();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
 }

@@ -38,11 +38,16 @@ protected:
     static void press(const char* shortcut);
     /// Puts the cursor at the end of the line that holds `part`.
     void goToEndOf(std::string_view part);
+    /// Puts the cursor where `part` starts.
+    void goInto(std::string_view part);
+    /// The names in the editor's list of completions, if that is shown.
+    std::vector<std::string> completions();
 
     /// The window, or the dialog that blocks it.
     QWidget& reachable();
     /// The text of the label with that object name.
     std::string label(const char* name);
+    bool showsLabel(const QString& part);
     template <class Widget>
     Widget& named(const QString& accessibleName) {
         for (Widget* widget : reachable().findChildren<Widget*>()) {
@@ -58,6 +63,8 @@ protected:
     /// Runs `action`, which must open a dialog, and enters `keys` there.
     static void fillIn(const QString& keys, const std::function<void()>& action);
 
+    /// clangd would add a second or more to every test, so only its own tests have it.
+    bool usesClangd = false;
     std::unique_ptr<MainWindow> window;
 };
 

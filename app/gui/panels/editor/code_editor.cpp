@@ -10,11 +10,15 @@
 #include <QFrame>
 #include <QIcon>
 #include <QKeyEvent>
+#include <QMenu>
 #include <QMimeData>
 #include <QMouseEvent>
+#include <QScrollBar>
 #include <QWheelEvent>
 #include <algorithm>
 #include <limits>
+#include <ranges>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -39,8 +43,6 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setWrapIndentMode(WrapIndentIndented);
-    setAutoCompletionSource(AcsAll);
-    setAutoCompletionThreshold(3);
 
     setUpMarginsAndIndicators();
     freeKeysForMenus();
@@ -50,8 +52,13 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     connect(this, &QsciScintilla::textChanged, this, [this] {
         if (lines() > 1)
             setEolMode(send(SCI_GETCHARAT, send(SCI_GETLINEENDPOSITION, 0)) == '\r' ? EolWindows : EolUnix);
+        isEditPending_ = holdsEdited_;
+        if (!holdsEdited_) emit edited();
     });
-    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::afterTyping);
+    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, [this](int updated) {
+        if ((updated & (SC_UPDATE_SELECTION | SC_UPDATE_V_SCROLL)) != 0) lightSelectedWord();
+    });
+    connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, &CodeEditor::interrupted);
     // Scintilla would let the caret, and typing, go into a folded block.
     connect(this, &QsciScintilla::cursorPositionChanged, this, [this](int line) { send(SCI_ENSUREVISIBLE, line); });
     connect(&Appearance::instance(), &Appearance::changed, this, &CodeEditor::applyAppearance);
@@ -75,11 +82,15 @@ void CodeEditor::setUpMarginsAndIndicators() {
     indicatorDefine(SquiggleIndicator, warningSquiggle);
     indicatorDefine(FullBoxIndicator, searchMatch);
     setIndicatorDrawUnder(true, searchMatch);
+    indicatorDefine(StraightBoxIndicator, sameWord);
+    setIndicatorDrawUnder(true, sameWord);
+    indicatorDefine(TextColorIndicator, skippedCode);
+    indicatorDefine(HiddenIndicator, addedCloser);
 }
 
 void CodeEditor::freeKeysForMenus() {
     // Scintilla takes these keys for itself, some for commands that delete text, but the menus need them.
-    for (const auto key : {Qt::Key_L, Qt::Key_T, Qt::Key_U, Qt::Key_Slash, Qt::Key_Plus, Qt::Key_Minus}) {
+    for (const auto key : {Qt::Key_D, Qt::Key_L, Qt::Key_T, Qt::Key_U, Qt::Key_Slash, Qt::Key_Plus, Qt::Key_Minus}) {
         if (QsciCommand* command = standardCommands()->boundTo((Qt::CTRL | key).toCombined())) command->setKey(0);
     }
     for (const auto key : {Qt::Key_L, Qt::Key_T}) {
@@ -98,10 +109,10 @@ CodeEditor::Page CodeEditor::page() const {
 }
 
 void CodeEditor::showPage(const Page& page) {
+    interrupt();
     SendScintilla(SCI_SETDOCPOINTER, 0UL, page.document.get());
     // Scintilla keeps these, and the lexer, with each document.
     setUtf8(true);
-    setTabWidth(4);
     setBackspaceUnindents(true);
     applyAppearance();
     send(SCI_SETSEL, page.anchor, page.caret);
@@ -142,7 +153,38 @@ void CodeEditor::applyAppearance() {
     setIndicatorForegroundColor(colors.error, errorSquiggle);
     setIndicatorForegroundColor(colors.warning, warningSquiggle);
     setIndicatorForegroundColor(colors.match, searchMatch);
+    setIndicatorForegroundColor(withAlpha(colors.selection, 150), sameWord);
+    setIndicatorOutlineColor(colors.selection, sameWord);
+    setIndicatorForegroundColor(colors.faint, skippedCode);
     fitLineNumbers();
+    followIndentation();
+}
+
+void CodeEditor::followIndentation() {
+    const Indentation usual = Appearance::instance().editing().indentation;
+    const Indentation own = indentation_of(contents(), usual);
+    setTabWidth(usual.width);
+    setIndentationWidth(own.width);
+    setIndentationsUseTabs(own.uses_tabs);
+}
+
+/// Only the lines in sight are searched, so the size of the file does not matter.
+void CodeEditor::lightSelectedWord() {
+    const long start = send(SCI_GETSELECTIONSTART);
+    const long end = send(SCI_GETSELECTIONEND);
+    constexpr long longestWord = 200;
+    const bool isWord = start < end && end - start < longestWord && textBetween(start, end) == wordAtCaret();
+    if (hasLitWord_) clearIndicator(sameWord);
+    hasLitWord_ = isWord;
+    if (!isWord) return;
+
+    const long first = send(SCI_POSITIONFROMLINE, send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine()));
+    const long lastLine = send(SCI_DOCLINEFROMVISIBLE, firstVisibleLine() + send(SCI_LINESONSCREEN) + 1);
+    const long last = send(SCI_GETLINEENDPOSITION, std::min<long>(lastLine, lines() - 1));
+    for (const std::size_t found : find_word(textBetween(first, last), textBetween(start, end))) {
+        const long at = first + static_cast<long>(found);
+        if (at != start) fillIndicator(sameWord, at, at + end - start);
+    }
 }
 
 void CodeEditor::fitLineNumbers() {
@@ -150,21 +192,121 @@ void CodeEditor::fitLineNumbers() {
 }
 
 void CodeEditor::load(std::string_view text) {
-    setIndentationsUseTabs(contains(text, "\n\t") && !contains(text, "\n  "));
     replaceContents(text);
     send(SCI_EMPTYUNDOBUFFER);
     setScrollWidth(1);
     goTo(1, 1);
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the text, through a const Scintilla call
 void CodeEditor::replaceContents(std::string_view text) {
     const std::string_view old = contents();
     if (old == text) return;
     // Whole lines are replaced, so that no character and no CRLF is cut in two.
     const auto [head, tail] = common_lines(old, text);
-    send(SCI_SETTARGETRANGE, static_cast<long>(head), static_cast<long>(old.size() - tail));
-    sendText(SCI_REPLACETARGET, std::string(text.substr(head, text.size() - head - tail)));
+    interrupt();
+    replaceRange(static_cast<long>(head), static_cast<long>(old.size() - tail),
+                 text.substr(head, text.size() - head - tail));
+    followIndentation();
+}
+
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the text, through a const Scintilla call
+void CodeEditor::replaceRange(long start, long end, std::string_view text) {
+    if (start == end && text.empty()) return;
+    send(SCI_SETTARGETRANGE, start, end);
+    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(text.size()), std::string(text).c_str());
+}
+
+void CodeEditor::announcingOnce(const std::function<void()>& change) {
+    holdsEdited_ = true;
+    change();
+    holdsEdited_ = false;
+    if (std::exchange(isEditPending_, false)) emit edited();
+}
+
+void CodeEditor::inOneStep(const std::function<void()>& change) {
+    typing_.endStep();
+    beginUndoAction();
+    announcingOnce(change);
+    endUndoAction();
+}
+
+void CodeEditor::applyEdits(std::vector<TextEdit> edits) {
+    std::ranges::stable_sort(edits, {}, &TextEdit::range);
+    inOneStep([&] {
+        // The last edit is made first, so that the places of the earlier ones hold.
+        for (const TextEdit& edit : std::views::reverse(edits))
+            replaceRange(offsetOf(edit.range.start), offsetOf(edit.range.end), edit.text);
+    });
+    followIndentation();
+}
+
+void CodeEditor::undo() {
+    interrupt();
+    announcingOnce([this] { QsciScintilla::undo(); });
+}
+
+void CodeEditor::redo() {
+    interrupt();
+    announcingOnce([this] { QsciScintilla::redo(); });
+}
+
+void CodeEditor::interrupt() {
+    typing_.endStep();
+    emit interrupted();
+}
+
+TextPosition CodeEditor::positionOf(long offset) const {
+    return {static_cast<int>(send(SCI_LINEFROMPOSITION, offset)) + 1, static_cast<int>(offset - lineStart(offset))};
+}
+
+long CodeEditor::offsetOf(TextPosition position) const {
+    if (position.line > lines()) return length();
+    return std::min<long>(send(SCI_POSITIONFROMLINE, position.line - 1) + position.column, length());
+}
+
+std::string CodeEditor::textBetween(long start, long end) const {
+    if (end <= start) return {};
+    // The array that QScintilla returns ends in a null.
+    return bytes(static_cast<int>(start), static_cast<int>(end)).left(end - start).toStdString();
+}
+
+std::string CodeEditor::wordAtCaret() const {
+    long start = caret();
+    while (start > 0 && is_name_byte(byteAt(start - 1))) --start;
+    long end = caret();
+    while (is_name_byte(byteAt(end))) ++end;
+    return textBetween(start, end);
+}
+
+void CodeEditor::styleUpTo(long offset) const {
+    if (const long styled = send(SCI_GETENDSTYLED); styled < offset) send(SCI_COLOURISE, lineStart(styled), offset);
+}
+
+bool CodeEditor::isProseAt(long offset) const {
+    // A comment is told by two characters, so the styles are made for the whole line.
+    styleUpTo(send(SCI_GETLINEENDPOSITION, send(SCI_LINEFROMPOSITION, offset)));
+    return lexer() == cuda_ && CudaLexer::isProse(static_cast<int>(send(SCI_GETSTYLEAT, offset)));
+}
+
+void CodeEditor::clearIndicator(Indicator indicator) const {
+    send(SCI_SETINDICATORCURRENT, indicator);
+    send(SCI_INDICATORCLEARRANGE, 0, length());
+}
+
+void CodeEditor::fillIndicator(Indicator indicator, long start, long end) const {
+    send(SCI_SETINDICATORCURRENT, indicator);
+    send(SCI_INDICATORFILLRANGE, start, end - start);
+}
+
+QRect CodeEditor::placeBeside(long offset, QSize size, Side side, int inset) const {
+    const QRect room = viewport()->geometry();
+    size.setWidth(std::min(size.width(), room.width()));
+    const auto left = static_cast<int>(send(SCI_POINTXFROMPOSITION, 0, offset)) - inset;
+    const auto top = static_cast<int>(send(SCI_POINTYFROMPOSITION, 0, caret()));
+    const int above = top - size.height() - 1;
+    const int below = top + static_cast<int>(send(SCI_TEXTHEIGHT)) + 1;
+    const bool goesAbove = above >= 0 && (side == Side::above || below + size.height() > room.height());
+    return {{std::clamp(left, 0, room.width() - size.width()), goesAbove ? above : below}, size};
 }
 
 std::string_view CodeEditor::contents() const {
@@ -177,6 +319,8 @@ int CodeEditor::currentLine() const {
 }
 
 void CodeEditor::goTo(int line, int column) {
+    interrupt();
+    typing_.forgetClosers();
     const int index = std::clamp(line, 1, lines()) - 1;
     send(SCI_ENSUREVISIBLE, index);
     const long shown = send(SCI_VISIBLEFROMDOCLINE, index);
@@ -203,61 +347,17 @@ void CodeEditor::toggleComment() {
     const bool uncomment =
         std::ranges::all_of(filled, [this](int line) { return text(line).trimmed().startsWith("//"); });
 
-    beginUndoAction();
-    for (const int line : filled) {
-        if (uncomment) {
-            const long at = send(SCI_GETLINEINDENTPOSITION, line);
-            const bool hasSpace = send(SCI_GETCHARAT, at + 2) == ' ';
-            send(SCI_SETTARGETRANGE, at, at + (hasSpace ? 3 : 2));
-            sendText(SCI_REPLACETARGET, "");
-        } else {
-            const long at = send(SCI_FINDCOLUMN, line, indent);
-            send(SCI_SETTARGETRANGE, at, at);
-            sendText(SCI_REPLACETARGET, "// ");
+    inOneStep([&] {
+        for (const int line : filled) {
+            if (uncomment) {
+                const long at = send(SCI_GETLINEINDENTPOSITION, line);
+                replaceRange(at, at + (byteAt(at + 2) == ' ' ? 3 : 2), "");
+            } else {
+                const long at = send(SCI_FINDCOLUMN, line, indent);
+                replaceRange(at, at, "// ");
+            }
         }
-    }
-    endUndoAction();
-}
-
-void CodeEditor::afterTyping(int character) {
-    // Styles tell braces and comments from code, and the new text has none yet.
-    const long caret = send(SCI_GETCURRENTPOS);
-    const long firstUnstyledLine = send(SCI_LINEFROMPOSITION, send(SCI_GETENDSTYLED));
-    send(SCI_COLOURISE, send(SCI_POSITIONFROMLINE, firstUnstyledLine), caret);
-
-    completionChosen_ = false;
-    if (lexer() == cuda_ && CudaLexer::isProse(static_cast<int>(send(SCI_GETSTYLEAT, caret - 1)))) cancelList();
-
-    const int line = currentLine() - 1;
-    if (character == '\n' && line > 0) indentNewLine(line);
-    if (character == '}' && text(line).trimmed() == "}") indentClosingBrace(line);
-}
-
-void CodeEditor::indentNewLine(int line) {
-    const bool opens = text(line - 1).section("//", 0, 0).trimmed().endsWith('{');
-    const int outer = indentation(line - 1);
-    if (opens && text(line).trimmed().startsWith('}')) {
-        setIndentation(line, outer);
-        insertAt(eolMode() == EolWindows ? "\r\n" : "\n", line, 0);
-    }
-    setIndentation(line, outer + (opens ? tabWidth() : 0));
-    send(SCI_GOTOPOS, send(SCI_GETLINEINDENTPOSITION, line));
-}
-
-void CodeEditor::indentClosingBrace(int line) {
-    const long opening = send(SCI_BRACEMATCH, send(SCI_GETCURRENTPOS) - 1);
-    if (opening < 0) return;
-    // The statement may start lines above its brace, as a kernel with a long parameter list does.
-    long anchor = opening - 1;
-    while (anchor > 0 && send(SCI_GETCHARAT, anchor) == ' ') --anchor;
-    const long parenthesis = send(SCI_GETCHARAT, anchor) == ')' ? send(SCI_BRACEMATCH, anchor) : -1;
-    const long statement = parenthesis >= 0 ? parenthesis : opening;
-    setIndentation(line, indentation(static_cast<int>(send(SCI_LINEFROMPOSITION, statement))));
-}
-
-void CodeEditor::completeWord() {
-    autoCompleteFromAll();
-    completionChosen_ = true;
+    });
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
@@ -265,19 +365,53 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
     if (event->modifiers().testFlag(Qt::AltModifier) && event->key() > Qt::Key_Space &&
         event->key() <= Qt::Key_AsciiTilde)
         return;
-    // A list that came up unasked must not take the Enter that ends a line. Tab always completes.
-    if (event->key() == Qt::Key_Up || event->key() == Qt::Key_Down) completionChosen_ = true;
-    if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && !completionChosen_) cancelList();
-    QsciScintilla::keyPressEvent(event);
+    const bool isModifier = (event->key() >= Qt::Key_Shift && event->key() <= Qt::Key_CapsLock) ||
+                            event->key() == Qt::Key_AltGr || event->key() == Qt::Key_Super_L;
+    if (isModifier) {
+        QsciScintilla::keyPressEvent(event);
+        return;
+    }
+    const QChar typed = TypingAid::typedBy(*event);
+    announcingOnce([&] {
+        if (typing_.beforeKey(*event)) return;
+        QsciScintilla::keyPressEvent(event);
+        if (!typed.isNull()) typing_.afterTyping(typed);
+    });
+    emit keyHandled(typed, event->key());
+}
+
+void CodeEditor::mousePressEvent(QMouseEvent* event) {
+    interrupt();
+    typing_.forgetClosers();
+    QsciScintilla::mousePressEvent(event);
 }
 
 void CodeEditor::mouseReleaseEvent(QMouseEvent* event) {
     QsciScintilla::mouseReleaseEvent(event);
     if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier && !hasSelectedText())
-        emit lineClicked(currentLine());
+        emit linkClicked();
+}
+
+void CodeEditor::focusOutEvent(QFocusEvent* event) {
+    interrupt();
+    QsciScintilla::focusOutEvent(event);
+}
+
+void CodeEditor::contextMenuEvent(QContextMenuEvent* event) {
+    // The commands are about the name that was clicked, unless the click is in the selection.
+    const long clicked = send(SCI_POSITIONFROMPOINT, event->x(), event->y());
+    const bool isInSelection = send(SCI_GETSELECTIONSTART) <= clicked && clicked <= send(SCI_GETSELECTIONEND);
+    if (event->reason() == QContextMenuEvent::Mouse && !isInSelection) send(SCI_GOTOPOS, clicked);
+    QMenu* menu = createStandardContextMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    QAction* first = menu->actions().value(0);
+    menu->insertActions(first, actions());
+    menu->insertSeparator(first);
+    menu->popup(event->globalPos());
 }
 
 void CodeEditor::wheelEvent(QWheelEvent* event) {
+    emit interrupted();
     if (!zoomOnWheel(*event)) QsciScintilla::wheelEvent(event);
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "document/navigator.hpp"
 #include "model/diagnostic.hpp"
+#include "panels/editor/completer.hpp"
 #include "panels/editor/cost_margin.hpp"
 #include "panels/editor/editor_search.hpp"
 #include "panels/editor/editor_tabs.hpp"
@@ -11,16 +13,15 @@ class QStackedWidget;
 
 namespace warpbench::gui {
 
-class ConfigChoice;
+class CodeCommands;
 class LiveBuild;
+class LiveClangd;
 class LiveFindings;
 class LiveInspection;
 class LiveKernel;
 class LivePressure;
 class LiveProfile;
 class LiveTrace;
-class Navigator;
-class SourceFile;
 
 /// Keeps the editor in step with the source file, the linked line and the diagnostics.
 class EditorPane : public QWidget {
@@ -31,6 +32,8 @@ public:
         SourceFile& source;
         ConfigChoice& config;
         Navigator& navigator;
+        Requests& requests;
+        LiveClangd& clangd;
         const LiveBuild& builds;
         const LiveKernel& kernel;
         const LiveInspection& inspections;
@@ -47,8 +50,23 @@ public:
     FindBar& findBar() { return *findBar_; }
     const CostMargin& costMargin() const { return *margin_; }
     void showCostMargin(bool shown);
-    /// Opens the header of the #include on a line, or else goes to the chosen function.
-    void follow(int line);
+    Completer& completer() { return *completer_; }
+    CodeCommands& commands() { return *commands_; }
+
+    /// Opens the header of the #include at the cursor, or else goes to the definition of the name there. Where there is
+    /// no name, it goes to the chosen function.
+    void follow();
+    void goToChosenFunction();
+    void showOutline();
+
+    /// Returns where the cursor is, or was left, in an open file.
+    Navigator::Spot cursorIn(const fs::path& file) const;
+    /// Moves the cursor of a file that has just been opened. One that was open before keeps its own.
+    void restoreCursor(const Navigator::Spot& spot);
+
+signals:
+    /// The cursor has moved within a tab.
+    void cursorMoved();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
@@ -67,9 +85,14 @@ private:
     int lineOf(const Diagnostic& diagnostic) const;
     void underline(const Diagnostic& diagnostic);
     QString messagesAt(int line) const;
+    void showTooltip(QPoint at);
+    void showSkippedLines();
+    void createHeader(const fs::path& path);
 
     SourceFile& source_;
     Navigator& navigator_;
+    Requests& requests_;
+    LiveClangd& clangd_;
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
     const LiveInspection& inspections_;
@@ -80,9 +103,16 @@ private:
     QWidget* marginTitles_;
     EditorTabs* tabs_;
     QStackedWidget* stack_;
+    Completer* completer_;
+    CodeCommands* commands_ = nullptr;
     std::map<fs::path, CodeEditor::Page> pages_;  ///< The pages of the tabs that are not shown.
     fs::path shownPath_;
+    bool isPageNew_ = false;
+    /// Scintilla reports the cursor of a page that was only shown, too. This tells a real move from that.
+    long knownCaret_ = 0;
     bool holdText_ = false;
+    /// It counts the tooltips that were asked for, so that a late answer for an earlier one is dropped.
+    std::uint64_t tooltips_ = 0;
 };
 
 }  // namespace warpbench::gui

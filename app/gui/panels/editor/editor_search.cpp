@@ -61,8 +61,7 @@ bool EditorSearch::isSelected(const Match& match) const {
 
 SearchResult EditorSearch::search(const SearchQuery& query, SearchStep step) {
     const auto found = matches(query);
-    editor_.send(Sci::SCI_SETINDICATORCURRENT, CodeEditor::searchMatch);
-    editor_.send(Sci::SCI_INDICATORCLEARRANGE, 0, editor_.length());
+    editor_.clearIndicator(CodeEditor::searchMatch);
     if (found.empty()) return {};
 
     const auto here = std::ranges::lower_bound(found, editor_.send(Sci::SCI_GETSELECTIONSTART), {}, &Match::start);
@@ -76,7 +75,7 @@ SearchResult EditorSearch::search(const SearchQuery& query, SearchStep step) {
     }
     // The current match is told from the others by being selected and not marked.
     for (const Match& match : found) {
-        if (!isSelected(match)) editor_.send(Sci::SCI_INDICATORFILLRANGE, match.start, match.end - match.start);
+        if (!isSelected(match)) editor_.fillIndicator(CodeEditor::searchMatch, match.start, match.end);
     }
     return {index + 1, total};
 }
@@ -87,9 +86,8 @@ QString EditorSearch::searchSeed() const {
 }
 
 void EditorSearch::replaceMatch(const SearchQuery& query, const Match& match, const QString& replacement) {
-    editor_.send(Sci::SCI_SETTARGETRANGE, match.start, match.end);
-    editor_.sendText(Sci::SCI_REPLACETARGET,
-                     (query.regex ? expandEscapes(replacement, match.groups) : replacement).toStdString());
+    editor_.replaceRange(match.start, match.end,
+                         (query.regex ? expandEscapes(replacement, match.groups) : replacement).toStdString());
 }
 
 SearchResult EditorSearch::replace(const SearchQuery& query, const QString& replacement) {
@@ -102,13 +100,14 @@ SearchResult EditorSearch::replace(const SearchQuery& query, const QString& repl
     return search(query, SearchStep::stay);
 }
 
-SearchResult EditorSearch::replaceAll(const SearchQuery& query, const QString& replacement) {
-    editor_.beginUndoAction();
-    // The last match is replaced first, so that the places of the earlier ones hold.
+int EditorSearch::replaceAll(const SearchQuery& query, const QString& replacement) {
     const auto found = matches(query);
-    for (const Match& match : std::views::reverse(found)) replaceMatch(query, match, replacement);
-    editor_.endUndoAction();
-    return search(query, SearchStep::stay);
+    editor_.inOneStep([&] {
+        // The last match is replaced first, so that the places of the earlier ones hold.
+        for (const Match& match : std::views::reverse(found)) replaceMatch(query, match, replacement);
+    });
+    search(query, SearchStep::recount);
+    return static_cast<int>(found.size());
 }
 
 }  // namespace warpbench::gui

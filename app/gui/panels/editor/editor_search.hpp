@@ -19,7 +19,8 @@ public:
     /// Replaces the selected match, and moves to the next.
     SearchResult replace(const SearchQuery& query, const QString& replacement);
     /// Replaces every match, as one step that can be undone.
-    SearchResult replaceAll(const SearchQuery& query, const QString& replacement);
+    /// Returns how many matches there were.
+    int replaceAll(const SearchQuery& query, const QString& replacement);
 
 private:
     struct Match {

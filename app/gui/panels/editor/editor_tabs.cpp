@@ -3,6 +3,7 @@
 #include "document/navigator.hpp"
 #include "files/source_file.hpp"
 #include "live/live_build.hpp"
+#include "widgets/icons.hpp"
 #include "widgets/labels.hpp"
 #include "widgets/strings.hpp"
 
@@ -10,24 +11,40 @@
 #include <QMenu>
 #include <QTabBar>
 #include <QToolButton>
+#include <algorithm>
 
 namespace warpbench::gui {
 namespace {
 
 QString tabRemark(const SourceFile& source, std::size_t tab) {
-    const TextFile& file = source.tabs()[tab];
-    if (tab == 0)
-        return source.snapshot().traits().is_source ? EditorTabs::tr("\nThis is the file that is compiled.")
-                                                    : QString();
-    return file.isReadOnly ? EditorTabs::tr("\nOpen for reading only.") : QString();
+    const Tab& file = source.tabs()[tab];
+    if (file.source && file.source->isBinary) return {};
+    if (tab == source.compiledTab()) return EditorTabs::tr("\nThis is the file that is compiled.");
+    if (file.source) return EditorTabs::tr("\nIt is compiled when you choose its tab.");
+    if (file.isReadOnly) return EditorTabs::tr("\nOpen for reading only.");
+    return EditorTabs::tr("\nIt is compiled as a part of %1.").arg(pathText(file.owner.filename()));
+}
+
+/// Files of one name are told apart by their folders.
+QString tabTitle(const std::vector<Tab>& tabs, const Tab& tab) {
+    const auto nameOf = [](const Tab& each) { return each.path.filename(); };
+    const bool hasNamesake = std::ranges::count(tabs, nameOf(tab), nameOf) > 1;
+    const QString name = pathText(hasNamesake ? tab.path.parent_path().filename() / nameOf(tab) : nameOf(tab));
+    return menuText(tab.hasUnsavedChanges() ? name + QStringLiteral(" \u2022") : name);
 }
 
 }  // namespace
 
 EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild& builds)
-    : source_(source), navigator_(navigator), builds_(builds), bar_(new QTabBar), headers_(new QToolButton) {
+    : source_(source),
+      navigator_(navigator),
+      builds_(builds),
+      bar_(new QTabBar),
+      headers_(new QToolButton),
+      outline_(new QToolButton) {
     setObjectName("panelHeader");
     bar_->setAccessibleName(tr("Open files"));
+    bar_->setIconSize({10, 10});
     bar_->setExpanding(false);
     bar_->setElideMode(Qt::ElideNone);
     bar_->setFocusPolicy(Qt::NoFocus);
@@ -37,12 +54,18 @@ EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild
     headers_->setToolTip(tr("Open one of the headers that the build read (Ctrl+Shift+O)"));
     headers_->setPopupMode(QToolButton::InstantPopup);
     headers_->setMenu(new QMenu(this));
+    outline_->setText(tr("Outline \u25BE"));
+    outline_->setAccessibleName(tr("Outline"));
+    outline_->setToolTip(tr("Go to something that this file declares (Ctrl+Alt+O)"));
+    outline_->setFocusPolicy(Qt::NoFocus);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 6, 0);
     row->addWidget(bar_, 1);
     row->addWidget(headers_);
+    row->addWidget(outline_);
 
-    connect(bar_, &QTabBar::currentChanged, this, [this](int tab) { source_.activate(static_cast<std::size_t>(tab)); });
+    connect(bar_, &QTabBar::currentChanged, this, [this](int tab) { source_.choose(static_cast<std::size_t>(tab)); });
+    connect(outline_, &QToolButton::clicked, this, &EditorTabs::outlineRequested);
     connect(bar_, &QWidget::customContextMenuRequested, this, &EditorTabs::showTabMenu);
     connect(headers_->menu(), &QMenu::aboutToShow, this, &EditorTabs::fillHeaderMenu);
     connect(&source_, &SourceFile::stateChanged, this, &EditorTabs::refresh);
@@ -56,14 +79,17 @@ void EditorTabs::openHeaderMenu() {
     if (headers_->isVisible()) headers_->showMenu();
 }
 
+QWidget& EditorTabs::outlineButton() const {
+    return *outline_;
+}
+
 void EditorTabs::refresh() {
     const QSignalBlocker quiet(bar_);
     const auto count = static_cast<int>(source_.tabs().size());
     while (bar_->count() > count) bar_->removeTab(bar_->count() - 1);
     while (bar_->count() < count) {
         const auto tab = static_cast<std::size_t>(bar_->addTab({}));
-        if (tab == 0) continue;
-        auto* close = iconButton("close", tr("Close this header"));
+        auto* close = iconButton("close", tr("Close this file"));
         close->setObjectName("closeTab");
         close->setIconSize({12, 12});
         close->setFocusPolicy(Qt::NoFocus);
@@ -71,12 +97,17 @@ void EditorTabs::refresh() {
         connect(close, &QToolButton::clicked, this, [this, tab] { emit closeRequested(tab); }, Qt::QueuedConnection);
         bar_->setTabButton(static_cast<int>(tab), QTabBar::RightSide, close);
     }
-    for (std::size_t tab = 0; const TextFile& file : source_.tabs()) {
-        const QString name = menuText(pathText(file.path.filename()));
-        bar_->setTabText(static_cast<int>(tab), source_.isModified(tab) ? name + QStringLiteral(" \u2022") : name);
-        bar_->setTabToolTip(static_cast<int>(tab), plainTooltip(pathText(file.path) + tabRemark(source_, tab)));
+    for (std::size_t tab = 0; const Tab& file : source_.tabs()) {
+        const auto index = static_cast<int>(tab);
+        // The mark is needed only where it is not plain which file the figures are of.
+        const bool isMarked = tab == source_.compiledTab() && count > 1;
+        if (isMarked == bar_->tabIcon(index).isNull())
+            bar_->setTabIcon(index, isMarked ? icon("run", &Theme::accent) : QIcon());
+        bar_->setTabText(index, tabTitle(source_.tabs(), file));
+        bar_->setTabToolTip(index, plainTooltip(pathText(file.path) + tabRemark(source_, tab)));
         ++tab;
     }
+    outline_->setVisible(source_.snapshot().traits().is_cuda);
     bar_->setCurrentIndex(static_cast<int>(source_.activeTab()));
 }
 
@@ -102,11 +133,11 @@ void EditorTabs::fillHeaderMenu() {
 }
 
 void EditorTabs::showTabMenu(const QPoint& at) {
-    if (bar_->tabAt(at) < 1) return;
+    if (bar_->tabAt(at) < 0) return;
     const auto tab = static_cast<std::size_t>(bar_->tabAt(at));
-    const QString path = pathText(source_.tabs()[tab].path);
     QMenu menu(this);
-    menu.addAction(tr("Compile this file instead"), this, [this, path] { emit compileRequested(path); });
+    if (tab != source_.compiledTab())
+        menu.addAction(tr("Compile this file instead"), this, [this, tab] { source_.compileAlone(tab); });
     menu.addAction(tr("Close"), this, [this, tab] { emit closeRequested(tab); });
     menu.exec(bar_->mapToGlobal(at));
 }

@@ -11,7 +11,7 @@ class LiveBuild;
 class Navigator;
 class SourceFile;
 
-/// The compiled file and the open headers, and a menu of the headers that the build read.
+/// The open files, a menu of the headers that the build read, and the button of the outline.
 class EditorTabs : public QFrame {
     Q_OBJECT
 
@@ -19,10 +19,11 @@ public:
     EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild& builds);
 
     void openHeaderMenu();
+    QWidget& outlineButton() const;
 
 signals:
     void closeRequested(std::size_t tab);
-    void compileRequested(const QString& path);
+    void outlineRequested();
 
 private:
     void refresh();
@@ -34,6 +35,7 @@ private:
     const LiveBuild& builds_;
     QTabBar* bar_;
     QToolButton* headers_;
+    QToolButton* outline_;
 };
 
 }  // namespace warpbench::gui

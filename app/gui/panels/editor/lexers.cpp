@@ -1,8 +1,8 @@
 #include "panels/editor/lexers.hpp"
 
+#include "support/text.hpp"
 #include "widgets/theme.hpp"
 
-#include <Qsci/qsciapis.h>
 #include <Qsci/qsciscintilla.h>
 
 namespace warpbench::gui {
@@ -48,11 +48,17 @@ void applyBaseStyle(QsciLexer& lexer) {
 CudaLexer::CudaLexer(QObject* parent) : QsciLexerCPP(parent) {
     setFoldCompact(false);
     setFoldComments(true);
-    auto* completions = new QsciAPIs(this);
-    for (const char* words : {languageWords, typeWords, builtinWords}) {
-        for (const QString& word : QString::fromLatin1(words).split(' ')) completions->add(word);
-    }
-    completions->prepare();
+}
+
+const std::vector<std::string>& CudaLexer::words() {
+    static const std::vector<std::string> all = [] {
+        std::vector<std::string> list;
+        for (const char* words : {builtinWords, languageWords, typeWords}) {
+            for (const std::string_view word : split(words, ' ')) list.emplace_back(word);
+        }
+        return list;
+    }();
+    return all;
 }
 
 bool CudaLexer::isProse(int style) {

@@ -3,6 +3,9 @@
 #include <Qsci/qscilexercpp.h>
 #include <Qsci/qscilexercustom.h>
 
+#include <string>
+#include <vector>
+
 namespace warpbench::gui {
 
 /// C++ with CUDA's qualifiers, types and built-ins, which it also offers for completion.
@@ -12,6 +15,8 @@ public:
 
     /// Whether a style is that of a comment or a string.
     static bool isProse(int style);
+    /// The keywords, types and commonest built-in names.
+    static const std::vector<std::string>& words();
 
     const char* keywords(int set) const override;
     void refreshProperties() override;

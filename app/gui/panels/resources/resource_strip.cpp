@@ -9,11 +9,14 @@
 #include "model/figures.hpp"
 #include "report/trace/access_figures.hpp"
 #include "report/trace/trace_words.hpp"
+#include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 
 #include <QBoxLayout>
 #include <QGridLayout>
 #include <QSpacerItem>
+#include <QToolButton>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -46,17 +49,20 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
 
 }  // namespace
 
-ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
-                             const LiveTrace& trace, const LiveTiming& timing)
+ResourceStrip::ResourceStrip(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel,
+                             const LiveOccupancy& occupancy, const LiveTrace& trace, const LiveTiming& timing)
     : builds_(builds),
       kernel_(kernel),
       occupancy_(occupancy),
       trace_(trace),
       timing_(timing),
-      row_(new QHBoxLayout(this)) {
+      grid_(new QGridLayout(this)),
+      picker_(new KernelPicker(choice, builds, kernel)),
+      kernelBox_(makeKernelBox(choice)) {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    row_->setContentsMargins(14, 5, 14, 6);
-    row_->setSpacing(16);
+    grid_->setContentsMargins(10, 5, 14, 6);
+    grid_->setHorizontalSpacing(14);
+    grid_->setVerticalSpacing(4);
     const auto addFigure = [this](Figure Resources::* field) {
         const FigureColumn& column = column_of(field);
         cells_.push_back(addCell(toQt(column.key), toQt(column.title), toQt(column.help)));
@@ -78,7 +84,8 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
     state_->setObjectName("buildState");
     state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     state_->setMinimumWidth(fontMetrics().averageCharWidth() * 12);
-    row_->addWidget(state_, 1);
+    state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    arrange();
 
     const auto showTrace = [this] {
         showTraffic(sectorsCell_, MemorySpace::global);
@@ -98,6 +105,63 @@ ResourceStrip::ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, 
     connect(&trace_, &LiveTrace::changed, this, showTrace);
     connect(&timing_, &LiveTiming::changed, this, &ResourceStrip::showTime);
     refresh();
+}
+
+QWidget* ResourceStrip::makeKernelBox(KernelChoice& choice) {
+    auto* lock = iconButton("unlocked", tr("Lock the kernel"));
+    lock->setCheckable(true);
+    lock->setFocusPolicy(Qt::NoFocus);
+    const auto showLock = [lock, &choice] {
+        lock->setChecked(choice.isLocked());
+        lock->setIcon(choice.isLocked() ? icon("locked", &Theme::bright) : icon("unlocked"));
+        lock->setToolTip(choice.isLocked() ? tr("The kernel is locked. Click to let it follow the cursor (Ctrl+Alt+L)")
+                                           : tr("The kernel follows the cursor. Click to lock it (Ctrl+Alt+L)"));
+    };
+    showLock();
+    connect(&choice, &KernelChoice::lockChanged, lock, showLock);
+    connect(lock, &QToolButton::clicked, &choice, &KernelChoice::setLocked);
+
+    auto* box = new QWidget;
+    box->setMaximumWidth(fontMetrics().averageCharWidth() * 64);
+    auto* row = new QHBoxLayout(box);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(3);
+    row->addWidget(picker_, 1);
+    row->addWidget(lock);
+    return box;
+}
+
+void ResourceStrip::resizeEvent(QResizeEvent* event) {
+    arrange();
+    QWidget::resizeEvent(event);
+}
+
+void ResourceStrip::arrange() {
+    const int characters = width() / fontMetrics().averageCharWidth();
+    int rows = 2;
+    if (characters >= 125) rows = 1;
+    if (characters >= 180) rows = 0;
+    if (std::exchange(figureRows_, rows) == rows) return;
+
+    while (grid_->count() > 0) delete grid_->takeAt(0);
+    for (int column = 0; column < grid_->columnCount(); ++column) grid_->setColumnStretch(column, 0);
+    const auto count = static_cast<int>(boxes_.size());
+    const int columns = rows == 2 ? (count + 1) / 2 : count;
+    for (int index = 0; QWidget * box : boxes_) {
+        grid_->addWidget(box, rows == 0 ? 0 : 1 + (index / columns), (rows == 0 ? 1 : 0) + (index % columns));
+        ++index;
+    }
+    if (rows == 0) {
+        grid_->addWidget(kernelBox_, 0, 0);
+        grid_->addWidget(state_, 0, count + 1);
+        grid_->setColumnStretch(0, 3);
+        grid_->setColumnStretch(count + 1, 2);
+    } else {
+        const int half = (columns + 1) / 2;
+        grid_->addWidget(kernelBox_, 0, 0, 1, half);
+        grid_->addWidget(state_, 0, half, 1, columns - half);
+    }
+    updateGeometry();
 }
 
 ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& title, const QString& help) {
@@ -123,7 +187,7 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
     // way in a narrow window.
     grid->addItem(new QSpacerItem(fontMetrics().averageCharWidth() * 12, 0, QSizePolicy::Preferred, QSizePolicy::Fixed),
                   2, 0, 1, 2);
-    row_->addWidget(box);
+    boxes_.push_back(box);
     return cell;
 }
 

@@ -2,11 +2,12 @@
 
 #include "model/function.hpp"
 #include "model/trace.hpp"
+#include "panels/resources/kernel_picker.hpp"
 #include "widgets/labels.hpp"
 
 #include <vector>
 
-class QHBoxLayout;
+class QGridLayout;
 
 namespace warpbench::gui {
 
@@ -16,13 +17,19 @@ class LiveOccupancy;
 class LiveTiming;
 class LiveTrace;
 
-/// The chosen function's main figures, each with its change since the previous build, and the state of the build.
+/// The chosen function's name and main figures, each with its change since the last build whose code differed, and the
+/// state of the build. In a narrow window it takes more rows.
 class ResourceStrip : public QWidget {
     Q_OBJECT
 
 public:
-    ResourceStrip(const LiveBuild& builds, const LiveKernel& kernel, const LiveOccupancy& occupancy,
-                  const LiveTrace& trace, const LiveTiming& timing);
+    ResourceStrip(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel,
+                  const LiveOccupancy& occupancy, const LiveTrace& trace, const LiveTiming& timing);
+
+    KernelPicker& picker() { return *picker_; }
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Cell {
@@ -31,6 +38,8 @@ private:
         std::vector<Figure Resources::*> fields;
     };
 
+    QWidget* makeKernelBox(KernelChoice& choice);
+    void arrange();
     Cell addCell(const QString& name, const QString& title, const QString& help);
     void showFigures(const Cell& cell) const;
     void showOccupancy() const;
@@ -43,7 +52,12 @@ private:
     const LiveOccupancy& occupancy_;
     const LiveTrace& trace_;
     const LiveTiming& timing_;
-    QHBoxLayout* row_;
+    QGridLayout* grid_;
+    KernelPicker* picker_;
+    QWidget* kernelBox_;
+    std::vector<QWidget*> boxes_;
+    /// The rows that the figures have under the name. With 0, they stand beside it.
+    int figureRows_ = -1;
     std::vector<Cell> cells_;
     Cell occupancyCell_;
     Cell sectorsCell_;

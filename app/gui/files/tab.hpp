@@ -1,0 +1,53 @@
+#pragma once
+
+#include "files/text_file.hpp"
+#include "user/recovery.hpp"
+
+#include <QStringList>
+
+namespace warpbench::gui {
+
+/// What a tab has besides its text if it is a source, which is a file that is compiled when its tab is chosen.
+struct SourceRole {
+    bool isUntitled = false;
+    bool isBinary = false;
+    /// The user wants this file compiled by itself, even if it is a header that another source includes.
+    bool standsAlone = false;
+    fs::path projectPath{};
+    /// The project file of an untitled source, which is not on disk either.
+    std::string projectText{};
+    bool hasUnsavedProject = false;
+    std::vector<std::string> triedInstances{};
+};
+
+/// An open file: a source, or a header that belongs to one.
+struct Tab : TextFile {
+    std::optional<SourceRole> source{};
+    /// For a header, this is the last source that was compiled with it.
+    fs::path owner{};
+
+    bool isUntitled() const { return source && source->isUntitled; }
+    bool hasUnsavedChanges() const { return isModified() || (source && source->hasUnsavedProject); }
+    /// The file that opens this tab again, which is the project file of a source if that has another name.
+    const fs::path& entryPath() const;
+};
+
+/// Whether a file's name marks it as one to be included rather than compiled.
+bool hasHeaderName(const fs::path& file);
+
+QStringList exampleNames();
+
+/// A document with no file still needs a path to be compiled under. Nothing is written there.
+fs::path untitledPath(const QString& name);
+
+Tab newTab(const fs::path& untitledPath);
+Tab exampleTab(const QString& name);
+/// Reads a source, a compiled file, or the source of a project file.
+Result<Tab> sourceTab(const fs::path& path);
+/// The source comes first, and its headers follow.
+std::vector<Tab> restoredTabs(const UnsavedText& unsaved);
+
+/// Writes a source's project file beside `saved`, which is a copy of that source.
+Result<> copyProject(const SourceRole& source, const fs::path& saved);
+
+}  // namespace warpbench::gui

@@ -1,0 +1,132 @@
+#include "panels/resources/kernel_picker.hpp"
+
+#include "live/live_kernel.hpp"
+#include "widgets/strings.hpp"
+
+#include <QStylePainter>
+#include <algorithm>
+#include <cstring>
+#include <map>
+
+namespace warpbench::gui {
+namespace {
+
+struct PickableFunction {
+    const Function* function = nullptr;
+    std::string text;
+};
+
+std::vector<PickableFunction> pickableFunctions(const Build& build) {
+    std::vector<PickableFunction> kernels;
+    std::map<std::pair<std::string_view, std::string_view>, const Function*> byModuleAndName;
+    for (const Function& kernel : build.kernels) {
+        kernels.push_back({&kernel, kernel.label});
+        byModuleAndName[{kernel.module, kernel.name}] = &kernel;
+    }
+    std::vector<PickableFunction> functions;
+    for (const Function& function : build.functions) {
+        // Each kernel has its own copy of a function that it calls, so only the kernel tells the copies apart.
+        const auto caller = byModuleAndName.find({function.module, function.inside});
+        const std::string where = caller == byModuleAndName.end() ? "" : ", in " + caller->second->label;
+        functions.push_back({&function, function.label + " (device" + where + ")"});
+    }
+    const auto isBefore = [](const PickableFunction& a, const PickableFunction& b) {
+        return ::strverscmp(a.text.c_str(), b.text.c_str()) < 0;
+    };
+    std::ranges::stable_sort(kernels, isBefore);
+    std::ranges::stable_sort(functions, isBefore);
+    kernels.insert(kernels.end(), functions.begin(), functions.end());
+    return kernels;
+}
+
+}  // namespace
+
+KernelPicker::KernelPicker(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel)
+    : builds_(builds), kernel_(kernel) {
+    setObjectName("kernelPicker");
+    setAccessibleName(tr("Kernel"));
+    setPlaceholderText(tr("No kernel"));
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(14);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    QFont strong = font();
+    strong.setWeight(QFont::DemiBold);
+    setFont(strong);
+    connect(this, &QComboBox::activated, this,
+            [this, &choice](int row) { choice.choose(*functions_.at(static_cast<std::size_t>(row))); });
+    connect(&kernel, &LiveKernel::changed, this, &KernelPicker::refresh);
+}
+
+void KernelPicker::list(const Build& build) {
+    const auto pickable = pickableFunctions(build);
+    bool isSame = pickable.size() == functions_.size();
+    functions_.clear();
+    for (const PickableFunction& each : pickable) {
+        isSame = isSame && itemData(static_cast<int>(functions_.size()), searchRole) ==
+                               toQt(each.text + ' ' + each.function->display_name);
+        functions_.push_back(each.function);
+    }
+    // Items that stay the same are left alone, so that a rebuild does not disturb an open list.
+    if (isSame) return;
+    clear();
+    for (const PickableFunction& each : pickable) {
+        addItem(toQt(each.text));
+        setItemData(count() - 1, toQt(each.text + ' ' + each.function->display_name), searchRole);
+        setItemData(count() - 1, plainTooltip(toQt(each.function->display_name)), Qt::ToolTipRole);
+    }
+}
+
+void KernelPicker::refresh() {
+    // A library has thousands of kernels, which are not to be listed anew each time one is chosen.
+    if (listed_ != builds_.shown()) {
+        listed_ = builds_.shown();
+        static const Build none;
+        list(listed_ ? *listed_ : none);
+    }
+    const Function* current = kernel_.function();
+    const auto row = std::ranges::find(functions_, current);
+    setCurrentIndex(row == functions_.end() ? -1 : static_cast<int>(row - functions_.begin()));
+    setToolTip(plainTooltip(current != nullptr ? toQt(current->display_name) : tr("Kernel")));
+
+    // The list is sorted, so the name that is most like this one is a neighbour.
+    const QString text = currentText();
+    sharedStart_ = 0;
+    for (const int neighbour : {currentIndex() - 1, currentIndex() + 1})
+        sharedStart_ = std::max<qsizetype>(
+            sharedStart_, std::ranges::mismatch(text, itemText(neighbour).left(text.size())).in1 - text.begin());
+    update();
+}
+
+QString KernelPicker::shownText() const {
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    const int room =
+        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width() - 4;
+    const QFontMetrics metrics = fontMetrics();
+    const QString text = currentText();
+    if (metrics.horizontalAdvance(text.left(sharedStart_ + 8) + "...") <= room ||
+        metrics.horizontalAdvance(text) <= room)
+        return metrics.elidedText(text, Qt::ElideRight, room);
+
+    // The cut ends before the word or number in which the names differ.
+    qsizetype differing = std::min(sharedStart_, text.size() - 1);
+    while (differing > 0 && sharedStart_ - differing < 8 && text[differing - 1].isLetterOrNumber()) --differing;
+    const QString tail = metrics.elidedText(text.mid(differing), Qt::ElideRight, room * 2 / 3);
+    return metrics.elidedText(text.left(differing), Qt::ElideRight, room - metrics.horizontalAdvance(tail)) + tail;
+}
+
+void KernelPicker::paintEvent(QPaintEvent* event) {
+    if (currentIndex() < 0) {
+        SearchPicker::paintEvent(event);
+        return;
+    }
+    QStyleOptionComboBox option;
+    initStyleOption(&option);
+    option.currentText = shownText();
+    QStylePainter painter(this);
+    painter.setPen(palette().color(QPalette::Text));
+    painter.drawComplexControl(QStyle::CC_ComboBox, option);
+    painter.drawControl(QStyle::CE_ComboBoxLabel, option);
+}
+
+}  // namespace warpbench::gui

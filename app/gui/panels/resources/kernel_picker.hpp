@@ -1,0 +1,44 @@
+#pragma once
+
+#include "widgets/search_picker.hpp"
+
+#include <memory>
+
+namespace warpbench {
+struct Build;
+struct Function;
+}  // namespace warpbench
+
+namespace warpbench::gui {
+
+class KernelChoice;
+class LiveBuild;
+class LiveKernel;
+
+/// Names the chosen function, and lists the others. A name that does not fit keeps what tells it from the others.
+class KernelPicker : public SearchPicker {
+    Q_OBJECT
+
+public:
+    KernelPicker(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel);
+
+    /// The current name as it is painted.
+    QString shownText() const;
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+
+private:
+    void list(const Build& build);
+    void refresh();
+
+    const LiveBuild& builds_;
+    const LiveKernel& kernel_;
+    /// The build that `functions_` points into. They are in the order of the items.
+    std::shared_ptr<const Build> listed_;
+    std::vector<const Function*> functions_;
+    /// How many characters the current name shares with the start of the one that is most like it.
+    qsizetype sharedStart_ = 0;
+};
+
+}  // namespace warpbench::gui

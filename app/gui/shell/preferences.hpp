@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QDialog>
+
+namespace warpbench::gui {
+
+class LiveClangd;
+class WindowSettings;
+
+/// Puts the stored theme, font and habits of the editor in force.
+void applyLooks(const WindowSettings& settings);
+bool usesClangd(const WindowSettings& settings);
+
+/// Each change takes effect, and is stored, at once.
+class PreferencesDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    PreferencesDialog(WindowSettings& settings, LiveClangd& clangd, QWidget* parent);
+};
+
+}  // namespace warpbench::gui

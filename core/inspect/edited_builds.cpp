@@ -1,0 +1,119 @@
+#include "inspect/edited_builds.hpp"
+
+#include "parse/binary/cubin.hpp"
+#include "parse/pairing.hpp"
+#include "support/hash.hpp"
+#include "support/text.hpp"
+
+#include <algorithm>
+
+namespace warpbench {
+namespace {
+
+std::string_view template_of(const Function& kernel) {
+    return before(kernel.short_name, "<");
+}
+
+struct LineSpan {
+    int first = 0;
+    int last = 0;
+};
+
+/// Returns the lines of a kernel's definition in a file. Its first instruction is placed on the line of its name, and
+/// its return on the closing brace.
+LineSpan definition_in(const Listing& listing, const ListingSection& section, std::uint32_t file) {
+    LineSpan span;
+    for (const ListingRow& row : section.rows) {
+        const Origin& origin = listing.origins[row.origin];
+        if (origin.empty()) continue;
+        const SourceLine& outermost = origin.back();
+        if (span.first == 0 && outermost.file != file) return {};
+        if (span.first == 0) span.first = outermost.line;
+        if (outermost.file == file) span.last = std::max(span.last, outermost.line);
+    }
+    return span;
+}
+
+/// In a PTX source, a row's address is its line.
+LineSpan definition_in_ptx(const ListingSection& section) {
+    if (section.rows.empty()) return {};
+    return {static_cast<int>(section.rows.front().address), static_cast<int>(section.rows.back().address)};
+}
+
+}  // namespace
+
+std::string hash_of_code(const Build& build) {
+    KeyBuilder key;
+    key.add("target", build.config.target.name());
+    if (build.modules) {
+        for (const auto& [name, cubin] : build.modules->cubins) key.add(name, hash_of(cubin));
+        return key.key();
+    }
+    const auto facts = read_cubin(build.cubin, build.config.target);
+    if (!facts) return hash_of(build.cubin);
+
+    // The names of symbols are left out, because some depend on the source's text.
+    std::vector<std::string> functions;
+    for (const auto& [name, function] : facts->functions) {
+        functions.push_back(fmt::format("{} {} {} {}", function.code_hash, function.registers.value_or(0),
+                                        function.shared_bytes, function.stack_bytes.value_or(0)));
+    }
+    std::ranges::sort(functions);
+    return key.add("functions", join(functions, "\n")).add("data", facts->data_hash).key();
+}
+
+const Function* same_function_in(const Build& build, const Function& function) {
+    for (const Function& each : build.functions) {
+        if (each.name == function.name && each.inside == function.inside && each.module == function.module)
+            return &each;
+    }
+    const Function* kernel = find_counterpart(build.kernels, function);
+    return kernel != nullptr ? kernel : find_counterpart(build.functions, function);
+}
+
+const Function* function_across_edit(const Function& function, const Build& from, const Build& to) {
+    if (const Function* same = same_function_in(to, function)) return same;
+    if (!from.is_kernel(function)) return nullptr;
+
+    const Pairing pairing = pair_by_name(from.kernels, to.kernels);
+    std::vector<const Function*> instances;
+    std::vector<std::string_view> names;
+    for (const Function* added : pairing.only_b) {
+        if (template_of(*added) != template_of(function)) continue;
+        instances.push_back(added);
+        names.emplace_back(added->short_name);
+    }
+    if (!instances.empty()) {
+        const auto likest = std::ranges::find(names, nearest(function.short_name, names));
+        return instances.at(static_cast<std::size_t>(likest - names.begin()));
+    }
+    return pairing.only_b.size() == 1 ? pairing.only_b.front() : nullptr;
+}
+
+std::vector<const Function*> kernels_at_line(const Build& build, const PtxProgram& ptx, const fs::path& file,
+                                             int line) {
+    const Listing& listing = ptx.listing;
+    const bool is_ptx_source = build.snapshot.kind() == InputKind::ptx && file == build.snapshot.path;
+    const auto index = listing.file_index(file.native());
+    if (!index && !is_ptx_source) return {};
+
+    std::vector<const Function*> defined;
+    std::vector<const Function*> inlining;
+    int nearest_start = 0;
+    for (const Function& kernel : build.kernels) {
+        const PtxCode* code = ptx.code_named(kernel.name);
+        if (code == nullptr) continue;
+        const ListingSection& section = *code->section;
+        const LineSpan span = is_ptx_source ? definition_in_ptx(section) : definition_in(listing, section, *index);
+        if (span.first <= line && line <= span.last && span.first >= nearest_start) {
+            if (span.first > nearest_start) defined.clear();
+            nearest_start = span.first;
+            defined.push_back(&kernel);
+        } else if (!is_ptx_source && !listing.rows_from(section, {*index, line}).empty()) {
+            inlining.push_back(&kernel);
+        }
+    }
+    return defined.empty() ? inlining : defined;
+}
+
+}  // namespace warpbench

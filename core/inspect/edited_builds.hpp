@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/program.hpp"
+#include "model/build.hpp"
+
+/// What an editor needs to know to stay with a kernel while its source is being edited.
+namespace warpbench {
+
+/// Returns a hash of a build's machine code, data and figures. Unlike the cubin, it does not depend on the lines that
+/// the code comes from, so a new comment leaves it the same.
+std::string hash_of_code(const Build& build);
+
+/// Finds a function of `from` in `to`, which is the same source before or after an edit. The edit may have renamed a
+/// kernel, or changed the template arguments of several. Returns null if nothing corresponds to it.
+const Function* function_across_edit(const Function& function, const Build& from, const Build& to);
+
+/// Finds a function by its names alone. Returns null if the build does not have it.
+const Function* same_function_in(const Build& build, const Function& function);
+
+/// Returns the kernels that a line of a file belongs to: those that are defined there, or else those into which its
+/// code is inlined.
+std::vector<const Function*> kernels_at_line(const Build& build, const PtxProgram& ptx, const fs::path& file, int line);
+
+}  // namespace warpbench

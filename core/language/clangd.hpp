@@ -1,0 +1,39 @@
+#pragma once
+
+#include "model/build.hpp"
+#include "support/child_process.hpp"
+#include "toolchain/toolkit.hpp"
+
+/// Finds clangd, and says how it is to read a build's files.
+namespace warpbench {
+
+/// The first release that reports the branches which the preprocessor leaves out.
+constexpr int oldest_clangd = 17;
+
+/// Returns the program that WARPBENCH_CLANGD names, or else the newest clangd-NN on PATH, or else clangd.
+Result<fs::path> find_clangd();
+
+/// The command reads no .clangd file and no compile database, and asks no compiler for its include folders. So nothing
+/// in a project's folder can make it run a program.
+Command clangd_command(const fs::path& program);
+
+/// Returns the options with which clang sees a CUDA source as nvcc's preprocessor does. They are taken from nvcc's own
+/// plan, and only macros, include paths and the language's version are passed on.
+Result<std::vector<std::string>> clang_options(const Toolkit& toolkit, const Config& config, const fs::path& source,
+                                               const std::stop_token& stop = {});
+
+/// What the preprocessor has read by the time that it first reaches a header.
+struct HeaderSetting {
+    std::string text_before;
+    /// The folders of the files that the text is taken from, in which its quoted includes are to be looked for.
+    std::vector<fs::path> folders;
+};
+
+/// The text is empty if `source` does not reach the header through `headers`.
+HeaderSetting setting_of_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers);
+
+/// Returns the names of a toolkit's device intrinsics, such as __shfl_sync. clangd offers none of them, because it
+/// takes a system header's name with two underscores for a private one.
+std::vector<std::string> intrinsic_names(const Toolkit& toolkit);
+
+}  // namespace warpbench

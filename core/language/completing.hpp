@@ -1,0 +1,27 @@
+#pragma once
+
+#include "language/code_facts.hpp"
+
+namespace warpbench {
+
+/// What is being typed at the cursor, as far as its line tells.
+struct CompletionSpot {
+    enum class Kind : std::uint8_t { name, member, include };
+
+    Kind kind = Kind::name;
+    /// The column at which the part that a completion replaces starts.
+    int column = 0;
+};
+
+/// `line` is the cursor's line up to the cursor. The result is unset in a number.
+std::optional<CompletionSpot> completion_spot(std::string_view line);
+
+/// Returns the names in `text`, and those of `known`, that start with `typed` and are longer.
+std::vector<Completion> words_starting_with(std::string_view typed, std::string_view text,
+                                            std::span<const std::string> known);
+
+/// Keeps the completions that have the typed characters in their order, each name once. Those that start with them come
+/// first, and otherwise the order stays.
+std::vector<Completion> best_matches(std::string_view typed, std::span<const Completion> completions);
+
+}  // namespace warpbench
