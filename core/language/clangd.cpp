@@ -24,7 +24,7 @@ std::vector<std::string> options_that_shape_code(std::span<const std::string> ar
             if (takes_next) ++i;
             break;
         }
-        // clang includes the runtime's header by itself, after some definitions of its own.
+        // This leaves out the runtime's header, which clang's wrapper includes after some definitions of its own.
         const bool is_forced_include = arguments[i] == "-include" && i + 1 < arguments.size();
         if (is_forced_include && fs::path(arguments[i + 1]).is_absolute())
             kept.push_back("--include=" + arguments[i + 1]);
@@ -100,7 +100,7 @@ Command clangd_command(const fs::path& program) {
             .arguments = {"--enable-config=false", "--compile_args_from=lsp", "--background-index=false",
                           "--clang-tidy=false", "--use-dirty-headers", "--header-insertion=never",
                           "--all-scopes-completion=false", "--completion-style=bundled", "--fallback-style=none",
-                          "--limit-references=0", "--pch-storage=memory", "--log=error", "-j=2"},
+                          "--limit-references=0", "--pch-storage=memory", "--completion-parse=always", "--log=info", "-j=2"},
             .working_folder = "/"};
 }
 
@@ -112,14 +112,22 @@ Result<std::vector<std::string>> clang_options(const Toolkit& toolkit, const Con
     const Snapshot empty{source, ""};
     WB_TRY(recipe, make_recipe({toolkit, empty, effective.flags}, scratch.path(), nullptr, stop));
 
-    // The target is one that every clang knows. nvcc's macros then say which target the code is really for.
+    // clang's wrapper of the toolkit's headers includes one of cuRAND's, which a small toolkit does not have.
+    const fs::path fillers = data_folder() / "clangd";
+    WB_CHECK(make_folder(fillers));
+    if (const fs::path filler = fillers / "curand_mtgp32_kernel.h"; !is_file(filler)) WB_CHECK(write_file(filler, ""));
+
+    // The target is one that every clang knows, and nvcc's macros then say which target the code is really for. clang
+    // does not recognise every layout of a toolkit, so it looks for none, and gets nvcc's include folders instead.
     std::vector<std::string> options{"-xcuda",
                                      "--cuda-device-only",
                                      "--cuda-gpu-arch=sm_80",
                                      "-U__CUDA_ARCH__",
                                      "-nocudalib",
+                                     "-nocudainc",
                                      "--no-cuda-version-check",
-                                     "--cuda-path=" + toolkit.headers.path.parent_path().string(),
+                                     "--include=__clang_cuda_runtime_wrapper.h",
+                                     "-idirafter" + fillers.string(),
                                      "-Xclang",
                                      "-target-sdk-version=12.4",
                                      "-std=c++17",

@@ -44,10 +44,12 @@ bool has_style_file(const fs::path& file) {
     return false;
 }
 
-/// clangd only logs a mistake in the style file, and then formats in another style.
+/// clangd only logs a mistake in the style file, and then formats in another style. It flushes that line in time only
+/// when it logs at the level "info".
 Result<> check_style_file(std::string_view log) {
     for (const auto line : split_lines(log)) {
         if (contains(line, "clang-format:") && contains(line, "error:")) return fail(ErrorKind::bad_input, "{}", line);
+        if (contains(line, "getStyle() failed")) return fail(ErrorKind::bad_input, "{}", before(after(line, ": "), ". Fallback"));
     }
     return {};
 }

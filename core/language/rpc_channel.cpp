@@ -80,7 +80,7 @@ Result<> RpcChannel::check_server() {
         const ExitStatus status = server_.finish();
         const auto logged = split_lines(log());
         if (status.signal != 0 || logged.empty()) return fail(ErrorKind::tool_failure, "clangd {}", status.describe());
-        return fail(ErrorKind::tool_failure, "clangd {}: {}", status.describe(), logged.front());
+        return fail(ErrorKind::tool_failure, "clangd {}: {}", status.describe(), logged.back());
     }
     if (awaits_reply() && Clock::now() - waiting_.begin()->second.since > time_limit_)
         return fail(ErrorKind::tool_failure, "clangd gave no answer in {} s", time_limit_.count());

@@ -96,6 +96,18 @@ TEST_F(Clangd, CompletesIncludesAndIntrinsics) {
     EXPECT_THAT(completions(), Contains("__funnelshift_lc"));
 }
 
+TEST_F(Clangd, ReadsTheHeadersOfAToolkitFromConda) {
+    launch(write(
+        "k.cu", "#include <cuda_fp16.h>\n__global__ void k(__half2* h) {\n// here\n}\nvoid f() { k<<<1, 1>>>(0); }\n"));
+    pick("Toolkit", "CUDA 12.4");
+    settle();
+    typeOnNewLine("h->x = h->");
+    EXPECT_THAT(completions(), testing::IsSupersetOf({"x", "y"}));
+    type("y;");
+    EXPECT_FALSE(isDimmed("h->x"));
+    EXPECT_THAT(must(document().clangd.client())->state_of(work / "k.cu")->errors, IsEmpty());
+}
+
 TEST_F(Clangd, ShowsTheParameterThatIsBeingTyped) {
     launchParticles();
     typeOnNewLine("weigh(*p, ");
@@ -118,7 +130,7 @@ TEST_F(Clangd, HoverGivesTypesAndValues) {
 
     goInto("größe)");
     press("Ctrl+Alt+I");
-    EXPECT_THAT(tip(), HasSubstr("Offset: 4 bytes"));
+    EXPECT_THAT(tip(), HasSubstr("field größe\nprovided by \"particle.cuh\"\nType: float"));
 }
 
 TEST_F(Clangd, GoesToADefinitionAndBackAndForward) {

@@ -216,6 +216,7 @@ TEST_F(Sources, ThePickerSortsByNumberIsSearchedAndKeepsWhatDiffers) {
     for (const int number : {10, 2, 1}) source += fmt::format("__global__ void {}{}_fast() {{}}\n", stem, number);
     launch(write("k.cu", source));
     KernelPicker& picker = window->strip().picker();
+    picker.setFixedWidth(200);
     EXPECT_EQ(picker.itemText(1), toQt(stem + "2_fast"));
     EXPECT_EQ(picker.itemText(2), toQt(stem + "10_fast"));
 
