@@ -129,7 +129,7 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
     const bool is_source = request.snapshot().traits().is_source;
     if (!is_source && source.arch.empty() && emit.empty()) return report_every_target(source, request, blocks, console);
 
-    WB_TRY(file, build_file(request, source, request.notes(), console));
+    WB_TRY(file, build_file(request, source, console));
     CommandReport report = file.report();
     WB_CHECK_OR_REPORT(report, file.require_success());
     if (writes_a_file) WB_CHECK_OR_REPORT(report, check_is_no_input(output, file));

@@ -104,7 +104,7 @@ struct CheckedTargets {
 Result<CommandReport> check_target(const CheckCommand& command, const Request& request, CheckRules rules,
                                    CheckedTargets& checked, const Console& console) {
     WB_TRY(blocks, command.block.read());
-    WB_TRY(file, build_file(request, command.source, request.notes(), console));
+    WB_TRY(file, build_file(request, command.source, console));
     CommandReport report = file.report();
     WB_CHECK_OR_REPORT(report, file.require_success());
     const Build& whole = *file.build;
@@ -124,8 +124,9 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
     if (whole.is_before_link && outcome.kernels.empty())
         outcome.notes.emplace_back("these are the figures before the link, which may change them");
     outcome.toolkit_version = whole.toolkit_version;
-    if (rules.baseline) WB_CHECK_OR_REPORT(report, keep_points_of_entry(*rules.baseline, request, outcome.unchecked));
-    SweepPoint point = point_of(request, file.toolkit, whole);
+    if (rules.baseline)
+        WB_CHECK_OR_REPORT(report, keep_points_of_entry(*rules.baseline, file.request, outcome.unchecked));
+    SweepPoint point = point_of(file.request, file.toolkit, whole);
     const Project& project = file.project();
     const StatedLaunches launches{project.launches,
                                   project.parameters_with(command.source.parameters, whole.options.macros), blocks};
@@ -138,7 +139,7 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
         for (const auto& [name, sentence] : whole.modules->left_out)
             checked.left_out_modules.insert({name, {Unchecked::Kind::module, whole.config.target.name(), sentence}});
     }
-    checked.points.push_back({std::move(point), entries_of(request), file.build});
+    checked.points.push_back({std::move(point), entries_of(file.request), file.build});
 
     // The JSON lists the kernels of each inspection's build, which must be only those that were checked.
     report.inspected->inspection.build = report.build;

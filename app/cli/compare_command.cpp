@@ -62,13 +62,6 @@ void share_a_target(Request& a, Request& b) {
     b = b.with_target(shared);
 }
 
-/// The same notes on the same flags are shown once, with side A.
-std::vector<Diagnostic> notes_of_b_alone(const Request& a, const Request& b) {
-    std::vector<Diagnostic> notes = b.notes();
-    std::erase_if(notes, [&a](const Diagnostic& note) { return std::ranges::count(a.notes(), note) > 0; });
-    return notes;
-}
-
 Result<Comparison> compare_files(const CompareCommand& command, const BuiltFile& a, const BuiltFile& b,
                                  const BlockChoice& blocks, const std::stop_token& stop) {
     WB_TRY(part_a, about("side A", part_to_compare(a.build, a.kernel, *b.build)));
@@ -122,9 +115,10 @@ Result<CommandReport> CompareCommand::run(const Console& console) const {
     WB_TRY(request_b, about("side B", request_for_gpu(options_b, runner, console.stop())));
     share_a_target(request_a, request_b);
 
-    WB_TRY(file_a, about("side A", build_file(request_a, options_a, request_a.notes(), console)));
+    WB_TRY(file_a, about("side A", build_file(request_a, options_a, console)));
     if (const auto ok = about("side A", file_a.require_success()); !ok) return with_error(file_a.report(), ok.error());
-    WB_TRY(file_b, about("side B", build_file(request_b, options_b, notes_of_b_alone(request_a, request_b), console)));
+    // The same notes on the same flags are shown once, with side A.
+    WB_TRY(file_b, about("side B", build_file(request_b, options_b, console, file_a.request.notes())));
     if (const auto ok = about("side B", file_b.require_success()); !ok) return with_error(file_b.report(), ok.error());
 
     WB_TRY(compared, compare_files(*this, file_a, file_b, blocks, console.stop()));

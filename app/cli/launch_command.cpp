@@ -55,7 +55,7 @@ Result<std::vector<LaunchDraft>> save_guesses(std::span<const KernelToGuess> wan
                                               const Console& console) {
     const fs::path& path = file.project().path;
     std::vector<LaunchDraft> saved;
-    WB_CHECK(edit_project_file(path, file.build->snapshot.path, [&](std::string text) -> Result<std::string> {
+    WB_CHECK(edit_project_file(path, file.path(), [&](std::string text) -> Result<std::string> {
         WB_TRY(project, parse_project(text, path));
         project.imported = file.project().imported;
         WB_TRY(guesses, guesses_for(wanted, file, std::move(project), console));

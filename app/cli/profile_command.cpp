@@ -64,7 +64,7 @@ Result<CommandReport> ProfileCommand::run(const Console& console) const {
         console.print(profile_text(report.profiles->back(), lines));
         if (shows_sass) console.print(profiled_sass_text(*profiled));
         if (!output.empty())
-            WB_CHECK_OR_REPORT(report, add_profiles(output, file.build->snapshot.path.filename(), {profile.get(), 1}));
+            WB_CHECK_OR_REPORT(report, add_profiles(output, file.path().filename(), {profile.get(), 1}));
         if (!ncu_report.empty()) WB_CHECK_OR_REPORT(report, write_file(ncu_report, taken.report));
     }
     for (const std::string& written : {output, ncu_report}) {

@@ -119,7 +119,7 @@ CompileOptions compile_options(const SourceOptions& options) {
 
 Result<> BuiltFile::require_success() const {
     if (build->ok()) return {};
-    return fail(ErrorKind::compile_error, "{} does not compile: {}", build->snapshot.path.filename().string(),
+    return fail(ErrorKind::compile_error, "{} does not compile: {}", path().filename().string(),
                 count_of(count(build->diagnostics, Severity::error), "error"));
 }
 
@@ -129,29 +129,40 @@ CommandReport BuiltFile::report() const {
     return started;
 }
 
-Result<BuiltFile> build_file(Request request, const SourceOptions& options, std::span<const Diagnostic> notes,
-                             const Console& console) {
+Result<RequestedBuild> build_named_file(Request request, const CompileOptions& options, const std::string& kernel,
+                                        const std::stop_token& stop) {
+    auto built = build_alone_or_through_includer(std::move(request), options, kernel, stop);
+    if (built || built.error().kind != ErrorKind::untrusted) return built;
+    return fail(ErrorKind::untrusted, "{}. If you trust that folder, build that source once with --trust",
+                built.error().message);
+}
+
+Result<BuiltFile> build_file(const Request& request, const SourceOptions& options, const Console& console,
+                             std::span<const Diagnostic> notes_shown) {
     const CompileOptions compile = compile_options(options);
-    auto result = make_build(request, compile, options.kernel, console.stop());
+    auto result = build_named_file(request, compile, options.kernel, console.stop());
     // A toolkit may refuse a flag that another one knows. The error about a missing target names the other one already.
     if (!result && result.error().kind == ErrorKind::bad_input && request.toolkit().supports(request.config().target)) {
         if (const auto step = other_toolkit_note(request, options, console))
             return fail(ErrorKind::bad_input, "{}. {}", result.error().message, step->message);
     }
-    WB_TRY(made, std::move(result));
-    made.build.diagnostics.insert(made.build.diagnostics.end(), notes.begin(), notes.end());
-    if (!made.build.ok()) {
-        if (auto step = other_toolkit_note(request, options, console))
-            made.build.diagnostics.push_back(std::move(*step));
+    WB_TRY(built, std::move(result));
+    Build& build = built.made.build;
+    for (const Diagnostic& note : built.request.notes()) {
+        if (std::ranges::count(notes_shown, note) == 0) build.diagnostics.push_back(note);
     }
-    console.warn(diagnostics_text(made.build.diagnostics));
-    return BuiltFile{std::move(request), compile, std::move(made.toolkit),
-                     std::make_shared<const Build>(std::move(made.build)), std::move(made.kernel)};
+    if (!build.ok()) {
+        if (auto step = other_toolkit_note(built.request, options, console))
+            build.diagnostics.push_back(std::move(*step));
+    }
+    console.warn(diagnostics_text(build.diagnostics));
+    return BuiltFile{std::move(built.request), compile, std::move(built.made.toolkit),
+                     std::make_shared<const Build>(std::move(build)), std::move(built.made.kernel)};
 }
 
 Result<BuiltFile> build_for_gpu(const SourceOptions& options, RunnerClient& runner, const Console& console) {
     WB_TRY(request, request_for_gpu(options, runner, console.stop()));
-    return build_file(request, options, request.notes(), console);
+    return build_file(request, options, console);
 }
 
 Result<InspectionWithBlocks> inspect_part(const BuiltFile& file, std::shared_ptr<const Build> part,
@@ -187,7 +198,7 @@ Result<> save_instances(const BuiltFile& file, const Console& console) {
     const Snapshot& snapshot = file.build->snapshot;
     if (snapshot.instances == project.instances) return {};
 
-    WB_CHECK(edit_project_file(project.path, snapshot.path, [&](std::string text) {
+    WB_CHECK(edit_project_file(project.path, file.path(), [&](std::string text) {
         return with_instances(std::move(text), project.path, project.instances, snapshot.instances);
     }));
     console.warn(fmt::format("Added {} to {}\n", snapshot.instances.back(), project.path.string()));

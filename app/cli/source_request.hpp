@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "request/make_build.hpp"
+#include "request/header_build.hpp"
 
 /// The steps that every command with a FILE takes: from its options to a request, a build and an inspection.
 namespace warpbench::cli {
@@ -25,15 +25,21 @@ struct BuiltFile {
     std::string kernel;
 
     const Project& project() const { return request.project(); }
+    /// The file that was named. For a header, the build may be that of a source that includes it.
+    const fs::path& path() const { return request.input().named_file(); }
     /// Fails when the user's code has errors.
     Result<> require_success() const;
     /// Starts a command's report with the build and the origin of its flags.
     CommandReport report() const;
 };
 
-/// Makes the build, and shows its diagnostics with `notes` after them.
-Result<BuiltFile> build_file(Request request, const SourceOptions& options, std::span<const Diagnostic> notes,
-                             const Console& console);
+/// Calls `build_alone_or_through_includer`, and says how to trust an includer that needs it.
+Result<RequestedBuild> build_named_file(Request request, const CompileOptions& options, const std::string& kernel,
+                                        const std::stop_token& stop);
+
+/// Makes the build, and shows its diagnostics and then its request's notes, apart from `notes_shown`.
+Result<BuiltFile> build_file(const Request& request, const SourceOptions& options, const Console& console,
+                             std::span<const Diagnostic> notes_shown = {});
 
 /// Calls `request_for_gpu` and `build_file`.
 Result<BuiltFile> build_for_gpu(const SourceOptions& options, RunnerClient& runner, const Console& console);

@@ -4,6 +4,7 @@
 #include "report/sweep/sweep_saving.hpp"
 #include "report/sweep/sweep_text.hpp"
 #include "report/timing/timing_words.hpp"
+#include "request/includers.hpp"
 #include "results/fingerprints.hpp"
 #include "source_request.hpp"
 #include "sweep/sweep.hpp"
@@ -100,6 +101,28 @@ SourceOptions options_of_every_point(const SourceOptions& source) {
     return common;
 }
 
+/// Returns the job's base, or for a header that needs its includer, the includer's. The first point that can be built
+/// decides, because the header may rely on a macro or an instance that only the axes give.
+Result<Request> base_to_sweep(const SweepJob& job, const CompileOptions& options, const Console& console) {
+    if (!is_header(job.base.snapshot())) return job.base;
+
+    WB_TRY(plan, plan_sweep(job));
+    for (const Coordinates& at : plan.points) {
+        WB_TRY(choices, choices_at(job, at));
+        const auto request = resolve(job.base.input(), choices, job.base.machine(), console.stop());
+        if (!request || !request->toolkit().supports(request->config().target)) continue;
+
+        const std::string kernel = at.contains(axis::kernel) ? at.at(axis::kernel) : "";
+        const auto built = build_named_file(*request, options, kernel, console.stop());
+        if (!built && built.error().kind == ErrorKind::untrusted) return fail(built.error());
+        // Any other failure is reported with its point.
+        if (!built || built->request.input().wanted_headers.empty()) break;
+        console.warn(diagnostics_text(built->made.build.diagnostics));
+        return resolve(built->request.input(), job.base.choices(), job.base.machine(), console.stop());
+    }
+    return job.base;
+}
+
 bool has_a_built_point(const SweepResults& results) {
     return std::ranges::any_of(results.points, [](const SweepPoint& point) { return !point.kernels.empty(); });
 }
@@ -129,18 +152,21 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
     WB_CHECK(check_results_name(output));
     WB_TRY(axes, axes_of(*this));
     RunnerClient runner;
-    WB_TRY(base, request_for_gpu(options_of_every_point(source), runner, console.stop()));
+    WB_TRY(named, request_for_gpu(options_of_every_point(source), runner, console.stop()));
+    const Project& project = named.project();
+    const fs::path& file = named.snapshot().path;
+    WB_TRY(spec, spec_of(*this, axes, project));
+    SweepJob job{.base = named, .spec = spec, .gpu = runner.choice(), .runs = runs};
+    WB_TRY(base, base_to_sweep(job, compile_options(source), console));
+    job.base = base;
     console.warn(diagnostics_text(base.notes()));
 
-    const Project& project = base.project();
-    WB_TRY(spec, spec_of(*this, axes, project));
-    const SweepJob job{.base = base, .spec = spec, .gpu = runner.choice(), .runs = runs};
     WB_TRY(plan, plan_sweep(job));
-    SweepResults results{base.snapshot().path.filename().string(), plan.spec};
+    SweepResults results{file.filename().string(), plan.spec};
     WB_TRY(replaced, output.empty() ? Result<std::size_t>(0) : try_saving_results(output, results));
     if (plan.points.size() > sweep_size_to_ask_at && !is_sure) WB_CHECK(ask_about_size(plan.points.size(), console));
     if (!save_as.empty()) {
-        WB_CHECK(edit_project_file(project.path, base.snapshot().path, [&](std::string text) {
+        WB_CHECK(edit_project_file(project.path, file, [&](std::string text) {
             return with_sweep(std::move(text), project.path, with_flags(spec, base.choices().overrides));
         }));
     }

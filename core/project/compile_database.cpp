@@ -78,6 +78,11 @@ Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text
     return commands;
 }
 
+Result<std::vector<CompileCommand>> load_compile_database(const fs::path& path) {
+    WB_TRY(content, read_text_file(path, max_database_bytes));
+    return parse_compile_database(content.text, path);
+}
+
 std::vector<fs::path> databases_near(const fs::path& source) {
     std::vector<fs::path> found;
     for (const fs::path& folder : project_folders_of(source)) {

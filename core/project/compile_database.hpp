@@ -21,6 +21,7 @@ struct CompileCommand {
 
 /// Entries that lack a file or a command are passed over. `path` names the file in errors and anchors relative paths.
 Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text, const fs::path& path);
+Result<std::vector<CompileCommand>> load_compile_database(const fs::path& path);
 
 /// Finds databases in the folders above a source and in their build folders, nearest first, up to the top of its
 /// repository.

@@ -1,9 +1,7 @@
 #include "project/import_config.hpp"
 
-#include "compile/build_inputs.hpp"
-#include "compile/library_headers.hpp"
-#include "parse/source/includes.hpp"
 #include "project/compile_database.hpp"
+#include "project/includer_search.hpp"
 
 #include <algorithm>
 #include <map>
@@ -12,57 +10,6 @@
 namespace warpbench {
 namespace {
 
-/// Follows includes from one file after another, and reads no file twice.
-class IncluderSearch {
-public:
-    explicit IncluderSearch(const fs::path& header) : header_(real_path(header)) {}
-
-    bool includes_it(const CompileCommand& command) {
-        const auto flags = flags_of(command);
-        auto folders = search_folders(flags);
-        std::erase_if(folders, [this](const fs::path& folder) { return is_toolkit_folder(folder); });
-        // A file that did not lead to the header before will not do so now, if the search folders are the same.
-        std::set<fs::path>& seen = seen_[folders];
-        std::vector<fs::path> pending{command.file};
-        for (const Flag& flag : flags) {
-            if (flag.name == "-include") pending.push_back(locate_include({*flag.value, true}, command.file, folders));
-        }
-        while (!pending.empty()) {
-            const fs::path file = std::move(pending.back());
-            pending.pop_back();
-            if (file.empty() || !seen.insert(file).second) continue;
-            if (file.filename() == header_.filename() && real_path(file) == header_) return true;
-            for (const IncludeName& name : includes_of(file)) pending.push_back(locate_include(name, file, folders));
-        }
-        return false;
-    }
-
-private:
-    /// Returns no flags for a command that cannot be read.
-    static std::vector<Flag> flags_of(const CompileCommand& command) {
-        const auto read = command.read();
-        if (!read) return {};
-        return read_flags(read->flags, command.folder).value_or(std::vector<Flag>{});
-    }
-
-    bool is_toolkit_folder(const fs::path& folder) {
-        const auto [entry, is_new] = is_toolkit_folder_.try_emplace(folder);
-        if (is_new) entry->second = !release_of_include_folder(folder).empty();
-        return entry->second;
-    }
-
-    const std::vector<IncludeName>& includes_of(const fs::path& file) {
-        const auto [entry, is_new] = includes_.try_emplace(file);
-        if (is_new) entry->second = include_names(read_text_file(file, max_source_bytes).value_or(DecodedText{}).text);
-        return entry->second;
-    }
-
-    fs::path header_;
-    std::map<fs::path, std::vector<IncludeName>> includes_;
-    std::map<std::vector<fs::path>, std::set<fs::path>> seen_;
-    std::map<fs::path, bool> is_toolkit_folder_;
-};
-
 bool is_command_of(const CompileCommand& command, const fs::path& file, const fs::path& real) {
     return command.file == file || (command.file.filename() == real.filename() && real_path(command.file) == real);
 }
@@ -70,11 +17,9 @@ bool is_command_of(const CompileCommand& command, const fs::path& file, const fs
 /// Finds the source's own command, or else that of a file that includes it. Returns null when there is neither.
 const CompileCommand* command_for(const fs::path& source, std::vector<CompileCommand>& commands,
                                   const std::stop_token& stop) {
-    // Commands of nvcc come first, and among them the likeliest includers: a namesake, then files of nearby folders.
+    // Commands of nvcc come first, and among them the likeliest includers.
     const auto rank = [&source](const CompileCommand& command) {
-        const auto shared = std::ranges::mismatch(command.file.native(), source.native()).in2 - source.native().begin();
-        return std::pair(command.uses_nvcc(),
-                         command.file.stem() == source.stem() ? std::ssize(source.native()) : shared);
+        return std::pair(command.uses_nvcc(), nearness_to_header(command.file, source));
     };
     std::ranges::stable_sort(commands, std::greater{}, rank);
     const fs::path real = real_path(source);
@@ -163,8 +108,7 @@ bool compiles_cuda(const CompileCommand& command) {
 
 Result<ImportedConfig> import_from(const fs::path& database, const fs::path& source, const ToolkitSet& toolkits,
                                    const std::stop_token& stop) {
-    WB_TRY(content, read_text_file(database, max_database_bytes));
-    WB_TRY(commands, parse_compile_database(content.text, database));
+    WB_TRY(commands, load_compile_database(database));
     const CompileCommand* command = command_for(source, commands, stop);
     if (stop.stop_requested()) return cancelled();
     if (command != nullptr) return import_entries(database, *command, commands, toolkits);

@@ -13,6 +13,12 @@ struct Input {
     Project project;
     /// The table of contents of a compiled file. It is null for a source.
     std::shared_ptr<const CompiledFile> compiled{};
+    /// Where the snapshot is compiled only for the sake of a header that it includes: that header, and then those that
+    /// the header includes. The project is the header's, and a build has only the kernels of these files.
+    std::vector<fs::path> wanted_headers{};
+
+    /// The file that the user has named, which is the one that project files and results speak of.
+    const fs::path& named_file() const { return wanted_headers.empty() ? snapshot.path : wanted_headers.front(); }
 };
 
 /// Finds a CUDA source's flags in its compile database, or lists the parts of a compiled file. Either can take seconds,

@@ -1,6 +1,7 @@
 #include "request/make_build.hpp"
 
 #include "parse/source/ignore_comments.hpp"
+#include "request/header_part.hpp"
 
 #include <algorithm>
 
@@ -20,7 +21,10 @@ Result<BuildResult> make_build(const Request& request, const CompileOptions& opt
     switch (request.snapshot().kind()) {
         case InputKind::cuda_source: {
             WB_TRY(made, compile_with_kernel(toolkit, request.snapshot(), request.config(), kernel, options, stop));
-            return BuildResult{toolkit, with_comment_warnings(std::move(made.build)), std::move(made.kernel)};
+            Build build = with_comment_warnings(std::move(made.build));
+            const std::vector<fs::path>& headers = request.input().wanted_headers;
+            if (!headers.empty()) build = part_in_headers(std::move(build), headers);
+            return BuildResult{toolkit, std::move(build), std::move(made.kernel)};
         }
         case InputKind::ptx: {
             WB_TRY(build, compile(toolkit, request.snapshot(), request.config(), options, stop));

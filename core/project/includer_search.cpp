@@ -1,0 +1,56 @@
+#include "project/includer_search.hpp"
+
+#include "compile/build_inputs.hpp"
+#include "compile/library_headers.hpp"
+#include "model/snapshot.hpp"
+
+#include <algorithm>
+
+namespace warpbench {
+
+bool IncluderSearch::includes_it(const CompileCommand& command) {
+    std::vector<Flag> flags;
+    // The source of a command that cannot be read may still include a header that lies beside it.
+    if (const auto read = command.read()) flags = read_flags(read->flags, command.folder).value_or(std::vector<Flag>{});
+    return includes_it(command.file, flags);
+}
+
+bool IncluderSearch::includes_it(const fs::path& source, std::span<const Flag> flags) {
+    auto folders = search_folders(flags);
+    std::erase_if(folders, [this](const fs::path& folder) { return is_toolkit_folder(folder); });
+    std::vector<fs::path> pending{source};
+    for (const Flag& flag : flags) {
+        if (flag.name == "-include") pending.push_back(locate_include({*flag.value, true}, source, folders));
+    }
+
+    std::set<fs::path>& dead_ends = dead_ends_[folders];
+    std::set<fs::path> visited;
+    while (!pending.empty()) {
+        const fs::path file = std::move(pending.back());
+        pending.pop_back();
+        if (file.empty() || dead_ends.contains(file) || !visited.insert(file).second) continue;
+        if (file.filename() == header_.filename() && real_path(file) == header_) return true;
+        for (const IncludeName& name : includes_of(file)) pending.push_back(locate_include(name, file, folders));
+    }
+    dead_ends.merge(visited);
+    return false;
+}
+
+bool IncluderSearch::is_toolkit_folder(const fs::path& folder) {
+    const auto [entry, is_new] = is_toolkit_folder_.try_emplace(folder);
+    if (is_new) entry->second = !release_of_include_folder(folder).empty();
+    return entry->second;
+}
+
+const std::vector<IncludeName>& IncluderSearch::includes_of(const fs::path& file) {
+    const auto [entry, is_new] = includes_.try_emplace(file);
+    if (is_new) entry->second = include_names(read_text_file(file, max_source_bytes).value_or(DecodedText{}).text);
+    return entry->second;
+}
+
+std::ptrdiff_t nearness_to_header(const fs::path& source, const fs::path& header) {
+    if (source.stem() == header.stem()) return std::ssize(header.native());
+    return std::ranges::mismatch(source.native(), header.native()).in2 - header.native().begin();
+}
+
+}  // namespace warpbench

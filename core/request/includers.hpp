@@ -1,0 +1,28 @@
+#pragma once
+
+#include "model/build.hpp"
+#include "project/project.hpp"
+
+#include <optional>
+#include <stop_token>
+#include <vector>
+
+/// Finds the source through which to build a header that is of no use by itself.
+namespace warpbench {
+
+/// Goes by the file's name: a header is any CUDA source that a build system would not compile by itself.
+bool is_header(const Snapshot& snapshot);
+
+/// Whether this is the build of a header that does not compile by itself, or whose kernels make no code because they
+/// are templates or wait for a macro. A header with a mistake in it cannot be told from the first kind.
+bool needs_includer(const Build& alone);
+
+/// Returns up to a dozen sources that include the header of `alone`, directly or not. They are the CUDA sources of the
+/// compile database, or else the .cu files near the header. Those that name one of its kernel templates come first,
+/// and then a namesake and the nearest. `project` is the header's, as `look_up` returned it. This can take seconds.
+std::vector<fs::path> find_includers(const Build& alone, const Project& project, const std::stop_token& stop = {});
+
+/// Returns the first of `find_includers`.
+std::optional<fs::path> find_includer(const Build& alone, const Project& project, const std::stop_token& stop = {});
+
+}  // namespace warpbench
