@@ -21,6 +21,7 @@ void showAboutBox(MainWindow& window) {
 void addHelpMenu(MainWindow& window) {
     MenuBuilder menu(window, MainWindow::tr("&Help"));
     menu.add(MainWindow::tr("&Manual and tour"), "F1", [&window] { ManualWindow::showPage(window, "tour.md"); });
+    menu.add(MainWindow::tr("&Search the manual\u2026"), "Shift+F1", [&window] { ManualWindow::showSearch(window); });
     menu.add(MainWindow::tr("&Keys"), "", [&window] { ManualWindow::showPage(window, "window.md#keys"); });
     menu.add(MainWindow::tr("&About Warpbench"), "", [&window] { showAboutBox(window); });
 }
