@@ -65,7 +65,7 @@ QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
         menu.add(MainWindow::tr("&Pin this build as the baseline"), "Ctrl+P", [baseline] { baseline->pin(); });
     buttons.pin->setIcon(icon("pin"));
     buttons.pin->setIconText(MainWindow::tr("Pin"));
-    menu.add(MainWindow::tr("A second &config that follows the edits"), "Ctrl+Shift+P", [baseline, panels] {
+    menu.add(MainWindow::tr("A second &config that follows the edits"), "Ctrl+Alt+P", [baseline, panels] {
         baseline->chooseSecondConfig();
         panels->compare->focusBaselineFlags();
     });
@@ -77,9 +77,8 @@ QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
     QAction* clear = menu.add(MainWindow::tr("&No baseline"), "", [baseline] { baseline->choose({}); });
     clear->setEnabled(false);
     QObject::connect(baseline, &LiveBaseline::choiceChanged, &window, [panels, baseline, clear] {
-        const bool wasSet = clear->isEnabled();
         clear->setEnabled(baseline->isSet());
-        if (baseline->isSet()) panels->present(panels->compare, wasSet ? Panels::Room::keep : Panels::Room::widen);
+        if (baseline->isSet()) Panels::present(panels->compare);
     });
     return baselines;
 }

@@ -56,7 +56,7 @@ constexpr auto builtInExamples = std::to_array<Example>({
 });
 
 void presentSweep(MainWindow& window) {
-    window.panels().present(window.panels().sweep, Panels::Room::widen);
+    Panels::present(window.panels().sweep);
 }
 
 void compareExampleKernels(Document& document, const Example& example) {
@@ -94,8 +94,7 @@ void compareOnceBuilt(MainWindow& window, const Example& example) {
         if (!build || build->snapshot.path != path || build->kernels.empty()) return;
         QObject::disconnect(&document.builds, nullptr, waiting, nullptr);
 
-        // The panel is presented first, because filling it changes the width that `leaveExample` goes back to.
-        window.panels().present(window.panels().compare, Panels::Room::widen);
+        Panels::present(window.panels().compare);
         if (example.otherKernel != nullptr) {
             compareExampleKernels(document, example);
         } else {
@@ -112,7 +111,7 @@ void leaveExample(MainWindow& window) {
     // A pinned build is the user's own choice, and may be meant for the next file.
     LiveBaseline& baseline = window.document().baseline;
     if (!std::holds_alternative<BuildHistory::Entry>(baseline.choice())) baseline.choose({});
-    window.panels().backToListing();
+    window.panels().sass->raise();
 }
 
 }  // namespace

@@ -243,7 +243,7 @@ LogWindow& MainWindow::showLogs() {
 void MainWindow::rememberState() {
     const ConfigChoice& config = document_.config;
     settings_.setValue(SettingKey::geometry, saveGeometry());
-    settings_.setValue(SettingKey::docks, saveState());
+    settings_.setValue(SettingKey::docks, panels_->maximizer().normalLayout());
     settings_.setValue(SettingKey::theme, Appearance::instance().themeName());
     settings_.setValue(SettingKey::zoom, Appearance::instance().zoom());
     settings_.setValue(SettingKey::toolkit, pathText(config.pickedToolkit()));

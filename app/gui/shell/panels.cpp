@@ -2,13 +2,16 @@
 
 #include "shell/document.hpp"
 
-#include <QCoreApplication>
 #include <QStringEncoder>
+#include <QStyle>
+#include <QTabBar>
 #include <QTabWidget>
 #include <algorithm>
 
 namespace warpbench::gui {
 namespace {
+
+constexpr double usualShareOfSass = 0.45;
 
 BuildPanel::Sources buildSourcesOf(Document& document) {
     return {.source = document.source,
@@ -72,9 +75,13 @@ Panels::Panels(Document& document, QMainWindow& window)
       sweep(makeSweepPanel(document)),
       profile(new ProfilePanel(buildSourcesOf(document), document.machine, document.config, document.kernelChoice,
                                document.profile)),
-      window_(window) {
+      window_(window),
+      maximizer_(window, all()),
+      editorRoom_(window),
+      shareOfSassAlone_(usualShareOfSass) {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    connect(&maximizer_, &Maximizer::maximizedChanged, &editorRoom_, &EditorRoom::setPaused);
     // These are queued, because a dock says that it moved before its neighbours know.
     for (Panel* panel : all()) {
         connect(panel, &QDockWidget::dockLocationChanged, this, &Panels::updateTitles, Qt::QueuedConnection);
@@ -92,6 +99,7 @@ void Panels::dock(Panel* panel, Qt::DockWidgetArea area, Panel* tabbedWith) {
 }
 
 void Panels::resetLayout() {
+    maximizer_.restore();
     // Each becomes a tab at once. Side by side, even for a moment, they would force the window wider.
     for (Panel* panel : all()) window_.removeDockWidget(panel);
     for (Panel* panel : all()) {
@@ -103,20 +111,61 @@ void Panels::resetLayout() {
     }
     sass->raise();
     kernels->raise();
-    window_.resizeDocks({sass}, {window_.width() * 45 / 100}, Qt::Horizontal);
+    window_.resizeDocks({sass}, {qRound(window_.width() * usualShareOfSass)}, Qt::Horizontal);
     window_.resizeDocks({kernels}, {window_.height() / 4}, Qt::Vertical);
 }
 
+bool Panels::isPtxBesideSass() const {
+    const auto isDocked = [](const Panel* panel) { return !panel->isHidden() && !panel->isFloating(); };
+    return isDocked(ptx) && isDocked(sass) && window_.dockWidgetArea(ptx) == window_.dockWidgetArea(sass) &&
+           !window_.tabifiedDockWidgets(sass).contains(ptx);
+}
+
+void Panels::togglePtxBesideSass() {
+    maximizer_.restore();
+    if (isPtxBesideSass()) {
+        placePtxBehindSass();
+    } else {
+        placePtxBesideSass();
+    }
+    sass->raise();
+}
+
 void Panels::placePtxBesideSass() {
-    window_.removeDockWidget(compare);
-    window_.removeDockWidget(sweep);
+    const int besideEditor = window_.width() - window_.centralWidget()->width();
+    const int separator = window_.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent, nullptr, &window_);
+    if (besideEditor > 0) shareOfSassAlone_ = static_cast<double>(besideEditor - separator) / window_.width();
+
+    // A dock can be split only while it is no tab.
+    const std::vector<Panel*> tabs = takeTabsOfSass();
+    window_.removeDockWidget(sass);
     dock(ptx, Qt::RightDockWidgetArea);
     dock(sass, Qt::RightDockWidgetArea);
     window_.splitDockWidget(ptx, sass, Qt::Horizontal);
-    dock(compare, Qt::RightDockWidgetArea, sass);
-    dock(sweep, Qt::RightDockWidgetArea, sass);
-    sass->raise();
+    addTabsToSass(tabs);
     window_.resizeDocks({ptx, sass}, {window_.width() * 3 / 10, window_.width() / 3}, Qt::Horizontal);
+}
+
+void Panels::placePtxBehindSass() {
+    std::vector<Panel*> tabs = takeTabsOfSass();
+    tabs.insert(tabs.begin(), ptx);
+    addTabsToSass(tabs);
+    window_.resizeDocks({sass}, {qRound(window_.width() * shareOfSassAlone_)}, Qt::Horizontal);
+}
+
+/// Takes the open panels that are tabs beside the SASS out of the window, apart from the PTX, and returns them.
+std::vector<Panel*> Panels::takeTabsOfSass() {
+    std::vector<Panel*> tabs;
+    for (QDockWidget* each : window_.tabifiedDockWidgets(sass)) {
+        if (each == ptx || each->isHidden()) continue;
+        tabs.push_back(qobject_cast<Panel*>(each));
+        window_.removeDockWidget(each);
+    }
+    return tabs;
+}
+
+void Panels::addTabsToSass(const std::vector<Panel*>& tabs) {
+    for (Panel* panel : tabs) dock(panel, window_.dockWidgetArea(sass), sass);
 }
 
 void Panels::tabThoseMissingFrom(const QByteArray& layout) {
@@ -129,28 +178,27 @@ void Panels::tabThoseMissingFrom(const QByteArray& layout) {
     }
 }
 
-void Panels::present(Panel* panel, Room room) {
+void Panels::present(Panel* panel) {
     panel->show();
     panel->raise();
-    const int wanted = window_.width() * 60 / 100;
-    if (room != Room::widen || panel->isFloating() || panel->width() >= wanted) return;
-    if (widthBeforeWidening_ == 0) widthBeforeWidening_ = sass->width();
-    window_.resizeDocks({panel}, {wanted}, Qt::Horizontal);
-}
-
-void Panels::backToListing() {
-    sass->raise();
-    if (widthBeforeWidening_ == 0) return;
-    // A panel that was just emptied holds its least width until it is laid out again.
-    QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    window_.resizeDocks({sass}, {widthBeforeWidening_}, Qt::Horizontal);
-    widthBeforeWidening_ = 0;
 }
 
 void Panels::updateTitles() {
     for (Panel* panel : all()) {
         panel->setTabbed(std::ranges::any_of(window_.tabifiedDockWidgets(panel),
                                              [](const QDockWidget* other) { return !other->isHidden(); }));
+    }
+    // QMainWindow makes tab bars as it needs them.
+    for (const QTabBar* bar : window_.findChildren<QTabBar*>(Qt::FindDirectChildrenOnly))
+        connect(bar, &QTabBar::tabBarDoubleClicked, this, &Panels::maximizeTab, Qt::UniqueConnection);
+}
+
+void Panels::maximizeTab(int index) {
+    const QString title = qobject_cast<QTabBar*>(sender())->tabText(index);
+    for (Panel* panel : all()) {
+        if (panel->windowTitle() != title) continue;
+        // The tab bar is still handling the click, and maximising takes its tabs away.
+        QMetaObject::invokeMethod(this, [this, panel] { maximizer_.toggle(*panel); }, Qt::QueuedConnection);
     }
 }
 

@@ -11,9 +11,12 @@
 #include "panels/resources/problems_panel.hpp"
 #include "panels/sweep/sweep_panel.hpp"
 #include "panels/timing/timing_panel.hpp"
+#include "shell/editor_room.hpp"
+#include "shell/maximizer.hpp"
 
 #include <QMainWindow>
 #include <array>
+#include <vector>
 
 namespace warpbench::gui {
 
@@ -28,15 +31,15 @@ public:
         return {sass, ptx, findings, problems, kernels, occupancy, mix, timing, compare, history, sweep, profile};
     }
     void resetLayout();
-    void placePtxBesideSass();
+    bool isPtxBesideSass() const;
+    /// Puts the PTX beside the SASS, or back behind it with the width that the SASS had before.
+    void togglePtxBesideSass();
     /// Makes tabs of the panels that a stored layout does not know, which would otherwise stand beside the others.
     void tabThoseMissingFrom(const QByteArray& layout);
 
-    enum class Room : std::uint8_t { keep, widen };
-    /// Brings a panel to the front. Two columns, or a plot, need more room than a listing.
-    void present(Panel* panel, Room room);
-    /// Puts the SASS in front, and gives the editor back the room that `present` took.
-    void backToListing();
+    /// Brings a panel to the front, and leaves the keyboard where it is.
+    static void present(Panel* panel);
+    Maximizer& maximizer() { return maximizer_; }
 
     ListingPanel* const sass;
     ListingPanel* const ptx;
@@ -53,10 +56,18 @@ public:
 
 private:
     void dock(Panel* panel, Qt::DockWidgetArea area, Panel* tabbedWith = nullptr);
+    void placePtxBesideSass();
+    void placePtxBehindSass();
+    std::vector<Panel*> takeTabsOfSass();
+    void addTabsToSass(const std::vector<Panel*>& tabs);
     void updateTitles();
+    void maximizeTab(int index);
 
     QMainWindow& window_;
-    int widthBeforeWidening_ = 0;
+    Maximizer maximizer_;
+    EditorRoom editorRoom_;
+    /// The share of the window's width that the SASS has when the PTX is behind it.
+    double shareOfSassAlone_;
 };
 
 }  // namespace warpbench::gui

@@ -6,7 +6,7 @@ namespace {
 
 SweepPanel& presentedSweepPanel(MainWindow& window) {
     Panels& panels = window.panels();
-    panels.present(panels.sweep, Panels::Room::widen);
+    Panels::present(panels.sweep);
     return *panels.sweep;
 }
 

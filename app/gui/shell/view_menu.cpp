@@ -1,4 +1,5 @@
 #include "panels/editor/editor_pane.hpp"
+#include "shell/command_palette.hpp"
 #include "shell/menu_builder.hpp"
 #include "shell/notices.hpp"
 #include "shell/panels.hpp"
@@ -21,12 +22,32 @@ void addThemeChoice(MenuBuilder& menu, QActionGroup& themes, const QString& text
     action->setChecked(Appearance::instance().themeName() == name);
 }
 
+void addLayoutCommands(MenuBuilder& menu, MainWindow& window) {
+    Panels* panels = &window.panels();
+    QAction* maximize = menu.add(MainWindow::tr("&Maximise the panel or editor"), "F11",
+                                 [panels] { panels->maximizer().toggleFocused(); });
+    QAction* beside =
+        menu.add(MainWindow::tr("PTX &beside SASS"), "Ctrl+Shift+B", [panels] { panels->togglePtxBesideSass(); });
+    menu.add(MainWindow::tr("&Reset the layout"), "", [panels] { panels->resetLayout(); });
+
+    maximize->setCheckable(true);
+    beside->setCheckable(true);
+    // The mouse changes the layout too, so the marks are worked out when they are about to be seen.
+    QObject::connect(menu.qtMenu(), &QMenu::aboutToShow, panels, [panels, maximize, beside] {
+        maximize->setChecked(panels->maximizer().isMaximized());
+        beside->setChecked(panels->isPtxBesideSass());
+    });
+}
+
 }  // namespace
 
 void addViewMenu(MainWindow& window) {
     MenuBuilder menu(window, MainWindow::tr("&View"));
     Panels* panels = &window.panels();
     const auto allPanels = panels->all();
+    menu.add(MainWindow::tr("&Command palette\u2026"), "Ctrl+Shift+P", [&window] { CommandPalette::open(window); });
+
+    menu.addSeparator();
     menu.add(MainWindow::tr("&Editor"), "Ctrl+1", [&window] { window.editorPane().setFocus(); });
     menu.add(MainWindow::tr("Message &above the editor"), "Alt+M", [&window] { window.notices().focusFirstButton(); });
     for (std::size_t index = 0; index < allPanels.size(); ++index) {
@@ -37,8 +58,7 @@ void addViewMenu(MainWindow& window) {
     menu.addSeparator();
     QMenu* shown = menu.qtMenu()->addMenu(MainWindow::tr("&Show or hide"));
     for (Panel* panel : allPanels) shown->addAction(panel->toggleViewAction());
-    menu.add(MainWindow::tr("PTX &beside SASS"), "Ctrl+Shift+B", [panels] { panels->placePtxBesideSass(); });
-    menu.add(MainWindow::tr("&Reset the layout"), "", [panels] { panels->resetLayout(); });
+    addLayoutCommands(menu, window);
 
     menu.addSeparator();
     Appearance* appearance = &Appearance::instance();

@@ -1,6 +1,11 @@
 #include "widgets/panel.hpp"
 
+#include "widgets/overflow.hpp"
+#include "widgets/theme.hpp"
+
 #include <QBoxLayout>
+#include <QMouseEvent>
+#include <QPainter>
 #include <QPushButton>
 #include <QScrollArea>
 #include <QStackedWidget>
@@ -19,10 +24,17 @@ Panel::Panel(const QString& name, const QString& title)
     setObjectName(name);
     title_->setText(title);
     connect(this, &QWidget::windowTitleChanged, title_, &QLabel::setText);
+    setTitleBarWidget(makeHeaderBar());
 
+    body_->setObjectName("panelBody");
+    body_->addWidget(makeEmptyState());
+    setWidget(body_);
+}
+
+QWidget* Panel::makeHeaderBar() {
     auto* bar = new QFrame;
     bar->setObjectName("panelHeader");
-    auto* grip = iconButton("grip", tr("Drag to move this panel"));
+    auto* grip = iconButton("grip", tr("Drag to move this panel, or double-click to maximise it"));
     // The dock moves when its title bar gets the mouse.
     grip->setAttribute(Qt::WA_TransparentForMouseEvents);
     grip->setFocusPolicy(Qt::NoFocus);
@@ -33,12 +45,29 @@ Panel::Panel(const QString& name, const QString& title)
     row->addWidget(title_);
     header_->setSpacing(8);
     header_->setContentsMargins(2, 0, 0, 0);
-    row->addLayout(header_, 1);
-    setTitleBarWidget(bar);
+    auto* controls = new QWidget;
+    controls->setLayout(header_);
+    row->addWidget(new OverflowRow(controls), 1);
+    addWindowButtons(*row);
+    return bar;
+}
 
-    body_->setObjectName("panelBody");
-    body_->addWidget(makeEmptyState());
-    setWidget(body_);
+void Panel::addWindowButtons(QHBoxLayout& row) {
+    QToolButton* dockButton = iconButton("restore", tr("Put this panel back into the window"));
+    QToolButton* closeButton = iconButton("close", tr("Close this panel"));
+    for (QToolButton* button : {restoreButton_, dockButton, closeButton}) {
+        row.addWidget(button);
+        button->hide();
+    }
+    connect(restoreButton_, &QToolButton::clicked, this, &Panel::maximizeToggled);
+    connect(dockButton, &QToolButton::clicked, this, [this] {
+        setFloating(false);
+        reveal();
+    });
+    connect(closeButton, &QToolButton::clicked, this, &QWidget::close);
+    // A dock with a title bar of its own gets no buttons from the desktop when it floats.
+    for (QToolButton* button : {dockButton, closeButton})
+        connect(this, &QDockWidget::topLevelChanged, button, &QWidget::setVisible);
 }
 
 QWidget* Panel::makeEmptyState() {
@@ -79,10 +108,44 @@ void Panel::reveal() {
     show();
     raise();
     if (body_->currentIndex() == contentPage) {
-        body_->currentWidget()->setFocus();
-    } else {
+        content_->setFocus();
+    } else if (!offerButton_->isHidden()) {
         offerButton_->setFocus();
+    } else {
+        body_->currentWidget()->setFocus();
     }
+}
+
+void Panel::setFillsWindow(bool fills) {
+    restoreButton_->setVisible(fills);
+    setFeatures(fills ? NoDockWidgetFeatures : DockWidgetClosable | DockWidgetMovable | DockWidgetFloatable);
+}
+
+void Panel::setVisible(bool visible) {
+    if (visible && isHidden()) emit aboutToOpen();
+    QDockWidget::setVisible(visible);
+}
+
+bool Panel::event(QEvent* event) {
+    if (event->type() != QEvent::MouseButtonDblClick) return QDockWidget::event(event);
+
+    // QDockWidget would make the panel float.
+    const auto* click = static_cast<QMouseEvent*>(event);
+    if (click->button() == Qt::LeftButton && titleBarWidget()->geometry().contains(click->position().toPoint()))
+        emit maximizeToggled();
+    event->accept();
+    return true;
+}
+
+void Panel::paintEvent(QPaintEvent* event) {
+    QDockWidget::paintEvent(event);
+    if (!isFloating()) return;
+
+    // The style sheet leaves room for a frame, but QDockWidget draws none around a title bar that is not its own.
+    QPainter painter(this);
+    painter.setPen(theme().muted);
+    painter.setBrush(theme().raised);
+    painter.drawRect(rect().adjusted(0, 0, -1, -1));
 }
 
 QString Panel::emptyReason() const {
@@ -90,7 +153,8 @@ QString Panel::emptyReason() const {
 }
 
 void Panel::setContent(QWidget* content) {
-    body_->addWidget(content);
+    content_ = content;
+    body_->addWidget(scrollingWhenShort(content));
 }
 
 void Panel::showContent() {

@@ -8,6 +8,7 @@
 class QHBoxLayout;
 class QPushButton;
 class QStackedWidget;
+class QToolButton;
 
 namespace warpbench::gui {
 
@@ -18,7 +19,7 @@ struct Offer {
 };
 
 /// A dock whose title bar is a row of the panel's own controls, and whose body is its content or the reason why there
-/// is none.
+/// is none. It makes do with any size: what does not fit scrolls.
 class Panel : public QDockWidget {
     Q_OBJECT
 
@@ -33,18 +34,36 @@ public:
     /// Says why the panel is empty. The text is empty while the panel shows its content.
     QString emptyReason() const;
 
+    /// A panel that fills the window has a button to end that, and can be neither dragged nor closed.
+    void setFillsWindow(bool fills);
+
+    void setVisible(bool visible) override;
+
+signals:
+    /// The panel is closed, and something is about to show it.
+    void aboutToOpen();
+    /// The user wants the panel to fill the window, or to stop doing so.
+    void maximizeToggled();
+
 protected:
+    bool event(QEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
+
     QHBoxLayout* header() const { return header_; }
     void setContent(QWidget* content);
     void showContent();
     void showEmpty(const QString& headline, const QString& detail = {}, Offer offer = {});
 
 private:
+    QWidget* makeHeaderBar();
+    void addWindowButtons(QHBoxLayout& row);
     QWidget* makeEmptyState();
 
     QHBoxLayout* header_;
     Label* title_ = new Label(Tone::bright);
+    QToolButton* restoreButton_ = iconButton("restore", tr("Restore the layout (F11)"));
     QStackedWidget* body_;
+    QWidget* content_ = nullptr;
     Label* headline_ = new Label(Tone::bright);
     Label* detail_ = new Label(Tone::muted);
     QPushButton* offerButton_;

@@ -100,7 +100,7 @@ TEST_F(Window, AnExampleLeavesNothingBehindForTheNextFile) {
     const int width = window->editorPane().width();
     window->files().openExample("math_flags");
     presentExample(*window, "math_flags");
-    waitUntil([&] { return window->editorPane().width() < width; });
+    waitUntil([this] { return document().baseline.isSet(); });
     press("Ctrl+N");
     settle();
     EXPECT_EQ(document().baseline.choice().index(), 0);

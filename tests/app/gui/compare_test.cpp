@@ -82,7 +82,7 @@ TEST_F(Comparing, TheSummaryOpensWithTheAnswerNamesTheHunkAndFoldsTheDetails) {
 
 TEST_F(Comparing, ASecondConfigFollowsTheEditsAndItsErrorsAreShown) {
     launch(copy("tests/fixtures/simple/float2.cu"));
-    press("Ctrl+Shift+P");
+    press("Ctrl+Alt+P");
     type("-G");
     settle();
     EXPECT_EQ(label("sideA"), "-G");
@@ -151,13 +151,11 @@ TEST_F(Comparing, TheWindowStillFitsASmallScreen) {
     launch();
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 700);
-    press("Ctrl+Shift+P");
+    press("Ctrl+Alt+P");
     settle();
     panels().resetLayout();
     expectToFit(QSize(1366, 700));
-    const int roomBefore = panels().sass->width();
-    panels().present(panels().compare, Panels::Room::widen);
-    waitUntil([&] { return panels().compare->width() > roomBefore; });
+    Panels::present(panels().compare);
     expectToFit(QSize(1366, 700));
     press("Ctrl+Shift+B");
     expectToFit(QSize(1366, 700));
