@@ -28,8 +28,8 @@ public:
     Result<> open(const fs::path& path);
     /// The restored texts take the place of any that are open under their names.
     void restore(const UnsavedText& unsaved);
-    /// Gives a source a tab, and does not compile it yet.
-    Result<> openBehind(const fs::path& path);
+    /// Gives a file a tab, and does not show it yet. It is a source, or else a header of `owner` if that is open.
+    Result<> openBehind(const fs::path& path, const fs::path& owner);
     /// Opens a header if it is not open yet, and makes it the active tab.
     Result<> openHeader(const fs::path& path, Access access);
     /// Makes the compiled file a header of `includer`, which is compiled instead.

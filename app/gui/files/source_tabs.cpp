@@ -23,14 +23,17 @@ Result<> SourceFile::open(const fs::path& path) {
     WB_TRY(tab, sourceTab(path));
     const auto known = tabOf(tab.path);
     const bool isSourceAlready = known && tabs_[*known].source;
-    if (!isSourceAlready && !tab.source->standsAlone && hasHeaderName(tab.path) && isIncluded(tab.path))
-        return openHeader(tab.path, Access::edit);
+    if (!isSourceAlready && tab.mayBeAHeader() && isIncluded(tab.path)) return openHeader(tab.path, Access::edit);
     openTab(std::move(tab));
     return {};
 }
 
-Result<> SourceFile::openBehind(const fs::path& path) {
+Result<> SourceFile::openBehind(const fs::path& path, const fs::path& owner) {
+    const auto ownersTab = tabOf(owner);
+    const bool isHeader = !owner.empty();
+    if (isHeader && !(ownersTab && tabs_[*ownersTab].source)) return {};
     WB_TRY(tab, sourceTab(path));
+    if (isHeader) makeHeader(tab, tabs_[*ownersTab].path);
     if (!tabOf(tab.path)) tabs_.push_back(std::move(tab));
     return {};
 }
@@ -174,8 +177,7 @@ void SourceFile::setIncluded(const std::vector<fs::path>& headers) {
 
     for (Tab& tab : tabs_) {
         if (tab.path == snapshot_.path || !isIncluded(tab.path)) continue;
-        const bool staysASource = tab.source && (tab.source->standsAlone || !hasHeaderName(tab.path));
-        if (!staysASource) makeHeader(tab, snapshot_.path);
+        if (tab.mayBeAHeader()) makeHeader(tab, snapshot_.path);
     }
     if (updateSnapshot()) emit snapshotChanged();
     emit stateChanged();

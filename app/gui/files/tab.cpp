@@ -2,6 +2,7 @@
 
 #include "project/launch_text.hpp"
 #include "project/source.hpp"
+#include "request/includers.hpp"
 #include "support/environment.hpp"
 #include "support/stored_file.hpp"
 #include "widgets/strings.hpp"
@@ -33,8 +34,10 @@ const fs::path& Tab::entryPath() const {
     return source && source->projectPath != project_path_for(path) ? source->projectPath : path;
 }
 
-bool hasHeaderName(const fs::path& file) {
-    return !is_one_of(to_lower(file.extension().native()), {".cu", ".ptx"});
+bool Tab::mayBeAHeader() const {
+    if (!source) return true;
+    return is_header({.path = path, .text = "", .is_binary = source->isBinary}) && !source->standsAlone &&
+           !is_file(source->projectPath);
 }
 
 QStringList exampleNames() {
@@ -60,11 +63,11 @@ Tab exampleTab(const QString& name) {
 Result<Tab> sourceTab(const fs::path& path) {
     if (is_project_file(path)) {
         WB_TRY(source, open_source(path));
-        return unmodifiedTab(source.snapshot, {.standsAlone = true, .projectPath = source.project.path});
+        return unmodifiedTab(source.snapshot, {.projectPath = source.project.path});
     }
     // A mistake in the project file beside it is shown, but does not keep the source from opening.
     WB_TRY(snapshot, load_snapshot(path));
-    return unmodifiedTab(snapshot, {.standsAlone = is_file(project_path_for(snapshot.path))});
+    return unmodifiedTab(snapshot, {});
 }
 
 std::vector<Tab> restoredTabs(const UnsavedText& unsaved) {

@@ -28,12 +28,11 @@ struct Tab : TextFile {
 
     bool isUntitled() const { return source && source->isUntitled; }
     bool hasUnsavedChanges() const { return isModified() || (source && source->hasUnsavedProject); }
+    /// Whether it is to be compiled as a part of a source that includes it, where there is one.
+    bool mayBeAHeader() const;
     /// The file that opens this tab again, which is the project file of a source if that has another name.
     const fs::path& entryPath() const;
 };
-
-/// Whether a file's name marks it as one to be included rather than compiled.
-bool hasHeaderName(const fs::path& file);
 
 QStringList exampleNames();
 

@@ -12,9 +12,11 @@
 #include "project/config_spec.hpp"
 #include "project/source.hpp"
 #include "shell/config_bar.hpp"
+#include "shell/includer_finder.hpp"
 #include "shell/kernel_follower.hpp"
 #include "shell/menus.hpp"
 #include "shell/notices.hpp"
+#include "shell/open_tabs.hpp"
 #include "shell/panels.hpp"
 #include "shell/preferences.hpp"
 #include "shell/source_memory.hpp"
@@ -62,6 +64,7 @@ MainWindow::MainWindow(Command runner) : document_(std::move(runner)), files_(do
     panels_ = std::make_unique<Panels>(document_, *this);
     follower_ = std::make_unique<KernelFollower>(document_, *editorPane_);
     memory_ = std::make_unique<SourceMemory>(document_, *editorPane_);
+    includerFinder_ = std::make_unique<IncluderFinder>(document_);
     addMenusAndButtons(*this);
     restoreLayout();
     connectParts();
@@ -138,9 +141,7 @@ void MainWindow::connectParts() {
     connect(configBar_, &ConfigBar::manageToolkitsRequested, this, &MainWindow::showToolkits);
     connect(configBar_, &ConfigBar::flagDetailsRequested, this, &MainWindow::showFlags);
     connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::close);
-    connect(&document_.builds, &LiveBuild::finished, this, [this] {
-        if (const auto& build = document_.builds.latest()) document_.source.setIncluded(build->user_headers);
-    });
+    connect(includerFinder_.get(), &IncluderFinder::switched, notices_, &Notices::announceForThisSource);
     connect(&files_, &FileCommands::logRequested, this,
             [this](const QString& path) { showLogs().nextPane().open(toPath(path)); });
 
@@ -157,6 +158,7 @@ void MainWindow::connectParts() {
 MainWindow::~MainWindow() {
     // The widgets observe the document, so they go first. QWidget would delete them only after it.
     document_.clangd.setEnabled(false);
+    includerFinder_.reset();
     memory_.reset();
     follower_.reset();
     panels_.reset();
@@ -173,7 +175,7 @@ void MainWindow::start(const QString& path) {
         QMetaObject::invokeMethod(this, [this, path] { files_.open(path); }, Qt::QueuedConnection);
         return;
     }
-    reopenSources();
+    reopenTabs(settings_, document_.source);
     const QString last = settings_.recentFiles().value(0);
     const QString wanted = path.isEmpty() && is_file(toPath(last)) ? last : path;
     if (wanted.isEmpty()) {
@@ -188,18 +190,13 @@ void MainWindow::start(const QString& path) {
         document_.config.setFlags(settings_.value(SettingKey::flags).toString());
     }
     restoreConfig();
+    if (path.isEmpty()) showLastHeader(settings_, document_.source, *editorPane_);
 }
 
 void MainWindow::startWithExample(const QString& name) {
-    reopenSources();
+    reopenTabs(settings_, document_.source);
     document_.source.openExample(name);
     restoreConfig();
-}
-
-void MainWindow::reopenSources() {
-    // A file that has gone since is no reason for a message.
-    for (const QString& path : settings_.value(SettingKey::openFiles).toStringList())
-        std::ignore = document_.source.openBehind(toPath(path));
 }
 
 /// A source that is new to the window gets what was picked last time, unless its project file asks for something else.
@@ -266,17 +263,13 @@ LogWindow& MainWindow::showLogs() {
 void MainWindow::rememberState() {
     const ConfigChoice& config = document_.config;
     settings_.setValue(SettingKey::geometry, saveGeometry());
-    settings_.setValue(SettingKey::docks, saveState());
+    settings_.setValue(SettingKey::docks, panels_->maximizer().normalLayout());
     settings_.setValue(SettingKey::theme, Appearance::instance().themeName());
     settings_.setValue(SettingKey::zoom, Appearance::instance().zoom());
     settings_.setValue(SettingKey::toolkit, pathText(config.pickedToolkit()));
     settings_.setValue(SettingKey::target, config.pickedTarget() ? toQt(config.pickedTarget()->name()) : QString());
     settings_.setValue(SettingKey::gpu, toQt(document_.machine.gpuChoice().name()));
-    QStringList sources;
-    for (const Tab& tab : document_.source.tabs()) {
-        if (tab.source && !tab.isUntitled()) sources << pathText(tab.entryPath());
-    }
-    settings_.setValue(SettingKey::openFiles, sources);
+    rememberTabs(settings_, document_.source, *editorPane_);
     memory_->remember();
 }
 

@@ -10,6 +10,7 @@ namespace warpbench::gui {
 
 class ConfigBar;
 class EditorPane;
+class IncluderFinder;
 class KernelFollower;
 class LogWindow;
 class Notices;
@@ -26,7 +27,7 @@ public:
     explicit MainWindow(Command runner = local_runner());
     ~MainWindow() override;
 
-    /// Opens the sources that were open last time, and shows `path`. Without one it shows the last file, or at first
+    /// Opens the files that were open last time, and shows `path`. Without one it shows the last file, or at first
     /// the gemv example.
     void start(const QString& path = {});
     void startWithExample(const QString& name);
@@ -48,6 +49,7 @@ public:
     ConfigBar& configBar() { return *configBar_; }
     ResourceStrip& strip() { return *strip_; }
     const SourceMemory& memory() const { return *memory_; }
+    const IncluderFinder& includerFinder() const { return *includerFinder_; }
     Panels& panels() { return *panels_; }
 
 protected:
@@ -61,7 +63,6 @@ private:
     void addBars();
     void restoreLayout();
     void connectParts();
-    void reopenSources();
     void restoreConfig();
     void restoreGpu();
     void rememberState();
@@ -77,6 +78,7 @@ private:
     std::unique_ptr<Panels> panels_;
     std::unique_ptr<KernelFollower> follower_;
     std::unique_ptr<SourceMemory> memory_;
+    std::unique_ptr<IncluderFinder> includerFinder_;
     ToolkitsDialog* toolkitsDialog_ = nullptr;
     LogWindow* logWindow_ = nullptr;
 };

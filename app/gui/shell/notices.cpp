@@ -29,6 +29,7 @@ Notices::Notices(const Sources& sources)
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
 
+    connect(&source_, &SourceFile::leaving, this, [this] { withdraw(Topic::source); });
     connect(&source_, &SourceFile::stateChanged, this, &Notices::showDiskState);
     connect(&source_, &SourceFile::projectChanged, this,
             [this] { showProblem(Topic::project, source_.projectError()); });
@@ -45,6 +46,10 @@ Notices::Notices(const Sources& sources)
 
 void Notices::announce(const QString& text) {
     post(Topic::message, text, {{tr("Dismiss"), [this] { withdraw(Topic::message); }}});
+}
+
+void Notices::announceForThisSource(const QString& text) {
+    post(Topic::source, text, {{tr("Dismiss"), [this] { withdraw(Topic::source); }}});
 }
 
 void Notices::focusFirstButton() {

@@ -38,6 +38,8 @@ public:
 
     /// Shows a message that stays until it is dismissed.
     void announce(const QString& text);
+    /// The same, but it also goes when another source is compiled.
+    void announceForThisSource(const QString& text);
     /// Gives the keyboard to the first button, which Tab does not reach from the editor.
     void focusFirstButton();
 
@@ -46,7 +48,18 @@ signals:
     void answered();
 
 private:
-    enum class Topic : std::uint8_t { recovery, unprotected, disk, project, trust, fix, toolkit, settings, message };
+    enum class Topic : std::uint8_t {
+        recovery,
+        unprotected,
+        disk,
+        project,
+        trust,
+        fix,
+        toolkit,
+        settings,
+        source,
+        message
+    };
 
     /// Replaces the topic's bar. Empty text removes it.
     void post(Topic topic, const QString& text, const std::vector<Offer>& offers = {});

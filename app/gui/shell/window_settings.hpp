@@ -26,6 +26,8 @@ public:
         wrapLines,
         lanes,
         openFiles,
+        owners,
+        activeHeader,
         font,
         indentWithTabs,
         tabWidth,

@@ -177,6 +177,35 @@ TEST_F(Sources, AnUnsavedFileCountsInEverySourceThatIncludesIt) {
     EXPECT_EQ(document().source.name(), "whole.cu") << "a header is shown with the source that last included it";
 }
 
+TEST_F(Sources, AHeaderThatCannotStandAloneIsBuiltThroughItsIncluder) {
+    write("main.cu", "struct Cell { float heat; };\n__global__ void own() {}\n#include \"step.cuh\"\n");
+    launch(write("step.cuh", "// It needs Cell.\n__global__ void step(Cell* cells) { cells->heat *= 0.5f; }\n"));
+    EXPECT_TRUE(showsLabel("step.cuh does not compile by itself, so it is built through main.cu"));
+    EXPECT_EQ(document().source.active().path.filename(), "step.cuh");
+    EXPECT_EQ(kernelName(), "step");
+    replace("0.5f", "0.25f");
+    EXPECT_THAT(document().builds.shown()->ptx, HasSubstr("0f3E800000"));
+
+    goToEndOf("void step");
+    answer(QMessageBox::Save, [this] { window->close(); });
+    launch();
+    EXPECT_THAT(tabNames(), ElementsAre("main.cu", "step.cuh"));
+    EXPECT_EQ(document().source.name(), "main.cu");
+    EXPECT_THAT(editor().lineBeforeCaret(), HasSubstr("0.25f; }"));
+
+    document().source.compileAlone(1);
+    settle();
+    EXPECT_EQ(document().source.name(), "step.cuh");
+    EXPECT_TRUE(document().builds.hasFailed());
+}
+
+TEST_F(Sources, AHeaderOfTemplatesGetsItsIncludersInstances) {
+    write("main.cu", "#include \"tile.cuh\"\nvoid run(float* p) { tile<8><<<1, 8>>>(p); }\n");
+    launch(write("tile.cuh", "template <int N> __global__ void tile(float* p) { *p = N; }\n"));
+    EXPECT_EQ(kernelName(), "tile<8>");
+    EXPECT_EQ(document().source.active().path.filename(), "tile.cuh");
+}
+
 TEST_F(Sources, AHeaderIsMadeFromItsInclude) {
     launch(write("k.cu", "#include \"inc/tile.cuh\"\n__global__ void k() {}\n"));
     EXPECT_THAT(answer(QMessageBox::Yes, [] { press("F12"); }), HasSubstr("inc/tile.cuh. Create it?"));

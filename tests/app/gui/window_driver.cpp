@@ -1,6 +1,7 @@
 #include "app/gui/window_driver.hpp"
 
 #include "panels/editor/completion_list.hpp"
+#include "shell/includer_finder.hpp"
 #include "shell/source_memory.hpp"
 
 #include <QAbstractButton>
@@ -81,6 +82,7 @@ void WindowDriver::settle() {
         const Document& d = document();
         for (const auto& [busy, what] : {std::pair{!d.machine.gpu(), "finding a GPU"},
                                          {d.builds.isBuilding(), "building"},
+                                         {window->includerFinder().isSearching(), "finding an includer"},
                                          {usesClangd && d.clangd.isBusy(), "asking clangd"},
                                          {d.builds.shown() && window->memory().isRestoring(), "restoring a baseline"},
                                          {d.inspections.isDisassembling(), "disassembling"},

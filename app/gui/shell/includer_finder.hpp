@@ -1,0 +1,32 @@
+#pragma once
+
+#include "jobs/job_lane.hpp"
+
+namespace warpbench::gui {
+
+class Document;
+
+/// Tells the open files which headers the compiled source includes. When a header has been opened that is of no use by
+/// itself, it finds the source that includes it, and has that compiled instead.
+class IncluderFinder : public QObject {
+    Q_OBJECT
+
+public:
+    explicit IncluderFinder(Document& document);
+
+    bool isSearching() const { return lane_.isBusy(); }
+
+signals:
+    void switched(const QString& explanation);
+
+private:
+    void takeBuild();
+    void search();
+
+    Document& document_;
+    /// Only a file's first build counts, since later ones fail whenever the text is half typed.
+    bool isFirstBuild_ = true;
+    JobLane lane_;
+};
+
+}  // namespace warpbench::gui
