@@ -5,7 +5,6 @@
 #include <QLayout>
 #include <QMainWindow>
 #include <QScopedValueRollback>
-#include <algorithm>
 
 namespace warpbench::gui {
 
@@ -16,53 +15,58 @@ EditorRoom::EditorRoom(QMainWindow& window) : window_(window) {
 
 void EditorRoom::setPaused(bool paused) {
     isPaused_ = paused;
-    if (!paused && window_.width() != fittedWindowWidth_) fitDocks();
+    if (!paused && window_.size() != fittedWindow_) fitDocks();
 }
 
 bool EditorRoom::eventFilter(QObject* watched, QEvent* event) {
     if (isPaused_) return false;
 
-    if (watched == &window_ && event->type() == QEvent::Show && fittedWindowWidth_ == 0) {
-        noteWidths();
-    } else if (event->type() == QEvent::Resize && fittedWindowWidth_ > 0) {
-        const bool windowHasChanged = window_.width() != fittedWindowWidth_;
+    if (watched == &window_ && event->type() == QEvent::Show && fittedWindow_.isEmpty()) {
+        noteSizes();
+    } else if (event->type() == QEvent::Resize && !fittedWindow_.isEmpty()) {
+        const bool windowHasChanged = window_.size() != fittedWindow_;
         if (watched == &window_ && windowHasChanged) fitDocks();
-        // Only the user, or a command of theirs, changes the editor's width inside the same window. The docks are
-        // laid out before the editor, so they have their new widths by now.
-        if (watched != &window_ && !windowHasChanged) noteWidths();
+        // Only the user, or a command of theirs, changes the editor's size inside the same window. The docks are laid
+        // out before the editor, so they have their new sizes by now.
+        if (watched != &window_ && !windowHasChanged) noteSizes();
     }
     return false;
 }
 
-void EditorRoom::noteWidths() {
-    chosenWindowWidth_ = window_.width();
-    fittedWindowWidth_ = window_.width();
-    docks_.clear();
-    chosenWidths_.clear();
+void EditorRoom::noteSizes() {
+    chosenWindow_ = window_.size();
+    fittedWindow_ = window_.size();
+    chosen_.clear();
     for (QDockWidget* dock : window_.findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly)) {
-        const Qt::DockWidgetArea area = window_.dockWidgetArea(dock);
-        const bool isBesideEditor = area == Qt::LeftDockWidgetArea || area == Qt::RightDockWidgetArea;
         // A dock behind another's tab is moved out of the window, and keeps an old size.
         const bool isInSight = !dock->isHidden() && !dock->isFloating() && dock->x() >= 0;
-        if (!isBesideEditor || !isInSight) continue;
-        docks_.append(dock);
-        chosenWidths_.append(dock->width());
+        if (isInSight) chosen_.push_back({dock, dock->size()});
     }
 }
 
 void EditorRoom::fitDocks() {
-    if (chosenWindowWidth_ == 0) return;
+    if (chosenWindow_.isEmpty()) return;
     const QScopedValueRollback paused(isPaused_, true);
-    fittedWindowWidth_ = window_.width();
+    fittedWindow_ = window_.size();
 
-    QList<QDockWidget*> docks;
+    const QSize room = window_.size().boundedTo(chosenWindow_);
+    QList<QDockWidget*> besideEditor;
     QList<int> widths;
-    for (qsizetype index = 0; index < docks_.size(); ++index) {
-        if (docks_[index]->isHidden() || docks_[index]->isFloating()) continue;
-        docks.append(docks_[index]);
-        widths.append(chosenWidths_[index] * std::min(window_.width(), chosenWindowWidth_) / chosenWindowWidth_);
+    QList<QDockWidget*> aboveOrBelow;
+    QList<int> heights;
+    for (const auto& [dock, size] : chosen_) {
+        if (dock->isHidden() || dock->isFloating()) continue;
+        const Qt::DockWidgetArea area = window_.dockWidgetArea(dock);
+        if (area == Qt::LeftDockWidgetArea || area == Qt::RightDockWidgetArea) {
+            besideEditor.append(dock);
+            widths.append(size.width() * room.width() / chosenWindow_.width());
+        } else {
+            aboveOrBelow.append(dock);
+            heights.append(size.height() * room.height() / chosenWindow_.height());
+        }
     }
-    window_.resizeDocks(docks, widths, Qt::Horizontal);
+    window_.resizeDocks(besideEditor, widths, Qt::Horizontal);
+    window_.resizeDocks(aboveOrBelow, heights, Qt::Vertical);
     window_.layout()->activate();
 }
 

@@ -164,6 +164,12 @@ TEST_F(Docks, TheEditorKeepsItsShareOfANarrowWindow) {
     resizeWindow(1366);
     EXPECT_EQ(editorWidth(), width);
 
+    const auto before = placesInSight();
+    window->resize(683, 384);
+    layOut();
+    window->resize(1366, 740);
+    EXPECT_EQ(placesInSight(), before);
+
     press("F11");
     resizeWindow(683);
     press("F11");

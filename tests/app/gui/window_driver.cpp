@@ -62,6 +62,8 @@ void WindowDriver::launch(const fs::path& path) {
     window->start(pathText(path));
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 740);
+    // The first layout was made for the offscreen platform's small screen.
+    if (window->settings().value(WindowSettings::Key::docks).isNull()) panels().resetLayout();
     window->show();
     ASSERT_TRUE(QTest::qWaitForWindowActive(window.get()));
     settle();
