@@ -1,5 +1,6 @@
 #include "trace/launch_memory.hpp"
 
+#include "analysis/driver_layout.hpp"
 #include "parse/binary/cubin_attributes.hpp"
 #include "parse/demangle.hpp"
 #include "support/text.hpp"
@@ -21,17 +22,6 @@ constexpr Word variables_bank = 3;
 constexpr Wide address_of_array(std::size_t array) {
     return (Wide{array + 1} << array_spacing_bits) + array_start;
 }
-
-/// The places in bank 0 that the driver fills.
-struct DriverLayout {
-    Word block = 0;
-    Word grid = 0;
-    Word local_window = 0;
-    Word stack = 0;
-};
-
-constexpr DriverLayout before_blackwell{.block = 0x0, .grid = 0xC, .local_window = 0x20, .stack = 0x28};
-constexpr DriverLayout from_blackwell{.block = 0x360, .grid = 0x370, .local_window = 0x2F8, .stack = 0x37C};
 
 }  // namespace
 
@@ -92,7 +82,7 @@ void LaunchMemory::forget(Word bank, std::uint64_t offset, std::uint64_t bytes) 
 }
 
 void LaunchMemory::add_driver_data(Target target, const LaunchToTrace& launch, Guesses guesses) {
-    const DriverLayout& layout = target.number >= 100 ? from_blackwell : before_blackwell;
+    const DriverLayout layout = driver_layout(target);
     for (std::size_t axis = 0; axis < 3; ++axis) {
         write_word(0, layout.block + axis * sizeof(Word), launch.launch.block[axis]);
         if (launch.stated.grid || guesses == Guesses::used)
@@ -112,23 +102,19 @@ void LaunchMemory::add_driver_data(Target target, const LaunchToTrace& launch, G
 }
 
 void LaunchMemory::add_arguments(std::string_view attributes, const LaunchToTrace& launch, Guesses guesses) {
-    std::optional<Word> start;
-    std::vector<CubinParameter> parameters;
     for (const CubinAttribute& attribute : read_attributes(attributes)) {
-        if (attribute.id == CubinAttribute::parameter_bank) start = load_value<std::uint16_t>(attribute.payload, 4);
-        if (attribute.id == CubinAttribute::parameter || attribute.id == CubinAttribute::large_parameter)
-            parameters.push_back(read_parameter(attribute));
         if (attribute.id != CubinAttribute::cluster_size) continue;
         for (std::size_t axis = 0; axis < 3; ++axis)
             cluster_[axis] = std::max<Word>(1, load_value<Word>(attribute.payload, axis * sizeof(Word)));
     }
     const std::vector<Value>& arguments = launch.launch.arguments;
     const std::vector<bool>& stated = launch.stated.arguments;
-    for (const CubinParameter& parameter : parameters) {
+    const ParameterBank bank = read_parameter_bank(attributes);
+    for (const CubinParameter& parameter : bank.parameters) {
         const std::size_t number = parameter.ordinal;
-        if (!start || number >= arguments.size()) continue;
+        if (number >= arguments.size()) continue;
         if (guesses == Guesses::used || (number < stated.size() && stated[number]))
-            write_value(0, std::uint64_t{*start} + parameter.offset, arguments[number]);
+            write_value(0, std::uint64_t{bank.start} + parameter.offset, arguments[number]);
     }
 }
 

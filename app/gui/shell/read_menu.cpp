@@ -48,6 +48,14 @@ QAction* addRememberedSwitch(MenuBuilder& menu, WindowSettings& settings, const 
     return action;
 }
 
+constexpr const char* liveRegistersSwitch = "liveRegistersSwitch";
+
+/// Hidden live registers are not counted, so they are shown first.
+void goToPeakOfLiveRegisters(MainWindow& window, ListingGuide::Direction direction) {
+    if (!window.document().pressure.isEnabled()) window.findChild<QAction*>(liveRegistersSwitch)->trigger();
+    window.panels().sass->goToPeak(direction);
+}
+
 void addReadingSwitches(MenuBuilder& menu, MainWindow& window) {
     using Setting = WindowSettings::Key;
     WindowSettings& settings = window.settings();
@@ -55,12 +63,13 @@ void addReadingSwitches(MenuBuilder& menu, MainWindow& window) {
     ListingPanel* sass = window.panels().sass;
     EditorPane* pane = &window.editorPane();
 
-    addRememberedSwitch(menu, settings,
-                        {.text = MainWindow::tr("&Live registers"),
-                         .keys = "Ctrl+Shift+R",
-                         .setting = Setting::liveRegisters,
-                         .isOnAtFirst = true},
-                        [pressure](bool on) { pressure->setEnabled(on); });
+    QAction* liveRegisters = addRememberedSwitch(menu, settings,
+                                                 {.text = MainWindow::tr("&Live registers"),
+                                                  .keys = "Ctrl+Shift+R",
+                                                  .setting = Setting::liveRegisters,
+                                                  .isOnAtFirst = true},
+                                                 [pressure](bool on) { pressure->setEnabled(on); });
+    liveRegisters->setObjectName(liveRegistersSwitch);
     QAction* controlBits = addRememberedSwitch(
         menu, settings,
         {.text = MainWindow::tr("&Control bits"), .keys = "Ctrl+Shift+K", .setting = Setting::controlBits},
@@ -93,12 +102,11 @@ ListingPanel* focusedListing(MainWindow& window) {
 
 void addReadMenu(MainWindow& window) {
     MenuBuilder menu(window, MainWindow::tr("&Read"));
-    ListingPanel* sass = window.panels().sass;
     menu.add(MainWindow::tr("Next &finding"), "F9", [&window] { window.panels().findings->goToNext(); });
     menu.add(MainWindow::tr("Next &peak of live registers"), "F7",
-             [sass] { sass->goToPeak(ListingGuide::Direction::next); });
+             [&window] { goToPeakOfLiveRegisters(window, ListingGuide::Direction::next); });
     menu.add(MainWindow::tr("Pre&vious peak"), "Shift+F7",
-             [sass] { sass->goToPeak(ListingGuide::Direction::previous); });
+             [&window] { goToPeakOfLiveRegisters(window, ListingGuide::Direction::previous); });
 
     menu.addSeparator();
     menu.add(MainWindow::tr("Follow the &branch or #include"), "F12", [&window] { followBranchOrInclude(window); });

@@ -19,7 +19,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceKernel, definitions, sites)
 
 namespace {
 
-constexpr std::string_view entry_format = "build 5";
+constexpr std::string_view entry_format = "build 6";
 
 /// These are in the key, so that builds with either value are kept. nvcc reads some of them, and it is not logged.
 bool affects_the_compiler(std::string_view variable) {

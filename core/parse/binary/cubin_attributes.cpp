@@ -21,4 +21,18 @@ CubinParameter read_parameter(const CubinAttribute& attribute) {
             .bytes = attribute.id == CubinAttribute::parameter ? packed >> 18U : packed & 0xFFFFU};
 }
 
+ParameterBank read_parameter_bank(std::string_view info) {
+    ParameterBank bank;
+    bool has_start = false;
+    for (const CubinAttribute& attribute : read_attributes(info)) {
+        if (attribute.id == CubinAttribute::parameter_bank) {
+            bank.start = load_value<std::uint16_t>(attribute.payload, 4);
+            has_start = true;
+        }
+        if (attribute.id == CubinAttribute::parameter || attribute.id == CubinAttribute::large_parameter)
+            bank.parameters.push_back(read_parameter(attribute));
+    }
+    return has_start ? bank : ParameterBank{};
+}
+
 }  // namespace warpbench

@@ -53,6 +53,15 @@ struct CubinParameter {
 /// Reads a `parameter` or `large_parameter` record.
 CubinParameter read_parameter(const CubinAttribute& attribute);
 
+/// Where a kernel's parameters lie in constant bank 0.
+struct ParameterBank {
+    std::uint32_t start = 0;  ///< It depends on the target, and on some targets on the size of the parameters.
+    std::vector<CubinParameter> parameters{};
+};
+
+/// Reads a kernel's .nv.info section. The result has no parameters if the section does not say where they start.
+ParameterBank read_parameter_bank(std::string_view info);
+
 /// The size that is stated for the stack of a recursion.
 constexpr std::uint32_t unbounded_stack = 0xFFFFFFFF;
 

@@ -48,6 +48,17 @@ std::vector<Declaration> layouts_of(const std::vector<Parameter>& parameters) {
     return layouts;
 }
 
+/// The instances of a template share its definition, so a name that a specialisation changes is not known for any.
+void forget_changed_names(SourceKernel& kernel, const std::vector<Parameter>& of_specialisation) {
+    for (std::vector<Declaration>& definition : kernel.definitions) {
+        if (definition.size() != of_specialisation.size()) continue;
+        for (std::size_t i = 0; i < definition.size(); ++i) {
+            const std::string_view name = of_specialisation[i].name;
+            if (!name.empty() && name != definition[i].name) definition[i].name.clear();
+        }
+    }
+}
+
 }  // namespace
 
 std::size_t CodeReader::read_function_or_variables(Range rest, Scope& scope) {
@@ -106,6 +117,7 @@ void CodeReader::read_function(Range head, std::size_t parenthesis, Scope& scope
         const bool specialises = is_specialisation || (scope.kind == Scope::Kind::template_head &&
                                                        scope.names.empty() && !kernel.definitions.empty());
         if (has_body && !specialises) kernel.definitions.push_back(layouts_of(parameters));
+        if (has_body && specialises) forget_changed_names(kernel, parameters);
     } else if (entity.kind == Entity::Kind::unknown || entity.kind == Entity::Kind::function) {
         const auto may_be_changed = [](const Parameter& each) { return each.type.is_reference && !each.type.is_const; };
         const bool only_returns = tokens_[body.begin] == "return" && tokens_.find(body, ";") + 1 == body.end;

@@ -1,6 +1,9 @@
 #include "panels/listing/listing_content.hpp"
 
+#include "analysis/loop_remark.hpp"
 #include "findings/heat.hpp"
+#include "inspect/constant_names.hpp"
+#include "parse/listing/short_symbols.hpp"
 #include "report/trace/access_figures.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
@@ -31,18 +34,36 @@ std::optional<InstructionClass> ListingContent::classOf(std::size_t row) const {
     return sass != nullptr ? sass->instructions[*instruction].kind : ptx->instructions[*instruction].kind();
 }
 
+std::vector<ShownToken> ListingContent::shownTokens(const ListingRow& row) const {
+    std::vector<ShownToken> shown;
+    for (const Token& token : tokenize(row.text, listing->language))
+        shown.push_back({token, toQt(symbols ? symbols->of(token.text) : token.text)});
+    return shown;
+}
+
+QString ListingContent::shownText(const ListingRow& row) const {
+    if (!symbols || !contains(row.text, "_Z")) return toQt(row.text);
+    QString text;
+    for (const ShownToken& shown : shownTokens(row)) text += shown.text;
+    return text;
+}
+
+qsizetype ListingContent::shownColumn(const ListingRow& row, std::size_t offset) const {
+    qsizetype column = 0;
+    for (const auto& [token, text] : shownTokens(row)) {
+        if (offset < token.text.size()) break;
+        offset -= token.text.size();
+        column += text.size();
+    }
+    return column + static_cast<qsizetype>(offset);
+}
+
+QString ListingContent::namesReadBy(const ListingRow& row) const {
+    return constants ? toQt(constants->read_by(row.text, listing->language)) : QString();
+}
+
 QString ListingContent::loopRemark(std::size_t row) const {
-    const auto isLabel = [this](std::size_t at) {
-        return at < rows().size() && rows()[at].kind == ListingRow::Kind::label;
-    };
-    // Of several labels in a row, only the last gets the remark.
-    if (!isLabel(row) || isLabel(row + 1)) return {};
-    const auto first = outline()->instruction_from(row);
-    if (!first) return {};
-    const Loop* loop = outline()->loop_headed_by(*first);
-    if (loop == nullptr) return {};
-    return toQt(fmt::format("loop of {}, depth {}",
-                            count_of(outline()->flow.instructions_of(*loop).size(), "instruction"), loop->depth));
+    return toQt(loop_remark(*section, *outline(), row));
 }
 
 const Counters* ListingContent::countersOf(std::size_t row) const {

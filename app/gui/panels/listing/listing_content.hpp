@@ -3,18 +3,27 @@
 #include "analysis/pressure.hpp"
 #include "analysis/ptx_code.hpp"
 #include "model/line_map.hpp"
+#include "parse/listing/tokens.hpp"
 
 #include <QString>
 #include <memory>
 
 namespace warpbench {
+class ConstantNames;
 class Heat;
+class ShortSymbols;
 struct Counters;
 struct TracedAccess;
 struct TracedKernel;
 }  // namespace warpbench
 
 namespace warpbench::gui {
+
+/// A token with the text that stands for it on screen, which for a mangled name is a short form.
+struct ShownToken {
+    Token token;
+    QString text;
+};
 
 /// The part of a listing that a view shows.
 struct ListingContent {
@@ -27,6 +36,8 @@ struct ListingContent {
     LineMap toEditor{};                            ///< It maps that file's lines as built to the editor's.
     std::shared_ptr<const Heat> heat{};            ///< It may be of other code than this section.
     std::shared_ptr<const TracedKernel> traced{};  ///< It is set when `heat` is a trace's, and not a profile's.
+    std::shared_ptr<const ConstantNames> constants{};
+    std::shared_ptr<const ShortSymbols> symbols{};  ///< It is null where names are shown in full.
 
     std::span<const ListingRow> rows() const;
     bool hasAddresses() const { return listing && listing->language == ListingLanguage::sass; }
@@ -36,6 +47,12 @@ struct ListingContent {
     const Statement& statement(std::size_t instruction) const;
     /// The class is unset for a row that is no instruction.
     std::optional<InstructionClass> classOf(std::size_t row) const;
+    std::vector<ShownToken> shownTokens(const ListingRow& row) const;
+    QString shownText(const ListingRow& row) const;
+    /// Returns the column on screen of a byte of a row's text.
+    qsizetype shownColumn(const ListingRow& row, std::size_t offset) const;
+    /// Returns the names of the parameters that a row reads. It is empty for most rows.
+    QString namesReadBy(const ListingRow& row) const;
     /// Returns what to say beside the label that starts a loop. It is empty for any other row.
     QString loopRemark(std::size_t row) const;
     /// Returns null for a row that no profile or trace has reached.

@@ -82,6 +82,10 @@ void paintColumns(QPainter& painter, const ListingLayout& layout, const ListingC
     if (layout.columns.liveRegisters && content.pressure) {
         paintPressureBar(painter, QRectF(layout.liveX, top, layout.liveWidth, layout.rowHeight),
                          content.pressure->live[*instruction], content.pressure->peak);
+    } else if (layout.columns.liveRegisters) {
+        painter.setPen(theme().faint);
+        drawWord(painter, QPointF(layout.liveX + layout.liveWidth - layout.charWidth - 3, top + layout.baseline),
+                 QStringLiteral("\u2026"));
     }
     if (layout.columns.controlBits) paintControlBits(painter, layout, control_bits(listed), top + layout.baseline);
 }

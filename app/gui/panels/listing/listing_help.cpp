@@ -3,6 +3,7 @@
 #include "analysis/control_bits.hpp"
 #include "analysis/opcode_help.hpp"
 #include "findings/heat.hpp"
+#include "parse/listing/short_symbols.hpp"
 #include "report/profile/profile_words.hpp"
 #include "report/trace/access_figures.hpp"
 #include "report/trace/trace_words.hpp"
@@ -81,6 +82,21 @@ public:
                                 .arg(pressure.peak));
     }
 
+    static QString ofUnknownPressure() { return plainTooltip(tr("The live registers have not been counted yet.")); }
+
+    static QString ofNames(const QString& names, ListingLanguage language) {
+        if (language == ListingLanguage::ptx) return plainTooltip(tr("The source calls this parameter %1.").arg(names));
+        QStringList lines{tr("This reads %1, which the launch puts into constant bank 0.").arg(names)};
+        if (names.contains('+')) lines << tr("The number after + is an offset in bytes.");
+        if (names.contains(QStringLiteral("param ")))
+            lines << tr("The parameter's name is not known. Parameters count from 0, as in the PTX.");
+        return plainTooltip(lines.join('\n'));
+    }
+
+    static QString ofSymbol(std::string_view symbol) {
+        return plainTooltip(toQt(symbol) + '\n' + toQt(demangled_ptx_symbol(symbol)));
+    }
+
 private:
     static QString escaped(std::string_view text) { return toQt(text).toHtmlEscaped(); }
     /// Gives the text a fixed width, because a tooltip would pick a narrow column for itself.
@@ -92,6 +108,9 @@ private:
 QString listingHelp(const ListingContent& content, std::size_t row, const ListingHit& hit) {
     using Part = ListingHit::Part;
     if (row >= content.rows().size()) return {};
+    if (hit.part == Part::names)
+        return RowHelp::ofNames(content.namesReadBy(content.rows()[row]), content.listing->language);
+    if (content.symbols && hit.token.text.starts_with("_Z")) return RowHelp::ofSymbol(hit.token.text);
     if (const auto instruction = content.outline()->instruction_on(row)) {
         if (const Counters* counters = content.countersOf(row); counters != nullptr && hit.part == Part::counters) {
             if (content.traced) return RowHelp::ofTrace(content, row, *counters);
@@ -99,8 +118,9 @@ QString listingHelp(const ListingContent& content, std::size_t row, const Listin
         }
         if (hit.part == Part::wait) return RowHelp::ofWait(content, *instruction, hit.barrier);
         if (hit.part == Part::controlBits) return RowHelp::ofControlBits(control_bits(content.rows()[row]));
-        if (hit.part == Part::liveRegisters && content.pressure)
-            return RowHelp::ofPressure(*content.pressure, *instruction);
+        if (hit.part == Part::liveRegisters)
+            return content.pressure ? RowHelp::ofPressure(*content.pressure, *instruction)
+                                    : RowHelp::ofUnknownPressure();
         if (hit.token.role == TokenRole::opcode || hit.token.role == TokenRole::modifier) {
             return RowHelp::ofOpcode(content.statement(*instruction), *content.classOf(row), content.listing->language);
         }

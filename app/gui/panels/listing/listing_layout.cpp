@@ -11,6 +11,16 @@
 #include <cmath>
 
 namespace warpbench::gui {
+namespace {
+
+/// Returns the characters that a row takes, with the names beside it.
+qsizetype columnsOfRow(const ListingContent& content, const ListingRow& row) {
+    const qsizetype text = content.symbols ? content.shownText(row).size() : std::ssize(row.text);
+    const qsizetype names = content.namesReadBy(row).size();
+    return names == 0 ? text : text + ListingLayout::remarkGap + names;
+}
+
+}  // namespace
 
 ListingLayout::ListingLayout(const ListingContent& content, ListingColumns shown)
     : columns(content.sass != nullptr ? shown : ListingColumns{}), font(Appearance::instance().codeFont()) {
@@ -21,7 +31,7 @@ ListingLayout::ListingLayout(const ListingContent& content, ListingColumns shown
 
     const auto rows = content.rows();
     const bool sass = content.hasAddresses() && !rows.empty();
-    liveWidth = columns.liveRegisters ? std::round(5 * charWidth) : 0;
+    liveWidth = columns.liveRegisters ? std::round(6 * charWidth) : 0;
     liveX = margin;
     if (content.traced && content.sass != nullptr) {
         trafficWidth = std::round(trafficCellColumns * charWidth);
@@ -38,8 +48,8 @@ ListingLayout::ListingLayout(const ListingContent& content, ListingColumns shown
     lanesEnd = std::round(addressX + (static_cast<qreal>(addressColumns) * charWidth)) +
                (laneWidth * (lanes > 0 ? lanes + 2 : 1));
     predicateColumns = sass ? 5 : 0;
-    std::size_t longest = 0;
-    for (const auto& row : rows) longest = std::max(longest, row.text.size());
+    qsizetype longest = 0;
+    for (const auto& row : rows) longest = std::max(longest, columnsOfRow(content, row));
     width = margin + static_cast<int>(lanesEnd + (charWidth * (static_cast<qreal>(longest) + predicateColumns)));
 }
 
@@ -63,11 +73,14 @@ ListingHit ListingLayout::hit(const ListingContent& content, std::size_t row, qr
         return {waits ? Part::wait : Part::controlBits, {}, barrier};
     }
     qreal left = textX(content, listed);
-    for (const Token& token : tokenize(listed.text, content.listing->language)) {
-        const qreal right = left + (static_cast<qreal>(toQt(token.text).size()) * charWidth);
+    for (const auto& [token, text] : content.shownTokens(listed)) {
+        const qreal right = left + (static_cast<qreal>(text.size()) * charWidth);
         if (x >= left && x < right) return {Part::token, token};
         left = right;
     }
+    left += remarkGap * charWidth;
+    const qreal namesWidth = static_cast<qreal>(content.namesReadBy(listed).size()) * charWidth;
+    if (x >= left && x < left + namesWidth) return {Part::names};
     return {};
 }
 

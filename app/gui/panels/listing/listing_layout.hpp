@@ -15,7 +15,7 @@ struct ListingColumns {
 
 /// What lies under a point of a row.
 struct ListingHit {
-    enum class Part : std::uint8_t { nothing, counters, liveRegisters, controlBits, wait, token };
+    enum class Part : std::uint8_t { nothing, counters, liveRegisters, controlBits, wait, token, names };
 
     Part part = Part::nothing;
     Token token{};
@@ -25,6 +25,8 @@ struct ListingHit {
 /// Where the parts of a listing's rows go, in pixels from the left edge of the content.
 struct ListingLayout {
     static constexpr int margin = 8;
+    /// The characters between a row's text and what is said beside it.
+    static constexpr int remarkGap = 2;
     /// Offsets in characters within the control bits: stall, yield, write and read barrier, then the six waits.
     static constexpr int yieldColumn = 2, writeColumn = 5, readColumn = 8, waitColumn = 11, controlColumns = 18;
 

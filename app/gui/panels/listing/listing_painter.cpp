@@ -49,30 +49,38 @@ public:
         paintHighlights();
         const auto kind = content_.classOf(index_);
         qreal x = left_;
-        for (const auto& token : tokenize(row_.text, content_.listing->language)) {
+        for (const auto& [token, text] : content_.shownTokens(row_)) {
             const QColor color =
                 token.role == TokenRole::opcode && kind ? colors_.color(*kind) : colors_.color(token.role);
-            x = put(x, toQt(token.text), row_.kind == ListingRow::Kind::padding ? colors_.faint : color);
+            x = put(x, text, row_.kind == ListingRow::Kind::padding ? colors_.faint : color);
+        }
+        const qreal remarkX = x + (ListingLayout::remarkGap * layout_.charWidth);
+        if (const QString names = content_.namesReadBy(row_); !names.isEmpty()) {
+            paintMatches(names, remarkX);
+            return put(remarkX, names, colors_.keyword);
         }
         const QString loop = content_.loopRemark(index_);
-        if (loop.isEmpty()) return x;
-        return put(x + (2 * layout_.charWidth), loop, colors_.muted);
+        return loop.isEmpty() ? x : put(remarkX, loop, colors_.muted);
     }
 
 private:
-    QRectF span(qsizetype offset, qsizetype length) const {
-        return {left_ + (static_cast<qreal>(offset) * layout_.charWidth), static_cast<qreal>(top_),
+    QRectF span(qreal left, qsizetype column, qsizetype length) const {
+        return {left + (static_cast<qreal>(column) * layout_.charWidth), static_cast<qreal>(top_),
                 static_cast<qreal>(length) * layout_.charWidth, static_cast<qreal>(layout_.rowHeight)};
     }
 
+    void paintMatches(const QString& text, qreal left) const {
+        if (!marks_.search) return;
+        for (const auto& match : marks_.search->globalMatch(text))
+            painter_.fillRect(span(left, match.capturedStart(), match.capturedLength()), colors_.match);
+    }
+
     void paintHighlights() const {
-        if (marks_.search) {
-            for (const auto& match : marks_.search->globalMatch(toQt(row_.text)))
-                painter_.fillRect(span(match.capturedStart(), match.capturedLength()), colors_.match);
-        }
+        if (marks_.search) paintMatches(content_.shownText(row_), left_);
         for (const Mention& mention : std::ranges::equal_range(marks_.mentions, index_, {}, &Mention::row)) {
-            const QRectF box = span(static_cast<qsizetype>(mention.offset), static_cast<qsizetype>(mention.length))
-                                   .adjusted(-1, 1, 1, -1);
+            const QRectF box =
+                span(left_, content_.shownColumn(row_, mention.offset), static_cast<qsizetype>(mention.length))
+                    .adjusted(-1, 1, 1, -1);
             painter_.fillRect(box, withAlpha(colors_.accent, 60));
             painter_.setPen(colors_.accent);
             if (mention.written) painter_.drawRect(box.adjusted(0, 0, 0, -1));

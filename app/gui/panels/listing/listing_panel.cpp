@@ -3,12 +3,14 @@
 #include "document/navigator.hpp"
 #include "files/source_file.hpp"
 #include "findings/user_source.hpp"
+#include "inspect/constant_names.hpp"
 #include "live/live_build.hpp"
 #include "live/live_inspection.hpp"
 #include "live/live_kernel.hpp"
 #include "live/live_pressure.hpp"
 #include "live/live_profile.hpp"
 #include "live/live_trace.hpp"
+#include "parse/listing/short_symbols.hpp"
 #include "report/build/text_report.hpp"
 #include "support/text.hpp"
 #include "widgets/icons.hpp"
@@ -43,6 +45,7 @@ ListingPanel::ListingPanel(const BuildPanel::Sources& common, LivePressure& pres
       guide_(new ListingGuide(*view_)),
       countButton_(new QPushButton) {
     view_->setAccessibleName(windowTitle());
+    summary_->setObjectName(objectName() + "Summary");
     auto* content = new QWidget;
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(0, 0, 0, 0);
@@ -127,8 +130,11 @@ void ListingPanel::followSass() {
     connect(&trace_, &LiveTrace::changed, this, &ListingPanel::refresh);
     connect(view_, &ListingView::rowChosen, accessPane_, &AccessPane::refresh);
     connect(&pressure_, &LivePressure::changed, this, &ListingPanel::showPressure);
+    // Going to a peak moves the editor's cursor, which must not happen once the user has gone on typing.
+    connect(&source_, &SourceFile::snapshotChanged, this, [this] { awaitedPeak_.reset(); });
     connect(countButton_, &QPushButton::clicked, this, [this] {
         if (pressure_.isCounting()) {
+            awaitedPeak_.reset();
             pressure_.cancel();
         } else {
             pressure_.count();
@@ -182,11 +188,7 @@ void ListingPanel::showPressure() {
     if (view_->columns().liveRegisters != pressure_.isEnabled())
         view_->setColumns({.liveRegisters = pressure_.isEnabled(), .controlBits = view_->columns().controlBits});
     view_->setPressure(pressure_.of(view_->content().sass));
-    if (awaitedPeak_ && !pressure_.isCounting()) {
-        const ListingGuide::Direction direction = *awaitedPeak_;
-        awaitedPeak_.reset();
-        guide_->goToPeak(direction);
-    }
+    goToAwaitedPeak();
 
     // A button for a count of under a second would only flicker.
     constexpr std::size_t quicklyCounted = 2000;
@@ -201,6 +203,29 @@ void ListingPanel::showPressure() {
     updateHeader();
 }
 
+void ListingPanel::goToAwaitedPeak() {
+    if (!awaitedPeak_ || builds_.isBuilding() || inspections_.isDisassembling() || pressure_.isCounting()) return;
+    // The live registers may announce new code before the view has it.
+    if (view_->content().sass != inspections_.sassCode()) return;
+    if (pressure_.awaitsRequest() && !pressure_.error()) {
+        pressure_.count();
+        return;
+    }
+    const ListingGuide::Direction direction = *awaitedPeak_;
+    awaitedPeak_.reset();
+    guide_->goToPeak(direction);
+}
+
+/// Gives the peak of live registers, or says why the column has no figures.
+QString ListingPanel::pressureText() const {
+    if (language_ != ListingLanguage::sass || !pressure_.isEnabled()) return {};
+    if (awaitedPeak_) return tr("finding the peak of live registers\u2026");
+    if (const auto& pressure = view_->content().pressure) return tr("peak %1 live").arg(pressure->peak);
+    if (pressure_.isCounting() || inspections_.isDisassembling()) return tr("counting live registers\u2026");
+    if (pressure_.error()) return tr("no live registers: %1").arg(toQt(pressure_.error()->message));
+    return tr("live registers not counted");
+}
+
 void ListingPanel::refresh() {
     if (showWhyNoFunction()) {
         view_->setContent({});
@@ -211,6 +236,7 @@ void ListingPanel::refresh() {
     }
     view_->setDimmed(builds_.isStale());
     lightLinkedRows();
+    goToAwaitedPeak();
 }
 
 void ListingPanel::showPtx(const Function& function) {
@@ -264,6 +290,7 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     addHeat(content);
     // A new build's figures come before its SASS, and should not wait for the old rows to be painted again.
     if (const ListingContent& old = view_->content(); old.section != content.section || old.heat != content.heat) {
+        addNames(content, function);
         view_->setContent(std::move(content));
         findBar_->recount();
     } else {
@@ -280,6 +307,11 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     const int start = label == section.rows.end() ? 0 : static_cast<int>(label - section.rows.begin());
     scrollPositions_.try_emplace(shownName_, start);
     view_->verticalScrollBar()->setValue(scrollPositions_.at(shownName_));
+}
+
+void ListingPanel::addNames(ListingContent& content, const Function& function) const {
+    content.constants = std::make_shared<const ConstantNames>(*listed_, content.section->name, function.module);
+    if (language_ == ListingLanguage::ptx) content.symbols = std::make_shared<const ShortSymbols>(*content.section);
 }
 
 void ListingPanel::addHeat(ListingContent& content) const {
@@ -317,7 +349,7 @@ void ListingPanel::updateHeader() {
         }
     }
     if (view_->content().traced && builds_.isStale()) parts << tr("stale trace");
-    if (view_->content().pressure) parts << tr("peak %1 live").arg(view_->content().pressure->peak);
+    if (const QString pressure = pressureText(); !pressure.isEmpty()) parts << pressure;
     if (const QString uses = guide_->litRegisterText(); !uses.isEmpty()) {
         parts << uses;
     } else if (const auto lit = view_->litRows().size(); lit > 0) {

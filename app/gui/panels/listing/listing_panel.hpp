@@ -35,7 +35,7 @@ public:
     void showControlBits(bool shown);
     /// Puts a button for a menu's switch in the header.
     void addSwitch(QAction* action);
-    /// Counts the live registers first, if they are not known yet.
+    /// Waits for a build under way and for the count of live registers, unless the user edits meanwhile.
     void goToPeak(ListingGuide::Direction direction);
 
 private:
@@ -45,8 +45,11 @@ private:
     void showPtx(const Function& function);
     void showSass(const Function& function);
     void showSection(const Function& function, ListingContent content, std::shared_ptr<const Build> build);
+    void addNames(ListingContent& content, const Function& function) const;
     void addHeat(ListingContent& content) const;
     void showPressure();
+    void goToAwaitedPeak();
+    QString pressureText() const;
     std::optional<std::size_t> rowAt(std::uint32_t address) const;
     void lightLinkedRows();
     void updateHeader();

@@ -160,10 +160,15 @@ SearchResult ListingView::search(const SearchQuery& query, SearchStep step) {
     marks_.search = query.expression();
     viewport()->update();
     if (!marks_.search) return {};
+    const auto matches = [this](const QString& text) {
+        return !text.isEmpty() && marks_.search->match(text).hasMatch();
+    };
     std::vector<int> found;
     for (int i = 0; i < rowCount(); ++i) {
-        if (marks_.search->match(toQt(content_.rows()[static_cast<std::size_t>(i)].text)).hasMatch())
-            found.push_back(i);
+        const ListingRow& row = content_.rows()[static_cast<std::size_t>(i)];
+        // A name that is shown short is also found by its full form, which the user may have pasted.
+        const bool matchesInFull = content_.symbols && matches(toQt(row.text));
+        if (matchesInFull || matches(content_.shownText(row)) || matches(content_.namesReadBy(row))) found.push_back(i);
     }
     if (found.empty()) return {};
     const auto here = std::ranges::lower_bound(found, current_ >= 0 ? current_ : verticalScrollBar()->value());
