@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view label_ellipsis = "...";
 
-/// A name that is cut at its commas, with the pieces that a label must show.
+/// A name that is cut at its commas or into its words, with the pieces that a label must show.
 struct CutName {
     std::vector<std::string_view> pieces;
     std::set<std::size_t> shown{0};
@@ -54,6 +54,49 @@ void show_what_differs(const std::vector<CutName*>& names) {
         }
         for (auto& [piece, group] : by_piece) pending.push_back({std::move(group), index + 1});
     }
+}
+
+/// Cuts a name before each of its words. A capital after a small letter starts a word, as does a number.
+std::vector<std::string_view> words_of_label(std::string_view name) {
+    const auto is_small = [](char c) { return c >= 'a' && c <= 'z'; };
+    std::vector<std::string_view> words;
+    std::size_t start = 0;
+    for (std::size_t i = 1; i < name.size(); ++i) {
+        const char previous = name[i - 1];
+        const bool starts_letters = is_letter(name[i]) && !is_letter(previous);
+        const bool starts_number = is_digit(name[i]) && !is_digit(previous) && !is_letter(previous);
+        const bool is_hump = is_letter(name[i]) && !is_small(name[i]) && is_small(previous);
+        if (!starts_letters && !starts_number && !is_hump) continue;
+        words.push_back(name.substr(start, i - start));
+        start = i;
+    }
+    words.push_back(name.substr(start));
+    return words;
+}
+
+/// Joins the words that are shown, with an ellipsis for each run of the others.
+std::string shown_words_of(const CutName& name) {
+    std::string text;
+    for (std::size_t i = 0; i < name.pieces.size(); ++i) {
+        if (name.shown.contains(i)) {
+            text += name.pieces[i];
+        } else if (name.shown.contains(i - 1)) {
+            text += "\u2026";
+        }
+    }
+    return text;
+}
+
+/// Shows further words from the start of a name for as long as they fit.
+std::string filled_to(CutName name, std::size_t longest) {
+    std::string text = shown_words_of(name);
+    for (std::size_t i = 0; i < name.pieces.size(); ++i) {
+        name.shown.insert(i);
+        std::string longer = shown_words_of(name);
+        if (character_count(longer) > longest) break;
+        text = std::move(longer);
+    }
+    return text;
 }
 
 /// The forms that a label can take, from the briefest to the one that always tells functions apart.
@@ -121,6 +164,22 @@ std::vector<std::string> shortened_apart(std::span<const std::string> names) {
         if (const auto found = clashing.find(names[i]); found != clashing.end()) labels[i] = found->second.text();
     }
     return labels;
+}
+
+std::vector<std::string> fitted_apart(std::span<const std::string> names, std::size_t longest) {
+    std::map<std::string_view, CutName> cut;
+    std::vector<CutName*> distinct;
+    for (const std::string& name : names) {
+        const auto [entry, is_new] = cut.emplace(name, CutName{words_of_label(name)});
+        if (is_new) distinct.push_back(&entry->second);
+    }
+    show_what_differs(distinct);
+
+    std::vector<std::string> fitted;
+    fitted.reserve(names.size());
+    for (const std::string& name : names)
+        fitted.push_back(character_count(name) <= longest ? name : filled_to(cut.at(name), longest));
+    return fitted;
 }
 
 void label_functions(std::span<Function> functions) {

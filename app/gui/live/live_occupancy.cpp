@@ -1,6 +1,19 @@
 #include "live/live_occupancy.hpp"
 
+#include "widgets/strings.hpp"
+
 namespace warpbench::gui {
+
+QString OccupancyBlocks::originText() const {
+    using Origin = BlockShape::Origin;
+    if (launchError) return LiveOccupancy::tr("The launch is not used: %1").arg(toQt(launchError->message));
+    if (isAssumed)
+        return LiveOccupancy::tr("The block size is assumed: this kernel has no launch and no launch bounds");
+    if (shape.origin == Origin::user) return LiveOccupancy::tr("Your block size; it does not change the launch");
+    if (shape.origin == Origin::source) return LiveOccupancy::tr("The block size is that of the launch in the source");
+    if (shape.origin == Origin::launch) return LiveOccupancy::tr("The block size is the launch's");
+    return LiveOccupancy::tr("The block size is that of the launch bounds");
+}
 
 LiveOccupancy::LiveOccupancy(const LaunchChoice& launch, const LiveBuild& builds, const LiveKernel& kernel,
                              const LiveInspection& inspections)
@@ -18,18 +31,27 @@ void LiveOccupancy::refresh() {
     emit changed();
 }
 
-void LiveOccupancy::workOut(const Function& kernel) {
-    const Build& build = *builds_.shown();
-    const PtxProgram& ptx = *inspections_.ptx();
-    auto known = launch_.shapeOf(build, ptx, kernel);
-    launchError_ = errorOf(known);
-    if (!known) known = block_shape(kernel, ptx, launch_.blockOf(kernel), std::nullopt, {});
+std::optional<BlockShape::Origin> LiveOccupancy::blockOrigin() const {
+    if (blocks_.isAssumed) return std::nullopt;
+    return blocks_.shape.origin;
+}
 
-    const std::optional<BlockShape>& given = known.value();
-    origin_.reset();
-    if (given) origin_ = given->origin;
-    const BlockShape shape = given.value_or(BlockShape{assumed_block_threads});
-    current_ = occupancy_of(kernel, build.config.target, shape);
+OccupancyBlocks LiveOccupancy::blocksOf(const Function& kernel) const {
+    const PtxProgram& ptx = *inspections_.ptx();
+    auto known = launch_.shapeOf(*builds_.shown(), ptx, kernel);
+    OccupancyBlocks blocks{.launchError = errorOf(known)};
+    if (!known) known = block_shape(kernel, ptx, launch_.blockOf(kernel), std::nullopt, {});
+    if (const std::optional<BlockShape>& given = known.value()) {
+        blocks.shape = *given;
+        blocks.isAssumed = false;
+    }
+    return blocks;
+}
+
+void LiveOccupancy::workOut(const Function& kernel) {
+    blocks_ = blocksOf(kernel);
+    const BlockShape& shape = blocks_.shape;
+    current_ = occupancy_of(kernel, builds_.shown()->config.target, shape);
 
     if (const Function* before = kernel_.previousFunction()) {
         if (const auto old = occupancy_of(*before, builds_.previous()->config.target, shape)) previous_ = *old;

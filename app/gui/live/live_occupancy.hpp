@@ -5,6 +5,17 @@
 
 namespace warpbench::gui {
 
+/// The blocks for which a kernel's occupancy is worked out.
+struct OccupancyBlocks {
+    BlockShape shape{assumed_block_threads};
+    bool isAssumed = true;
+    /// Why the launch could not be used, if it could not.
+    std::optional<Error> launchError{};
+
+    /// Says where the block size comes from.
+    QString originText() const;
+};
+
 /// The occupancy of the chosen kernel.
 class LiveOccupancy : public QObject {
     Q_OBJECT
@@ -17,10 +28,12 @@ public:
     const std::optional<Result<Occupancy>>& current() const { return current_; }
     /// The same kernel's occupancy in the previous build, with today's blocks.
     const std::optional<Occupancy>& previous() const { return previous_; }
+    const OccupancyBlocks& blocks() const { return blocks_; }
     /// Where the block size comes from. It is unset when the size is assumed.
-    std::optional<BlockShape::Origin> blockOrigin() const { return origin_; }
-    /// Why the launch could not be used, if it could not.
-    const std::optional<Error>& launchError() const { return launchError_; }
+    std::optional<BlockShape::Origin> blockOrigin() const;
+
+    /// Works out the blocks of any kernel of the shown build, as they would be if it were chosen.
+    OccupancyBlocks blocksOf(const Function& kernel) const;
 
 signals:
     void changed();
@@ -35,8 +48,7 @@ private:
     const LiveInspection& inspections_;
     std::optional<Result<Occupancy>> current_;
     std::optional<Occupancy> previous_;
-    std::optional<BlockShape::Origin> origin_;
-    std::optional<Error> launchError_;
+    OccupancyBlocks blocks_;
 };
 
 }  // namespace warpbench::gui

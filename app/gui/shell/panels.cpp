@@ -62,7 +62,7 @@ Panels::Panels(Document& document, QMainWindow& window)
       findings(new FindingsPanel(buildSourcesOf(document), document.source, document.kernelChoice, document.findings,
                                  document.trace)),
       problems(new ProblemsPanel(document.builds, document.navigator)),
-      kernels(new KernelsPanel(buildSourcesOf(document), document.kernelChoice)),
+      kernels(new KernelsPanel(buildSourcesOf(document), document.kernelChoice, document.occupancy)),
       occupancy(new OccupancyPanel(buildSourcesOf(document), document.launch, document.occupancy)),
       mix(new MixPanel(buildSourcesOf(document))),
       timing(

@@ -107,8 +107,9 @@ TEST_F(WindowOnCalls, TheKernelsTableSortsFiltersAndChooses) {
     };
     EXPECT_EQ(column(1), "kernel|kernel|kernel|device, in recurses");
     EXPECT_EQ(named<QComboBox>("Kernel").itemText(3), "fibonacci (device, in recurses)");
-    table.sortByColumn(2, Qt::AscendingOrder);
-    EXPECT_THAT(column(2).toStdString(), testing::MatchesRegex("\u2013\\|1.\\|24\\|24"));
+    table.sortByColumn(FunctionsModel::firstFigureColumn, Qt::AscendingOrder);
+    EXPECT_THAT(column(FunctionsModel::firstFigureColumn).toStdString(),
+                testing::MatchesRegex("\u2013\\|1.\\|24\\|24"));
 
     named<QLineEdit>("Filter by name").setFocus();
     type("FIB");

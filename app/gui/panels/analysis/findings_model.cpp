@@ -1,5 +1,6 @@
 #include "panels/analysis/findings_model.hpp"
 
+#include "parse/labels.hpp"
 #include "report/build/folded_report.hpp"
 #include "report/build/text_report.hpp"
 #include "report/profile/profile_words.hpp"
@@ -8,11 +9,12 @@
 
 #include <fmt/format.h>
 
+#include <QStringList>
+
 namespace warpbench::gui {
 namespace {
 
 QString findingCellText(const LiveFindings::Entry& entry, int column) {
-    constexpr qsizetype longestName = 28;
     if (column == FindingsModel::idColumn) return toQt(to_string(entry.finding.id));
     if (column == FindingsModel::placeColumn) return placeText(entry.finding.place);
     if (column == FindingsModel::profileColumn) return toQt(before(measured_text(entry.finding), " of the"));
@@ -21,8 +23,15 @@ QString findingCellText(const LiveFindings::Entry& entry, int column) {
         return sentence(entry.finding.message);
     }
     if (entry.members.size() > 1) return toQt(sharers_count_text(entry));
-    const QString name = toQt(entry.function.label);
-    return name.size() > longestName ? name.left(longestName - 1) + QChar(0x2026) : name;
+    return toQt(entry.function.label);
+}
+
+/// Returns all the words by which a finding can be found, with the names of the functions that share it.
+QString findingFilterText(const LiveFindings::Entry& entry) {
+    QStringList words{toQt(to_string(entry.finding.severity)), toQt(entry.function.short_name)};
+    for (int column = 0; column < FindingsModel::columns; ++column) words << findingCellText(entry, column);
+    for (const FindingInFunction& member : entry.members) words << toQt(member.function.short_name);
+    return words.join(' ');
 }
 
 }  // namespace
@@ -36,6 +45,11 @@ QString placeText(const Place& place) {
 void FindingsModel::setEntries(std::vector<LiveFindings::Entry> entries) {
     beginResetModel();
     entries_ = std::move(entries);
+    constexpr std::size_t longestName = 24;
+    std::vector<std::string> labels;
+    labels.reserve(entries_.size());
+    for (const LiveFindings::Entry& entry : entries_) labels.push_back(entry.function.label);
+    functionNames_ = fitted_apart(labels, longestName);
     endResetModel();
 }
 
@@ -53,7 +67,14 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const {
     const int column = index.column();
     switch (role) {
         case Qt::DisplayRole:
+            if (column == functionColumn && entry.members.size() <= 1)
+                return toQt(functionNames_.at(static_cast<std::size_t>(index.row())));
             return findingCellText(entry, column);
+        case sortRole:
+            if (column == profileColumn) return entry.finding.sample_share.value_or(entry.finding.is_traced ? 0 : -1);
+            return findingCellText(entry, column);
+        case filterRole:
+            return findingFilterText(entry);
         case Qt::DecorationRole:
             if (column != idColumn) return {};
             return findingIcon(entry.silencedBy ? Severity::note : entry.finding.severity);
@@ -69,6 +90,13 @@ QVariant FindingsModel::data(const QModelIndex& index, int role) const {
         default:
             return {};
     }
+}
+
+QVariant FindingsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (orientation != Qt::Horizontal) return {};
+    if (role == Qt::InitialSortOrderRole && section == profileColumn) return Qt::DescendingOrder;
+    if (role != Qt::DisplayRole) return {};
+    return QStringList{tr("Rule"), tr("Line"), tr("Function"), tr("Proof"), tr("Finding")}.value(section);
 }
 
 }  // namespace warpbench::gui

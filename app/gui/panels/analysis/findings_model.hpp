@@ -12,6 +12,7 @@ class FindingsModel : public QAbstractTableModel {
 
 public:
     enum Column : std::uint8_t { idColumn, placeColumn, functionColumn, profileColumn, messageColumn, columns };
+    enum Role : std::uint16_t { sortRole = Qt::UserRole, filterRole };
 
     using QAbstractTableModel::QAbstractTableModel;
 
@@ -21,9 +22,11 @@ public:
     int rowCount(const QModelIndex& parent = {}) const override;
     int columnCount(const QModelIndex& parent = {}) const override;
     QVariant data(const QModelIndex& index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
 
 private:
     std::vector<LiveFindings::Entry> entries_;
+    std::vector<std::string> functionNames_;  ///< For each entry, its function's label as it fits the column.
 };
 
 /// Names a place as "line 5", or as "helper.cuh:3" for a line of another file.

@@ -2,6 +2,7 @@
 
 #include "document/kernel_choice.hpp"
 #include "document/navigator.hpp"
+#include "files/source_file.hpp"
 #include "live/live_build.hpp"
 #include "live/live_findings.hpp"
 #include "live/live_inspection.hpp"
@@ -19,6 +20,7 @@
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QScopedValueRollback>
 #include <QSplitter>
 #include <QTextBrowser>
@@ -87,8 +89,9 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
       detail_(new QTextBrowser),
       silencedButton_(new QToolButton),
       ignoreActions_(source, inspections_, navigator_, requests_) {
-    table_->setModel(model_);
-    table_->horizontalHeader()->hide();
+    sorted_->setSourceModel(model_);
+    sorted_->setFilterRole(FindingsModel::filterRole);
+    sorted_->showIn(*table_);
     table_->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     table_->horizontalHeader()->setSectionResizeMode(FindingsModel::messageColumn, QHeaderView::Stretch);
     table_->setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -106,11 +109,14 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
     halves->setFocusProxy(table_);
     setContent(halves);
     auto* copyButton = iconButton("copy", tr("Copy all findings"));
-    header()->addWidget(summary_, 1);
+    header()->addWidget(filter_, 1);
+    header()->addWidget(summary_, 2);
     header()->addWidget(staleMark());
     header()->addWidget(silencedButton_);
     header()->addWidget(copyButton);
 
+    connect(filter_, &QLineEdit::textChanged, this, &FindingsPanel::applyFilter);
+    connect(&source_, &SourceFile::opened, filter_, &QLineEdit::clear);
     connect(silencedButton_, &QToolButton::toggled, this, &FindingsPanel::refresh);
     connect(copyButton, &QToolButton::clicked, this, &FindingsPanel::copy);
     connect(table_, &QAbstractItemView::clicked, this, [this](const QModelIndex& index) { goTo(index.row()); });
@@ -119,7 +125,7 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
                 if (!selected.isEmpty()) goTo(selected.first().top());
             });
     connect(table_, &QAbstractItemView::activated, this, [this](const QModelIndex& index) {
-        const Place place = model_->entries()[static_cast<std::size_t>(index.row())].finding.place;
+        const Place place = entryAt(index.row())->finding.place;
         if (const auto inspection = inspections_.current())
             navigator_.show(*inspection->build, place, Navigator::Intent::edit);
     });
@@ -127,10 +133,11 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
         goTo(table_->currentIndex().row());
         emit navigator_.addressRequested(link.fragment().toUInt());
     });
-    connect(&navigator_, &Navigator::findingRequested, this, [this](int row) {
+    connect(&navigator_, &Navigator::findingRequested, this, [this](int entry) {
         show();
         raise();
-        goTo(row);
+        if (rowOf(entry) < 0) filter_->clear();
+        goTo(rowOf(entry));
     });
     connect(&findings_, &LiveFindings::changed, this, &FindingsPanel::refresh);
     connect(&kernel_, &LiveKernel::changed, this, &FindingsPanel::refresh);
@@ -141,11 +148,30 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
     refresh();
 }
 
+const LiveFindings::Entry* FindingsPanel::entryAt(int row) const {
+    const QModelIndex entry = sorted_->mapToSource(sorted_->index(row, 0));
+    return entry.isValid() ? &model_->entries().at(static_cast<std::size_t>(entry.row())) : nullptr;
+}
+
+int FindingsPanel::rowOf(int entry) const {
+    return sorted_->mapFromSource(model_->index(entry, 0)).row();
+}
+
+void FindingsPanel::applyFilter() {
+    // Hiding the selected row moves the selection, which is not the user choosing.
+    const QScopedValueRollback guard(refreshing_, true);
+    sorted_->setFilterRegularExpression(withAllWords(filter_->text()));
+    table_->selectRow(0);
+    visited_ = false;
+    showDetail();
+    refresh();
+}
+
 void FindingsPanel::replaceEntries(const std::vector<LiveFindings::Entry>& entries) {
     const QScopedValueRollback guard(refreshing_, true);
     auto same = entries.end();
-    if (const int row = table_->currentIndex().row(); visited_ && row >= 0) {
-        const LiveFindings::Entry& selected = model_->entries().at(static_cast<std::size_t>(row));
+    if (const LiveFindings::Entry* current = entryAt(table_->currentIndex().row()); visited_ && current != nullptr) {
+        const LiveFindings::Entry& selected = *current;
         // An edit moves lines, so the same finding is known by its rule and its function.
         const auto isAlike = [&selected](const LiveFindings::Entry& entry) {
             return entry.finding.id == selected.finding.id && entry.function.short_name == selected.function.short_name;
@@ -154,13 +180,14 @@ void FindingsPanel::replaceEntries(const std::vector<LiveFindings::Entry>& entri
         if (same == entries.end()) same = std::ranges::find_if(entries, isAlike);
     }
     model_->setEntries(entries);
-    table_->selectRow(same == entries.end() ? 0 : static_cast<int>(same - entries.begin()));
-    visited_ = same != entries.end();
+    const int row = same == entries.end() ? -1 : rowOf(static_cast<int>(same - entries.begin()));
+    table_->selectRow(std::max(row, 0));
+    visited_ = row >= 0;
     showDetail();
 }
 
 void FindingsPanel::refresh() {
-    // The silenced ones come last, so that a row is also an index of `LiveFindings::entries`.
+    // The silenced ones come last, so that a row of the model is also an index of `LiveFindings::entries`.
     std::vector<LiveFindings::Entry> entries = findings_.entries();
     if (silencedButton_->isChecked()) std::ranges::copy(findings_.silencedEntries(), std::back_inserter(entries));
     if (entries != model_->entries()) replaceEntries(entries);
@@ -172,8 +199,10 @@ void FindingsPanel::refresh() {
     showSummary();
 
     if (showWhyNoFunction()) return;
-    if (!entries.empty()) {
+    if (sorted_->rowCount() > 0) {
         showContent();
+    } else if (!entries.empty()) {
+        showEmpty(tr("No finding matches the filter"), {}, {tr("Clear the filter"), [this] { filter_->clear(); }});
     } else if (!findings_.silenced().empty()) {
         showEmpty(toQt(silenced_text(findings_.silenced())), tr("There are no others.") + whatWasTraced(),
                   {tr("Show them"), [this] { silencedButton_->setChecked(true); }});
@@ -191,6 +220,7 @@ void FindingsPanel::showSummary() {
             std::ranges::count(entries, severity, [](const auto& entry) { return entry.finding.severity; });
         if (number > 0) counts << toQt(count_of(static_cast<std::size_t>(number), to_string(severity)));
     }
+    if (sorted_->rowCount() < model_->rowCount()) counts << tr("%1 shown").arg(sorted_->rowCount());
     if (inspection && inspection->sass_error && !entries.empty()) counts << tr("and those that need SASS are left out");
     if (inspection && (inspections_.isDisassembling() || trace_.isTracing())) counts << tr("updating\u2026");
     summary_->setText(counts.join(", "));
@@ -238,9 +268,9 @@ FindingInFunction FindingsPanel::memberToShow(const LiveFindings::Entry& entry) 
 }
 
 void FindingsPanel::goTo(int row) {
-    if (refreshing_ || row < 0 || row >= model_->rowCount()) return;
+    if (refreshing_ || entryAt(row) == nullptr) return;
     const QScopedValueRollback guard(refreshing_, true);
-    const FindingInFunction entry = memberToShow(model_->entries()[static_cast<std::size_t>(row)]);
+    const FindingInFunction entry = memberToShow(*entryAt(row));
     table_->selectRow(row);
     visited_ = true;
     showDetail();
@@ -253,21 +283,19 @@ void FindingsPanel::goTo(int row) {
 void FindingsPanel::goToNext() {
     show();
     raise();
-    if (model_->rowCount() > 0) goTo((table_->currentIndex().row() + (visited_ ? 1 : 0)) % model_->rowCount());
+    if (sorted_->rowCount() > 0) goTo((table_->currentIndex().row() + (visited_ ? 1 : 0)) % sorted_->rowCount());
 }
 
 void FindingsPanel::showDetail() {
-    const int row = table_->currentIndex().row();
-    if (row < 0) {
+    const LiveFindings::Entry* entry = entryAt(table_->currentIndex().row());
+    ignoreActions_.setFinding(entry);
+    if (entry == nullptr) {
         detail_->clear();
-        ignoreActions_.setFinding(nullptr);
         return;
     }
-    const LiveFindings::Entry& entry = model_->entries().at(static_cast<std::size_t>(row));
-    const FindingInFunction shown = memberToShow(entry);
+    const FindingInFunction shown = memberToShow(*entry);
     detail_->setHtml(
-        detailHtml(shown.finding, trace_.of(shown.function), remarksOn(entry, shown.function, source_.project())));
-    ignoreActions_.setFinding(&entry);
+        detailHtml(shown.finding, trace_.of(shown.function), remarksOn(*entry, shown.function, source_.project())));
 }
 
 void FindingsPanel::copy() const {

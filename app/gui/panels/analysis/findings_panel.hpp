@@ -3,8 +3,10 @@
 #include "panels/analysis/findings_model.hpp"
 #include "panels/analysis/ignore_actions.hpp"
 #include "panels/resources/build_panel.hpp"
+#include "widgets/sorted_rows.hpp"
 #include "widgets/table.hpp"
 
+class QLineEdit;
 class QTextBrowser;
 class QToolButton;
 
@@ -26,6 +28,11 @@ public:
     void goToNext();
 
 private:
+    /// Returns the entry on a row of the table, which may be filtered and sorted. It is null if there is no such row.
+    const LiveFindings::Entry* entryAt(int row) const;
+    /// Returns the table's row of an entry, or -1 if the filter hides it.
+    int rowOf(int entry) const;
+    void applyFilter();
     void replaceEntries(const std::vector<LiveFindings::Entry>& entries);
     void refresh();
     void showSummary();
@@ -39,7 +46,9 @@ private:
     const LiveFindings& findings_;
     const LiveTrace& trace_;
     FindingsModel* model_ = new FindingsModel(this);
+    SortedRows* sorted_ = new SortedRows(FindingsModel::sortRole, this);
     Table* table_ = new Table(tr("Findings"));
+    QLineEdit* filter_ = filterField(tr("Filter the findings"), *table_);
     QTextBrowser* detail_;
     QToolButton* silencedButton_;  ///< While it is checked, the silenced findings follow the others.
     IgnoreActions ignoreActions_;

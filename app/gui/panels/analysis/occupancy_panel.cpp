@@ -116,18 +116,6 @@ void OccupancyPanel::chooseBlock(const BlockChoice& choice) {
     if (const Function* function = kernel_.function()) launch_.chooseBlock(*function, choice);
 }
 
-QString OccupancyPanel::originText() const {
-    if (occupancy_.launchError()) return tr("The launch is not used: %1").arg(toQt(occupancy_.launchError()->message));
-    if (!occupancy_.blockOrigin())
-        return tr("The block size is assumed: this kernel has no launch and no launch bounds");
-    if (occupancy_.blockOrigin() == BlockShape::Origin::user)
-        return tr("Your block size; it does not change the launch");
-    if (occupancy_.blockOrigin() == BlockShape::Origin::source)
-        return tr("The block size is that of the launch in the source");
-    return occupancy_.blockOrigin() == BlockShape::Origin::launch ? tr("The block size is the launch's")
-                                                                  : tr("The block size is that of the launch bounds");
-}
-
 void OccupancyPanel::refresh() {
     const auto& result = occupancy_.current();
     controls_->setVisible(result && *result);
@@ -146,8 +134,8 @@ void OccupancyPanel::refresh() {
     setValueQuietly(*threads_, now.usage.threads);
     setValueQuietly(*dynamicShared_, static_cast<int>(now.usage.dynamic_shared_bytes));
     reset_->setVisible(chosenBlock() != BlockChoice{});
-    origin_->setText(originText());
-    origin_->setTone(occupancy_.launchError() || !occupancy_.blockOrigin() ? Tone::warning : Tone::muted);
+    origin_->setText(occupancy_.blocks().originText());
+    origin_->setTone(occupancy_.blocks().launchError || !occupancy_.blockOrigin() ? Tone::warning : Tone::muted);
 
     const auto remarks = occupancy_remarks(now);
     percent_->setText(toQt(percent_text(now)));

@@ -26,7 +26,6 @@ private:
     BlockChoice chosenBlock() const;
     void chooseBlock(const BlockChoice& choice);
     void refresh();
-    QString originText() const;
 
     LaunchChoice& launch_;
     const LiveOccupancy& occupancy_;

@@ -10,7 +10,6 @@
 #include <QHeaderView>
 #include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QSortFilterProxyModel>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -49,16 +48,12 @@ PairsPage::PairsPage(KernelChoice& kernelChoice, const LiveComparison& compariso
       rows_(new RowsModel(
           {tr("Kernel"), tr("Verdict"), tr("Changed"), tr("Registers"), tr("Spill stores"), tr("Instructions")}, 2,
           this)),
-      sorted_(new QSortFilterProxyModel(this)) {
+      sorted_(new SortedRows(RowsModel::sortRole, this)) {
     sorted_->setSourceModel(rows_);
-    sorted_->setSortRole(RowsModel::sortRole);
-    setModel(sorted_);
+    sorted_->showIn(*this);
     setItemDelegate(new BarDelegate(this));
-    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-    horizontalHeader()->setSortIndicatorClearable(true);
     horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     horizontalHeader()->setSectionResizeMode(0, QHeaderView::Stretch);
-    setSortingEnabled(true);
 
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& selected) {
         if (refreshing_ || selected.isEmpty()) return;

@@ -2,9 +2,8 @@
 
 #include "compare/comparison.hpp"
 #include "widgets/rows_model.hpp"
+#include "widgets/sorted_rows.hpp"
 #include "widgets/table.hpp"
-
-class QSortFilterProxyModel;
 
 namespace warpbench::gui {
 
@@ -24,7 +23,7 @@ private:
     KernelChoice& kernelChoice_;
     const LiveComparison& comparison_;
     RowsModel* rows_;
-    QSortFilterProxyModel* sorted_;
+    SortedRows* sorted_;
     std::shared_ptr<const Comparison> listed_;
     std::vector<const Function*> liveKernels_;  ///< Each row's kernel, or null if the live build lacks it.
     bool refreshing_ = false;

@@ -1,11 +1,16 @@
 #include "panels/resources/functions_model.hpp"
 
+#include "analysis/occupancy_steps.hpp"
 #include "model/figures.hpp"
+#include "parse/labels.hpp"
+#include "report/build/findings_report.hpp"
 #include "report/build/text_report.hpp"
 #include "widgets/bar_delegate.hpp"
+#include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
+#include <QStringList>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -21,24 +26,70 @@ const Function* kernelHolding(const Build& build, const Function& copy) {
     return found == build.kernels.end() ? nullptr : &*found;
 }
 
+bool isSpillFigure(const FigureColumn& column) {
+    return column.field == &Resources::spill_store_bytes || column.field == &Resources::spill_load_bytes;
+}
+
 }  // namespace
+
+FunctionsModel::FunctionsModel(const LiveOccupancy& occupancy, QObject* parent)
+    : QAbstractTableModel(parent), occupancy_(occupancy) {}
 
 void FunctionsModel::setBuild(std::shared_ptr<const Build> build) {
     if (build == build_) return;
     beginResetModel();
     build_ = std::move(build);
     rows_.clear();
+    spills_.clear();
+    occupancies_.clear();
     largest_.assign(figure_columns.size(), 0);
     if (build_) {
         for (const auto& kernel : build_->kernels) rows_.push_back(&kernel);
         for (const auto& function : build_->functions) rows_.push_back(&function);
     }
     for (const Function* function : rows_) {
+        spills_.push_back(build_->with_callees(*function, &Resources::spill_store_bytes) > 0);
         for (std::size_t i = 0; i < figure_columns.size(); ++i) {
             largest_[i] = std::max(largest_[i], (function->resources.*figure_columns[i].field).value_or(0));
         }
     }
+    cutNames();
     endResetModel();
+}
+
+void FunctionsModel::forgetOccupancies() {
+    if (occupancies_.empty()) return;
+    occupancies_.clear();
+    emit dataChanged(index(0, occupancyColumn), index(rowCount() - 1, occupancyColumn));
+}
+
+void FunctionsModel::fitNamesTo(std::size_t characters) {
+    if (nameCharacters_ == characters) return;
+    nameCharacters_ = characters;
+    cutNames();
+    if (!rows_.empty()) emit dataChanged(index(0, nameColumn), index(rowCount() - 1, nameColumn), {Qt::DisplayRole});
+}
+
+void FunctionsModel::cutNames() {
+    cutNames_.clear();
+    if (std::cmp_less_equal(longestName().size(), nameCharacters_)) return;
+    std::vector<std::string> labels;
+    labels.reserve(rows_.size());
+    for (const Function* function : rows_) labels.push_back(function->label);
+    cutNames_ = fitted_apart(labels, nameCharacters_);
+}
+
+QString FunctionsModel::longestName() const {
+    if (rows_.empty()) return {};
+    return toQt(std::ranges::max(rows_, {}, [](const Function* function) { return function->label.size(); })->label);
+}
+
+std::vector<const Function*> FunctionsModel::spillingFunctions() const {
+    std::vector<const Function*> spilling;
+    for (int row = 0; row < rowCount(); ++row) {
+        if (spills(row) && function(row).inside.empty()) spilling.push_back(&function(row));
+    }
+    return spilling;
 }
 
 int FunctionsModel::rowOf(const Function* function) const {
@@ -67,19 +118,82 @@ QVariant FunctionsModel::data(const QModelIndex& index, int role) const {
     const Function& shown = function(index.row());
     if (index.column() >= firstFigureColumn)
         return figureData(shown, static_cast<std::size_t>(index.column() - firstFigureColumn), role);
-    const bool name = index.column() == nameColumn;
+    if (index.column() == nameColumn) return nameData(index.row(), role);
+    if (index.column() == occupancyColumn) return occupancyData(index.row(), role);
     switch (role) {
         case Qt::DisplayRole:
         case sortRole:
-            return name ? toQt(shown.label) : kindOf(index.row());
-        case filterRole:
-            return toQt(shown.display_name + ' ' + shown.name);
+            return kindOf(index.row());
         case Qt::ToolTipRole:
-            if (name) return plainTooltip(toQt(shown.display_name + '\n' + shown.name));
             if (const Function* caller = kernelHolding(*build_, shown)) return plainTooltip(toQt(caller->display_name));
             return {};
         case Qt::ForegroundRole:
-            return name ? theme().text : theme().muted;
+            return theme().muted;
+        default:
+            return {};
+    }
+}
+
+QVariant FunctionsModel::nameData(int row, int role) const {
+    const Function& shown = function(row);
+    switch (role) {
+        case Qt::DisplayRole:
+            return toQt(cutNames_.empty() ? shown.label : cutNames_.at(static_cast<std::size_t>(row)));
+        case sortRole:
+            return toQt(shown.label);
+        case filterRole:
+            return toQt(shown.display_name + ' ' + shown.name);
+        case Qt::ToolTipRole: {
+            QStringList lines{toQt(shown.display_name), toQt(shown.name)};
+            const bool spillsItself = shown.resources.spill_store_bytes.value_or(0) > 0;
+            if (spills(row)) lines << (spillsItself ? tr("It spills.") : tr("A device function that it calls spills."));
+            return plainTooltip(lines.join('\n'));
+        }
+        case Qt::DecorationRole:
+            return spills(row) ? findingIcon(Severity::warning) : QVariant();
+        case Qt::ForegroundRole:
+            return spills(row) ? theme().warning : theme().text;
+        default:
+            return {};
+    }
+}
+
+const FunctionsModel::KernelOccupancy& FunctionsModel::occupancyOf(int row) const {
+    if (const auto known = occupancies_.find(row); known != occupancies_.end()) return known->second;
+    OccupancyBlocks blocks = occupancy_.blocksOf(function(row));
+    Result<Occupancy> occupancy = occupancy_of(function(row), build_->config.target, blocks.shape);
+    return occupancies_.emplace(row, KernelOccupancy{std::move(blocks), std::move(occupancy)}).first->second;
+}
+
+QVariant FunctionsModel::occupancyData(int row, int role) const {
+    if (role == Qt::TextAlignmentRole) return alignRight;
+    const KernelOccupancy* known = std::cmp_less(row, build_->kernels.size()) ? &occupancyOf(row) : nullptr;
+    if (known == nullptr || !known->occupancy) {
+        if (role == Qt::DisplayRole) return figureText({}, Unit::count);
+        // The lowest occupancy comes first, and so this comes last.
+        if (role == sortRole) return 2.0;
+        if (role == Qt::ForegroundRole) return theme().faint;
+        if (role != Qt::ToolTipRole) return {};
+        if (known == nullptr) return tr("Only a kernel has an occupancy");
+        return plainTooltip(sentence(known->occupancy.error().message));
+    }
+
+    const OccupancyBlocks& blocks = known->blocks;
+    const Occupancy& occupancy = *known->occupancy;
+    switch (role) {
+        case Qt::DisplayRole:
+            if (!blocks.isAssumed) return toQt(percent_text(occupancy));
+            return tr("%1 at %2").arg(toQt(percent_text(occupancy))).arg(blocks.shape.threads);
+        case sortRole:
+        case BarDelegate::shareRole:
+            return occupancy.fraction();
+        case Qt::ToolTipRole:
+            return plainTooltip(
+                tr("%1, limited by %2.\n%3.")
+                    .arg(toQt(residents_text(occupancy)), toQt(limiters_text(occupancy)), blocks.originText()));
+        case Qt::ForegroundRole:
+            if (occupancy.blocks == 0) return theme().error;
+            return blocks.isAssumed ? theme().muted : theme().bright;
         default:
             return {};
     }
@@ -96,7 +210,10 @@ QVariant FunctionsModel::figureData(const Function& function, std::size_t figure
         case Qt::TextAlignmentRole:
             return alignRight;
         case Qt::ForegroundRole:
-            return value.value_or(0) == 0 ? theme().faint : theme().bright;
+            if (value.value_or(0) == 0) return theme().faint;
+            return isSpillFigure(column) ? theme().warning : theme().bright;
+        case BarDelegate::colorRole:
+            return isSpillFigure(column) ? theme().warning : QVariant();
         case BarDelegate::shareRole:
             // A bar with nothing beside it compares nothing.
             if (rows_.size() < 2 || largest_[figure] == 0) return {};
@@ -108,12 +225,19 @@ QVariant FunctionsModel::figureData(const Function& function, std::size_t figure
 
 QVariant FunctionsModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal) return {};
+    if (section == occupancyColumn) {
+        if (role == Qt::TextAlignmentRole) return alignRight;
+        if (role == Qt::ToolTipRole)
+            return tr("The share of an SM's warps that the kernel can fill. An assumed block size stands after it");
+        return role == Qt::DisplayRole ? tr("Occupancy") : QVariant();
+    }
     if (section < firstFigureColumn) {
         if (role != Qt::DisplayRole) return {};
         return section == nameColumn ? tr("Name") : tr("Kind");
     }
     const FigureColumn& column = figure_columns.at(static_cast<std::size_t>(section - firstFigureColumn));
     if (role == Qt::TextAlignmentRole) return alignRight;
+    if (role == Qt::InitialSortOrderRole) return Qt::DescendingOrder;
     if (role == Qt::ToolTipRole) return toQt(column.help);
     return role == Qt::DisplayRole ? toQt(column.title) : QVariant();
 }

@@ -39,7 +39,9 @@ void ProblemsPanel::refresh() {
         if (const auto number = count(diagnostics, severity)) counts << toQt(count_of(number, to_string(severity)));
     }
     summary_->setText(counts.join(", "));
-    setWindowTitle(diagnostics.empty() ? tr("Problems") : tr("Problems (%1)").arg(diagnostics.size()));
+    // A note only informs, as does the one on where the flags come from.
+    const auto problems = count(diagnostics, Severity::error) + count(diagnostics, Severity::warning);
+    setWindowTitle(problems == 0 ? tr("Problems") : tr("Problems (%1)").arg(problems));
     if (diagnostics.empty()) {
         showEmpty(builds_.latest() ? tr("No errors or warnings") : tr("Building\u2026"));
     } else {

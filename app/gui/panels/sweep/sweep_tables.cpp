@@ -6,7 +6,6 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QSortFilterProxyModel>
 #include <algorithm>
 #include <limits>
 
@@ -28,12 +27,9 @@ RowsModel::Cell figureCell(const SweepRow& row, SweepFigure figure, double highe
 
 }  // namespace
 
-SweepTableView::SweepTableView(const QString& name) : Table(name), sorted_(new QSortFilterProxyModel(this)) {
-    sorted_->setSortRole(RowsModel::sortRole);
-    setModel(sorted_);
+SweepTableView::SweepTableView(const QString& name) : Table(name), sorted_(new SortedRows(RowsModel::sortRole, this)) {
+    sorted_->showIn(*this);
     setItemDelegate(new BarDelegate(this));
-    horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);
-    setSortingEnabled(true);
     connect(this, &QAbstractItemView::clicked, this,
             [this](const QModelIndex& index) { choose(index, QGuiApplication::keyboardModifiers()); });
 }

@@ -2,9 +2,8 @@
 
 #include "report/sweep/sweep_plot.hpp"
 #include "widgets/rows_model.hpp"
+#include "widgets/sorted_rows.hpp"
 #include "widgets/table.hpp"
-
-class QSortFilterProxyModel;
 
 namespace warpbench::gui {
 
@@ -30,7 +29,7 @@ private:
     void fill(const QStringList& titles, int textColumns, std::vector<std::vector<RowsModel::Cell>> cells);
     void choose(const QModelIndex& index, Qt::KeyboardModifiers modifiers);
 
-    QSortFilterProxyModel* sorted_;
+    SortedRows* sorted_;
     std::vector<std::vector<const SweepRow*>> rows_;  ///< Each line has a row for each cell, or one for all.
 };
 
