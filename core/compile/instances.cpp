@@ -1,6 +1,7 @@
 #include "compile/instances.hpp"
 
 #include "compile/steps/mirror.hpp"
+#include "parse/names.hpp"
 #include "parse/source/lookalikes.hpp"
 
 #include <algorithm>
@@ -27,6 +28,14 @@ std::string qualified_instance(std::string_view name, std::span<const KernelTemp
     const auto is_it = [&base](const KernelTemplate& each) { return ("::" + each.name).ends_with("::" + base); };
     if (std::ranges::count_if(templates, is_it) != 1) return std::string(name);
     return std::ranges::find_if(templates, is_it)->name + std::string(name.substr(before(name, "<").size()));
+}
+
+std::string instance_like(const Function& kernel, std::span<const KernelTemplate> templates) {
+    const std::string_view name = without_origin(kernel.short_name);
+    const std::string_view base = before(name, "<");
+    const auto namesake = std::ranges::find(templates, base, &KernelTemplate::name);
+    const KernelTemplate& chosen = namesake != templates.end() ? *namesake : templates.front();
+    return is_instance_name(name) ? chosen.name + std::string(name.substr(base.size())) : chosen.text();
 }
 
 std::string instance_lines(const Snapshot& snapshot) {

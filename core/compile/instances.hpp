@@ -10,6 +10,9 @@ bool is_instance_name(std::string_view name);
 Result<> check_instance(std::string_view name);
 /// Returns the instance's name with the namespaces of its template, where they were left out.
 std::string qualified_instance(std::string_view name, std::span<const KernelTemplate> templates);
+/// Proposes an instance of one of `templates`, which is not empty, to hold against a kernel of another file. It has the
+/// kernel's template arguments, or else the template's own parameters for the user to replace.
+std::string instance_like(const Function& kernel, std::span<const KernelTemplate> templates);
 
 /// The lines that make a source compile its snapshot's instances. Messages place each in the file <instanceN>.
 std::string instance_lines(const Snapshot& snapshot);

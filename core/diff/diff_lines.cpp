@@ -1,5 +1,6 @@
 #include "diff/diff_lines.hpp"
 
+#include "analysis/loop_remark.hpp"
 #include "diff/operand_shape.hpp"
 #include "findings/source_text.hpp"
 #include "parse/names.hpp"
@@ -36,6 +37,12 @@ std::int64_t first_parameter_offset(Target target) {
     return target.number >= 70 ? 0x160 : 0x140;
 }
 
+/// Gives a line the loops that its row is in, or that it starts.
+void mark_loops(DiffLine& line, const ListingSection& section, const Outline& outline, std::size_t row) {
+    if (const auto instruction = outline.instruction_from(row)) line.loop_depth = outline.flow.loop_depth(*instruction);
+    line.loop_remark = loop_remark(section, outline, row);
+}
+
 /// Turns label names into the lines that they stand on, once those are known.
 class LabelLinks {
 public:
@@ -63,11 +70,13 @@ public:
         for (std::size_t row = 0; row < rows.size(); ++row) {
             if (const auto instruction = code_.outline.instruction_on(row)) {
                 add_instruction(*instruction);
+                mark_loops(lines_.back(), *code_.section, code_.outline, row);
             } else if (rows[row].kind == ListingRow::Kind::label && code_.outline.instruction_from(row)) {
                 const auto name = std::string_view(rows[row].text).substr(0, rows[row].text.size() - 1);
                 links_.define(name, lines_.size());
                 DiffLine line{DiffLine::Kind::label, rows[row].text};
                 add_piece(line, line.text, line.text, name.starts_with(".L") ? "label" : function_key(name, compared_));
+                mark_loops(line, *code_.section, code_.outline, row);
                 lines_.push_back(std::move(line));
             }
         }
@@ -82,7 +91,8 @@ private:
                       .text = row.text,
                       .address = row.address,
                       .in_callee = code_.section->name != compared_.kernel.name,
-                      .source_line = compared_.line_of(row)};
+                      .source_line = compared_.line_of(row),
+                      .instruction_class = instruction.kind};
         if (!instruction.guard.empty()) add_operand(line, instruction, instruction.guard, index);
         line.mnemonic = line.pieces.size();
         add_piece(line, row.text, instruction.mnemonic(), std::string(instruction.mnemonic()));
@@ -164,12 +174,14 @@ public:
 
     void read() {
         const auto file = compared_.ptx.listing.file_index(compared_.file.native());
-        for (const ListingRow& row : code_.section->rows) {
+        for (std::size_t index = 0; index < code_.section->rows.size(); ++index) {
+            const ListingRow& row = code_.section->rows[index];
             const auto text = trim(before(row.text, "//"));
             if (text.empty() || text.starts_with(".reg ")) continue;
             DiffLine line{.text = row.text,
                           .in_callee = &code_ != compared_.ptx_codes.front(),
                           .source_line = file ? compared_.ptx.listing.line_in(row, *file) : 0};
+            mark_loops(line, *code_.section, code_.outline, index);
             const PtxInstruction instruction{parse_statement(before(text, ";")), &row};
             const bool is_one_statement = std::ranges::count(text, ';') == 1 && text.ends_with(';');
             if (row.kind == ListingRow::Kind::instruction && !instruction.opcode.empty() && is_one_statement) {
@@ -187,6 +199,7 @@ public:
 private:
     void add_instruction(DiffLine& line, const PtxInstruction& instruction) {
         line.kind = DiffLine::Kind::instruction;
+        line.instruction_class = instruction.kind();
         if (!instruction.guard.empty()) add_operand(line, instruction, instruction.guard);
         line.mnemonic = line.pieces.size();
         add_piece(line, instruction.row->text, instruction.mnemonic(), ptx_shape(instruction.mnemonic(), compared_));

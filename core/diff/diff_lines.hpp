@@ -25,6 +25,9 @@ struct DiffLine {
     int source_line = 0;
     std::vector<Piece> pieces{};
     std::size_t mnemonic = 0;  ///< which piece says what kind of line it is
+    std::optional<InstructionClass> instruction_class{};
+    int loop_depth = 0;
+    std::string loop_remark{};  ///< It is set for the label that starts a loop.
 
     std::string_view text_of(const Piece& piece) const {
         return std::string_view(text).substr(piece.offset, piece.length);

@@ -140,7 +140,7 @@ Result<LiveBaseline::Outcome> LiveBaseline::buildAndInspect(const Request& reque
 LiveBaseline::Work LiveBaseline::work() const {
     if (const auto* pinned = std::get_if<BuildHistory::Entry>(&choice_)) return workOnPinned(*pinned);
     if (!builds_.shown()) return {};
-    if (const auto* file = std::get_if<AnotherFile>(&choice_)) return workOnFile(file->path);
+    if (const auto* file = std::get_if<AnotherFile>(&choice_)) return workOnFile(*file);
     if (const auto* second = std::get_if<SecondConfig>(&choice_)) return workOnSecondConfig(*second);
 
     // Another kernel is in the live inspection already, unless that is of one part of a library.
@@ -181,10 +181,11 @@ LiveBaseline::Work LiveBaseline::workOnSecondConfig(const SecondConfig& second) 
     };
 }
 
-LiveBaseline::Work LiveBaseline::workOnFile(const fs::path& path) const {
-    return [path, live = builds_.request(), last = outcome_.inspection,
+LiveBaseline::Work LiveBaseline::workOnFile(const AnotherFile& file) const {
+    return [file, live = builds_.request(), last = outcome_.inspection,
             chosen = kernel_.copyOfFunction()](const std::stop_token& stop) -> Result<Outcome> {
-        WB_TRY(other, open_source(path));
+        WB_TRY(other, open_source(file.path));
+        if (!file.instance.empty()) other.snapshot.instances = {file.instance};
         WB_TRY(request, requestBeside(*live, other, stop));
         WB_TRY(outcome, buildAndInspect(request, chosen, last, stop));
         if (other.project.path != live->project().path)

@@ -20,6 +20,7 @@ struct AnotherKernel {
 /// Another source, built with the live config, or a compiled file.
 struct AnotherFile {
     fs::path path;
+    std::string instance{};  ///< The instance of one of its templates to compare with, if the user has named one.
 };
 /// A history entry is a pinned build.
 using BaselineChoice = std::variant<std::monostate, BuildHistory::Entry, SecondConfig, AnotherKernel, AnotherFile>;
@@ -71,7 +72,7 @@ private:
     Work work() const;
     Work workOnPinned(const BuildHistory::Entry& pinned) const;
     Work workOnSecondConfig(const SecondConfig& second) const;
-    Work workOnFile(const fs::path& path) const;
+    Work workOnFile(const AnotherFile& file) const;
     static Result<Outcome> inspectAround(const std::optional<Function>& chosen, const Toolkit& toolkit,
                                          const std::shared_ptr<const Build>& build, const std::stop_token& stop);
     static Result<Outcome> buildAndInspect(const Request& request, const std::optional<Function>& chosen,

@@ -42,10 +42,15 @@ bool LiveComparison::isComparing() const {
 Result<PairingChoice> LiveComparison::chosenKernels(const Build& baseline, const Build& live) const {
     const auto* other = std::get_if<AnotherKernel>(&baseline_.choice());
     const Function* chosen = kernel_.function();
+    const auto* file = std::get_if<AnotherFile>(&baseline_.choice());
+    if (file != nullptr && !file->instance.empty() && kernel_.kernel() != nullptr) {
+        // The only kernel is the instance, even if its name has default arguments that the user left out.
+        const KernelWish instance = baseline.kernels.size() == 1 ? KernelWish() : KernelWish(file->instance);
+        return choose_pairing(baseline, live, {instance, *chosen});
+    }
     if (other == nullptr || chosen == nullptr) {
         // A file that was chosen for its one kernel is meant for this file's one, whatever their names.
-        const bool isAnotherFile = std::holds_alternative<AnotherFile>(baseline_.choice());
-        return choose_pairing(baseline, live, {.pairs_lone_kernels = isAnotherFile});
+        return choose_pairing(baseline, live, {.pairs_lone_kernels = file != nullptr});
     }
 
     const std::string& otherName = other->kernel.short_name;

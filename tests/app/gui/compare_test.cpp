@@ -67,7 +67,7 @@ TEST_F(Comparing, TheSummaryOpensWithTheAnswerNamesTheHunkAndFoldsTheDetails) {
     type(" x[1] += 2.0f;");
     settle();
     EXPECT_EQ(document().comparison.pair()->traced_a, tracedBaseline);
-    EXPECT_THAT(summary(), testing::StartsWith("On line 2 of B, but not in A, "));
+    EXPECT_THAT(summary(), testing::StartsWith("On line 2 of B's k.cu, but not in A, "));
     EXPECT_THAT(summary(), HasSubstr("The cause is the change on line 2 alone"));
     EXPECT_THAT(summary(), Not(HasSubstr("Instructions by line")));
 

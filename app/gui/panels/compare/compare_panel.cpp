@@ -1,9 +1,11 @@
 #include "panels/compare/compare_panel.hpp"
 
+#include "document/navigator.hpp"
 #include "live/live_baseline.hpp"
 #include "live/live_build.hpp"
 #include "live/live_comparison.hpp"
 #include "live/live_kernel.hpp"
+#include "panels/compare/instance_bar.hpp"
 #include "panels/compare/pairs_page.hpp"
 #include "panels/compare/sides_bar.hpp"
 #include "panels/compare/summary_page.hpp"
@@ -53,6 +55,7 @@ ComparePanel::ComparePanel(const BuildPanel::Sources& common, const Sources& sou
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
+    column->addWidget(new InstanceBar(baseline_, kernel_));
     column->addWidget(sides_);
     column->addWidget(pages_, 1);
     setContent(content);
@@ -70,8 +73,12 @@ ComparePanel::ComparePanel(const BuildPanel::Sources& common, const Sources& sou
         diff_->showInstruction(side, address);
         diff_->setFocus();
     });
+    connect(summary_, &SummaryPage::baselineLineRequested, this, &ComparePanel::showBaselineLine);
     connect(&comparison_, &LiveComparison::changed, this, &ComparePanel::refresh);
     connect(&baseline_, &LiveBaseline::choiceChanged, this, &ComparePanel::refresh);
+    connect(&baseline_, &LiveBaseline::changed, this, [this] {
+        if (comparison_.pair() == nullptr) refresh();
+    });
     connect(&builds_, &LiveBuild::finished, this, &ComparePanel::refresh);
     connect(&comparison_, &LiveComparison::stateChanged, this, &ComparePanel::showState);
     refresh();
@@ -92,6 +99,20 @@ void ComparePanel::addControls(QMenu* baselines, const QList<QAction*>& actions)
 
 void ComparePanel::showPage(Page page) {
     tabs_->setCurrentIndex(static_cast<int>(page));
+}
+
+/// The Source page has the baseline's own text. Only a line that it lacks is looked for in the editor.
+void ComparePanel::showBaselineLine(const Place& place) {
+    const KernelPair* pair = comparison_.pair();
+    if (pair == nullptr) return;
+    const Side side = other_than(comparison_.liveSide());
+    showPage(Page::source);
+    if (diff_->showSourceLine(side, place)) {
+        diff_->setFocus();
+    } else {
+        showPage(Page::summary);
+        navigator_.show(pair->of(side).build, place, Navigator::Intent::edit);
+    }
 }
 
 void ComparePanel::goToChange(DiffViewer::Direction direction) {
@@ -142,7 +163,10 @@ void ComparePanel::refresh() {
         diff_->setView(viewOf(page));
     }
 
-    if (!comparison_.comparison()) {
+    if (const QString needed = whyAnInstanceIsNeeded(); !needed.isEmpty()) {
+        reason_->setText(needed);
+        shown = reason_;
+    } else if (!comparison_.comparison()) {
         reason_->setText(whyNoComparison());
         shown = reason_;
     } else if (comparison_.pair() == nullptr && page != Page::kernels) {
@@ -159,6 +183,16 @@ QString ComparePanel::whyNoComparison() const {
     if (!comparison_.error()) return tr("Comparing\u2026");
     const QString reason = sentence(comparison_.error()->message);
     return baseline_.error() ? tr("The baseline did not build.\n") + reason : reason;
+}
+
+/// The text is empty unless the baseline is a file that has templates and no kernel.
+QString ComparePanel::whyAnInstanceIsNeeded() const {
+    const auto inspection = baseline_.inspection();
+    if (!std::holds_alternative<AnotherFile>(baseline_.choice()) || !inspection) return {};
+    const Build& build = *inspection->build;
+    if (!build.kernels.empty() || build.templates.empty()) return {};
+    return tr("%1 has only templates, which make no code by themselves.\nName an instance above, such as one of %2.")
+        .arg(pathText(build.snapshot.path.filename()), toQt(build.templates.front().text()));
 }
 
 void ComparePanel::showState() {

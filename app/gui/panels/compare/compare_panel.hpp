@@ -53,7 +53,9 @@ public:
 private:
     void refresh();
     void showState();
+    void showBaselineLine(const Place& place);
     QString whyNoComparison() const;
+    QString whyAnInstanceIsNeeded() const;
 
     LiveBaseline& baseline_;
     LiveComparison& comparison_;

@@ -2,6 +2,7 @@
 
 #include "document/navigator.hpp"
 #include "files/source_file.hpp"
+#include "inspect/constant_names.hpp"
 #include "live/live_comparison.hpp"
 #include "report/comparison/diff_text.hpp"
 #include "support/text.hpp"
@@ -32,6 +33,10 @@ QString quotedSourceLine(const ComparedKernel& kernel, int number) {
     const auto lines = split_lines(kernel.text());
     if (number < 1 || std::cmp_greater(number, lines.size())) return {};
     return DiffPage::tr("line %1:  %2").arg(number).arg(toQt(trim(lines[static_cast<std::size_t>(number) - 1])));
+}
+
+std::shared_ptr<const ConstantNames> constantNamesOf(const ComparedKernel& side) {
+    return std::make_shared<const ConstantNames>(side.build, side.kernel.name, side.kernel.module);
 }
 
 }  // namespace
@@ -104,6 +109,11 @@ void DiffPage::alignPtx(const KernelPair& pair) {
 }
 
 void DiffPage::showDiff(std::shared_ptr<const ListingDiff> diff) {
+    if (!diff || diff->view != DiffView::sass) {
+        viewer_->setNames(nullptr, nullptr);
+    } else if (diff != viewer_->diff()) {
+        viewer_->setNames(constantNamesOf(*comparison_.pair()->a), constantNamesOf(*comparison_.pair()->b));
+    }
     viewer_->setDiff(std::move(diff));
     lightLinkedRows();
     showSourceOfRow();
@@ -120,6 +130,20 @@ void DiffPage::showInstruction(Side side, std::uint32_t address) {
         return !line.in_callee && line.address == address;
     });
     if (found != diff->rows.end()) viewer_->goToRow(static_cast<std::size_t>(found - diff->rows.begin()));
+}
+
+bool DiffPage::showSourceLine(Side side, const Place& place) {
+    const KernelPair* pair = comparison_.pair();
+    const auto& diff = viewer_->diff();
+    if (pair == nullptr || !diff || diff->view != DiffView::source) return false;
+    const fs::path& shown = pair->source_file != pair->b->file ? pair->source_file : pair->of(side).file;
+    if (place.file != shown.native()) return false;
+    const auto found = std::ranges::find(diff->rows, place.line, [&](const DiffRow& row) {
+        return side == Side::a ? sourceLineOfCell(diff->a, row.a) : sourceLineOfCell(diff->b, row.b);
+    });
+    if (found == diff->rows.end()) return false;
+    viewer_->goToRow(static_cast<std::size_t>(found - diff->rows.begin()));
+    return true;
 }
 
 const ComparedKernel& DiffPage::liveKernel() const {

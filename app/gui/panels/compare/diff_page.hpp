@@ -24,6 +24,8 @@ public:
     void setView(DiffView view);
     /// Selects the SASS row of an instruction of the kernel.
     void showInstruction(Side side, std::uint32_t address);
+    /// Selects the row of a line of one side's source. It returns false if the source that is shown lacks it.
+    bool showSourceLine(Side side, const Place& place);
     bool isAligning() const { return ptxLane_.isBusy(); }
 
 private:

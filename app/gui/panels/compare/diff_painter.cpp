@@ -1,20 +1,27 @@
 #include "panels/compare/diff_painter.hpp"
 
+#include "inspect/constant_names.hpp"
 #include "report/comparison/diff_text.hpp"
+#include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
+#include <QCoreApplication>
 #include <QFontMetricsF>
 #include <QPainter>
 #include <algorithm>
 #include <cmath>
-#include <map>
+#include <set>
 
 namespace warpbench::gui {
 namespace {
 
 constexpr int diffPadding = 8;
 constexpr int diffMarginColumns = 5;
+/// Code has room for the bars of this many nested loops before it, and for a line number after it.
+constexpr int diffLoopLanes = 3;
+constexpr int diffLaneWidth = 3;
+constexpr int diffLineColumns = 4;
 
 QColor signColorOf(DiffRow::Kind kind) {
     if (kind == DiffRow::Kind::added) return theme().accent;
@@ -27,12 +34,143 @@ QColor plainColorOf(DiffRow::Kind kind) {
     return kind == DiffRow::Kind::moved ? theme().text : theme().muted;
 }
 
-struct TintedSpan {
-    std::size_t length = 0;
-    QColor tint;
-};
+bool spansCover(const std::vector<TextSpan>& spans, std::size_t offset) {
+    return std::ranges::any_of(
+        spans, [offset](const TextSpan& span) { return offset >= span.offset && offset < span.offset + span.length; });
+}
+
+/// Returns where the opcode of an instruction lies, without its modifiers. It is empty for any other line.
+TextSpan opcodeSpanOf(const DiffLine& line) {
+    if (!line.instruction_class) return {};
+    const Piece& mnemonic = line.pieces[line.mnemonic];
+    return {mnemonic.offset, before(line.text_of(mnemonic), ".").size()};
+}
 
 }  // namespace
+
+/// Paints one side's half of a row.
+class DiffPainter::Cell {
+public:
+    enum class Half : std::uint8_t { a, b };
+
+    Cell(const DiffPainter& metrics, QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row,
+         Half half)
+        : metrics_(metrics),
+          painter_(painter),
+          area_(area),
+          diff_(diff),
+          kind_(row.kind),
+          cell_(half == Half::a ? *row.a : *row.b),
+          lines_(half == Half::a ? diff.a : diff.b),
+          line_(lines_[cell_.line]),
+          tint_(half == Half::a ? colors_.error : colors_.accent) {}
+
+    void paint(const FoldOptions& folds, const CellMarks& marks, int scrollX) const {
+        const bool isCode = diff_.view != DiffView::source;
+        QString margin = toQt(margin_text(diff_, line_));
+        if (!margin.isEmpty()) margin.chop(1);
+        const qreal marginX = area_.left() + diffPadding + (isCode ? diffLoopLanes * diffLaneWidth : 0);
+        const qreal textX = marginX + widthOf(margin.size());
+
+        if (kind_ >= DiffRow::Kind::removed) painter_.fillRect(area_, withAlpha(tint_, 40));
+        if (marks.lit) paintLitMargin(marginX + widthOf(std::max<qsizetype>(0, margin.size() - 1)));
+        if (isCode) paintLoopBars();
+        put(marginX, margin, marks.lit ? colors_.text : colors_.faint);
+
+        const qreal textEnd = area_.right() - (isCode ? widthOf(diffLineColumns) : 0);
+        painter_.save();
+        painter_.setClipRect(QRectF(textX - 2, area_.top(), textEnd - textX + 2, area_.height()));
+        const qreal end = paintRemark(paintText(textX - scrollX, folds), marks.names);
+        painter_.restore();
+        if (isCode) paintSourceLine(end, marks);
+    }
+
+private:
+    qreal widthOf(qsizetype characters) const { return static_cast<qreal>(characters) * metrics_.charWidth_; }
+
+    qreal put(qreal x, const QString& text, const QColor& color) const {
+        painter_.setPen(color);
+        painter_.drawText(QPointF(x, area_.top() + metrics_.baseline_), text);
+        return x + widthOf(text.size());
+    }
+
+    /// The band of the editor's line stays in the margin, where it hides no change.
+    void paintLitMargin(qreal end) const {
+        painter_.fillRect(QRectF(area_.left(), area_.top(), end - area_.left() + 2, area_.height()), colors_.band);
+        painter_.fillRect(area_.left(), area_.top(), 3, area_.height(), colors_.change);
+    }
+
+    /// Each loop around a line has a bar. That of a loop which starts here begins with a hook.
+    void paintLoopBars() const {
+        for (int depth = 1; depth <= std::min(line_.loop_depth, diffLoopLanes); ++depth) {
+            const int x = area_.left() + diffPadding - 2 + ((depth - 1) * diffLaneWidth);
+            const bool startsHere = depth == line_.loop_depth && !line_.loop_remark.empty();
+            const int top = startsHere ? area_.center().y() : area_.top();
+            painter_.fillRect(QRect(QPoint(x, top), QPoint(x, area_.bottom())), colors_.muted);
+            if (startsHere) painter_.fillRect(x, top, diffLaneWidth + 1, 1, colors_.muted);
+        }
+    }
+
+    /// Returns where the text ends.
+    qreal paintText(qreal x, const FoldOptions& folds) const {
+        const TextSpan opcode = opcodeSpanOf(line_);
+        const std::vector<TextSpan> renamed = folds.hide_renames ? std::vector<TextSpan>{} : cell_.renamed;
+        std::set<std::size_t> cuts{opcode.offset, opcode.offset + opcode.length, line_.text.size()};
+        for (const auto* spans : {&cell_.changed, &renamed}) {
+            for (const TextSpan& span : *spans) cuts.insert({span.offset, span.offset + span.length});
+        }
+
+        const bool isRepeated = kind_ == DiffRow::Kind::repeated;
+        std::size_t start = 0;
+        for (const std::size_t end : cuts) {
+            const QString text = toQt(std::string_view(line_.text).substr(start, end - start));
+            const bool isRenamed = spansCover(renamed, start);
+            const bool isMarked = isRenamed || spansCover(cell_.changed, start);
+            QColor color = plainColorOf(kind_);
+            if (isMarked) {
+                painter_.fillRect(QRectF(x, area_.top() + 1, widthOf(text.size()), area_.height() - 2),
+                                  withAlpha(isRenamed ? colors_.warning : tint_, isRepeated ? 28 : 64));
+                color = isRepeated ? colors_.text : colors_.bright;
+            }
+            if (start >= opcode.offset && start < opcode.offset + opcode.length) {
+                // An opcode that has not changed is fainter, so that the changes still come first.
+                const bool standsOut = isMarked || kind_ >= DiffRow::Kind::removed;
+                color = withAlpha(colors_.color(*line_.instruction_class), standsOut ? 255 : 190);
+            }
+            x = put(x, text, color);
+            start = end;
+        }
+        return x;
+    }
+
+    /// Returns where the row ends.
+    qreal paintRemark(qreal textEnd, const ConstantNames* names) const {
+        if (!line_.loop_remark.empty()) return put(textEnd + widthOf(2), toQt(line_.loop_remark), colors_.muted);
+        const QString read = names != nullptr ? toQt(names->read_by(line_.text, ListingLanguage::sass)) : QString();
+        return read.isEmpty() ? textEnd : put(textEnd + widthOf(1), read, withAlpha(colors_.keyword, 190));
+    }
+
+    /// Gives the source line where it changes, and only its number where the row leaves no room for more.
+    void paintSourceLine(qreal rowEnd, const CellMarks& marks) const {
+        const bool continues = cell_.line > 0 && lines_[cell_.line - 1].source_line == line_.source_line;
+        if (line_.source_line == 0 || (continues && !marks.followsGap)) return;
+        const qreal right = area_.right() - 3;
+        QString text = QCoreApplication::translate("DiffPainter", "line %1").arg(line_.source_line);
+        if (rowEnd + widthOf(text.size() + 1) > right) text = QString::number(line_.source_line);
+        put(right - widthOf(text.size()), text, marks.lit ? colors_.muted : colors_.faint);
+    }
+
+    const Theme& colors_ = theme();
+    const DiffPainter& metrics_;
+    QPainter& painter_;
+    QRect area_;
+    const ListingDiff& diff_;
+    DiffRow::Kind kind_;
+    const DiffCell& cell_;
+    const std::vector<DiffLine>& lines_;
+    const DiffLine& line_;
+    QColor tint_;
+};
 
 DiffPainter::DiffPainter() : font_(Appearance::instance().codeFont()) {
     // Two columns share the room that a listing has to itself.
@@ -52,8 +190,10 @@ int DiffPainter::overflow(const ListingDiff& diff, int width) const {
     for (const auto* lines : {&diff.a, &diff.b}) {
         for (const DiffLine& line : *lines) longest = std::max(longest, line.text.size());
     }
-    return std::max(0, static_cast<int>(static_cast<qreal>(longest + diffMarginColumns + 1) * charWidth_) +
-                           diffPadding - columnWidth(width));
+    const bool isCode = diff.view != DiffView::source;
+    const std::size_t columns = longest + diffMarginColumns + 1 + (isCode ? diffLineColumns : 0);
+    const int padding = diffPadding + (isCode ? diffLoopLanes * diffLaneWidth : 0);
+    return std::max(0, static_cast<int>(static_cast<qreal>(columns) * charWidth_) + padding - columnWidth(width));
 }
 
 void DiffPainter::paintRow(QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row,
@@ -63,62 +203,16 @@ void DiffPainter::paintRow(QPainter& painter, const QRect& area, const ListingDi
     const QRect left(0, area.top(), column, area.height());
     const QRect right(area.width() - column, area.top(), column, area.height());
     painter.setFont(font_);
-    if (marks.selected) painter.fillRect(area, withAlpha(colors.selection, 150));
-    for (const auto& [half, cell, lit] :
-         {std::tuple{Half::a, left, marks.litA}, std::tuple{Half::b, right, marks.litB}}) {
-        if (lit && !marks.selected) painter.fillRect(cell, colors.band);
-        if (lit) painter.fillRect(cell.left(), cell.top(), 3, cell.height(), colors.change);
-        paintCell(painter, cell, diff, row, half, folds, scrollX);
-    }
+    if (row.a) Cell(*this, painter, left, diff, row, Cell::Half::a).paint(folds, marks.a, scrollX);
+    if (row.b) Cell(*this, painter, right, diff, row, Cell::Half::b).paint(folds, marks.b, scrollX);
     const QRect middle(left.right() + 1, area.top(), right.left() - left.right() - 1, area.height());
     painter.fillRect(middle, colors.window);
     painter.setPen(signColorOf(row.kind));
     painter.drawText(middle, Qt::AlignCenter, QString(sign_of(row, folds)));
-}
-
-void DiffPainter::paintCell(QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row,
-                            Half half, const FoldOptions& folds, int scrollX) const {
-    const auto& cell = half == Half::a ? row.a : row.b;
-    if (!cell) return;
-    const Theme& colors = theme();
-    const DiffLine& line = (half == Half::a ? diff.a : diff.b)[cell->line];
-    const QColor tint = half == Half::a ? colors.error : colors.accent;
-    const bool isOneSided = row.kind >= DiffRow::Kind::removed;
-    if (isOneSided) painter.fillRect(area, withAlpha(tint, 30));
-    const qreal y = area.top() + baseline_;
-    QString margin = toQt(margin_text(diff, line));
-    if (line.address || diff.view == DiffView::source) margin.chop(1);
-    painter.setPen(colors.faint);
-    painter.drawText(QPointF(area.left() + diffPadding, y), margin);
-
-    const qreal start = area.left() + diffPadding + (static_cast<qreal>(margin.size()) * charWidth_);
-    painter.save();
-    painter.setClipRect(QRectF(start - 2, area.top(), area.right() - start + 2, area.height()));
-    const QColor quiet = plainColorOf(row.kind);
-    std::map<std::size_t, TintedSpan> spans;
-    for (const TextSpan& span : cell->changed) spans[span.offset] = {span.length, tint};
-    if (!folds.hide_renames) {
-        for (const TextSpan& span : cell->renamed) spans[span.offset] = {span.length, colors.warning};
-    }
-
-    qreal x = start - scrollX;
-    std::size_t done = 0;
-    const auto put = [&](std::size_t end, const QColor& color, const QColor& behind) {
-        const QString text = toQt(std::string_view(line.text).substr(done, end - done));
-        const qreal width = static_cast<qreal>(text.size()) * charWidth_;
-        if (behind.isValid()) painter.fillRect(QRectF(x - 1, area.top() + 1, width + 2, area.height() - 2), behind);
-        painter.setPen(color);
-        painter.drawText(QPointF(x, y), text);
-        x += width;
-        done = end;
-    };
-    const bool isRepeated = row.kind == DiffRow::Kind::repeated;
-    for (const auto& [offset, span] : spans) {
-        put(offset, quiet, {});
-        put(offset + span.length, isRepeated ? colors.text : colors.bright, withAlpha(span.tint, isRepeated ? 28 : 64));
-    }
-    put(line.text.size(), quiet, {});
-    painter.restore();
+    if (!marks.selected) return;
+    // The selected row is most often a change, so it gets a frame and keeps its ground.
+    painter.setPen(colors.change);
+    painter.drawRect(area.adjusted(0, 0, -1, -1));
 }
 
 void DiffPainter::paintFold(QPainter& painter, const QRect& area, const QString& text, bool selected) const {

@@ -6,15 +6,26 @@
 
 class QPainter;
 
+namespace warpbench {
+class ConstantNames;
+}  // namespace warpbench
+
 namespace warpbench::gui {
 
-/// Draws the rows of a diff in two columns. Only what has changed is in colour.
+/// Draws the rows of a diff in two columns. Only what has changed has a red or green ground, and nothing covers that.
 class DiffPainter {
 public:
+    /// How one side's half of a row stands out, and what is said beside it.
+    struct CellMarks {
+        bool lit = false;
+        bool followsGap = false;  ///< The row above it is folded away or out of sight.
+        const ConstantNames* names = nullptr;
+    };
+
     struct Marks {
         bool selected = false;
-        bool litA = false;
-        bool litB = false;
+        CellMarks a{};
+        CellMarks b{};
     };
 
     DiffPainter();
@@ -28,11 +39,9 @@ public:
     void paintFold(QPainter& painter, const QRect& area, const QString& text, bool selected) const;
 
 private:
-    enum class Half : std::uint8_t { a, b };
+    class Cell;
 
     int columnWidth(int width) const;
-    void paintCell(QPainter& painter, const QRect& area, const ListingDiff& diff, const DiffRow& row, Half half,
-                   const FoldOptions& folds, int scrollX) const;
 
     QFont font_;
     qreal charWidth_ = 1;

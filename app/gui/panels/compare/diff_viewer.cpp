@@ -34,6 +34,12 @@ void DiffViewer::setDiff(std::shared_ptr<const ListingDiff> diff) {
     layOut();
 }
 
+void DiffViewer::setNames(std::shared_ptr<const ConstantNames> a, std::shared_ptr<const ConstantNames> b) {
+    namesOfA_ = std::move(a);
+    namesOfB_ = std::move(b);
+    viewport()->update();
+}
+
 void DiffViewer::setFolds(const FoldOptions& folds) {
     folds_ = folds;
     unfolded_.clear();
@@ -74,14 +80,14 @@ void DiffViewer::setLitLines(int a, int b) {
 
 DiffPainter::Marks DiffViewer::marksOf(const DiffRow& row) const {
     return {.selected = &row == currentRow(),
-            .litA = litA_ != 0 && row.a && diff_->a[row.a->line].source_line == litA_,
-            .litB = litB_ != 0 && row.b && diff_->b[row.b->line].source_line == litB_};
+            .a = {.lit = litA_ != 0 && row.a && diff_->a[row.a->line].source_line == litA_, .names = namesOfA_.get()},
+            .b = {.lit = litB_ != 0 && row.b && diff_->b[row.b->line].source_line == litB_, .names = namesOfB_.get()}};
 }
 
 void DiffViewer::revealLitRows() {
     const auto isLit = [this](const Stretch& item) {
         const auto marks = marksOf(diff_->rows[item.begin]);
-        return !item.folded && (marks.litA || marks.litB);
+        return !item.folded && (marks.a.lit || marks.b.lit);
     };
     const auto top = items_.begin() + verticalScrollBar()->value();
     const auto bottom = top + std::min<std::ptrdiff_t>(rowsInSight(), items_.end() - top);
@@ -154,14 +160,23 @@ void DiffViewer::paintEvent(QPaintEvent* /*event*/) {
     QPainter painter(viewport());
     painter.fillRect(viewport()->rect(), theme().base);
     QRect area(0, 0, viewport()->width(), rowHeight());
+    bool aFollowsGap = true;
+    bool bFollowsGap = true;
     for (int i = verticalScrollBar()->value(); std::cmp_less(i, items_.size()) && area.top() < viewport()->height();
          ++i) {
         const Stretch& item = items_[static_cast<std::size_t>(i)];
         if (item.folded) {
             painter_.paintFold(painter, area, toQt(folded_text(*diff_, item)), i == current_);
+            aFollowsGap = true;
+            bFollowsGap = true;
         } else {
             const DiffRow& row = diff_->rows[item.begin];
-            painter_.paintRow(painter, area, *diff_, row, folds_, marksOf(row), horizontalScrollBar()->value());
+            DiffPainter::Marks marks = marksOf(row);
+            marks.a.followsGap = aFollowsGap;
+            marks.b.followsGap = bFollowsGap;
+            painter_.paintRow(painter, area, *diff_, row, folds_, marks, horizontalScrollBar()->value());
+            if (row.a) aFollowsGap = false;
+            if (row.b) bFollowsGap = false;
         }
         area.translate(0, rowHeight());
     }

@@ -20,6 +20,8 @@ public:
     /// Keeps the scroll position, as far as the new rows reach.
     void setDiff(std::shared_ptr<const ListingDiff> diff);
     const std::shared_ptr<const ListingDiff>& diff() const { return diff_; }
+    /// These name the parameters that each side's SASS reads. They are null for any other view.
+    void setNames(std::shared_ptr<const ConstantNames> a, std::shared_ptr<const ConstantNames> b);
     void setFolds(const FoldOptions& folds);
     /// Lights the rows that come from these source lines of each side. A line of 0 lights nothing.
     void setLitLines(int a, int b);
@@ -61,6 +63,8 @@ private:
     DiffPainter::Marks marksOf(const DiffRow& row) const;
 
     std::shared_ptr<const ListingDiff> diff_;
+    std::shared_ptr<const ConstantNames> namesOfA_;
+    std::shared_ptr<const ConstantNames> namesOfB_;
     FoldOptions folds_;
     std::set<std::size_t> unfolded_;  ///< The folds that the user has opened, by their first row.
     std::vector<Stretch> items_;      ///< Each is a fold, or one row.

@@ -11,10 +11,12 @@
 #include "report/comparison/comparison_words.hpp"
 #include "report/comparison/traffic_words.hpp"
 #include "report/profile/profile_words.hpp"
+#include "report/sentences.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
 #include <QScrollBar>
+#include <QStringList>
 #include <QUrl>
 #include <algorithm>
 
@@ -33,6 +35,27 @@ QString tinted(const QColor& color, const QString& html) {
 
 QString anchor(const QString& target, const QString& html) {
     return QStringLiteral("<a href='%1' style='text-decoration:none'>%2</a>").arg(target, html);
+}
+
+/// The file is in hexadecimal, since its name may hold any character.
+QString linkTo(const PlaceOnSide& at) {
+    return QStringLiteral("line:%1/%2/%3/%4")
+        .arg(at.side == Side::a ? "a" : "b", QString::number(at.place.line), QString::number(at.place.source_line),
+             QByteArray::fromStdString(at.place.file).toHex());
+}
+
+PlaceOnSide placeLinkedTo(const QUrl& link) {
+    const QStringList parts = link.path().split('/');
+    const std::string file = QByteArray::fromHex(parts.value(3).toLatin1()).toStdString();
+    return {parts.value(0) == "a" ? Side::a : Side::b, {file, parts.value(1).toInt(), parts.value(2).toInt()}};
+}
+
+/// Escapes a text, and makes a link of each line that it mentions.
+QString withLineLinks(std::string_view text, std::span<const PlaceOnSide> places) {
+    QString html;
+    for (const TextRun& run : with_lines_found(text, places))
+        html += run.place ? anchor(linkTo(*run.place), escaped(run.text)) : escaped(run.text);
+    return html;
 }
 
 QString paragraph(const QString& html, int above = 3) {
@@ -61,10 +84,10 @@ QString figuresHtml(const KernelPair& pair) {
     return html + "</table>";
 }
 
-QString tracedHtml(const KernelPair& pair, const Comparison& comparison) {
+QString tracedHtml(const KernelPair& pair, const Comparison& comparison, std::span<const PlaceOnSide> places) {
     QString html;
     for (const std::string& remark : traced_remarks(pair, comparison))
-        html += paragraph(tinted(theme().muted, escaped(remark)));
+        html += paragraph(tinted(theme().muted, withLineLinks(remark, places)));
     return html.isEmpty() ? html : heading(QObject::tr("Traced"), 10) + html;
 }
 
@@ -81,12 +104,13 @@ QString evidenceHtml(Side side, std::span<const Evidence> evidence) {
     return html;
 }
 
-QString changeRowHtml(const Change& change, std::ptrdiff_t index) {
+QString changeRowHtml(const Change& change, const KernelPair& pair) {
     const Theme& colors = theme();
-    const QString target = QStringLiteral("change:%1").arg(index);
-    QString text =
-        tinted(change.id < FindingId::loop_mix ? colors.text : colors.muted, sentence(change.message).toHtmlEscaped());
-    if (const auto place = place_text(change); !place.empty()) text += " (" + anchor(target, escaped(place)) + ')';
+    const QString target = QStringLiteral("change:%1").arg(&change - pair.changes.data());
+    std::string words = capitalized(change.message);
+    if (const std::string place = place_text(change); !place.empty()) words += " (" + place + ')';
+    QString text = tinted(change.id < FindingId::loop_mix ? colors.text : colors.muted,
+                          withLineLinks(words, places_of(change, pair)));
     if (change.evidence_is_worth_quoting())
         text += evidenceHtml(Side::a, change.evidence_a) + evidenceHtml(Side::b, change.evidence);
 
@@ -98,7 +122,7 @@ QString changeRowHtml(const Change& change, std::ptrdiff_t index) {
 
 QString changesTableHtml(const KernelPair& pair, std::span<const Change* const> changes) {
     QString rows;
-    for (const Change* change : changes) rows += changeRowHtml(*change, change - pair.changes.data());
+    for (const Change* change : changes) rows += changeRowHtml(*change, pair);
     return "<table cellspacing=0 cellpadding=2>" + rows + "</table>";
 }
 
@@ -159,16 +183,17 @@ void SummaryPage::updateShownPair() {
     shown_ = std::move(pair);
 }
 
-QString SummaryPage::whyHtml(const KernelPair& pair, const Comparison& comparison) const {
+QString SummaryPage::whyHtml(const KernelPair& pair, const Comparison& comparison,
+                             std::span<const PlaceOnSide> places) const {
     const Theme& colors = theme();
     QString html;
     if (comparison.causes_are_known) {
-        for (const Cause* cause : telling_causes(pair, comparison))
-            html += paragraph(
-                tinted(colors.bright, "<b>" + sentence(cause_subject(*cause, comparison)).toHtmlEscaped() + "</b> ") +
-                escaped(cause_detail(*cause)));
+        for (const Cause* cause : telling_causes(pair, comparison)) {
+            const QString subject = withLineLinks(capitalized(cause_subject(*cause, comparison)), places);
+            html += paragraph(tinted(colors.bright, "<b>" + subject + "</b> ") + escaped(cause_detail(*cause)));
+        }
         for (const auto& remark : cause_remarks(pair, comparison))
-            html += paragraph(tinted(colors.muted, escaped(remark)));
+            html += paragraph(tinted(colors.muted, withLineLinks(remark, places)));
     } else if (comparison_.isFindingCauses()) {
         const QString progress = comparison_.causeProgress().isEmpty()
                                      ? QString(QChar(0x2026))
@@ -195,8 +220,9 @@ void SummaryPage::refresh() {
     if (const KernelPair* pair = shownPair()) {
         const Theme& colors = theme();
         const Comparison& comparison = *inputs_.comparison;
+        const std::vector<PlaceOnSide> places = places_of(*pair, comparison);
         const QString answer = QStringLiteral("<p style='margin:0; font-size:large; color:%1'>%2</p>")
-                                   .arg(colors.bright.name(), escaped(answer_text(*pair, comparison)));
+                                   .arg(colors.bright.name(), withLineLinks(answer_text(*pair, comparison), places));
         const bool equivalent = pair->code.kind < VerdictKind::different;
         const QString verdict =
             tinted(equivalent ? colors.accent : colors.bright, "<b>" + escaped(title_of(pair->code.kind)) + "</b>") +
@@ -207,8 +233,9 @@ void SummaryPage::refresh() {
             QStringLiteral(
                 "<table width=100% cellspacing=0 style='margin-top:12px'><tr><td style='padding:0 18px 8px 0'>%1</td>"
                 "<td align=right width=1%>%2</td></tr></table>")
-                .arg(paragraph(verdict, 0) + paragraph(reason) + whyHtml(*pair, comparison), figuresHtml(*pair)) +
-            changesHtml(*pair) + detailsHtml(*pair, showsDetails_) + tracedHtml(*pair, comparison);
+                .arg(paragraph(verdict, 0) + paragraph(reason) + whyHtml(*pair, comparison, places),
+                     figuresHtml(*pair)) +
+            changesHtml(*pair) + detailsHtml(*pair, showsDetails_) + tracedHtml(*pair, comparison, places);
     }
     if (html == html_) return;
     html_ = html;
@@ -217,12 +244,29 @@ void SummaryPage::refresh() {
     verticalScrollBar()->setValue(scrolled);
 }
 
+void SummaryPage::goToLine(const QUrl& link) {
+    const KernelPair* pair = shownPair();
+    if (pair == nullptr) return;
+    const auto [side, place] = placeLinkedTo(link);
+    const Build& build = pair->of(side).build;
+    const Build& live = pair->of(comparison_.liveSide()).build;
+    const std::string* text = build.text_of(place.file);
+    const std::string* liveText = live.text_of(place.file);
+    const bool isInTheLiveText = text != nullptr && liveText != nullptr && *text == *liveText;
+    if (side == comparison_.liveSide() || isInTheLiveText) {
+        navigator_.show(live, place, Navigator::Intent::edit);
+    } else {
+        emit baselineLineRequested(place);
+    }
+}
+
 void SummaryPage::follow(const QUrl& link) {
     const QString kind = link.scheme();
     if (kind == "details") {
         showsDetails_ = !showsDetails_;
         refresh();
     }
+    if (kind == "line") goToLine(link);
     if (kind == "stop") comparison_.cancelCauses();
     if (kind == "search") comparison_.findCauses();
     if (kind == "a" || kind == "b") emit instructionRequested(kind == "a" ? Side::a : Side::b, link.path().toUInt());

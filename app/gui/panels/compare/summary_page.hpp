@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compare/comparison.hpp"
+#include "report/comparison/mentioned_lines.hpp"
 
 #include <QTextBrowser>
 
@@ -26,6 +27,8 @@ public:
 signals:
     /// The user clicked a piece of evidence.
     void instructionRequested(warpbench::Side side, std::uint32_t address);
+    /// The user clicked a line of the baseline, which is not the text in the editor.
+    void baselineLineRequested(const warpbench::Place& place);
 
 private:
     /// What `shown_` was made from. It keeps alive the builds that the pair points into.
@@ -43,7 +46,8 @@ private:
     void updateShownPair();
     void refresh();
     void follow(const QUrl& link);
-    QString whyHtml(const KernelPair& pair, const Comparison& comparison) const;
+    void goToLine(const QUrl& link);
+    QString whyHtml(const KernelPair& pair, const Comparison& comparison, std::span<const PlaceOnSide> places) const;
 
     Navigator& navigator_;
     LiveComparison& comparison_;
