@@ -11,7 +11,7 @@ Result<Device> Device::open(const cuda::Driver& driver, int index) {
 }
 
 Result<> Device::describe(int index) {
-    WB_CHECK(driver_->check(driver_->device_get(&handle_, index), "no GPU to time on", ErrorKind::missing_gpu));
+    WB_CHECK(driver_->check(driver_->device_get(&handle_, index), "no usable GPU", ErrorKind::missing_gpu));
     std::array<char, 256> name{};
     std::size_t memory = 0;
     int version = 0;

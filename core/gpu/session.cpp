@@ -26,7 +26,7 @@ Result<> Session::open_devices() {
     driver_ = std::move(loaded);
     const cuda::Driver& driver = *driver_;
     int count = 0;
-    WB_CHECK(driver.check(driver.device_get_count(&count), "no GPU to time on", ErrorKind::missing_gpu));
+    WB_CHECK(driver.check(driver.device_get_count(&count), "no usable GPU", ErrorKind::missing_gpu));
     // With no device, opening the first one fails in the driver's own words.
     for (int index = 0; index < std::max(count, 1); ++index) {
         WB_TRY(device, Device::open(driver, index));

@@ -3,6 +3,7 @@
 #include "document/launch_choice.hpp"
 #include "launch_form/launch_form.hpp"
 #include "live/live_timing.hpp"
+#include "measure/launch_fit.hpp"
 #include "measure/proposal.hpp"
 #include "measure/timing_plan.hpp"
 #include "parse/binary/cubin.hpp"
@@ -132,6 +133,7 @@ Result<std::string> LaunchDialog::check(const LaunchDraft& draft) const {
     const auto launch = make_launch(toTime, gpu);
     // The message starts with the launch's name in quotes, which the form shows already.
     if (!launch) return fail(launch.error().kind, "{}", after(launch.error().message, "': "));
+    WB_CHECK(check_launch_fits(*launch, kernel_, gpu ? gpu->target : build_->config.target));
 
     std::uint64_t bytes = 0;
     for (const Buffer& buffer : launch->buffers) bytes += buffer.bytes();

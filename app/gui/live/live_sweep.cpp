@@ -99,6 +99,17 @@ void LiveSweep::setTimesPoints(bool on) {
     emit stateChanged();
 }
 
+QString LiveSweep::whyNoTimes() const {
+    const auto isTimed = [](const SweepPoint& point) { return point.time.has_value(); };
+    if (!shown_ || std::ranges::any_of(shown_->results.points, isTimed)) return {};
+    const auto& gpu = machine_.gpu();
+    if (!gpu) return tr("There are no times, because no GPU has been found yet.");
+    if (!*gpu) return tr("There are no times. %1.").arg(sentence(before(gpu->error().message, ". ")));
+    if (!canTime() || !hasLaunchFor(forChosenKernel(spec_)))
+        return tr("There are no times, because the kernel has no saved launch. Ctrl+Shift+F5 sets one up.");
+    return wantsTimes_ ? QString() : tr("There are no times, because Time is not ticked.");
+}
+
 QString LiveSweep::baseFlags() const {
     return appliedFlags_ == config_.flags() ? flagsBefore_ : config_.flags();
 }

@@ -37,6 +37,8 @@ public:
     bool canTime() const;
     bool timesPoints() const { return wantsTimes_ && canTime(); }
     void setTimesPoints(bool on);
+    /// Says why the shown points have no times. It is empty if any has one, or if a run would time them.
+    QString whyNoTimes() const;
 
     /// Plans a sweep. One that names no kernel is for the chosen one.
     Result<SweepPlan> plan(const SweepSpec& spec) const;

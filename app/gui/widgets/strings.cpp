@@ -1,21 +1,13 @@
 #include "widgets/strings.hpp"
 
+#include "report/sentences.hpp"
+
 #include <QStringList>
 
 namespace warpbench::gui {
 
 QString sentence(std::string_view message) {
-    // Only these first words get a capital, since any other may be a name.
-    static const QStringList words =
-        QStringLiteral(
-            "a all an another argument bank block cannot cap choose connection could denormal dropping findings float "
-            "floats give in installing integer it just launch left local measured measured, neighbouring no on only "
-            "parameters: profiling reading registers side some spill symbol that the there they this those tolerance: "
-            "uncoalesced warps with")
-            .split(' ');
-    QString text = toQt(message);
-    if (words.contains(text.section(' ', 0, 0))) text[0] = text[0].toUpper();
-    return text;
+    return toQt(capitalized(std::string(message)));
 }
 
 QString plainTooltip(const QString& text) {

@@ -73,6 +73,8 @@ void applyStyleOnce() {
         QFontDatabase::addApplicationFont(file.filePath());
     QFont font = QApplication::font();
     if (QFontDatabase::hasFamily(QStringLiteral("Inter"))) font.setFamily(QStringLiteral("Inter"));
+    // Shaping would let Inter draw 0x10 with a multiplication sign and -> as an arrow. Qt 6.4 cannot turn off less.
+    font.setStyleStrategy(QFont::PreferNoShaping);
     // Inter is large for its size. A desktop set above the usual sizes is set so for a reason.
     if (font.pointSizeF() <= 12) font.setPointSizeF(9.5);
     QApplication::setFont(font);

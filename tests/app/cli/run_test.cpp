@@ -21,7 +21,7 @@ protected:
 };
 
 TEST_F(CliRun, WithNoGpuItSaysSoAndExitsWith3) {
-    EXPECT_THAT(cli_error({"run", "gemv.cu"}, 3), HasSubstr("missing_gpu: no GPU to time on"));
+    EXPECT_THAT(cli_error({"run", "gemv.cu"}, 3), HasSubstr("missing_gpu: no usable GPU"));
     use_fake_gpu();
     set_variable("FAKE_CUDA_INIT", "100");
     EXPECT_THAT(cli_error({"run", "gemv.cu"}, 3), HasSubstr("sees no device"));

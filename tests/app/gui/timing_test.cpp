@@ -15,7 +15,7 @@ TEST_F(Window, WithNoGpuTheTimingPanelSaysWhatIsMissing) {
     press("F5");
     settle();
     EXPECT_THAT(panels().timing->emptyReason().toStdString(),
-                testing::ContainsRegex("needs an NVIDIA GPU\nNo GPU to time on: .*driver"));
+                testing::ContainsRegex("needs an NVIDIA GPU\nNo usable GPU: .*driver"));
     EXPECT_EQ(label("time"), "\u2013");
 }
 

@@ -169,8 +169,7 @@ TEST_F(Remote, EachWayOfFailingToConnectIsExplained) {
     write_script("bin/uname", "echo Linux riscv64");
     EXPECT_THAT(failure(fmt::format("{} env PATH={}/bin:/usr/bin:/bin", server->prefix(), work.string())),
                 HasSubstr("that is a Linux riscv64 machine"));
-    EXPECT_THAT(failure(server->prefix() + " env FAKE_CUDA_INIT=100"),
-                HasSubstr("missing_gpu: on far: no GPU to time on"));
+    EXPECT_THAT(failure(server->prefix() + " env FAKE_CUDA_INIT=100"), HasSubstr("missing_gpu: on far: no usable GPU"));
     const auto greeting = write("greeting", encode(Hello{1}));
     EXPECT_THAT(failure(server->prefix(),
                         write_script("old runner", fmt::format("cat {}; cat > /dev/null", greeting.string())).string()),

@@ -145,6 +145,12 @@ QWidget* SweepPanel::makeContent() {
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(bar);
+    whyNoTimes_->setObjectName("notice");
+    whyNoTimes_->setAccessibleName(tr("Why there are no times"));
+    whyNoTimes_->setMargin(5);
+    whyNoTimes_->setWordWrap(true);
+    whyNoTimes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    column->addWidget(whyNoTimes_);
     caption_->setContentsMargins(12, 4, 12, 0);
     column->addWidget(caption_);
     column->addWidget(pages_, 1);
@@ -244,6 +250,8 @@ void SweepPanel::showState() {
     timed_->setEnabled(sweep_.canTime() && !sweep_.isRunning());
     timed_->setChecked(sweep_.timesPoints());
     timed_->setToolTip(sweep_.canTime() ? tr("Also run each point on the GPU") : tr("Timing needs a GPU and a launch"));
+    whyNoTimes_->setText(sweep_.whyNoTimes());
+    whyNoTimes_->setVisible(!whyNoTimes_->text().isEmpty());
     const QString caption = shown_ ? captionOf(sweep_, *shown_) : QString();
     plot_->setCaption(caption, sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
     caption_->setText(caption);

@@ -61,6 +61,7 @@ private:
     QPushButton* useCap_;
     QStackedWidget* pages_;
     ElidedLabel* caption_ = new ElidedLabel;  ///< The tables' caption. The plot has its own, for pictures.
+    Label* whyNoTimes_ = new Label;
     PlotPage* plot_;
     SweepTableView* grid_;
     SweepTableView* table_;
