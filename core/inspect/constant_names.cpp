@@ -66,7 +66,7 @@ void add_names_read(const Declaration& whole, const std::string& name, std::uint
         return;
     }
     for (const Declaration& part : parts)
-        add_names_read(part, name + '.' + part.name, start + part.offset, read, names);
+        add_names_read(part, fmt::format("{}.{}", name, part.name), start + part.offset, read, names);
 }
 
 std::vector<Declaration> constants_of_the_driver(Target target) {
@@ -93,8 +93,9 @@ ParameterBank parameter_bank_of(const Build& build, const Function& kernel) {
 
 }  // namespace
 
-ConstantNames::ConstantNames(const Build& build, std::string_view section, std::string_view module)
-    : constants_(constants_of_the_driver(build.config.target)) {
+ConstantNames::ConstantNames(const Build& build, std::string_view section, std::string_view module,
+                             ListingLanguage language)
+    : language_(language), constants_(constants_of_the_driver(build.config.target)) {
     const auto kernel = std::ranges::find_if(
         build.kernels, [&](const Function& each) { return each.name == section && each.module == module; });
     if (kernel == build.kernels.end()) return;
@@ -105,6 +106,7 @@ ConstantNames::ConstantNames(const Build& build, std::string_view section, std::
         if (parameter.name.starts_with("__")) parameter.name.clear();
     }
     ptx_prefix_ = kernel->name + "_param_";
+    if (language == ListingLanguage::ptx) return;
 
     const ParameterBank bank = parameter_bank_of(build, *kernel);
     for (const CubinParameter& place : bank.parameters) {
@@ -117,8 +119,8 @@ ConstantNames::ConstantNames(const Build& build, std::string_view section, std::
     std::ranges::sort(constants_, {}, &Declaration::offset);
 }
 
-std::string ConstantNames::read_by(std::string_view row, ListingLanguage language) const {
-    return language == ListingLanguage::sass ? read_by_sass(row) : read_by_ptx(row);
+std::string ConstantNames::read_by(std::string_view row) const {
+    return language_ == ListingLanguage::sass ? read_by_sass(row) : read_by_ptx(row);
 }
 
 std::string ConstantNames::read_by_sass(std::string_view row) const {

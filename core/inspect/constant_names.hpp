@@ -13,15 +13,16 @@ namespace warpbench {
 class ConstantNames {
 public:
     /// `section` is the mangled name of the code's section. `module` is that of the function that was asked for.
-    ConstantNames(const Build& build, std::string_view section, std::string_view module);
+    ConstantNames(const Build& build, std::string_view section, std::string_view module, ListingLanguage language);
 
     /// Returns what a row reads, such as "out", "out+4" or "shape.rows, shape.cols". It is empty for most rows.
-    std::string read_by(std::string_view row, ListingLanguage language) const;
+    std::string read_by(std::string_view row) const;
 
 private:
     std::string read_by_sass(std::string_view row) const;
     std::string read_by_ptx(std::string_view row) const;
 
+    ListingLanguage language_;
     std::vector<Declaration> constants_;   ///< Each has its place in constant bank 0 as its offset.
     std::string ptx_prefix_;               ///< what the PTX puts before the number of a parameter
     std::vector<Declaration> parameters_;  ///< These are in order, and have only the names that the source gives.

@@ -13,7 +13,7 @@ void BarDelegate::paint(QPainter* painter, const QStyleOptionViewItem& option, c
     if (share <= 0) return;
     // The bar lies below the figure, because an edge behind the digits would cut through them.
     constexpr int thickness = 3;
-    QRectF bar = option.rect.adjusted(8, option.rect.height() - thickness - 1, -6, -1);
+    QRectF bar = option.rect.adjusted(8, option.rect.height() - thickness - 1, -9, -1);
     bar.setLeft(bar.right() - std::max(1.0, bar.width() * share));
     const QVariant color = index.data(colorRole);
     painter->fillRect(bar, withAlpha(color.isValid() ? color.value<QColor>() : theme().change, 130));

@@ -1,5 +1,7 @@
 #include "report/comparison/mentioned_lines.hpp"
 
+#include "findings/traced.hpp"
+#include "findings/user_source.hpp"
 #include "inspect/traced_kernel.hpp"
 #include "support/text.hpp"
 
@@ -101,9 +103,16 @@ std::optional<PlaceOnSide> place_meant_by(const LineMention& mention, std::span<
     return meant;
 }
 
-void add_places_of(const Finding& finding, Side side, std::vector<PlaceOnSide>& places) {
-    places.push_back({side, finding.place});
-    for (const Evidence& item : finding.evidence) places.push_back({side, item.place});
+void add_places_of_trace(const TracedKernel& traced, Side side, std::vector<PlaceOnSide>& places) {
+    for (const Finding& finding : traced.findings) {
+        places.push_back({side, finding.place});
+        for (const Evidence& item : finding.evidence) places.push_back({side, item.place});
+    }
+    UserSource source(*traced.build);
+    const TraceInSource in_source{traced.trace, *traced.sass, traced.heat, source};
+    for (const TraceGap& gap : traced.trace.gaps) places.push_back({side, in_source.spot_at(gap.place).place});
+    if (const int line = traced.trace.launch.site_line; line != 0)
+        places.push_back({side, {traced.build->snapshot.path, line, line}});
 }
 
 Place first_line_of(const LineRange& lines, const fs::path& file, const Hunk& hunk) {
@@ -137,10 +146,13 @@ std::vector<PlaceOnSide> places_of(const KernelPair& pair, const Comparison& com
             places.push_back({Side::a, first_line_of(hunk.a, hunk.file_a, hunk)});
         }
     }
+    return places;
+}
+
+std::vector<PlaceOnSide> places_of_traces(const KernelPair& pair) {
+    std::vector<PlaceOnSide> places;
     for (const Side side : {Side::b, Side::a}) {
-        const TracedKernel* traced = pair.trace_of(side);
-        if (traced == nullptr) continue;
-        for (const Finding& finding : traced->findings) add_places_of(finding, side, places);
+        if (const TracedKernel* traced = pair.trace_of(side)) add_places_of_trace(*traced, side, places);
     }
     return places;
 }

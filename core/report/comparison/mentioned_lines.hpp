@@ -22,8 +22,10 @@ struct TextRun {
 
 /// Returns the places that the message of a change may mention.
 std::vector<PlaceOnSide> places_of(const Change& change, const KernelPair& pair);
-/// Returns the places that a pair's answer, causes and traces may mention.
+/// Returns the places that a pair's answer and causes may mention.
 std::vector<PlaceOnSide> places_of(const KernelPair& pair, const Comparison& comparison);
+/// Returns the places that the remarks on a pair's traces may mention.
+std::vector<PlaceOnSide> places_of_traces(const KernelPair& pair);
 
 /// Cuts a text at mentions such as "line 19", "lines 3 and 7 of A" and "tile.cuh:4", and adds the file where one leaves
 /// it out: "line 19 of gemv.cu". A mention stays plain text unless `places` settle its file.

@@ -78,6 +78,15 @@ TEST_F(ComparePages, ALineOfAHeaderOpensItAndOneOfTheBaselineIsShownInItsOwnText
     EXPECT_EQ(editor().currentLine(), 4);
 }
 
+TEST_F(ComparePages, WhatATraceLeftOpenLeadsToItsLine) {
+    launch(write("k.cu", "__global__ void k(float* x, int* at) {\n\n x[at[threadIdx.x]] = 1;\n}\n"));
+    pinAndReplace("= 1", "= 2");
+    goToEndOf("void k");
+    EXPECT_THAT(summaryText(), HasSubstr("on line 3 of k.cu depend"));
+    clickInSummary("line 3 of k.cu depend");
+    EXPECT_EQ(editor().currentLine(), 3);
+}
+
 TEST_F(ComparePages, TheSassHasClassesLoopsAndLinesAndNothingCoversAChange) {
     launch(write("k.cu", summingSource));
     pinAndReplace("0.3f", "0.3");

@@ -1,4 +1,5 @@
 #include "app/gui/window_driver.hpp"
+#include "harness/cmake_project.hpp"
 #include "harness/toolkits.hpp"
 #include "panels/listing/listing_help.hpp"
 
@@ -80,7 +81,8 @@ TEST_F(NamesInListings, TheSassNamesParametersOnEachTargetAndCopiesOnlyItsOwnTex
 
 TEST_F(NamesInListings, ACompiledFileAndPtxHaveOnlyTheNumbersOfParameters) {
     const Build build = build_text(work / "k.cu", scalingSource);
-    for (const fs::path& file : {write("k.cubin", build.cubin), write("other.ptx", build.ptx)}) {
+    run_tool(toolkit().nvcc.path, {"-c", "-arch=sm_90", write("k.cu", scalingSource)}, work);
+    for (const fs::path& file : {work / "k.o", write("k.cubin", build.cubin), write("other.ptx", build.ptx)}) {
         launch(file);
         EXPECT_EQ(namesAt(sass(), "c[0x0][0x218]"), "param 1") << file;
     }

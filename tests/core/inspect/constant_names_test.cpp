@@ -4,6 +4,7 @@
 #include "harness/toolkits.hpp"
 #include "inspect/inspection.hpp"
 
+#include <map>
 #include <set>
 
 namespace warpbench::test {
@@ -20,10 +21,10 @@ protected:
         const Inspection inspection = must(inspect(toolkit(release), build, nullptr, {}));
         NamesByKernel found;
         for (const Function& kernel : build->kernels) {
-            const ConstantNames names(*build, kernel.name, kernel.module);
+            const ConstantNames names(*build, kernel.name, kernel.module, ListingLanguage::sass);
             std::set<std::string>& of_kernel = found[kernel.short_name];
             for (const ListingRow& row : inspection.sass->code_of(kernel)->section->rows) {
-                const std::string read = names.read_by(row.text, ListingLanguage::sass);
+                const std::string read = names.read_by(row.text);
                 for (const auto name : split(read, ',')) {
                     if (!name.empty()) of_kernel.emplace(trim(name));
                 }

@@ -191,7 +191,7 @@ QString ComparePanel::whyAnInstanceIsNeeded() const {
     if (!std::holds_alternative<AnotherFile>(baseline_.choice()) || !inspection) return {};
     const Build& build = *inspection->build;
     if (!build.kernels.empty() || build.templates.empty()) return {};
-    return tr("%1 has only templates, which make no code by themselves.\nName an instance above, such as one of %2.")
+    return tr("%1 has only templates, which make no code by themselves.\nName an instance of %2 above.")
         .arg(pathText(build.snapshot.path.filename()), toQt(build.templates.front().text()));
 }
 

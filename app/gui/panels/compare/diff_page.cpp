@@ -36,7 +36,8 @@ QString quotedSourceLine(const ComparedKernel& kernel, int number) {
 }
 
 std::shared_ptr<const ConstantNames> constantNamesOf(const ComparedKernel& side) {
-    return std::make_shared<const ConstantNames>(side.build, side.kernel.name, side.kernel.module);
+    return std::make_shared<const ConstantNames>(side.build, side.kernel.name, side.kernel.module,
+                                                 ListingLanguage::sass);
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ private:
     /// Returns where the row ends.
     qreal paintRemark(qreal textEnd, const ConstantNames* names) const {
         if (!line_.loop_remark.empty()) return put(textEnd + widthOf(2), toQt(line_.loop_remark), colors_.muted);
-        const QString read = names != nullptr ? toQt(names->read_by(line_.text, ListingLanguage::sass)) : QString();
+        const QString read = names != nullptr ? toQt(names->read_by(line_.text)) : QString();
         return read.isEmpty() ? textEnd : put(textEnd + widthOf(1), read, withAlpha(colors_.keyword, 190));
     }
 

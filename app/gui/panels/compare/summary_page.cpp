@@ -84,7 +84,8 @@ QString figuresHtml(const KernelPair& pair) {
     return html + "</table>";
 }
 
-QString tracedHtml(const KernelPair& pair, const Comparison& comparison, std::span<const PlaceOnSide> places) {
+QString tracedHtml(const KernelPair& pair, const Comparison& comparison) {
+    const std::vector<PlaceOnSide> places = places_of_traces(pair);
     QString html;
     for (const std::string& remark : traced_remarks(pair, comparison))
         html += paragraph(tinted(theme().muted, withLineLinks(remark, places)));
@@ -235,7 +236,7 @@ void SummaryPage::refresh() {
                 "<td align=right width=1%>%2</td></tr></table>")
                 .arg(paragraph(verdict, 0) + paragraph(reason) + whyHtml(*pair, comparison, places),
                      figuresHtml(*pair)) +
-            changesHtml(*pair) + detailsHtml(*pair, showsDetails_) + tracedHtml(*pair, comparison, places);
+            changesHtml(*pair) + detailsHtml(*pair, showsDetails_) + tracedHtml(*pair, comparison);
     }
     if (html == html_) return;
     html_ = html;

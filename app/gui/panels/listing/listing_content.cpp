@@ -59,7 +59,7 @@ qsizetype ListingContent::shownColumn(const ListingRow& row, std::size_t offset)
 }
 
 QString ListingContent::namesReadBy(const ListingRow& row) const {
-    return constants ? toQt(constants->read_by(row.text, listing->language)) : QString();
+    return constants ? toQt(constants->read_by(row.text)) : QString();
 }
 
 QString ListingContent::loopRemark(std::size_t row) const {

@@ -310,7 +310,8 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
 }
 
 void ListingPanel::addNames(ListingContent& content, const Function& function) const {
-    content.constants = std::make_shared<const ConstantNames>(*listed_, content.section->name, function.module);
+    content.constants =
+        std::make_shared<const ConstantNames>(*listed_, content.section->name, function.module, language_);
     if (language_ == ListingLanguage::ptx) content.symbols = std::make_shared<const ShortSymbols>(*content.section);
 }
 

@@ -108,6 +108,7 @@ void KernelsPanel::refresh() {
     const QScopedValueRollback guard(refreshing_, true);
     const auto& build = builds_.shown();
     const int scrolled = table_->verticalScrollBar()->value();
+    const int scrolledSideways = table_->horizontalScrollBar()->value();
     const int chosenBefore = table_->currentIndex().row();
     model_->setBuild(build);
     model_->forgetOccupancies();
@@ -115,6 +116,7 @@ void KernelsPanel::refresh() {
     table_->setCurrentIndex(sorted_->mapFromSource(model_->index(model_->rowOf(kernel_.function()), 0)));
     table_->verticalScrollBar()->setValue(scrolled);
     if (table_->currentIndex().row() != chosenBefore) table_->scrollTo(table_->currentIndex());
+    table_->horizontalScrollBar()->setValue(scrolledSideways);
 
     summary_->clear();
     if (showWhyNoFunction()) return;

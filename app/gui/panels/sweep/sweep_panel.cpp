@@ -148,6 +148,7 @@ QWidget* SweepPanel::makeContent() {
     whyNoTimes_->setObjectName("notice");
     whyNoTimes_->setAccessibleName(tr("Why there are no times"));
     whyNoTimes_->setMargin(5);
+    whyNoTimes_->setIndent(6);
     whyNoTimes_->setWordWrap(true);
     whyNoTimes_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     column->addWidget(whyNoTimes_);
