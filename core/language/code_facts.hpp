@@ -17,8 +17,6 @@ struct Completion {
     std::string label{};   ///< the name with its parameters
     std::string detail{};  ///< its type, or the number of its overloads
     std::string text{};    ///< what is inserted
-    /// How many bytes after the cursor are replaced as well, such as the closing quote of an include.
-    int replaces_after = 0;
 };
 
 struct Completions {

@@ -69,6 +69,29 @@ std::vector<Completion> words_starting_with(std::string_view typed, std::string_
     return completions;
 }
 
+std::vector<Completion> cuda_headers_for(std::string_view line, const fs::path& includer,
+                                         std::span<const std::string> options) {
+    const std::size_t opener = line.find_last_of("<\"");
+    const bool is_quoted = line.at(opener) == '"';
+    std::vector<fs::path> folders;
+    if (is_quoted) folders.push_back(includer.parent_path());
+    for (std::string_view option : options) {
+        if (consume(option, "-I") || consume(option, "-isystem") || consume(option, "-idirafter") ||
+            (is_quoted && consume(option, "-iquote")))
+            folders.emplace_back(option);
+    }
+    const fs::path typed_folder = fs::path(line.substr(opener + 1)).parent_path();
+    std::vector<Completion> headers;
+    for (const fs::path& folder : folders) {
+        for (const fs::path& file : list_folder(folder / typed_folder)) {
+            if (to_lower(file.extension().native()) != ".cuh" || file == includer) continue;
+            const std::string name = file.filename().string() + (is_quoted ? '"' : '>');
+            headers.push_back({.kind = Completion::Kind::file, .name = name, .label = name, .text = name});
+        }
+    }
+    return headers;
+}
+
 std::vector<Completion> best_matches(std::string_view typed, std::span<const Completion> completions) {
     const std::string lower_typed = to_lower(typed);
     std::array<std::vector<const Completion*>, 4> by_rank;

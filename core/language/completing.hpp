@@ -20,6 +20,11 @@ std::optional<CompletionSpot> completion_spot(std::string_view line);
 std::vector<Completion> words_starting_with(std::string_view typed, std::string_view text,
                                             std::span<const std::string> known);
 
+/// Returns the .cuh files that an unfinished #include may name, since clangd offers only other kinds of header. `line`
+/// ends at the cursor, and `options` are clang's.
+std::vector<Completion> cuda_headers_for(std::string_view line, const fs::path& includer,
+                                         std::span<const std::string> options);
+
 /// Keeps the completions that have the typed characters in their order, each name once. Those that start with them come
 /// first, and otherwise the order stays.
 std::vector<Completion> best_matches(std::string_view typed, std::span<const Completion> completions);

@@ -119,8 +119,7 @@ Completions read_completions(const nlohmann::json& reply, TextPosition cursor) {
                               .name = item.value("filterText", ""),
                               .label = std::string(trim(item.at("label").get_ref<const std::string&>())),
                               .detail = item.value("detail", ""),
-                              .text = item.at("textEdit").at("newText"),
-                              .replaces_after = std::max(0, range.end.column - cursor.column)};
+                              .text = item.at("textEdit").at("newText")};
         if (completions.items.empty()) completions.column = range.start.column;
         // One that starts elsewhere would also change what stands before the name, as from a dot to an arrow.
         if (range.start.column != completions.column || is_clangs_own(completion.name)) continue;

@@ -62,7 +62,8 @@ nlohmann::json baseline_json(const RememberedBaseline& baseline) {
     if (const auto* pin = std::get_if<RememberedPin>(&baseline)) return {{"pin", pin_json(*pin)}};
     if (const auto* picks = std::get_if<ConfigPicks>(&baseline)) return {{"config", picks_json(*picks)}};
     if (const auto* kernel = std::get_if<RememberedKernel>(&baseline)) return {{"kernel", kernel->name}};
-    if (const auto* file = std::get_if<fs::path>(&baseline)) return {{"file", *file}};
+    if (const auto* file = std::get_if<RememberedFile>(&baseline))
+        return {{"file", file->path}, {"instance", file->instance}};
     return nlohmann::json::object();
 }
 
@@ -70,7 +71,7 @@ Result<RememberedBaseline> read_baseline(const nlohmann::json& object) {
     if (object.contains("pin")) return read_pin(object.at("pin"));
     if (object.contains("config")) return read_picks(object.at("config"));
     if (object.contains("kernel")) return RememberedKernel{object.at("kernel")};
-    if (object.contains("file")) return fs::path(object.at("file").get<std::string>());
+    if (object.contains("file")) return RememberedFile{object.at("file").get<std::string>(), object.at("instance")};
     return RememberedBaseline{};
 }
 

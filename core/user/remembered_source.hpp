@@ -34,8 +34,15 @@ struct RememberedKernel {
     bool operator==(const RememberedKernel&) const = default;
 };
 
+struct RememberedFile {
+    fs::path path;
+    std::string instance{};
+
+    bool operator==(const RememberedFile&) const = default;
+};
+
 /// A baseline is nothing, a pinned build, a second config, another kernel or another file.
-using RememberedBaseline = std::variant<std::monostate, RememberedPin, ConfigPicks, RememberedKernel, fs::path>;
+using RememberedBaseline = std::variant<std::monostate, RememberedPin, ConfigPicks, RememberedKernel, RememberedFile>;
 
 /// How the user left a source in the window.
 struct RememberedSource {

@@ -1,8 +1,8 @@
-// Usage: warpbench-screenshots FOLDER [trace]
+// Usage: warpbench-screenshots FOLDER [trace|editor]
 // Drives the real window through an edit of gemv, timing it before and after where there is a GPU, and saves the
 // window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS,
-// two logs and a trace. With `trace` it makes only the last, which needs no GPU. It uses settings of its own, and needs
-// no display.
+// two logs, a trace and the editor. With `trace` or `editor` it makes only that one, which needs no GPU. It uses
+// settings of its own, and needs no display.
 
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -62,7 +62,8 @@ bool showOtherFiles(MainWindow& window, const QString& folder) {
     document.baseline.pin();
     document.navigator.openHeader(project / "include/factor.cuh");
     document.navigator.openHeader(project / "include/kernels/scale.cuh");
-    document.source.replaceText(2, warpbench::replace_all(document.source.active().content.text, "+ 1;", "+ 0.1;"));
+    document.source.replaceText(document.source.activeTab(),
+                                warpbench::replace_all(document.source.active().content.text, "+ 1;", "+ 0.1;"));
     if (!settle(document)) return false;
     window.editorPane().editor().goTo(13);
     window.panels().findings->raise();
@@ -121,6 +122,29 @@ bool showTrace(const QString& folder) {
     return save(window, "dark", folder + "/trace.png");
 }
 
+bool showEditor(const QString& folder) {
+    const QTemporaryDir copies(QDir::temp().filePath("kernels"));
+    const QString source = copies.filePath("histogram.cu");
+    if (!QFile::copy(SOURCE_FOLDER "/tests/screenshots/histogram.cu", source)) return false;
+    MainWindow window;
+    window.start(source);
+    window.setWindowState(Qt::WindowNoState);
+    window.resize(1400, 760);
+    window.panels().resetLayout();
+    window.show();
+    Document& document = window.document();
+    const auto isIdle = [&document] { return !document.clangd.isBusy() && !document.builds.isBuilding(); };
+    if (!settle(document) || !QTest::qWaitFor(isIdle, 60'000)) return false;
+
+    CodeEditor& editor = window.editorPane().editor();
+    const QString text = editor.text();
+    editor.goTo(static_cast<int>(text.left(text.indexOf("const int bin")).count('\n')) + 1);
+    QTest::keyClick(&editor, Qt::Key_End);
+    QTest::keyClicks(&editor, "\ratomicMax(largest, bins.");
+    document.recovery.abandonChanges();
+    return QTest::qWaitFor(isIdle, 60'000) && save(window.editorPane(), "dark", folder + "/editor.png");
+}
+
 bool takeScreenshots(const QString& folder) {
     MainWindow window;
     window.startWithExample("gemv");
@@ -163,10 +187,12 @@ bool takeScreenshots(const QString& folder) {
     window.document().config.setFlags("-G -DUNUSED=1");
     if (!buildAndTime(window.document())) return false;
     window.panels().history->raise();
+    window.resizeDocks({window.panels().compare}, {840}, Qt::Horizontal);
     if (!save(window, "dark", folder + "/compare.png")) return false;
 
     window.startWithExample("targets");
     presentExample(window, "targets");
+    window.resizeDocks({window.panels().sweep}, {840}, Qt::Horizontal);
     if (!buildAndTime(window.document())) return false;
     if (window.document().sweep.canTime()) window.panels().sweep->sweepAllTargets();
     if (!QTest::qWaitFor([&window] { return !window.document().sweep.isRunning(); }, 120'000)) return false;
@@ -179,13 +205,21 @@ bool takeScreenshots(const QString& folder) {
 int main(int argc, char** argv) {
     const QTemporaryDir settings;
     qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
+    // The user's recovery copies must not show, and the user's toolkits are needed.
+    const warpbench::fs::path usersData = warpbench::data_folder();
+    qputenv("XDG_DATA_HOME", settings.filePath("data").toLocal8Bit());
+    warpbench::fs::create_directories(warpbench::data_folder());
+    warpbench::fs::create_directory_symlink(usersData / "toolkits", warpbench::data_folder() / "toolkits");
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
-    if (argc == 2 && showTrace(arguments.at(1)) && takeScreenshots(arguments.at(1))) return 0;
+    if (argc == 2 && showTrace(arguments.at(1)) && showEditor(arguments.at(1)) && takeScreenshots(arguments.at(1)))
+        return 0;
     if (argc == 3 && arguments.at(2) == "trace" && showTrace(arguments.at(1))) return 0;
+    if (argc == 3 && arguments.at(2) == "editor" && showEditor(arguments.at(1))) return 0;
     std::fputs(
-        "Usage: warpbench-screenshots FOLDER [trace]. It needs CMake, a toolkit with cuBLAS, and a folder that can be "
+        "Usage: warpbench-screenshots FOLDER [trace|editor]. It needs CMake, a toolkit with cuBLAS, and a folder that "
+        "can be "
         "written.\n",
         stderr);
     return 1;

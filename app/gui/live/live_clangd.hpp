@@ -36,7 +36,8 @@ public:
     bool isBusy() const;
     /// The lines of the active tab that the preprocessor leaves out. It is null while they are not known for its text.
     const std::vector<TextRange>* skippedLines() const;
-    /// The toolkit's intrinsics, which are known with or without clangd.
+    /// These two are known with or without clangd.
+    const std::vector<std::string>& options() const { return setup_.options; }
     const std::vector<std::string>& intrinsics() const { return setup_.intrinsics; }
 
 signals:

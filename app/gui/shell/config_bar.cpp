@@ -100,7 +100,7 @@ ConfigBar::ConfigBar(const Sources& sources)
       machine_(sources.machine),
       config_(sources.config),
       toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
-      targetPicker_(makeBarPicker(tr("Target"), 7)),
+      targetPicker_(makeBarPicker(tr("Target"), 6)),
       projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
       entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9, new WidePicker)),
       flags_(new QLineEdit) {

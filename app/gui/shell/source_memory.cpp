@@ -13,7 +13,7 @@ RememberedBaseline storedFormOf(const BaselineChoice& choice) {
     if (const auto* second = std::get_if<SecondConfig>(&choice))
         return ConfigPicks{second->toolkit, second->target, second->flags.toStdString()};
     if (const auto* other = std::get_if<AnotherKernel>(&choice)) return RememberedKernel{other->kernel.name};
-    if (const auto* file = std::get_if<AnotherFile>(&choice)) return file->path;
+    if (const auto* file = std::get_if<AnotherFile>(&choice)) return RememberedFile{file->path, file->instance};
     const auto* pinned = std::get_if<BuildHistory::Entry>(&choice);
     // A compiled file cannot be made again as it was.
     if (pinned == nullptr || !pinned->build->snapshot.traits().is_source) return {};
@@ -139,7 +139,8 @@ void SourceMemory::restoreBaseline() {
         const Function* found = same_function_in(*build, named);
         baseline.choose(AnotherKernel{found != nullptr ? *found : named});
     } else {
-        baseline.choose(AnotherFile{std::get<fs::path>(stored)});
+        const auto& file = std::get<RememberedFile>(stored);
+        baseline.choose(AnotherFile{file.path, file.instance});
     }
 }
 

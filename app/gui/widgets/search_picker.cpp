@@ -1,10 +1,9 @@
 #include "widgets/search_picker.hpp"
 
 #include "support/text.hpp"
+#include "widgets/list_search_field.hpp"
 #include "widgets/strings.hpp"
 
-#include <QApplication>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QListView>
 #include <QScreen>
@@ -13,28 +12,6 @@
 #include <algorithm>
 
 namespace warpbench::gui {
-namespace {
-
-/// A text field that passes the arrow and page keys on to a list.
-class SearchField : public QLineEdit {
-public:
-    explicit SearchField(QListView& list) : list_(list) {}
-
-protected:
-    void keyPressEvent(QKeyEvent* event) override {
-        const auto forList = {Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown};
-        if (std::ranges::count(forList, event->key()) > 0) {
-            QApplication::sendEvent(&list_, event);
-        } else {
-            QLineEdit::keyPressEvent(event);
-        }
-    }
-
-private:
-    QListView& list_;
-};
-
-}  // namespace
 
 QWidget* showSearchList(QWidget& anchor, QAbstractItemModel& model, int current, const std::function<void(int)>& take) {
     auto* popup = new QFrame(&anchor, Qt::Popup);
@@ -52,7 +29,7 @@ QWidget* showSearchList(QWidget& anchor, QAbstractItemModel& model, int current,
     list->setTextElideMode(Qt::ElideRight);
     list->setFocusPolicy(Qt::NoFocus);
     list->setCurrentIndex(matches->index(current, 0));
-    auto* field = new SearchField(*list);
+    auto* field = new ListSearchField(*list);
     field->setAccessibleName(SearchPicker::tr("Search"));
     field->setPlaceholderText(
         SearchPicker::tr("Search %1").arg(toQt(count_of(static_cast<std::size_t>(model.rowCount()), "name"))));

@@ -164,8 +164,8 @@ QFont Appearance::codeFont() const {
 }
 
 QFont Appearance::fixedFont() {
-    // The family is chosen once, since asking for the system's font takes milliseconds. Neither of the preferred
-    // families has ligatures, which would turn `<=` and `->` into other signs.
+    // The family is chosen once, since asking for the system's font takes milliseconds. Without shaping, no family
+    // turns `<=` and `->` into other signs.
     static const QString family = [] {
         for (const char* preferred : {"Hack", "DejaVu Sans Mono"}) {
             if (QFontDatabase::hasFamily(preferred)) return QString(preferred);
@@ -174,6 +174,7 @@ QFont Appearance::fixedFont() {
     }();
     const QString& chosen = instance().editing_.fontFamily;
     QFont font(chosen.isEmpty() ? family : chosen);
+    font.setStyleStrategy(QFont::PreferNoShaping);
     font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
 }

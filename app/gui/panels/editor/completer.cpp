@@ -58,6 +58,7 @@ void Completer::follow(bool wasAskedFor) {
         const bool isShort = line.size() - static_cast<std::size_t>(spot->column) < charactersBeforeAList;
         if (!wasAskedFor && spot->kind == CompletionSpot::Kind::name && isShort) return;
         attempt_ = Attempt{start, spot->kind, wasAskedFor};
+        if (isInclude) attempt_->cudaHeaders = cuda_headers_for(line, source_.active().path, clangd_.options());
     }
     attempt_->isChoosing = false;
     ask();
@@ -100,7 +101,7 @@ void Completer::show() {
     const bool hasAnswer = attempt_->offered && !attempt_->offered->empty();
     const bool mayGuess = attempt_->kind != CompletionSpot::Kind::include &&
                           (attempt_->wasAskedFor || start.size() >= charactersBeforeAList);
-    std::vector<Completion> all;
+    std::vector<Completion> all = attempt_->cudaHeaders;
     if (isName && start.starts_with('_')) {
         append(all, words_starting_with(start, "", CudaLexer::words()));
         append(all, words_starting_with(start, "", clangd_.intrinsics()));
@@ -123,9 +124,11 @@ void Completer::show() {
 void Completer::accept() {
     const Completion chosen = list_->current();
     const long start = attempt_->start;
-    const long lineEnd = editor_.send(Sci::SCI_GETLINEENDPOSITION, editor_.currentLine() - 1);
+    // A header's name brings its closing mark along, which may stand there already.
+    const bool isClosed =
+        chosen.kind == Completion::Kind::file && chosen.text.ends_with(editor_.byteAt(editor_.caret()));
     editor_.inOneStep([&] {
-        editor_.replaceRange(start, std::min(editor_.caret() + chosen.replaces_after, lineEnd), chosen.text);
+        editor_.replaceRange(start, editor_.caret() + (isClosed ? 1 : 0), chosen.text);
         editor_.send(Sci::SCI_GOTOPOS, start + static_cast<long>(chosen.text.size()));
     });
     close();

@@ -34,6 +34,7 @@ private:
         /// The user has moved in the list, so Enter completes, and a late answer must not change the rows.
         bool isChoosing = false;
         std::optional<std::vector<Completion>> offered{};
+        std::vector<Completion> cudaHeaders{};
     };
 
     void afterKey(QChar typed, int key);

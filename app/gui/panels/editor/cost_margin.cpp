@@ -28,6 +28,7 @@
 #include <QScrollBar>
 #include <QToolTip>
 #include <QWheelEvent>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -58,6 +59,7 @@ CostMargin::CostMargin(const Sources& sources, const CodeEditor& editor)
     connect(&pressure_, &LivePressure::changed, this, &CostMargin::refresh);
     connect(&Appearance::instance(), &Appearance::changed, this, &CostMargin::refresh);
     connect(&source_, &SourceFile::snapshotChanged, this, &CostMargin::followEdits);
+    connect(&source_, &SourceFile::leaving, this, [this] { keepsTraffic_ = false; });
     connect(&source_, &SourceFile::activeChanged, this, &CostMargin::refresh);
     // Most of the editor's paints are for its caret, and move no line.
     connect(&editor, &Sci::SCN_PAINTED, this, [this] {
@@ -95,7 +97,7 @@ void CostMargin::paintTitles(QPainter& painter, const QRect& area) const {
         const bool hasCosts = costs_.upper_bound(0) != costs_.end();
         const QString name = hasCosts || file == source_.active().path
                                  ? tr("for each line, in %1").arg(kernel)
-                                 : tr("%1 is in %2 (F12)").arg(kernel, pathText(file.filename()));
+                                 : tr("%1 is in %2 (Ctrl+Alt+K)").arg(kernel, pathText(file.filename()));
         painter.drawText(rest, Qt::AlignVCenter, painter.fontMetrics().elidedText(name, Qt::ElideRight, rest.width()));
     }
 }
@@ -122,16 +124,28 @@ void CostMargin::refresh() {
     const QFontMetrics metrics(font_);
     countWidth_ =
         costGap + metrics.horizontalAdvance(code != nullptr && code->instructions.size() > 9999 ? "000000" : "0000");
-    liveWidth_ = pressure_.isEnabled() ? metrics.horizontalAdvance("00000") : 0;
     heat_.refresh();
+    // Text must not jump from under the mouse when a click chooses a kernel that has no accesses.
+    keepsTraffic_ = profile_.leavesHeatToTrace() && (keepsTraffic_ || heat_.hasTraffic());
+    const bool showsLive = pressure_.isEnabled() && room_ >= Room::forAll;
+    const bool showsTraffic = keepsTraffic_ && room_ >= Room::forTraffic;
+    liveWidth_ = showsLive ? metrics.horizontalAdvance("00000") : 0;
     heatX_ = countWidth_ + costGap + liveWidth_ + (heat_.isEmpty() ? 0 : costGap);
     heatWidth_ = heat_.isEmpty() ? 0 : metrics.horizontalAdvance("000000");
-    trafficX_ = heatX_ + heatWidth_ + (heat_.hasTraffic() ? costGap : 0);
-    trafficWidth_ = heat_.hasTraffic() ? metrics.horizontalAdvance(QString(trafficCellColumns, '0')) : 0;
+    trafficX_ = heatX_ + heatWidth_ + (showsTraffic ? costGap : 0);
+    trafficWidth_ = showsTraffic ? metrics.horizontalAdvance(QString(trafficCellColumns, '0')) : 0;
     setFixedWidth(trafficX_ + trafficWidth_ + (costGap / 2) + findingMarkSize);
     followEdits();
     update();
     emit refreshed();
+}
+
+void CostMargin::fitInto(int width) {
+    const int columns = width / QFontMetrics(Appearance::instance().codeFont()).averageCharWidth();
+    Room room = Room::forCounts;
+    if (columns >= 70) room = Room::forTraffic;
+    if (columns >= 82) room = Room::forAll;
+    if (std::exchange(room_, room) != room) refresh();
 }
 
 void CostMargin::followEdits() {
@@ -193,7 +207,7 @@ void CostMargin::paintEvent(QPaintEvent* /*event*/) {
                                  peak_);
         }
         heat_.paint(painter, QRectF(heatX_, top, heatWidth_, rowHeight), line);
-        heat_.paintTraffic(painter, QRectF(trafficX_, top, trafficWidth_, rowHeight), line);
+        if (trafficWidth_ > 0) heat_.paintTraffic(painter, QRectF(trafficX_, top, trafficWidth_, rowHeight), line);
         if (const auto found = findingsAt(line); !found.empty()) {
             findingIcon(findings_.entries().at(found.front()).finding.severity)
                 .paint(&painter, width() - findingMarkSize, top, findingMarkSize, rowHeight);

@@ -43,6 +43,8 @@ public:
 
     /// Creates the row of titles that goes above the margin and the editor.
     QWidget* makeTitles();
+    /// Drops columns so that code has room in a pane of this width.
+    void fitInto(int width);
 
     /// These two take a line of the text as it is in the editor now.
     std::optional<LineCost> costAt(int line) const;
@@ -59,6 +61,8 @@ signals:
     void refreshed();
 
 private:
+    enum class Room : std::uint8_t { forCounts, forTraffic, forAll };
+
     void paintTitles(QPainter& painter, const QRect& area) const;
     void refresh();
     void followEdits();
@@ -82,6 +86,8 @@ private:
     LineMap toEditor_;
     LineHeat heat_{source_, navigator_, profile_, trace_};
     std::vector<int> painted_;
+    Room room_ = Room::forAll;
+    bool keepsTraffic_ = false;
     int peak_ = 0;
     QFont font_;
     int countWidth_ = 0;

@@ -296,6 +296,11 @@ void EditorPane::showTooltip(QPoint at) {
                         });
 }
 
+void EditorPane::resizeEvent(QResizeEvent* event) {
+    margin_->fitInto(width());
+    QWidget::resizeEvent(event);
+}
+
 bool EditorPane::eventFilter(QObject* watched, QEvent* event) {
     if (event->type() == QEvent::Leave || event->type() == QEvent::MouseMove) ++tooltips_;
     if (event->type() != QEvent::ToolTip) return QWidget::eventFilter(watched, event);

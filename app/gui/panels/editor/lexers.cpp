@@ -63,7 +63,7 @@ const std::vector<std::string>& CudaLexer::words() {
 
 bool CudaLexer::isProse(int style) {
     return style == Comment || style == CommentLine || style == CommentDoc || style == CommentLineDoc ||
-           style == DoubleQuotedString || style == UnclosedString;
+           style == DoubleQuotedString || style == SingleQuotedString || style == RawString || style == UnclosedString;
 }
 
 const char* CudaLexer::keywords(int set) const {

@@ -1,6 +1,7 @@
 #include "panels/resources/kernel_picker.hpp"
 
 #include "live/live_kernel.hpp"
+#include "parse/labels.hpp"
 #include "widgets/strings.hpp"
 
 #include <QStylePainter>
@@ -87,32 +88,33 @@ void KernelPicker::refresh() {
     const auto row = std::ranges::find(functions_, current);
     setCurrentIndex(row == functions_.end() ? -1 : static_cast<int>(row - functions_.begin()));
     setToolTip(plainTooltip(current != nullptr ? toQt(current->display_name) : tr("Kernel")));
-
-    // The list is sorted, so the name that is most like this one is a neighbour.
-    const QString text = currentText();
-    sharedStart_ = 0;
-    for (const int neighbour : {currentIndex() - 1, currentIndex() + 1})
-        sharedStart_ = std::max<qsizetype>(
-            sharedStart_, std::ranges::mismatch(text, itemText(neighbour).left(text.size())).in1 - text.begin());
-    update();
+    fitName();
 }
 
-QString KernelPicker::shownText() const {
+void KernelPicker::resizeEvent(QResizeEvent* event) {
+    SearchPicker::resizeEvent(event);
+    fitName();
+}
+
+void KernelPicker::fitName() {
     QStyleOptionComboBox option;
     initStyleOption(&option);
     const int room =
-        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width() - 4;
-    const QFontMetrics metrics = fontMetrics();
-    const QString text = currentText();
-    if (metrics.horizontalAdvance(text.left(sharedStart_ + 8) + "...") <= room ||
-        metrics.horizontalAdvance(text) <= room)
-        return metrics.elidedText(text, Qt::ElideRight, room);
+        style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this).width() - 2;
+    shownText_ = currentText();
+    update();
+    const int needed = fontMetrics().horizontalAdvance(shownText_);
+    if (needed <= room || room <= 0) return;
 
-    // The cut ends before the word or number in which the names differ.
-    qsizetype differing = std::min(sharedStart_, text.size() - 1);
-    while (differing > 0 && sharedStart_ - differing < 8 && text[differing - 1].isLetterOrNumber()) --differing;
-    const QString tail = metrics.elidedText(text.mid(differing), Qt::ElideRight, room * 2 / 3);
-    return metrics.elidedText(text.left(differing), Qt::ElideRight, room - metrics.horizontalAdvance(tail)) + tail;
+    // The list is sorted, so the names that are most like this one are its neighbours.
+    constexpr int neighbours = 40;
+    const int first = std::max(0, currentIndex() - neighbours);
+    std::vector<std::string> names;
+    for (int row = first; row < std::min(count(), currentIndex() + neighbours); ++row)
+        names.push_back(itemText(row).toStdString());
+    const auto characters = static_cast<std::size_t>(std::max<qsizetype>(8, (shownText_.size() * room / needed) - 2));
+    const QString fitted = toQt(fitted_apart(names, characters).at(static_cast<std::size_t>(currentIndex() - first)));
+    shownText_ = fontMetrics().elidedText(fitted, Qt::ElideLeft, room);
 }
 
 void KernelPicker::paintEvent(QPaintEvent* event) {

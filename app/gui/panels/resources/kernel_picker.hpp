@@ -23,22 +23,23 @@ public:
     KernelPicker(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel);
 
     /// The current name as it is painted.
-    QString shownText() const;
+    const QString& shownText() const { return shownText_; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void list(const Build& build);
     void refresh();
+    void fitName();
 
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
     /// The build that `functions_` points into. They are in the order of the items.
     std::shared_ptr<const Build> listed_;
     std::vector<const Function*> functions_;
-    /// How many characters the current name shares with the start of the one that is most like it.
-    qsizetype sharedStart_ = 0;
+    QString shownText_;
 };
 
 }  // namespace warpbench::gui
