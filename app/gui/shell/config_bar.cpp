@@ -153,8 +153,8 @@ QToolButton* ConfigBar::addButton(QAction* action, Yield yield, Qt::ToolButtonSt
 void ConfigBar::resizeEvent(QResizeEvent* event) {
     const int characters = width() / fontMetrics().averageCharWidth();
     for (const Button& button : buttons_) {
-        button.widget->setToolButtonStyle(characters < 160 ? Qt::ToolButtonIconOnly : button.style);
-        button.slot->setVisible(button.yield != Yield::hides || characters >= 125);
+        button.widget->setToolButtonStyle(characters < 135 ? Qt::ToolButtonIconOnly : button.style);
+        button.slot->setVisible(button.yield != Yield::hides || characters >= 112);
     }
     QToolBar::resizeEvent(event);
 }

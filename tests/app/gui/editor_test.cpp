@@ -41,6 +41,14 @@ TEST_F(Window, BracketsCloseAndTypingTheClosersAddsNoMore) {
     EXPECT_THAT(text(), HasSubstr("= (h(")) << "nothing is closed before a name";
 }
 
+TEST_F(Window, TypingOverASelectionFasterThanItIsPaintedClosesOnce) {
+    launch(write("k.cu", "old"));
+    press("Ctrl+A");
+    editor().viewport()->repaint();
+    type("#include \"tile.cuh\"");
+    EXPECT_EQ(text(), "#include \"tile.cuh\"");
+}
+
 TEST_F(Window, TypingAWholeExampleGivesItsCode) {
     const auto withoutBlanks = [](std::string code) {
         std::erase_if(code, is_space);

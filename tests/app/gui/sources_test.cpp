@@ -252,7 +252,7 @@ TEST_F(Sources, ThePickerSortsByNumberIsSearchedAndKeepsWhatDiffers) {
     press("Ctrl+K");
     QTest::keyClicks(QApplication::activePopupWidget()->focusWidget(), "v2\r");
     EXPECT_EQ(kernelName(), stem + "2_fast");
-    EXPECT_THAT(picker.shownText().toStdString(), testing::AllOf(HasSubstr("..."), HasSubstr("v2")));
+    EXPECT_THAT(picker.shownText().toStdString(), testing::AllOf(HasSubstr("\u2026"), HasSubstr("v2")));
 }
 
 TEST_F(Sources, TheChangeIsAgainstTheLastBuildWhoseCodeDiffered) {

@@ -175,8 +175,14 @@ void measureStalls(const std::string& name, const std::string& text, int builds)
     window.scrollListingsAndEditor();
     const double scrolling = window.takeLongestStall().count();
     window.type(" while the builds come in", 120ms);
-    fmt::print("longest stall, {}: typing {:.1f} ms, receiving builds {:.1f} ms, scrolling {:.1f} ms\n", name,
-               window.takeLongestStall().count(), receiving, scrolling);
+    const double typing = window.takeLongestStall().count();
+    window.type("\r__device__ float lowest(float4 value) { return fminf(value.x, threadIdx.y); }", 120ms);
+    const gui::LiveClangd& clangd = window.document().clangd;
+    fmt::print(
+        "longest stall, {}: typing {:.1f} ms, typing code {:.1f} ms, receiving builds {:.1f} ms, scrolling {:.1f} ms; "
+        "{}\n",
+        name, typing, window.takeLongestStall().count(), receiving, scrolling,
+        clangd.problem() ? clangd.problem()->message : "with clangd " + clangd.version().toStdString());
 }
 
 /// A field of /proc/self/status, in MB.

@@ -218,7 +218,7 @@ void CodeCommands::format() {
     LanguageClient* asked = editor_.isReadOnly() ? nullptr : client();
     if (asked == nullptr) return;
     std::optional<TextRange> range;
-    if (editor_.hasSelectedText()) {
+    if (editor_.hasSelection()) {
         range = {editor_.positionOf(editor_.send(Sci::SCI_GETSELECTIONSTART)),
                  editor_.positionOf(editor_.send(Sci::SCI_GETSELECTIONEND))};
     }

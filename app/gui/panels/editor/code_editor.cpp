@@ -42,6 +42,8 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     setExtraDescent(1);
     setScrollWidth(1);
     setScrollWidthTracking(true);
+    // The view keeps this many pixels around the caret, so that Home brings the start of an indented line into sight.
+    send(SCI_SETXCARETPOLICY, CARET_SLOP | CARET_STRICT | CARET_EVEN, 110);
     setWrapIndentMode(WrapIndentIndented);
 
     setUpMarginsAndIndicators();
@@ -105,7 +107,7 @@ CodeEditor::Page CodeEditor::page() const {
     void* shown = SendScintillaPtrResult(SCI_GETDOCPOINTER);
     SendScintilla(SCI_ADDREFDOCUMENT, 0UL, shown);
     const auto release = [this](void* held) { SendScintilla(SCI_RELEASEDOCUMENT, 0UL, held); };
-    return {{shown, release}, firstVisibleLine(), send(SCI_GETANCHOR), send(SCI_GETCURRENTPOS)};
+    return {{shown, release}, firstVisibleLine(), send(SCI_GETXOFFSET), send(SCI_GETANCHOR), send(SCI_GETCURRENTPOS)};
 }
 
 void CodeEditor::showPage(const Page& page) {
@@ -117,6 +119,7 @@ void CodeEditor::showPage(const Page& page) {
     applyAppearance();
     send(SCI_SETSEL, page.anchor, page.caret);
     send(SCI_SETFIRSTVISIBLELINE, page.firstLine);
+    send(SCI_SETXOFFSET, page.leftmostPixel);
 }
 
 void CodeEditor::setPtx(bool ptx) {
@@ -388,7 +391,7 @@ void CodeEditor::mousePressEvent(QMouseEvent* event) {
 
 void CodeEditor::mouseReleaseEvent(QMouseEvent* event) {
     QsciScintilla::mouseReleaseEvent(event);
-    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier && !hasSelectedText())
+    if (event->button() == Qt::LeftButton && event->modifiers() == Qt::ControlModifier && !hasSelection())
         emit linkClicked();
 }
 

@@ -42,6 +42,7 @@ public:
     struct Page {
         std::shared_ptr<void> document{};  ///< Scintilla's document. Null stands for a new, empty one.
         long firstLine = 0;
+        long leftmostPixel = 0;
         long anchor = 0;
         long caret = 0;
     };
@@ -65,6 +66,9 @@ public:
     void toggleComment();
     void undo() override;
     void redo() override;
+
+    /// `hasSelectedText` may be out of date until the editor is next painted.
+    bool hasSelection() const { return send(SCI_GETSELECTIONEMPTY) == 0; }
 
     // These take and give offsets in bytes.
     long caret() const { return send(SCI_GETCURRENTPOS); }

@@ -116,6 +116,9 @@ void Completer::show() {
     if (!attempt_->wasAskedFor && !matches.empty()) {
         // A new name is not to be pestered with others that merely have its letters, nor a whole one with itself.
         if (isName) std::erase_if(matches, [&](const Completion& each) { return !each.name.starts_with(start); });
+        // After a dot, clangd's first offer is the keyword `template`.
+        if (start.empty())
+            std::erase_if(matches, [](const Completion& each) { return each.kind == Completion::Kind::keyword; });
         if (matches.size() == 1 && matches.front().name == start) matches.clear();
     }
     list_->showAt(attempt_->start, std::move(matches));

@@ -126,7 +126,8 @@ void CostMargin::refresh() {
         costGap + metrics.horizontalAdvance(code != nullptr && code->instructions.size() > 9999 ? "000000" : "0000");
     heat_.refresh();
     // Text must not jump from under the mouse when a click chooses a kernel that has no accesses.
-    keepsTraffic_ = profile_.leavesHeatToTrace() && (keepsTraffic_ || heat_.hasTraffic());
+    keepsTraffic_ =
+        kernel_.function() != nullptr && profile_.leavesHeatToTrace() && (keepsTraffic_ || heat_.hasTraffic());
     const bool showsLive = pressure_.isEnabled() && room_ >= Room::forAll;
     const bool showsTraffic = keepsTraffic_ && room_ >= Room::forTraffic;
     liveWidth_ = showsLive ? metrics.horizontalAdvance("00000") : 0;
@@ -202,7 +203,7 @@ void CostMargin::paintEvent(QPaintEvent* /*event*/) {
             painter.setPen(colors.muted);
             painter.drawText(QRect(0, top, countWidth_, rowHeight), Qt::AlignRight | Qt::AlignVCenter,
                              QString::number(cost->instructions));
-            if (cost->peak_live)
+            if (cost->peak_live && liveWidth_ > 0)
                 paintPressureBar(painter, QRectF(countWidth_ + costGap, top, liveWidth_, rowHeight), *cost->peak_live,
                                  peak_);
         }

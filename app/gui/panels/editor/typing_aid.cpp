@@ -42,7 +42,7 @@ bool TypingAid::beforeKey(const QKeyEvent& key) {
     }
     if (editor_.isReadOnly()) return false;
     continueStep(typed);
-    return editor_.hasSelectedText() ? surroundSelection(typed.toLatin1()) : stepOverCloser(typed.toLatin1());
+    return editor_.hasSelection() ? surroundSelection(typed.toLatin1()) : stepOverCloser(typed.toLatin1());
 }
 
 void TypingAid::continueStep(QChar typed) {
@@ -94,8 +94,7 @@ bool TypingAid::surroundSelection(char opener) {
 
 bool TypingAid::deletePair() {
     const long caret = editor_.caret();
-    if (editor_.hasSelectedText() || !isOurCloser(caret) ||
-        closerOf(editor_.byteAt(caret - 1)) != editor_.byteAt(caret))
+    if (editor_.hasSelection() || !isOurCloser(caret) || closerOf(editor_.byteAt(caret - 1)) != editor_.byteAt(caret))
         return false;
     editor_.replaceRange(caret - 1, caret + 1, "");
     return true;

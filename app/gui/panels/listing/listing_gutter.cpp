@@ -68,7 +68,7 @@ void paintColumns(QPainter& painter, const ListingLayout& layout, const ListingC
     const auto instruction = content.outline()->instruction_on(row);
     if (!instruction) return;
     if (content.traced) {
-        if (const auto access = content.accessOf(*content.traced, row))
+        if (const auto access = content.accessOf(*content.traced, row); access && layout.trafficWidth > 0)
             paintTrafficCell(painter, QRectF(ListingLayout::margin, top, layout.trafficWidth, layout.rowHeight),
                              *access);
     } else if (const Counters* counters = content.countersOf(row)) {

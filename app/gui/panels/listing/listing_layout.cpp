@@ -34,8 +34,8 @@ ListingLayout::ListingLayout(const ListingContent& content, ListingColumns shown
     liveWidth = columns.liveRegisters ? std::round(6 * charWidth) : 0;
     liveX = margin;
     if (content.traced && content.sass != nullptr) {
-        trafficWidth = std::round(trafficCellColumns * charWidth);
-        liveX += trafficWidth + std::round(charWidth);
+        trafficWidth = shown.traffic ? std::round(trafficCellColumns * charWidth) : 0;
+        liveX += shown.traffic ? trafficWidth + std::round(charWidth) : 0;
     } else if (content.heat && content.sass != nullptr) {
         heatWidth = std::round(6 * charWidth);
         liveX += (2 * heatWidth) + std::round(1.5 * charWidth);

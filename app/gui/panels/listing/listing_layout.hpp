@@ -11,6 +11,9 @@ namespace warpbench::gui {
 struct ListingColumns {
     bool liveRegisters = false;
     bool controlBits = false;
+    bool traffic = true;
+
+    bool operator==(const ListingColumns&) const = default;
 };
 
 /// What lies under a point of a row.

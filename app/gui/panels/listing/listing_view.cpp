@@ -38,7 +38,7 @@ void ListingView::setContent(ListingContent content) {
     const bool isOtherSection = content.section != content_.section;
     if (isOtherSection && content.listing == content_.listing) clearSelection();
     content_ = std::move(content);
-    layout_ = ListingLayout(content_, columns_);
+    layout_ = ListingLayout(content_, columnsThatFit());
     if (std::max(current_, anchor_) >= rowCount()) clearSelection();
     titles_->setVisible(content_.sass != nullptr);
     setViewportMargins(0, content_.sass != nullptr ? titles_->height() : 0, 0, 0);
@@ -46,6 +46,15 @@ void ListingView::setContent(ListingContent content) {
     if (!isOtherSection) return;
     marks_.evidence.clear();
     emit sectionChanged();
+}
+
+/// In a narrow panel, the instructions matter more than the figures before them.
+ListingColumns ListingView::columnsThatFit() const {
+    const int characters = width() / QFontMetrics(Appearance::instance().codeFont()).averageCharWidth();
+    ListingColumns fitting = columns_;
+    fitting.traffic = characters >= 62;
+    fitting.liveRegisters = columns_.liveRegisters && characters >= 45;
+    return fitting;
 }
 
 void ListingView::setPressure(std::shared_ptr<const Pressure> pressure) {
@@ -209,6 +218,8 @@ void ListingView::scrollContentsBy(int /*dx*/, int /*dy*/) {
 void ListingView::resizeEvent(QResizeEvent* event) {
     const int top = verticalScrollBar()->value();
     const bool wasInSight = current_ >= top && current_ < top + (event->oldSize().height() / rowHeight());
+    if (content_.sass != nullptr && layout_.columns != columnsThatFit())
+        layout_ = ListingLayout(content_, columnsThatFit());
     layOut();
     // Selecting an access opens a pane under the listing, which must not cover the selected row.
     if (wasInSight && current_ >= top + rowsInSight()) verticalScrollBar()->setValue(current_ - rowsInSight() + 1);

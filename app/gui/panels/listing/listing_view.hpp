@@ -82,6 +82,7 @@ private:
     void moveTo(int row, Selection selection);
     void clearSelection();
     void scrollTo(int row);
+    ListingColumns columnsThatFit() const;
     void layOut();
     void copyRows(std::span<const ListingRow> rows) const;
 

@@ -139,8 +139,8 @@ void ResourceStrip::resizeEvent(QResizeEvent* event) {
 void ResourceStrip::arrange() {
     const int characters = width() / fontMetrics().averageCharWidth();
     int rows = 2;
-    if (characters >= 125) rows = 1;
-    if (characters >= 180) rows = 0;
+    if (characters >= 112) rows = 1;
+    if (characters >= 165) rows = 0;
     if (std::exchange(figureRows_, rows) == rows) return;
 
     while (grid_->count() > 0) delete grid_->takeAt(0);

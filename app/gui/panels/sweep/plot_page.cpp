@@ -11,6 +11,7 @@
 #include <QImage>
 #include <QPaintDevice>
 #include <QPainter>
+#include <QScopeGuard>
 #include <QSvgGenerator>
 #include <algorithm>
 #include <array>
@@ -69,6 +70,10 @@ void PlotPage::setChosen(const SweepRow* row) {
 }
 
 Result<> PlotPage::exportTo(const fs::path& path) {
+    // A picture is read at another size than the panel's, which may be a narrow one.
+    const QSize onScreen = size();
+    const auto restoreSize = qScopeGuard([this, onScreen] { resize(onScreen); });
+    resize(onScreen.expandedTo({820, 460}));
     const auto paintOn = [this](QPaintDevice& device) {
         QPainter painter(&device);
         painter.fillRect(rect(), theme().base);
