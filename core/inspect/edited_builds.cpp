@@ -95,10 +95,9 @@ std::vector<const Function*> kernels_at_line(const Build& build, const PtxProgra
     const Listing& listing = ptx.listing;
     const bool is_ptx_source = build.snapshot.kind() == InputKind::ptx && file == build.snapshot.path;
     const auto index = listing.file_index(file.native());
-    if (!index && !is_ptx_source) return {};
+    if (line < 1 || (!index && !is_ptx_source)) return {};
 
     std::vector<const Function*> defined;
-    std::vector<const Function*> inlining;
     int nearest_start = 0;
     for (const Function& kernel : build.kernels) {
         const PtxCode* code = ptx.code_named(kernel.name);
@@ -109,11 +108,16 @@ std::vector<const Function*> kernels_at_line(const Build& build, const PtxProgra
             if (span.first > nearest_start) defined.clear();
             nearest_start = span.first;
             defined.push_back(&kernel);
-        } else if (!is_ptx_source && !listing.rows_from(section, {*index, line}).empty()) {
-            inlining.push_back(&kernel);
         }
     }
-    return defined.empty() ? inlining : defined;
+    if (!defined.empty() || is_ptx_source) return defined;
+
+    std::vector<const Function*> inlining;
+    for (const Function& kernel : build.kernels) {
+        const PtxCode* code = ptx.code_named(kernel.name);
+        if (code != nullptr && !listing.rows_from(*code->section, {*index, line}).empty()) inlining.push_back(&kernel);
+    }
+    return inlining;
 }
 
 }  // namespace warpbench

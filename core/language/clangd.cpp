@@ -50,14 +50,13 @@ public:
             const auto lines = split_lines(text);
             for (const auto line : std::span(lines).first(static_cast<std::size_t>(include.line - 1)))
                 start.append(line).append("\n");
-            setting.text_before.insert(0, start);
-            setting.folders.push_back(file.parent_path());
+            starts.insert(starts.begin(), {file, std::move(start)});
             return true;
         }
         return false;
     }
 
-    HeaderSetting setting;
+    std::vector<FileStart> starts;
 
 private:
     HeaderTexts::const_iterator named_by(const IncludeName& include, const fs::path& includer) const {
@@ -100,7 +99,8 @@ Command clangd_command(const fs::path& program) {
             .arguments = {"--enable-config=false", "--compile_args_from=lsp", "--background-index=false",
                           "--clang-tidy=false", "--use-dirty-headers", "--header-insertion=never",
                           "--all-scopes-completion=false", "--completion-style=bundled", "--fallback-style=none",
-                          "--limit-references=0", "--pch-storage=memory", "--completion-parse=always", "--log=info", "-j=2"},
+                          "--limit-references=0", "--pch-storage=memory", "--completion-parse=always", "--log=info",
+                          "-j=2"},
             .working_folder = "/"};
 }
 
@@ -136,10 +136,10 @@ Result<std::vector<std::string>> clang_options(const Toolkit& toolkit, const Con
     return options;
 }
 
-HeaderSetting setting_of_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers) {
+std::vector<FileStart> text_before_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers) {
     HeaderSearch search(header, headers);
     search.search(source.path, source.text);
-    return search.setting;
+    return search.starts;
 }
 
 std::vector<std::string> intrinsic_names(const Toolkit& toolkit) {

@@ -22,15 +22,15 @@ Command clangd_command(const fs::path& program);
 Result<std::vector<std::string>> clang_options(const Toolkit& toolkit, const Config& config, const fs::path& source,
                                                const std::stop_token& stop = {});
 
-/// What the preprocessor has read by the time that it first reaches a header.
-struct HeaderSetting {
-    std::string text_before;
-    /// The folders of the files that the text is taken from, in which its quoted includes are to be looked for.
-    std::vector<fs::path> folders;
+/// The start of a file, up to one of its includes.
+struct FileStart {
+    fs::path file;
+    std::string text;
 };
 
-/// The text is empty if `source` does not reach the header through `headers`.
-HeaderSetting setting_of_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers);
+/// Returns what the preprocessor has read by the time that it first reaches a header: the start of the source, and of
+/// each header on the way. It is empty if `source` does not reach the header through `headers`.
+std::vector<FileStart> text_before_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers);
 
 /// Returns the names of a toolkit's device intrinsics, such as __shfl_sync. clangd offers none of them, because it
 /// takes a system header's name with two underscores for a private one.

@@ -49,7 +49,8 @@ bool has_style_file(const fs::path& file) {
 Result<> check_style_file(std::string_view log) {
     for (const auto line : split_lines(log)) {
         if (contains(line, "clang-format:") && contains(line, "error:")) return fail(ErrorKind::bad_input, "{}", line);
-        if (contains(line, "getStyle() failed")) return fail(ErrorKind::bad_input, "{}", before(after(line, ": "), ". Fallback"));
+        if (contains(line, "getStyle() failed"))
+            return fail(ErrorKind::bad_input, "{}", before(after(line, ": "), ". Fallback"));
     }
     return {};
 }

@@ -1,7 +1,6 @@
 #include "live/live_clangd.hpp"
 
 #include "jobs/freed_elsewhere.hpp"
-#include "language/clangd.hpp"
 #include "support/hash.hpp"
 #include "widgets/strings.hpp"
 
@@ -160,19 +159,34 @@ void LiveClangd::giveOpenFiles(LanguageClient::Reading reading) {
 std::vector<std::string> LiveClangd::optionsFor(const fs::path& file) {
     std::vector<std::string> options = setup_.options;
     if (file == source_.snapshot().path || !builds_.latest()) return options;
-    const HeaderSetting setting = setting_of_header(file, source_.snapshot(), builds_.latest()->header_texts);
-    if (trim(setting.text_before).empty()) return options;
+    const auto starts = text_before_header(file, source_.snapshot(), builds_.latest()->header_texts);
+    for (const FileStart& start : starts) {
+        const auto copy = trim(start.text).empty() ? std::nullopt : copyOf(start);
+        if (!copy) continue;
+        options.push_back("-iquote" + start.file.parent_path().string());
+        options.push_back("--include=" + copy->string());
+    }
+    return options;
+}
 
+/// The copy has the file's own name, because clangd knows a constant or a static function by that name too.
+std::optional<fs::path> LiveClangd::copyOf(const FileStart& start) {
     if (!scratch_) {
         auto created = ScratchFolder::create();
-        if (!created) return options;
+        if (!created) return std::nullopt;
         scratch_.emplace(std::move(*created));
     }
-    const fs::path before = scratch_->path() / (hash_of(setting.text_before) + ".h");
-    if (!is_file(before) && !write_file(before, setting.text_before, Durability::disposable)) return options;
-    for (const fs::path& folder : setting.folders) options.push_back("-iquote" + folder.string());
-    options.push_back("--include=" + before.string());
-    return options;
+    const fs::path copy =
+        real_path(scratch_->path()) / hash_of(start.file.native() + start.text) / start.file.filename();
+    if (originals_.contains(copy)) return copy;
+    if (!make_folder(copy.parent_path()) || !write_file(copy, start.text, Durability::disposable)) return std::nullopt;
+    originals_[copy] = start.file;
+    return copy;
+}
+
+fs::path LiveClangd::originalOf(const fs::path& file) const {
+    const auto found = originals_.find(file);
+    return found == originals_.end() ? file : found->second;
 }
 
 void LiveClangd::withFilesNaming(
@@ -212,7 +226,11 @@ void LiveClangd::withFilesNaming(
             if (--*unread > 0) return;
             ask(outline.map([this](const auto& /*symbols*/) { return client_.get(); }), files);
             // clangd answers about one file in order, so this is after the question that `ask` has put.
-            if (outline) client_->outline(source_.active().path, [this](const auto& /*outline*/) { --searches_; });
+            if (outline) {
+                client_->outline(source_.active().path, [this](const auto& /*outline*/) { --searches_; });
+            } else {
+                --searches_;
+            }
         });
     }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "language/clangd.hpp"
 #include "language/language_client.hpp"
 #include "live/live_build.hpp"
 #include "support/scratch_folder.hpp"
@@ -27,6 +28,9 @@ public:
     /// The same, once clangd has read all the build's files in which `word` stands. `ask` is given these files.
     void withFilesNaming(const std::string& word,
                          const std::function<void(Result<LanguageClient*>, const std::vector<fs::path>&)>& ask);
+
+    /// Returns the user's file for one that clangd names, which may be a copy of its start.
+    fs::path originalOf(const fs::path& file) const;
 
     /// Says why clangd is not in use. It is unset while it is, or is about to be.
     const std::optional<Error>& problem() const { return problem_; }
@@ -61,6 +65,7 @@ private:
     bool isCuda() const;
     void giveOpenFiles(LanguageClient::Reading reading);
     std::vector<std::string> optionsFor(const fs::path& file);
+    std::optional<fs::path> copyOf(const FileStart& start);
 
     const SourceFile& source_;
     const ConfigChoice& config_;
@@ -74,6 +79,7 @@ private:
     std::optional<Error> problem_;
     /// It holds what the source has before each open header.
     std::optional<ScratchFolder> scratch_;
+    std::map<fs::path, fs::path> originals_;
     std::shared_ptr<LanguageClient> client_;
     QSocketNotifier input_{QSocketNotifier::Write};
     QSocketNotifier output_{QSocketNotifier::Read};

@@ -255,6 +255,27 @@ TEST_F(Clangd, ReadsAHeaderAfterWhatItsSourceDeclaresAndSeesItsUnsavedText) {
     EXPECT_THAT(completions(), testing::UnorderedElementsAre("a", "added"));
 }
 
+TEST_F(Clangd, FollowsAndRenamesWhatAHeaderTakesFromItsSource) {
+    write("outer.cuh", "static __device__ int split(int x) { return x / 2; }\n#include \"step.cuh\"\n");
+    write("step.cuh", "__global__ void step(int* p) { *p = split(tile); }\n");
+    launch(write("main.cu", "// The size.\nconstexpr int tile = 8;\n#include \"outer.cuh\"\nint other = tile;\n"));
+    document().navigator.openHeader(work / "step.cuh");
+    goInto("tile");
+    press("F12");
+    settle();
+    EXPECT_EQ(document().source.active().path, work / "main.cu");
+    EXPECT_EQ(editor().currentLine(), 2);
+    fillIn("side", [] { press("F2"); });
+    EXPECT_THAT(tip(), HasSubstr("Renamed 3 places in 2 files."));
+
+    press("Alt+Left");
+    goInto("split");
+    fillIn("cut", [] { press("F2"); });
+    EXPECT_THAT(tip(), HasSubstr("Renamed 2 places in 2 files."));
+    EXPECT_EQ(text(), "__global__ void step(int* p) { *p = cut(side); }\n");
+    EXPECT_TRUE(document().builds.latest()->ok());
+}
+
 TEST_F(Clangd, FormatsByTheProjectsStyleOrSaysWhyNot) {
     const std::string crooked = "// é\r\n__global__ void k(int*p){\r\nif(p){*p=1;p[1]=2;}}\r\n";
     launch(write("src/k.cu", crooked));

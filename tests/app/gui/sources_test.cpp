@@ -239,6 +239,15 @@ TEST_F(Sources, TheKernelFollowsTheCursorUnlessItIsLocked) {
     EXPECT_EQ(kernelName(), "third");
 }
 
+TEST_F(Sources, TheKernelStaysWhileTheCursorIsOnLinesThatHaveNotBeenBuilt) {
+    write("other.cuh", "__global__ void elsewhere() {}\n");
+    launch(write("k.cu", "#include \"other.cuh\"\n" + std::string(twoKernels)));
+    goToEndOf("nothing yet");
+    type("\nbroken\nstill broken");
+    settle();
+    EXPECT_EQ(kernelName(), "second");
+}
+
 TEST_F(Sources, ThePickerSortsByNumberIsSearchedAndKeepsWhatDiffers) {
     std::string source;
     const std::string stem = "a_matrix_product_with_shared_tiles_and_double_buffering_v";

@@ -52,10 +52,11 @@ std::string CodeCommands::nameAtCursor() {
 template <class T>
 LanguageClient::Answer<T> CodeCommands::await(std::function<void(const T&)> use) {
     slowAnswer_.start();
-    return [this, action = ++actions_, use = std::move(use)](const Result<T>& answer) {
+    return [this, action = ++actions_, caret = editor_.caret(), use = std::move(use)](const Result<T>& answer) {
         if (action != actions_) return;
         slowAnswer_.stop();
         tip_.dismiss();
+        if (caret != editor_.caret()) return;
         if (answer) {
             use(*answer);
         } else {
@@ -75,7 +76,7 @@ void CodeCommands::goToDefinition() {
                               return;
                           }
                           const TextPosition start = places.front().range.start;
-                          navigator_.jumpTo({places.front().file, start.line, start.column + 1});
+                          navigator_.jumpTo({clangd_.originalOf(places.front().file), start.line, start.column + 1});
                       }));
 }
 

@@ -111,7 +111,10 @@ void EditorPane::connectNavigator() {
     for (const auto ended : {&CodeEditor::interrupted, &CodeEditor::edited})
         connect(editor_, ended, this, [this] { ++tooltips_; });
     connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
-        if (editor_->currentLine() != navigator_.linkedLine()) editor_->goTo(navigator_.linkedLine());
+        if (editor_->currentLine() == navigator_.linkedLine()) return;
+        editor_->goTo(navigator_.linkedLine());
+        // A panel that lights a line is about its own kernel, so this is no move for the kernel to follow.
+        knownCaret_ = editor_->caret();
     });
     connect(&navigator_, &Navigator::editRequested, this, [this](int line, int column) {
         editor_->goTo(line, column);
