@@ -1,11 +1,25 @@
 #include "language/indentation.hpp"
 
+#include "parse/source/comments.hpp"
 #include "support/text.hpp"
+#include "support/utf8.hpp"
 
 #include <algorithm>
 #include <array>
 
 namespace warpbench {
+namespace {
+
+int width_of_text(std::string_view text, int tab_width) {
+    const auto tabs = static_cast<int>(std::ranges::count(text, '\t'));
+    return static_cast<int>(character_count(text)) + (tabs * (tab_width - 1));
+}
+
+bool starts_with_a_head(std::string_view code) {
+    return is_one_of(consume_while(code, is_word_char), {"if", "else", "for", "while", "do"});
+}
+
+}  // namespace
 
 Indentation indentation_of(std::string_view text, Indentation usual) {
     constexpr std::size_t enough_text = 200'000;
@@ -26,6 +40,52 @@ Indentation indentation_of(std::string_view text, Indentation usual) {
     if (*commonest == 0) return usual;
     if (commonest == steps.begin()) return {true, usual.width};
     return {false, static_cast<int>(commonest - steps.begin())};
+}
+
+int indentation_after(std::span<const std::string> lines, int level, int tab_width) {
+    int next = 0;
+    // The statement that is under way started at this column, and its last part on a line with this text.
+    int statement = -1;
+    std::string part;
+    int part_column = 0;
+    std::vector<int> open_calls;
+    for (const std::string& line : lines) {
+        std::string_view rest = before(before(line, "\n"), "\r");
+        const int own = width_of_text(consume_while(rest, is_space), tab_width);
+        const std::string stripped = separate_comments(rest).code;
+        const std::string_view code = trim(stripped);
+        if (code.starts_with('#') && own == 0) continue;
+        if (code.empty() || code.starts_with('#') || code.starts_with('*')) {
+            // A comment, or a blank line that the user has indented, shows where they want to be.
+            if (own > 0 || !rest.empty()) next = own;
+            continue;
+        }
+        if (statement < 0 || code == "{") statement = own;
+        if (open_calls.empty()) {
+            part = code;
+            part_column = own;
+        }
+        for (std::size_t i = 0; i < code.size(); ++i) {
+            const bool ends_line = i + 1 == code.size();
+            if (code[i] == '(')
+                open_calls.push_back(own + (ends_line ? level : width_of_text(code.substr(0, i + 1), tab_width)));
+            if (code[i] == ')' && !open_calls.empty()) open_calls.pop_back();
+        }
+
+        if (code.ends_with('{')) {
+            next = part_column + level;
+            open_calls.clear();
+            statement = -1;
+        } else if (!open_calls.empty()) {
+            next = open_calls.back();
+        } else if (code.ends_with(';') || code.ends_with('}')) {
+            next = statement;
+            statement = -1;
+        } else {
+            next = part_column + (starts_with_a_head(part) ? level : 0);
+        }
+    }
+    return next;
 }
 
 }  // namespace warpbench

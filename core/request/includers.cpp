@@ -128,7 +128,11 @@ bool needs_includer(const Build& alone) {
     if (!is_header(alone.snapshot)) return false;
     if (!alone.ok()) return true;
     const bool may_have_kernels = !alone.templates.empty() || contains(alone.snapshot.text, "__global__");
-    return alone.kernels.empty() && may_have_kernels;
+    // CUB makes this one kernel in every file that includes it.
+    const auto is_cubs = [](const Function& kernel) {
+        return kernel.short_name.starts_with("cub::") && contains(kernel.short_name, "::EmptyKernel<");
+    };
+    return may_have_kernels && std::ranges::all_of(alone.kernels, is_cubs);
 }
 
 std::vector<fs::path> find_includers(const Build& alone, const Project& project, const std::stop_token& stop) {

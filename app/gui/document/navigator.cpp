@@ -91,9 +91,12 @@ std::vector<Flag> Navigator::flagsInUse() const {
     return read_flags(spec->flags, source_.snapshot().path.parent_path()).value_or(std::vector<Flag>{});
 }
 
+bool Navigator::isUsersFile(const fs::path& path) const {
+    return HeaderOwners(config_.toolkit().value_or(Toolkit{}), flagsInUse()).is_the_users(path.native());
+}
+
 bool Navigator::openHeader(const fs::path& path) {
-    const bool isOwn = source_.snapshot().traits().is_source &&
-                       HeaderOwners(config_.toolkit().value_or(Toolkit{}), flagsInUse()).is_the_users(path.native());
+    const bool isOwn = source_.snapshot().traits().is_source && isUsersFile(path);
     const auto opened = source_.openHeader(path, isOwn ? SourceFile::Access::edit : SourceFile::Access::read);
     if (!opened) emit requests_.failed(sentence(opened.error().message));
     return opened.has_value();

@@ -51,6 +51,7 @@ public:
     void goBack() { retrace(back_, forward_); }
     void goForward() { retrace(forward_, back_); }
 
+    bool isUsersFile(const fs::path& path) const;
     /// Opens a header in a tab. A toolkit's or the system's file is opened for reading only.
     bool openHeader(const fs::path& path);
     /// Returns the file that an #include on a line of the active tab names, or an empty path.

@@ -89,7 +89,8 @@ bool SourceFile::updateSnapshot() {
     // An unsaved file makes the build slower, so it stands in for its file only where it may be included.
     for (const Tab& tab : tabs_) {
         if (&tab == &compiled || !tab.isModified() || tab.isUntitled()) continue;
-        if (tab.owner == compiled.path || isIncluded(tab.path)) now.headers[tab.path] = tab.content;
+        if (!role().headers || tab.owner == compiled.path || role().includes(tab.path))
+            now.headers[tab.path] = tab.content;
     }
     now.instances.insert(now.instances.end(), role().triedInstances.begin(), role().triedInstances.end());
 
@@ -193,6 +194,11 @@ void SourceFile::setText(std::string text) {
     updateSnapshot();
     emit snapshotChanged();
     if (tab.isModified() != wasModified) emit stateChanged();
+
+    // A panel may have shown a source beside the compiled one. Whoever edits it wants its own figures. This is queued,
+    // because the editor cannot change its page while it reports an edit.
+    if (!tab.source || isCompiledTabActive() || role().includes(tab.path)) return;
+    QMetaObject::invokeMethod(this, [this] { choose(active_); }, Qt::QueuedConnection);
 }
 
 QString SourceFile::name() const {

@@ -4,8 +4,6 @@
 #include "files/tab.hpp"
 #include "project/launch_writer.hpp"
 
-#include <set>
-
 namespace warpbench::gui {
 
 /// The source that is compiled, with its project file and among the other open files, all kept in step with the disk.
@@ -29,6 +27,7 @@ public:
     /// The restored texts take the place of any that are open under their names.
     void restore(const UnsavedText& unsaved);
     /// Gives a file a tab, and does not show it yet. It is a source, or else a header of `owner` if that is open.
+    /// A file that is its own owner stands alone.
     Result<> openBehind(const fs::path& path, const fs::path& owner);
     /// Opens a header if it is not open yet, and makes it the active tab.
     Result<> openHeader(const fs::path& path, Access access);
@@ -47,7 +46,7 @@ public:
     /// Shows a tab, and compiles it if it is a source, or else a source that includes it.
     void choose(std::size_t tab);
     void compileAlone(std::size_t tab);
-    /// Returns a tab and, if it is a source, those of its headers.
+    /// Returns a tab and, if it is a source, those of its headers that no other source includes.
     std::vector<std::size_t> tabsClosingWith(std::size_t tab) const;
     /// Closes these tabs, and drops their unsaved texts. If no source is left, a new one takes the place of the last.
     void close(std::size_t tab);
@@ -108,7 +107,9 @@ private:
     /// Compiles one tab and shows another. `leaving` must have been emitted.
     void begin(const fs::path& compiled, const fs::path& active);
     void leave();
-    bool isIncluded(const fs::path& file) const { return included_.contains(real_path(file)); }
+    /// Returns another source than `closing` that includes a header, or null.
+    const Tab* heirOf(const Tab& header, const fs::path& closing) const;
+    void adoptHeaders();
     void makeHeader(Tab& tab, const fs::path& owner);
     void readProject();
     void watchFiles();
@@ -120,9 +121,6 @@ private:
     std::vector<Tab> tabs_{Tab{{}, SourceRole{.isUntitled = true}}};
     std::size_t compiled_ = 0;
     std::size_t active_ = 0;
-    /// The headers that the last build read, as it names them and by their real paths.
-    std::vector<fs::path> includedAsNamed_;
-    std::set<fs::path> included_;
     Snapshot snapshot_;
     Project project_;
     std::optional<Error> projectError_;

@@ -2,6 +2,7 @@
 #include "project/source.hpp"
 
 #include <algorithm>
+#include <set>
 
 namespace warpbench::gui {
 
@@ -22,17 +23,20 @@ void SourceFile::openExample(const QString& name) {
 Result<> SourceFile::open(const fs::path& path) {
     WB_TRY(tab, sourceTab(path));
     const auto known = tabOf(tab.path);
+    // A file keeps the name that it is open under, by which its cursor and its undo are known.
+    if (known && tabs_[*known].path != tab.path && !is_project_file(path)) return open(fs::path(tabs_[*known].path));
     const bool isSourceAlready = known && tabs_[*known].source;
-    if (!isSourceAlready && tab.mayBeAHeader() && isIncluded(tab.path)) return openHeader(tab.path, Access::edit);
+    if (!isSourceAlready && tab.mayBeAHeader() && role().includes(tab.path)) return openHeader(tab.path, Access::edit);
     openTab(std::move(tab));
     return {};
 }
 
 Result<> SourceFile::openBehind(const fs::path& path, const fs::path& owner) {
     const auto ownersTab = tabOf(owner);
-    const bool isHeader = !owner.empty();
+    const bool isHeader = !owner.empty() && owner != path;
     if (isHeader && !(ownersTab && tabs_[*ownersTab].source)) return {};
     WB_TRY(tab, sourceTab(path));
+    tab.source->standsAlone = owner == path;
     if (isHeader) makeHeader(tab, tabs_[*ownersTab].path);
     if (!tabOf(tab.path)) tabs_.push_back(std::move(tab));
     return {};
@@ -42,7 +46,9 @@ void SourceFile::openTab(Tab tab) {
     leave();
     dropUntouchedUntitled();
     const fs::path path = tab.path;
-    if (const auto known = tabOf(path); !known) {
+    const auto known = tabOf(path);
+    if (known && tabs_[*known].source) tab.source->standsAlone = tabs_[*known].source->standsAlone;
+    if (!known) {
         tabs_.push_back(std::move(tab));
     } else if (Tab& open = tabs_[*known]; !open.hasUnsavedChanges()) {
         open = std::move(tab);
@@ -85,7 +91,8 @@ Result<> SourceFile::compileThrough(const fs::path& includer) {
     const fs::path header = snapshot_.path;
     makeHeader(tabs_[compiled_], tab.path);
     if (const auto known = tabOf(tab.path); !known) {
-        tabs_.insert(tabs_.begin() + static_cast<std::ptrdiff_t>(compiled_), std::move(tab));
+        // It goes last, because a dialog may be asking about a tab by its number.
+        tabs_.push_back(std::move(tab));
     } else if (!tabs_[*known].source) {
         tabs_[*known].source = tab.source;
     }
@@ -109,8 +116,7 @@ void SourceFile::begin(const fs::path& compiled, const fs::path& active) {
     compiled_ = tabOf(compiled).value();
     active_ = tabOf(active).value();
     tabs_[compiled_].owner.clear();
-    includedAsNamed_.clear();
-    included_.clear();
+    adoptHeaders();
     project_ = {.path = role().projectPath};
     readProject();
     updateSnapshot();
@@ -157,36 +163,51 @@ void SourceFile::compileAlone(std::size_t tab) {
 
 Result<> SourceFile::openHeader(const fs::path& path, Access access) {
     if (!tabOf(path)) {
-        WB_TRY(header, TextFile::load(path));
+        // The build's messages and lines are found by the name that it has for the header.
+        const auto named = role().headersByRealPath.find(real_path(path));
+        WB_TRY(header, TextFile::load(named != role().headersByRealPath.end() ? named->second : path));
         header.isReadOnly = access == Access::read;
         tabs_.push_back({std::move(header), std::nullopt, snapshot_.path});
         watchFiles();
     }
-    const std::size_t tab = tabOf(path).value_or(tabs_.size() - 1);
-    if (!tabs_[tab].source) tabs_[tab].owner = snapshot_.path;
-    activate(tab);
+    const std::size_t index = tabOf(path).value_or(tabs_.size() - 1);
+    if (Tab& tab = tabs_[index]; !tab.source) {
+        tab.owner = snapshot_.path;
+        if (access == Access::edit) tab.isReadOnly = false;
+    }
+    activate(index);
     return {};
 }
 
 void SourceFile::setIncluded(const std::vector<fs::path>& headers) {
     // Most builds read the same headers as the last, and looking at hundreds of paths would hold up the window.
-    if (headers == includedAsNamed_) return;
-    includedAsNamed_ = headers;
-    included_.clear();
-    for (const fs::path& header : headers) included_.insert(real_path(header));
-
-    for (Tab& tab : tabs_) {
-        if (tab.path == snapshot_.path || !isIncluded(tab.path)) continue;
-        if (tab.mayBeAHeader()) makeHeader(tab, snapshot_.path);
-    }
+    if (role().headers == headers) return;
+    role().headers = headers;
+    role().headersByRealPath.clear();
+    for (const fs::path& header : headers) role().headersByRealPath[real_path(header)] = header;
+    adoptHeaders();
     if (updateSnapshot()) emit snapshotChanged();
     emit stateChanged();
+}
+
+void SourceFile::adoptHeaders() {
+    const fs::path compiled = tabs_[compiled_].path;
+    for (Tab& tab : tabs_) {
+        if (tab.path != compiled && role().includes(tab.path) && tab.mayBeAHeader()) makeHeader(tab, compiled);
+    }
+}
+
+const Tab* SourceFile::heirOf(const Tab& header, const fs::path& closing) const {
+    const auto heir = std::ranges::find_if(
+        tabs_, [&](const Tab& tab) { return tab.source && tab.path != closing && tab.source->includes(header.path); });
+    return heir == tabs_.end() ? nullptr : &*heir;
 }
 
 std::vector<std::size_t> SourceFile::tabsClosingWith(std::size_t tab) const {
     std::vector<std::size_t> closing;
     for (std::size_t each = 0; each < tabs_.size(); ++each) {
-        if (each == tab || (!tabs_[each].source && tabs_[each].owner == tabs_[tab].path)) closing.push_back(each);
+        const bool isItsHeader = !tabs_[each].source && tabs_[each].owner == tabs_[tab].path;
+        if (each == tab || (isItsHeader && heirOf(tabs_[each], tabs_[tab].path) == nullptr)) closing.push_back(each);
     }
     return closing;
 }
@@ -202,6 +223,10 @@ void SourceFile::close(std::size_t tab) {
         activate(compiled_);
     }
     const fs::path active = tabs_[active_].path;
+    for (Tab& header : tabs_) {
+        const Tab* heir = header.owner == closed ? heirOf(header, closed) : nullptr;
+        if (heir != nullptr) header.owner = heir->path;
+    }
     std::erase_if(tabs_, [&closed](const Tab& each) { return each.path == closed || each.owner == closed; });
 
     if (!closesCompiled) {

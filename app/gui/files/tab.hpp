@@ -18,6 +18,12 @@ struct SourceRole {
     std::string projectText{};
     bool hasUnsavedProject = false;
     std::vector<std::string> triedInstances{};
+    /// The headers that its last build read, as the build names them and by their real paths. They are unknown until
+    /// it has been built.
+    std::optional<std::vector<fs::path>> headers{};
+    std::map<fs::path, fs::path> headersByRealPath{};
+
+    bool includes(const fs::path& file) const { return headersByRealPath.contains(real_path(file)); }
 };
 
 /// An open file: a source, or a header that belongs to one.

@@ -18,6 +18,9 @@ public:
         std::shared_ptr<const Build> build;
         Toolkit toolkit;
         QString change;  ///< What changed since the entry before.
+
+        /// A build that was pinned before this window opened has the number 0.
+        std::string name() const { return number > 0 ? fmt::format("build {}", number) : "the pinned build"; }
     };
 
     explicit BuildHistory(const LiveBuild& builds);

@@ -12,6 +12,7 @@ LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const
     connect(&pause_, &QTimer::timeout, this, [this] { start(CacheUse::use); });
     otherToolkitsPause_.setSingleShot(true);
     connect(&otherToolkitsPause_, &QTimer::timeout, this, &LiveBuild::tryOtherToolkits);
+    connect(&source, &SourceFile::leaving, this, &LiveBuild::leave);
     connect(&source, &SourceFile::opened, this, &LiveBuild::reset);
     connect(&source, &SourceFile::snapshotChanged, this, &LiveBuild::schedule);
     connect(&config, &ConfigChoice::changed, this, &LiveBuild::schedule);
@@ -23,13 +24,20 @@ LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const
     });
 }
 
+void LiveBuild::leave() {
+    if (shown() && source_.snapshot().traits().is_source)
+        left_[source_.snapshot().path] = {shown_, rested_, beforeRested_};
+}
+
 void LiveBuild::reset() {
     compileLane_.cancel();
     prepareLane_.cancel();
     letGoElsewhere(parkedTools_);
     shown_ = {};
-    rested_ = {};
-    beforeRested_ = nullptr;
+    std::erase_if(left_, [this](const auto& entry) { return !source_.tabOf(entry.first); });
+    const auto left = left_.find(source_.snapshot().path);
+    rested_ = left != left_.end() ? left->second.rested : Made{};
+    beforeRested_ = left != left_.end() ? left->second.beforeRested : nullptr;
     latest_ = nullptr;
     error_.reset();
     notes_.clear();
@@ -107,6 +115,9 @@ void LiveBuild::publish(const Result<Made>& result) {
         if (latest_->ok()) show(*result);
         if (latest_->from_cache && !isBuilding()) prepareForEdits();
     }
+    // A source that was left with an error in it gets its last good build back.
+    if (const auto left = left_.find(source_.snapshot().path); !shown() && left != left_.end())
+        show(left->second.shown);
     emit stateChanged();
     emit finished();
 }

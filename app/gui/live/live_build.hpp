@@ -65,8 +65,15 @@ private:
         std::shared_ptr<const PtxProgram> ptx{};
         std::string codeHash{};
     };
+    /// What was shown of a source when another was chosen.
+    struct Left {
+        Made shown;
+        Made rested;
+        std::shared_ptr<const Build> beforeRested;
+    };
     enum class CacheUse : std::uint8_t { use, bypass };
 
+    void leave();
     void reset();
     void schedule();
     void start(CacheUse cacheUse);
@@ -84,6 +91,7 @@ private:
     /// The last build that was of the newest text when it arrived, and the last such one with other code.
     Made rested_;
     std::shared_ptr<const Build> beforeRested_;
+    std::map<fs::path, Left> left_;
     std::shared_ptr<const Build> latest_;
     std::optional<Error> error_;
     std::vector<Diagnostic> notes_;

@@ -208,8 +208,7 @@ void LiveComparison::start(const Inputs& inputs) {
     started_ = inputs;
     causeLane_.cancel();
     const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
-    const std::string baselineText =
-        pinned != nullptr ? fmt::format("the text of build {}", pinned->number) : "the file on disk";
+    const std::string baselineText = pinned != nullptr ? "the text of " + pinned->name() : "the file on disk";
     compareLane_.submit(
         [this, inputs, baselineText](const std::stop_token& stop) -> SharedComparison {
             WB_TRY(made, compareInputs(inputs, baselineText, stop));

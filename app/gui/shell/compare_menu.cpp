@@ -3,6 +3,7 @@
 #include "report/build/text_report.hpp"
 #include "shell/menu_builder.hpp"
 #include "shell/panels.hpp"
+#include "shell/source_memory.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 
@@ -76,9 +77,9 @@ QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
 
     QAction* clear = menu.add(MainWindow::tr("&No baseline"), "", [baseline] { baseline->choose({}); });
     clear->setEnabled(false);
-    QObject::connect(baseline, &LiveBaseline::choiceChanged, &window, [panels, baseline, clear] {
+    QObject::connect(baseline, &LiveBaseline::choiceChanged, &window, [&window, panels, baseline, clear] {
         clear->setEnabled(baseline->isSet());
-        if (baseline->isSet()) Panels::present(panels->compare);
+        if (baseline->isSet() && !window.memory().isRestoring()) Panels::present(panels->compare);
     });
     return baselines;
 }

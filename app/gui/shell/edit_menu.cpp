@@ -61,14 +61,15 @@ void addEditMenu(MainWindow& window) {
     menu.add(MainWindow::tr("Toggle co&mment"), "Ctrl+/", [&window, editor] {
         if (window.focusWidget() == editor) editor->toggleComment();
     });
-    const auto addLineCommand = [&](const QString& text, const char* keys, unsigned message) {
-        menu.add(text, keys, [&window, editor, message] {
-            if (window.focusWidget() == editor) editor->inOneStep([&] { editor->send(message); });
-        });
-    };
-    addLineCommand(MainWindow::tr("&Duplicate the line or selection"), "Ctrl+D", Sci::SCI_SELECTIONDUPLICATE);
-    addLineCommand(MainWindow::tr("Move l&ines up"), "Alt+Up", Sci::SCI_MOVESELECTEDLINESUP);
-    addLineCommand(MainWindow::tr("Move lines do&wn"), "Alt+Down", Sci::SCI_MOVESELECTEDLINESDOWN);
+    menu.add(MainWindow::tr("&Duplicate the line or selection"), "Ctrl+D", [&window, editor] {
+        if (window.focusWidget() == editor) editor->inOneStep([editor] { editor->send(Sci::SCI_SELECTIONDUPLICATE); });
+    });
+    menu.add(MainWindow::tr("Move l&ines up"), "Alt+Up", [&window, editor] {
+        if (window.focusWidget() == editor) editor->moveLines(CodeEditor::Side::above);
+    });
+    menu.add(MainWindow::tr("Move lines do&wn"), "Alt+Down", [&window, editor] {
+        if (window.focusWidget() == editor) editor->moveLines(CodeEditor::Side::below);
+    });
     menu.add(MainWindow::tr("Go to matching &brace"), "Ctrl+M", [editor] { editor->moveToMatchingBrace(); });
     menu.add(MainWindow::tr("Fo&ld or unfold all"), "Ctrl+Shift+M", [editor] { editor->foldAll(); });
 }

@@ -10,6 +10,7 @@
 #include <QMessageBox>
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 namespace warpbench::gui {
 namespace {
@@ -153,7 +154,17 @@ bool FileCommands::mayDropAllTexts() {
 }
 
 void FileCommands::close(std::size_t tab) {
-    if (tab < source_.tabs().size() && mayDropTexts(source_.tabsClosingWith(tab))) source_.close(tab);
+    if (tab >= source_.tabs().size()) return;
+    // While the question is open, a build may give the source another header, which is then asked about too.
+    std::set<std::size_t> asked;
+    for (;;) {
+        std::vector<std::size_t> closing = source_.tabsClosingWith(tab);
+        std::erase_if(closing, [&asked](std::size_t each) { return asked.contains(each); });
+        if (closing.empty()) break;
+        if (!mayDropTexts(closing)) return;
+        asked.insert(closing.begin(), closing.end());
+    }
+    source_.close(tab);
 }
 
 void FileCommands::addToRecentFiles() {

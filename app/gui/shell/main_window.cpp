@@ -138,6 +138,8 @@ void MainWindow::restoreLayout() {
 
 void MainWindow::connectParts() {
     connect(&document_.source, &SourceFile::stateChanged, this, &MainWindow::showTitle);
+    for (const auto changed : {&SourceFile::opened, &SourceFile::activeChanged})
+        connect(&document_.source, changed, this, [this] { rememberTabs(settings_, document_.source, *editorPane_); });
     connect(configBar_, &ConfigBar::manageToolkitsRequested, this, &MainWindow::showToolkits);
     connect(configBar_, &ConfigBar::flagDetailsRequested, this, &MainWindow::showFlags);
     connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::close);
@@ -156,6 +158,10 @@ void MainWindow::connectParts() {
 }
 
 MainWindow::~MainWindow() {
+    // A logout ends the window without closing it.
+    rememberTabs(settings_, document_.source, *editorPane_);
+    memory_->remember();
+
     // The widgets observe the document, so they go first. QWidget would delete them only after it.
     document_.clangd.setEnabled(false);
     includerFinder_.reset();
@@ -176,8 +182,8 @@ void MainWindow::start(const QString& path) {
         return;
     }
     reopenTabs(settings_, document_.source);
-    const QString last = settings_.recentFiles().value(0);
-    const QString wanted = path.isEmpty() && is_file(toPath(last)) ? last : path;
+    const QStringList header = lastHeader(settings_);
+    const QString wanted = path.isEmpty() ? lastSource(settings_, document_.source) : path;
     if (wanted.isEmpty()) {
         startWithExample("gemv");
         return;
@@ -190,7 +196,7 @@ void MainWindow::start(const QString& path) {
         document_.config.setFlags(settings_.value(SettingKey::flags).toString());
     }
     restoreConfig();
-    if (path.isEmpty()) showLastHeader(settings_, document_.source, *editorPane_);
+    if (path.isEmpty()) showHeader(header, document_.source, *editorPane_);
 }
 
 void MainWindow::startWithExample(const QString& name) {
@@ -269,8 +275,6 @@ void MainWindow::rememberState() {
     settings_.setValue(SettingKey::toolkit, pathText(config.pickedToolkit()));
     settings_.setValue(SettingKey::target, config.pickedTarget() ? toQt(config.pickedTarget()->name()) : QString());
     settings_.setValue(SettingKey::gpu, toQt(document_.machine.gpuChoice().name()));
-    rememberTabs(settings_, document_.source, *editorPane_);
-    memory_->remember();
 }
 
 void MainWindow::showToolkits() {

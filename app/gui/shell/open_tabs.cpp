@@ -7,16 +7,19 @@
 namespace warpbench::gui {
 
 void rememberTabs(WindowSettings& settings, const SourceFile& source, const EditorPane& pane) {
+    if (source.snapshot().path.empty()) return;
     QStringList files;
     QStringList owners;
     for (const Tab& tab : source.tabs()) {
         const bool isToolkitsHeader = !tab.source && tab.isReadOnly;
         if (tab.isUntitled() || isToolkitsHeader) continue;
         files << pathText(tab.entryPath());
-        owners << pathText(tab.owner);
+        owners << pathText(tab.source && tab.source->standsAlone ? tab.path : tab.owner);
     }
     settings.setValue(WindowSettings::Key::openFiles, files);
     settings.setValue(WindowSettings::Key::owners, owners);
+    const Tab& compiled = source.tabs()[source.compiledTab()];
+    settings.setValue(WindowSettings::Key::compiledFile, compiled.isUntitled() ? "" : pathText(compiled.entryPath()));
 
     QStringList header;
     if (!source.isCompiledTabActive()) {
@@ -39,8 +42,22 @@ void reopenTabs(const WindowSettings& settings, SourceFile& source) {
     }
 }
 
-void showLastHeader(const WindowSettings& settings, SourceFile& source, EditorPane& pane) {
-    const QStringList header = settings.value(WindowSettings::Key::activeHeader).toStringList();
+QString lastSource(const WindowSettings& settings, const SourceFile& source) {
+    // The first release stored no tabs.
+    const QVariant stored = settings.value(WindowSettings::Key::compiledFile);
+    QString last = stored.isValid() ? stored.toString() : settings.recentFiles().value(0);
+    if (is_file(toPath(last))) return last;
+    for (const Tab& tab : source.tabs()) {
+        if (tab.source && !tab.isUntitled()) return pathText(tab.entryPath());
+    }
+    return {};
+}
+
+QStringList lastHeader(const WindowSettings& settings) {
+    return settings.value(WindowSettings::Key::activeHeader).toStringList();
+}
+
+void showHeader(const QStringList& header, SourceFile& source, EditorPane& pane) {
     const auto tab = header.isEmpty() ? std::nullopt : source.tabOf(toPath(header.front()));
     if (!tab || source.tabs()[*tab].owner != source.snapshot().path) return;
     source.activate(*tab);

@@ -6,6 +6,8 @@
 #include "shell/document.hpp"
 #include "widgets/strings.hpp"
 
+#include <QScopedValueRollback>
+
 namespace warpbench::gui {
 namespace {
 
@@ -55,6 +57,11 @@ SourceMemory::SourceMemory(Document& document, EditorPane& pane) : document_(doc
     connect(&pause_, &QTimer::timeout, this, &SourceMemory::remember);
     connect(&document.config, &ConfigChoice::changed, &pause_, qOverload<>(&QTimer::start));
     connect(&document.baseline, &LiveBaseline::choiceChanged, &pause_, qOverload<>(&QTimer::start));
+}
+
+void SourceMemory::choose(BaselineChoice choice) {
+    const QScopedValueRollback guard(isChoosing_, true);
+    document_.baseline.choose(std::move(choice));
 }
 
 void SourceMemory::noteBaseline() {
@@ -127,20 +134,19 @@ void SourceMemory::restoreBaseline() {
     if (!awaited_ || !build || pinLane_.isBusy()) return;
     const Memory memory = *awaited_;
     const RememberedBaseline& stored = memory.stored.baseline;
-    LiveBaseline& baseline = document_.baseline;
     if (memory.pinned) {
-        baseline.choose(*memory.pinned);
+        choose(*memory.pinned);
     } else if (const auto* pin = std::get_if<RememberedPin>(&stored)) {
         rebuildPin(*pin);
     } else if (const auto* picks = std::get_if<ConfigPicks>(&stored)) {
-        baseline.choose(SecondConfig{picks->toolkit, picks->target.value_or(Target{}), toQt(picks->flags)});
+        choose(SecondConfig{picks->toolkit, picks->target.value_or(Target{}), toQt(picks->flags)});
     } else if (const auto* kernel = std::get_if<RememberedKernel>(&stored)) {
         const Function named = named_function(kernel->name);
         const Function* found = same_function_in(*build, named);
-        baseline.choose(AnotherKernel{found != nullptr ? *found : named});
+        choose(AnotherKernel{found != nullptr ? *found : named});
     } else {
         const auto& file = std::get<RememberedFile>(stored);
-        baseline.choose(AnotherFile{file.path, file.instance});
+        choose(AnotherFile{file.path, file.instance});
     }
 }
 
@@ -155,7 +161,7 @@ void SourceMemory::rebuildPin(const RememberedPin& pin) {
                                                    .arg(document_.source.name(), toQt(made.error().message)));
                 return;
             }
-            document_.baseline.choose(BuildHistory::Entry{
+            choose(BuildHistory::Entry{
                 0, QTime::currentTime(), std::make_shared<const Build>(std::move(made->build)), made->toolkit, {}});
         });
 }

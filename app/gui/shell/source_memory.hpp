@@ -20,8 +20,8 @@ public:
 
     /// Whether the compiled source had been remembered when it was opened.
     bool hasRecalled() const { return hasRecalled_; }
-    /// Whether its baseline is still to come back.
-    bool isRestoring() const { return awaited_.has_value(); }
+    /// Whether its baseline is still to come back, or is coming back just now.
+    bool isRestoring() const { return awaited_ || isChoosing_; }
     /// Takes note of how the compiled source stands now.
     void remember();
 
@@ -37,6 +37,7 @@ private:
     std::optional<Memory> lookUp(const fs::path& source);
     void restoreBaseline();
     void rebuildPin(const RememberedPin& pin);
+    void choose(BaselineChoice choice);
     void noteBaseline();
     void report(const Error& error);
 
@@ -48,6 +49,7 @@ private:
     RememberedBaseline baseline_;
     /// A baseline waits for the source's first good build.
     std::optional<Memory> awaited_;
+    bool isChoosing_ = false;
     QTimer pause_;
     JobLane pinLane_;
     /// It has one thread, so that the files are written in order, and it waits for them when it is destroyed.

@@ -12,12 +12,30 @@ constexpr int windowSettingsVersion = 1;
 constexpr int maxRecentFiles = 10;
 
 const char* storedNameOf(WindowSettings::Key key) {
-    static constexpr std::array names{"theme",        "zoom",           "geometry",     "docks",
-                                      "recent_files", "toolkit",        "target",       "flags",
-                                      "flags_file",   "live_registers", "control_bits", "cost_margin",
-                                      "gpu",          "wrap_lines",     "lanes",        "open_files",
-                                      "owners",       "active_header",  "font",         "indent_with_tabs",
-                                      "tab_width",    "close_brackets", "clangd"};
+    static constexpr std::array names{"theme",
+                                      "zoom",
+                                      "geometry",
+                                      "docks",
+                                      "recent_files",
+                                      "toolkit",
+                                      "target",
+                                      "flags",
+                                      "flags_file",
+                                      "live_registers",
+                                      "control_bits",
+                                      "cost_margin",
+                                      "gpu",
+                                      "wrap_lines",
+                                      "lanes",
+                                      "open_files",
+                                      "owners",
+                                      "compiled_file",
+                                      "active_header",
+                                      "font",
+                                      "indent_with_tabs",
+                                      "tab_width",
+                                      "close_brackets",
+                                      "clangd"};
     return names.at(static_cast<std::size_t>(key));
 }
 
@@ -38,7 +56,7 @@ QVariant WindowSettings::value(Key key) const {
 }
 
 void WindowSettings::setValue(Key key, const QVariant& value) {
-    if (!refusal_.isEmpty()) return;
+    if (!refusal_.isEmpty() || store_.value(storedNameOf(key)) == value) return;
     store_.setValue("version", windowSettingsVersion);
     store_.setValue(storedNameOf(key), value);
 }

@@ -27,6 +27,7 @@ public:
         lanes,
         openFiles,
         owners,
+        compiledFile,
         activeHeader,
         font,
         indentWithTabs,

@@ -187,6 +187,16 @@ TEST_F(Clangd, RenamesInEveryFileOfTheBuildAsOneStepOfUndo) {
     EXPECT_THAT(text(), HasSubstr("threadIdx"));
 }
 
+TEST_F(Clangd, ARenameLeavesOtherSourcesAloneAndSaysSo) {
+    launchParticles();
+    window->files().open(pathText(write("größe 50%/b.cu", replace_all(particleSource, "sum", "other"))));
+    settle();
+    goInto("weigh");
+    fillIn("heft", [] { press("F2"); });
+    EXPECT_EQ(tip(), "Renamed 3 places in 2 files. Sources other than b.cu were not searched.");
+    EXPECT_EQ(document().source.tabs().at(0).content.text, particleSource);
+}
+
 TEST_F(Clangd, ARenameNamesTheLinesThatItCouldNotSee) {
     launch(write("k.cu", R"(__global__ void k(int* out) {
 #if __CUDA_ARCH__ < 500

@@ -15,10 +15,10 @@ namespace {
 TEST_F(Window, TheEditorIndentsAndComments) {
     launch(write("k.cu", ""));
     type("void f(a,\nb) {\nif (a) {\nx;\n}\n}");
-    EXPECT_EQ(text(), "void f(a,\nb) {\n    if (a) {\n        x;\n    }\n}");
+    EXPECT_EQ(text(), "void f(a,\n       b) {\n    if (a) {\n        x;\n    }\n}");
     editor().setSelection(2, 0, 5, 0);
     press("Ctrl+/");
-    EXPECT_EQ(text(), "void f(a,\nb) {\n    // if (a) {\n    //     x;\n    // }\n}");
+    EXPECT_EQ(text(), "void f(a,\n       b) {\n    // if (a) {\n    //     x;\n    // }\n}");
     press("Ctrl+/");
     EXPECT_THAT(text(), Not(HasSubstr("/")));
 }
@@ -98,6 +98,23 @@ TEST_F(Window, LinesMoveAndDuplicateAndTheSelectedWordIsLit) {
     EXPECT_FALSE(isLit("ab;"));
     press("Right");
     EXPECT_FALSE(isLit("a;"));
+}
+
+TEST_F(Window, AMovedLineKeepsItsCursorAndEndsACompletion) {
+    launch(write("k.cu", "int other;\nint j;\n"));
+    goInto(";\nint j");
+    type(" = thr");
+    ASSERT_THAT(completions(), Not(IsEmpty()));
+    press("Alt+Down");
+    EXPECT_THAT(completions(), IsEmpty());
+    type("ee");
+    EXPECT_EQ(text(), "int j;\nint other = three;\n");
+}
+
+TEST_F(Window, ABraceOnItsOwnLineStandsUnderItsStatement) {
+    launch(write("k.cu", ""));
+    type("if (a)\n{\nfor (;;)\nf();\ng();\n}");
+    EXPECT_EQ(text(), "if (a)\n{\n    for (;;)\n        f();\n    g();\n}");
 }
 
 TEST_F(Window, IndentationFollowsTheFileOrElseThePreferences) {

@@ -70,8 +70,10 @@ TEST_F(Sources, EachKeepsItsFlagsKernelCursorAndBaseline) {
     EXPECT_EQ(document().config.flags(), "");
     EXPECT_FALSE(document().baseline.isSet()) << "a pin belongs to its source";
     pick("Target", "sm_75");
+    panels().sass->raise();
     clickTab(0);
     expectAsLeft();
+    EXPECT_FALSE(panels().sass->visibleRegion().isEmpty()) << "the baseline's return is no call for Compare";
 
     press("Ctrl+W");
     settle();
@@ -201,9 +203,58 @@ TEST_F(Sources, AHeaderThatCannotStandAloneIsBuiltThroughItsIncluder) {
 
 TEST_F(Sources, AHeaderOfTemplatesGetsItsIncludersInstances) {
     write("main.cu", "#include \"tile.cuh\"\nvoid run(float* p) { tile<8><<<1, 8>>>(p); }\n");
-    launch(write("tile.cuh", "template <int N> __global__ void tile(float* p) { *p = N; }\n"));
+    launch(write("tile.cuh",
+                 "#include <cub/util_device.cuh>\ntemplate <int N> __global__ void tile(float* p) { *p = N; }\n"));
     EXPECT_EQ(kernelName(), "tile<8>");
     EXPECT_EQ(document().source.active().path.filename(), "tile.cuh");
+}
+
+TEST_F(Sources, AHeaderIsSavedThoughItsIncluderIsFoundDuringTheQuestion) {
+    write("main.cu", "#include \"tile.cuh\"\n");
+    launch(write("tile.cuh", "\n"));
+    type("// mine");
+    QTimer::singleShot(0, [this] { must(document().source.compileThrough(work / "main.cu")); });
+    answer(QMessageBox::Save, [this] { window->files().close(0); });
+    EXPECT_EQ(must(read_file(work / "tile.cuh")), "// mine\n");
+    EXPECT_THAT(tabNames(), ElementsAre("main.cu"));
+}
+
+TEST_F(Sources, ASwitchKeepsTheChangesTheLastGoodBuildAndASharedHeader) {
+    const std::string source =
+        "#include \"n.cuh\"\n__global__ void k(int* p) { __shared__ int s[N]; s[*p] = 1; *p = s[p[1]]; }\n";
+    write("n.cuh", "#define N 8\n");
+    launch(write("a.cu", source));
+    document().navigator.openHeader(work / "n.cuh");
+    replace("8", "16");
+    open(write("b.cu", source));
+    EXPECT_EQ(label("static_shared_bytes"), "64 B");
+    EXPECT_EQ(label("static_shared_bytes_change"), "") << "the header on disk was never built for this source";
+    replace("int s", "nonsense s");
+
+    clickTab(0);
+    EXPECT_EQ(label("static_shared_bytes_change"), "+32 B");
+    press("Ctrl+W");
+    settle();
+    EXPECT_THAT(tabNames(), ElementsAre("n.cuh", "b.cu"));
+    EXPECT_TRUE(document().builds.isStale());
+    EXPECT_EQ(label("static_shared_bytes"), "64 B");
+}
+
+TEST_F(Sources, ASourceThatAPanelHasShownIsCompiledOnceItIsEdited) {
+    launch(write("a.cu", ""));
+    open(write("b.cu", ""));
+    document().navigator.openHeader(work / "a.cu");
+    EXPECT_EQ(document().source.name(), "b.cu");
+    type("/");
+    waitUntil([this] { return document().source.name() == "a.cu"; });
+    EXPECT_EQ(text(), "/");
+}
+
+TEST_F(Sources, AFileThatWasClosedStaysClosed) {
+    launch(write("a.cu", ""));
+    press("Ctrl+W");
+    launch();
+    EXPECT_THAT(tabNames(), ElementsAre("gemv.cu"));
 }
 
 TEST_F(Sources, AHeaderIsMadeFromItsInclude) {

@@ -65,5 +65,19 @@ TEST(Indentations, AreReadFromBlocksAndNotFromContinuedLines) {
     EXPECT_EQ(indentation_of("int a =\n  1;", usual), usual);
 }
 
+TEST(Indentations, OfANewLineFollowTheStatement) {
+    const auto after = [](std::vector<std::string> lines) { return indentation_after(lines, 2, 8); };
+    EXPECT_EQ(after({"  if (a) { // (\r\n"}), 4);
+    EXPECT_EQ(after({"  if (a)\n"}), 4);
+    EXPECT_EQ(after({"  for (;;)\n", "    if (a)\n", "      f();\n"}), 2);
+    EXPECT_EQ(after({"  f(a, g(b,\n"}), 9);
+    EXPECT_EQ(after({"  f(a,\n", "    b);\n"}), 2);
+    EXPECT_EQ(after({"void f(int a,\n", "       int b) {\n"}), 2);
+    EXPECT_EQ(after({"\tf(\n"}), 10);
+    EXPECT_EQ(after({"  f();\n", "#pragma unroll\n"}), 2);
+    EXPECT_EQ(after({"  f();\n", "}\n", "\n"}), 0);
+    EXPECT_EQ(after({"template <int N>\n"}), 0);
+}
+
 }  // namespace
 }  // namespace warpbench::test

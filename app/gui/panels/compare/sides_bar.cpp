@@ -72,8 +72,7 @@ void SidesBar::showLabels() {
     auto [a, b] = comparison ? side_labels(comparison->factors) : std::pair<std::string, std::string>{};
     const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
     if (pinned != nullptr && comparison && comparison->factors.empty()) {
-        // A pin from before this window opened has no number in its history.
-        a = pinned->number > 0 ? fmt::format("build {}, pinned", pinned->number) : "pinned before the last start";
+        a = pinned->number > 0 ? pinned->name() + ", pinned" : pinned->name();
         b = "the same so far: edit, or change the config";
         if (comparison_.liveSide() == Side::a) std::swap(a, b);
     }

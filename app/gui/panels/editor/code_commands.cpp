@@ -188,6 +188,8 @@ void CodeCommands::applyRename(const std::string& name, const std::vector<fs::pa
     std::size_t places = 0;
     for (const auto& [named, changes] : edits) {
         const fs::path* file = fileAmong(files, named);
+        // clangd remembers sources that were open earlier, as they were then.
+        if (file == nullptr && navigator_.isUsersFile(named)) continue;
         bool fits = file != nullptr && navigator_.openHeader(*file) && !source_.active().isReadOnly;
         for (const TextEdit& change : changes)
             fits = fits && editor_.textBetween(editor_.offsetOf(change.range.start),

@@ -220,7 +220,7 @@ void CodeEditor::announcingOnce(const std::function<void()>& change) {
 }
 
 void CodeEditor::inOneStep(const std::function<void()>& change) {
-    typing_.endStep();
+    interrupt();
     beginUndoAction();
     announcingOnce(change);
     endUndoAction();
@@ -234,6 +234,18 @@ void CodeEditor::applyEdits(std::vector<TextEdit> edits) {
             replaceRange(offsetOf(edit.range.start), offsetOf(edit.range.end), edit.text);
     });
     followIndentation();
+}
+
+void CodeEditor::moveLines(Side side) {
+    TextPosition anchor = positionOf(send(SCI_GETANCHOR));
+    TextPosition cursor = positionOf(caret());
+    const int firstLine = std::min(anchor.line, cursor.line);
+    inOneStep([&] { send(side == Side::above ? SCI_MOVESELECTEDLINESUP : SCI_MOVESELECTEDLINESDOWN); });
+    // Scintilla leaves the whole lines selected, which the next key would erase.
+    const int moved = positionOf(send(SCI_GETSELECTIONSTART)).line - firstLine;
+    anchor.line += moved;
+    cursor.line += moved;
+    send(SCI_SETSEL, offsetOf(anchor), offsetOf(cursor));
 }
 
 void CodeEditor::undo() {

@@ -55,6 +55,7 @@ public:
     /// The ranges all refer to the text as it is now.
     void applyEdits(std::vector<TextEdit> edits);
     void toggleComment();
+    void moveLines(Side side);
     void undo() override;
     void redo() override;
 

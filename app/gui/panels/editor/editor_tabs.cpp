@@ -65,6 +65,10 @@ EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild
     row->addWidget(outline_);
 
     connect(bar_, &QTabBar::currentChanged, this, [this](int tab) { source_.choose(static_cast<std::size_t>(tab)); });
+    // A panel may have shown a source without compiling it.
+    connect(bar_, &QTabBar::tabBarClicked, this, [this](int tab) {
+        if (tab == bar_->currentIndex()) source_.choose(static_cast<std::size_t>(tab));
+    });
     connect(outline_, &QToolButton::clicked, this, &EditorTabs::outlineRequested);
     connect(bar_, &QWidget::customContextMenuRequested, this, &EditorTabs::showTabMenu);
     connect(headers_->menu(), &QMenu::aboutToShow, this, &EditorTabs::fillHeaderMenu);

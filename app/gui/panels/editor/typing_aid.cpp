@@ -105,6 +105,13 @@ void TypingAid::afterTyping(QChar typed) {
     const int line = editor_.currentLine() - 1;
     if (typed == '\n' && line > 0) indentNewLine(line);
     if (typed == '}' && editor_.text(line).trimmed() == "}") indentClosingBrace(line);
+    if (typed == '{' && editor_.text(line).trimmed() == "{") {
+        // A brace on a line of its own stands under the statement that it belongs to.
+        const bool followsAHead = line > 0 && editor_.indentation(line) > editor_.indentation(line - 1) &&
+                                  !editor_.text(line - 1).trimmed().endsWith('{') &&
+                                  !editor_.text(line - 1).trimmed().isEmpty();
+        if (followsAHead) editor_.setIndentation(line, editor_.indentation(line) - editor_.indentationWidth());
+    }
     if (Appearance::instance().editing().closesBrackets) closeBracket(typed.toLatin1());
 }
 
@@ -127,14 +134,23 @@ void TypingAid::closeBracket(char opener) {
     editor_.fillIndicator(CodeEditor::addedCloser, caret, caret + 1);
 }
 
+std::vector<std::string> TypingAid::linesAbove(int line) const {
+    constexpr int longestStatement = 30;
+    std::vector<std::string> above;
+    for (int index = std::max(0, line - longestStatement); index < line; ++index)
+        above.push_back(editor_.text(index).toStdString());
+    return above;
+}
+
 void TypingAid::indentNewLine(int line) {
+    const int width = editor_.indentationWidth();
+    const int columns = indentation_after(linesAbove(line), width, editor_.tabWidth());
     const bool opens = editor_.text(line - 1).section("//", 0, 0).trimmed().endsWith('{');
-    const int outer = editor_.indentation(line - 1);
     if (opens && editor_.text(line).trimmed().startsWith('}')) {
-        editor_.setIndentation(line, outer);
+        editor_.setIndentation(line, std::max(0, columns - width));
         editor_.insertAt(editor_.eolMode() == QsciScintilla::EolWindows ? "\r\n" : "\n", line, 0);
     }
-    editor_.setIndentation(line, outer + (opens ? editor_.indentationWidth() : 0));
+    editor_.setIndentation(line, columns);
     editor_.send(Sci::SCI_GOTOPOS, editor_.send(Sci::SCI_GETLINEINDENTPOSITION, line));
     // The line that is left behind is not to keep an indentation with nothing after it.
     if (editor_.text(line - 1).trimmed().isEmpty()) editor_.setIndentation(line - 1, 0);

@@ -2,6 +2,8 @@
 
 #include <QChar>
 #include <QKeyEvent>
+#include <string>
+#include <vector>
 
 namespace warpbench::gui {
 
@@ -30,6 +32,7 @@ private:
     bool surroundSelection(char opener);
     bool deletePair();
     void closeBracket(char opener);
+    std::vector<std::string> linesAbove(int line) const;
     void indentNewLine(int line);
     void indentClosingBrace(int line);
 
