@@ -30,6 +30,18 @@ void resolve_files(Listing& listing, const Snapshot& snapshot) {
     }
 }
 
+/// The compiler resolves the symlinks in the source's folder, which the build's names for its headers keep.
+void use_names_of_headers(Listing& listing, const Build& build) {
+    for (auto& file : listing.files) {
+        if (build.text_of(file) != nullptr) continue;
+        const auto is_same_file = [path = fs::path(file)](const fs::path& header) {
+            return header.filename() == path.filename() && real_path(header) == real_path(path);
+        };
+        const auto header = std::ranges::find_if(build.user_headers, is_same_file);
+        if (header != build.user_headers.end()) file = header->string();
+    }
+}
+
 /// Gives each row its own line as its origin. The source is the PTX itself, whatever its .loc directives say.
 void point_rows_at_themselves(Listing& listing, const Snapshot& snapshot) {
     listing.files = {snapshot.path.string()};
@@ -187,12 +199,19 @@ Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot) {
     return listing;
 }
 
+Listing ptx_listing(const Build& build) {
+    Listing listing = ptx_listing(build.ptx, build.snapshot);
+    use_names_of_headers(listing, build);
+    return listing;
+}
+
 Listing sass_listing(std::string_view disassembly, const Build& build) {
     Listing listing = parse_sass_listing(disassembly);
     // The lines of a PTX source are in another table, which only nvdisasm reads.
     const bool has_source_lines = !listing.files.empty() && build.snapshot.kind() != InputKind::ptx;
     if (has_source_lines) listing = with_lines_of_cubins(std::move(listing.sections), build);
     resolve_files(listing, build.snapshot);
+    use_names_of_headers(listing, build);
     return listing;
 }
 

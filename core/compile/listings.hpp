@@ -11,6 +11,8 @@ fs::path resolve_source_path(const std::string& file, const Snapshot& snapshot);
 
 /// In these listings, the compiled file is always found under the snapshot's path.
 Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot);
+/// In these two, the user's headers also have the names that the build has for them.
+Listing ptx_listing(const Build& build);
 Listing sass_listing(std::string_view disassembly, const Build& build);
 
 enum class Encodings : std::uint8_t { hidden, shown };

@@ -21,7 +21,7 @@ LaunchBounds bounds_of(const Function& kernel, const PtxProgram& ptx) {
 }  // namespace
 
 std::shared_ptr<const PtxProgram> ptx_program(const Build& build) {
-    return std::make_shared<const PtxProgram>(ptx_listing(build.ptx, build.snapshot));
+    return std::make_shared<const PtxProgram>(ptx_listing(build));
 }
 
 Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> build,

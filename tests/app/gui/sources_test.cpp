@@ -290,6 +290,19 @@ TEST_F(Sources, TheKernelFollowsTheCursorUnlessItIsLocked) {
     EXPECT_EQ(kernelName(), "third");
 }
 
+TEST_F(Sources, AHeaderInALinkedFolderHasItsKernelsAndFigures) {
+    write("real/both.cuh", twoKernels);
+    write("real/k.cu", "#include \"both.cuh\"\n");
+    fs::create_directory_symlink(work / "real", work / "link");
+    launch(work / "link/k.cu");
+    document().navigator.openHeader(work / "real/both.cuh");
+    EXPECT_EQ(document().source.active().path, work / "link/both.cuh");
+    goToEndOf("p[1]");
+    settle();
+    EXPECT_EQ(kernelName(), "second");
+    EXPECT_TRUE(window->editorPane().costMargin().costAt(editor().currentLine()).has_value());
+}
+
 TEST_F(Sources, TheKernelStaysWhileTheCursorIsOnLinesThatHaveNotBeenBuilt) {
     write("other.cuh", "__global__ void elsewhere() {}\n");
     launch(write("k.cu", "#include \"other.cuh\"\n" + std::string(twoKernels)));
