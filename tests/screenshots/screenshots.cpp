@@ -69,13 +69,13 @@ bool showOtherFiles(MainWindow& window, const QString& folder) {
     window.panels().findings->raise();
     if (!save(window, "dark", folder + "/project.png")) return false;
 
-    document.baseline.choose({});
+    document.source.close(document.source.compiledTab());
     window.panels().resetLayout();
     if (!document.source.open(toolkit.root / "lib64/libcublas.so") || !settle(document)) return false;
     window.panels().kernels->findChild<QLineEdit*>()->setText("gemv2N float");
     const auto& kernels = document.builds.shown()->kernels;
     const auto kernel = std::ranges::find_if(
-        kernels, [](const auto& each) { return each.short_name.starts_with("gemv2N_kernel<int, int, float,"); });
+        kernels, [](const auto& each) { return each.short_name.starts_with("gemv2N_kernel_64addr<float,"); });
     if (kernel != kernels.end()) document.kernelChoice.choose(*kernel);
     if (!settle(document) || !save(window, "dark", folder + "/library.png")) return false;
 
@@ -181,6 +181,7 @@ bool takeScreenshots(const QString& folder) {
         if (!save(*window.panels().timing, "dark", folder + "/timing.png")) return false;
     }
 
+    window.document().source.close(0);
     window.startWithExample("float2");
     if (!buildAndTime(window.document())) return false;
     window.document().baseline.pin();

@@ -176,8 +176,7 @@ std::optional<fs::path> LiveClangd::copyOf(const FileStart& start) {
         if (!created) return std::nullopt;
         scratch_.emplace(std::move(*created));
     }
-    const fs::path copy =
-        real_path(scratch_->path()) / hash_of(start.file.native() + start.text) / start.file.filename();
+    fs::path copy = real_path(scratch_->path()) / hash_of(start.file.native() + start.text) / start.file.filename();
     if (originals_.contains(copy)) return copy;
     if (!make_folder(copy.parent_path()) || !write_file(copy, start.text, Durability::disposable)) return std::nullopt;
     originals_[copy] = start.file;

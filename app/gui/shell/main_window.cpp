@@ -159,8 +159,11 @@ void MainWindow::connectParts() {
 
 MainWindow::~MainWindow() {
     // A logout ends the window without closing it.
-    rememberTabs(settings_, document_.source, *editorPane_);
-    memory_->remember();
+    std::ignore = without_exceptions([this]() -> Result<> {
+        rememberTabs(settings_, document_.source, *editorPane_);
+        memory_->remember();
+        return {};
+    });
 
     // The widgets observe the document, so they go first. QWidget would delete them only after it.
     document_.clangd.setEnabled(false);

@@ -11,8 +11,6 @@
 namespace warpbench::gui {
 namespace {
 
-constexpr double usualShareOfSass = 0.45;
-
 BuildPanel::Sources buildSourcesOf(Document& document) {
     return {.source = document.source,
             .config = document.config,
@@ -77,8 +75,7 @@ Panels::Panels(Document& document, QMainWindow& window)
                                document.profile)),
       window_(window),
       maximizer_(window, all()),
-      editorRoom_(window),
-      shareOfSassAlone_(usualShareOfSass) {
+      editorRoom_(window) {
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
     connect(&maximizer_, &Maximizer::maximizedChanged, &editorRoom_, &EditorRoom::setPaused);

@@ -55,6 +55,8 @@ public:
     ProfilePanel* const profile;
 
 private:
+    static constexpr double usualShareOfSass = 0.45;
+
     void dock(Panel* panel, Qt::DockWidgetArea area, Panel* tabbedWith = nullptr);
     void placePtxBesideSass();
     void placePtxBehindSass();
@@ -67,7 +69,7 @@ private:
     Maximizer maximizer_;
     EditorRoom editorRoom_;
     /// The share of the window's width that the SASS has when the PTX is behind it.
-    double shareOfSassAlone_;
+    double shareOfSassAlone_ = usualShareOfSass;
 };
 
 }  // namespace warpbench::gui

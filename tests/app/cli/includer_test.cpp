@@ -15,7 +15,8 @@ protected:
     void write_database(const std::vector<std::pair<std::string, std::string>>& files_and_flags) const {
         json entries = json::array();
         for (const auto& [file, flags] : files_and_flags)
-            entries.push_back({{"directory", work}, {"file", file}, {"command", "nvcc " + flags + " -c " + file}});
+            entries.push_back(
+                {{"directory", work}, {"file", file}, {"command", fmt::format("nvcc {} -c {}", flags, file)}});
         write("compile_commands.json", entries.dump());
     }
 

@@ -70,7 +70,7 @@ TEST_F(CliToolkits, DoctorSaysWhyClangdIsOfNoUse) {
         R"({"id":1,"result":{"serverInfo":{"version":"clangd version 14.0.6"},"capabilities":{}}})";
     set_variable(
         "WARPBENCH_CLANGD",
-        write_script("old", fmt::format("printf 'Content-Length: {}\\r\\n\\r\\n%s' '{}'; while read -r _; do :; done",
+        write_script("old", fmt::format(R"(printf 'Content-Length: {}\r\n\r\n%s' '{}'; while read -r _; do :; done)",
                                         greeting.size(), greeting)));
     EXPECT_THAT(check(), HasSubstr("clangd 14.0.6 is too old"));
 }

@@ -19,6 +19,7 @@
 #include <QStringList>
 #include <QUrl>
 #include <algorithm>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -215,6 +216,15 @@ QString SummaryPage::whyHtml(const KernelPair& pair, const Comparison& compariso
     return html;
 }
 
+bool SummaryPage::isNarrow() const {
+    return width() < 100 * fontMetrics().averageCharWidth();
+}
+
+void SummaryPage::resizeEvent(QResizeEvent* event) {
+    QTextBrowser::resizeEvent(event);
+    if (std::exchange(wasNarrow_, isNarrow()) != isNarrow()) refresh();
+}
+
 void SummaryPage::refresh() {
     updateShownPair();
     QString html;
@@ -229,14 +239,15 @@ void SummaryPage::refresh() {
             tinted(equivalent ? colors.accent : colors.bright, "<b>" + escaped(title_of(pair->code.kind)) + "</b>") +
             "&nbsp; " + tinted(colors.muted, escaped(pair_name(*pair)));
         const QString reason = sentence(pair->code.reason).toHtmlEscaped() + ". " + escaped(ptx_sentence(*pair));
-        html =
-            answer +
-            QStringLiteral(
-                "<table width=100% cellspacing=0 style='margin-top:12px'><tr><td style='padding:0 18px 8px 0'>%1</td>"
-                "<td align=right width=1%>%2</td></tr></table>")
-                .arg(paragraph(verdict, 0) + paragraph(reason) + whyHtml(*pair, comparison, places),
-                     figuresHtml(*pair)) +
-            changesHtml(*pair) + detailsHtml(*pair, showsDetails_) + tracedHtml(*pair, comparison);
+        // In a narrow panel the figures would leave the words beside them no room, so they go underneath.
+        const QString layout =
+            isNarrow() ? QStringLiteral("<p style='margin:0; font-size:6px'>&nbsp;</p>%1%2")
+                       : QStringLiteral(
+                             "<table width=100% cellspacing=0 style='margin-top:12px'><tr>"
+                             "<td style='padding:0 18px 8px 0'>%1</td><td align=right width=1%>%2</td></tr></table>");
+        const QString words = paragraph(verdict, 0) + paragraph(reason) + whyHtml(*pair, comparison, places);
+        html = answer + layout.arg(words, figuresHtml(*pair)) + changesHtml(*pair) + detailsHtml(*pair, showsDetails_) +
+               tracedHtml(*pair, comparison);
     }
     if (html == html_) return;
     html_ = html;

@@ -30,6 +30,9 @@ signals:
     /// The user clicked a line of the baseline, which is not the text in the editor.
     void baselineLineRequested(const warpbench::Place& place);
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
     /// What `shown_` was made from. It keeps alive the builds that the pair points into.
     struct Inputs {
@@ -44,6 +47,7 @@ private:
 
     Inputs inputs() const;
     void updateShownPair();
+    bool isNarrow() const;
     void refresh();
     void follow(const QUrl& link);
     void goToLine(const QUrl& link);
@@ -56,6 +60,7 @@ private:
     Inputs inputs_;
     std::optional<KernelPair> shown_;
     bool showsDetails_ = false;
+    bool wasNarrow_ = false;
     QString html_;
 };
 

@@ -211,7 +211,8 @@ void CostMargin::paintEvent(QPaintEvent* /*event*/) {
         if (trafficWidth_ > 0) heat_.paintTraffic(painter, QRectF(trafficX_, top, trafficWidth_, rowHeight), line);
         if (const auto found = findingsAt(line); !found.empty()) {
             findingIcon(findings_.entries().at(found.front()).finding.severity)
-                .paint(&painter, width() - findingMarkSize, top, findingMarkSize, rowHeight);
+                .paint(&painter, width() - findingMarkSize, top + ((rowHeight - findingMarkSize) / 2), findingMarkSize,
+                       findingMarkSize);
         }
     }
 }

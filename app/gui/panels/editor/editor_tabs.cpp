@@ -59,7 +59,7 @@ EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild
     outline_->setToolTip(tr("Go to something that this file declares (Ctrl+Alt+O)"));
     outline_->setFocusPolicy(Qt::NoFocus);
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 6, 0);
+    row->setContentsMargins(0, 0, 6, 1);
     row->addWidget(bar_, 1);
     row->addWidget(headers_);
     row->addWidget(outline_);

@@ -114,7 +114,7 @@ void KernelPicker::fitName() {
         names.push_back(itemText(row).toStdString());
     const auto characters = static_cast<std::size_t>(std::max<qsizetype>(8, (shownText_.size() * room / needed) - 2));
     const QString fitted = toQt(fitted_apart(names, characters).at(static_cast<std::size_t>(currentIndex() - first)));
-    shownText_ = fontMetrics().elidedText(fitted, Qt::ElideLeft, room);
+    shownText_ = fontMetrics().elidedText(fitted, Qt::ElideMiddle, room);
 }
 
 void KernelPicker::paintEvent(QPaintEvent* event) {
