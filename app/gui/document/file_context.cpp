@@ -14,6 +14,8 @@ FileContext::FileContext(SourceFile& source, const Machine& machine) : source_(s
 }
 
 void FileContext::restart() {
+    // What has been found for the last file may be on its way here already.
+    lane_.cancel();
     path_ = source_.snapshot().path;
     namedDatabase_ = source_.project().compile_commands;
     ready_ = false;

@@ -250,6 +250,21 @@ TEST_F(Sources, ASourceThatAPanelHasShownIsCompiledOnceItIsEdited) {
     EXPECT_EQ(text(), "/");
 }
 
+TEST_F(Sources, AQuickSwitchDoesNotBuildAFileWithWhatWasFoundForAnother) {
+    launch(write("a.cu", twoKernels));
+    const fs::path cubin = write("made.cubin", document().builds.shown()->cubin);
+    const std::size_t builtBefore = document().history.entries().size();
+    bool isReadyTooSoon = false;
+    document().source.openNew();
+    // The look at the new file ends meanwhile, and its result waits in the queue of events.
+    QTest::qSleep(200);
+    QObject::connect(&document().context, &FileContext::becameReady, window.get(),
+                     [&] { isReadyTooSoon = document().context.compiled() == nullptr; });
+    open(cubin);
+    EXPECT_FALSE(isReadyTooSoon);
+    EXPECT_EQ(document().history.entries().size(), builtBefore + 1);
+}
+
 TEST_F(Sources, AFileThatWasClosedStaysClosed) {
     launch(write("a.cu", ""));
     press("Ctrl+W");
