@@ -117,6 +117,8 @@ TEST_F(Profiling, BothSidesAreProfiledComparedSavedAndRecalled) {
     document().launch.setParameters("N=64");
     settle();
     EXPECT_THAT(panels().compare->markdown().toStdString(), Not(HasSubstr("Shared-memory passes")));
+    // The source would remember this parameter, and the profiles are of another.
+    document().launch.setParameters("");
 
     // From the file beside the source, and from Warpbench's own copy.
     for (const bool fromTheFile : {false, true}) {
