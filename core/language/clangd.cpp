@@ -26,8 +26,7 @@ std::vector<std::string> options_that_shape_code(std::span<const std::string> ar
         }
         // This leaves out the runtime's header, which clang's wrapper includes after some definitions of its own.
         const bool is_forced_include = arguments[i] == "-include" && i + 1 < arguments.size();
-        if (is_forced_include && fs::path(arguments[i + 1]).is_absolute())
-            kept.push_back("--include=" + arguments[i + 1]);
+        if (is_forced_include && arguments[i + 1] != "cuda_runtime.h") kept.push_back("--include=" + arguments[i + 1]);
     }
     // The wrapper that clang puts around the toolkit's headers needs this macro undefined at first.
     std::erase(kept, "-D__CUDACC__");

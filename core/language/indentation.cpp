@@ -25,7 +25,9 @@ Indentation indentation_of(std::string_view text, Indentation usual) {
     constexpr std::size_t enough_text = 200'000;
     // The first count is of steps by a tab, and the others are of steps by that many spaces.
     std::array<int, 9> steps{};
-    // The indentation of the last line, if that opened a block.
+    std::size_t statement = 0;
+    bool is_continued = false;
+    // The indentation of the last statement, if that opened a block.
     std::size_t opener = std::string_view::npos;
     for (std::string_view line : split_lines(text.substr(0, enough_text))) {
         const std::string_view indent = consume_while(line, is_space);
@@ -34,7 +36,10 @@ Indentation indentation_of(std::string_view text, Indentation usual) {
             const std::size_t step = indent.ends_with('\t') ? 0 : indent.size() - opener;
             if (step < steps.size()) ++steps.at(step);
         }
-        opener = trim(before(line, "//")).ends_with('{') ? indent.size() : std::string_view::npos;
+        const std::string_view code = trim(before(line, "//"));
+        if (!is_continued) statement = indent.size();
+        is_continued = code.ends_with(',') || code.ends_with('(');
+        opener = code.ends_with('{') ? statement : std::string_view::npos;
     }
     const auto commonest = std::ranges::max_element(steps);
     if (*commonest == 0) return usual;

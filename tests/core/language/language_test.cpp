@@ -19,7 +19,7 @@ TEST_F(Language, OnlyOptionsThatShapeTheCodeReachClang) {
     const auto options = must(clang_options(toolkit(), config, work / "k.cu"));
     const std::vector<std::string> wanted{"-std=c++20",
                                           "-I" + (work / "my inc").string(),
-                                          "--include=" + (work / "first.h").string(),
+                                          "--include=first.h",
                                           "-iquote" + (work / "quoted").string(),
                                           "-DTEXT=a -Xclang -load",
                                           "-D__CUDA_ARCH__=900",
