@@ -2,6 +2,7 @@
 
 #include "project/compile_database.hpp"
 #include "project/includer_search.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 #include <map>
