@@ -80,29 +80,6 @@ void tell_entries_apart(std::vector<DatabaseEntry>& entries) {
     }
 }
 
-/// Reads the entries of the file that `first` is for. Where nvcc has one, those of other compilers are left out: a tool
-/// that watches a build also records the host compiler that nvcc starts.
-Result<ImportedConfig> import_entries(const fs::path& database, const CompileCommand& first,
-                                      std::span<const CompileCommand> commands, const ToolkitSet& toolkits) {
-    ImportedConfig imported{database, first.file};
-    const fs::path real = real_path(first.file);
-    const auto subject = fmt::format("the command for {} in {}", first.file.filename().string(), database.string());
-    std::optional<Error> unread;
-    for (const CompileCommand& command : commands) {
-        if (!is_command_of(command, first.file, real) || command.uses_nvcc() != first.uses_nvcc()) continue;
-        auto entry = about(subject, entry_of(command, toolkits));
-        if (!entry) {
-            unread = entry.error();
-        } else if (std::ranges::count(imported.entries, entry->config, &DatabaseEntry::config) == 0) {
-            imported.entries.push_back(std::move(*entry));
-        }
-    }
-    if (unread && imported.entries.empty()) return fail(*unread);
-    if (unread) imported.problem = "one of the file's entries is left out: " + unread->message;
-    tell_entries_apart(imported.entries);
-    return imported;
-}
-
 bool compiles_cuda(const CompileCommand& command) {
     return command.file.extension() == ".cu";
 }
@@ -132,6 +109,27 @@ std::string absence_of_database(const fs::path& source) {
 }
 
 }  // namespace
+
+Result<ImportedConfig> import_entries(const fs::path& database, const CompileCommand& first,
+                                      std::span<const CompileCommand> commands, const ToolkitSet& toolkits) {
+    ImportedConfig imported{database, first.file};
+    const fs::path real = real_path(first.file);
+    const auto subject = fmt::format("the command for {} in {}", first.file.filename().string(), database.string());
+    std::optional<Error> unread;
+    for (const CompileCommand& command : commands) {
+        if (!is_command_of(command, first.file, real) || command.uses_nvcc() != first.uses_nvcc()) continue;
+        auto entry = about(subject, entry_of(command, toolkits));
+        if (!entry) {
+            unread = entry.error();
+        } else if (std::ranges::count(imported.entries, entry->config, &DatabaseEntry::config) == 0) {
+            imported.entries.push_back(std::move(*entry));
+        }
+    }
+    if (unread && imported.entries.empty()) return fail(*unread);
+    if (unread) imported.problem = "one of the file's entries is left out: " + unread->message;
+    tell_entries_apart(imported.entries);
+    return imported;
+}
 
 Result<ImportedConfig> import_config(const Project& project, const fs::path& source, const ToolkitSet& toolkits,
                                      const std::stop_token& stop) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "project/compile_database.hpp"
 #include "project/project.hpp"
 #include "toolchain/discovery.hpp"
 
@@ -12,5 +13,10 @@ namespace warpbench {
 /// found and cannot be used is reported in `ImportedConfig::problem`.
 Result<ImportedConfig> import_config(const Project& project, const fs::path& source, const ToolkitSet& toolkits,
                                      const std::stop_token& stop = {});
+
+/// Reads the entries of the file that `first` is for. Where nvcc has one, those of other compilers are left out: a tool
+/// that watches a build also records the host compiler that nvcc starts.
+Result<ImportedConfig> import_entries(const fs::path& database, const CompileCommand& first,
+                                      std::span<const CompileCommand> commands, const ToolkitSet& toolkits);
 
 }  // namespace warpbench
