@@ -16,7 +16,7 @@ warpbench_link_for_servers(fake_nvml)
 
 add_library(test_harness STATIC harness/sandbox.cpp harness/toolkits.cpp harness/ssh_server.cpp harness/main.cpp)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_harness PUBLIC warpbench::report GTest::gmock)
+target_link_libraries(test_harness PUBLIC warpbench::whole_project GTest::gmock)
 target_compile_definitions(test_harness PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_driver>")
 target_compile_definitions(test_harness PUBLIC GLIBC_ROOT="${glibc_root}")

@@ -89,7 +89,7 @@ Result<std::vector<Request>> requests_to_check(SourceOptions options, const Chec
 }
 
 Coverage coverage_of(const CheckCommand& command) {
-    return command.source.kernel.empty() ? Coverage::all_kernels : Coverage::one_kernel;
+    return command.source.kernel.empty() ? Coverage::all_kernels : Coverage::chosen_kernels;
 }
 
 /// What the targets that have been checked so far come to.

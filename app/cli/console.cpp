@@ -18,6 +18,7 @@ int exit_status(ErrorKind kind) {
         case ErrorKind::kernel_timeout:
         case ErrorKind::wrong_output:
         case ErrorKind::check_failed:
+        case ErrorKind::code_differs:
             return 1;
         case ErrorKind::bad_input:
         case ErrorKind::untrusted:

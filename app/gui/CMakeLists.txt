@@ -24,7 +24,7 @@ while(later_folders MATCHES ";")
 endwhile()
 
 target_include_directories(warpbench_gui PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(warpbench_gui PUBLIC warpbench::report Qt6::Widgets Qt6::Charts Qt6::Svg QScintilla)
+target_link_libraries(warpbench_gui PUBLIC warpbench::whole_project Qt6::Widgets Qt6::Charts Qt6::Svg QScintilla)
 # Reading these headers takes most of the time of a file that is compiled by itself.
 set(heavy_headers <QtWidgets> <fmt/format.h> <tl/expected.hpp> <algorithm> <condition_variable> <deque> <filesystem> <functional>
   <map> <ranges> <set> <thread>)

@@ -3,6 +3,7 @@
 #include "check/check.hpp"
 #include "parse/names.hpp"
 #include "parse/pairing.hpp"
+#include "results/fingerprints.hpp"
 
 #include <algorithm>
 
@@ -85,9 +86,10 @@ void note_baseline_changes(const SweepPoint& now, const SweepPoint& then, std::v
     const std::string& toolkit_then = then.at.at(axis::toolkit);
     if (toolkit_now != toolkit_then && !toolkit_now.empty() && !toolkit_then.empty())
         note_once(fmt::format("the baseline was built with CUDA {}, and this with CUDA {}", toolkit_then, toolkit_now));
-    // Only a results file has flags in this form, and only a results file has the source's hash.
-    const bool flags_are_known = !then.source_hash.empty();
-    if (flags_are_known && (now.flags != then.flags || now.config_flags != then.config_flags))
+    const auto differ = [](const std::string& of_now, const std::string& of_then) {
+        return of_now != of_then && flags_without_paths(of_now) != of_then;
+    };
+    if (then.states_its_flags && (differ(now.flags, then.flags) || differ(now.config_flags, then.config_flags)))
         note_once("the baseline was built with other flags");
 }
 

@@ -65,7 +65,7 @@ std::vector<PointOwner> owners_of(std::span<const SweepPoint* const> points, con
     std::vector<Candidate> candidates;
     std::set<Origin> seen;
     for (const SweepPoint* point : points) {
-        if (point->source_hash.empty() || !seen.insert(origin_of(point)).second) continue;
+        if (!point->states_its_flags || !seen.insert(origin_of(point)).second) continue;
         for (const EntryFlags& entry : entries.all)
             candidates.push_back({entry_likeness(*point, entry), origin_of(point), entry.number});
     }
@@ -111,17 +111,18 @@ Result<> keep_points_of_entry(SweepResults& baseline, const Request& request, st
             }
         }
     }
-    if (kept.empty() && !by_config.empty()) {
+    baseline.points = std::move(kept);
+    if (baseline.points.empty() && !by_config.empty()) {
         return fail(ErrorKind::bad_input,
                     "the baseline has no kernels of database entry {} for {}, only of others. Add them by a check that "
                     "has --save-baseline and no --baseline",
                     entries.in_use, target);
     }
-    baseline.points = std::move(kept);
     return {};
 }
 
-void count_unbuilt_entries(std::span<const Request> requests, std::vector<Unchecked>& unchecked) {
+std::vector<UnbuiltEntry> unbuilt_entries(std::span<const Request> requests) {
+    std::vector<UnbuiltEntry> unbuilt;
     std::set<std::size_t> built;
     for (const Request& request : requests) built.insert(request.project().imported.in_use);
     for (const Request& request : requests) {
@@ -132,12 +133,18 @@ void count_unbuilt_entries(std::span<const Request> requests, std::vector<Unchec
             const bool is_for_target = entry_serves(entry, target) || entry.targets == imported.entry_in_use().targets;
             // An entry that names no target is covered by a build for any.
             const bool is_built = entry.targets.empty() ? built.contains(i) : i == imported.in_use;
-            if (!is_for_target || is_built) continue;
-            unchecked.push_back(
-                {Unchecked::Kind::database_entry, target.name(),
-                 fmt::format("database entry {0} ({1}) was not checked for {2}. Check it with --database-entry {0}",
-                             i + 1, printable(entry.distinction), target.name())});
+            if (is_for_target && !is_built) unbuilt.push_back({i + 1, entry.distinction, target});
         }
+    }
+    return unbuilt;
+}
+
+void count_unbuilt_entries(std::span<const Request> requests, std::vector<Unchecked>& unchecked) {
+    for (const auto& [number, distinction, target] : unbuilt_entries(requests)) {
+        unchecked.push_back(
+            {Unchecked::Kind::database_entry, target.name(),
+             fmt::format("database entry {0} ({1}) was not checked for {2}. Check it with --database-entry {0}", number,
+                         printable(distinction), target.name())});
     }
 }
 

@@ -38,7 +38,14 @@ std::string gone_entry_text(const SweepPoint& point);
 /// those of gone entries. Fails if that leaves the target with none.
 Result<> keep_points_of_entry(SweepResults& baseline, const Request& request, std::vector<Unchecked>& unchecked);
 
-/// Counts the entries that are for the requests' targets and that those do not build.
+struct UnbuiltEntry {
+    std::size_t number = 0;
+    std::string distinction;
+    Target target;
+};
+
+/// Returns the entries that are for the requests' targets and that those do not build.
+std::vector<UnbuiltEntry> unbuilt_entries(std::span<const Request> requests);
 void count_unbuilt_entries(std::span<const Request> requests, std::vector<Unchecked>& unchecked);
 
 }  // namespace warpbench

@@ -18,10 +18,6 @@ fs::path with_real_folder(const fs::path& source) {
     return real_path(absolute_path(source).parent_path()) / source.filename();
 }
 
-bool lies_within(const fs::path& path, const fs::path& folder) {
-    return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 /// Returns the folder that a baseline's names start from.
 fs::path root_of_names(const fs::path& source, const fs::path& baseline_file) {
     // The outermost checkout counts, so that the files of two submodules have different names.

@@ -24,7 +24,7 @@ std::optional<GuardedFigure> figure_that_limits(const Occupancy& occupancy) {
 }
 
 BlamedLines lines_behind(GuardedFigure figure, const ExaminedFunction& subject, const InspectionWithBlocks& inspected,
-                         const CompileOptions& options, const std::stop_token& stop) {
+                         LiveCount live_count, const CompileOptions& options, const std::stop_token& stop) {
     if (needs_a_trace(figure)) return {};
     if (figure == GuardedFigure::occupancy) {
         const auto limiter = figure_that_limits(*inspected.occupancy(subject.function));
@@ -34,7 +34,7 @@ BlamedLines lines_behind(GuardedFigure figure, const ExaminedFunction& subject, 
     if (figure == GuardedFigure::spills) return {"Registers spill", spill_lines(subject)};
     if (figure == GuardedFigure::stack) return {"The stack is used", stack_lines(subject)};
     if (figure == GuardedFigure::shared) return {"Shared memory is taken", shared_lines(subject)};
-    if (subject.sass == nullptr) return {};
+    if (subject.sass == nullptr || live_count == LiveCount::skipped) return {};
     const auto live =
         count_live_registers(inspected.inspection.toolkit, subject.build, subject.sass->section->name, options, stop);
     if (!live) return {};
@@ -53,14 +53,14 @@ std::string source_text_at(const Build& build, const Place& place) {
 }  // namespace
 
 void add_breach_lines(CheckedKernel& checked, const Function& kernel, const InspectionWithBlocks& inspected,
-                      const CompileOptions& options, const std::stop_token& stop) {
+                      LiveCount live_count, const CompileOptions& options, const std::stop_token& stop) {
     const Inspection& inspection = inspected.inspection;
     UserSource source(*inspection.build);
     const ExaminedFunction subject(*inspection.build, kernel, *inspection.ptx, inspection.sass.get(), source);
     for (Breach& breach : checked.breaches) {
         for (QuotedLine& line : breach.lines) line.text = source_text_at(*inspection.build, line.place);
         if (!breach.lines.empty()) continue;
-        BlamedLines blamed = lines_behind(breach.figure, subject, inspected, options, stop);
+        BlamedLines blamed = lines_behind(breach.figure, subject, inspected, live_count, options, stop);
         if (blamed.places.empty()) blamed = {"It starts", {subject.place()}};
         breach.lines_are = blamed.words;
         for (const Place& place : blamed.places) {

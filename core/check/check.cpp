@@ -1,7 +1,6 @@
 #include "check/check.hpp"
 
 #include "check/baseline.hpp"
-#include "check/breach_lines.hpp"
 #include "check/limits.hpp"
 #include "check/traced_limits.hpp"
 #include "findings/subject.hpp"
@@ -113,10 +112,14 @@ void count_idle_launches(const InspectionWithBlocks& inspected, std::span<const 
     }
 }
 
-/// Fails when the baseline could not make the check fail.
-Result<BaselineMatch> usable_baseline(const SweepResults& baseline, const SweepPoint& point, const Build& build,
-                                      std::span<const Function> kernels, std::vector<std::string>& notes) {
-    WB_TRY(points, baseline_points_like(point, baseline));
+/// Fails when the baseline could not make the check of a lone source fail.
+Result<BaselineMatch> usable_baseline(const SweepResults& baseline, CheckScope scope, const SweepPoint& point,
+                                      const Build& build, std::span<const Function> kernels,
+                                      std::vector<std::string>& notes) {
+    const auto found = baseline_points_like(point, baseline);
+    if (!found && scope == CheckScope::project) return BaselineMatch{};
+    WB_CHECK(found);
+    const std::vector<const SweepPoint*>& points = *found;
     note_baseline_changes(point, *points.front(), notes);
     BaselineMatch match = match_baseline(build, points);
     const std::string target = build.config.target.name();
@@ -130,7 +133,7 @@ Result<BaselineMatch> usable_baseline(const SweepResults& baseline, const SweepP
     const auto is_stored = [&match](const Function& kernel) {
         return match.by_stable_name.contains(kernel.stable_name);
     };
-    if (std::ranges::none_of(kernels, is_stored))
+    if (scope == CheckScope::one_source && std::ranges::none_of(kernels, is_stored))
         return fail(ErrorKind::bad_input, "the baseline has none of these kernels for {}", target);
     return match;
 }
@@ -211,14 +214,14 @@ void CheckOutcome::skip_target(const std::string& target, std::string message) {
 }
 
 Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
-                       const CheckRules& rules, const StatedLaunches& launches, const CompileOptions& options,
-                       SweepPoint& point, CheckOutcome& outcome, const std::stop_token& stop) {
+                       const CheckRules& rules, const StatedLaunches& launches, SweepPoint& point,
+                       CheckOutcome& outcome, const std::stop_token& stop) {
     const Build& build = *inspected.inspection.build;
     const std::string target = build.config.target.name();
     WB_CHECK(check_budgets_have_kernels(rules.budgets, build));
     BaselineMatch match;
     if (rules.baseline) {
-        WB_TRY(usable, usable_baseline(*rules.baseline, point, build, kernels, outcome.notes));
+        WB_TRY(usable, usable_baseline(*rules.baseline, rules.scope, point, build, kernels, outcome.notes));
         match = std::move(usable);
     }
     const auto leave_out = [&](Unchecked::Kind kind, const Function& kernel, std::string message) {
@@ -230,7 +233,8 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
     for (const Function& kernel : kernels) {
         const auto stored = match.by_stable_name.find(kernel.stable_name);
         const SweptKernel* earlier = stored != match.by_stable_name.end() ? stored->second : nullptr;
-        WB_TRY(checked, check_kernel({kernel, rules.budgets, earlier}, inspected, summaries, outcome.unchecked));
+        WB_TRY(checked,
+               check_kernel({kernel, rules.budgets, earlier, rules.scope}, inspected, summaries, outcome.unchecked));
         traced_limits.hold(kernel, checked, outcome.unchecked, stop);
         if (rules.baseline && earlier == nullptr) {
             leave_out(Unchecked::Kind::kernel, kernel,
@@ -240,12 +244,11 @@ Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Fu
             outcome.unchecked.back().lacks_a_budget = true;
         }
         note_older_counting(checked, kernel, earlier, outcome.notes);
-        if (!checked.breaches.empty()) add_breach_lines(checked, kernel, inspected, options, stop);
         if (stop.stop_requested()) return cancelled();
         point.kernels.push_back(checked.summary);
         outcome.kernels.push_back(std::move(checked));
     }
-    if (coverage == Coverage::one_kernel) return {};
+    if (coverage == Coverage::chosen_kernels) return {};
     count_idle_launches(inspected, rules.budgets, outcome.unchecked);
     for (const Function& gone : match.gone) {
         leave_out(Unchecked::Kind::gone_kernel, gone,

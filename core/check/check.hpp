@@ -8,9 +8,13 @@ namespace warpbench {
 /// spills, registers and stack include those of the functions that it calls.
 std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel);
 
+/// What cannot be checked of a lone source is often an error. In a project it is counted, so that the rest is checked.
+enum class CheckScope : std::uint8_t { one_source, project };
+
 struct CheckRules {
     std::vector<Budget> budgets;  ///< the project's, and then the command line's
     std::optional<SweepResults> baseline{};
+    CheckScope scope = CheckScope::one_source;
 };
 
 /// What the user states of how the kernels are launched. Only the budgets for traced figures read it.
@@ -53,6 +57,7 @@ struct CheckedKernel {
     std::size_t limits = 0;  ///< how many limits it was held to
     std::vector<Breach> breaches{};
     std::vector<TracedFigure> traced{};
+    std::string source{};  ///< In a project, it is the path of the kernel's source from the top.
 };
 
 /// Something that a passing check does not vouch for.
@@ -72,6 +77,7 @@ struct Unchecked {
     std::string stable_name{};  ///< of the kernel, if it concerns one
     std::optional<GuardedFigure> figure{};
     bool lacks_a_budget = false;  ///< It is a kernel that no limit is for.
+    std::string source{};         ///< as `CheckedKernel::source`
 };
 
 /// Returns the kind's name in JSON.
@@ -95,14 +101,14 @@ struct CheckOutcome {
     void skip_target(const std::string& target, std::string message);
 };
 
-/// Whether a check covers all the kernels of its file, or one that the user named.
-enum class Coverage : std::uint8_t { all_kernels, one_kernel };
+/// Whether a check covers all the kernels of its file, or those that the user has chosen.
+enum class Coverage : std::uint8_t { all_kernels, chosen_kernels };
 
 /// Holds `kernels`, which belong to the inspected build, to the rules, and adds them to `outcome`. `point` says how
 /// they were built, and is given their summaries. A budget for a built figure that is not known is an error, and so is
-/// a baseline that does not have the target.
+/// a baseline that does not have the target, unless the scope is a project. A breach has no lines yet.
 Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
-                       const CheckRules& rules, const StatedLaunches& launches, const CompileOptions& options,
-                       SweepPoint& point, CheckOutcome& outcome, const std::stop_token& stop = {});
+                       const CheckRules& rules, const StatedLaunches& launches, SweepPoint& point,
+                       CheckOutcome& outcome, const std::stop_token& stop = {});
 
 }  // namespace warpbench

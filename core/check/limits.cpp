@@ -30,11 +30,15 @@ std::string why_figure_is_unknown(GuardedFigure figure, const SweptKernel& kerne
 /// Holds one figure of one kernel to its limits.
 class FigureCheck {
 public:
-    FigureCheck(GuardedFigure figure, CheckedKernel& checked)
-        : figure_(figure), checked_(checked), value_(value_of(figure, checked.summary)) {}
+    FigureCheck(GuardedFigure figure, CheckScope scope, CheckedKernel& checked)
+        : figure_(figure), scope_(scope), checked_(checked), value_(value_of(figure, checked.summary)) {}
 
     Result<> hold_to_budget(const Budget& budget) {
-        if (!value_) return fail(ErrorKind::bad_input, "{}", cannot_check("the budget for", why_unknown()));
+        if (!value_) {
+            gap_ = cannot_check("the budget for", why_unknown());
+            if (scope_ == CheckScope::project || budget.is_shared) return {};
+            return fail(ErrorKind::bad_input, "{}", *gap_);
+        }
         const double limit = budget.limits.at(figure_);
         if (by_launch(checked_.summary).empty()) hold(*value_, limit, budget.name, "");
         for (const auto& [launch, value] : by_launch(checked_.summary)) hold(value, limit, budget.name, launch);
@@ -54,7 +58,7 @@ public:
         } else if (before) {
             gap_ = cannot_check("the baseline's", why_unknown());
             // Unknown spills show in the stack, and a kernel that has failed needs no second reason.
-            if (figure_ != GuardedFigure::spills && checked_.breaches.empty())
+            if (figure_ != GuardedFigure::spills && checked_.breaches.empty() && scope_ == CheckScope::one_source)
                 return fail(ErrorKind::bad_input, "{}", *gap_);
         } else if (figure_ != GuardedFigure::spills && figure_ != GuardedFigure::occupancy) {
             // Those two follow from the other figures, where neither side knows them.
@@ -123,6 +127,7 @@ private:
     }
 
     GuardedFigure figure_;
+    CheckScope scope_;
     CheckedKernel& checked_;
     std::optional<double> value_;
     std::optional<std::string> gap_;
@@ -140,7 +145,7 @@ const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target ta
     const Budget* best = nullptr;
     for (const Budget& each : budgets) {
         if (!each.limits.contains(figure) || !is_for_target(each, target)) continue;
-        if (!each.kernel.empty() && !answers_to(kernel, each.kernel)) continue;
+        if (!each.kernel.empty() && !fits_kernel_pattern(kernel, each.kernel)) continue;
         if (best == nullptr || rank(each) >= rank(*best)) best = &each;
     }
     return best;
@@ -152,7 +157,7 @@ bool has_occupancy_budget(const KernelLimits& limits, Target target) {
 
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked) {
     for (const GuardedFigure figure : built_figures) {
-        FigureCheck check(figure, checked);
+        FigureCheck check(figure, limits.scope, checked);
         if (const Budget* budget = budget_for(figure, limits.kernel, checked.target, limits.budgets))
             WB_CHECK(check.hold_to_budget(*budget));
         if (limits.earlier != nullptr) WB_CHECK(check.hold_to_baseline(*limits.earlier));
@@ -166,8 +171,8 @@ Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std:
 
 Result<> check_budgets_have_kernels(std::span<const Budget> budgets, const Build& build) {
     for (const Budget& budget : budgets) {
-        const auto answers = [&budget](const Function& kernel) { return answers_to(kernel, budget.kernel); };
-        const bool applies = !budget.kernel.empty() && is_for_target(budget, build.config.target);
+        const auto answers = [&budget](const Function& kernel) { return fits_kernel_pattern(kernel, budget.kernel); };
+        const bool applies = !budget.kernel.empty() && !budget.is_shared && is_for_target(budget, build.config.target);
         if (applies && std::ranges::none_of(build.kernels, answers))
             WB_CHECK(about(fmt::format("[budget.{}]", budget.name), find_kernel(build.kernels, budget.kernel)));
     }

@@ -9,6 +9,7 @@ struct KernelLimits {
     const Function& kernel;
     std::span<const Budget> budgets;
     const SweptKernel* earlier = nullptr;  ///< The baseline's figures, if it has the kernel.
+    CheckScope scope = CheckScope::one_source;
     /// For each figure that may be better than the truth, the reason.
     std::map<GuardedFigure, std::string> doubts{};
 };

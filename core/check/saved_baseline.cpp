@@ -3,6 +3,7 @@
 #include "check/baseline_sources.hpp"
 #include "parse/pairing.hpp"
 #include "results/fingerprints.hpp"
+#include "results/results_file.hpp"
 #include "results/results_update.hpp"
 
 #include <algorithm>
@@ -10,13 +11,15 @@
 namespace warpbench {
 namespace {
 
-std::vector<SweptKernel> with_kernel(std::vector<SweptKernel> kernels, const SweptKernel& kernel) {
+std::vector<SweptKernel> with_kernels(std::vector<SweptKernel> kernels, std::span<const SweptKernel> checked) {
     const std::vector<Function> names = names_of_stored(kernels);
-    const auto same = std::ranges::find(names, kernel.stable_name, &Function::stable_name);
-    if (same != names.end()) {
-        kernels[static_cast<std::size_t>(same - names.begin())] = kernel;
-    } else {
-        kernels.push_back(kernel);
+    for (const SweptKernel& kernel : checked) {
+        const auto same = std::ranges::find(names, kernel.stable_name, &Function::stable_name);
+        if (same != names.end()) {
+            kernels[static_cast<std::size_t>(same - names.begin())] = kernel;
+        } else {
+            kernels.push_back(kernel);
+        }
     }
     return kernels;
 }
@@ -57,6 +60,41 @@ void adopt_moved_points(SweepResults& baseline, const fs::path& path, const fs::
     }
 }
 
+SweepSpec baseline_spec_of(std::span<const SweepPoint> points) {
+    SweepSpec spec{.name = std::string(baseline_sweep_name), .axes = {{axis::toolkit}, {axis::target}}};
+    for (auto& [key, values] : spec.axes) {
+        for (const SweepPoint& point : points) {
+            if (std::ranges::count(values, point.at.at(key)) == 0) values.push_back(point.at.at(key));
+        }
+        axis::sort_values(key, values);
+    }
+    return spec;
+}
+
+bool is_brief_baseline(const SweepResults& baseline) {
+    return std::ranges::any_of(baseline.points, [](const SweepPoint& point) {
+        return std::ranges::any_of(point.kernels, &SweptKernel::is_brief);
+    });
+}
+
+void sort_for_review(SweepResults& baseline) {
+    std::ranges::stable_sort(baseline.points, {}, [](const SweepPoint& point) {
+        return std::tie(point.source, point.config, point.at.at(axis::target), point.database_entry);
+    });
+    for (SweepPoint& point : baseline.points) std::ranges::stable_sort(point.kernels, {}, &SweptKernel::stable_name);
+}
+
+}  // namespace
+
+SweepPoint brief_point(SweepPoint point) {
+    // The hash would change with each edit of a comment.
+    point.source_hash.clear();
+    point.flags = flags_without_paths(point.flags);
+    point.config_flags = flags_without_paths(point.config_flags);
+    for (SweptKernel& kernel : point.kernels) kernel = brief_kernel(kernel);
+    return point;
+}
+
 void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEntries& entries, Coverage coverage,
                std::vector<std::string>& notes) {
     std::vector<const SweepPoint*> rivals;
@@ -79,7 +117,7 @@ void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEn
     } else {
         // Without its number, the point would be nobody's once the database is back, and no save could drop it.
         if (!entries.has_database) point.database_entry = replaced->database_entry;
-        if (coverage == Coverage::one_kernel) point.kernels = with_kernel(replaced->kernels, point.kernels.front());
+        if (coverage == Coverage::chosen_kernels) point.kernels = with_kernels(replaced->kernels, point.kernels);
         points[static_cast<std::size_t>(replaced - points.data())] = std::move(point);
     }
     for (const SweepPoint& old : gone) {
@@ -88,18 +126,17 @@ void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEn
     }
 }
 
-SweepSpec baseline_spec_of(std::span<const SweepPoint> points) {
-    SweepSpec spec{.name = std::string(baseline_sweep_name), .axes = {{axis::toolkit}, {axis::target}}};
-    for (auto& [key, values] : spec.axes) {
-        for (const SweepPoint& point : points) {
-            if (std::ranges::count(values, point.at.at(key)) == 0) values.push_back(point.at.at(key));
-        }
-        axis::sort_values(key, values);
-    }
-    return spec;
+Result<> update_baseline(const fs::path& path, const std::function<void(SweepResults&)>& edit) {
+    return update_results_file(path, [&](StoredResults& stored) -> Result<> {
+        SweepResults& baseline = stored.sweep;
+        WB_CHECK(check_holds_no_other_sweep(baseline, path));
+        edit(baseline);
+        if (is_brief_baseline(baseline)) sort_for_review(baseline);
+        baseline.spec = baseline_spec_of(baseline.points);
+        baseline.is_complete = true;
+        return {};
+    });
 }
-
-}  // namespace
 
 SweepPoint point_of(const Request& request, const Toolkit& toolkit, const Build& build) {
     const std::string& config = request.choices().config;
@@ -121,19 +158,15 @@ Result<> try_saving_baseline(const fs::path& path) {
 Result<std::vector<std::string>> save_baseline(const fs::path& path, const fs::path& source,
                                                std::span<const CheckedPoint> checked, Coverage coverage) {
     std::vector<std::string> notes;
-    WB_CHECK(update_results_file(path, [&](StoredResults& stored) -> Result<> {
-        SweepResults& baseline = stored.sweep;
-        WB_CHECK(check_holds_no_other_sweep(baseline, path));
+    WB_CHECK(update_baseline(path, [&](SweepResults& baseline) {
         if (baseline.source.empty()) baseline.source = source.filename().string();
         adopt_moved_points(baseline, path, source, checked, notes);
+        const bool is_brief = is_brief_baseline(baseline);
         for (const CheckedPoint& each : checked) {
-            SweepPoint point = each.point;
+            SweepPoint point = is_brief ? brief_point(each.point) : each.point;
             point.source = source_name_in_baseline(source, path);
             put_point(baseline.points, std::move(point), each.entries, coverage, notes);
         }
-        baseline.spec = baseline_spec_of(baseline.points);
-        baseline.is_complete = true;
-        return {};
     }));
     return notes;
 }

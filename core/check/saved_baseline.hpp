@@ -5,6 +5,8 @@
 #include "model/sweep.hpp"
 #include "request/resolve.hpp"
 
+#include <functional>
+
 /// A baseline is a results file with one point for each source, target, config and database entry that was checked.
 namespace warpbench {
 
@@ -24,5 +26,13 @@ struct CheckedPoint {
 /// entries and kernels. A file that holds another sweep is refused. Returns notes on what became of other points.
 Result<std::vector<std::string>> save_baseline(const fs::path& path, const fs::path& source,
                                                std::span<const CheckedPoint> checked, Coverage coverage);
+
+// These are the parts of `save_baseline` that the saving of a project shares.
+Result<> update_baseline(const fs::path& path, const std::function<void(SweepResults&)>& edit);
+/// Adds a point, in the place of the one for its source, target, config and entry.
+void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEntries& entries, Coverage coverage,
+               std::vector<std::string>& notes);
+/// Returns a point with nothing that differs between checkouts, or that an edit changes unless it changes a figure.
+SweepPoint brief_point(SweepPoint point);
 
 }  // namespace warpbench

@@ -79,6 +79,11 @@ Factor input_factor(const Build& a, const Build& b, const PairingChoice& kernels
         return {Factor::Kind::source, fmt::format("{} ({})", kernels.text_a, names),
                 fmt::format("{} ({})", kernels.text_b, names), names};
     }
+    // A revision may have a header in one folder that the other side finds in another.
+    const bool finds_other_headers =
+        a.snapshot.hidden_files != b.snapshot.hidden_files || a.snapshot.headers != b.snapshot.headers;
+    if (finds_other_headers && a.user_headers != b.user_headers && a.config.flags == b.config.flags)
+        return {Factor::Kind::source, kernels.text_a, kernels.text_b, "text"};
     const bool is_compiled_for_one_target = a.modules && b.modules && a.config.target == b.config.target;
     if (is_compiled_for_one_target && !a.has_the_code_of(b) && a.modules->cubins != b.modules->cubins)
         return {Factor::Kind::source, "the file as it was", "the file as it is"};

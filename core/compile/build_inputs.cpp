@@ -32,8 +32,8 @@ std::shared_ptr<const DecodedText> shared_text(DecodedText content) {
 /// Follows the includes that texts spell out, through every folder that could supply them.
 class IncludeScanner {
 public:
-    IncludeScanner(const Snapshot& snapshot, std::vector<fs::path> folders)
-        : snapshot_(snapshot), folders_(std::move(folders)) {}
+    IncludeScanner(const TextFinder& text_of, std::vector<fs::path> folders)
+        : text_of_(text_of), folders_(std::move(folders)) {}
 
     void scan(const fs::path& file, std::string_view text) {
         for (const auto& include : include_names(text))
@@ -48,7 +48,7 @@ public:
 
     void add(const fs::path& file) {
         if (!tried_.insert(file).second) return;
-        if (auto text = current_text(file, snapshot_)) {
+        if (auto text = text_of_(file)) {
             found_.emplace(file, std::move(text));
             unread_.insert(file);
         }
@@ -63,7 +63,7 @@ public:
     }
 
 private:
-    const Snapshot& snapshot_;
+    const TextFinder& text_of_;
     std::vector<fs::path> folders_;
     std::set<fs::path> searched_;
     std::set<fs::path> tried_;
@@ -124,8 +124,13 @@ bool HeaderOwners::is_the_users(std::string_view path) const {
 }
 
 HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered) {
+    return named_headers(inputs, entered,
+                         [&inputs](const fs::path& file) { return current_text(file, inputs.snapshot); });
+}
+
+HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered, const TextFinder& text_of) {
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
-    IncludeScanner scanner(inputs.snapshot, owners.user_folders());
+    IncludeScanner scanner(text_of, owners.user_folders());
     scanner.scan(inputs.snapshot.path, inputs.snapshot.text);
     for (const Flag& flag : inputs.flags) {
         if (flag.name == "-include") scanner.look_for(*flag.value, inputs.snapshot.path.parent_path());
@@ -137,9 +142,9 @@ HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string
 }
 
 std::shared_ptr<const DecodedText> current_text(const fs::path& header, const Snapshot& snapshot) {
-    const bool exists = is_file(header);
-    if (!exists && !snapshot.headers.contains(header)) return nullptr;
     if (const DecodedText* unsaved = snapshot.unsaved_header(header)) return shared_text(*unsaved);
+    if (!is_file(header)) return nullptr;
+    if (!snapshot.hidden_files.empty() && snapshot.hidden_files.contains(real_path(header))) return nullptr;
     return shared_text(read_text_file(header, max_source_bytes).value_or(DecodedText{}));
 }
 

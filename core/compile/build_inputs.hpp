@@ -6,6 +6,7 @@
 #include "parse/source/includes.hpp"
 #include "toolchain/toolkit.hpp"
 
+#include <functional>
 #include <span>
 
 namespace warpbench {
@@ -45,6 +46,11 @@ private:
 /// in an include, even in a branch that is not taken. These are the headers to show and to keep with a build. Only the
 /// build's footprint says what it depends on.
 HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered);
+
+/// Returns the text of a file, or null when there is no such file.
+using TextFinder = std::function<std::shared_ptr<const DecodedText>(const fs::path&)>;
+/// The same with other texts than those on disk. `text_of` is asked once about each place where a header could be.
+HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered, const TextFinder& text_of);
 
 /// Returns the unsaved text of a header, or else its file's, or null when there is neither. Equal texts are one object.
 std::shared_ptr<const DecodedText> current_text(const fs::path& header, const Snapshot& snapshot);

@@ -163,6 +163,25 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     return build;
 }
 
+Result<Preprocessing> find_dependencies(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
+                                        const CompileOptions& options, const std::stop_token& stop) {
+    WB_CHECK(check_target(toolkit, config.target));
+    WB_TRY(effective, effective_flags(config, snapshot.path.parent_path()));
+    prefer_own_headers(effective, toolkit);
+    const BuildInputs inputs{toolkit, snapshot, effective.flags};
+
+    std::optional<CachedBuild> cached;
+    if (options.cache) cached.emplace(*options.cache, inputs);
+    if (auto footprint = cached ? cached->load_footprint() : std::nullopt)
+        return Preprocessing{true, std::move(footprint)};
+
+    WB_TRY(scratch, ScratchFolder::create());
+    WB_TRY(recipe, make_recipe(inputs, scratch.path(), nullptr, stop));
+    WB_TRY(done, run_preprocessor(recipe, inputs, options.limits, stop));
+    if (cached && done.succeeded && done.footprint) cached->store_footprint(*done.footprint);
+    return std::move(done);
+}
+
 Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<ParkedTools> parked_tools,
                             const std::stop_token& stop) {
     return compile(toolkit, {"/probe.cu", "__global__ void probe(int* out) { *out = 1; }\n"}, {.target = target},

@@ -25,6 +25,10 @@ struct CompileOptions {
 Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                       const CompileOptions& options = {}, const std::stop_token& stop = {});
 
+/// Finds what a CUDA source depends on without compiling it: from the cache, or else by running the preprocessor.
+Result<Preprocessing> find_dependencies(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
+                                        const CompileOptions& options, const std::stop_token& stop = {});
+
 /// Readies the options' parked tools for edits of a build that they did not make. It takes about as long as a build.
 void prepare_for_edits(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                        const std::stop_token& stop = {});

@@ -38,6 +38,18 @@ Result<Build> only_kernel(const Build& build, std::string_view name) {
     return part;
 }
 
+std::shared_ptr<const Build> filtered_part(std::shared_ptr<const Build> build, const KernelFilter& filter) {
+    if (!filter.is_set()) return build;
+    std::vector<Function> taken = build->kernels;
+    std::erase_if(taken, [&filter](const Function& kernel) { return !filter.takes(kernel); });
+    Build part = build->modules ? part_of(*build, taken) : *build;
+    std::erase_if(part.functions, [&taken](const Function& each) {
+        return taken.empty() || (!each.inside.empty() && std::ranges::count(taken, each.inside, &Function::name) == 0);
+    });
+    part.kernels = std::move(taken);
+    return std::make_shared<const Build>(std::move(part));
+}
+
 std::shared_ptr<const Build> readable_part(std::shared_ptr<const Build> build, std::span<const Function> kernels) {
     if (can_be_read_whole(*build)) return build;
     return std::make_shared<const Build>(part_of(*build, kernels));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/build.hpp"
+#include "parse/kernel_lookup.hpp"
 
 #include <memory>
 
@@ -9,6 +10,9 @@ namespace warpbench {
 
 /// Returns the build with one kernel, and without the copies of device functions that belong to other kernels.
 Result<Build> only_kernel(const Build& build, std::string_view name);
+
+/// The same for the kernels that a filter takes, of which there may be none.
+std::shared_ptr<const Build> filtered_part(std::shared_ptr<const Build> build, const KernelFilter& filter);
 
 /// Returns the build itself if it can be read whole, and otherwise the part with these kernels.
 std::shared_ptr<const Build> readable_part(std::shared_ptr<const Build> build, std::span<const Function> kernels);

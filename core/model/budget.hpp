@@ -48,6 +48,7 @@ struct Budget {
     std::string kernel{};
     std::optional<Target> target{};
     std::map<GuardedFigure, double> limits{};
+    bool is_shared = false;  ///< It is from warpbench.toml, so its kernel may be in any of the project's sources.
 
     bool operator==(const Budget&) const = default;
 };

@@ -5,6 +5,7 @@
 #include "support/text.hpp"
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,17 @@ struct Snapshot {
     FileTexts headers{};                   ///< unsaved texts, which stand in for these files
     std::vector<std::string> instances{};  ///< of template kernels, such as tile<float, 8>, to compile as well
     bool is_binary = false;  ///< The file starts as compiled code does, and `text` is empty. Ask `kind` instead.
+    /// The real paths of files that are on disk and that the compiler must not find, because a revision lacks them.
+    std::set<fs::path> hidden_files{};
 
     /// Returns a header's unsaved text, under whichever of its names. Returns null when the file on disk is to be read.
     const DecodedText* unsaved_header(const fs::path& file) const {
         if (headers.empty()) return nullptr;
         const fs::path real = real_path(file);
         for (const auto& [name, content] : headers) {
+            // A revision can bring hundreds of headers, and resolving a path takes a call for each of its parts.
+            std::error_code ignored;
+            if (name.filename() != real.filename() && !fs::is_symlink(name, ignored)) continue;
             if (real_path(name) == real) return &content;
         }
         return nullptr;

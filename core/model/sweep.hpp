@@ -78,6 +78,8 @@ struct SweptKernel {
     std::map<std::string, double> launch_occupancies{};
     bool block_is_from_source = false;  ///< A budget holds for the occupancy of such a block, and a baseline does not.
 
+    /// A project's baseline keeps only the stable name and the figures that a check guards.
+    bool is_brief() const { return name.empty(); }
     bool gains_registers_at_link() const { return callees.registers > resources.registers; }
     bool operator==(const SweptKernel&) const = default;
 };
@@ -134,6 +136,7 @@ struct SweepPoint {
     /// In a saved baseline, this is the number that its entry had in a compile database with several. Elsewhere it is
     /// 0.
     std::size_t database_entry = 0;
+    bool states_its_flags = true;  ///< A point that was read from the JSON of `build` or `check` does not.
 
     bool is_ok() const { return status == PointStatus::ok; }
     bool failed_with(ErrorKind kind) const { return status == PointStatus::failed && failure == kind; }

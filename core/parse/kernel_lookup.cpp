@@ -3,6 +3,8 @@
 #include "parse/names.hpp"
 #include "support/text.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <array>
 #include <functional>
@@ -68,6 +70,24 @@ std::string list_names(std::span<const Function* const> kernels) {
 
 bool answers_to(const Function& function, std::string_view name) {
     return match_name(function, WantedName(name)) != NameMatch::none;
+}
+
+bool fits_kernel_pattern(const Function& function, std::string_view pattern) {
+    if (answers_to(function, pattern)) return true;
+    // In a name with its parameters, a star is a pointer.
+    if (pattern.find_first_of("*?") == std::string_view::npos || contains(pattern, "(")) return false;
+    const std::string name = comparable_name(without_origin(function.short_name));
+    const std::string wanted = comparable_name(pattern);
+    for (const std::string& form : {name, std::string(before(name, "<"))}) {
+        if (::fnmatch(wanted.c_str(), form.c_str(), 0) == 0) return true;
+        if (::fnmatch(("*::" + wanted).c_str(), form.c_str(), 0) == 0) return true;
+    }
+    return false;
+}
+
+bool KernelFilter::takes(const Function& kernel) const {
+    const auto fits = [&kernel](const std::string& pattern) { return fits_kernel_pattern(kernel, pattern); };
+    return patterns.empty() || std::ranges::any_of(patterns, fits);
 }
 
 Result<const Function*> find_kernel(std::span<const Function> kernels, std::string_view name) {

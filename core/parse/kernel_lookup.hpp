@@ -13,6 +13,18 @@ namespace warpbench {
 /// namespaces and template arguments may be left out.
 bool answers_to(const Function& function, std::string_view name);
 
+/// Whether the function answers to `pattern` as to a name, or its short name fits it with `*` and `?` as wildcards.
+/// Leading namespaces may be left out here too.
+bool fits_kernel_pattern(const Function& function, std::string_view pattern);
+
+/// Chooses the kernels that fit any of some patterns, or all kernels if there are none.
+struct KernelFilter {
+    std::vector<std::string> patterns{};
+
+    bool is_set() const { return !patterns.empty(); }
+    bool takes(const Function& kernel) const;
+};
+
 /// Finds the one kernel that `name` means. The error lists the choices.
 Result<const Function*> find_kernel(std::span<const Function> kernels, std::string_view name);
 

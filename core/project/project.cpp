@@ -32,7 +32,7 @@ Result<ConfigSpec> Project::config(std::string_view name) const {
 }
 
 Result<ConfigSpec> Project::config(std::string_view name, const DatabaseEntry& entry) const {
-    const auto found = find_named(configs, name.empty() ? "default" : name, "config", path);
+    const auto found = find_named(configs, name.empty() ? "default" : name, "config", configs_file());
     if (!found && !name.empty()) return fail(found.error());
     if (!found) return entry.config;
     ConfigSpec merged = override_config(entry.config, **found, path.parent_path());

@@ -58,7 +58,11 @@ struct Project {
     std::vector<FindingId> ignored_rules{};  ///< Their findings are silenced.
     /// The compile database. When this is unset, one is looked for near the source. An empty path means to use none.
     std::optional<fs::path> compile_commands{};
-    ImportedConfig imported{};  ///< not read with the file: see `import_config`
+    fs::path shared_configs_file{};  ///< the warpbench.toml that `configs` are from, if they are not this file's own
+    ImportedConfig imported{};       ///< not read with the file: see `import_config`
+
+    /// The file that `configs` are written in.
+    const fs::path& configs_file() const { return shared_configs_file.empty() ? path : shared_configs_file; }
 
     /// Returns a config laid over the entry in use. An empty name means `[config.default]`, which need not exist.
     Result<ConfigSpec> config(std::string_view name) const;

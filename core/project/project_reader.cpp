@@ -5,6 +5,7 @@
 #include "project/budget_text.hpp"
 #include "project/launch_reader.hpp"
 #include "project/project.hpp"
+#include "project/shared_settings.hpp"
 #include "project/sweep_table.hpp"
 #include "support/text.hpp"
 #include "toolchain/discovery.hpp"
@@ -52,11 +53,7 @@ public:
             project.parameters[name] = value;
             project.parameter_expressions.emplace_back(name, text);
         }
-        WB_TRY(configs, entries(root, "config"));
-        for (const auto& [name, node] : configs) {
-            WB_TRY(config, read_config(name, *node));
-            project.configs.push_back(std::move(config));
-        }
+        WB_CHECK(read_configs(root, project.configs));
         WB_TRY(launches, entries(root, "launch"));
         for (const auto& [name, node] : launches) {
             WB_TRY(launch, read_launch(path(), name, *node));
@@ -69,13 +66,45 @@ public:
         }
         WB_TRY(budgets, entries(root, "budget"));
         for (const auto& [name, node] : budgets) {
-            WB_TRY(budget, read_budget(name, *node));
+            WB_TRY(budget, read_budget(name, *node, {"kernel", "arch"}));
             project.budgets.push_back(std::move(budget));
         }
         return project;
     }
 
+    Result<SharedSettings> read_shared(const toml::table& root) const {
+        if (root.contains("source")) return SharedSettings{};
+        WB_CHECK(check_version(root));
+        WB_CHECK(check_keys(root, {"version", "compile_commands", "exclude", "ignore", "config", "budget"}));
+        SharedSettings shared{.path = path()};
+        WB_CHECK(read_optional(root, "compile_commands", shared.compile_commands, &ProjectReader::database));
+        WB_CHECK(read_optional(root, "exclude", shared.excluded, &ProjectReader::patterns));
+        WB_CHECK(read_optional(root, "ignore", shared.ignored_rules, &ProjectReader::rules));
+        WB_CHECK(read_configs(root, shared.configs));
+        WB_TRY(budgets, entries(root, "budget"));
+        for (const auto& [name, node] : budgets) {
+            WB_TRY(budget, read_budget(name, *node, {"kernel", "arch", "files"}));
+            budget.is_shared = true;
+            SharedBudget& added = shared.budgets.emplace_back(SharedBudget{std::move(budget)});
+            WB_CHECK(read_optional(*node->as_table(), "files", added.files, &ProjectReader::patterns));
+        }
+        return shared;
+    }
+
 private:
+    Result<std::vector<std::string>> patterns(const toml::node& node, std::string_view key) const {
+        return items(node, key, &TomlReader::string);
+    }
+
+    Result<> read_configs(const toml::table& root, std::vector<ConfigSpec>& configs) const {
+        WB_TRY(tables, entries(root, "config"));
+        for (const auto& [name, node] : tables) {
+            WB_TRY(config, read_config(name, *node));
+            configs.push_back(std::move(config));
+        }
+        return {};
+    }
+
     Result<> check_version(const toml::table& root) const {
         const toml::node* node = root.get("version");
         if (node == nullptr) return {};
@@ -206,9 +235,9 @@ private:
         return sweep;
     }
 
-    Result<Budget> read_budget(const std::string& name, const toml::node& node) const {
+    /// `keys` are those that the table may have besides the figures.
+    Result<Budget> read_budget(const std::string& name, const toml::node& node, Keys keys) const {
         if (!node.is_table()) return error(node, "a budget needs a name: put '{}' under [budget.all], say", name);
-        Keys keys{"kernel", "arch"};
         for (const GuardedFigure figure : all_guarded) keys.push_back(to_string(figure));
         WB_TRY(table, table_with(node, "a budget", keys));
         Budget budget{.name = name};
@@ -232,6 +261,12 @@ Result<Project> parse_project(std::string_view text, const fs::path& path) {
     const ProjectReader reader(path);
     WB_TRY(root, reader.parse(text));
     return reader.read(root);
+}
+
+Result<SharedSettings> parse_shared_settings(std::string_view text, const fs::path& path) {
+    const ProjectReader reader(path);
+    WB_TRY(root, reader.parse(text));
+    return reader.read_shared(root);
 }
 
 }  // namespace warpbench

@@ -2,6 +2,7 @@
 
 #include "parse/binary/compiled_parts.hpp"
 #include "parse/log/compiler_log.hpp"
+#include "project/shared_settings.hpp"
 
 #include <algorithm>
 
@@ -32,12 +33,14 @@ Result<Snapshot> load_snapshot(const fs::path& path) {
 
 Result<Project> load_project_beside(const fs::path& source) {
     const fs::path path = project_path_for(absolute_path(source));
-    if (!is_file(path)) return Project{.path = path, .source = absolute_path(source)};
-    return load_project(path);
+    WB_TRY(own, is_file(path) ? load_project(path) : Project{.path = path, .source = absolute_path(source)});
+    return with_shared_settings(std::move(own), absolute_path(source));
 }
 
 Result<OpenedSource> open_source(const fs::path& path) {
-    WB_TRY(project, is_project_file(path) ? load_project(absolute_path(path)) : load_project_beside(path));
+    const auto with_settings = [](const Project& own) { return with_shared_settings(own, own.source); };
+    WB_TRY(project, is_project_file(path) ? load_project(absolute_path(path)).and_then(with_settings)
+                                          : load_project_beside(path));
     WB_TRY(snapshot, load_snapshot(is_project_file(path) ? project.source : path));
     snapshot.instances = project.instances;
     return OpenedSource{std::move(snapshot), std::move(project)};

@@ -14,7 +14,8 @@ bool is_compiled_file(const fs::path& path);
 /// Reads a source, or makes the snapshot of a compiled file, which has no text.
 Result<Snapshot> load_snapshot(const fs::path& path);
 
-/// Reads the project file beside a source. When there is none, it returns an empty project with that path.
+/// Reads the project file beside a source. When there is none, it starts from an empty project with that path.
+/// This and `open_source` add the settings of a warpbench.toml above the source.
 Result<Project> load_project_beside(const fs::path& source);
 
 struct OpenedSource {

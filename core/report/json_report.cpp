@@ -3,6 +3,7 @@
 #include "model/figures.hpp"
 #include "report/check/check_report.hpp"
 #include "report/comparison/comparison_json.hpp"
+#include "report/digest/digest_json.hpp"
 #include "report/log/log_reading.hpp"
 #include "report/profile/profile_json.hpp"
 #include "report/timing/timing_json.hpp"
@@ -15,13 +16,6 @@ namespace warpbench {
 namespace {
 
 constexpr int schema_version = 1;
-
-Json diagnostic_json(const Diagnostic& d) {
-    return {
-        {"severity", to_string(d.severity)},      {"file", null_if_unset(d.file)}, {"line", null_if_unset(d.line)},
-        {"column", null_if_unset(d.column)},      {"message", d.message},          {"detail", null_if_unset(d.detail)},
-        {"package", null_if_unset(d.fix.package)}};
-}
 
 void add_build(Json& json, const Build& build, const InspectionWithBlocks* inspected) {
     json.update(config_json(build));
@@ -46,8 +40,7 @@ void add_origins(Json& json, const CommandReport& report) {
                                           {"entries", list(report.imported->entries,
                                                            [](const DatabaseEntry& each) { return each.distinction; })}}
                                    : Json();
-    json["dropped_flags"] = list(
-        report.dropped, [](const DroppedFlag& each) { return Json{{"flag", each.words}, {"reason", each.reason}}; });
+    json["dropped_flags"] = list(report.dropped, dropped_flag_json);
     for (const InspectionWithBlocks& inspected : report.more_targets) {
         Json more;
         add_build(more, *inspected.inspection.build, &inspected);
@@ -127,6 +120,12 @@ void add_checkup(Json& json, const Checkup& checkup) {
     add_toolkits(json, checkup.toolkits);
 }
 
+/// Only a project's check names a source with each thing that it lists.
+Json with_source(Json json, const std::string& source) {
+    if (!source.empty()) json["source"] = source;
+    return json;
+}
+
 Json guarded_value_json(GuardedFigure figure, double value) {
     const bool is_ratio = figure == GuardedFigure::occupancy || is_a_waste(figure);
     return is_ratio ? Json(value) : Json(static_cast<std::int64_t>(value));
@@ -161,11 +160,12 @@ Json breach_json(const CheckedKernel& kernel, const Breach& breach) {
 
 Json unchecked_json(const CheckOutcome& outcome) {
     const auto item_json = [](const Unchecked& each) {
-        return Json{{"kind", to_string(each.kind)},
-                    {"arch", each.target},
-                    {"stable_name", null_if_unset(each.stable_name)},
-                    {"figure", each.figure ? Json(to_string(*each.figure)) : Json()},
-                    {"message", each.message}};
+        return with_source({{"kind", to_string(each.kind)},
+                            {"arch", each.target},
+                            {"stable_name", null_if_unset(each.stable_name)},
+                            {"figure", each.figure ? Json(to_string(*each.figure)) : Json()},
+                            {"message", each.message}},
+                           each.source);
     };
     return {{"kernels", outcome.count(Unchecked::Kind::kernel)},
             {"gone_kernels", outcome.count(Unchecked::Kind::gone_kernel)},
@@ -182,9 +182,10 @@ void add_check(Json& json, const CheckOutcome& outcome) {
     json["failures"] = Json::array();
     json["traced_figures"] = Json::array();
     for (const CheckedKernel& kernel : outcome.kernels) {
-        for (const Breach& breach : kernel.breaches) json["failures"].push_back(breach_json(kernel, breach));
+        for (const Breach& breach : kernel.breaches)
+            json["failures"].push_back(with_source(breach_json(kernel, breach), kernel.source));
         for (const TracedFigure& each : kernel.traced)
-            json["traced_figures"].push_back(traced_figure_json(kernel, each));
+            json["traced_figures"].push_back(with_source(traced_figure_json(kernel, each), kernel.source));
     }
     json["strict"] = outcome.is_strict;
     json["unchecked"] = unchecked_json(outcome);
@@ -211,6 +212,11 @@ std::string json_report(std::string_view command, const CommandReport& report) {
         json.update(occupancy_json(report.occupancy->second));
     }
     if (report.comparison) add_comparison(json, *report.comparison);
+    if (report.digest && report.digest->is_project) add_project(json, *report.digest);
+    if (report.digest && report.comparison) {
+        json["pairs"] = pairs_json(*report.digest);
+        json["caveats"] = report.digest->files.front().caveats;
+    }
     if (report.check) add_check(json, *report.check);
     if (report.emitted) json["emitted"] = *report.emitted;
     if (report.measurements) json["measurements"] = list(*report.measurements, measurement_json);

@@ -13,6 +13,7 @@
 namespace warpbench {
 
 struct CheckOutcome;
+struct Digest;
 
 /// What a command has found out, which may be only part of what was asked when it then failed.
 struct CommandReport {
@@ -41,6 +42,8 @@ struct CommandReport {
     std::optional<fs::path> installed{};
     std::optional<Checkup> checkup{};
     std::shared_ptr<const CheckOutcome> check{};
+    /// That of a project, or of libraries that were compared in parts, whose pairs stand in for those of `comparison`.
+    std::shared_ptr<const Digest> digest{};
     std::optional<Error> error{};
 };
 

@@ -97,6 +97,17 @@ Json config_json(const Build& build) {
             {"before_link", build.is_before_link}};
 }
 
+Json diagnostic_json(const Diagnostic& d) {
+    return {
+        {"severity", to_string(d.severity)},      {"file", null_if_unset(d.file)}, {"line", null_if_unset(d.line)},
+        {"column", null_if_unset(d.column)},      {"message", d.message},          {"detail", null_if_unset(d.detail)},
+        {"package", null_if_unset(d.fix.package)}};
+}
+
+Json dropped_flag_json(const DroppedFlag& dropped) {
+    return {{"flag", dropped.words}, {"reason", dropped.reason}};
+}
+
 Json evidence_json(const Evidence& evidence) {
     return {{"address", evidence.address},
             {"instruction", evidence.text},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/flags/imported_command.hpp"
 #include "inspect/inspection.hpp"
 
 #include <nlohmann/json.hpp>
@@ -31,6 +32,8 @@ Json function_json(const Function& function, const Build& build, const Inspectio
 /// Describes the source, the config and the tools of a build.
 Json config_json(const Build& build);
 Json tools_json(std::span<const Tool> tools);
+Json diagnostic_json(const Diagnostic& d);
+Json dropped_flag_json(const DroppedFlag& dropped);
 Json evidence_json(const Evidence& evidence);
 Json finding_json(const Finding& finding);
 /// Sets `findings` and `silenced_findings`.

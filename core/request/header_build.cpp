@@ -36,6 +36,7 @@ Result<Request> request_of_includer(const Request& header, const Build& alone, c
         // These configs need the trust of the folder that they come from, which may not be the header's.
         WB_CHECK(resolve(input, choices, header.machine(), stop));
         project.configs = input.project.configs;
+        project.shared_configs_file = input.project.shared_configs_file;
     }
     input.project = std::move(project);
 

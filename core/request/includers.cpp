@@ -1,6 +1,7 @@
 #include "request/includers.hpp"
 
 #include "project/includer_search.hpp"
+#include "project/project_folders.hpp"
 #include "project/source.hpp"
 #include "support/environment.hpp"
 
@@ -52,8 +53,7 @@ public:
         fs::path folder = header.parent_path();
         add_folder(folder, may_be_of_one_project(folder) ? levels : 0);
         for (int level = 0; level < levels; ++level) {
-            const bool is_top_of_repository = is_folder(folder / ".git") || is_file(folder / ".git");
-            if (is_top_of_repository || !may_be_of_one_project(folder)) break;
+            if (is_top_of_repository(folder) || !may_be_of_one_project(folder)) break;
             folder = folder.parent_path();
             if (may_be_of_one_project(folder)) add_folder(folder, levels);
         }

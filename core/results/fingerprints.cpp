@@ -1,5 +1,6 @@
 #include "results/fingerprints.hpp"
 
+#include "compile/flags/flags.hpp"
 #include "launch/expression.hpp"
 #include "project/launch_text.hpp"
 #include "support/hash.hpp"
@@ -32,6 +33,13 @@ std::string flags_text(const ConfigSpec& config, const fs::path& folder) {
 
 std::string config_flags_text(const Project& project, std::string_view config) {
     return flags_text(project.config(config).value_or(ConfigSpec{}), project.path.parent_path());
+}
+
+std::string flags_without_paths(const std::string& flags) {
+    const auto words = split_shell_words(flags).value_or(std::vector<std::string>{});
+    auto kept = read_flags(words, "/").value_or(std::vector<Flag>{});
+    std::erase_if(kept, [](const Flag& flag) { return contains(flag.name + flag.value.value_or(""), "/"); });
+    return join_shell_words(to_words(kept));
 }
 
 std::string source_hash(const Snapshot& snapshot, std::span<const fs::path> headers) {

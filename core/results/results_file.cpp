@@ -13,13 +13,20 @@ namespace {
 
 constexpr int results_version = 1;
 
-void resource_fields(auto& kernel, auto&& field) {
-    for (const auto& column : figure_columns) field(column.key, kernel.resources.*column.field);
+constexpr std::array brief_figures{&Resources::registers, &Resources::spill_store_bytes, &Resources::spill_load_bytes,
+                                   &Resources::stack_bytes, &Resources::static_shared_bytes};
+
+void callee_fields(auto& kernel, auto&& field) {
     field.unless_empty("cumulative_stack_bytes", kernel.resources.cumulative_stack_bytes);
     field.unless_empty("callee_spill_bytes", kernel.callees.spill_bytes);
     field.unless_empty("callee_stack_bytes", kernel.callees.stack_bytes);
     field.unless_empty("callee_shared_bytes", kernel.callees.shared_bytes);
     field.unless_empty("callee_registers", kernel.callees.registers);
+}
+
+void resource_fields(auto& kernel, auto&& field) {
+    for (const auto& column : figure_columns) field(column.key, kernel.resources.*column.field);
+    callee_fields(kernel, field);
 }
 
 void kernel_fields(auto& kernel, auto&& field) {
@@ -35,6 +42,17 @@ void kernel_fields(auto& kernel, auto&& field) {
     field.unless_empty("block_is_from_source", kernel.block_is_from_source);
     field("code_hash", kernel.code_hash);
     field("ptx_hash", kernel.ptx_hash);
+}
+
+/// A brief kernel's figures are those that `value_of` reads.
+void brief_kernel_fields(auto& kernel, auto&& field) {
+    field("stable_name", kernel.stable_name);
+    for (const auto figure : brief_figures) field(column_of(figure).key, kernel.resources.*figure);
+    callee_fields(kernel, field);
+    field.unless_empty("block", kernel.block);
+    field.unless_empty("occupancy_share", kernel.occupancy);
+    field.unless_empty("launch_occupancies", kernel.launch_occupancies);
+    field.unless_empty("block_is_from_source", kernel.block_is_from_source);
 }
 
 void time_fields(auto& time, auto&& field) {
@@ -98,17 +116,60 @@ const Json& list_at(const Json& json, const char* key) {
     return json.at(key);
 }
 
+SweptKernel kernel_from(const Json& json) {
+    SweptKernel kernel;
+    if (json.contains("name") || !json.contains("stable_name")) {
+        kernel_fields(kernel, FieldReader{json});
+        return kernel;
+    }
+    brief_kernel_fields(kernel, FieldReader{json});
+    kernel.display_name = kernel.stable_name;
+    kernel.short_name = short_name(kernel.stable_name);
+    kernel.block_is_assumed = kernel.block == 0;
+    return kernel;
+}
+
+Json kernel_json(const SweptKernel& kernel, const std::string& target) {
+    FieldWriter out;
+    if (kernel.is_brief()) {
+        brief_kernel_fields(kernel, out);
+    } else {
+        out.json = {{"arch", target}, {"findings", nullptr}};
+        kernel_fields(kernel, out);
+    }
+    return out.json;
+}
+
+std::string one_line_of(const Json& json) {
+    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+bool has_brief_kernels(const Json& point) {
+    const auto kernels = point.find("kernels");
+    return kernels != point.end() && kernels->is_array() && !kernels->empty() && !kernels->front().contains("name");
+}
+
+/// Gives each point and each kernel one line, so that a change to a kernel is one line in a review.
+std::string brief_points_text(const Json& points) {
+    std::vector<std::string> texts;
+    for (Json point : points) {
+        std::vector<std::string> kernels;
+        for (const Json& kernel : point["kernels"]) kernels.push_back("\n   " + one_line_of(kernel));
+        point.erase("kernels");
+        std::string head = one_line_of(point);
+        head.pop_back();
+        texts.push_back(fmt::format("\n  {},\"kernels\":[{}\n  ]}}", head, join(kernels, ",")));
+    }
+    return fmt::format("[{}\n ]", join(texts, ","));
+}
+
 SweepPoint point_from(const Json& json) {
     SweepPoint point;
     std::string status;
     point_fields(point, status, FieldReader{json});
     point.set_status_by_name(status);
     require_valid_coordinates(point.at);
-    for (const Json& stored : list_at(json, "kernels")) {
-        SweptKernel kernel;
-        kernel_fields(kernel, FieldReader{stored});
-        point.kernels.push_back(std::move(kernel));
-    }
+    for (const Json& stored : list_at(json, "kernels")) point.kernels.push_back(kernel_from(stored));
     for (const Json& stored : json.at("measurements")) {
         SweptTime time;
         time_fields(time, FieldReader{stored});
@@ -118,7 +179,7 @@ SweepPoint point_from(const Json& json) {
     return point;
 }
 
-/// Reads the kernels of a command's report, as a point for each target.
+/// Reads the kernels of a command's report, as a point for each source and target.
 SweepResults results_of_report(const Json& json) {
     SweepResults results;
     for (const Json& each : json.at("kernels")) {
@@ -130,14 +191,29 @@ SweepResults results_of_report(const Json& json) {
             FieldReader{occupancy}("occupancy", kernel.occupancy);
         const std::string toolkit = json.at("toolkit").is_null() ? "" : json.at("toolkit");
         const std::string target = Target::parse(field.text("arch")).value().name();
-        if (results.points.empty() || results.points.back().at.at(axis::target) != target)
-            results.points.push_back({.at = {{axis::toolkit, toolkit}, {axis::target, target}}});
+        const SweepPoint place{.at = {{axis::toolkit, toolkit}, {axis::target, target}},
+                               .source = each.value("source", ""),
+                               .states_its_flags = false};
+        if (results.points.empty() || results.points.back().at != place.at ||
+            results.points.back().source != place.source)
+            results.points.push_back(place);
         results.points.back().kernels.push_back(std::move(kernel));
     }
     return results;
 }
 
 }  // namespace
+
+SweptKernel brief_kernel(const SweptKernel& kernel) {
+    FieldWriter out;
+    brief_kernel_fields(kernel, out);
+    // No check reads an occupancy for an assumed block.
+    if (kernel.block_is_assumed) {
+        out.json.erase("block");
+        out.json.erase("occupancy_share");
+    }
+    return kernel_from(Json::parse(one_line_of(out.json)));
+}
 
 Json point_json(const SweepPoint& point) {
     // These fields repeat `at` in a form that suits scripts. Only `at` is read back.
@@ -155,11 +231,8 @@ Json point_json(const SweepPoint& point) {
     point_fields(point, status, out);
     out.json["measurements"] = Json::array();
     out.json["kernels"] = Json::array();
-    for (const SweptKernel& kernel : point.kernels) {
-        FieldWriter each{{{"arch", out.json["arch"]}, {"findings", nullptr}}};
-        kernel_fields(kernel, each);
-        out.json["kernels"].push_back(each.json);
-    }
+    for (const SweptKernel& kernel : point.kernels)
+        out.json["kernels"].push_back(kernel_json(kernel, point.at.at(axis::target)));
     if (point.time) {
         FieldWriter gpu;
         gpu_fields(point.time->gpu, gpu);
@@ -187,7 +260,15 @@ std::string results_json(const SweepResults& results) {
 }
 
 std::string results_object_text(const Json& object) {
-    return object.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+    const auto points = object.find("points");
+    if (points == object.end() || !points->is_array() || std::ranges::none_of(*points, has_brief_kernels))
+        return object.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+    std::vector<std::string> fields;
+    for (const auto& [key, value] : object.items()) {
+        fields.push_back(
+            fmt::format(" {}: {}", one_line_of(key), key == "points" ? brief_points_text(value) : one_line_of(value)));
+    }
+    return fmt::format("{{\n{}\n}}\n", join(fields, ",\n"));
 }
 
 Result<Json> parse_results_object(std::string_view text, const fs::path& path) {

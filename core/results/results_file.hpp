@@ -16,6 +16,9 @@ Result<SweepResults> load_results(const fs::path& path);
 /// Reads a results file, or what `build`, `check` or `results` printed with --json. It may come through a pipe.
 Result<SweepResults> load_baseline(const fs::path& path);
 
+/// Returns what a project's baseline keeps of a kernel, which is the same in every checkout.
+SweptKernel brief_kernel(const SweptKernel& kernel);
+
 /// Returns where the results of a project's sweep are looked for: NAME.SWEEP.results.json, beside the source.
 fs::path results_path_for(const fs::path& source, std::string_view sweep);
 

@@ -39,6 +39,8 @@ std::string_view to_string(ErrorKind kind) {
             return "counters_unsupported";
         case ErrorKind::check_failed:
             return "check_failed";
+        case ErrorKind::code_differs:
+            return "code_differs";
         case ErrorKind::cancelled:
             return "cancelled";
         case ErrorKind::tool_failure:

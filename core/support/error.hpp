@@ -32,6 +32,7 @@ enum class ErrorKind : std::uint8_t {
     counters_denied,
     counters_unsupported,
     check_failed,
+    code_differs,
 };
 
 /// A failure in plain text that names the cause and, where there is one, the remedy.

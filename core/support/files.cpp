@@ -177,6 +177,10 @@ fs::path absolute_path(const fs::path& path) {
     return result;
 }
 
+bool lies_within(const fs::path& path, const fs::path& folder) {
+    return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
 std::string file_stamp(const fs::path& path) {
     struct stat info{};
     if (::stat(path.c_str(), &info) != 0) return "absent";

@@ -56,6 +56,9 @@ fs::path path_to_write(const fs::path& path);
 /// one.
 fs::path absolute_path(const fs::path& path);
 
+/// Whether `path` is `folder` or lies below it, going by their names alone.
+bool lies_within(const fs::path& path, const fs::path& folder);
+
 /// Returns text that changes whenever the file is replaced or written. It is cheap, so it suits files too big to hash.
 std::string file_stamp(const fs::path& path);
 

@@ -148,4 +148,14 @@ std::string join_with_and(std::span<const std::string> parts) {
     return join(parts.first(parts.size() - 1), ", ") + " and " + parts.back();
 }
 
+std::string first_few_text(std::vector<std::string> parts) {
+    constexpr std::size_t most_named = 3;
+    if (parts.size() > most_named + 1) {
+        const std::size_t more = parts.size() - most_named;
+        parts.resize(most_named);
+        parts.push_back(std::to_string(more) + " more");
+    }
+    return join_with_and(parts);
+}
+
 }  // namespace warpbench

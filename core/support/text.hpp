@@ -38,6 +38,8 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 /// Joins the parts as a sentence does: "a, b and c".
 std::string join_with_and(std::span<const std::string> parts);
+/// The same for a list of any length: "a, b, c and 97 more".
+std::string first_few_text(std::vector<std::string> parts);
 
 /// Splits at each separator, and keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);

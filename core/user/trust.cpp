@@ -36,7 +36,7 @@ Result<> check_trust(const Project& project, const ConfigSpec& config, const Too
     if (!config.toolkit.empty() && !is_version(config.toolkit) && find_toolkit(toolkits, config.toolkit) == nullptr) {
         doubtful.insert(doubtful.end(), {"toolkit", config.toolkit});
     }
-    return require_trust(project.path, doubtful, settings);
+    return require_trust(project.configs_file(), doubtful, settings);
 }
 
 Result<> trust_folder_of(const Project& project) {
@@ -46,7 +46,7 @@ Result<> trust_folder_of(const Project& project) {
         if (!imported.empty()) database_needs_it = true;
     }
     return update_settings([&](Settings& settings) {
-        settings.trusted_folders.insert(real_folder_of(project.path));
+        settings.trusted_folders.insert(real_folder_of(project.configs_file()));
         if (database_needs_it) settings.trusted_folders.insert(real_folder_of(project.imported.database));
     });
 }

@@ -58,6 +58,31 @@ std::vector<Item> unpacked_items(const nlohmann::json& packed) {
     return items;
 }
 
+nlohmann::json entry_with(const Footprint& footprint) {
+    return {{"places", packed_items(footprint.places)},
+            {"folders", packed_items(footprint.folders)},
+            {"variables", footprint.variables},
+            {"uses_all_variables", footprint.uses_all_variables},
+            {"variables_hash", footprint.variables_hash}};
+}
+
+Footprint footprint_in(const nlohmann::json& entry) {
+    return {unpacked_items<Footprint::Place>(entry.at("places")),
+            unpacked_items<Footprint::Folder>(entry.at("folders")), entry.at("variables"),
+            entry.at("uses_all_variables"), entry.at("variables_hash")};
+}
+
+/// CBOR, unlike JSON text, takes strings that are not UTF-8, such as a cubin.
+std::string entry_bytes(const nlohmann::json& entry) {
+    std::string bytes;
+    nlohmann::json::to_cbor(entry, bytes);
+    return bytes;
+}
+
+std::string key_of_preprocessing(const std::string& key_of_build) {
+    return KeyBuilder().add("preprocessed", key_of_build).key();
+}
+
 std::string key_for(const BuildInputs& inputs) {
     KeyBuilder key;
     key.add("format", entry_format);
@@ -68,6 +93,7 @@ std::string key_for(const BuildInputs& inputs) {
     key.add("text", inputs.snapshot.text).add("encoding", to_string(inputs.snapshot.encoding));
     for (const auto& [path, content] : inputs.snapshot.headers)
         key.add("header", path.string()).add("text", content.text).add("encoding", to_string(content.encoding));
+    for (const fs::path& file : inputs.snapshot.hidden_files) key.add("hidden", file.string());
     for (const auto& instance : inputs.snapshot.instances) key.add("instance", instance);
     for (const auto& word : to_words(inputs.flags)) key.add("flag", word);
     return key.add("tools", tools_key(inputs)).key();
@@ -110,11 +136,8 @@ std::optional<CompilerOutput> CachedBuild::load() const {
     const auto bytes = cache_.load(key_);
     if (!bytes) return std::nullopt;
     try {
-        // CBOR, unlike JSON text, takes strings that are not UTF-8, such as a cubin.
         const json entry = json::from_cbor(*bytes);
-        Footprint footprint{unpacked_items<Footprint::Place>(entry.at("places")),
-                            unpacked_items<Footprint::Folder>(entry.at("folders")), entry.at("variables"),
-                            entry.at("uses_all_variables"), entry.at("variables_hash")};
+        Footprint footprint = footprint_in(entry);
         if (!footprint.is_current()) return std::nullopt;
         const Tool host{"host_compiler", entry.at("host_path").get<std::string>(), entry.at("host_version")};
         return CompilerOutput{
@@ -128,24 +151,34 @@ std::optional<CompilerOutput> CachedBuild::load() const {
 void CachedBuild::store(const CompilerOutput& output) const {
     using nlohmann::json;
     if (output.cubin.empty() || !output.footprint || output.footprint->uses_clock) return;
-    const Footprint& footprint = *output.footprint;
-    const json entry{{"places", packed_items(footprint.places)},
-                     {"folders", packed_items(footprint.folders)},
-                     {"variables", footprint.variables},
-                     {"uses_all_variables", footprint.uses_all_variables},
-                     {"variables_hash", footprint.variables_hash},
-                     {"log", output.log},
-                     {"ptx", output.ptx},
-                     {"cubin", output.cubin},
-                     {"ptx_file", output.ptx_file},
-                     {"headers", output.headers},
-                     {"templates", output.templates},
-                     {"source_kernels", output.source_kernels},
-                     {"host_path", output.host_compiler.path.string()},
-                     {"host_version", output.host_compiler.version}};
-    std::string bytes;
-    json::to_cbor(entry, bytes);
-    cache_.store(key_, bytes);
+    json entry = entry_with(*output.footprint);
+    entry.update(json{{"log", output.log},
+                      {"ptx", output.ptx},
+                      {"cubin", output.cubin},
+                      {"ptx_file", output.ptx_file},
+                      {"headers", output.headers},
+                      {"templates", output.templates},
+                      {"source_kernels", output.source_kernels},
+                      {"host_path", output.host_compiler.path.string()},
+                      {"host_version", output.host_compiler.version}});
+    cache_.store(key_, entry_bytes(entry));
+}
+
+std::optional<Footprint> CachedBuild::load_footprint() const {
+    if (auto output = load()) return std::move(output->footprint);
+    const auto bytes = cache_.load(key_of_preprocessing(key_));
+    if (!bytes) return std::nullopt;
+    try {
+        Footprint footprint = footprint_in(nlohmann::json::from_cbor(*bytes));
+        if (!footprint.is_current()) return std::nullopt;
+        return footprint;
+    } catch (const nlohmann::json::exception&) {
+        return std::nullopt;
+    }
+}
+
+void CachedBuild::store_footprint(const Footprint& of_preprocessor) const {
+    cache_.store(key_of_preprocessing(key_), entry_bytes(entry_with(of_preprocessor)));
 }
 
 }  // namespace warpbench

@@ -19,6 +19,10 @@ public:
     /// Keeps nothing that could differ next time, such as an output whose footprint is not known.
     void store(const CompilerOutput& output) const;
 
+    /// Returns the footprint of the cached build, or else of a run of the preprocessor alone.
+    std::optional<Footprint> load_footprint() const;
+    void store_footprint(const Footprint& of_preprocessor) const;
+
 private:
     const DiskCache& cache_;
     std::string key_;

@@ -3,6 +3,8 @@
 #include "support/hash.hpp"
 #include "support/text.hpp"
 
+#include <zstd.h>
+
 #include <algorithm>
 #include <functional>
 #include <tuple>
@@ -16,6 +18,21 @@ constexpr std::uint64_t shard_count = 16;
 /// Returns the first line of an entry, by which a damaged or misplaced one is recognised.
 std::string entry_seal(const std::string& key, std::string_view bytes) {
     return fmt::format("{} {}\n", key, hash_of(bytes));
+}
+
+/// PTX and disassemblies shrink to about a tenth, without which the builds of a large project would evict each other.
+std::string compressed_entry(std::string_view bytes) {
+    std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+    packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
+    return packed;
+}
+
+std::optional<std::string> expanded_entry(std::string_view packed) {
+    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
+    if (size == ZSTD_CONTENTSIZE_ERROR || size == ZSTD_CONTENTSIZE_UNKNOWN) return std::nullopt;
+    std::string bytes(size, '\0');
+    if (ZSTD_decompress(bytes.data(), bytes.size(), packed.data(), packed.size()) != size) return std::nullopt;
+    return bytes;
 }
 
 void evict_oldest(const fs::path& shard, std::uint64_t capacity) {
@@ -42,20 +59,20 @@ fs::path DiskCache::entry_path(const std::string& key) const {
 }
 
 std::optional<std::string> DiskCache::load(const std::string& key) const {
-    auto content = read_file(entry_path(key));
+    const auto content = read_file(entry_path(key));
     if (!content) return std::nullopt;
     const auto bytes = after(*content, "\n");
     if (!content->starts_with(entry_seal(key, bytes))) return std::nullopt;
     std::error_code ignored;
     fs::last_write_time(entry_path(key), fs::file_time_type::clock::now(), ignored);
-    content->erase(0, content->size() - bytes.size());
-    return std::move(*content);
+    return expanded_entry(bytes);
 }
 
 void DiskCache::store(const std::string& key, std::string_view bytes) const {
     const fs::path path = entry_path(key);
-    if (bytes.size() > capacity_ / 4 || !make_folder(path.parent_path())) return;
-    if (write_file(path, entry_seal(key, bytes).append(bytes), Durability::disposable)) {
+    const std::string packed = compressed_entry(bytes);
+    if (packed.size() > capacity_ / 4 || !make_folder(path.parent_path())) return;
+    if (write_file(path, entry_seal(key, packed).append(packed), Durability::disposable)) {
         evict_oldest(path.parent_path(), capacity_ / shard_count);
     }
 }

@@ -12,7 +12,7 @@ namespace warpbench {
 /// is a miss, and an entry that cannot be written is skipped.
 class DiskCache {
 public:
-    static constexpr std::uint64_t default_capacity = 512 * mebibyte;
+    static constexpr std::uint64_t default_capacity = 2 * gibibyte;
 
     explicit DiskCache(fs::path folder = cache_folder() / "builds", std::uint64_t capacity = default_capacity)
         : folder_(std::move(folder)), capacity_(capacity) {}

@@ -19,9 +19,15 @@ Tool identify_host_compiler(const fs::path& program, const std::stop_token& stop
     return {"host_compiler", program, result && result->ok() ? printable(trim(result->output)) : ""};
 }
 
+std::vector<std::string> entered_headers(std::string_view preprocessed, const BuildInputs& inputs) {
+    std::vector<std::string> headers = entered_files(preprocessed);
+    for (std::string& header : headers) header = (inputs.snapshot.path.parent_path() / header).string();
+    return headers;
+}
+
 void note_headers_and_templates(std::string_view preprocessed, const BuildInputs& inputs, CompilerOutput& output) {
     const fs::path folder = inputs.snapshot.path.parent_path();
-    for (const auto& file : entered_files(preprocessed)) output.headers.push_back((folder / file).string());
+    output.headers = entered_headers(preprocessed, inputs);
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
     output.templates =
         find_kernel_templates(preprocessed, [&owners](const auto& file) { return owners.is_the_users(file); });
@@ -145,6 +151,16 @@ Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& input
     WB_TRY(cubin, read_product(recipe.cubin_file));
     output.cubin = std::move(cubin);
     return output;
+}
+
+Result<Preprocessing> run_preprocessor(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
+                                       const std::stop_token& stop) {
+    const RunOptions options{.deadline = Clock::now() + limits.time, .max_output = max_message_bytes, .stop = stop};
+    CompilerOutput output;
+    WB_TRY(text, preprocess(recipe, inputs, limits, nullptr, options, output.log));
+    if (text) output.headers = entered_headers(*text, inputs);
+    WB_CHECK(note_preprocessor_footprint(recipe, *recipe.preprocess, inputs, output));
+    return Preprocessing{text.has_value(), std::move(output.footprint)};
 }
 
 }  // namespace warpbench

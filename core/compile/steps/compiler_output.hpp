@@ -31,4 +31,14 @@ struct CompilerOutput {
 Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
                                   ParkedTools* parked_tools, const std::stop_token& stop);
 
+/// What the preprocessor made of a source, without its output.
+struct Preprocessing {
+    bool succeeded = false;
+    std::optional<Footprint> footprint{};  ///< It is unset if the lookups could not be logged.
+};
+
+/// Runs only the first step of a CUDA source's recipe.
+Result<Preprocessing> run_preprocessor(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
+                                       const std::stop_token& stop);
+
 }  // namespace warpbench

@@ -1,6 +1,7 @@
 #include "compile/steps/mirror.hpp"
 
 #include "compile/instances.hpp"
+#include "parse/source/includes.hpp"
 
 #include <algorithm>
 
@@ -28,8 +29,38 @@ std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const Hea
             bytes[path] = content->text;
         }
     }
-    for (const auto& [path, content] : snapshot.headers) bytes[path] = compiler_bytes(content.text, content.encoding);
+    for (const auto& [path, content] : snapshot.headers) {
+        const bool is_the_source = real_path(path) == real_path(snapshot.path);
+        bytes[path] = is_the_source ? compiled_text(snapshot) : compiler_bytes(content.text, content.encoding);
+    }
     return bytes;
+}
+
+/// Puts the mirror's root in front of each include that names one of `files` by its absolute path, as the sources that
+/// a build system writes often do. Such an include would otherwise lead out of the mirror.
+std::string with_includes_led_into(const fs::path& root, std::string text, const HeaderTexts& files) {
+    for (const IncludeName& include : include_names(text)) {
+        if (!include.name.starts_with('/') || !files.contains(absolute_path(include.name))) continue;
+        const char opening = include.quoted ? '"' : '<';
+        for (const std::string_view directive : {"include ", "include"}) {
+            text = replace_all(text, fmt::format("{}{}{}", directive, opening, include.name),
+                               fmt::format("{}{}{}{}", directive, opening, root.string(), include.name));
+        }
+    }
+    return text;
+}
+
+/// Adds to `texts` each file that has such an include.
+void lead_includes_into(const fs::path& root, const Snapshot& snapshot, const HeaderTexts& files,
+                        std::map<fs::path, std::string>& texts) {
+    const auto lead = [&](const fs::path& path, const std::string& bytes) {
+        std::string led = with_includes_led_into(root, bytes, files);
+        if (led != bytes) texts[path] = std::move(led);
+    };
+    lead(snapshot.path, compiled_text(snapshot));
+    for (const auto& [path, content] : files) {
+        if (path != snapshot.path) lead(path, compiler_bytes(content->text, content->encoding));
+    }
 }
 
 }  // namespace
@@ -37,10 +68,15 @@ std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const Hea
 Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs, const fs::path& scratch) {
     const FileTime start = file_time_now();
     const HeaderTexts files = named_headers(inputs, {});
-    const auto texts = replacements(inputs.snapshot, files);
-    if (texts.empty()) return std::nullopt;
+    auto texts = replacements(inputs.snapshot, files);
+    if (texts.empty() && inputs.snapshot.hidden_files.empty()) return std::nullopt;
 
     Mirror mirror(real_path(scratch) / mirror_folder_name, start);
+    lead_includes_into(mirror.root_, inputs.snapshot, files, texts);
+    for (const auto& [path, bytes] : texts) {
+        for (fs::path folder = real_path(path).parent_path(); !is_folder(folder); folder = folder.parent_path())
+            mirror.missing_folders_.insert(folder);
+    }
     WB_CHECK(mirror.open_up(inputs.snapshot.path.parent_path()));
     const HeaderOwners owners(inputs.toolkit, inputs.flags);
     for (const fs::path& folder : owners.user_folders()) WB_CHECK(mirror.open_up(folder));
@@ -59,6 +95,7 @@ Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs
     // The copies of -isystem headers have the text of the real files, so they do not count as replaced.
     mirror.replaced_.clear();
     for (const auto& [path, bytes] : texts) mirror.replaced_.insert(real_path(path));
+    for (const fs::path& file : inputs.snapshot.hidden_files) WB_CHECK(mirror.hide(file));
     return mirror;
 }
 
@@ -93,6 +130,8 @@ Lookups Mirror::restore(Lookups lookups) const {
             } else {
                 seen.stamp = stamp_since(true_target, start_);
             }
+        } else if (seen.stamp.kind == Stamp::Kind::absent && hides(restore(path))) {
+            seen.stamp = stamp_since(restore(path), start_);
         }
         lookups.add(true_path, seen);
     }
@@ -100,7 +139,8 @@ Lookups Mirror::restore(Lookups lookups) const {
 }
 
 Result<> Mirror::open_up(const fs::path& folder) {
-    if (!is_folder(folder) || !opened_.insert(folder).second) return {};
+    const bool has_files = is_folder(folder) || missing_folders_.contains(real_path(folder));
+    if (!has_files || !opened_.insert(folder).second) return {};
     fs::path real = "/";
     WB_CHECK(fill(real));
     for (const fs::path& part : folder.relative_path()) {
@@ -155,6 +195,17 @@ Result<> Mirror::replace(const fs::path& file, std::string_view bytes) {
     WB_CHECK(write_file(at(real), bytes, Durability::disposable));
     copy_write_time(real, at(real));
     return {};
+}
+
+Result<> Mirror::hide(const fs::path& real_file) {
+    WB_CHECK(open_up(real_file.parent_path()));
+    hidden_.insert(real_file);
+    return vacate(real_file);
+}
+
+bool Mirror::hides(const fs::path& file) const {
+    // There are thousands of failed lookups to ask about, so only those that did not fail on disk are resolved.
+    return !hidden_.empty() && is_file(file) && hidden_.contains(real_path(file));
 }
 
 void copy_write_time(const fs::path& from, const fs::path& to) {

@@ -7,8 +7,8 @@
 
 namespace warpbench {
 
-/// A copy of the file system, made of symlinks, in which some files have other text. The preprocessor runs in it,
-/// because no option makes a quoted include prefer another file to the one beside its includer.
+/// A copy of the file system, made of symlinks, in which some files have other text or are missing. The preprocessor
+/// runs in it, because no option makes a quoted include prefer another file to the one beside its includer.
 class Mirror {
 public:
     /// Sets up a mirror for a CUDA source. Returns nothing when the compiler can read all of the user's files on disk.
@@ -23,6 +23,7 @@ public:
     /// Returns the lookups that the preprocessor would have made outside the mirror.
     Lookups restore(Lookups lookups) const;
     bool replaces(const fs::path& file) const { return replaced_.contains(real_path(file)); }
+    bool hides(const fs::path& file) const;
 
 private:
     Mirror(fs::path root, FileTime start) : root_(std::move(root)), start_(start) {}
@@ -36,12 +37,15 @@ private:
     /// Makes one of the user's symlinks lead to the mirror's version of its target.
     Result<> redirect(const fs::path& link);
     Result<> replace(const fs::path& file, std::string_view bytes);
+    Result<> hide(const fs::path& real_file);
 
     fs::path root_;
     FileTime start_;  ///< before any of the user's files was read for it
     std::set<fs::path> filled_;
     std::set<fs::path> opened_;
     std::set<fs::path> replaced_;
+    std::set<fs::path> hidden_;
+    std::set<fs::path> missing_folders_;  ///< These are not on disk, and hold files that only the snapshot has.
 };
 
 /// Gives a copy the time of its original, if there is one, because `__TIMESTAMP__` tells that time.

@@ -179,7 +179,8 @@ private:
         if (input == step.arguments.end() || output == nullptr) return unknown_plan();
 
         const std::optional<Mirror>& mirror = recipe_.mirror;
-        if (mirror && step.working_folder != scratch_) step.working_folder = mirror->at(step.working_folder);
+        const fs::path source_folder = inputs_.snapshot.path.parent_path();
+        if (mirror && is_folder(mirror->at(source_folder))) step.working_folder = mirror->at(source_folder);
         if (mirror && mirror->replaces(inputs_.snapshot.path)) {
             *input = as_argument(inputs_.snapshot.path.filename());
         } else {

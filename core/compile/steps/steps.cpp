@@ -32,12 +32,13 @@ bool failed_by_itself(const CommandResult& result) {
 Result<std::string> with_true_paths(std::string text, const Recipe& recipe, const BuildInputs& inputs) {
     if (const auto& mirror = recipe.mirror) {
         for (const auto& file : entered_files(text)) {
-            if (!mirror->replaces(recipe.preprocess->working_folder / file)) continue;
-            return fail(
-                ErrorKind::bad_input,
-                "{} is included by an absolute path, so the compiler can read it only as it is on disk; save it, "
-                "as UTF-8",
-                mirror->restore(file));
+            const fs::path entered = recipe.preprocess->working_folder / file;
+            if (!mirror->replaces(entered) && !mirror->hides(entered)) continue;
+            return fail(ErrorKind::bad_input,
+                        "{} is included through CPATH or a macro that holds an absolute path, so the compiler can read "
+                        "it only as it "
+                        "is on disk, and not unsaved, in UTF-16 or as a revision has it",
+                        mirror->restore(file));
         }
         text = mirror->restore(text);
     }

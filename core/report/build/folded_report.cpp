@@ -9,21 +9,11 @@
 namespace warpbench {
 namespace {
 
-constexpr std::size_t most_labels_named = 3;
 /// Of the headings of one template that have no findings under them, only so many are written.
 constexpr std::size_t most_plain_sections = 3;
 
 bool is_instance(const Function& function) {
     return template_name_of(function) != function.short_name;
-}
-
-std::string first_labels_text(std::vector<std::string> labels) {
-    if (labels.size() > most_labels_named + 1) {
-        const std::size_t more = labels.size() - most_labels_named;
-        labels.resize(most_labels_named);
-        labels.push_back(fmt::format("{} more", more));
-    }
-    return join_with_and(labels);
 }
 
 /// The parts that stand under one heading.
@@ -76,7 +66,7 @@ std::string section_heading(const ReportSection& section) {
     if (counts.empty()) counts.emplace_back("no findings");
     if (const std::size_t silenced = section.first->findings.silenced.size(); silenced > 0)
         counts.push_back(fmt::format("{} silenced", silenced));
-    return fmt::format("{}: {}\n", first_labels_text(section.labels), join(counts, ", "));
+    return fmt::format("{}: {}\n", first_few_text(section.labels), join(counts, ", "));
 }
 
 std::string sections_text(std::span<const ReportSection> sections) {
@@ -96,8 +86,8 @@ std::string sections_text(std::span<const ReportSection> sections) {
         for (const FoldedFinding* each : section.own) text += folded_finding_text(*each);
     }
     for (const auto& [name, labels] : left_out) {
-        text += fmt::format("\n{}: no findings of their own. --kernel gives the details of one.\n",
-                            first_labels_text(labels));
+        text +=
+            fmt::format("\n{}: no findings of their own. --kernel gives the details of one.\n", first_few_text(labels));
     }
     return text;
 }
@@ -120,7 +110,7 @@ std::string sharers_text(const FoldedFinding& folded) {
     std::vector<std::string> labels;
     labels.reserve(folded.members.size());
     for (const FindingInFunction& member : folded.members) labels.push_back(member.function.label);
-    return fmt::format("{} have this: {}.{}", sharers_count_text(folded), first_labels_text(labels),
+    return fmt::format("{} have this: {}.{}", sharers_count_text(folded), first_few_text(labels),
                        folded.figures_differ ? " The figures are those of the first." : "");
 }
 

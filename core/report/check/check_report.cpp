@@ -28,21 +28,10 @@ std::vector<GuardedFigure> figures_in_table(const CheckOutcome& outcome) {
 }
 
 TextRow check_columns(std::span<const GuardedFigure> figures) {
-    constexpr auto titles = std::to_array<std::string_view>(
-        {"Registers", "Spills", "Stack", "Shared", "Occupancy", "Sector waste", "Bank waste", "Hazards"});
     TextRow row{"Kernel", "Target"};
     row.reserve(row.size() + figures.size());
-    for (const GuardedFigure figure : figures) row.emplace_back(titles.at(static_cast<std::size_t>(figure)));
+    for (const GuardedFigure figure : figures) row.emplace_back(title_of(figure));
     return row;
-}
-
-std::string guarded_value_text(GuardedFigure figure, std::optional<double> value) {
-    if (!value) return "-";
-    if (figure == GuardedFigure::occupancy) return fmt::format("{:.3g}%", 100 * *value);
-    // A waste is rounded up, so that it passes a budget that was copied from here.
-    if (is_a_waste(figure)) return fmt::format("{:g}", std::ceil(*value * 1000 - 1e-9) / 1000);
-    const bool is_count = figure == GuardedFigure::registers || figure == GuardedFigure::hazards;
-    return format_figure(static_cast<std::int64_t>(*value), is_count ? Unit::count : Unit::bytes);
 }
 
 /// Gives the worst of a kernel's launches, or "?" if one of them went unchecked.
@@ -111,6 +100,21 @@ std::string limits_text(const CheckOutcome& outcome) {
 }
 
 }  // namespace
+
+std::string_view title_of(GuardedFigure figure) {
+    constexpr auto titles = std::to_array<std::string_view>(
+        {"Registers", "Spills", "Stack", "Shared", "Occupancy", "Sector waste", "Bank waste", "Hazards"});
+    return titles.at(static_cast<std::size_t>(figure));
+}
+
+std::string guarded_value_text(GuardedFigure figure, std::optional<double> value) {
+    if (!value) return "-";
+    if (figure == GuardedFigure::occupancy) return fmt::format("{:.3g}%", 100 * *value);
+    // A waste is rounded up, so that it passes a budget that was copied from here.
+    if (is_a_waste(figure)) return fmt::format("{:g}", std::ceil(*value * 1000 - 1e-9) / 1000);
+    const bool is_count = figure == GuardedFigure::registers || figure == GuardedFigure::hazards;
+    return format_figure(static_cast<std::int64_t>(*value), is_count ? Unit::count : Unit::bytes);
+}
 
 std::string breach_text(const CheckedKernel& kernel, const Breach& breach) {
     const bool is_floor = breach.figure == GuardedFigure::occupancy;

@@ -4,6 +4,10 @@
 
 namespace warpbench {
 
+std::string_view title_of(GuardedFigure figure);
+/// "40", "616 B", "50%", or a dash for a figure that is not known.
+std::string guarded_value_text(GuardedFigure figure, std::optional<double> value);
+
 /// "gemv on sm_90: registers 40, over the budget of 32".
 std::string breach_text(const CheckedKernel& kernel, const Breach& breach);
 /// "2 of 8 limits are broken", or "all 8 limits hold".

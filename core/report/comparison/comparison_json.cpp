@@ -10,10 +10,6 @@
 namespace warpbench {
 namespace {
 
-Json factor_json(const Factor& factor) {
-    return {{"kind", to_string(factor.kind)}, {"a", null_if_unset(factor.a)}, {"b", null_if_unset(factor.b)}};
-}
-
 Json hunk_json(const Hunk& hunk) {
     const auto side = [](const fs::path& file, const LineRange& range) {
         return Json{{"file", file.string()}, {"line", range.first}, {"count", range.count}};
@@ -69,6 +65,29 @@ Json profiles_json(const KernelPair& pair) {
 
 }  // namespace
 
+Json factor_json(const Factor& factor) {
+    return {{"kind", to_string(factor.kind)}, {"a", null_if_unset(factor.a)}, {"b", null_if_unset(factor.b)}};
+}
+
+Json pair_json(const KernelPair& pair, const Comparison& comparison) {
+    return Json{{"answer", answer_text(pair, comparison)},
+                {"a", function_json(pair.a->kernel, *comparison.a.inspection.build, &comparison.a)},
+                {"b", function_json(pair.b->kernel, *comparison.b.inspection.build, &comparison.b)},
+                {"code_verdict", to_string(pair.code.kind)},
+                {"reason", pair.code.reason},
+                {"ptx_verdict", to_string(pair.ptx)},
+                {"ptx_reason", pair.ptx_reason},
+                {"changed_share", pair.sass_diff ? Json(pair.changed_share()) : Json()},
+                {"findings", list(pair.changes, change_json)},
+                {"traced", pair_traces_json(pair)},
+                {"substitutions", substitutions_json(pair)},
+                {"causes", list(pair.causes, cause_json)},
+                {"harmless", list(pair.harmless, factor_json)},
+                {"harmless_hunks", list(pair.harmless_hunks, hunk_json)},
+                {"timing", pair.timing ? timing_json(*pair.timing) : Json()},
+                {"profiles", profiles_json(pair)}};
+}
+
 void add_comparison(Json& json, const Comparison& comparison) {
     const auto in_a = [&comparison](const Function* kernel) {
         return function_json(*kernel, *comparison.a.inspection.build, &comparison.a);
@@ -85,24 +104,7 @@ void add_comparison(Json& json, const Comparison& comparison) {
     json["hunks"] = list(comparison.hunks, hunk_json);
     json["only_a"] = list(comparison.only_a, in_a);
     json["only_b"] = list(comparison.only_b, in_b);
-    json["pairs"] = list(comparison.pairs, [&](const KernelPair& pair) {
-        return Json{{"answer", answer_text(pair, comparison)},
-                    {"a", in_a(&pair.a->kernel)},
-                    {"b", in_b(&pair.b->kernel)},
-                    {"code_verdict", to_string(pair.code.kind)},
-                    {"reason", pair.code.reason},
-                    {"ptx_verdict", to_string(pair.ptx)},
-                    {"ptx_reason", pair.ptx_reason},
-                    {"changed_share", pair.sass_diff ? Json(pair.changed_share()) : Json()},
-                    {"findings", list(pair.changes, change_json)},
-                    {"traced", pair_traces_json(pair)},
-                    {"substitutions", substitutions_json(pair)},
-                    {"causes", list(pair.causes, cause_json)},
-                    {"harmless", list(pair.harmless, factor_json)},
-                    {"harmless_hunks", list(pair.harmless_hunks, hunk_json)},
-                    {"timing", pair.timing ? timing_json(*pair.timing) : Json()},
-                    {"profiles", profiles_json(pair)}};
-    });
+    json["pairs"] = list(comparison.pairs, [&](const KernelPair& pair) { return pair_json(pair, comparison); });
     json["builds_for_causes"] = comparison.builds_for_causes;
     json["caveats"] = comparison.caveats;
 }

@@ -6,5 +6,7 @@
 namespace warpbench {
 
 void add_comparison(Json& json, const Comparison& comparison);
+Json pair_json(const KernelPair& pair, const Comparison& comparison);
+Json factor_json(const Factor& factor);
 
 }  // namespace warpbench

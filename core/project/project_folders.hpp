@@ -1,0 +1,20 @@
+/// What the folders of a user's project are, going by what they hold.
+#pragma once
+
+#include "support/files.hpp"
+
+#include <string_view>
+
+namespace warpbench {
+
+/// A submodule counts too, and so does a second working tree.
+bool is_top_of_repository(const fs::path& folder);
+
+/// Whether a build system writes into this folder, which holds no sources of its own.
+bool holds_build_output(const fs::path& folder);
+
+/// Whether a path from a project's top fits a pattern. `*` and `?` are wildcards, and a `*` passes over slashes. A
+/// pattern that fits a folder fits all that is in it, and one with no slash may fit any part of the path.
+bool path_fits(std::string_view name, std::string_view pattern);
+
+}  // namespace warpbench

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "support/error.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <stop_token>
+
+namespace warpbench {
+
+/// The bytes that this process's children could still take, on the machine and in its control group.
+std::uint64_t available_memory();
+
+struct ParallelLimits {
+    std::size_t jobs = 0;  ///< the most at once; 0 is one for each core, as far as each has a gibibyte
+    std::function<std::uint64_t()> available_memory = warpbench::available_memory;
+};
+
+/// Does one task. It fails only when it is cancelled, and must then be fit to be started again.
+using ParallelTask = std::function<Result<>(std::size_t index, const std::stop_token& stop)>;
+
+/// Does `count` tasks on several threads. One compiler may take a hundred megabytes or six gigabytes, and there is no
+/// telling beforehand. So when memory runs short, the youngest task is stopped and put back, and fewer run at once.
+Result<> run_in_parallel(std::size_t count, const ParallelLimits& limits, const ParallelTask& task,
+                         const std::stop_token& stop);
+
+}  // namespace warpbench

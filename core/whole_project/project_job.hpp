@@ -1,0 +1,64 @@
+/// The steps that building, comparing and checking a project have in common.
+#pragma once
+
+#include "parse/kernel_lookup.hpp"
+#include "report/digest/digest.hpp"
+#include "request/make_build.hpp"
+#include "whole_project/parallel.hpp"
+#include "whole_project/sources.hpp"
+
+namespace warpbench {
+
+struct ProjectJob {
+    std::shared_ptr<const MachineSetup> machine{};
+    CompileOptions compile{};
+    KernelFilter kernels{};
+    BlockChoice blocks{};
+    std::vector<std::string> assignments{};
+    ParallelLimits limits{};
+    JsonUse json = JsonUse::left_out;
+
+    /// It is called from the workers, one call at a time, as each file is finished. The digest that a command returns
+    /// has the last word: a comparison goes on to pair moved kernels, and to find causes.
+    std::function<void(const FileDigest& file, std::size_t done, std::size_t total)> on_file{};
+    /// Says what is being done after the files.
+    std::function<void(const std::string&)> on_step{};
+};
+
+/// Builds each source for one target, and traces its kernels. A file that fails is no failure of this function.
+Result<Digest> build_project(const WholeProject& project, const Choices& choices, const ProjectJob& job,
+                             const std::stop_token& stop = {});
+
+/// Fills one file's digest. Its failure becomes that file's.
+using FileWork = std::function<Result<>(std::size_t index, FileDigest& file, const std::stop_token& stop)>;
+
+/// Does the work for each source in parallel, and returns a digest with their files in the same order.
+Result<Digest> digest_sources(const WholeProject& project, std::span<const ProjectSource> sources,
+                              const ProjectJob& job, const FileWork& work, const std::stop_token& stop);
+
+Result<Request> request_of_source(const WholeProject& project, const ProjectSource& source, const Choices& choices,
+                                  const ProjectJob& job, const std::stop_token& stop);
+/// Fails for a source that the database has and the disk does not.
+Result<> require_on_disk(const ProjectSource& source);
+
+/// A successful build, with the part of it that the job's filter takes.
+struct SourceBuild {
+    Request request;
+    Toolkit toolkit;
+    std::shared_ptr<const Build> whole;
+    std::shared_ptr<const Build> taken;
+};
+
+/// Makes a build and describes it in `file`. A compile error is a failure.
+Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, FileDigest& file,
+                                 const std::stop_token& stop);
+/// Inspects and traces `part`, which is that build or some kernels of it.
+Result<InspectionWithBlocks> inspect_source(const SourceBuild& built, std::shared_ptr<const Build> part,
+                                            const ProjectJob& job, const std::stop_token& stop);
+
+/// Names the files that the build system also compiles in other ways.
+void note_other_entries(Digest& digest);
+/// Fails if a pattern fits no kernel, although every file was built and a misspelling is the only reason left.
+Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter);
+
+}  // namespace warpbench

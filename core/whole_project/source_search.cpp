@@ -1,0 +1,229 @@
+/// Finds the sources of a project: those of its compile database, or else the .cu files in its folders.
+#include "project/project_folders.hpp"
+#include "support/environment.hpp"
+#include "support/text.hpp"
+#include "whole_project/sources.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace warpbench {
+namespace {
+
+constexpr std::size_t most_entries_searched = 2'000'000;
+
+bool is_cu_file(const fs::path& file) {
+    return to_lower(file.extension().string()) == ".cu";
+}
+
+/// nvcc hands a .cpp file to the host compiler, unless it is told the language.
+bool is_cuda_command(const CompileCommand& command) {
+    if (is_cu_file(command.file)) return true;
+    const std::string words = ' ' + command.text + join(command.arguments, " ");
+    const auto forms = {" -x cu", " -x=cu", " -xcu", " --x cu", " --x=cu"};
+    return std::ranges::any_of(forms, [&words](const char* form) { return contains(words, form); });
+}
+
+/// Hidden folders, build folders and those of installed packages hold .cu files that are not the project's.
+bool holds_only_others_files(const fs::path& folder) {
+    const std::string name = folder.filename();
+    return name.starts_with('.') || is_one_of(name, {"CMakeFiles", "node_modules", "site-packages"}) ||
+           holds_build_output(folder) || is_file(folder / "pyvenv.cfg") || is_folder(folder / "conda-meta");
+}
+
+/// Returns the .cu files below a folder, and does not follow a symlink to another.
+Result<std::vector<fs::path>> cu_files_below(const fs::path& root, const std::stop_token& stop) {
+    std::vector<fs::path> files;
+    std::size_t entries = 0;
+    std::error_code error;
+    fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+        if (stop.stop_requested()) return cancelled();
+        if (++entries > most_entries_searched) {
+            return fail(ErrorKind::bad_input, "{} holds more than {} files; name a folder in it, or a compile database",
+                        root.string(), most_entries_searched);
+        }
+        std::error_code ignored;
+        if (entry->is_directory(ignored)) {
+            if (holds_only_others_files(entry->path())) entry.disable_recursion_pending();
+        } else if (is_cu_file(entry->path()) && !entry->path().filename().native().starts_with('.')) {
+            files.push_back(entry->path());
+        }
+    }
+    if (error) return fail(ErrorKind::bad_input, "cannot search {}: {}", root.string(), error.message());
+    std::ranges::sort(files);
+    return files;
+}
+
+/// Returns the outermost repository below `root` that holds a file, or an empty path.
+fs::path nested_repository_of(const fs::path& file, const fs::path& root) {
+    fs::path found;
+    for (fs::path folder = file.parent_path(); folder != root; folder = folder.parent_path()) {
+        if (is_top_of_repository(folder)) found = folder;
+    }
+    return found;
+}
+
+fs::path common_folder(fs::path folder, const fs::path& other) {
+    while (!lies_within(other, folder)) folder = folder.parent_path();
+    return folder;
+}
+
+/// Finds the top of the project that a database is of, which may lie in a build folder anywhere.
+fs::path root_of_database(const fs::path& database, std::span<const CompileCommand> commands) {
+    const fs::path build_folder = database.parent_path();
+    std::optional<fs::path> of_sources;
+    for (const CompileCommand& command : commands) {
+        if (!lies_within(command.file, build_folder))
+            of_sources = common_folder(of_sources.value_or(command.file.parent_path()), command.file);
+    }
+    const fs::path start = of_sources.value_or(build_folder);
+    for (fs::path folder = start; folder.has_relative_path() && folder != home_folder();
+         folder = folder.parent_path()) {
+        if (is_top_of_repository(folder) || is_file(folder / shared_settings_name)) return folder;
+        if (lies_within(build_folder, folder) && folder != build_folder) {
+            const bool is_beside_the_sources = folder == build_folder.parent_path() || folder == start;
+            return is_beside_the_sources && of_sources ? folder : start;
+        }
+        if (folder == build_folder) return folder;
+    }
+    return start;
+}
+
+Result<std::vector<CompileCommand>> cuda_commands_in(const fs::path& database) {
+    WB_TRY(commands, load_compile_database(database));
+    std::erase_if(commands, std::not_fn(is_cuda_command));
+    return std::move(commands);
+}
+
+enum class SourcesOutside : std::uint8_t { taken, left_out };
+
+/// A database may spell the project's folder otherwise, through a symlink.
+std::vector<ProjectSource> sources_of_commands(std::vector<CompileCommand> commands, const fs::path& root,
+                                               SourcesOutside outside) {
+    const fs::path real_root = real_path(root);
+    std::map<std::string, ProjectSource> by_name;
+    for (CompileCommand& command : commands) {
+        const fs::path real = real_path(command.file.parent_path()) / command.file.filename();
+        const bool is_spelt_alike = lies_within(command.file, root);
+        if (!is_spelt_alike && !lies_within(real, real_root) && outside == SourcesOutside::left_out) continue;
+        const std::string name =
+            is_spelt_alike ? command.file.lexically_relative(root) : real.lexically_relative(real_root);
+        by_name.try_emplace(name, ProjectSource{name, command.file})
+            .first->second.commands.push_back(std::move(command));
+    }
+    std::vector<ProjectSource> sources;
+    sources.reserve(by_name.size());
+    for (auto& [name, source] : by_name) sources.push_back(std::move(source));
+    return sources;
+}
+
+/// Takes the sources of the named database, or else of the nearest that has some in the project's folder.
+Result<> take_sources_of_database(WholeProject& project, const std::optional<fs::path>& named) {
+    if (named && named->empty()) return {};
+    std::vector<fs::path> databases;
+    if (named) {
+        databases = {is_folder(*named) ? *named / "compile_commands.json" : *named};
+    } else {
+        // Any other kind of database is written for one extension at a time, and is left to each source to find.
+        databases = databases_near(project.root / "source.cu");
+        std::erase_if(databases, [](const fs::path& each) { return each.extension() != ".json"; });
+    }
+    for (const fs::path& database : databases) {
+        // Without its flags, every figure of the project would be wrong.
+        WB_TRY(commands, cuda_commands_in(database));
+        project.sources = sources_of_commands(std::move(commands), project.root, SourcesOutside::left_out);
+        if (project.sources.empty()) continue;
+        project.database = database;
+        return {};
+    }
+    if (!named) return {};
+    return fail(ErrorKind::bad_input, "{} has no CUDA source in {}", databases.front().string(), project.root.string());
+}
+
+Result<> search_folders_of(WholeProject& project, const std::stop_token& stop) {
+    WB_TRY(files, cu_files_below(project.root, stop));
+    std::set<std::string> listed;
+    for (const ProjectSource& source : project.sources) listed.insert(source.name);
+    const SourceFilter asked_for{project.filter.files};
+    for (const fs::path& file : files) {
+        const std::string name = file.lexically_relative(project.root);
+        if (listed.contains(name) || project.settings.fits(file, project.settings.excluded)) continue;
+        const fs::path nested = nested_repository_of(file, project.root);
+        const bool is_asked_for = asked_for.is_set() && asked_for.takes(name);
+        if (!project.database.empty()) {
+            if (nested.empty() && project.filter.takes(name)) project.files_without_entry.push_back(file);
+        } else if (nested.empty() || is_asked_for) {
+            project.sources.push_back({name, file});
+        } else if (!asked_for.is_set() && std::ranges::count(project.nested_repositories, nested) == 0) {
+            project.nested_repositories.push_back(nested);
+        }
+    }
+    return {};
+}
+
+/// A misspelt pattern must not leave a check with nothing to fail on.
+Result<> check_has_sources(const WholeProject& project) {
+    const std::string root = project.root.string();
+    if (project.sources.empty() && !project.nested_repositories.empty())
+        return fail(ErrorKind::bad_input, "{} has CUDA sources only in repositories of their own; name one of those",
+                    root);
+    if (project.sources.empty()) return fail(ErrorKind::bad_input, "{} has no CUDA sources", root);
+    for (const std::string& pattern : project.filter.files) {
+        const auto fits = [&pattern](const ProjectSource& source) { return path_fits(source.name, pattern); };
+        if (std::ranges::any_of(project.sources, fits)) continue;
+        return fail(ErrorKind::bad_input, "no source of {} fits '{}'. Their paths are such as {}", root,
+                    printable(pattern), project.sources.front().name);
+    }
+    const SourceFilter unsharded{project.filter.files, project.filter.excluded};
+    const auto is_taken = [&unsharded](const ProjectSource& source) { return unsharded.takes(source.name); };
+    if (std::ranges::any_of(project.sources, is_taken)) return {};
+    return fail(ErrorKind::bad_input, "the patterns exclude every source of {}", root);
+}
+
+bool is_database_file(const fs::path& path) {
+    return to_lower(path.extension().string()) == ".json" || path.filename() == "build.ninja";
+}
+
+}  // namespace
+
+bool is_whole_project(const fs::path& path) {
+    if (is_folder(path) || is_database_file(path)) return true;
+    if (path.filename() != shared_settings_name) return false;
+    const auto settings = load_shared_settings(absolute_path(path).parent_path());
+    return !settings || settings->path == absolute_path(path);
+}
+
+Result<WholeProject> open_whole_project(const fs::path& path, const std::optional<fs::path>& named_database,
+                                        SourceFilter filter, const std::stop_token& stop) {
+    const fs::path named = absolute_path(path);
+    WholeProject project{.root = is_folder(named) ? named : named.parent_path(),
+                         .named_database = named_database,
+                         .filter = std::move(filter)};
+    // A build folder stands for its database, as it does for --compile-commands.
+    const bool is_build_folder =
+        is_folder(named) && holds_build_output(named) && is_file(named / "compile_commands.json");
+    const bool is_database = is_build_folder || (!is_folder(named) && is_database_file(named));
+    if (is_database) {
+        project.database = is_build_folder ? named / "compile_commands.json" : named;
+        project.named_database = project.database;
+        WB_TRY(commands, cuda_commands_in(project.database));
+        if (commands.empty()) return fail(ErrorKind::bad_input, "{} has no CUDA sources", project.database.string());
+        project.root = root_of_database(project.database, commands);
+        project.sources = sources_of_commands(std::move(commands), project.root, SourcesOutside::taken);
+    }
+    WB_TRY(settings, load_shared_settings(project.root));
+    project.settings = std::move(settings);
+    if (!is_database) {
+        WB_CHECK(
+            take_sources_of_database(project, named_database ? named_database : project.settings.compile_commands));
+        WB_CHECK(search_folders_of(project, stop));
+    }
+    std::erase_if(project.sources, [&project](const ProjectSource& source) {
+        return project.settings.fits(project.root / source.name, project.settings.excluded);
+    });
+    WB_CHECK(check_has_sources(project));
+    return project;
+}
+
+}  // namespace warpbench
