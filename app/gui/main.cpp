@@ -11,9 +11,10 @@
 namespace {
 
 constexpr const char* usage =
-    "Usage: warpbench [FILE | --example=NAME]\n\n"
+    "Usage: warpbench [FILE | FOLDER | --example=NAME]\n\n"
     "Opens a source (.cu, .cuh, .ptx), a project file, a compiled file or a compiler's log. Without FILE\n"
-    "it opens the last file, or at first the gemv example.\nwarpbench-cli does the same work without a window.\n";
+    "it opens the last file, or at first the gemv example. A folder or a compile_commands.json opens as a\n"
+    "project, with a table of all its kernels.\nwarpbench-cli does the same work without a window.\n";
 
 bool hasDisplay() {
     using warpbench::environment_variable;

@@ -77,6 +77,7 @@ void ConfigChoice::setToolkit(const fs::path& root) {
     toolkit_ = root;
     if (const auto chosen = toolkit(); chosen && target_ && !chosen->supports(*target_)) target_.reset();
     emit changed();
+    emit toolkitOrTargetPicked();
 }
 
 void ConfigChoice::setTarget(Target target) {
@@ -85,6 +86,7 @@ void ConfigChoice::setTarget(Target target) {
     if (!entries.empty() && !isForTarget(entries.at(merged().entry), target)) databaseEntry_ = 0;
     target_ = target;
     emit changed();
+    if (source_.snapshot().traits().is_source) emit toolkitOrTargetPicked();
 }
 
 void ConfigChoice::setDatabaseEntry(std::size_t index) {
@@ -122,11 +124,15 @@ Choices ConfigChoice::picks(ConfigSpec typed) const {
     typed.target = target_;
     // The database may have been written again with fewer entries.
     const bool hasEntry = databaseEntry_ <= source_.project().imported.entries.size();
-    return {.config = projectConfig_,
-            .overrides = std::move(typed),
-            .aim = gpu_ ? gpu_->target : Target{},
-            .aims_at_gpu = gpu_.has_value(),
-            .database_entry = hasEntry ? databaseEntry_ : 0};
+    Choices choices = defaultChoices();
+    choices.config = projectConfig_;
+    choices.overrides = std::move(typed);
+    choices.database_entry = hasEntry ? databaseEntry_ : 0;
+    return choices;
+}
+
+Choices ConfigChoice::defaultChoices() const {
+    return {.aim = gpu_ ? gpu_->target : Target{}, .aims_at_gpu = gpu_.has_value()};
 }
 
 Choices ConfigChoice::picks() const {

@@ -35,6 +35,8 @@ public:
     Result<Choices> choices() const { return choicesWith(flags_); }
     /// The choices as they would be with other text in the flags field.
     Result<Choices> choicesWith(const QString& flags) const;
+    /// The choices for any source of which nothing has been picked.
+    Choices defaultChoices() const;
 
     /// The merged config. It fails while the project is not trusted, because what the window shows can be picked, and
     /// what the user picks needs no trust.
@@ -54,6 +56,8 @@ signals:
     void changed();
     /// This follows a `changed` that was not the user's doing. The next figures are not compared with those before it.
     void defaultsChanged();
+    /// This follows a `changed` in which a toolkit or a target was picked for a source.
+    void toolkitOrTargetPicked();
 
 private:
     ConfigSpec fromProject() const;

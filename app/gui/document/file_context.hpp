@@ -1,6 +1,7 @@
 #pragma once
 
 #include "document/machine.hpp"
+#include "document/project_choice.hpp"
 #include "files/source_file.hpp"
 
 namespace warpbench::gui {
@@ -11,7 +12,7 @@ class FileContext : public QObject {
     Q_OBJECT
 
 public:
-    FileContext(SourceFile& source, const Machine& machine);
+    FileContext(SourceFile& source, const Machine& machine, const ProjectChoice& projectChoice);
 
     bool isReady() const { return ready_; }
     const std::optional<Error>& error() const { return error_; }
@@ -28,13 +29,17 @@ signals:
 private:
     void restart();
     void look();
+    /// Returns the source as the open folder lists it, or null.
+    const ProjectSource* listedSource() const;
     void take(const Result<Input>& found);
 
     SourceFile& source_;
     const Machine& machine_;
+    const ProjectChoice& projectChoice_;
     // What the last look was for: the file, and the compile database that its project names.
     fs::path path_;
     std::optional<fs::path> namedDatabase_;
+    bool isListed_ = false;  ///< The last look was for a source of the open folder.
     bool ready_ = false;
     std::optional<Error> error_;
     std::shared_ptr<const CompiledFile> compiled_;

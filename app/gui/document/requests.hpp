@@ -18,6 +18,8 @@ signals:
     void launchFormRequested();
     /// Asks for the dialog of GPU connections.
     void connectionsRequested();
+    /// Asks for the dialog that opens a folder.
+    void folderRequested();
     /// Asks for a message to be shown above the editor.
     void failed(const QString& message);
 };

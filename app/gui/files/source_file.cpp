@@ -2,12 +2,29 @@
 
 #include "project/launch_text.hpp"
 #include "project/options_files.hpp"
+#include "project/shared_settings.hpp"
 #include "project/source.hpp"
 #include "widgets/strings.hpp"
 
 #include <algorithm>
+#include <iterator>
 
 namespace warpbench::gui {
+namespace {
+
+/// Returns each place at which a warpbench.toml would count for a source, and the options files that those name.
+std::vector<fs::path> sharedSettingsInputsOf(const fs::path& source) {
+    std::vector<fs::path> inputs;
+    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+        const fs::path file = folder / shared_settings_name;
+        inputs.push_back(file);
+        std::ranges::copy(options_files_of_project(file), std::back_inserter(inputs));
+        if (is_file(file) || is_folder(folder / ".git")) break;
+    }
+    return inputs;
+}
+
+}  // namespace
 
 SourceFile::SourceFile() {
     connect(&sourceWatch_, &FileWatch::changed, this, &SourceFile::checkDisk);
@@ -41,9 +58,11 @@ std::vector<UnsavedText> SourceFile::unsavedTexts() const {
 
 void SourceFile::readProject() {
     // The watch starts before the reading, so that no change falls between the two.
+    const fs::path& source = tabs_[compiled_].path;
     std::vector<fs::path> inputs;
     if (!isUntitled()) {
-        inputs = options_files_of_project(project_.path);
+        inputs = sharedSettingsInputsOf(source);
+        std::ranges::copy(options_files_of_project(project_.path), std::back_inserter(inputs));
         inputs.push_back(project_.path);
     }
     projectWatch_.watch(inputs);
@@ -54,7 +73,8 @@ void SourceFile::readProject() {
     } else if (is_file(project_.path)) {
         project = load_project(project_.path);
     }
-    // While the file is broken, the last good project stays in use.
+    if (project && !isUntitled()) project = with_shared_settings(std::move(*project), source);
+    // While a file is broken, the last good project stays in use.
     if (!project) {
         projectError_ = project.error();
         return;
@@ -134,6 +154,7 @@ Result<> SourceFile::saveAs(std::size_t tab, const fs::path& path, Encoding enco
     if (hasOtherProject) emit projectChanged();
     if (changed) emit snapshotChanged();
     emit stateChanged();
+    emit tabSaved(tab);
     return {};
 }
 

@@ -98,6 +98,8 @@ signals:
     /// The tabs or their names changed, or whether one is modified or in conflict with the disk.
     void stateChanged();
     void activeChanged();
+    /// A tab's text has been written to its file.
+    void tabSaved(std::size_t tab);
 
 private:
     SourceRole& role() { return *tabs_[compiled_].source; }

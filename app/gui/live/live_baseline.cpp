@@ -36,7 +36,8 @@ bool isStillTheBuildOf(const Request& request, const Build& build) {
 LiveBaseline::LiveBaseline(const SourceFile& source, const ConfigChoice& config, const Machine& machine,
                            const LiveBuild& builds, const LiveKernel& kernel, const LiveInspection& inspections,
                            const BuildHistory& history)
-    : config_(config),
+    : source_(source),
+      config_(config),
       machine_(machine),
       builds_(builds),
       kernel_(kernel),
@@ -90,6 +91,12 @@ void LiveBaseline::chooseSecondConfig() {
     choose(SecondConfig{build->config.toolkit, build->config.target, config_.flags()});
 }
 
+void LiveBaseline::lookAgain() {
+    if (!is<GitRevision>()) return;
+    revisionInDoubt_ = true;
+    start();
+}
+
 std::shared_ptr<const Inspection> LiveBaseline::inspection() const {
     if (is<AnotherKernel>() && !inspections_.isReadInParts()) return inspections_.current();
     return outcome_.inspection;
@@ -112,6 +119,7 @@ void LiveBaseline::start() {
         lanes_.submit(job, [this](const Result<Outcome>& result) {
             outcome_ = result.value_or(Outcome{});
             error_ = errorOf(result);
+            if (!lanes_.isBusy()) revisionInDoubt_ = false;
             emit changed();
         });
     }
@@ -141,6 +149,7 @@ LiveBaseline::Work LiveBaseline::work() const {
     if (const auto* pinned = std::get_if<BuildHistory::Entry>(&choice_)) return workOnPinned(*pinned);
     if (!builds_.shown()) return {};
     if (const auto* file = std::get_if<AnotherFile>(&choice_)) return workOnFile(*file);
+    if (const auto* revision = std::get_if<GitRevision>(&choice_)) return workOnRevision(*revision);
     if (const auto* second = std::get_if<SecondConfig>(&choice_)) return workOnSecondConfig(*second);
 
     // Another kernel is in the live inspection already, unless that is of one part of a library.
@@ -190,6 +199,23 @@ LiveBaseline::Work LiveBaseline::workOnFile(const AnotherFile& file) const {
         WB_TRY(outcome, buildAndInspect(request, chosen, last, stop));
         if (other.project.path != live->project().path)
             outcome.project = std::make_shared<const Project>(other.project);
+        return outcome;
+    };
+}
+
+LiveBaseline::Work LiveBaseline::workOnRevision(const GitRevision& revision) const {
+    if (source_.isUntitled()) {
+        return [name = source_.name().toStdString()](const std::stop_token& /*stop*/) -> Result<Outcome> {
+            return fail(ErrorKind::bad_input, "{} has not been saved, so no git revision has it", name);
+        };
+    }
+    return [name = revision.name, live = builds_.request(), last = outcome_,
+            isInDoubt = revisionInDoubt_](const std::stop_token& stop) -> Result<Outcome> {
+        if (!isInDoubt && last.revision && last.revision->isCurrent(*live, *last.inspection->build, stop)) return last;
+
+        WB_TRY(found, RevisionSource::find(name, *live, stop));
+        WB_TRY(outcome, buildAndInspect(live->with_source(found.snapshot), std::nullopt, last.inspection, stop));
+        outcome.revision = std::make_shared<const RevisionSource>(std::move(found));
         return outcome;
     };
 }

@@ -2,6 +2,7 @@
 
 #include "live/build_history.hpp"
 #include "live/live_inspection.hpp"
+#include "live/revision_source.hpp"
 
 #include <variant>
 
@@ -22,8 +23,13 @@ struct AnotherFile {
     fs::path path;
     std::string instance{};  ///< The instance of one of its templates to compare with, if the user has named one.
 };
+/// The source and its headers as a git revision has them, built with the live config.
+struct GitRevision {
+    std::string name;
+};
 /// A history entry is a pinned build.
-using BaselineChoice = std::variant<std::monostate, BuildHistory::Entry, SecondConfig, AnotherKernel, AnotherFile>;
+using BaselineChoice =
+    std::variant<std::monostate, BuildHistory::Entry, SecondConfig, AnotherKernel, AnotherFile, GitRevision>;
 
 /// What the live build is held against, kept built and inspected.
 class LiveBaseline : public QObject {
@@ -40,11 +46,15 @@ public:
     void pin();
     /// The second config starts as a copy of the live one.
     void chooseSecondConfig();
+    /// Reads a revision again, since the repository may have changed.
+    void lookAgain();
 
     /// Returns null until the baseline is built, and when `error` says why it cannot be.
     std::shared_ptr<const Inspection> inspection() const;
     /// The project of another file, which holds that file's launches. It is null when the open file's project applies.
     const std::shared_ptr<const Project>& project() const { return outcome_.project; }
+    /// It is null unless the baseline is a git revision that has been built.
+    const std::shared_ptr<const RevisionSource>& revision() const { return outcome_.revision; }
     const std::optional<Error>& error() const { return error_; }
     bool isBuilding() const { return lanes_.isBusy() || pause_.isActive() || pinWanted_; }
 
@@ -59,6 +69,7 @@ private:
         /// The baseline is a library, of which only the chosen kernel was inspected.
         bool isPart = false;
         std::shared_ptr<const Project> project{};
+        std::shared_ptr<const RevisionSource> revision{};
     };
     using Work = std::function<Result<Outcome>(const std::stop_token&)>;
 
@@ -73,11 +84,13 @@ private:
     Work workOnPinned(const BuildHistory::Entry& pinned) const;
     Work workOnSecondConfig(const SecondConfig& second) const;
     Work workOnFile(const AnotherFile& file) const;
+    Work workOnRevision(const GitRevision& revision) const;
     static Result<Outcome> inspectAround(const std::optional<Function>& chosen, const Toolkit& toolkit,
                                          const std::shared_ptr<const Build>& build, const std::stop_token& stop);
     static Result<Outcome> buildAndInspect(const Request& request, const std::optional<Function>& chosen,
                                            const std::shared_ptr<const Inspection>& last, const std::stop_token& stop);
 
+    const SourceFile& source_;
     const ConfigChoice& config_;
     const Machine& machine_;
     const LiveBuild& builds_;
@@ -90,6 +103,7 @@ private:
     Outcome outcome_;
     std::optional<Error> error_;
     bool pinWanted_ = false;
+    bool revisionInDoubt_ = false;
     QTimer pause_;
     FileWatch files_;
     LiveLanes lanes_;

@@ -100,7 +100,15 @@ Result<std::optional<LiveComparison::Inputs>> LiveComparison::inputs() const {
     const auto& ownProject = baseline_.project();
     inputs.liveIgnoredRules = source_.project().ignored_rules;
     inputs.baselineIgnoredRules = ownProject ? ownProject->ignored_rules : inputs.liveIgnoredRules;
+    inputs.baselineText = nameOfBaselineText();
+    if (baseline_.revision()) inputs.caveats = baseline_.revision()->caveats;
     return inputs;
+}
+
+std::string LiveComparison::nameOfBaselineText() const {
+    if (baseline_.revision()) return baseline_.revision()->label;
+    const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
+    return pinned != nullptr ? "the text of " + pinned->name() : "the file on disk";
 }
 
 /// Today's launch holds for both sides, unless the baseline's kernel has a launch of its own.
@@ -169,8 +177,7 @@ Result<KernelTraces> LiveComparison::KeptTraces::of(const std::shared_ptr<const 
     return traces;
 }
 
-Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std::string& baselineText,
-                                                 const std::stop_token& stop) {
+Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std::stop_token& stop) {
     InspectionWithBlocks live = with_blocks(*inputs.live, {}, {}, {});
     live.shapes = inputs.liveShapes;
     live.source_shapes.clear();
@@ -196,7 +203,8 @@ Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std
     baseline.ignored_rules = inputs.baselineIgnoredRules;
 
     const bool isOneFile = inputs.live->build->snapshot.path == inputs.baseline->build->snapshot.path;
-    PairingChoice kernels{inputs.baselineKernel, inputs.liveKernel, baselineText, "the text in the editor", isOneFile};
+    PairingChoice kernels{inputs.baselineKernel, inputs.liveKernel, inputs.baselineText, "the text in the editor",
+                          isOneFile};
     if (inputs.liveSide == Side::b) return compare(std::move(baseline), std::move(live), kernels, stop);
 
     std::swap(kernels.a, kernels.b);
@@ -207,11 +215,10 @@ Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std
 void LiveComparison::start(const Inputs& inputs) {
     started_ = inputs;
     causeLane_.cancel();
-    const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
-    const std::string baselineText = pinned != nullptr ? "the text of " + pinned->name() : "the file on disk";
     compareLane_.submit(
-        [this, inputs, baselineText](const std::stop_token& stop) -> SharedComparison {
-            WB_TRY(made, compareInputs(inputs, baselineText, stop));
+        [this, inputs](const std::stop_token& stop) -> SharedComparison {
+            WB_TRY(made, compareInputs(inputs, stop));
+            made.caveats.insert(made.caveats.end(), inputs.caveats.begin(), inputs.caveats.end());
             return std::make_shared<const Comparison>(std::move(made));
         },
         [this, side = inputs.liveSide](const SharedComparison& made) {

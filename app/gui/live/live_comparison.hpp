@@ -57,6 +57,8 @@ private:
         std::vector<TraceOrder> baselineTraces{};
         std::vector<FindingId> liveIgnoredRules{};
         std::vector<FindingId> baselineIgnoredRules{};
+        std::string baselineText{};  ///< what to call the baseline where the sides are two texts of one file
+        std::vector<std::string> caveats{};
 
         bool operator==(const Inputs&) const = default;
     };
@@ -75,13 +77,13 @@ private:
     Result<std::optional<Inputs>> inputs() const;
     Result<PairingChoice> chosenKernels(const Build& baseline, const Build& live) const;
     Shapes ownShapesOfBaseline(const Inspection& baseline) const;
+    std::string nameOfBaselineText() const;
     void orderTraces(Inputs& inputs) const;
     bool isOutOfStep(const Inputs& inputs) const;
     void refresh();
     void clear(const std::optional<Error>& error);
     void start(const Inputs& inputs);
-    Result<Comparison> compareInputs(const Inputs& inputs, const std::string& baselineText,
-                                     const std::stop_token& stop);
+    Result<Comparison> compareInputs(const Inputs& inputs, const std::stop_token& stop);
 
     const SourceFile& source_;
     const LaunchChoice& launch_;

@@ -1,3 +1,4 @@
+#include "dialogs/revision_dialog.hpp"
 #include "panels/compare/diff_viewer.hpp"
 #include "panels/resources/resource_strip.hpp"
 #include "report/build/text_report.hpp"
@@ -55,6 +56,27 @@ void askForBaselineFile(MainWindow& window) {
     if (!path.isEmpty()) window.document().baseline.choose(AnotherFile{absolute_path(toPath(path))});
 }
 
+void askForRevisionOfFile(MainWindow& window) {
+    Document& document = window.document();
+    const auto check = [path = document.source.snapshot().path, isUntitled = document.source.isUntitled(),
+                        live = document.builds.request()](const std::string& name,
+                                                          const std::stop_token& stop) -> Result<> {
+        if (isUntitled)
+            return fail(ErrorKind::bad_input, "{} has not been saved, so no git revision has it",
+                        path.filename().string());
+        WB_TRY(git, Git::open(path.parent_path(), stop));
+        WB_CHECK(git.commit_named(name, stop));
+        // Without a good build there is no config to find the file with, and the Compare panel reports it later.
+        if (live) WB_CHECK(RevisionSource::find(name, *live, stop));
+        return {};
+    };
+    auto* dialog = new RevisionDialog(document.source.name(), check, &window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QObject::connect(dialog, &RevisionDialog::chosen, &window,
+                     [&document](const std::string& name) { document.baseline.choose(GitRevision{name}); });
+    dialog->open();
+}
+
 /// Makes the menu of baselines, which the Compare panel shows too.
 QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
     auto* baselines = new QMenu(&window);
@@ -73,6 +95,9 @@ QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
     QMenu* kernels = baselines->addMenu(MainWindow::tr("Another &kernel of this file"));
     QObject::connect(kernels, &QMenu::aboutToShow, &window, [kernels, &window] { listOtherKernels(*kernels, window); });
     menu.add(MainWindow::tr("Another &file\u2026"), "", [&window] { askForBaselineFile(window); });
+    menu.add(MainWindow::tr("A git revision: HEA&D"), "Ctrl+Shift+G",
+             [baseline] { baseline->choose(GitRevision{"HEAD"}); });
+    menu.add(MainWindow::tr("A &git revision\u2026"), "", [&window] { askForRevisionOfFile(window); });
     menu.add(MainWindow::tr("A build of the &history"), "", [panels] { panels->history->reveal(); });
 
     QAction* clear = menu.add(MainWindow::tr("&No baseline"), "", [baseline] { baseline->choose({}); });
@@ -157,10 +182,13 @@ QList<QAction*> addComparisonCommands(MenuBuilder& menu, MainWindow& window) {
 
 }  // namespace
 
-void addCompareMenu(MainWindow& window, ButtonActions& buttons) {
+void addCompareMenu(MainWindow& window, ButtonActions& buttons, QMenu* projectBaselines) {
     MenuBuilder menu(window, MainWindow::tr("&Compare"));
     QMenu* baselines = makeBaselineMenu(window, buttons);
     menu.qtMenu()->addActions(baselines->actions());
+
+    menu.addSeparator();
+    menu.qtMenu()->addActions(projectBaselines->actions());
 
     menu.addSeparator();
     const QList<QAction*> panelButtons = addComparisonCommands(menu, window);

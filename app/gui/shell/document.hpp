@@ -6,6 +6,7 @@
 #include "live/live_findings.hpp"
 #include "live/live_occupancy.hpp"
 #include "live/live_pressure.hpp"
+#include "live/live_project.hpp"
 #include "live/live_sweep.hpp"
 #include "live/live_trace.hpp"
 #include "live/time_history.hpp"
@@ -31,7 +32,8 @@ public:
     Requests requests;
     SourceFile source;
     RecoveryKeeper recovery{source};
-    FileContext context{source, machine};
+    ProjectChoice projectChoice{source};
+    FileContext context{source, machine, projectChoice};
     ConfigChoice config{source, machine, context};
     KernelChoice kernelChoice;
     LaunchChoice launch{source};
@@ -54,6 +56,7 @@ public:
     LiveProfile profile{source, machine, builds, kernel, inspections, plan};
     LiveFindings findings{source, launch, inspections, trace, profile};
     LiveSweep sweep{source, config, launch, machine, builds, kernel};
+    LiveProject project{projectChoice, config, machine};
 };
 
 }  // namespace warpbench::gui

@@ -1,6 +1,7 @@
 #include "shell/file_commands.hpp"
 
 #include "project/source.hpp"
+#include "whole_project/sources.hpp"
 #include "widgets/strings.hpp"
 
 #include <QAbstractButton>
@@ -55,11 +56,21 @@ void FileCommands::chooseAndOpen() {
     const QString path = QFileDialog::getOpenFileName(
         window_, tr("Open"), startFolder(),
         tr("Sources and project files (*.cu *.CU *.cuh *.CUH *.h *.hpp *.ptx *.PTX *.warpbench.toml);;"
-           "Compiled files (*.cubin *.fatbin *.o *.a *.so *.so.*);;Logs (*.log *.txt);;All files (*)"));
+           "Compiled files (*.cubin *.fatbin *.o *.a *.so *.so.*);;Compile databases (*.json);;Logs (*.log *.txt);;All "
+           "files (*)"));
+    if (!path.isEmpty()) open(path);
+}
+
+void FileCommands::chooseAndOpenFolder() {
+    const QString path = QFileDialog::getExistingDirectory(window_, tr("Open folder"), startFolder());
     if (!path.isEmpty()) open(path);
 }
 
 void FileCommands::open(const QString& path) {
+    if (is_whole_project(toPath(path))) {
+        emit projectRequested(path);
+        return;
+    }
     if (is_log_file(toPath(path))) {
         emit logRequested(path);
         return;

@@ -15,6 +15,7 @@ public:
     FileCommands(SourceFile& source, WindowSettings& settings, QWidget* window);
 
     void chooseAndOpen();
+    void chooseAndOpenFolder();
     void open(const QString& path);
 
     /// Each says whether the text is now in its file. Without a tab, they are for the active one.
@@ -30,6 +31,8 @@ public:
 signals:
     /// The file that was to be opened is a log, which gets a window of its own.
     void logRequested(const QString& path);
+    /// What was to be opened is a folder or a compile database.
+    void projectRequested(const QString& path);
 
 private:
     bool saveTabAs(std::size_t tab);

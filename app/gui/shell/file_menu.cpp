@@ -16,6 +16,9 @@ void listRecentFiles(QMenu& menu, MainWindow& window) {
     menu.clear();
     for (const QString& path : window.settings().recentFiles())
         menu.addAction(menuText(path), files, [files, path] { files->open(path); });
+    if (!menu.isEmpty() && !window.settings().recentFolders().isEmpty()) menu.addSeparator();
+    for (const QString& path : window.settings().recentFolders())
+        menu.addAction(icon("open"), menuText(path), files, [files, path] { files->open(path); });
     if (menu.isEmpty()) menu.addAction(MainWindow::tr("No files yet"))->setEnabled(false);
 }
 
@@ -38,6 +41,7 @@ void addFileMenu(MainWindow& window, ButtonActions& buttons) {
     menu.add(MainWindow::tr("&New"), "Ctrl+N", [source] { source->openNew(); })->setIcon(icon("new"));
     buttons.open = menu.add(MainWindow::tr("&Open\u2026"), "Ctrl+O", [files] { files->chooseAndOpen(); });
     buttons.open->setIcon(icon("open"));
+    menu.add(MainWindow::tr("Open fol&der\u2026"), "Ctrl+Alt+Shift+O", [files] { files->chooseAndOpenFolder(); });
     QMenu* recent = menu.qtMenu()->addMenu(MainWindow::tr("Open &recent"));
     QObject::connect(recent, &QMenu::aboutToShow, &window, [recent, &window] { listRecentFiles(*recent, window); });
     QMenu* examples = menu.qtMenu()->addMenu(icon("examples"), MainWindow::tr("&Examples"));

@@ -19,6 +19,7 @@
 #include "shell/open_tabs.hpp"
 #include "shell/panels.hpp"
 #include "shell/preferences.hpp"
+#include "shell/project_opening.hpp"
 #include "shell/source_memory.hpp"
 #include "shell/status_bar.hpp"
 #include "widgets/icons.hpp"
@@ -68,6 +69,7 @@ MainWindow::MainWindow(Command runner) : document_(std::move(runner)), files_(do
     addMenusAndButtons(*this);
     restoreLayout();
     connectParts();
+    connectProject();
     restoreGpu();
     editorPane_->setFocus();
     if (!settings_.refusal().isEmpty()) notices_->announce(settings_.refusal());
@@ -157,6 +159,20 @@ void MainWindow::connectParts() {
     connect(requests, &Requests::connectionsRequested, this, &MainWindow::showConnections);
 }
 
+void MainWindow::connectProject() {
+    ProjectChoice* choice = &document_.projectChoice;
+    connect(&document_.requests, &Requests::folderRequested, &files_, &FileCommands::chooseAndOpenFolder);
+    connect(&files_, &FileCommands::projectRequested, this, [this, choice](const QString& path) {
+        choice->open(absolute_path(toPath(path)));
+        panels_->revealProject();
+    });
+    connect(choice, &ProjectChoice::listed, this, [this, choice] {
+        if (choice->project()) settings_.addRecentFolder(pathText(choice->path()));
+    });
+    connect(panels_->project, &ProjectPanel::rowOpened, this,
+            [this](const ProjectRow& row) { openProjectRow(*this, row); });
+}
+
 MainWindow::~MainWindow() {
     // A logout ends the window without closing it.
     std::ignore = without_exceptions([this]() -> Result<> {
@@ -178,9 +194,9 @@ MainWindow::~MainWindow() {
 }
 
 void MainWindow::start(const QString& path) {
-    if (is_log_file(toPath(path))) {
+    if (is_whole_project(toPath(path)) || is_log_file(toPath(path))) {
         start();
-        // The log window opens later, so that it comes up in front of this one.
+        // These open once the window is shown, so that a log comes up in front of it and a project's table gets room.
         QMetaObject::invokeMethod(this, [this, path] { files_.open(path); }, Qt::QueuedConnection);
         return;
     }
@@ -302,6 +318,8 @@ void MainWindow::changeEvent(QEvent* event) {
     if (event->type() == QEvent::ActivationChange && isActiveWindow()) {
         document_.source.checkDisk();
         document_.context.lookAgain();
+        document_.projectChoice.lookAgain();
+        document_.baseline.lookAgain();
     }
     QMainWindow::changeEvent(event);
 }

@@ -28,7 +28,7 @@ public:
     ~MainWindow() override;
 
     /// Opens the files that were open last time, and shows `path`. Without one it shows the last file, or at first
-    /// the gemv example.
+    /// the gemv example, and so it does when `path` is a whole project.
     void start(const QString& path = {});
     void startWithExample(const QString& name);
     void showToolkits();
@@ -63,6 +63,7 @@ private:
     void addBars();
     void restoreLayout();
     void connectParts();
+    void connectProject();
     void restoreConfig();
     void restoreGpu();
     void rememberState();

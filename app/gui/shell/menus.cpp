@@ -71,7 +71,9 @@ void addMenusAndButtons(MainWindow& window) {
     addViewMenu(window);
     addBuildMenu(window, buttons);
     addReadMenu(window);
-    addCompareMenu(window, buttons);
+    QMenu* projectBaselines = makeProjectBaselineMenu(window);
+    addCompareMenu(window, buttons, projectBaselines);
+    addProjectMenu(window, projectBaselines);
     addSweepMenu(window);
     addProfileMenu(window, buttons);
     addHelpMenu(window);

@@ -73,6 +73,7 @@ Panels::Panels(Document& document, QMainWindow& window)
       sweep(makeSweepPanel(document)),
       profile(new ProfilePanel(buildSourcesOf(document), document.machine, document.config, document.kernelChoice,
                                document.profile)),
+      project(new ProjectPanel(document.projectChoice, document.project, document.requests)),
       window_(window),
       maximizer_(window, all()),
       editorRoom_(window) {
@@ -166,7 +167,8 @@ void Panels::addTabsToSass(const std::vector<Panel*>& tabs) {
 }
 
 void Panels::tabThoseMissingFrom(const QByteArray& layout) {
-    for (const auto& [panel, neighbour] : {std::pair<Panel*, Panel*>{sweep, sass}, {profile, kernels}}) {
+    for (const auto& [panel, neighbour] :
+         {std::pair<Panel*, Panel*>{sweep, sass}, {profile, kernels}, {project, kernels}}) {
         const QByteArray name = QStringEncoder(QStringEncoder::Utf16BE)(panel->objectName());
         if (layout.contains(name) || neighbour->isFloating() || window_.tabifiedDockWidgets(neighbour).contains(panel))
             continue;
@@ -178,6 +180,13 @@ void Panels::tabThoseMissingFrom(const QByteArray& layout) {
 void Panels::present(Panel* panel) {
     panel->show();
     panel->raise();
+}
+
+void Panels::revealProject() {
+    project->reveal();
+    const int roomyHeight = window_.height() * 2 / 5;
+    if (!project->isFloating() && project->height() < roomyHeight)
+        window_.resizeDocks({project}, {roomyHeight}, Qt::Vertical);
 }
 
 void Panels::updateTitles() {

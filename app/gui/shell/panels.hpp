@@ -7,6 +7,7 @@
 #include "panels/compare/history_panel.hpp"
 #include "panels/listing/listing_panel.hpp"
 #include "panels/profile/profile_panel.hpp"
+#include "panels/project/project_panel.hpp"
 #include "panels/resources/kernels_panel.hpp"
 #include "panels/resources/problems_panel.hpp"
 #include "panels/sweep/sweep_panel.hpp"
@@ -27,8 +28,9 @@ class Panels : public QObject {
 public:
     Panels(Document& document, QMainWindow& window);
 
-    std::array<Panel*, 12> all() const {
-        return {sass, ptx, findings, problems, kernels, occupancy, mix, timing, compare, history, sweep, profile};
+    std::array<Panel*, 13> all() const {
+        return {sass,   ptx,     findings, problems, kernels, occupancy, mix,
+                timing, compare, history,  sweep,    profile, project};
     }
     void resetLayout();
     bool isPtxBesideSass() const;
@@ -39,6 +41,8 @@ public:
 
     /// Brings a panel to the front, and leaves the keyboard where it is.
     static void present(Panel* panel);
+    /// Brings the project's table to the front, with room for more than a few rows.
+    void revealProject();
     Maximizer& maximizer() { return maximizer_; }
 
     ListingPanel* const sass;
@@ -53,6 +57,7 @@ public:
     HistoryPanel* const history;
     SweepPanel* const sweep;
     ProfilePanel* const profile;
+    ProjectPanel* const project;
 
 private:
     static constexpr double usualShareOfSass = 0.45;

@@ -26,7 +26,7 @@ RememberedBaseline storedFormOf(const BaselineChoice& choice) {
 }
 
 /// The pin's config goes through the trust check as if it were the project's, which most of it came from.
-Result<BuildResult> buildAgain(RememberedPin pin, const fs::path& projectPath,
+Result<BuildResult> buildAgain(RememberedPin pin, const Project& today,
                                const std::shared_ptr<const MachineSetup>& machine, const std::stop_token& stop) {
     std::erase_if(pin.snapshot.headers, [](const auto& header) {
         const auto onDisk = read_text_file(header.first, max_source_bytes);
@@ -34,7 +34,10 @@ Result<BuildResult> buildAgain(RememberedPin pin, const fs::path& projectPath,
     });
     const ConfigSpec config{"default", pin.config.toolkit.string(), pin.config.target, pin.config.flags,
                             pin.config.defines};
-    const Project project{.path = projectPath, .source = pin.snapshot.path, .configs = {config}};
+    const Project project{.path = today.path,
+                          .source = pin.snapshot.path,
+                          .configs = {config},
+                          .shared_configs_file = today.shared_configs_file};
     WB_TRY(request, resolve({pin.snapshot, project}, {}, machine, stop));
     WB_TRY(made, make_build(request, {}, "", stop));
     if (!made.build.ok()) return fail(made.build.first_error());
@@ -84,8 +87,10 @@ void SourceMemory::remember() {
                    .line = cursor.line,
                    .column = cursor.column,
                    .baseline = baseline_}};
-    if (const auto* pinned = std::get_if<BuildHistory::Entry>(&document_.baseline.choice())) memory.pinned = *pinned;
-    if (awaited_) memory.pinned = awaited_->pinned;
+    const BaselineChoice& baseline = document_.baseline.choice();
+    if (std::holds_alternative<BuildHistory::Entry>(baseline) || std::holds_alternative<GitRevision>(baseline))
+        memory.keptBaseline = baseline;
+    if (awaited_) memory.keptBaseline = awaited_->keptBaseline;
     memory.isUntitled = document_.source.isUntitled();
 
     const bool isNew = !memories_.contains(path) || memories_.at(path).stored != memory.stored;
@@ -126,7 +131,7 @@ void SourceMemory::recall() {
     if (!state.parameters.empty()) document_.launch.setParameters(toQt(state.parameters));
     pane_.restoreCursor({path, state.line, state.column});
     baseline_ = state.baseline;
-    if (memory->pinned || !std::holds_alternative<std::monostate>(baseline_)) awaited_ = memory;
+    if (memory->keptBaseline || !std::holds_alternative<std::monostate>(baseline_)) awaited_ = memory;
 }
 
 void SourceMemory::restoreBaseline() {
@@ -134,8 +139,8 @@ void SourceMemory::restoreBaseline() {
     if (!awaited_ || !build || pinLane_.isBusy()) return;
     const Memory memory = *awaited_;
     const RememberedBaseline& stored = memory.stored.baseline;
-    if (memory.pinned) {
-        choose(*memory.pinned);
+    if (memory.keptBaseline) {
+        choose(*memory.keptBaseline);
     } else if (const auto* pin = std::get_if<RememberedPin>(&stored)) {
         rebuildPin(*pin);
     } else if (const auto* picks = std::get_if<ConfigPicks>(&stored)) {
@@ -152,8 +157,9 @@ void SourceMemory::restoreBaseline() {
 
 void SourceMemory::rebuildPin(const RememberedPin& pin) {
     pinLane_.submit(
-        [pin, project = document_.source.project().path, machine = document_.machine.setup()](
-            const std::stop_token& stop) { return buildAgain(pin, project, machine, stop); },
+        [pin, project = document_.source.project(), machine = document_.machine.setup()](const std::stop_token& stop) {
+            return buildAgain(pin, project, machine, stop);
+        },
         [this](Result<BuildResult> made) {
             if (!made) {
                 noteBaseline();

@@ -28,8 +28,8 @@ public:
 private:
     struct Memory {
         RememberedSource stored;
-        /// A build that was pinned in this window need not be made again.
-        std::optional<BuildHistory::Entry> pinned{};
+        /// A build that was pinned in this window need not be made again, and a git revision is not stored.
+        std::optional<BaselineChoice> keptBaseline{};
         bool isUntitled = false;
     };
 

@@ -35,7 +35,8 @@ const char* storedNameOf(WindowSettings::Key key) {
                                       "indent_with_tabs",
                                       "tab_width",
                                       "close_brackets",
-                                      "clangd"};
+                                      "clangd",
+                                      "recent_folders"};
     return names.at(static_cast<std::size_t>(key));
 }
 
@@ -61,11 +62,11 @@ void WindowSettings::setValue(Key key, const QVariant& value) {
     store_.setValue(storedNameOf(key), value);
 }
 
-void WindowSettings::addRecentFile(const QString& path) {
-    QStringList files = recentFiles();
+void WindowSettings::addRecent(Key key, const QString& path) {
+    QStringList files = value(key).toStringList();
     files.removeAll(path);
     files.prepend(path);
-    setValue(Key::recentFiles, QStringList(files.mid(0, maxRecentFiles)));
+    setValue(key, QStringList(files.mid(0, maxRecentFiles)));
 }
 
 }  // namespace warpbench::gui

@@ -33,7 +33,8 @@ public:
         indentWithTabs,
         tabWidth,
         closeBrackets,
-        clangd
+        clangd,
+        recentFolders
     };
 
     WindowSettings();
@@ -42,12 +43,17 @@ public:
     void setValue(Key key, const QVariant& value);
 
     QStringList recentFiles() const { return value(Key::recentFiles).toStringList(); }
-    void addRecentFile(const QString& path);
+    void addRecentFile(const QString& path) { addRecent(Key::recentFiles, path); }
+    /// These have a list of their own, or the files that are opened from a folder would soon push it out.
+    QStringList recentFolders() const { return value(Key::recentFolders).toStringList(); }
+    void addRecentFolder(const QString& path) { addRecent(Key::recentFolders, path); }
 
     /// Says why nothing is being remembered. It is empty when the settings are in use.
     const QString& refusal() const { return refusal_; }
 
 private:
+    void addRecent(Key key, const QString& path);
+
     QSettings store_;
     QString refusal_;
 };

@@ -4,6 +4,9 @@
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"
 
+#include <algorithm>
+#include <iterator>
+
 namespace warpbench::gui {
 namespace {
 
@@ -20,6 +23,26 @@ void RowsModel::setRows(std::vector<std::vector<Cell>> rows) {
     rows_ = std::move(rows);
     for (auto& row : rows_) row.resize(static_cast<std::size_t>(titles_.size()));
     endResetModel();
+}
+
+void RowsModel::replaceRows(int first, int count, std::vector<std::vector<Cell>> rows) {
+    for (auto& row : rows) row.resize(static_cast<std::size_t>(titles_.size()));
+    const int newCount = static_cast<int>(rows.size());
+    const int kept = std::min(count, newCount);
+    if (kept > 0) {
+        std::move(rows.begin(), rows.begin() + kept, rows_.begin() + first);
+        emit dataChanged(index(first, 0), index(first + kept - 1, columnCount() - 1));
+    }
+    if (newCount > kept) {
+        beginInsertRows({}, first + kept, first + newCount - 1);
+        rows_.insert(rows_.begin() + first + kept, std::make_move_iterator(rows.begin() + kept),
+                     std::make_move_iterator(rows.end()));
+        endInsertRows();
+    } else if (count > kept) {
+        beginRemoveRows({}, first + kept, first + count - 1);
+        rows_.erase(rows_.begin() + first + kept, rows_.begin() + first + count);
+        endRemoveRows();
+    }
 }
 
 int RowsModel::rowCount(const QModelIndex& parent) const {
@@ -43,6 +66,7 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
         case Qt::TextAlignmentRole:
             return isText ? textCellAlignment : figureCellAlignment;
         case Qt::ForegroundRole:
+            if (cell.color != nullptr) return theme().*cell.color;
             return cell.quiet ? theme().muted : theme().text;
         case BarDelegate::shareRole:
             return cell.share;

@@ -148,7 +148,7 @@ void ComparePanel::refresh() {
     if (!baseline_.isSet()) {
         showEmpty(tr("No baseline"),
                   tr("Pin this build, then edit or change the config to see what differs, and why. The Baseline menu "
-                     "also has a second config, another kernel and another file."),
+                     "also has a second config, another kernel, another file and a git revision."),
                   {tr("Pin as baseline"), [this] { baseline_.pin(); }});
         return;
     }
@@ -182,7 +182,11 @@ void ComparePanel::refresh() {
 QString ComparePanel::whyNoComparison() const {
     if (!comparison_.error()) return tr("Comparing\u2026");
     const QString reason = sentence(comparison_.error()->message);
-    return baseline_.error() ? tr("The baseline did not build.\n") + reason : reason;
+    if (!baseline_.error()) return reason;
+    const bool isRevision = std::holds_alternative<GitRevision>(baseline_.choice());
+    if (isRevision && baseline_.error()->kind != ErrorKind::compile_error)
+        return tr("The revision cannot be the baseline.\n") + reason;
+    return tr("The baseline did not build.\n") + reason;
 }
 
 /// The text is empty unless the baseline is a file that has templates and no kernel.

@@ -71,11 +71,15 @@ void SidesBar::showLabels() {
     const auto& comparison = comparison_.comparison();
     auto [a, b] = comparison ? side_labels(comparison->factors) : std::pair<std::string, std::string>{};
     const auto* pinned = std::get_if<BuildHistory::Entry>(&baseline_.choice());
-    if (pinned != nullptr && comparison && comparison->factors.empty()) {
+    const bool areTheSame = comparison && comparison->factors.empty();
+    if (areTheSame && pinned != nullptr) {
         a = pinned->number > 0 ? pinned->name() + ", pinned" : pinned->name();
         b = "the same so far: edit, or change the config";
-        if (comparison_.liveSide() == Side::a) std::swap(a, b);
+    } else if (areTheSame && baseline_.revision()) {
+        a = baseline_.revision()->label;
+        b = "the same so far";
     }
+    if (areTheSame && comparison_.liveSide() == Side::a) std::swap(a, b);
     labels_[0]->setText(toQt(a));
     labels_[1]->setText(toQt(b));
 }

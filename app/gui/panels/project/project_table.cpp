@@ -1,0 +1,97 @@
+#include "panels/project/project_table.hpp"
+
+#include <QHeaderView>
+#include <QScrollBar>
+#include <algorithm>
+
+namespace warpbench::gui {
+
+ProjectTable::ProjectTable() : Table(tr("Kernels of the project")) {
+    sorted_->showIn(*this);
+    setVerticalScrollMode(ScrollPerItem);
+    // Paths, and the instances of one template, often differ only at the end.
+    setTextElideMode(Qt::ElideMiddle);
+    horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    setColumnHidden(ProjectRow::standingColumn, true);
+}
+
+void ProjectTable::setFiles(const ProjectFiles& files) {
+    int scrolled = verticalScrollBar()->value();
+    const int scrolledSideways = horizontalScrollBar()->value();
+    const std::optional<ProjectRow> top = projectRowAt(sorted_->index(scrolled, 0));
+    const std::optional<ProjectRow> selected = projectRowAt(selectedIndexes().value(0));
+
+    model_->setFiles(files);
+    fitColumns();
+    if (selected) {
+        const QModelIndex now = shownIndexOf(*selected);
+        if (now.isValid() && now.row() != currentIndex().row()) setCurrentIndex(now);
+        // The selection must not pass to another kernel. That of a waiting file passes to the file's first kernel.
+        if (!now.isValid() && selected->kernel != nullptr) clearSelection();
+    }
+
+    // Rows that arrive above those in sight must not push them down. A row with new figures may be sorted far away,
+    // and is not followed there.
+    if (scrolled > 0 && top) {
+        const QModelIndex now = shownIndexOf(*top);
+        if (now.isValid() && projectRowAt(now)->file.digest == top->file.digest) scrolled = now.row();
+    }
+    // The range of the scroll bar would otherwise follow the rows only later.
+    doItemsLayout();
+    verticalScrollBar()->setValue(scrolled);
+    horizontalScrollBar()->setValue(scrolledSideways);
+}
+
+void ProjectTable::setComparing(bool isComparing) {
+    if (isComparing_ == isComparing) return;
+    isComparing_ = isComparing;
+    setColumnHidden(ProjectRow::standingColumn, !isComparing);
+    sortByColumn(isComparing ? ProjectRow::standingColumn : -1, Qt::AscendingOrder);
+    sorted_->setWords(filter_, isComparing_);
+}
+
+void ProjectTable::setFilter(const QString& typed) {
+    filter_ = typed;
+    sorted_->setWords(filter_, isComparing_);
+    scrollToTop();
+}
+
+std::optional<ProjectRow> ProjectTable::projectRowAt(const QModelIndex& index) const {
+    if (!index.isValid()) return std::nullopt;
+    return model_->row(sorted_->mapToSource(index).row());
+}
+
+QModelIndex ProjectTable::shownIndexOf(const ProjectRow& row) const {
+    return sorted_->mapFromSource(model_->index(model_->indexOf(row), 0));
+}
+
+void ProjectTable::resizeEvent(QResizeEvent* event) {
+    Table::resizeEvent(event);
+    fitColumns();
+}
+
+/// Qt would measure only the rows near those in sight.
+int ProjectTable::widthNeededBy(int column) const {
+    constexpr int padding = 22;
+    const int ofText = fontMetrics().horizontalAdvance(model_->longestText(column)) + padding;
+    return std::max(ofText, horizontalHeader()->sectionSizeHint(column));
+}
+
+/// The names share the room that the figures leave. In a narrow panel they keep enough to be read, and the figures
+/// scroll.
+void ProjectTable::fitColumns() {
+    constexpr int leastForNames = 300;
+    int room = viewport()->width();
+    for (int column = ProjectRow::standingColumn; column < ProjectRow::columnCount; ++column) {
+        if (isColumnHidden(column)) continue;
+        setColumnWidth(column, widthNeededBy(column));
+        room -= columnWidth(column);
+    }
+    room = std::max(room, leastForNames);
+    const int mostForSource = std::max(room * 2 / 5, room - widthNeededBy(ProjectRow::kernelColumn));
+    const int ofSource = std::min(widthNeededBy(ProjectRow::sourceColumn), mostForSource);
+    setColumnWidth(ProjectRow::sourceColumn, ofSource);
+    setColumnWidth(ProjectRow::kernelColumn, room - ofSource);
+}
+
+}  // namespace warpbench::gui
