@@ -29,6 +29,11 @@ void join_repeats(CLI::App& app, const std::map<std::string, std::string*>& list
     });
 }
 
+/// An unset variable in a job's script must not turn an option off.
+std::string is_not_empty(const std::string& value) {
+    return value.empty() ? "its value is empty" : "";
+}
+
 void add_wait_option(CLI::App& app, GpuOptions& options) {
     app.add_option("--wait", options.wait_s, "The limit for a connection to open, with any queue (600)")
         ->type_name("SECONDS")
@@ -65,6 +70,31 @@ void add_source_options(CLI::App& app, SourceOptions& options) {
     app.add_flag("--trust", options.trust,
                  "From now on, let this folder's project file and compile database name programs to run");
     app.add_flag("--no-cache", options.no_cache, "Neither read nor write the build cache");
+}
+
+/// The options of the commands that also take a whole project.
+void add_project_options(CLI::App& app, FilterOptions& filters, ReportOptions& form) {
+    app.get_option("FILE")->description("A source, a project file or a compiled file; or a folder or compile database");
+    add_repeated(app, "--files", filters.files, "PATTERN", "Only these sources of a project, such as 'src/attention/*'")
+        ->check(is_not_empty);
+    add_repeated(app, "--exclude", filters.excluded, "PATTERN", "Not these sources")->check(is_not_empty);
+    add_repeated(app, "--kernels", filters.kernels, "PATTERN",
+                 "Only these kernels, such as 'gemm_*', or a template's instances")
+        ->check(is_not_empty);
+    app.add_option("--shard", filters.shard, "Only one of N parts of a project's sources")
+        ->type_name("I/N")
+        ->check(is_not_empty);
+    app.add_option("-j,--jobs", filters.jobs, "The most files to build at once; by default one for each core")
+        ->type_name("N")
+        ->check(CLI::Range(1, 1024).description(""));
+    app.add_flag("--all", form.all, "Print the whole report, even if it does not fit a screen");
+    app.add_flag("--markdown", form.markdown, "Print it as Markdown, for a pull request or a bug report");
+}
+
+CLI::Option* add_sarif_option(CLI::App& app, ReportOptions& form) {
+    return app.add_option("--sarif", form.sarif, "Also write the findings and failures there, for code scanning")
+        ->type_name("OUT")
+        ->check(is_not_empty);
 }
 
 void add_block_options(CLI::App& app, BlockOptions& options) {
@@ -106,6 +136,13 @@ void add_compare_options(CLI::App& app, CompareCommand& command) {
     add_source_options(app, command.source);
     SideOptions& b = command.b;
     app.add_option("FILE_B", b.file, "Side B's file; by default FILE")->type_name("");
+    add_project_options(app, command.filters, command.form);
+    app.add_option("--rev", command.revision, "Take side A from git; main... is where HEAD parted from main")
+        ->type_name("REVISION")
+        ->check(is_not_empty);
+    app.add_option("--b-rev", b.revision, "The same for side B, which is otherwise the working tree")
+        ->type_name("REVISION")
+        ->check(is_not_empty);
     app.add_option("--b-toolkit", b.toolkit, "Side B's toolkit. Each --b- option replaces A's value")
         ->type_name("V|DIR");
     app.add_option("--b-arch", b.arch, "Side B's target")->type_name("sm_NN");
@@ -127,7 +164,7 @@ void add_compare_options(CLI::App& app, CompareCommand& command) {
     app.add_option("--width", command.width, "Columns; by default the terminal's")
         ->type_name("N")
         ->check(CLI::Range(60, 1000).description(""));
-    app.add_flag("--markdown", command.markdown, "Print it as Markdown, for a bug report");
+    app.add_flag("--exit-code", command.sets_exit_code, "Exit with 1 if any kernel's code differs");
     app.add_flag("--details", command.details, "Also list the smaller changes, such as substitutions");
     app.add_flag("--no-causes", command.no_causes, "Make no builds between the sides");
     app.add_option("--max-builds", command.most_builds,
@@ -203,16 +240,15 @@ void add_check_options(CLI::App& app, CheckCommand& command) {
     add_repeated(
         app, "--budget", command.budgets, "FIGURE=LIMIT",
         "The most registers, spills, stack, shared, sector_waste, bank_waste or hazards, or the least occupancy");
-    // An unset variable in a job's script must not turn the check off.
-    const auto named = [](const std::string& file) { return file.empty() ? "the file's name is empty" : ""; };
     app.add_option("--baseline", command.baseline, "Fail where a figure is worse than in this file")
         ->type_name("RESULTS")
-        ->check(named);
+        ->check(is_not_empty);
     app.add_option("--save-baseline", command.save_baseline, "If the check passes, write its figures there")
         ->type_name("OUT.json")
-        ->check(named);
+        ->check(is_not_empty);
     app.add_flag("--strict", command.strict, "Also fail if a kernel, a target or a figure went unchecked");
-    app.add_flag("--markdown", command.markdown, "Print it as Markdown, for a CI job's summary");
+    add_project_options(app, command.filters, command.form);
+    add_sarif_option(app, command.form);
 }
 
 void add_occupancy_options(CLI::App& app, OccupancyCommand& command) {
@@ -318,6 +354,9 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     CLI::Option* emit = build_app->add_option("--emit", build.emit, "Print the code in place of the report")
                             ->type_name("")
                             ->check(CLI::IsMember({"ptx", "sass", "cubin"}));
+    add_project_options(*build_app, build.filters, build.form);
+    add_sarif_option(*build_app, build.form)->excludes(emit);
+    emit->excludes("--markdown")->excludes("--kernels");
     build_app->add_option("-o,--output", build.output, "Write the code to a file")->type_name("OUT")->needs(emit);
     build_app->add_flag("--save", build.save, "Keep the instance that --kernel names in the project file")
         ->needs("--kernel");

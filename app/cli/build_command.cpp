@@ -2,7 +2,9 @@
 #include "inspect/build_parts.hpp"
 #include "parse/listing/ptx_listing.hpp"
 #include "parse/listing/sass_listing.hpp"
+#include "project_commands.hpp"
 #include "report/build/text_report.hpp"
+#include "report/digest/pages.hpp"
 #include "results/results_update.hpp"
 #include "source_request.hpp"
 
@@ -60,9 +62,34 @@ Result<> check_is_no_input(const fs::path& output, const BuiltFile& file) {
     return check_is_no_stored_file(output);
 }
 
+/// Prints the builds of a report in full where that fits a screen, and else their page.
+Result<> print_builds(const BuildCommand& command, CommandReport& report, const Console& console) {
+    const ReportOptions& form = command.form;
+    if (console.is_json() && !form.markdown && form.sarif.empty()) return {};
+    Digest digest = digest_of_file(*report.build);
+    std::vector<std::string> texts{build_text(*report.build, *report.inspected)};
+    digest.files.front().add_kernels(*report.build, *report.inspected, JsonUse::left_out);
+    for (const InspectionWithBlocks& inspected : report.more_targets) {
+        const Build& build = *inspected.inspection.build;
+        texts.push_back(build_text(build, inspected));
+        digest.files.front().describe(build);
+        digest.files.front().add_kernels(build, inspected, JsonUse::left_out);
+    }
+    if (form.all) texts.push_back(tools_text(report.build->tools));
+
+    const std::string text = join(texts, "\n");
+    if (!form.markdown && (form.allows(text) || !command.source.kernel.empty())) {
+        console.print(text);
+        show_notes(digest.files.front().caveats, console);
+    } else {
+        form.print(build_page(digest), report, console);
+    }
+    return form.write_sarif(digest, report);
+}
+
 /// Reports a compiled file's kernels, target by target. A target that cannot be read is passed over with a warning.
-Result<CommandReport> report_every_target(const SourceOptions& source, const Request& request,
-                                          const BlockChoice& blocks, const Console& console) {
+Result<CommandReport> report_every_target(const SourceOptions& source, const KernelFilter& filter,
+                                          const Request& request, const BlockChoice& blocks, const Console& console) {
     const std::vector<Target>& targets = request.offered_targets();
     const CompileOptions options = compile_options(source);
     std::vector<InspectionWithBlocks> inspections;
@@ -86,6 +113,7 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Req
         const auto modules = made->build.modules;
         Result<Build> wanted = std::move(made->build);
         if (!source.kernel.empty()) wanted = only_kernel(*wanted, source.kernel);
+        if (filter.is_set()) wanted = *filtered_part(std::make_shared<const Build>(std::move(*wanted)), filter);
         if (!wanted) {
             // The kernel may be in one of these.
             std::ranges::for_each(modules->unread, pass_over);
@@ -99,17 +127,17 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Req
         console.warn(diagnostics_text(build->diagnostics));
         const BuiltFile file{request, options, made->toolkit, build, source.kernel};
         WB_TRY(inspected, inspect_and_trace(file, build, source.parameters, blocks, console.stop()));
-        show_notes(inspected.caveats, console);
-        console.print(build_text(*build, inspected) + '\n');
         inspections.push_back(std::move(inspected));
         // All the targets of a library together may not fit in memory.
         build->modules = std::make_shared<const Modules>();
     }
     if (inspections.empty() && last_refusal) return fail(*last_refusal);
-    if (inspections.empty()) return fail(ErrorKind::bad_input, "{} holds no kernels", request.snapshot().path.string());
+    if (inspections.empty() || (filter.is_set() && first->kernels.empty())) {
+        return fail(ErrorKind::bad_input, "{} holds no kernels{}", request.snapshot().path.string(),
+                    filter.is_set() ? " that fit --kernels" : "");
+    }
 
     first->diagnostics.insert(first->diagnostics.end(), passed_over.begin(), passed_over.end());
-    console.print(tools_text(first->tools));
     return CommandReport{.build = first,
                          .inspected = inspections.front(),
                          .more_targets = {inspections.begin() + 1, inspections.end()},
@@ -119,6 +147,9 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Req
 }  // namespace
 
 Result<CommandReport> BuildCommand::run(const Console& console) const {
+    WB_CHECK(form.check_sarif_file());
+    if (is_whole_project(source.file)) return build_whole_project(*this, console);
+    WB_TRY(filter, filter_for_one_file(source, filters));
     const bool writes_a_file = !output.empty() && output != "-";
     if (emit == "cubin" && !writes_a_file && (console.is_json() || output_is_terminal()))
         return fail(ErrorKind::bad_input, "a cubin is binary; name a file for it with -o");
@@ -127,17 +158,19 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
     RunnerClient runner;
     WB_TRY(request, request_for_gpu(source, runner, console.stop()));
     const bool is_source = request.snapshot().traits().is_source;
-    if (!is_source && source.arch.empty() && emit.empty()) return report_every_target(source, request, blocks, console);
+    if (!is_source && source.arch.empty() && emit.empty()) {
+        WB_TRY(report, report_every_target(source, filter, request, blocks, console));
+        WB_CHECK_OR_REPORT(report, print_builds(*this, report, console));
+        return std::move(report);
+    }
 
     WB_TRY(file, build_file(request, source, console));
     CommandReport report = file.report();
+    if (!file.build->ok()) WB_CHECK_OR_REPORT(report, form.write_sarif(digest_of_file(*file.build), report));
     WB_CHECK_OR_REPORT(report, file.require_success());
     if (writes_a_file) WB_CHECK_OR_REPORT(report, check_is_no_input(output, file));
-    if (!file.kernel.empty()) {
-        WB_TRY_OR_REPORT(report, part, only_named_kernel(file, console));
-        report.build = std::make_shared<const Build>(std::move(part));
-    }
-    const auto shown = report.build;
+    WB_TRY_OR_REPORT(report, shown, chosen_part(file, filter, console));
+    report.build = shown;
     if (save) WB_CHECK_OR_REPORT(report, save_instances(file, console));
 
     if (emit.empty() || console.is_json()) {
@@ -145,11 +178,10 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
         WB_TRY_OR_REPORT(
             report, inspected,
             inspect_and_trace(file, is_source ? file.build : shown, source.parameters, blocks, console.stop()));
-        show_notes(inspected.caveats, console);
         report.inspected = std::move(inspected);
     }
     if (emit.empty()) {
-        console.print(build_text(*shown, *report.inspected) + '\n' + tools_text(shown->tools));
+        WB_CHECK_OR_REPORT(report, print_builds(*this, report, console));
         return report;
     }
 

@@ -3,6 +3,7 @@
 #include "block_options.hpp"
 #include "compare/intermediate_builds.hpp"
 #include "console.hpp"
+#include "report_options.hpp"
 #include "timing_options.hpp"
 
 #include <optional>
@@ -31,8 +32,19 @@ struct SourceOptions {
     bool no_cache = false;
 };
 
+/// What `build`, `compare` and `check` take of a project, and how much of it at once. Empty or 0 means not given.
+struct FilterOptions {
+    std::vector<std::string> files;
+    std::vector<std::string> excluded;
+    std::vector<std::string> kernels;
+    std::string shard;
+    std::size_t jobs = 0;
+};
+
 struct BuildCommand {
     SourceOptions source;
+    FilterOptions filters;
+    ReportOptions form;
     BlockOptions block;
     std::string emit;
     std::string output;
@@ -50,11 +62,15 @@ struct SideOptions {
     std::vector<std::string> defines;
     std::string kernel;
     std::string config;
+    std::string revision;
     std::size_t database_entry = 0;
 };
 
 struct CompareCommand {
     SourceOptions source;
+    FilterOptions filters;
+    ReportOptions form;
+    std::string revision;
     SideOptions b;
     BlockOptions block;
     std::vector<std::string> views;
@@ -63,7 +79,7 @@ struct CompareCommand {
     int most_builds = CauseOptions().most_builds;
     bool full = false;
     bool show_renames = false;
-    bool markdown = false;
+    bool sets_exit_code = false;
     bool details = false;
     bool no_causes = false;
     bool runs = false;
@@ -71,6 +87,8 @@ struct CompareCommand {
     TimingChoices timing{.l2 = "both"};
 
     Result<CommandReport> run(const Console& console) const;
+    /// Fails under --exit-code if any kernel's code differs.
+    Result<> exit_verdict(const Digest& digest) const;
 };
 
 struct RunCommand {
@@ -142,11 +160,17 @@ struct CheckCommand {
     std::vector<std::string> budgets;
     std::string baseline;
     std::string save_baseline;
+    FilterOptions filters;
+    ReportOptions form;
     bool strict = false;
-    bool markdown = false;
 
     Result<CommandReport> run(const Console& console) const;
 };
+
+/// Returns the error that a check ends with if it has not passed.
+Result<> verdict_of(const CheckOutcome& outcome);
+void note_saved_baseline(const std::string& file, std::span<const std::string> notes, CommandReport& report,
+                         const Console& console);
 
 struct LogCommand {
     std::string file;

@@ -2,70 +2,32 @@
 #include "compare/kernel_pairing.hpp"
 #include "compare/measured_changes.hpp"
 #include "compare_run.hpp"
-#include "compile/flags/flags.hpp"
+#include "compare_sides.hpp"
+#include "compile/compiled_file.hpp"
+#include "inspect/build_parts.hpp"
 #include "project/source.hpp"
+#include "project_commands.hpp"
 #include "report/comparison/comparison_text.hpp"
-#include "request/targets.hpp"
-#include "support/shell_words.hpp"
+#include "report/digest/pages.hpp"
+#include "revision/source_at.hpp"
+#include "whole_project/library_comparison.hpp"
 
 #include <algorithm>
 
 namespace warpbench::cli {
 namespace {
 
-/// Each of B's options replaces A's, and defaults to it.
-SourceOptions options_of_b(const CompareCommand& command) {
-    SourceOptions options = command.source;
-    const SideOptions& b = command.b;
-    if (!b.file.empty()) options.file = b.file;
-    if (!b.toolkit.empty()) options.toolkit = b.toolkit;
-    if (!b.arch.empty()) options.arch = b.arch;
-    if (!b.config.empty()) options.config = b.config;
-    if (b.database_entry > 0) options.database_entry = b.database_entry;
-    if (!b.kernel.empty()) options.kernel = b.kernel;
-    if (!b.flags.empty()) options.flags = b.flags;
-
-    // A's --define would come later on nvcc's command line than B's -D, and beat it.
-    const auto words = split_shell_words(join(b.flags, " ")).value_or(std::vector<std::string>{});
-    for (const Flag& flag : read_flags(words, absolute_path(".")).value_or(std::vector<Flag>{})) {
-        if (flag.role != FlagRole::macro) continue;
-        const auto macro = before(*flag.value, "=");
-        std::erase_if(options.defines, [macro](const std::string& define) { return before(define, "=") == macro; });
-    }
-    options.defines.insert(options.defines.end(), b.defines.begin(), b.defines.end());
-    return options;
-}
-
-/// When a compiled file is held against a source, the options that describe a compile are meant for the source.
-void leave_compiling_to_the_source(SourceOptions& side, const SourceOptions& other) {
-    if (!is_compiled_file(side.file) || is_compiled_file(other.file)) return;
-    side.toolkit.clear();
-    side.config.clear();
-    side.flags.clear();
-    side.defines.clear();
-}
-
-/// Where a compiled file takes part and no target was asked for, both sides get one that both have.
-void share_a_target(Request& a, Request& b) {
-    if (a.snapshot().traits().is_source && b.snapshot().traits().is_source) return;
-    if (a.choices().overrides.target || b.choices().overrides.target) return;
-
-    std::vector<Target> common;
-    for (const Target target : a.possible_targets()) {
-        if (std::ranges::count(b.possible_targets(), target) > 0) common.push_back(target);
-    }
-    if (common.empty()) return;
-
-    const bool b_has_the_target_of_a = std::ranges::count(common, a.config().target) > 0;
-    const Target shared = b_has_the_target_of_a ? a.config().target : best_target(common, std::nullopt);
-    a = a.with_target(shared);
-    b = b.with_target(shared);
-}
-
-Result<Comparison> compare_files(const CompareCommand& command, const BuiltFile& a, const BuiltFile& b,
-                                 const BlockChoice& blocks, const std::stop_token& stop) {
-    WB_TRY(part_a, about("side A", part_to_compare(a.build, a.kernel, *b.build)));
-    WB_TRY(part_b, about("side B", part_to_compare(b.build, b.kernel, *part_a)));
+Result<Comparison> compare_files(const CompareCommand& command, const BuiltSides& sides, const ProjectJob& job,
+                                 const std::stop_token& stop) {
+    const BuiltFile& a = sides.a;
+    const BuiltFile& b = *sides.b;
+    std::vector<Function> of_both = a.build->kernels;
+    of_both.insert(of_both.end(), b.build->kernels.begin(), b.build->kernels.end());
+    WB_CHECK(require_fitting_kernels(job.kernels, of_both));
+    const auto taken_b = filtered_part(b.build, job.kernels);
+    WB_TRY(part_a, about("side A", part_to_compare(filtered_part(a.build, job.kernels), a.kernel, *taken_b)));
+    WB_TRY(part_b, about("side B", part_to_compare(taken_b, b.kernel, *part_a)));
+    const BlockChoice& blocks = job.blocks;
     const auto& assignments = command.source.parameters;
     WB_TRY(side_a, inspect_and_trace(a, part_a, used_by(a.project(), assignments), blocks, stop));
     WB_TRY(side_b, inspect_and_trace(b, part_b, used_by(b.project(), assignments), blocks, stop));
@@ -74,7 +36,13 @@ Result<Comparison> compare_files(const CompareCommand& command, const BuiltFile&
     if (!a.kernel.empty()) wish.a = a.kernel;
     if (!command.b.kernel.empty()) wish.b = b.kernel;
     WB_TRY(kernels, choose_pairing(*part_a, *part_b, wish));
-    return compare(std::move(side_a), std::move(side_b), kernels, stop);
+    if (sides.revision_a || sides.revision_b) {
+        kernels.text_a = revision_label(sides.revision_a.get());
+        kernels.text_b = revision_label(sides.revision_b.get());
+    }
+    WB_TRY(comparison, compare(std::move(side_a), std::move(side_b), kernels, stop));
+    comparison.caveats.insert(comparison.caveats.end(), sides.caveats.begin(), sides.caveats.end());
+    return std::move(comparison);
 }
 
 ComparisonStyle style_of(const CompareCommand& command) {
@@ -94,34 +62,88 @@ void show_cause_progress(int builds_done, const std::string& what) {
     Console::progress(fmt::format("Looking for the cause, build {}: {}", builds_done + 1, what));
 }
 
+/// Prints as much as fits a screen: the pairs with their code, or else without it, or else the page of the digest.
+/// Whatever was asked for or measured is printed in any case.
+void print_comparison(const CompareCommand& command, const Digest& digest, CommandReport& report,
+                      const Console& console) {
+    constexpr std::ptrdiff_t most_pairs_in_markdown = 3;
+    const Comparison& comparison = *report.comparison;
+    const std::vector<PairDigest>& pairs = digest.files.front().pairs;
+    const auto differing = std::ssize(pairs) - std::ranges::count(pairs, Standing::same, &PairDigest::standing);
+    ComparisonStyle style = style_of(command);
+    const bool asks_for_code = command.full || command.show_renames || command.context != CompareCommand().context ||
+                               (style.views && !style.views->empty());
+    const bool asks_for_pairs =
+        asks_for_code || command.form.all || command.details || command.runs || command.profiles;
+
+    if (command.form.markdown && (asks_for_pairs || differing <= most_pairs_in_markdown)) {
+        report.emitted = comparison_markdown(comparison, style.folds);
+        console.print(*report.emitted);
+        return;
+    }
+    if (!command.form.markdown && !console.is_json()) {
+        std::string text = comparison_text(comparison, style);
+        if (!command.form.allows(text) && !asks_for_code && !style.views) {
+            style.views.emplace();
+            text = comparison_text(comparison, style) + "\nFor the code side by side, give --view sass.\n";
+        }
+        if (asks_for_pairs || pairs.size() + comparison.only_a.size() + comparison.only_b.size() == 1 ||
+            fits_a_screen(text)) {
+            // The text has colours, which `print` would take out.
+            write_raw(text);
+            return;
+        }
+    }
+    command.form.print(comparison_page(digest), report, console);
+}
+
+bool needs_parts(const CompareCommand& command, const Comparison& comparison) {
+    if (command.runs || command.profiles) return false;
+    return !can_be_read_whole(*comparison.a.inspection.build) || !can_be_read_whole(*comparison.b.inspection.build);
+}
+
+Result<CommandReport> report_in_parts(const CompareCommand& command, Comparison first, const BuiltSides& sides,
+                                      const ProjectJob& job, const Console& console) {
+    const auto built = [](const BuiltFile& file) {
+        return SourceBuild{file.request, file.toolkit, file.build, file.build};
+    };
+    WB_TRY(digest, compare_in_parts(first, built(sides.a), built(*sides.b), job, console.stop()));
+    Console::end_progress();
+    CommandReport report{.comparison = std::move(first), .digest = std::make_shared<const Digest>(std::move(digest))};
+    Page page = comparison_page(*report.digest);
+    page.hint = "--all lists everything, and --kernel gives one kernel's changes and code.";
+    command.form.print(page, report, console);
+    WB_CHECK_OR_REPORT(report, command.exit_verdict(*report.digest));
+    return report;
+}
+
 }  // namespace
 
+Result<> CompareCommand::exit_verdict(const Digest& digest) const {
+    if (!sets_exit_code || !digest.code_differs()) return {};
+    return fail(ErrorKind::code_differs, "the code of some kernels differs, which fails under --exit-code");
+}
+
 Result<CommandReport> CompareCommand::run(const Console& console) const {
-    if (is_log_file(source.file) && is_log_file(b.file)) return LogCommand{source.file, b.file, ""}.run(console);
-
-    WB_TRY(blocks, block.read());
-    SourceOptions options_a = source;
-    SourceOptions options_b = options_of_b(*this);
-    if (runs || profiles) {
-        // A parameter may be one side's alone, or a guess's, so it is checked later, with the launch.
-        options_a.parameters.clear();
-        options_b.parameters.clear();
+    if (is_whole_project(source.file) || (!b.file.empty() && is_whole_project(b.file)))
+        return compare_whole_project(*this, options_of_b(*this), console);
+    if (is_log_file(source.file) && is_log_file(b.file)) {
+        if (sets_exit_code || !revision.empty() || !b.revision.empty())
+            return fail(ErrorKind::bad_input, "a log has no code, so --exit-code, --rev and --b-rev do not apply");
+        return LogCommand{source.file, b.file, ""}.run(console);
     }
-    leave_compiling_to_the_source(options_a, options_b);
-    leave_compiling_to_the_source(options_b, options_a);
 
+    WB_CHECK(filter_for_one_file(source, filters));
+    WB_TRY(job, job_of(source, filters, block, console));
     RunnerClient runner;
-    WB_TRY(request_a, about("side A", request_for_gpu(options_a, runner, console.stop())));
-    WB_TRY(request_b, about("side B", request_for_gpu(options_b, runner, console.stop())));
-    share_a_target(request_a, request_b);
-
-    WB_TRY(file_a, about("side A", build_file(request_a, options_a, console)));
+    WB_TRY(sides, build_sides(*this, runner, console));
+    const BuiltFile& file_a = sides.a;
     if (const auto ok = about("side A", file_a.require_success()); !ok) return with_error(file_a.report(), ok.error());
-    // The same notes on the same flags are shown once, with side A.
-    WB_TRY(file_b, about("side B", build_file(request_b, options_b, console, file_a.request.notes())));
+    const BuiltFile& file_b = *sides.b;
     if (const auto ok = about("side B", file_b.require_success()); !ok) return with_error(file_b.report(), ok.error());
 
-    WB_TRY(compared, compare_files(*this, file_a, file_b, blocks, console.stop()));
+    WB_TRY(compared, compare_files(*this, sides, job, console.stop()));
+    if (needs_parts(*this, compared)) return report_in_parts(*this, std::move(compared), sides, job, console);
     CommandReport report{.comparison = std::move(compared)};
     Comparison& comparison = *report.comparison;
     if (runs || profiles) {
@@ -140,14 +162,9 @@ Result<CommandReport> CompareCommand::run(const Console& console) const {
 
     for (KernelPair& pair : comparison.pairs) add_measured_changes(pair, comparison);
 
-    const ComparisonStyle style = style_of(*this);
-    if (markdown) {
-        report.emitted = comparison_markdown(comparison, style.folds);
-        console.print(*report.emitted);
-    } else if (!console.is_json()) {
-        // The text has colours, which `print` would take out.
-        write_raw(comparison_text(comparison, style));
-    }
+    const Digest digest = digest_of(comparison, JsonUse::left_out);
+    print_comparison(*this, digest, report, console);
+    if (!report.error) WB_CHECK_OR_REPORT(report, exit_verdict(digest));
     return report;
 }
 

@@ -1,6 +1,8 @@
 #include "console.hpp"
 
+#include "report/text_table.hpp"
 #include "support/environment.hpp"
+#include "support/utf8.hpp"
 
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -38,6 +40,10 @@ int exit_status(ErrorKind kind) {
             break;
     }
     return 4;
+}
+
+bool errors_go_to_a_full_terminal() {
+    return ::isatty(STDERR_FILENO) == 1 && environment_variable("TERM") != "dumb";
 }
 
 void write_error(std::string_view text) {
@@ -78,7 +84,26 @@ void Console::progress(std::string_view line) {
     if (::isatty(STDERR_FILENO) == 1) write_error(fmt::format("{}\n", line));
 }
 
+void Console::progress_in_place(std::string_view line) const {
+    if (errors_go_to_a_full_terminal()) {
+        // A line that wrapped could not be replaced.
+        constexpr std::size_t most_characters = 78;
+        const std::string shown(first_characters(on_one_line(line), most_characters));
+        std::fputs(fmt::format("\r{}\033[K", shown).c_str(), stderr);
+        return;
+    }
+    const auto now = std::chrono::steady_clock::now();
+    if (now - last_logged_progress_ < std::chrono::seconds(30)) return;
+    last_logged_progress_ = now;
+    warn(on_one_line(line) + '\n');
+}
+
+void Console::end_progress() {
+    if (errors_go_to_a_full_terminal()) std::fputs("\r\033[K", stderr);
+}
+
 int Console::finish(std::string_view command, const CommandReport& report) const {
+    end_progress();
     if (report.error) write_error(fmt::format("warpbench-cli: {}\n", report.error->message));
     if (is_json()) write_raw(json_report(command, report));
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -26,6 +26,10 @@ public:
     void warn(std::string_view text) const;
     /// Writes a line to standard error, when that is a terminal.
     static void progress(std::string_view line);
+    /// The same, in the place of the last such line. A CI job's log gets one line every half minute.
+    void progress_in_place(std::string_view line) const;
+    /// Clears that line.
+    static void end_progress();
 
     /// Prints the report's error and its JSON, and returns the exit status.
     int finish(std::string_view command, const CommandReport& report) const;
@@ -33,6 +37,7 @@ public:
 private:
     Format format_;
     std::stop_token stop_;
+    mutable std::chrono::steady_clock::time_point last_logged_progress_ = std::chrono::steady_clock::now();
 };
 
 /// Writes bytes to standard output as they are.

@@ -14,30 +14,11 @@
 namespace warpbench::cli {
 namespace {
 
-Result<ConfigSpec> read_overrides(const SourceOptions& options) {
-    ConfigSpec spec{.toolkit = options.toolkit};
-    for (const auto& text : options.flags) {
-        // As for nvcc itself, paths on the command line start at the current folder.
-        WB_TRY(typed, typed_config(text, absolute_path(".")));
-        WB_TRY(flags, read_flags(typed.flags, absolute_path(".")));
-        std::ranges::copy(to_words(flags), std::back_inserter(spec.flags));
-        std::ranges::copy(typed.dropped, std::back_inserter(spec.dropped));
-    }
-    if (!options.arch.empty()) {
-        WB_TRY(target, Target::parse(options.arch));
-        spec.target = target;
-    }
-    for (const auto& define : options.defines) {
-        const std::string name(before(define, "="));
-        if (!is_identifier(name))
-            return fail(ErrorKind::bad_input, "--define {} does not name a macro; write NAME=VALUE", define);
-        spec.defines[name] = name == define ? "1" : after(define, "=");
-    }
-    return spec;
-}
-
 /// Opens FILE, and refuses a misspelt config or parameter before anything slow is done.
 Result<OpenedSource> open_file(const SourceOptions& options) {
+    if (is_folder(options.file))
+        return fail(ErrorKind::bad_input, "{} is a folder, and only build, compare and check take a whole project",
+                    options.file);
     if (is_log_file(options.file))
         return fail(ErrorKind::bad_input, "{} is a compiler's log; read it with `warpbench-cli log`", options.file);
 
@@ -45,18 +26,13 @@ Result<OpenedSource> open_file(const SourceOptions& options) {
     WB_CHECK(source.project.config(options.config));
     // A guessed launch brings parameters of its own.
     if (!options.guess) WB_CHECK(source.project.parameters_with(options.parameters));
-    if (options.compile_commands == "none") {
-        source.project.compile_commands = fs::path();
-    } else if (!options.compile_commands.empty()) {
-        source.project.compile_commands = absolute_path(options.compile_commands);
-    }
+    if (const auto named = named_database(options)) source.project.compile_commands = named;
     return std::move(source);
 }
 
 Result<Request> resolve_file(OpenedSource source, const SourceOptions& options, const std::stop_token& stop) {
     WB_TRY(overrides, read_overrides(options));
-    WB_TRY(settings, load_settings());
-    MachineSetup machine{settings, find_toolkits(settings, stop)};
+    WB_TRY(machine, load_machine(stop));
     WB_TRY(input, look_up(std::move(source.snapshot), std::move(source.project), machine.toolkits, stop));
     if (options.trust && input.snapshot.traits().is_source) {
         WB_CHECK(trust_folder_of(input.project));
@@ -86,6 +62,55 @@ std::optional<Diagnostic> other_toolkit_note(const Request& failed, const Source
 }
 
 }  // namespace
+
+Result<ConfigSpec> read_overrides(const SourceOptions& options) {
+    ConfigSpec spec{.toolkit = options.toolkit};
+    for (const auto& text : options.flags) {
+        // As for nvcc itself, paths on the command line start at the current folder.
+        WB_TRY(typed, typed_config(text, absolute_path(".")));
+        WB_TRY(flags, read_flags(typed.flags, absolute_path(".")));
+        std::ranges::copy(to_words(flags), std::back_inserter(spec.flags));
+        std::ranges::copy(typed.dropped, std::back_inserter(spec.dropped));
+    }
+    if (!options.arch.empty()) {
+        WB_TRY(target, Target::parse(options.arch));
+        spec.target = target;
+    }
+    for (const auto& define : options.defines) {
+        const std::string name(before(define, "="));
+        if (!is_identifier(name))
+            return fail(ErrorKind::bad_input, "--define {} does not name a macro; write NAME=VALUE", define);
+        spec.defines[name] = name == define ? "1" : after(define, "=");
+    }
+    return spec;
+}
+
+std::optional<fs::path> named_database(const SourceOptions& options) {
+    if (options.compile_commands.empty()) return std::nullopt;
+    return options.compile_commands == "none" ? fs::path() : absolute_path(options.compile_commands);
+}
+
+Result<MachineSetup> load_machine(const std::stop_token& stop) {
+    WB_TRY(settings, load_settings());
+    return MachineSetup{settings, find_toolkits(settings, stop)};
+}
+
+Result<KernelFilter> filter_for_one_file(const SourceOptions& source, const FilterOptions& filters) {
+    if (!filters.files.empty() || !filters.excluded.empty() || !filters.shard.empty())
+        return fail(ErrorKind::bad_input,
+                    "--files, --exclude and --shard are for a folder or a compile database, unlike {}", source.file);
+    if (!source.kernel.empty() && !filters.kernels.empty())
+        return fail(ErrorKind::bad_input, "give either --kernel or --kernels");
+    return KernelFilter{filters.kernels};
+}
+
+Result<> require_fitting_kernels(const KernelFilter& filter, std::span<const Function> kernels) {
+    for (const std::string& pattern : filter.patterns) {
+        const auto fits = [&pattern](const Function& kernel) { return fits_kernel_pattern(kernel, pattern); };
+        if (std::ranges::none_of(kernels, fits)) WB_CHECK(find_kernel(kernels, pattern));
+    }
+    return {};
+}
 
 Result<Request> request_of(const SourceOptions& options, const std::stop_token& stop) {
     WB_TRY(source, open_file(options));
@@ -184,13 +209,18 @@ void show_notes(std::span<const std::string> notes, const Console& console) {
     for (const auto& note : notes) console.warn(fmt::format("note: {}\n", note));
 }
 
-Result<Build> only_named_kernel(const BuiltFile& file, const Console& console) {
+Result<std::shared_ptr<const Build>> chosen_part(const BuiltFile& file, const KernelFilter& filter,
+                                                 const Console& console) {
+    if (file.kernel.empty()) {
+        WB_CHECK(require_fitting_kernels(filter, file.build->kernels));
+        return filtered_part(file.build, filter);
+    }
     WB_TRY(part, only_kernel(*file.build, file.kernel));
     for (const Diagnostic& each : part.diagnostics) {
         const bool was_shown = std::ranges::count(file.build->diagnostics, each.message, &Diagnostic::message) > 0;
         if (!was_shown) console.warn(diagnostics_text({&each, 1}));
     }
-    return std::move(part);
+    return std::make_shared<const Build>(std::move(part));
 }
 
 Result<> save_instances(const BuiltFile& file, const Console& console) {

@@ -1,10 +1,21 @@
 #pragma once
 
 #include "commands.hpp"
+#include "parse/kernel_lookup.hpp"
 #include "request/header_build.hpp"
 
 /// The steps that every command with a FILE takes: from its options to a request, a build and an inspection.
 namespace warpbench::cli {
+
+Result<ConfigSpec> read_overrides(const SourceOptions& options);
+/// Returns --compile-commands as `Project::compile_commands` has it.
+std::optional<fs::path> named_database(const SourceOptions& options);
+Result<MachineSetup> load_machine(const std::stop_token& stop);
+
+/// Returns --kernels, and refuses the filters that are for a project.
+Result<KernelFilter> filter_for_one_file(const SourceOptions& source, const FilterOptions& filters);
+/// Fails, and lists the kernels, if one of the patterns fits none.
+Result<> require_fitting_kernels(const KernelFilter& filter, std::span<const Function> kernels);
 
 /// Resolves the options without asking a GPU, so the default target is the nearest to sm_90.
 Result<Request> request_of(const SourceOptions& options, const std::stop_token& stop);
@@ -56,8 +67,9 @@ Result<InspectionWithBlocks> inspect_and_trace(const BuiltFile& file, std::share
 
 void show_notes(std::span<const std::string> notes, const Console& console);
 
-/// Returns the build with only the kernel that was named, and shows what there is to say about that choice.
-Result<Build> only_named_kernel(const BuiltFile& file, const Console& console);
+/// Returns the build with only the kernels of --kernel or --kernels, and shows what there is to say about that choice.
+Result<std::shared_ptr<const Build>> chosen_part(const BuiltFile& file, const KernelFilter& filter,
+                                                 const Console& console);
 
 /// Keeps the instances that were compiled in the project file, if it lacks any.
 Result<> save_instances(const BuiltFile& file, const Console& console);

@@ -176,7 +176,7 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
     WB_TRY(digest, digest_sources(project, sources, job, work, stop));
     WB_CHECK(check_kernel_patterns(project, digest, job.kernels));
 
-    ProjectCheck result{std::move(digest), {}, {}};
+    ProjectCheck result{std::move(digest), {}};
     CheckOutcome outcome{.source = project.root.filename(), .is_strict = check.is_strict};
     std::set<const SweptKernel*> moved;
     for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -191,12 +191,12 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
     }
 
     if (result.digest.count(FileStatus::failed) == 0) {
-        result.soundness = check_shared_budgets_apply(project, checked);
+        WB_CHECK(check_shared_budgets_apply(project, checked));
         // One machine of a matrix may well get no kernel that a limit is for.
         const bool had_no_limit = outcome.limits() == 0 && !outcome.has_traced_figures();
-        if (result.soundness && had_no_limit && !check.saves && !project.filter.shard) {
-            result.soundness = fail(ErrorKind::bad_input, "nothing was checked: {} these kernels on these targets",
-                                    check.rules.baseline ? "the baseline has none of" : "no budget is for");
+        if (had_no_limit && !check.saves && !project.filter.shard) {
+            return fail(ErrorKind::bad_input, "nothing was checked: {} these kernels on these targets",
+                        check.rules.baseline ? "the baseline has none of" : "no budget is for");
         }
     }
     result.digest.check = std::move(outcome);

@@ -17,12 +17,10 @@ struct ProjectCheckChoices {
 struct ProjectCheck {
     Digest digest;                                            ///< Its `check` is set.
     std::map<std::string, std::vector<CheckedPoint>> points;  ///< by source
-
-    /// Fails if the check could not have failed, as when a budget names a kernel that is gone.
-    Result<> soundness;
 };
 
-/// Checks each source for each of its targets and database entries.
+/// Checks each source for each of its targets and database entries. It fails if the check could not have failed, as
+/// when a budget names a kernel that is gone.
 Result<ProjectCheck> check_project(const WholeProject& project, const Choices& choices,
                                    const ProjectCheckChoices& check, const ProjectJob& job,
                                    const std::stop_token& stop = {});

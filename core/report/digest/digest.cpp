@@ -154,6 +154,7 @@ Digest digest_of_file(const Build& build) {
     Digest digest{.root = lies_within(path, here) ? here : path.parent_path()};
     digest.files.push_back({.source = digest.shown_path(path), .path = path});
     digest.files.front().describe(build);
+    if (!build.ok()) digest.files.front().set_failed(build.first_error());
     return digest;
 }
 
