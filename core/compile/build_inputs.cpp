@@ -1,5 +1,6 @@
 #include "compile/build_inputs.hpp"
 
+#include "compile/flags/torch_folders.hpp"
 #include "compile/library_headers.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
@@ -113,7 +114,11 @@ HeaderOwners::HeaderOwners(const Toolkit& toolkit, std::span<const Flag> flags) 
         if (flag.name == last_include_flag) add(*flag.value);
     }
     for (const fs::path& folder : search_folders(flags)) {
-        if (!release_of_include_folder(folder).empty()) add(folder);
+        if (!release_of_include_folder(folder).empty() || is_torch_or_python_folder(folder)) add(folder);
+        // In some of conda's packages, PyTorch's folder has only links to the headers.
+        if (has_torch_headers(folder)) {
+            for (const char* part : {"ATen", "c10", "caffe2", "torch"}) add(folder / part);
+        }
         if (is_the_users((folder / "").string())) user_folders_.push_back(folder);
     }
 }

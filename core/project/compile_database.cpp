@@ -1,5 +1,6 @@
 #include "project/compile_database.hpp"
 
+#include "project/torch_ninja.hpp"
 #include "support/environment.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
@@ -8,6 +9,8 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
+#include <iterator>
 
 namespace warpbench {
 namespace {
@@ -22,26 +25,36 @@ bool is_build_folder(const fs::path& folder) {
     return (contains(name, "build") || name == "out") && is_folder(folder);
 }
 
-/// Looks up to `levels` folders deep, because presets make folders such as build/release and out/build/release.
-void add_databases_in(const fs::path& folder, int levels, std::vector<fs::path>& found) {
-    if (const fs::path file = folder / "compile_commands.json"; is_file(file)) {
-        found.push_back(file);
-        return;
-    }
-    if (levels == 0) return;
-    for (const fs::path& inner : list_folder(folder))
-        add_databases_in(inner, is_build_folder(inner) ? levels - 1 : 0, found);
-}
+struct FoundDatabases {
+    std::vector<fs::path> json_files;
+    std::vector<fs::path> ninja_files;
 
-/// Returns the folders above a source, nearest first, up to the top of its repository.
-std::vector<fs::path> project_folders_of(const fs::path& source) {
-    std::vector<fs::path> folders;
-    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
-        folders.push_back(folder);
-        if (is_folder(folder / ".git")) break;
+    /// Looks up to `levels` folders deep, because presets make folders such as build/release and out/build/release.
+    void add_those_in(const fs::path& folder, int levels) {
+        const bool has_json = is_file(folder / "compile_commands.json");
+        if (has_json) json_files.push_back(folder / "compile_commands.json");
+        if (is_torch_ninja(folder / "build.ninja")) ninja_files.push_back(folder / "build.ninja");
+        if (levels == 0) return;
+        for (const fs::path& inner : list_folder(folder)) {
+            // setup.py may share its build folder with CMake.
+            if (is_setuptools_folder(inner)) {
+                add_those_in(inner, levels - 1);
+            } else if (!has_json && is_folder(inner)) {
+                add_those_in(inner, is_build_folder(inner) ? levels - 1 : 0);
+            }
+        }
     }
-    return folders;
-}
+
+    /// PyTorch writes a ninja file for each version of Python, and the newest is of the one in use.
+    std::vector<fs::path> in_order() {
+        std::ranges::stable_sort(ninja_files, std::greater{}, last_change);
+        std::vector<fs::path> all = json_files;
+        for (const fs::path& file : ninja_files) {
+            if (std::ranges::count(all, file) == 0) all.push_back(file);
+        }
+        return all;
+    }
+};
 
 }  // namespace
 
@@ -80,18 +93,44 @@ Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text
 
 Result<std::vector<CompileCommand>> load_compile_database(const fs::path& path) {
     WB_TRY(content, read_text_file(path, max_database_bytes));
+    if (is_ninja_file(path)) return parse_torch_ninja(content.text, path);
     return parse_compile_database(content.text, path);
 }
 
+std::vector<fs::path> project_folders_of(const fs::path& source) {
+    std::vector<fs::path> folders;
+    for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
+        folders.push_back(folder);
+        if (is_folder(folder / ".git")) break;
+    }
+    return folders;
+}
+
 std::vector<fs::path> databases_near(const fs::path& source) {
-    std::vector<fs::path> found;
-    for (const fs::path& folder : project_folders_of(source)) {
-        add_databases_in(folder, 0, found);
+    FoundDatabases found;
+    const auto folders = project_folders_of(source);
+    for (const fs::path& folder : folders) {
+        found.add_those_in(folder, 0);
         for (const fs::path& inner : list_folder(folder)) {
-            if (is_build_folder(inner)) add_databases_in(inner, 2, found);
+            if (is_build_folder(inner)) found.add_those_in(inner, 2);
         }
     }
-    return found;
+    // A header's includer may be anywhere in its repository.
+    const bool is_in_repository = !folders.empty() && is_folder(folders.back() / ".git");
+    std::ranges::copy(cached_torch_ninjas_for(is_in_repository ? folders.back() : source.parent_path()),
+                      std::back_inserter(found.ninja_files));
+    return found.in_order();
+}
+
+std::vector<fs::path> databases_named_by(const fs::path& path) {
+    if (!is_folder(path)) return {path};
+    const fs::path json_file = path / "compile_commands.json";
+    if (is_file(json_file)) return {json_file};
+    FoundDatabases found;
+    found.add_those_in(path, 2);
+    found.json_files.clear();
+    if (found.ninja_files.empty()) return {json_file};
+    return found.in_order();
 }
 
 std::optional<BuildFile> build_file_near(const fs::path& source) {

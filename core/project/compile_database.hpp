@@ -8,7 +8,7 @@ namespace warpbench {
 
 constexpr std::uint64_t max_database_bytes = 256 * mebibyte;
 
-/// One entry of a compile_commands.json.
+/// One entry of a compile_commands.json, or one compile of the build.ninja that PyTorch writes.
 struct CompileCommand {
     fs::path folder;
     fs::path file;                       ///< absolute
@@ -21,11 +21,18 @@ struct CompileCommand {
 
 /// Entries that lack a file or a command are passed over. `path` names the file in errors and anchors relative paths.
 Result<std::vector<CompileCommand>> parse_compile_database(std::string_view text, const fs::path& path);
+/// Reads a compile_commands.json, or PyTorch's build.ninja.
 Result<std::vector<CompileCommand>> load_compile_database(const fs::path& path);
 
 /// Finds databases in the folders above a source and in their build folders, nearest first, up to the top of its
-/// repository.
+/// repository. PyTorch's ninja files, those in its cache too, come after all others, with the newest first.
 std::vector<fs::path> databases_near(const fs::path& source);
+/// Returns the databases that a file or a folder stands for when the user names it. There is at least one, though it
+/// may not exist.
+std::vector<fs::path> databases_named_by(const fs::path& path);
+
+/// Returns the folders above a source, nearest first, up to the top of its repository.
+std::vector<fs::path> project_folders_of(const fs::path& source);
 
 /// The file of a build system, such as a Makefile.
 struct BuildFile {

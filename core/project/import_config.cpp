@@ -1,7 +1,11 @@
 #include "project/import_config.hpp"
 
+#include "compile/build_inputs.hpp"
+#include "compile/flags/torch_folders.hpp"
 #include "project/compile_database.hpp"
 #include "project/includer_search.hpp"
+#include "project/torch_config.hpp"
+#include "project/torch_ninja.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -13,6 +17,17 @@ namespace {
 
 bool is_command_of(const CompileCommand& command, const fs::path& file, const fs::path& real) {
     return command.file == file || (command.file.filename() == real.filename() && real_path(command.file) == real);
+}
+
+/// PyTorch's thousands of headers include none of the user's, so a search for an includer leaves their folders out.
+std::vector<Flag> flags_without_torch(const CompileCommand& command) {
+    const auto words = command.read().value_or(ImportedCommand{}).flags;
+    auto flags = read_flags(words, command.folder).value_or(std::vector<Flag>{});
+    std::erase_if(flags, [](const Flag& flag) {
+        const fs::path folder = include_folder_of(flag);
+        return !folder.empty() && is_torch_or_python_folder(folder);
+    });
+    return flags;
 }
 
 /// Finds the source's own command, or else that of a file that includes it. Returns null when there is neither.
@@ -31,7 +46,7 @@ const CompileCommand* command_for(const fs::path& source, std::vector<CompileCom
     const bool is_cuda_source = to_lower(source.extension().string()) == ".cu";
     for (const CompileCommand& command : commands) {
         if (stop.stop_requested() || (is_cuda_source && !command.uses_nvcc())) break;
-        if (search.includes_it(command)) return &command;
+        if (search.includes_it(command.file, flags_without_torch(command))) return &command;
     }
     return nullptr;
 }
@@ -92,6 +107,13 @@ Result<ImportedConfig> import_from(const fs::path& database, const fs::path& sou
     if (command != nullptr) return import_entries(database, *command, commands, toolkits);
 
     ImportedConfig none{database};
+    if (is_ninja_file(database)) {
+        // One that `load` wrote is for a single extension, and was never meant to have all the files around it.
+        if (!is_setuptools_folder(database.parent_path())) return ImportedConfig{};
+        none.absence = fmt::format("{} has no entry for {}. It holds only the extension that setup.py built last",
+                                   database.string(), source.filename().string());
+        return none;
+    }
     // A build that has other files and no CUDA was never meant to have this one.
     if (commands.empty() || std::ranges::any_of(commands, compiles_cuda)) {
         none.absence = fmt::format(
@@ -127,6 +149,7 @@ Result<ImportedConfig> import_entries(const fs::path& database, const CompileCom
     }
     if (unread && imported.entries.empty()) return fail(*unread);
     if (unread) imported.problem = "one of the file's entries is left out: " + unread->message;
+    if (is_ninja_file(database)) replace_missing_torch(imported);
     tell_entries_apart(imported.entries);
     return imported;
 }
@@ -135,22 +158,25 @@ Result<ImportedConfig> import_config(const Project& project, const fs::path& sou
                                      const std::stop_token& stop) {
     if (const auto& named = project.compile_commands) {
         if (named->empty()) return ImportedConfig{};
-        const fs::path database = is_folder(*named) ? *named / "compile_commands.json" : *named;
-        WB_TRY(imported, import_from(database, source, toolkits, stop));
-        if (!imported.file.empty()) return imported;
+        const auto databases = databases_named_by(*named);
+        for (const fs::path& database : databases) {
+            WB_TRY(imported, import_from(database, source, toolkits, stop));
+            if (!imported.file.empty()) return imported;
+        }
         return fail(ErrorKind::bad_input, "{} has no command for {}, nor for a file that includes it",
-                    database.string(), source.string());
+                    databases.front().string(), source.string());
     }
     ImportedConfig none;
     for (const fs::path& database : databases_near(source)) {
         auto imported = import_from(database, source, toolkits, stop);
         if (stop.stop_requested() || (imported && !imported->file.empty())) return imported;
-        if (none.database.empty()) none.database = database;
+        if (none.database.empty()) none.database = imported ? imported->database : database;
         if (!imported && none.problem.empty())
             none.problem = "no flags are taken from the build: " + imported.error().message;
         if (imported && none.absence.empty()) none.absence = imported->absence;
     }
     if (none.database.empty()) none.absence = absence_of_database(source);
+    assume_torch_flags(none, project, source);
     return none;
 }
 

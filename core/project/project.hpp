@@ -3,6 +3,7 @@
 #include "launch/launch_spec.hpp"
 #include "model/budget.hpp"
 #include "model/config.hpp"
+#include "model/diagnostic.hpp"
 #include "model/finding.hpp"
 #include "model/sweep.hpp"
 #include "project/config_spec.hpp"
@@ -32,11 +33,14 @@ struct DatabaseEntry {
 struct ImportedConfig {
     fs::path database{};
     fs::path file{};  ///< whose entries these are: the source, or one that includes it. Empty if none was found
-    /// The entries that differ in what they compile, in the order of the database.
+    /// The entries that differ in what they compile, in the order of the database. A source of a PyTorch extension
+    /// that no database has gets one entry with PyTorch's usual flags, and `file` stays empty.
     std::vector<DatabaseEntry> entries{};
     std::size_t in_use = 0;  ///< an index of `entries`, which a request sets for its target
     std::string problem{};   ///< why a database that was found, or an entry of it, could not be used
     std::string absence{};   ///< says that the source has a build system and no entry, and what to do
+    /// Says which PyTorch was taken where no build names one that exists, or that none was found.
+    std::optional<Diagnostic> torch_note{};
 
     /// Returns an empty entry when there is none.
     const DatabaseEntry& entry_in_use() const;

@@ -1,5 +1,6 @@
 #include "request/config_menu.hpp"
 
+#include "project/torch_config.hpp"
 #include "request/targets.hpp"
 #include "user/trust.hpp"
 
@@ -98,8 +99,12 @@ Result<ConfigMenu> ConfigMenu::with_the_toolkit_asked_for(const Project& project
     WB_TRY(without_database, project.config(choices.config, no_entry));
     WB_TRY(indexes, entries_in_question(project.imported, choices.database_entry));
     ConfigMenu menu(source_folder, choices.aim);
+    // Whoever names a PyTorch in their own flags wants neither the one that was found nor the flags assumed for it.
+    const ImportedConfig& imported = project.imported;
+    menu.user_names_torch_ = imported.torch_note && flags_supply_torch(choices.overrides.flags, source_folder);
+    const bool has_entries = !imported.entries.empty() && !(menu.user_names_torch_ && imported.file.empty());
     for (const std::size_t index : indexes) {
-        const DatabaseEntry& entry = project.imported.entries.empty() ? no_entry : project.imported.entries[index];
+        const DatabaseEntry& entry = has_entries ? imported.entries[index] : no_entry;
         WB_TRY(from_files, project.config(choices.config, entry));
         // A toolkit that the user has replaced will not be run, so it needs no trust.
         if (!choices.overrides.toolkit.empty()) from_files.toolkit.clear();
@@ -209,6 +214,7 @@ std::vector<Diagnostic> ConfigMenu::notes_for(Target target, const Project& proj
                                         imported.database.string());
         notes.push_back(note_on_flags(origin, merged.dropped));
     }
+    if (imported.torch_note && !user_names_torch_) notes.push_back(*imported.torch_note);
     if (imported.entries.size() > 1) notes.push_back(note_on_entries(imported, merged.entry));
     if (!merged.spec.dropped.empty())
         notes.push_back(note_on_flags("the flags are those of the nvcc command", merged.spec.dropped));

@@ -66,6 +66,7 @@ private:
     std::vector<Candidate> candidates_;
     std::vector<Target> possible_;
     bool any_target_will_do_ = false;
+    bool user_names_torch_ = false;
     std::vector<SkippedTarget> skipped_;
     /// The notes that hold whichever target is built.
     std::vector<Diagnostic> notes_;

@@ -53,6 +53,7 @@ void check_text(std::string_view bytes);
 void check_log(std::string_view bytes);
 void check_command(std::string_view bytes);
 void check_database(std::string_view bytes);
+void check_ninja(std::string_view bytes);
 void check_pasted_source(std::string_view bytes);
 
 // launch_site_checks.cpp

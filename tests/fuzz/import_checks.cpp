@@ -3,7 +3,9 @@
 #include "parse/source/kernel_templates.hpp"
 #include "parse/source/lookalikes.hpp"
 #include "project/compile_database.hpp"
+#include "project/ninja_file.hpp"
 #include "project/source_writer.hpp"
+#include "project/torch_ninja.hpp"
 #include "report/log/log_report.hpp"
 
 #include <algorithm>
@@ -49,6 +51,18 @@ void check_database(std::string_view bytes) {
     for (const CompileCommand& command : *commands) {
         WB_REQUIRE(command.file.is_absolute() && command.folder.is_absolute());
         if (!may_name_a_response_file(command.text + join(command.arguments, " "))) accepted(command.read());
+    }
+}
+
+void check_ninja(std::string_view bytes) {
+    const auto statements = parse_ninja_file(bytes);
+    const auto commands = parse_torch_ninja(bytes, "/a/build.ninja");
+    if (!accepted(statements)) WB_REQUIRE(!commands);
+    if (!accepted(commands)) return;
+    WB_REQUIRE(commands->size() <= statements->size());
+    for (const CompileCommand& command : *commands) {
+        WB_REQUIRE(command.file.is_absolute() && command.folder == "/a");
+        if (!may_name_a_response_file(command.text)) accepted(command.read());
     }
 }
 

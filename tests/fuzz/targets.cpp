@@ -93,6 +93,12 @@ const std::vector<FuzzTarget>& fuzz_targets() {
          check_database,
          {},
          {R"([{"directory": "/a", "file": "k.cu", "command": "nvcc -c k.cu"}, {"file": "/b.cu", "arguments": ["nvcc", "-G"]}])"}},
+        {"ninja",
+         check_ninja,
+         {},
+         {"ninja_required_version = 1.3\nnvcc = nvcc\npost_cflags = '-DA=\"$$x\"' $\n  -O3\n# c\nrule cuda_compile\n"
+          "  depfile = $out.d\n  command = ${nvcc} -MF $depfile -c $in -o $out $post_cflags\n"
+          "build a$:.o | b: cuda_compile my$ k.cu || c\n  nvcc = ccache $nvcc\ndefault a$:.o\n"}},
         {"pasted_source",
          check_pasted_source,
          {},
