@@ -149,7 +149,7 @@ Result<ImportedConfig> import_entries(const fs::path& database, const CompileCom
     }
     if (unread && imported.entries.empty()) return fail(*unread);
     if (unread) imported.problem = "one of the file's entries is left out: " + unread->message;
-    if (is_ninja_file(database)) replace_missing_torch(imported);
+    if (is_ninja_file(database)) fit_to_installed_torch(imported);
     tell_entries_apart(imported.entries);
     return imported;
 }

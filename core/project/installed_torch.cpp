@@ -146,11 +146,16 @@ std::optional<InstalledTorch> find_torch_at(const fs::path& place, const std::ve
 
 }  // namespace
 
-TorchSearch find_torch(const fs::path& source) {
+TorchSearch find_torch(const fs::path& source, const fs::path& known_headers) {
     std::vector<fs::path> places;
     if (const auto root = environment_variable("LIBTORCH")) places.push_back(absolute_path(*root));
     // This is CMake's variable, which names ROOT/share/cmake/Torch.
     if (const auto folder = environment_variable("Torch_DIR")) places.push_back(absolute_path(*folder + "/../../.."));
+    if (contains(known_headers.native(), "/lib/python")) {
+        places.emplace_back(before(known_headers.native(), "/lib/python"));
+    } else if (!known_headers.empty()) {
+        places.push_back(known_headers.parent_path());
+    }
     std::ranges::copy(split_search_path(environment_variable("PYTHONPATH").value_or("")), std::back_inserter(places));
     const auto prefixes = python_prefixes(source);
     places.insert(places.end(), prefixes.begin(), prefixes.end());

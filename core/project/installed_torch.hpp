@@ -21,6 +21,7 @@ struct TorchSearch {
 };
 
 /// Finds the PyTorch that a build of `source` would most likely use. It only looks at files, and runs no Python.
-TorchSearch find_torch(const fs::path& source);
+/// `known_headers`, if not empty, is the folder of the headers that other sources of the project were built with.
+TorchSearch find_torch(const fs::path& source, const fs::path& known_headers = {});
 
 }  // namespace warpbench

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -56,8 +57,8 @@ std::string torch_version(const InstalledTorch& torch) {
     return "";
 }
 
-bool was_built_with_cuda(const InstalledTorch& torch) {
-    return is_file(torch.headers / "c10/cuda/impl/cuda_cmake_macros.h");
+bool was_built_with_cuda(const fs::path& headers) {
+    return is_file(headers / "c10/cuda/impl/cuda_cmake_macros.h");
 }
 
 std::vector<std::string> torch_header_flags(const InstalledTorch& torch) {
@@ -67,12 +68,11 @@ std::vector<std::string> torch_header_flags(const InstalledTorch& torch) {
     // Naming this folder would put it before those of the C++ library, whose #include_next then fails.
     std::erase(folders, fs::path("/usr/include"));
 
-    std::vector<Flag> flags;
-    flags.reserve(folders.size() + 1);
-    for (const fs::path& folder : folders) flags.push_back({"-isystem", folder.string(), FlagRole::path});
-    // The header that a build without CUDA lacks only says how symbols are exported, and c10 has this macro to skip it.
-    if (!was_built_with_cuda(torch)) flags.push_back({"-D", "C10_CUDA_NO_CMAKE_CONFIGURE_FILE", FlagRole::macro});
-    return to_words(flags);
+    std::vector<std::string> flags;
+    for (const fs::path& folder : folders)
+        std::ranges::copy(Flag{"-isystem", folder.string(), FlagRole::path}.words(), std::back_inserter(flags));
+    if (!was_built_with_cuda(torch.headers)) flags.emplace_back(torch_without_cuda_flag);
+    return flags;
 }
 
 std::vector<std::string> torch_extension_flags(const InstalledTorch& torch) {

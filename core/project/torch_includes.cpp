@@ -50,9 +50,8 @@ struct ScannedFile {
 };
 
 /// Follows a source's includes, nearest first, and notes which of the `guesses` they needed.
-std::optional<TorchIncludes> scan_for_torch(const fs::path& source, std::span<const fs::path> folders,
-                                            std::span<const fs::path> guesses) {
-    bool includes_torch = false;
+TorchIncludes scan_for_torch(const fs::path& source, std::span<const fs::path> folders,
+                             std::span<const fs::path> guesses) {
     TorchIncludes includes;
     std::map<std::string, fs::path> guessed_headers;
     const auto guess = [&](const std::string& name) -> fs::path {
@@ -76,15 +75,12 @@ std::optional<TorchIncludes> scan_for_torch(const fs::path& source, std::span<co
             const bool is_optional = file.is_optional || optional_lines.contains(include.line);
             fs::path header = locate_include(include, file.path, folders);
             if (header.empty()) header = guess(include.name);
-            if (header.empty() && is_torch_header(include.name)) {
-                includes_torch = true;
-                if (!is_optional) includes.is_optional = false;
-            }
+            if (header.empty() && is_torch_header(include.name))
+                includes.use = std::max(includes.use, is_optional ? TorchUse::optional : TorchUse::required);
             if (header.empty() || files.size() == most_files_scanned) continue;
             if (std::ranges::count(files, header, &ScannedFile::path) == 0) files.push_back({header, is_optional});
         }
     }
-    if (!includes_torch) return std::nullopt;
     return includes;
 }
 
@@ -124,14 +120,14 @@ bool has_setup_for_torch(const fs::path& folder) {
 
 }  // namespace
 
-std::optional<TorchIncludes> torch_includes_of(const fs::path& source, std::span<const fs::path> folders) {
+TorchIncludes torch_includes_of(const fs::path& source, std::span<const fs::path> folders) {
     const auto project_folders = folders_of_extension(source);
     if (project_folders.empty()) return scan_for_torch(source, folders, {});
     // Guessing takes time, which a project that shows no sign of PyTorch is spared.
     const bool has_setup = std::ranges::any_of(project_folders, has_setup_for_torch);
-    if (!has_setup && !scan_for_torch(source, folders, {})) return std::nullopt;
+    if (!has_setup && scan_for_torch(source, folders, {}).use == TorchUse::none) return {};
     auto includes = scan_for_torch(source, folders, usual_include_folders(project_folders));
-    if (includes && has_setup) includes->is_optional = false;
+    if (has_setup && includes.use == TorchUse::optional) includes.use = TorchUse::required;
     return includes;
 }
 

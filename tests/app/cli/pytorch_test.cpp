@@ -152,9 +152,8 @@ TEST_F(PyTorchNinja, APyTorchThatIsGoneIsReplaced) {
     EXPECT_THAT(messages(), testing::AllOf(HasSubstr("is gone from"), HasSubstr("so PyTorch 2.10.1 in")));
 }
 
-TEST_F(PyTorchNinja, ASourceOfAnEarlierExtensionGetsTheUsualFlags) {
+TEST_F(PyTorchNinja, ASourceOfAnEarlierExtensionGetsTheSamePyTorchAndItsUsualFlags) {
     write_ninja(setup_folder, write_venv("env", 100), "-DN=8");
-    set_variable("VIRTUAL_ENV", work / "env");
     const fs::path other = write(project / "csrc/other.cu", "#include <ATen/ATen.h>\n" + kernel);
     EXPECT_EQ(cli_json({"build", other})["kernels"][0]["static_shared_bytes"], 100 * 4);
     EXPECT_THAT(cli({"build", other}).errors, HasSubstr("only the extension that setup.py built last"));
@@ -217,9 +216,13 @@ TEST_F(PyTorchInstalled, TheFlagsAreThoseOfItsVersion) {
 }
 
 TEST_F(PyTorchInstalled, OneWithoutCudaWillDo) {
-    fs::remove(write_venv(project / ".venv", 100) / "c10/cuda/impl/cuda_cmake_macros.h");
+    const fs::path headers = write_venv("env", 100);
+    set_variable("VIRTUAL_ENV", work / "env");
+    fs::remove(headers / "c10/cuda/impl/cuda_cmake_macros.h");
     EXPECT_EQ(integers(), 100);
     EXPECT_THAT(messages(), HasSubstr("built without CUDA"));
+    write_ninja(setup_folder, headers, "-DN=8");
+    EXPECT_EQ(integers(), 108);
 }
 
 TEST_F(PyTorchInstalled, TheProjectsUsualFoldersSupplyItsOwnHeaders) {
@@ -231,6 +234,12 @@ TEST_F(PyTorchInstalled, TheProjectsUsualFoldersSupplyItsOwnHeaders) {
     write(source, "#include \"common.h\"\n" + kernel);
     EXPECT_EQ(integers(), 105);
     EXPECT_THAT(messages(), Not(HasSubstr("compile_commands.json")));
+
+    // Many extensions keep PyTorch out of the files that have their kernels.
+    write(source, "#include <glm/glm.hpp>\n#define TORCH_MARK 1\n" + kernel);
+    EXPECT_EQ(integers(), 6);
+    write(project / "setup.py", "from setuptools import setup\n");
+    EXPECT_THAT(messages(), HasSubstr("glm/glm.hpp: No such file"));
 }
 
 TEST_F(PyTorchInstalled, ASourceThatAsksForItOnlyUnderAMacroGetsOnlyTheHeaders) {
