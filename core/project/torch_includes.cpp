@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <string>
@@ -18,7 +19,12 @@ namespace warpbench {
 namespace {
 
 constexpr std::size_t most_files_scanned = 40;
-constexpr std::size_t most_bytes_scanned = mebibyte / 2;
+
+/// A source may keep its binding to PyTorch at its end, but a header has its includes at the top.
+std::string start_of_header(const fs::path& header) {
+    constexpr std::uint64_t bytes = 8192;
+    return decode_text(read_start_of_file(header, bytes).value_or("")).value_or(DecodedText{}).text;
+}
 
 bool is_torch_header(std::string_view name) {
     return contains(name, "/") && is_one_of(before(name, "/"), {"torch", "ATen", "c10", "THC"});
@@ -65,11 +71,10 @@ TorchIncludes scan_for_torch(const fs::path& source, std::span<const fs::path> f
     };
 
     std::vector<ScannedFile> files{{source}};
-    std::size_t bytes = 0;
-    for (std::size_t i = 0; i < files.size() && bytes < most_bytes_scanned; ++i) {
+    for (std::size_t i = 0; i < files.size(); ++i) {
         const ScannedFile file = files[i];
-        const std::string text = read_text_file(file.path, max_source_bytes).value_or(DecodedText{}).text;
-        bytes += text.size();
+        const std::string text =
+            i == 0 ? read_text_file(source, max_source_bytes).value_or(DecodedText{}).text : start_of_header(file.path);
         const std::set<int> optional_lines = optional_directive_lines(text);
         for (const IncludeName& include : include_names(text)) {
             const bool is_optional = file.is_optional || optional_lines.contains(include.line);
