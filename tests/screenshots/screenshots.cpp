@@ -1,8 +1,8 @@
-// Usage: warpbench-screenshots FOLDER [trace|editor]
+// Usage: warpbench-screenshots FOLDER [trace|editor|whole-project]
 // Drives the real window through an edit of gemv, timing it before and after where there is a GPU, and saves the
 // window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS,
-// two logs, a trace and the editor. With `trace` or `editor` it makes only that one, which needs no GPU. It uses
-// settings of its own, and needs no display.
+// two logs, a trace, the editor and a whole project. With the name of one of the last three it makes only that one,
+// which needs no GPU. It uses settings of its own, and needs no display.
 
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -17,6 +17,7 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QProcess>
+#include <QTableView>
 #include <QTemporaryDir>
 #include <QTest>
 #include <cstdio>
@@ -145,6 +146,45 @@ bool showEditor(const QString& folder) {
     return QTest::qWaitFor(isIdle, 60'000) && save(window.editorPane(), "dark", folder + "/editor.png");
 }
 
+bool replaceInFile(const warpbench::fs::path& file, std::string_view from, std::string_view to) {
+    const auto text = warpbench::read_file(file, warpbench::mebibyte);
+    return text && warpbench::contains(*text, from) &&
+           warpbench::write_file(file, warpbench::replace_all(*text, from, to));
+}
+
+/// Commits the examples, edits some of them, and holds the folder against that commit.
+bool showWholeProject(const QString& folder) {
+    const QTemporaryDir parent(QDir::temp().filePath("work"));
+    const warpbench::fs::path project = toPath(parent.filePath("kernels"));
+    warpbench::fs::copy(SOURCE_FOLDER "/kernels", project);
+    const auto git = [&project](const QStringList& arguments) {
+        const QStringList options{"-C", pathText(project), "-c", "user.name=Example", "-c", "user.email=a@example.com"};
+        return QProcess::execute("git", options + arguments) == 0;
+    };
+    if (!git({"init", "--quiet"}) || !git({"add", "--all"}) || !git({"commit", "--quiet", "--message=Add the kernels"}))
+        return false;
+    if (!replaceInFile(project / "gemv.cu", "            for (int j",
+                       "            #pragma unroll 8\n            for (int j") ||
+        !replaceInFile(project / "transpose.cu", "[side + 1]", "[side]"))
+        return false;
+
+    MainWindow window;
+    window.start(pathText(project / "gemv.cu"));
+    window.setWindowState(Qt::WindowNoState);
+    window.resize(1400, 900);
+    window.panels().resetLayout();
+    window.show();
+    Document& document = window.document();
+    window.files().open(pathText(project));
+    document.projectChoice.setRevision("HEAD");
+    if (!QTest::qWaitFor([&document] { return !document.project.isBuilding(); }, 300'000)) return false;
+
+    auto* table = window.panels().project->findChild<QTableView*>();
+    table->selectRow(0);
+    QTest::keyClick(table, Qt::Key_Return);
+    return settle(document) && save(window, "dark", folder + "/whole-project.png");
+}
+
 bool takeScreenshots(const QString& folder) {
     MainWindow window;
     window.startWithExample("gemv");
@@ -214,14 +254,15 @@ int main(int argc, char** argv) {
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
-    if (argc == 2 && showTrace(arguments.at(1)) && showEditor(arguments.at(1)) && takeScreenshots(arguments.at(1)))
+    if (argc == 2 && showTrace(arguments.at(1)) && showEditor(arguments.at(1)) && showWholeProject(arguments.at(1)) &&
+        takeScreenshots(arguments.at(1)))
         return 0;
     if (argc == 3 && arguments.at(2) == "trace" && showTrace(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "editor" && showEditor(arguments.at(1))) return 0;
+    if (argc == 3 && arguments.at(2) == "whole-project" && showWholeProject(arguments.at(1))) return 0;
     std::fputs(
-        "Usage: warpbench-screenshots FOLDER [trace|editor]. It needs CMake, a toolkit with cuBLAS, and a folder that "
-        "can be "
-        "written.\n",
+        "Usage: warpbench-screenshots FOLDER [trace|editor|whole-project]. It needs CMake, git, a toolkit with "
+        "cuBLAS, and a folder that can be written.\n",
         stderr);
     return 1;
 }

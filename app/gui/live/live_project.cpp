@@ -158,11 +158,11 @@ void LiveProject::start() {
     const auto& project = choice_.project();
     if (!project) return;
     for (const ProjectSource& source : project->sources) files_.try_emplace(source.name, ProjectFile{source.path});
+    filesInAll_ = project->sources.size();
     error_.reset();
 
     if (!isStopped_ && machine_.setup()) {
         filesDone_ = 0;
-        filesInAll_ = project->sources.size();
         step_.clear();
         lane_.submit(
             [project, revision = choice_.revision(), choices = choices(),

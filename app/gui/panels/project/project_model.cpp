@@ -83,10 +83,17 @@ void SortedProjectRows::setWords(const QString& typed, bool showsStandings) {
 }
 
 bool SortedProjectRows::lessThan(const QModelIndex& left, const QModelIndex& right) const {
-    const bool leftIsFigure = left.data(sortRole()).typeId() == QMetaType::Double;
-    const bool rightIsFigure = right.data(sortRole()).typeId() == QMetaType::Double;
+    const QVariant leftKey = left.data(sortRole());
+    const QVariant rightKey = right.data(sortRole());
+    const bool isAscending = sortOrder() == Qt::AscendingOrder;
+    // Equal rows stand in the order of their files, and not in that in which their builds have finished.
+    if (leftKey.typeId() == rightKey.typeId() && leftKey == rightKey)
+        return isAscending ? left.row() < right.row() : right.row() < left.row();
+
+    const bool leftIsFigure = leftKey.typeId() == QMetaType::Double;
+    const bool rightIsFigure = rightKey.typeId() == QMetaType::Double;
     if (leftIsFigure == rightIsFigure) return SortedRows::lessThan(left, right);
-    return sortOrder() == Qt::AscendingOrder ? leftIsFigure : rightIsFigure;
+    return isAscending ? leftIsFigure : rightIsFigure;
 }
 
 bool SortedProjectRows::filterAcceptsRow(int row, const QModelIndex& parent) const {

@@ -1,13 +1,44 @@
 #include "panels/project/project_table.hpp"
 
 #include <QHeaderView>
+#include <QPainter>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 #include <algorithm>
 
 namespace warpbench::gui {
+namespace {
+
+/// Lets the message of a file's row run on over the columns of figures, which that row leaves empty. A span would stay
+/// behind when the rows are sorted.
+class FileMessageDelegate : public QStyledItemDelegate {
+public:
+    explicit FileMessageDelegate(ProjectTable& table) : QStyledItemDelegate(&table), table_(table) {}
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        if (index.column() == ProjectRow::sourceColumn || table_.projectRowAt(index)->kernel != nullptr) {
+            QStyledItemDelegate::paint(painter, option, index);
+            return;
+        }
+        QStyleOptionViewItem wide = option;
+        wide.rect.setLeft(table_.columnViewportPosition(ProjectRow::kernelColumn));
+        wide.rect.setRight(table_.horizontalHeader()->length() - table_.horizontalHeader()->offset() - 1);
+        wide.textElideMode = Qt::ElideRight;
+        painter->save();
+        painter->setClipRect(option.rect, Qt::IntersectClip);
+        QStyledItemDelegate::paint(painter, wide, index.siblingAtColumn(ProjectRow::kernelColumn));
+        painter->restore();
+    }
+
+private:
+    const ProjectTable& table_;
+};
+
+}  // namespace
 
 ProjectTable::ProjectTable() : Table(tr("Kernels of the project")) {
     sorted_->showIn(*this);
+    setItemDelegate(new FileMessageDelegate(*this));
     setVerticalScrollMode(ScrollPerItem);
     // Paths, and the instances of one template, often differ only at the end.
     setTextElideMode(Qt::ElideMiddle);
@@ -19,6 +50,7 @@ void ProjectTable::setFiles(const ProjectFiles& files) {
     int scrolled = verticalScrollBar()->value();
     const int scrolledSideways = horizontalScrollBar()->value();
     const std::optional<ProjectRow> top = projectRowAt(sorted_->index(scrolled, 0));
+    const QVariant keyOfTop = sorted_->index(scrolled, sorted_->sortColumn()).data(RowsModel::sortRole);
     const std::optional<ProjectRow> selected = projectRowAt(selectedIndexes().value(0));
 
     model_->setFiles(files);
@@ -30,11 +62,12 @@ void ProjectTable::setFiles(const ProjectFiles& files) {
         if (!now.isValid() && selected->kernel != nullptr) clearSelection();
     }
 
-    // Rows that arrive above those in sight must not push them down. A row with new figures may be sorted far away,
+    // Rows that arrive above those in sight must not push them down. A row with a new figure may be sorted far away,
     // and is not followed there.
     if (scrolled > 0 && top) {
         const QModelIndex now = shownIndexOf(*top);
-        if (now.isValid() && projectRowAt(now)->file.digest == top->file.digest) scrolled = now.row();
+        const QVariant key = now.siblingAtColumn(sorted_->sortColumn()).data(RowsModel::sortRole);
+        if (now.isValid() && key == keyOfTop) scrolled = now.row();
     }
     // The range of the scroll bar would otherwise follow the rows only later.
     doItemsLayout();
@@ -70,17 +103,19 @@ void ProjectTable::resizeEvent(QResizeEvent* event) {
     fitColumns();
 }
 
-/// Qt would measure only the rows near those in sight.
+/// Qt would measure only the rows near those in sight, and would leave room beside each title for a mark that stands
+/// above it.
 int ProjectTable::widthNeededBy(int column) const {
-    constexpr int padding = 22;
-    const int ofText = fontMetrics().horizontalAdvance(model_->longestText(column)) + padding;
-    return std::max(ofText, horizontalHeader()->sectionSizeHint(column));
+    constexpr int padding = 20;
+    const QString title = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+    const int ofTitle = horizontalHeader()->fontMetrics().horizontalAdvance(title);
+    return std::max(ofTitle, fontMetrics().horizontalAdvance(model_->longestText(column))) + padding;
 }
 
 /// The names share the room that the figures leave. In a narrow panel they keep enough to be read, and the figures
 /// scroll.
 void ProjectTable::fitColumns() {
-    constexpr int leastForNames = 300;
+    constexpr int leastForNames = 240;
     int room = viewport()->width();
     for (int column = ProjectRow::standingColumn; column < ProjectRow::columnCount; ++column) {
         if (isColumnHidden(column)) continue;
