@@ -49,7 +49,9 @@ void ProjectModel::replace(std::size_t first, std::size_t count, const std::vect
     cells.reserve(rows.size());
     for (const ProjectRow& each : rows) {
         const std::vector<Cell>& made = cells.emplace_back(each.cells());
-        for (std::size_t column = 0; column < made.size(); ++column) {
+        // The message in a file's row runs on over the other columns, and needs no room in its own.
+        const std::size_t measured = each.kernel != nullptr ? made.size() : 1;
+        for (std::size_t column = 0; column < measured; ++column) {
             QString& longest = longestTexts_.at(column);
             if (made[column].text.size() > longest.size()) longest = made[column].text;
         }

@@ -10,13 +10,19 @@ namespace warpbench::gui {
 namespace {
 
 /// Lets the message of a file's row run on over the columns of figures, which that row leaves empty. A span would stay
-/// behind when the rows are sorted.
-class FileMessageDelegate : public QStyledItemDelegate {
+/// behind when the rows are sorted. A path that does not fit keeps its end.
+class ProjectCellDelegate : public QStyledItemDelegate {
 public:
-    explicit FileMessageDelegate(ProjectTable& table) : QStyledItemDelegate(&table), table_(table) {}
+    explicit ProjectCellDelegate(ProjectTable& table) : QStyledItemDelegate(&table), table_(table) {}
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-        if (index.column() == ProjectRow::sourceColumn || table_.projectRowAt(index)->kernel != nullptr) {
+        if (index.column() == ProjectRow::sourceColumn) {
+            QStyleOptionViewItem ofPath = option;
+            ofPath.textElideMode = Qt::ElideLeft;
+            QStyledItemDelegate::paint(painter, ofPath, index);
+            return;
+        }
+        if (table_.projectRowAt(index)->kernel != nullptr) {
             QStyledItemDelegate::paint(painter, option, index);
             return;
         }
@@ -38,9 +44,9 @@ private:
 
 ProjectTable::ProjectTable() : Table(tr("Kernels of the project")) {
     sorted_->showIn(*this);
-    setItemDelegate(new FileMessageDelegate(*this));
+    setItemDelegate(new ProjectCellDelegate(*this));
     setVerticalScrollMode(ScrollPerItem);
-    // Paths, and the instances of one template, often differ only at the end.
+    // The instances of one template often differ only at the end.
     setTextElideMode(Qt::ElideMiddle);
     horizontalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     setColumnHidden(ProjectRow::standingColumn, true);
@@ -103,19 +109,19 @@ void ProjectTable::resizeEvent(QResizeEvent* event) {
     fitColumns();
 }
 
-/// Qt would measure only the rows near those in sight, and would leave room beside each title for a mark that stands
-/// above it.
+/// Qt would measure only the rows near those in sight, and would leave more room around the titles.
 int ProjectTable::widthNeededBy(int column) const {
     constexpr int padding = 20;
+    constexpr int roomForSortMark = 9;
     const QString title = model_->headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
-    const int ofTitle = horizontalHeader()->fontMetrics().horizontalAdvance(title);
+    const int ofTitle = horizontalHeader()->fontMetrics().horizontalAdvance(title.trimmed()) + roomForSortMark;
     return std::max(ofTitle, fontMetrics().horizontalAdvance(model_->longestText(column))) + padding;
 }
 
 /// The names share the room that the figures leave. In a narrow panel they keep enough to be read, and the figures
 /// scroll.
 void ProjectTable::fitColumns() {
-    constexpr int leastForNames = 240;
+    constexpr int leastForNames = 220;
     int room = viewport()->width();
     for (int column = ProjectRow::standingColumn; column < ProjectRow::columnCount; ++column) {
         if (isColumnHidden(column)) continue;
