@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 bin=$root/build/bin
 
 build_packages=(
-    g++ cmake ninja-build pkg-config ca-certificates
+    g++ cmake ninja-build pkg-config ca-certificates git
     libfmt-dev libexpected-dev libxxhash-dev libelf-dev libdw-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev
     libutfcpp-dev libiberty-dev liblz4-dev libzstd-dev
     qt6-base-dev qt6-charts-dev qt6-svg-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins libqscintilla2-qt6-dev

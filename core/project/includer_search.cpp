@@ -1,6 +1,7 @@
 #include "project/includer_search.hpp"
 
 #include "compile/build_inputs.hpp"
+#include "compile/flags/torch_folders.hpp"
 #include "compile/library_headers.hpp"
 #include "model/snapshot.hpp"
 
@@ -38,7 +39,7 @@ bool IncluderSearch::includes_it(const fs::path& source, std::span<const Flag> f
 
 bool IncluderSearch::is_toolkit_folder(const fs::path& folder) {
     const auto [entry, is_new] = is_toolkit_folder_.try_emplace(folder);
-    if (is_new) entry->second = !release_of_include_folder(folder).empty();
+    if (is_new) entry->second = !release_of_include_folder(folder).empty() || is_torch_or_python_folder(folder);
     return entry->second;
 }
 

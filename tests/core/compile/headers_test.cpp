@@ -82,9 +82,10 @@ TEST_F(Headers, ErrorsInUnsavedTextAreAtItsOwnPathAndColumn) {
 
 TEST_F(Headers, UnsavedTextThatCannotBeUsedIsNeverIgnored) {
     const fs::path edited = write("value.cuh", header(1));
-    Snapshot snapshot{work / "k.cu", fmt::format("#include \"{}\"\n{}", edited.string(), kernel)};
+    Snapshot snapshot{work / "k.cu", fmt::format("#define NAME \"{}\"\n#include NAME\n{}", edited.string(), kernel)};
     snapshot.headers[edited] = {header(2)};
-    EXPECT_THAT(error_of(compile(toolkit(), snapshot, {})), HasSubstr("value.cuh is included by an absolute path"));
+    EXPECT_THAT(error_of(compile(toolkit(), snapshot, {})),
+                HasSubstr("value.cuh is included through CPATH or a macro"));
 }
 
 TEST_F(Headers, EveryEncodingGivesTheSameBuild) {

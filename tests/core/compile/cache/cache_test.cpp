@@ -122,7 +122,10 @@ TEST_F(Cache, AFolderThatCannotBeMadeOnlyCostsTime) {
 
 TEST_F(Cache, StaysWithinItsCapacity) {
     const DiskCache cache(work / "small", 64 * 1024ULL);
-    for (int i = 0; i < 400; ++i) cache.store(hash_of(std::to_string(i)), std::string(1000, 'x'));
+    // Entries are compressed, so these must not repeat themselves.
+    std::string bytes;
+    for (int i = 0; i < 60; ++i) bytes += hash_of(std::to_string(i));
+    for (int i = 0; i < 400; ++i) cache.store(hash_of(std::to_string(i)), bytes);
     std::uintmax_t total = 0;
     for (const auto& entry : fs::recursive_directory_iterator(cache.folder()))
         total += entry.is_regular_file() ? entry.file_size() : 0;
