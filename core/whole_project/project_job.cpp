@@ -18,6 +18,10 @@ void note_what_is_left_out(const WholeProject& project, Digest& digest) {
         digest.left_out.insert(digest.left_out.end(), names.begin(), names.end());
         return first_few_text(std::move(names));
     };
+    if (!project.database_of_other_sources.empty()) {
+        digest.notes.push_back(fmt::format("{} has none of these sources. Have the build system write it again",
+                                           digest.shown_path(project.database_of_other_sources)));
+    }
     if (!project.files_without_entry.empty()) {
         digest.notes.push_back(fmt::format(
             "left out, since {} has no entry for {}: {}", digest.shown_path(project.database),

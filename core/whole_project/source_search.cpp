@@ -1,5 +1,6 @@
 /// Finds the sources of a project: those of its compile database, or else the .cu files in its folders.
 #include "project/project_folders.hpp"
+#include "project/torch_ninja.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 #include "whole_project/sources.hpp"
@@ -123,7 +124,7 @@ Result<> take_sources_of_database(WholeProject& project, const std::optional<fs:
     if (named && named->empty()) return {};
     std::vector<fs::path> databases;
     if (named) {
-        databases = {is_folder(*named) ? *named / "compile_commands.json" : *named};
+        databases = databases_named_by(*named);
     } else {
         // Any other kind of database is written for one extension at a time, and is left to each source to find.
         databases = databases_near(project.root / "source.cu");
@@ -132,7 +133,9 @@ Result<> take_sources_of_database(WholeProject& project, const std::optional<fs:
     for (const fs::path& database : databases) {
         // Without its flags, every figure of the project would be wrong.
         WB_TRY(commands, cuda_commands_in(database));
+        if (commands.empty()) continue;
         project.sources = sources_of_commands(std::move(commands), project.root, SourcesOutside::left_out);
+        project.database_of_other_sources = project.sources.empty() ? database : fs::path();
         if (project.sources.empty()) continue;
         project.database = database;
         return {};
@@ -182,7 +185,7 @@ Result<> check_has_sources(const WholeProject& project) {
 }
 
 bool is_database_file(const fs::path& path) {
-    return to_lower(path.extension().string()) == ".json" || path.filename() == "build.ninja";
+    return to_lower(path.extension().string()) == ".json" || is_ninja_file(path);
 }
 
 }  // namespace

@@ -26,12 +26,6 @@ struct PageCut {
         return std::min(section.rank == PageSection::Rank::minor ? minor : on_request, section.size());
     }
 
-    bool leaves_out_any_of(const Page& page) const {
-        return std::ranges::any_of(page.sections, [this](const PageSection& section) {
-            return shown_of(section) < section.size() || detailed < section.items.size();
-        });
-    }
-
     /// A compiler's message about a template can run to pages.
     std::string line(std::string_view text) const {
         std::string whole = on_one_line(text);
@@ -68,7 +62,6 @@ std::string cut_page_text(const Page& page, const PageCut& cut) {
     std::string text = hanging_paragraph("", cut.line(page.title), usual_text_width);
     for (const std::string& total : page.totals) text += hanging_paragraph("  ", cut.line(total), usual_text_width);
     for (const PageSection& section : page.sections) text += section_text(section, cut);
-    if (cut.leaves_out_any_of(page)) text += '\n' + hanging_paragraph("", page.hint, usual_text_width);
     return text;
 }
 
@@ -116,8 +109,8 @@ std::string page_text(const Page& page, PageLength length) {
     std::string text;
     for (const std::size_t main : {20U, 15U, 12U, 10U, 8U, 6U, 5U, 4U, 3U, 2U, 1U}) {
         const std::size_t few = std::min<std::size_t>(main, 3);
-        for (const auto& [minor, detailed] : {std::pair{main, main}, {few, few}, {0, few}, {0, 1}}) {
-            text = cut_page_text(page, {main, minor, 0, detailed, most_characters});
+        for (const auto& [minor, detailed] : {std::pair{main, main}, {few, few}, {few, 1}, {0, few}, {0, 1}}) {
+            text = cut_page_text(page, {main, minor, 0, detailed, most_characters}) + '\n' + page.hint + '\n';
             if (fits_a_screen(text)) return text;
         }
     }

@@ -39,7 +39,7 @@ struct Page {
     std::string title;
     std::vector<std::string> totals{};
     std::vector<PageSection> sections{};
-    std::string hint{};  ///< It ends a page that was cut, and says how to get the rest.
+    std::string hint{};  ///< It ends a brief page, and says how to get the rest.
 };
 
 enum class PageLength : std::uint8_t { brief, whole };

@@ -110,10 +110,14 @@ std::string files_total(const Digest& digest) {
                            .add(changed(FileChange::moved), "moved")
                            .after(grouped_count(digest.files.size(), "file"));
     std::set<std::string> databases;
+    std::size_t without_database = 0;
     for (const FileDigest& file : digest.files) {
         if (!file.database.empty()) databases.insert(digest.shown_path(file.database));
+        if (file.database.empty() && !file.targets.empty()) ++without_database;
     }
-    if (!databases.empty()) text += "; flags from " + first_few_text({databases.begin(), databases.end()});
+    if (databases.empty()) return without_database > 0 ? text + "; no flags from a build system" : text;
+    text += "; flags from " + first_few_text({databases.begin(), databases.end()});
+    if (without_database > 0) text += fmt::format(", but not for {}", without_database);
     return text;
 }
 

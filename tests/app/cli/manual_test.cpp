@@ -1,5 +1,5 @@
 #include "app/cli/cli.hpp"
-#include "project/project.hpp"
+#include "project/shared_settings.hpp"
 #include "support/text.hpp"
 
 namespace warpbench::test {
@@ -98,7 +98,10 @@ TEST(Manual, EveryProjectFileInItIsValid) {
         for (const Block& block : blocks_of(page)) {
             if (block.language != "toml") continue;
             ++files;
-            EXPECT_EQ(error_of(parse_project(join(block.lines, "\n"), page)), "no error");
+            const std::string text = join(block.lines, "\n");
+            const bool is_shared = page.filename() == "whole-projects.md";
+            EXPECT_EQ(is_shared ? error_of(parse_shared_settings(text, page)) : error_of(parse_project(text, page)),
+                      "no error");
         }
     }
     EXPECT_GE(files, 4);

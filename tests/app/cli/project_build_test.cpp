@@ -47,6 +47,11 @@ TEST_F(CliProjectBuild, ADatabaseChoosesTheSourcesAndTheirFlags) {
     EXPECT_EQ(cli_json({"build", "."})["left_out"], json::array({"src/unused.cu"}));
     EXPECT_THAT(cli({"build", "."}).output, HasSubstr("has no entry for it: src/unused.cu"));
     EXPECT_EQ(statuses(cli_json({"build", "src"})).count("a.cu"), 1);
+
+    fs::copy(work, root / "moved", fs::copy_options::recursive);
+    const std::string moved = cli({"build", root / "moved", "--files", "a.cu", "--define", "SIZE=32"}).output;
+    EXPECT_THAT(moved, HasSubstr("no flags from a build system"));
+    EXPECT_THAT(moved, HasSubstr("build/compile_commands.json has none of these sources"));
 }
 
 TEST_F(CliProjectBuild, OthersFilesAreNotTakenForTheProjects) {
@@ -98,7 +103,7 @@ TEST_F(CliProjectBuild, BadInputNamesItsCause) {
     EXPECT_THAT(cli_error({"build", ".", "--shard", "0/2"}, 2), HasSubstr("write 1/4"));
     EXPECT_THAT(cli_error({"build", ".", "--emit", "ptx"}, 2), HasSubstr("--emit is for one file"));
     EXPECT_THAT(cli_error({"build", ".", "--sarif", "k.cu"}, 2), HasSubstr("would overwrite k.cu"));
-    EXPECT_THAT(cli_error({"build", ".", "--toolkit", "9.9"}, 3), HasSubstr("9.9"));
+    EXPECT_THAT(cli_error({"build", ".", "--toolkit", "12.1"}, 3), HasSubstr("12.1"));
     EXPECT_THAT(cli_error({"build", "k.cu", "--files", "k.cu"}, 2), HasSubstr("are for a folder"));
     EXPECT_THAT(cli_error({"run", "."}, 2), HasSubstr("only build, compare and check take a whole project"));
     EXPECT_THAT(cli_error({"compare", "."}, 2), HasSubstr("nothing sets the sides apart"));
@@ -158,9 +163,11 @@ TEST_F(CliProjectBuild, AnInterruptedRunLosesNoBuild) {
 }
 
 TEST_F(CliProjectBuild, SarifHasALineOfAHeaderOnceWithItsPathInTheRepository) {
-    write("lib/my header.h", "#pragma once\n__device__ inline float third(float x) { return x * 0.3; }\n");
+    write("lib/my header.h", "#pragma once\n\n__device__ inline void scale(float* v) { *v *= 0.3; }\n");
     for (const char* name : {"a", "b"})
-        write(fmt::format("lib/{}.cu", name), "#include \"my header.h\"\n" + small_kernel(name, "third(v[99])"));
+        write(fmt::format("lib/{}.cu", name),
+              fmt::format("#include \"my header.h\"\n__global__ void {}(float* v) {{ scale(v + threadIdx.x); }}\n",
+                          name));
     write("lib/broken.cu", "\n\nnonsense\n");
     commit();
 
@@ -176,7 +183,7 @@ TEST_F(CliProjectBuild, SarifHasALineOfAHeaderOnceWithItsPathInTheRepository) {
                                       place["artifactLocation"]["uri"].get<std::string>(),
                                       place["region"]["startLine"].dump()));
     }
-    EXPECT_THAT(results, ElementsAre("build-failed lib/broken.cu:3", "fp64 lib/my%20header.h:2"));
+    EXPECT_THAT(results, ElementsAre("build-failed lib/broken.cu:3", "fp64 lib/my%20header.h:3"));
     EXPECT_THAT(run["results"][1]["message"]["text"].get<std::string>(), HasSubstr("In a and b."));
 }
 
