@@ -181,6 +181,8 @@ std::string_view to_string(Unchecked::Kind kind) {
             return "database_entry";
         case Unchecked::Kind::figure:
             return "figure";
+        case Unchecked::Kind::file:
+            return "file";
         case Unchecked::Kind::module:
             break;
     }

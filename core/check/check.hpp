@@ -69,6 +69,7 @@ struct Unchecked {
         database_entry,  ///< One that was not built, or one of the baseline's that the database no longer has.
         figure,
         module,  ///< A part of a compiled file that could not be read.
+        file,    ///< A .cu file of a project that its compile database lacks.
     };
 
     Kind kind = Kind::kernel;

@@ -15,6 +15,10 @@ struct SourcesOfProject {
     fs::path root;
     std::set<std::string> names;  ///< all of them, whatever the filters take
     std::function<bool(const std::string&)> is_taken_by_filters;
+    std::function<bool(const std::string&)> is_excluded_by_settings;
+    /// The .cu files that the filters take and the compile database lacks. A baseline lists them, so that only a new
+    /// one counts as unchecked.
+    std::vector<std::string> without_entry{};
 };
 
 class ProjectBaseline {
@@ -24,6 +28,9 @@ public:
     /// Says so if the sources were saved under other names, as they are when the baseline or the checkout has moved.
     const std::string& note() const { return note_; }
     const std::vector<Target>& targets() const { return targets_; }
+
+    /// Whether a file was known to be no part of the build when the baseline was saved.
+    bool lists_as_left_out(const std::string& name) const;
 
     /// Returns the points of one source, of which there may be none.
     SweepResults points_of(const std::string& name) const;

@@ -161,7 +161,7 @@ Json breach_json(const CheckedKernel& kernel, const Breach& breach) {
 Json unchecked_json(const CheckOutcome& outcome) {
     const auto item_json = [](const Unchecked& each) {
         return with_source({{"kind", to_string(each.kind)},
-                            {"arch", each.target},
+                            {"arch", null_if_unset(each.target)},
                             {"stable_name", null_if_unset(each.stable_name)},
                             {"figure", each.figure ? Json(to_string(*each.figure)) : Json()},
                             {"message", each.message}},
@@ -173,6 +173,7 @@ Json unchecked_json(const CheckOutcome& outcome) {
             {"database_entries", outcome.count(Unchecked::Kind::database_entry)},
             {"figures", outcome.count(Unchecked::Kind::figure)},
             {"modules", outcome.count(Unchecked::Kind::module)},
+            {"files", outcome.count(Unchecked::Kind::file)},
             {"items", list(outcome.unchecked, item_json)}};
 }
 

@@ -66,6 +66,15 @@ private:
                (file.state == FileState::untracked && untracked_ == Untracked::are_new);
     }
 
+    bool is_generated(const RevisionFile& file) const {
+        if (file.state == FileState::untracked) return untracked_ == Untracked::are_generated;
+        // The build folder may lie outside the repository.
+        const fs::path& database = request_.project().imported.database;
+        const bool is_built_elsewhere = !database.empty() && !lies_within(file.real, revision_.git().top()) &&
+                                        lies_within(file.real, real_path(database.parent_path()));
+        return file.state == FileState::generated || is_built_elsewhere;
+    }
+
     Result<> lay_over(const RevisionFile& file, Snapshot& snapshot) {
         if (file.state == FileState::changed) {
             WB_TRY(text, text_at_revision(file, revision_));
@@ -78,6 +87,9 @@ private:
     }
 
     Result<> add_files_of(const Footprint& footprint, SourceAtRevision& source) {
+        WB_TRY(own, revision_.file(source_.path, stop_));
+        if (is_generated(own)) source.generated_files.insert(own.real);
+
         std::vector<fs::path> paths;
         paths.reserve(footprint.places.size());
         for (const Footprint::Place& place : footprint.places) paths.emplace_back(place.path);
@@ -88,8 +100,7 @@ private:
             const bool is_users_header = !footprint.places[i].hash.empty();
             if (file.real == real_source_ && !is_users_header) continue;
             WB_CHECK(lay_over(file, source.snapshot));
-            const bool stays = file.state != FileState::same && file.state != FileState::changed && !is_hidden(file);
-            if (stays && is_users_header) source.generated_files.insert(file.real);
+            if (is_users_header && is_generated(file)) source.generated_files.insert(file.real);
         }
         for (const Footprint::Folder& folder : footprint.folders) {
             WB_TRY(may_differ, revision_.covers(folder.path, stop_));

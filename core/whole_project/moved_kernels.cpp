@@ -14,8 +14,13 @@ std::vector<KernelMove> find_moves(std::span<const FileDigest> files) {
     for (std::size_t to = 0; to < files.size(); ++to) {
         for (const KernelDigest& kernel : files[to].kernels) {
             const std::string& name = kernel.kernel.stable_name;
-            for (const std::size_t from : files_that_lost[name])
+            const std::vector<std::size_t>& losers = files_that_lost[name];
+            for (const std::size_t from : losers) {
+                // When a folder moves, a kernel that every source has would otherwise tie each one to all others.
+                constexpr std::size_t most_losers = 32;
+                if (losers.size() > most_losers && files[from].path.filename() != files[to].path.filename()) continue;
                 possible.try_emplace({from, to}, KernelMove{from, to}).first->second.stable_names.insert(name);
+            }
         }
     }
 

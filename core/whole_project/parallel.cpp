@@ -130,7 +130,9 @@ std::uint64_t available_memory() {
 Result<> run_in_parallel(std::size_t count, const ParallelLimits& limits, const ParallelTask& task,
                          const std::stop_token& stop) {
     const std::uint64_t at_start = limits.available_memory();
-    const std::size_t fitting = std::clamp<std::size_t>(at_start / gibibyte, 1, usable_cores());
+    std::size_t cores = usable_cores();
+    if (limits.spares_a_core && cores > 2) --cores;
+    const std::size_t fitting = std::clamp<std::size_t>(at_start / gibibyte, 1, cores);
     const std::size_t threads = std::min(count, limits.jobs > 0 ? limits.jobs : fitting);
     const std::uint64_t reserve = std::min(at_start / 8, 2 * gibibyte);
 

@@ -14,6 +14,7 @@ std::uint64_t available_memory();
 struct ParallelLimits {
     std::size_t jobs = 0;  ///< the most at once; 0 is one for each core, as far as each has a gibibyte
     std::function<std::uint64_t()> available_memory = warpbench::available_memory;
+    bool spares_a_core = false;  ///< With more than two cores, one is left for the builds that follow typing.
 };
 
 /// Does one task. It fails only when it is cancelled, and must then be fit to be started again.

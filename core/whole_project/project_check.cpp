@@ -148,12 +148,38 @@ void add_source_outcome(CheckOutcome& all, CheckOutcome of_source, FileDigest& f
     }
 }
 
+void count_files_without_entry(const WholeProject& project, const std::optional<ProjectBaseline>& baseline,
+                               CheckOutcome& outcome) {
+    for (const std::string& name : sources_for_baseline(project).without_entry) {
+        if (baseline && baseline->lists_as_left_out(name)) continue;
+        outcome.unchecked.push_back({.kind = Unchecked::Kind::file,
+                                     .target = "",
+                                     .message = "the compile database has no entry for it. Have that written again, or "
+                                                "`exclude` the file in warpbench.toml",
+                                     .source = name});
+    }
+}
+
+/// One machine of a matrix may well get no kernel that a limit is for, but not a target that the baseline lacks.
+bool may_have_no_limit(const WholeProject& project, const std::optional<ProjectBaseline>& baseline,
+                       const CheckOutcome& outcome) {
+    if (!project.filter.shard) return false;
+    const auto is_stored = [&baseline](const CheckedKernel& kernel) {
+        return std::ranges::count(baseline->targets(), kernel.target) > 0;
+    };
+    return !baseline || outcome.kernels.empty() || std::ranges::any_of(outcome.kernels, is_stored);
+}
+
 }  // namespace
 
 SourcesOfProject sources_for_baseline(const WholeProject& project) {
-    SourcesOfProject sources{
-        project.root, {}, [filter = project.filter](const std::string& name) { return filter.takes(name); }};
+    const auto is_taken = [&project](const std::string& name) { return project.filter.takes(name); };
+    const auto is_excluded = [&project](const std::string& name) {
+        return project.settings.fits(project.root / name, project.settings.excluded);
+    };
+    SourcesOfProject sources{project.root, {}, is_taken, is_excluded};
     for (const ProjectSource& source : project.sources) sources.names.insert(source.name);
+    for (const fs::path& file : project.files_without_entry) sources.without_entry.push_back(file.lexically_relative(project.root));
     return sources;
 }
 
@@ -161,6 +187,7 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
                                    const ProjectCheckChoices& check, const ProjectJob& job,
                                    const std::stop_token& stop) {
     const std::vector<ProjectSource> sources = project.taken_sources();
+    WB_CHECK(check_file_patterns(project, sources));
     if (check.rules.budgets.empty() && !check.rules.baseline && !check.saves && !has_any_budget(project.sources)) {
         return fail(ErrorKind::bad_input, "nothing to check. Give --budget or --baseline, or add a [budget.NAME] to {}",
                     (project.root / shared_settings_name).string());
@@ -184,6 +211,8 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
         result.points[sources[i].name] = std::move(checked[i].points);
         moved.merge(checked[i].moved_kernels);
     }
+    // Saving a first baseline accepts the files that the build leaves out.
+    if (checker.baseline() || !check.saves) count_files_without_entry(project, checker.baseline(), outcome);
     if (const auto& baseline = checker.baseline()) {
         if (!job.kernels.is_set())
             std::ranges::move(baseline->gone_kernels(moved, check.targets), std::back_inserter(outcome.unchecked));
@@ -192,9 +221,8 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
 
     if (result.digest.count(FileStatus::failed) == 0) {
         WB_CHECK(check_shared_budgets_apply(project, checked));
-        // One machine of a matrix may well get no kernel that a limit is for.
         const bool had_no_limit = outcome.limits() == 0 && !outcome.has_traced_figures();
-        if (had_no_limit && !check.saves && !project.filter.shard) {
+        if (had_no_limit && !check.saves && !may_have_no_limit(project, checker.baseline(), outcome)) {
             return fail(ErrorKind::bad_input, "nothing was checked: {} these kernels on these targets",
                         check.rules.baseline ? "the baseline has none of" : "no budget is for");
         }

@@ -25,6 +25,7 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
                                    const ProjectCheckChoices& check, const ProjectJob& job,
                                    const std::stop_token& stop = {});
 
+/// The result points into the project.
 SourcesOfProject sources_for_baseline(const WholeProject& project);
 
 }  // namespace warpbench

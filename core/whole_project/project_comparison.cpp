@@ -20,13 +20,21 @@ Result<std::map<std::string, ProjectSource>> sources_of_side(const ProjectSide& 
     std::map<std::string, ProjectSource> sources;
     for (ProjectSource& source : project.taken_sources()) sources.emplace(source.name, std::move(source));
 
+    // A project may compile its .cpp files as CUDA, or those of some folders.
+    std::set<std::pair<fs::path, fs::path>> folders_and_extensions;
+    for (const ProjectSource& source : project.sources)
+        folders_and_extensions.emplace(fs::path(source.name).parent_path(), source.path.extension());
+    const auto was_a_source = [&folders_and_extensions](const fs::path& name) {
+        return to_lower(name.extension().string()) == ".cu" || folders_and_extensions.contains({name.parent_path(), name.extension()});
+    };
+
     const fs::path real_root = real_path(project.root);
     for (Revision* revision : {side.revision.get(), other.project == side.project ? other.revision.get() : nullptr}) {
         if (revision == nullptr) continue;
         WB_TRY(files, revision->files_below(project.root, Revision::Submodules::left_out, stop));
         for (const fs::path& file : files) {
-            if (to_lower(file.extension().string()) != ".cu" || is_file(file)) continue;
             const std::string name = file.lexically_relative(real_root);
+            if (!was_a_source(name) || is_file(file)) continue;
             const fs::path path = project.root / name;
             if (sources.contains(name) || !project.filter.takes(name) ||
                 project.settings.fits(path, project.settings.excluded))
@@ -170,6 +178,7 @@ Result<> note_revision_caveats(Digest& digest, std::span<const SourcePair> sourc
 
     WB_TRY(unseen, files_that_differ(a.revision.get(), b.revision.get(), b.project->files_without_entry, stop));
     if (unseen.empty()) return {};
+    digest.has_uncompared_changes = true;
     std::vector<std::string> names;
     std::ranges::transform(unseen, std::back_inserter(names),
                            [&digest](const fs::path& file) { return digest.shown_path(file); });
@@ -187,6 +196,7 @@ Result<Digest> compare_project(const ProjectSide& a, const ProjectSide& b, const
     std::vector<ProjectSource> sources;
     sources.reserve(pairs.size());
     for (const SourcePair& pair : pairs) sources.push_back(pair.source());
+    WB_CHECK(check_file_patterns(*b.project, sources));
     const auto work = [&](std::size_t index, FileDigest& file, const std::stop_token& own_stop) {
         return pairs[index].compare_sides(a, b, job, file, own_stop);
     };
@@ -195,9 +205,10 @@ Result<Digest> compare_project(const ProjectSide& a, const ProjectSide& b, const
 
     if (most_builds) WB_CHECK(add_causes(digest, pairs, job, *most_builds, stop));
     WB_CHECK(pair_moved_kernels(digest, pairs, job, stop));
+    digest.has_uncompared_changes = std::ranges::any_of(pairs, &SourcePair::is_deleted_and_unbuilt);
     drop_needless_files(digest, pairs);
     label_sides(digest, a, b);
-    note_other_entries(digest);
+    note_other_builds(digest);
     WB_CHECK(note_revision_caveats(digest, pairs, a, b, stop));
     return std::move(digest);
 }

@@ -2,10 +2,12 @@
 
 #include "inspect/build_parts.hpp"
 #include "inspect/traced_kernel.hpp"
+#include "project/project_folders.hpp"
 #include "support/without_exceptions.hpp"
 
 #include <algorithm>
 #include <mutex>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -73,16 +75,24 @@ Result<> require_on_disk(const ProjectSource& source) {
                 "the compile database has it, and the disk does not. Generate it, or have the database written again");
 }
 
-Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, FileDigest& file,
-                                 const std::stop_token& stop) {
+void describe_request(const Request& request, FileDigest& file) {
     const ImportedConfig& imported = request.project().imported;
     if (!imported.file.empty()) file.database = imported.database;
     file.database_entries = imported.entries.size();
     file.dropped_flags = request.dropped_flags();
+    file.offered_targets = request.offered_targets();
+    file.toolkit = request.toolkit().version;
+    if (std::ranges::count(file.targets, request.config().target) == 0) file.targets.push_back(request.config().target);
+}
 
+Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, FileDigest& file,
+                                 const std::stop_token& stop) {
+    const bool is_first_build = file.targets.empty();
+    describe_request(request, file);
     WB_TRY(made, make_build(request, job.compile, "", stop));
     std::ranges::copy(request.notes(), std::back_inserter(made.build.diagnostics));
     file.describe(made.build);
+    file.from_cache = made.build.from_cache && (is_first_build || file.from_cache);
     if (!made.build.ok()) return fail(made.build.first_error());
     const auto whole = std::make_shared<const Build>(std::move(made.build));
     return SourceBuild{request, std::move(made.toolkit), whole, filtered_part(whole, job.kernels)};
@@ -96,6 +106,18 @@ Result<InspectionWithBlocks> inspect_source(const SourceBuild& built, std::share
     InspectionWithBlocks inspected = with_blocks(std::move(inspection), project, assignments, job.blocks);
     WB_CHECK(add_traces(inspected, project, assignments, job.blocks, stop));
     return inspected;
+}
+
+Result<> check_file_patterns(const WholeProject& project, std::span<const ProjectSource> taken) {
+    const std::string root = project.root.string();
+    for (const std::string& pattern : project.filter.files) {
+        const auto fits = [&pattern](const ProjectSource& source) { return path_fits(source.name, pattern); };
+        if (std::ranges::any_of(project.sources, fits) || std::ranges::any_of(taken, fits)) continue;
+        return fail(ErrorKind::bad_input, "no source of {} fits '{}'. Their paths are such as {}", root, printable(pattern),
+                    project.sources.front().name);
+    }
+    if (!taken.empty() || project.filter.shard) return {};
+    return fail(ErrorKind::bad_input, "the patterns exclude every source of {}", root);
 }
 
 Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter) {
@@ -115,6 +137,7 @@ Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest
 Result<Digest> build_project(const WholeProject& project, const Choices& choices, const ProjectJob& job,
                              const std::stop_token& stop) {
     const std::vector<ProjectSource> sources = project.taken_sources();
+    WB_CHECK(check_file_patterns(project, sources));
     const auto work = [&](std::size_t index, FileDigest& file, const std::stop_token& own_stop) -> Result<> {
         WB_CHECK(require_on_disk(sources[index]));
         WB_TRY(request, request_of_source(project, sources[index], choices, job, own_stop));
@@ -127,18 +150,29 @@ Result<Digest> build_project(const WholeProject& project, const Choices& choices
     };
     WB_TRY(digest, digest_sources(project, sources, job, work, stop));
     WB_CHECK(check_kernel_patterns(project, digest, job.kernels));
-    note_other_entries(digest);
+    note_other_builds(digest);
     return std::move(digest);
 }
 
-void note_other_entries(Digest& digest) {
-    std::vector<std::string> sources;
+void note_other_builds(Digest& digest) {
+    std::vector<std::string> with_entries;
+    std::set<Target> other_targets;
     for (const FileDigest& file : digest.files) {
-        if (file.database_entries > 1) sources.push_back(file.source);
+        // An unaffected file is so for all its targets and entries.
+        if (file.status == FileStatus::unaffected) continue;
+        if (file.database_entries > 1) with_entries.push_back(file.source);
+        for (const Target target : file.offered_targets) {
+            if (std::ranges::count(file.targets, target) == 0) other_targets.insert(target);
+        }
     }
-    if (sources.empty()) return;
-    digest.notes.push_back(fmt::format("the database has several entries for {}, and one of each is built",
-                                       first_few_text(std::move(sources))));
+    if (!with_entries.empty()) {
+        digest.notes.push_back(fmt::format("the database has several entries for {}, and one of each is built",
+                                           first_few_text(std::move(with_entries))));
+    }
+    if (other_targets.empty()) return;
+    std::vector<std::string> names;
+    std::ranges::transform(other_targets, std::back_inserter(names), &Target::name);
+    digest.notes.push_back(fmt::format("one target of each file is built, and the flags also name {}", join_with_and(names)));
 }
 
 }  // namespace warpbench

@@ -49,6 +49,8 @@ struct SourceBuild {
     std::shared_ptr<const Build> taken;
 };
 
+/// Sets the toolkit, the target and the origin of the flags in `file`.
+void describe_request(const Request& request, FileDigest& file);
 /// Makes a build and describes it in `file`. A compile error is a failure.
 Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, FileDigest& file,
                                  const std::stop_token& stop);
@@ -56,8 +58,11 @@ Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, 
 Result<InspectionWithBlocks> inspect_source(const SourceBuild& built, std::shared_ptr<const Build> part,
                                             const ProjectJob& job, const std::stop_token& stop);
 
-/// Names the files that the build system also compiles in other ways.
-void note_other_entries(Digest& digest);
+/// Names the targets and entries that the build system has and that were not built.
+void note_other_builds(Digest& digest);
+/// Fails if a pattern fits none of the project's sources and none of those that are `taken`, which may be a revision's.
+/// A misspelt one must not leave a check with nothing to fail on.
+Result<> check_file_patterns(const WholeProject& project, std::span<const ProjectSource> taken);
 /// Fails if a pattern fits no kernel, although every file was built and a misspelling is the only reason left.
 Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter);
 

@@ -1,5 +1,6 @@
 #include "whole_project/source_pair.hpp"
 
+#include "check/baseline_entries.hpp"
 #include "revision/source_at.hpp"
 
 #include <algorithm>
@@ -26,15 +27,50 @@ std::shared_ptr<const Build> part_with(const Build& whole, const std::set<std::s
 }  // namespace
 
 Result<std::optional<SourcePair::FoundSide>> SourcePair::find_side(const ProjectSide& side,
-                                                                   const std::optional<ProjectSource>& source,
-                                                                   const ProjectJob& job, const std::stop_token& stop) {
+                                                                   const std::optional<ProjectSource>& source, const Variant& variant, const ProjectJob& job, const std::stop_token& stop) {
     if (!source || (!side.revision && !is_file(source->path))) return std::nullopt;
-    WB_TRY(today, request_of_source(*side.project, *source, side.choices, job, stop));
+    Choices choices = side.choices;
+    choices.database_entry = variant.database_entry;
+    WB_TRY(today, request_of_source(*side.project, *source, choices, job, stop));
+    if (variant.target) today = today.with_target(*variant.target);
     if (!side.revision) return FoundSide{std::move(today)};
     WB_TRY(found, source_at(*side.revision, today, job.compile, stop));
     if (!found) return std::nullopt;
     generated_files_.merge(found->generated_files);
     return FoundSide{today.with_source(std::move(found->snapshot)), found->is_complete};
+}
+
+bool SourcePair::FoundSides::are_the_same() const {
+    if (!a || !b || !a->is_complete || !b->is_complete) return false;
+    return a->request.snapshot() == b->request.snapshot() && a->request.config() == b->request.config();
+}
+
+std::vector<SourcePair::Variant> SourcePair::other_variants_of(const Request& request) {
+    std::vector<Variant> variants;
+    std::vector<Request> of_targets{request};
+    for (const Target target : request.offered_targets()) {
+        if (target == request.config().target) continue;
+        variants.push_back({0, target});
+        of_targets.push_back(request.with_target(target));
+    }
+    for (const UnbuiltEntry& entry : unbuilt_entries(of_targets)) variants.push_back({entry.number, entry.target});
+    return variants;
+}
+
+Result<SourcePair::FoundSides> SourcePair::find_affected_sides(const ProjectSide& a, const ProjectSide& b,
+                                                               const ProjectJob& job, const std::stop_token& stop) {
+    const auto sides_of = [&](const Variant& variant) -> Result<FoundSides> {
+        WB_TRY(side_a, about("side A", find_side(a, in_a_, variant, job, stop)));
+        WB_TRY(side_b, about("side B", find_side(b, in_b_, variant, job, stop)));
+        return FoundSides{std::move(side_a), std::move(side_b)};
+    };
+    WB_TRY(usual, sides_of({}));
+    if (!usual.are_the_same()) return std::move(usual);
+    for (const Variant& variant : other_variants_of(usual.b->request)) {
+        WB_TRY(other, sides_of(variant));
+        if (!other.are_the_same()) return std::move(other);
+    }
+    return std::move(usual);
 }
 
 Result<Comparison> SourcePair::compare_builds(const SourceBuild& a, const SourceBuild& b, const ProjectJob& job,
@@ -50,16 +86,16 @@ Result<> SourcePair::compare_sides(const ProjectSide& a, const ProjectSide& b, c
         labels_.text_a = revision_label(a.revision.get());
         labels_.text_b = revision_label(b.revision.get());
     }
-    WB_TRY(side_a, about("side A", find_side(a, in_a_, job, stop)));
-    WB_TRY(side_b, about("side B", find_side(b, in_b_, job, stop)));
+    WB_TRY(sides, find_affected_sides(a, b, job, stop));
+    const std::optional<FoundSide>& side_a = sides.a;
+    const std::optional<FoundSide>& side_b = sides.b;
     if (!side_a && !side_b) {
         WB_CHECK(require_on_disk(source()));
         is_on_neither_side_ = true;
         return {};
     }
-    if (side_a && side_b && side_a->is_complete && side_b->is_complete &&
-        side_a->request.snapshot() == side_b->request.snapshot() &&
-        side_a->request.config() == side_b->request.config()) {
+    if (sides.are_the_same()) {
+        describe_request(side_b->request, file);
         file.status = FileStatus::unaffected;
         return {};
     }
@@ -79,6 +115,11 @@ Result<> SourcePair::compare_sides(const ProjectSide& a, const ProjectSide& b, c
         FileDigest of_a;
         auto built = about("side A", build_source(*request_a_, job, side_b ? of_a : file, stop));
         if (!built && side_b) file.diagnostics = of_a.diagnostics;
+        is_deleted_and_unbuilt_ = !built && !side_b && !is_file(source().path) && built.error().kind == ErrorKind::compile_error;
+        if (is_deleted_and_unbuilt_) {
+            file.caveats.push_back("a deleted source does not compile with today's flags, so its kernels are not listed: " + built.error().message);
+            return {};
+        }
         WB_CHECK(built);
         built_a = std::move(*built);
     }

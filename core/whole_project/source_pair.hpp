@@ -26,15 +26,32 @@ public:
 
     /// Two revisions may both lack a source that is in the working tree.
     bool is_on_neither_side() const { return is_on_neither_side_; }
+    /// A deleted source may need other flags than its neighbour's, or never have been built by itself.
+    bool is_deleted_and_unbuilt() const { return is_deleted_and_unbuilt_; }
     const std::set<fs::path>& generated_files() const { return generated_files_; }
 
 private:
+    /// One of the ways in which the build system compiles the source. The empty one is the default.
+    struct Variant {
+        std::size_t database_entry = 0;
+        std::optional<Target> target{};
+    };
     struct FoundSide {
         Request request;
         bool is_complete = true;
     };
+    struct FoundSides {
+        std::optional<FoundSide> a;
+        std::optional<FoundSide> b;
+
+        bool are_the_same() const;
+    };
     Result<std::optional<FoundSide>> find_side(const ProjectSide& side, const std::optional<ProjectSource>& source,
-                                               const ProjectJob& job, const std::stop_token& stop);
+                                               const Variant& variant, const ProjectJob& job, const std::stop_token& stop);
+    /// Returns the sides of the default variant, unless those are the same and another's are not.
+    Result<FoundSides> find_affected_sides(const ProjectSide& a, const ProjectSide& b, const ProjectJob& job,
+                                           const std::stop_token& stop);
+    static std::vector<Variant> other_variants_of(const Request& request);
     Result<Comparison> compare_builds(const SourceBuild& a, const SourceBuild& b, const ProjectJob& job,
                                       const std::stop_token& stop) const;
 
@@ -45,6 +62,7 @@ private:
     PairingChoice labels_;
     std::set<fs::path> generated_files_;
     bool is_on_neither_side_ = false;
+    bool is_deleted_and_unbuilt_ = false;
 };
 
 }  // namespace warpbench

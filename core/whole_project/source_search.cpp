@@ -165,23 +165,13 @@ Result<> search_folders_of(WholeProject& project, const std::stop_token& stop) {
     return {};
 }
 
-/// A misspelt pattern must not leave a check with nothing to fail on.
 Result<> check_has_sources(const WholeProject& project) {
     const std::string root = project.root.string();
     if (project.sources.empty() && !project.nested_repositories.empty())
         return fail(ErrorKind::bad_input, "{} has CUDA sources only in repositories of their own; name one of those",
                     root);
     if (project.sources.empty()) return fail(ErrorKind::bad_input, "{} has no CUDA sources", root);
-    for (const std::string& pattern : project.filter.files) {
-        const auto fits = [&pattern](const ProjectSource& source) { return path_fits(source.name, pattern); };
-        if (std::ranges::any_of(project.sources, fits)) continue;
-        return fail(ErrorKind::bad_input, "no source of {} fits '{}'. Their paths are such as {}", root,
-                    printable(pattern), project.sources.front().name);
-    }
-    const SourceFilter unsharded{project.filter.files, project.filter.excluded};
-    const auto is_taken = [&unsharded](const ProjectSource& source) { return unsharded.takes(source.name); };
-    if (std::ranges::any_of(project.sources, is_taken)) return {};
-    return fail(ErrorKind::bad_input, "the patterns exclude every source of {}", root);
+    return {};
 }
 
 bool is_database_file(const fs::path& path) {

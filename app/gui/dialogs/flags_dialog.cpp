@@ -25,6 +25,7 @@ QString flagsOriginText(const Project& project, const Result<ConfigSpec>& config
         return FlagsDialog::tr("From the command for %1 in %2")
             .arg(pathText(imported.file.filename()), pathText(imported.database));
     }
+    if (imported.torch_note) return sentence(imported.torch_note->message);
     if (project.compile_commands) return FlagsDialog::tr("No compile database is used.");
     return FlagsDialog::tr("No compile_commands.json with this file was found near it.");
 }

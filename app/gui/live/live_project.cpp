@@ -4,18 +4,10 @@
 #include "report/digest/pages.hpp"
 #include "whole_project/project_comparison.hpp"
 
-#include <QThread>
 #include <algorithm>
 
 namespace warpbench::gui {
 namespace {
-
-/// Leaves a core for the builds that follow typing, where there are more than two.
-ParallelLimits limitsBesideTyping() {
-    const auto cores = static_cast<std::size_t>(QThread::idealThreadCount());
-    if (cores <= 2) return {};
-    return {.jobs = std::clamp<std::size_t>(available_memory() / gibibyte, 1, cores - 1)};
-}
 
 Result<Digest> digestOfProject(const std::shared_ptr<const WholeProject>& project, const std::string& revisionName,
                                const Choices& choices, const ProjectJob& job, const std::stop_token& stop) {
@@ -176,7 +168,7 @@ void LiveProject::start() {
 }
 
 ProjectJob LiveProject::jobFor(quint64 run) {
-    ProjectJob job{.machine = machine_.setup(), .limits = limitsBesideTyping()};
+    ProjectJob job{.machine = machine_.setup(), .limits = {.spares_a_core = true}};
     job.on_file = [this, run](const FileDigest& file, std::size_t done, std::size_t total) {
         QMetaObject::invokeMethod(this, [this, run, done, total, digest = std::make_shared<const FileDigest>(file)] {
             if (run != run_) return;

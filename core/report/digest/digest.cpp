@@ -100,7 +100,6 @@ void FileDigest::set_failed(Error why) {
 
 void FileDigest::describe(const Build& build) {
     toolkit = build.toolkit_version;
-    from_cache = build.from_cache && (from_cache || targets.empty());
     add_once(targets, build.config.target);
     is_before_link = build.is_before_link;
     for (const Diagnostic& diagnostic : build.diagnostics) add_once(diagnostics, diagnostic);
@@ -126,6 +125,7 @@ std::size_t Digest::count(FileStatus status) const {
 }
 
 bool Digest::code_differs() const {
+    if (has_uncompared_changes) return true;
     const auto differs = [](const PairDigest& pair) { return pair.verdict != VerdictKind::identical; };
     return std::ranges::any_of(files, [&differs](const FileDigest& file) {
         return !file.kernels.empty() || !file.only_a.empty() || std::ranges::any_of(file.pairs, differs);

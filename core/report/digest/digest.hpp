@@ -65,6 +65,7 @@ struct FileDigest {
     fs::path database{};  ///< where its flags are from
     std::vector<DroppedFlag> dropped_flags{};
     std::size_t database_entries = 0;
+    std::vector<Target> offered_targets{};  ///< those that its flags name
     bool from_cache = false;
     bool is_before_link = false;
     std::vector<std::string> caveats{};
@@ -108,6 +109,7 @@ struct Digest {
     std::optional<std::pair<DigestSide, DigestSide>> sides{};
     std::vector<Factor> factors{};
     int builds_for_causes = 0;
+    bool has_uncompared_changes = false;  ///< A source has changed or gone, and a note says why it was not compared.
 
     std::optional<CheckOutcome> check{};
 

@@ -37,7 +37,8 @@ public:
     void add(const std::string& message, const std::string& source) {
         const auto [entry, is_new] = indices_.try_emplace(message, groups.size());
         if (is_new) groups.push_back({message, {}});
-        groups[entry->second].second.push_back(source);
+        std::vector<std::string>& sources = groups[entry->second].second;
+        if (sources.empty() || sources.back() != source) sources.push_back(source);
     }
 
     std::vector<std::pair<std::string, std::vector<std::string>>> groups;

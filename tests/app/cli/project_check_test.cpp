@@ -120,6 +120,33 @@ TEST_F(CliProjectCheck, FiltersCheckAndSaveTheirPartAlone) {
     EXPECT_EQ(must(read_file(work / "kernels.json")), whole);
 }
 
+TEST_F(CliProjectCheck, AFolderWithANamesakeIsNotTakenForTheProject) {
+    write("warpbench.toml", "[config.default]\narch = \"sm_90\"\n");
+    write("main.cu", small_kernel("top"));
+    save();
+    write("sub/main.cu", small_kernel("top"));
+    EXPECT_THAT(cli_error({"check", "sub", "--baseline", "kernels.json"}, 2), HasSubstr("nothing was checked"));
+    cli_json({"check", "sub", "--save-baseline", "kernels.json"});
+    EXPECT_EQ(check(0)["limits_checked"], 8);
+}
+
+TEST_F(CliProjectCheck, OnlyAFileThatHasNewlyNoEntryGoesUnchecked) {
+    write_project();
+    write("src/optional.cu", "#error not built\n");
+    save();
+    check(0);
+    write("src/new.cu", small_kernel("k"));
+    EXPECT_EQ(check(1)["unchecked"]["items"].at(0)["source"], "src/new.cu");
+
+    // Another configuration of the build keeps the figures of the sources that it lacks.
+    write_database({{"src/local.cu", "-DNDEBUG"}});
+    EXPECT_THAT(save(), HasSubstr("stage(float*)"));
+    EXPECT_EQ(check(1)["unchecked"]["files"], 1);
+    write("warpbench.toml", "exclude = [\"stage.cu\"]\n");
+    EXPECT_THAT(save(), Not(HasSubstr("stage")));
+    check(0);
+}
+
 TEST_F(CliProjectCheck, BudgetsStandOnceAndAFilesOwnComeFirst) {
     write_project();
     const std::string shared = "[budget.all]\nshared = 0\n";
@@ -145,6 +172,8 @@ TEST_F(CliProjectCheck, ACheckThatCouldNotFailIsAnError) {
     write("warpbench.toml", "[budget.hot]\nkernel = \"renamed\"\nspills = 0\n");
     EXPECT_THAT(cli_error({"check", ".", "--budget", "stack=0"}, 2), HasSubstr("[budget.hot] in "));
     fs::remove(work / "warpbench.toml");
+    save();
+    EXPECT_THAT(cli_error({"check", ".", "--baseline", "kernels.json", "--arch", "sm_80", "--shard", "1/1"}, 2), HasSubstr("nothing was checked"));
     EXPECT_THAT(cli_error({"check", ".", "--baseline", source_path("tests/fixtures/formats/baseline.v1.json")}, 2),
                 HasSubstr("the baseline has none of these kernels"));
 }

@@ -78,6 +78,40 @@ TEST_F(CliRevision, OnlyFilesThatTheChangeCanAffectAreCompiled) {
     EXPECT_EQ(shared_bytes(compare()), shared_bytes(report));
 }
 
+TEST_F(CliRevision, AHeaderThatOnlyAnotherTargetOrEntryReadsIsSeen) {
+    const auto reading_it_if = [](std::string_view condition) {
+        return fmt::format("#if {}\n#include \"size.h\"\n#else\n#define SIZE 8\n#endif\n", condition) + staging_kernel("k", "SIZE");
+    };
+    write("size.h", size(32));
+    write("by_entry.cu", reading_it_if("defined FAST"));
+    write("by_target.cu", reading_it_if("__CUDA_ARCH__ == 800"));
+    write_database({{"by_entry.cu", ""}, {"by_entry.cu", "-DFAST"}, {"by_target.cu", "-gencode arch=compute_80,code=sm_80"}});
+    commit();
+    write("size.h", size(64));
+    const json report = compare();
+    EXPECT_THAT(shared_bytes(report), ElementsAre("128 to 256", "128 to 256"));
+    EXPECT_THAT(caveats(report), HasSubstr("the flags also name sm_90"));
+}
+
+TEST_F(CliRevision, ASystemHeaderThatAMacroNamesFindsTheRevisionsNeighbour) {
+    write("library/outer.h", "#include \"size.h\"\n");
+    write("library/size.h", size(32));
+    write("k.cu", "#define HEADER <outer.h>\n" + including("HEADER"));
+    write_database({{"k.cu", "-isystem " + (work / "library").string()}});
+    commit();
+    write("library/size.h", size(64));
+    EXPECT_THAT(shared_bytes(compare()), ElementsAre("128 to 256"));
+}
+
+TEST_F(CliRevision, ADeletedFileThatNeverBuiltByItselfIsNoFailure) {
+    write("k.cu", small_kernel("k"));
+    write("fragment.cu", small_kernel("part", "UNKNOWN"));
+    commit();
+    fs::remove(work / "fragment.cu");
+    EXPECT_THAT(caveats(compare({"--files", "fragment.cu"})), HasSubstr("fragment.cu: a deleted source does not compile"));
+    compare({"--exit-code"}, 1);
+}
+
 TEST_F(CliRevision, NoPathSetsTheSidesApart) {
     const std::string code =
         "#include <cassert>\nnamespace { __global__ void k(int* v) { assert(*v); } }\nvoid* use() { return (void*)k; "
@@ -121,13 +155,14 @@ TEST_F(CliRevision, GeneratedHeadersAreTodaysAndThatIsSaid) {
     write("size.h.in", size(64));
     write("build/size.h", size(64));
     write("generated/unignored.h", "");
-    write_database({{"k.cu", include_flag("build") + " " + include_flag("generated")}});
+    write("build/made.cu", small_kernel("k"));
+    write_database({{"k.cu", include_flag("build") + " " + include_flag("generated")}, {"build/made.cu", ""}});
 
     const json report = compare();
     EXPECT_EQ(statuses(report).at("k.cu"), "unaffected");
     EXPECT_THAT(caveats(report),
                 HasSubstr("size.h.in changed too, but both sides are built with today's flags and generated"));
-    EXPECT_THAT(caveats(report), HasSubstr("git does not have build/size.h and generated/unignored.h"));
+    EXPECT_THAT(caveats(report), HasSubstr("git does not have build/made.cu, build/size.h and generated/unignored.h"));
 }
 
 TEST_F(CliRevision, AddedMovedAndDeletedSourcesAreTold) {

@@ -29,8 +29,8 @@ TEST_F(ParallelRun, TheYoungerTaskGivesWayWhenMemoryRunsShortAndIsDoneLater) {
         return {};
     };
     must(run_in_parallel(2, limits, task, {}));
-    EXPECT_EQ(stopped, 1);
-    EXPECT_THAT(finished, ElementsAre(1, 1));
+    EXPECT_EQ(stopped.load(), 1);
+    for (const std::atomic<int>& times : finished) EXPECT_EQ(times.load(), 1);
 }
 
 TEST_F(ParallelRun, AMachineWithMemoryForOneDoesOneAtATime) {
