@@ -44,8 +44,11 @@ SavedRoot saved_root_of(const SweepResults& baseline, const fs::path& present, c
         }
     }
     if (votes.empty()) return {present};
-    const auto& [name, voters] = *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second.size(); });
-    const auto place_of = [&](const std::string& stored) { return absolute_path(sources.root / name_from_root(present, stored)); };
+    const auto& [name, voters] =
+        *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second.size(); });
+    const auto place_of = [&](const std::string& stored) {
+        return absolute_path(sources.root / name_from_root(present, stored));
+    };
     if (std::ranges::none_of(voters, is_file, place_of)) return {name};
 
     // A second checkout has most of the same sources. A folder in or above this one merely has some of the same names.
@@ -59,7 +62,8 @@ SavedRoot saved_root_of(const SweepResults& baseline, const fs::path& present, c
 bool is_of_a_gone_source(const SweepPoint& point, const std::string& name, const SourcesOfProject& sources) {
     if (point.source.empty() || name.starts_with("../") || sources.names.contains(name)) return false;
     // A baseline may also hold a library that was checked by itself.
-    const bool was_a_source = fs::path(name).extension() == ".cu" || std::ranges::any_of(point.kernels, &SweptKernel::is_brief);
+    const bool was_a_source =
+        fs::path(name).extension() == ".cu" || std::ranges::any_of(point.kernels, &SweptKernel::is_brief);
     return was_a_source && (!is_file(sources.root / name) || sources.is_excluded_by_settings(name));
 }
 
@@ -75,7 +79,8 @@ ProjectBaseline::ProjectBaseline(SweepResults stored, const fs::path& baseline_f
     const SavedRoot saved = saved_root_of(stored, present, sources_);
     if (saved.name != present && (saved.is_another_folder || !saved.name.empty())) {
         const auto shown = [](const fs::path& folder) { return folder.empty() ? "." : folder.string(); };
-        note_ = fmt::format("the baseline was saved for the folder {}, and this is {}", shown(saved.name), shown(present));
+        note_ =
+            fmt::format("the baseline was saved for the folder {}, and this is {}", shown(saved.name), shown(present));
     }
     for (SweepPoint& point : stored.points) {
         const std::string name = name_from_root(saved.name, point.source);
@@ -179,7 +184,10 @@ Result<std::vector<std::string>> save_project_baseline(const fs::path& path, con
         for (const std::string& name : sources.without_entry) {
             const std::string source = stored_name(present, name);
             if (!by_source[source].empty()) continue;
-            by_source[source].push_back({.at = place, .status = PointStatus::unsupported, .reason = "the compile database has no entry for it", .source = source});
+            by_source[source].push_back({.at = place,
+                                         .status = PointStatus::unsupported,
+                                         .reason = "the compile database has no entry for it",
+                                         .source = source});
         }
         baseline.points.clear();
         for (auto& [source, points] : by_source) std::ranges::move(points, std::back_inserter(baseline.points));

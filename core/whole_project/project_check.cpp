@@ -179,7 +179,8 @@ SourcesOfProject sources_for_baseline(const WholeProject& project) {
     };
     SourcesOfProject sources{project.root, {}, is_taken, is_excluded};
     for (const ProjectSource& source : project.sources) sources.names.insert(source.name);
-    for (const fs::path& file : project.files_without_entry) sources.without_entry.push_back(file.lexically_relative(project.root));
+    for (const fs::path& file : project.files_without_entry)
+        sources.without_entry.push_back(file.lexically_relative(project.root));
     return sources;
 }
 

@@ -25,7 +25,8 @@ Result<std::map<std::string, ProjectSource>> sources_of_side(const ProjectSide& 
     for (const ProjectSource& source : project.sources)
         folders_and_extensions.emplace(fs::path(source.name).parent_path(), source.path.extension());
     const auto was_a_source = [&folders_and_extensions](const fs::path& name) {
-        return to_lower(name.extension().string()) == ".cu" || folders_and_extensions.contains({name.parent_path(), name.extension()});
+        return to_lower(name.extension().string()) == ".cu" ||
+               folders_and_extensions.contains({name.parent_path(), name.extension()});
     };
 
     const fs::path real_root = real_path(project.root);

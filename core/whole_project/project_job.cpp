@@ -113,8 +113,8 @@ Result<> check_file_patterns(const WholeProject& project, std::span<const Projec
     for (const std::string& pattern : project.filter.files) {
         const auto fits = [&pattern](const ProjectSource& source) { return path_fits(source.name, pattern); };
         if (std::ranges::any_of(project.sources, fits) || std::ranges::any_of(taken, fits)) continue;
-        return fail(ErrorKind::bad_input, "no source of {} fits '{}'. Their paths are such as {}", root, printable(pattern),
-                    project.sources.front().name);
+        return fail(ErrorKind::bad_input, "no source of {} fits '{}'. Their paths are such as {}", root,
+                    printable(pattern), project.sources.front().name);
     }
     if (!taken.empty() || project.filter.shard) return {};
     return fail(ErrorKind::bad_input, "the patterns exclude every source of {}", root);
@@ -172,7 +172,8 @@ void note_other_builds(Digest& digest) {
     if (other_targets.empty()) return;
     std::vector<std::string> names;
     std::ranges::transform(other_targets, std::back_inserter(names), &Target::name);
-    digest.notes.push_back(fmt::format("one target of each file is built, and the flags also name {}", join_with_and(names)));
+    digest.notes.push_back(
+        fmt::format("one target of each file is built, and the flags also name {}", join_with_and(names)));
 }
 
 }  // namespace warpbench

@@ -27,7 +27,9 @@ std::shared_ptr<const Build> part_with(const Build& whole, const std::set<std::s
 }  // namespace
 
 Result<std::optional<SourcePair::FoundSide>> SourcePair::find_side(const ProjectSide& side,
-                                                                   const std::optional<ProjectSource>& source, const Variant& variant, const ProjectJob& job, const std::stop_token& stop) {
+                                                                   const std::optional<ProjectSource>& source,
+                                                                   const Variant& variant, const ProjectJob& job,
+                                                                   const std::stop_token& stop) {
     if (!source || (!side.revision && !is_file(source->path))) return std::nullopt;
     Choices choices = side.choices;
     choices.database_entry = variant.database_entry;
@@ -115,9 +117,12 @@ Result<> SourcePair::compare_sides(const ProjectSide& a, const ProjectSide& b, c
         FileDigest of_a;
         auto built = about("side A", build_source(*request_a_, job, side_b ? of_a : file, stop));
         if (!built && side_b) file.diagnostics = of_a.diagnostics;
-        is_deleted_and_unbuilt_ = !built && !side_b && !is_file(source().path) && built.error().kind == ErrorKind::compile_error;
+        is_deleted_and_unbuilt_ =
+            !built && !side_b && !is_file(source().path) && built.error().kind == ErrorKind::compile_error;
         if (is_deleted_and_unbuilt_) {
-            file.caveats.push_back("a deleted source does not compile with today's flags, so its kernels are not listed: " + built.error().message);
+            file.caveats.push_back(
+                "a deleted source does not compile with today's flags, so its kernels are not listed: " +
+                built.error().message);
             return {};
         }
         WB_CHECK(built);

@@ -47,7 +47,8 @@ private:
         bool are_the_same() const;
     };
     Result<std::optional<FoundSide>> find_side(const ProjectSide& side, const std::optional<ProjectSource>& source,
-                                               const Variant& variant, const ProjectJob& job, const std::stop_token& stop);
+                                               const Variant& variant, const ProjectJob& job,
+                                               const std::stop_token& stop);
     /// Returns the sides of the default variant, unless those are the same and another's are not.
     Result<FoundSides> find_affected_sides(const ProjectSide& a, const ProjectSide& b, const ProjectJob& job,
                                            const std::stop_token& stop);

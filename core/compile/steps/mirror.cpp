@@ -73,21 +73,26 @@ bool has_include_of_a_macro(std::string_view text) {
     });
 }
 
-/// The preprocessor leaves the mirror at any -isystem header that is a symlink there, and no scan finds one that a macro
-/// names. So where there is such an include, this returns all the files of each -isystem folder in which one differs.
+/// The preprocessor leaves the mirror at any -isystem header that is a symlink there, and no scan finds one that a
+/// macro names. So where there is such an include, this returns all the files of each -isystem folder in which one
+/// differs.
 std::vector<std::string> system_headers_beyond_a_scan(const BuildInputs& inputs, const HeaderTexts& named) {
     const Snapshot& snapshot = inputs.snapshot;
     std::vector<std::string> files;
     for (const Flag& flag : inputs.flags) {
         if (flag.name != "-isystem") continue;
-        const auto is_in_it = [folder = real_path(*flag.value)](const fs::path& file) { return lies_within(real_path(file), folder); };
-        if (std::ranges::none_of(snapshot.headers | std::views::keys, is_in_it) && std::ranges::none_of(snapshot.hidden_files, is_in_it))
+        const auto is_in_it = [folder = real_path(*flag.value)](const fs::path& file) {
+            return lies_within(real_path(file), folder);
+        };
+        if (std::ranges::none_of(snapshot.headers | std::views::keys, is_in_it) &&
+            std::ranges::none_of(snapshot.hidden_files, is_in_it))
             continue;
         const auto has_one = [](const auto& header) { return has_include_of_a_macro(header.second->text); };
         if (!has_include_of_a_macro(snapshot.text) && std::ranges::none_of(named, has_one)) break;
 
         std::error_code error;
-        for (fs::recursive_directory_iterator entry(*flag.value, error); !error && entry != end(entry); entry.increment(error)) {
+        for (fs::recursive_directory_iterator entry(*flag.value, error); !error && entry != end(entry);
+             entry.increment(error)) {
             if (entry->path().filename() == ".git") entry.disable_recursion_pending();
             if (is_one_of(entry->path().extension().native(), {"", ".h", ".hpp", ".hxx", ".cuh", ".inl", ".inc"}))
                 files.push_back(entry->path());
@@ -101,7 +106,8 @@ std::vector<std::string> system_headers_beyond_a_scan(const BuildInputs& inputs,
 Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs, const fs::path& scratch) {
     const FileTime start = file_time_now();
     HeaderTexts files = named_headers(inputs, {});
-    if (const auto more = system_headers_beyond_a_scan(inputs, files); !more.empty()) files = named_headers(inputs, more);
+    if (const auto more = system_headers_beyond_a_scan(inputs, files); !more.empty())
+        files = named_headers(inputs, more);
     auto texts = replacements(inputs.snapshot, files);
     if (texts.empty() && inputs.snapshot.hidden_files.empty()) return std::nullopt;
 

@@ -134,8 +134,8 @@ std::string breach_text(const CheckedKernel& kernel, const Breach& breach) {
 
 std::string tally_text(const CheckOutcome& outcome) {
     std::vector<std::string> left_out;
-    for (const auto kind :
-         {Unchecked::Kind::kernel, Unchecked::Kind::target, Unchecked::Kind::figure, Unchecked::Kind::module, Unchecked::Kind::file}) {
+    for (const auto kind : {Unchecked::Kind::kernel, Unchecked::Kind::target, Unchecked::Kind::figure,
+                            Unchecked::Kind::module, Unchecked::Kind::file}) {
         if (outcome.count(kind) > 0) left_out.push_back(count_of(outcome.count(kind), to_string(kind)));
     }
     if (const std::size_t entries = outcome.count(Unchecked::Kind::database_entry); entries > 0)

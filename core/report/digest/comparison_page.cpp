@@ -139,7 +139,8 @@ Page comparison_page(const Digest& digest) {
     if (!only_b.empty()) total += fmt::format("; {} only in B", only_b.size());
     if (!only_a.empty()) total += fmt::format("; {} only in A", only_a.size());
     const bool is_all_unaffected = digest.count(FileStatus::unaffected) == digest.files.size();
-    page.totals.push_back(is_all_unaffected ? "no kernel was compared, since nothing that these files read differs" : total);
+    page.totals.push_back(is_all_unaffected ? "no kernel was compared, since nothing that these files read differs"
+                                            : total);
 
     // The lesser changes are the main thing only where nothing got worse.
     const PageSection::Rank lesser = worse.empty() ? main : minor;

@@ -173,7 +173,8 @@ TEST_F(CliProjectCheck, ACheckThatCouldNotFailIsAnError) {
     EXPECT_THAT(cli_error({"check", ".", "--budget", "stack=0"}, 2), HasSubstr("[budget.hot] in "));
     fs::remove(work / "warpbench.toml");
     save();
-    EXPECT_THAT(cli_error({"check", ".", "--baseline", "kernels.json", "--arch", "sm_80", "--shard", "1/1"}, 2), HasSubstr("nothing was checked"));
+    EXPECT_THAT(cli_error({"check", ".", "--baseline", "kernels.json", "--arch", "sm_80", "--shard", "1/1"}, 2),
+                HasSubstr("nothing was checked"));
     EXPECT_THAT(cli_error({"check", ".", "--baseline", source_path("tests/fixtures/formats/baseline.v1.json")}, 2),
                 HasSubstr("the baseline has none of these kernels"));
 }

@@ -80,12 +80,14 @@ TEST_F(CliRevision, OnlyFilesThatTheChangeCanAffectAreCompiled) {
 
 TEST_F(CliRevision, AHeaderThatOnlyAnotherTargetOrEntryReadsIsSeen) {
     const auto reading_it_if = [](std::string_view condition) {
-        return fmt::format("#if {}\n#include \"size.h\"\n#else\n#define SIZE 8\n#endif\n", condition) + staging_kernel("k", "SIZE");
+        return fmt::format("#if {}\n#include \"size.h\"\n#else\n#define SIZE 8\n#endif\n", condition) +
+               staging_kernel("k", "SIZE");
     };
     write("size.h", size(32));
     write("by_entry.cu", reading_it_if("defined FAST"));
     write("by_target.cu", reading_it_if("__CUDA_ARCH__ == 800"));
-    write_database({{"by_entry.cu", ""}, {"by_entry.cu", "-DFAST"}, {"by_target.cu", "-gencode arch=compute_80,code=sm_80"}});
+    write_database(
+        {{"by_entry.cu", ""}, {"by_entry.cu", "-DFAST"}, {"by_target.cu", "-gencode arch=compute_80,code=sm_80"}});
     commit();
     write("size.h", size(64));
     const json report = compare();
@@ -108,7 +110,8 @@ TEST_F(CliRevision, ADeletedFileThatNeverBuiltByItselfIsNoFailure) {
     write("fragment.cu", small_kernel("part", "UNKNOWN"));
     commit();
     fs::remove(work / "fragment.cu");
-    EXPECT_THAT(caveats(compare({"--files", "fragment.cu"})), HasSubstr("fragment.cu: a deleted source does not compile"));
+    EXPECT_THAT(caveats(compare({"--files", "fragment.cu"})),
+                HasSubstr("fragment.cu: a deleted source does not compile"));
     compare({"--exit-code"}, 1);
 }
 
