@@ -28,6 +28,8 @@ double balance_of_changes(const KernelPair& pair, const Counts& counts) {
 }
 
 double rise_of_instructions(const KernelPair& pair) {
+    // A loop that is unrolled further has more instructions, and runs fewer.
+    if (std::ranges::count(pair.changes, FindingId::unrolling, &Change::id) > 0) return 0;
     // Nearly every new toolkit moves a few instructions in each kernel.
     constexpr double least_share = 0.1;
     constexpr double least_count = 8;

@@ -5,7 +5,7 @@
 namespace warpbench {
 
 /// Sets a digest's standing and weight. The first of these that differs decides: hazards, spills, stack, occupancy,
-/// warnings, registers, shared memory, and a tenth or more of the instructions.
+/// warnings, registers, shared memory, and a tenth or more of the instructions, unless the unrolling differs.
 void judge_standing(PairDigest& digest, const KernelPair& pair);
 
 }  // namespace warpbench

@@ -87,6 +87,16 @@ TEST_F(CliBriefReports, AProjectIsComparedUnderTwoToolkits) {
     EXPECT_EQ(report["pairs"].size(), 1);
 }
 
+TEST_F(CliBriefReports, ALoopThatIsNoLongerUnrolledIsNotCalledBetter) {
+    write("k.cu",
+          "constexpr int times = TIMES;\n__global__ void k(unsigned* v) {\n    unsigned x = *v;\n#pragma unroll times\n"
+          "    for (int i = 0; i < 1024; ++i) x = x * x + 1;\n    *v = x;\n}\n");
+    const json pair =
+        cli_json({"compare", ".", "--define", "TIMES=64", "--b-define", "TIMES=2", "--no-causes"})["pairs"].at(0);
+    EXPECT_GT(pair["a"]["instructions"], 2 * pair["b"]["instructions"].get<int>());
+    EXPECT_NE(pair["standing"], "better");
+}
+
 TEST_F(CliBriefReports, TwoFoldersAreCompared) {
     write("old/k.cu", staging_kernel("k", "32"));
     write("new/k.cu", staging_kernel("k", "64"));
