@@ -83,7 +83,7 @@ void print_comparison(const CompareCommand& command, const Digest& digest, Comma
     }
     if (!command.form.markdown && !console.is_json()) {
         std::string text = comparison_text(comparison, style);
-        if (!command.form.allows(text) && !asks_for_code && !style.views) {
+        if (!command.form.allows(text) && !asks_for_code && !style.views && command.source.kernel.empty()) {
             style.views.emplace();
             text = comparison_text(comparison, style) + "\nFor the code side by side, give --view sass.\n";
         }

@@ -4,6 +4,7 @@
 #include "parse/labels.hpp"
 #include "report/check/check_report.hpp"
 #include "report/digest/line_findings.hpp"
+#include "report/profile/profile_words.hpp"
 
 #include <algorithm>
 #include <map>
@@ -25,7 +26,9 @@ PageItem finding_item(const LineFinding& each, const Digest& digest) {
         place = fmt::format("{}:{}", digest.shown_path(finding.place.file), finding.place.line);
     std::string kernels = shortened(each.kernels.front()->kernel.label);
     if (each.kernels.size() > 1) kernels += fmt::format(" and {} more", each.kernels.size() - 1);
-    PageItem item{fmt::format("{}: {}: {} [{}] in {}", place, to_string(finding.severity), finding.message,
+    std::string message = finding.message;
+    if (const std::string origin = measured_text(finding); !origin.empty()) message += fmt::format(" ({})", origin);
+    PageItem item{fmt::format("{}: {}: {} [{}] in {}", place, to_string(finding.severity), message,
                               to_string(finding.id), kernels)};
     if (!finding.advice.empty()) item.details.push_back("Try: " + finding.advice);
     return item;

@@ -120,6 +120,7 @@ std::string sarif_text(const Digest& digest) {
         labels.reserve(each.kernels.size());
         for (const KernelDigest* kernel : each.kernels) labels.push_back(kernel->kernel.label);
         std::string message = fmt::format("{} In {}.", as_sentence(finding.message), first_few_text(std::move(labels)));
+        if (finding.is_traced) message += " This is from a trace.";
         if (!finding.advice.empty()) message += " Try: " + finding.advice;
         run.add(std::string(to_string(finding.id)), title_of(finding.id), finding.severity, message, finding.place,
                 each.file->path);

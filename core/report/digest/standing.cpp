@@ -36,6 +36,8 @@ double rise_of_instructions(const KernelPair& pair) {
     const auto a = static_cast<double>(pair.a->with_callees(&Resources::instructions));
     const auto b = static_cast<double>(pair.b->with_callees(&Resources::instructions));
     if (a == 0 || b == 0 || std::abs(b - a) < std::max(least_share * a, least_count)) return 0;
+    // Unrolling is not recognised in every loop, so a shorter one is no proof of less work.
+    if (b < a && std::ranges::count(pair.changes, FindingId::loop_mix, &Change::id) > 0) return 0;
     return (b - a) / a;
 }
 

@@ -149,7 +149,7 @@ TEST_F(Compare, TwoFilesPairByNameAndSortByChange) {
 }
 
 TEST_F(Compare, TheTerminalViewFitsItsWidthAndMarkdownNamesNoFolder) {
-    const auto text = cli({"compare", float2_, "--b-config", "debug", "--width", "90"}).output;
+    const auto text = cli({"compare", float2_, "--b-config", "debug", "--width", "90", "--view", "sass"}).output;
     EXPECT_THAT(text, testing::StartsWith("A: without -G\nB: -G\n"));
     EXPECT_THAT(text, testing::ContainsRegex("LDG.E.64[^\n]* [-|] "));
     for (const auto line : split_lines(text)) EXPECT_LE(line.size(), 90U) << line;

@@ -74,7 +74,7 @@ TEST_F(CliTrace, FindingsNameTheArrayThePatternAndTheCure) {
     for (const char* clean : {"unit_stride", "shifted_by_one", "broadcast", "padded_tile", "swizzled_tile", "gather"})
         EXPECT_THAT(ids_of(traced.at(clean)), IsEmpty()) << clean;
 
-    const std::string text = cli({"build", "patterns.cu", "--arch", "90"}).output;
+    const std::string text = cli({"build", "patterns.cu", "--arch", "90", "--all"}).output;
     EXPECT_THAT(text, HasSubstr("32 sectors where 4 would do (traced) [uncoalesced-access]"));
     EXPECT_THAT(std::string(before(after(text, "gather: no findings"), "\n\n")),
                 HasSubstr("Not traced: accesses on line 57 depend on data"));
