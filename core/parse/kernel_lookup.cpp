@@ -78,11 +78,11 @@ bool fits_kernel_pattern(const Function& function, std::string_view pattern) {
     if (pattern.find_first_of("*?") == std::string_view::npos || contains(pattern, "(")) return false;
     const std::string name = comparable_name(without_origin(function.short_name));
     const std::string wanted = comparable_name(pattern);
-    for (const std::string& form : {name, std::string(before(name, "<"))}) {
-        if (::fnmatch(wanted.c_str(), form.c_str(), 0) == 0) return true;
-        if (::fnmatch(("*::" + wanted).c_str(), form.c_str(), 0) == 0) return true;
-    }
-    return false;
+    const auto fits = [&wanted](const std::string& form) {
+        return ::fnmatch(wanted.c_str(), form.c_str(), 0) == 0 ||
+               ::fnmatch(("*::" + wanted).c_str(), form.c_str(), 0) == 0;
+    };
+    return fits(name) || fits(std::string(before(name, "<")));
 }
 
 bool KernelFilter::takes(const Function& kernel) const {

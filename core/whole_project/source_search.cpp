@@ -78,7 +78,7 @@ fs::path root_of_database(const fs::path& database, std::span<const CompileComma
         if (!lies_within(command.file, build_folder))
             of_sources = common_folder(of_sources.value_or(command.file.parent_path()), command.file);
     }
-    const fs::path start = of_sources.value_or(build_folder);
+    fs::path start = of_sources.value_or(build_folder);
     for (fs::path folder = start; folder.has_relative_path() && folder != home_folder();
          folder = folder.parent_path()) {
         if (is_top_of_repository(folder) || is_file(folder / shared_settings_name)) return folder;

@@ -47,7 +47,7 @@ TEST_F(ParallelRun, AMachineWithMemoryForOneDoesOneAtATime) {
 
 TEST_F(ParallelRun, ThisMachineHasSomeMemory) {
     EXPECT_GT(available_memory(), 0);
-    EXPECT_LT(available_memory(), 1024 * 1024 * gibibyte);
+    EXPECT_LT(available_memory(), gibibyte * 1024 * 1024);
 }
 
 TEST(PathPatterns, FitAsThoseOfGitDo) {

@@ -181,7 +181,7 @@ void ComparePanel::refresh() {
 
 QString ComparePanel::whyNoComparison() const {
     if (!comparison_.error()) return tr("Comparing\u2026");
-    const QString reason = sentence(comparison_.error()->message);
+    QString reason = sentence(comparison_.error()->message);
     if (!baseline_.error()) return reason;
     const bool isRevision = std::holds_alternative<GitRevision>(baseline_.choice());
     if (isRevision && baseline_.error()->kind != ErrorKind::compile_error)
