@@ -86,11 +86,11 @@ void note_baseline_changes(const SweepPoint& now, const SweepPoint& then, std::v
     const std::string& toolkit_then = then.at.at(axis::toolkit);
     if (toolkit_now != toolkit_then && !toolkit_now.empty() && !toolkit_then.empty())
         note_once(fmt::format("the baseline was built with CUDA {}, and this with CUDA {}", toolkit_then, toolkit_now));
-    const auto differ = [](const std::string& of_now, const std::string& of_then) {
-        return of_now != of_then && flags_without_paths(of_now) != of_then;
-    };
-    if (then.states_its_flags && (differ(now.flags, then.flags) || differ(now.config_flags, then.config_flags)))
-        note_once("the baseline was built with other flags");
+    // A brief point keeps only the command line's flags, without their paths.
+    const bool is_brief = std::ranges::any_of(then.kernels, &SweptKernel::is_brief);
+    const bool flags_differ = is_brief ? flags_without_paths(now.flags) != then.flags
+                                       : now.flags != then.flags || now.config_flags != then.config_flags;
+    if (then.states_its_flags && flags_differ) note_once("the baseline was built with other flags");
 }
 
 }  // namespace warpbench

@@ -174,7 +174,7 @@ Result<std::vector<std::string>> save_project_baseline(const fs::path& path, con
         for (const auto& [name, points] : checked) {
             const std::string source = stored_name(present, name);
             for (const CheckedPoint& each : points) {
-                SweepPoint point = brief_point(each.point);
+                SweepPoint point = brief_point(each);
                 point.source = source;
                 put_point(by_source[source], std::move(point), each.entries, coverage, notes);
             }

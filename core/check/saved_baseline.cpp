@@ -5,8 +5,11 @@
 #include "results/fingerprints.hpp"
 #include "results/results_file.hpp"
 #include "results/results_update.hpp"
+#include "support/shell_words.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -71,6 +74,21 @@ SweepSpec baseline_spec_of(std::span<const SweepPoint> points) {
     return spec;
 }
 
+/// A build's flags can run to kilobytes for each source, so only those stay that tell its entry from the others.
+std::string distinguishing_flags(const std::string& flags, const TargetEntries& entries) {
+    const auto words_of = [](const std::string& text) {
+        return split_shell_words(flags_without_paths(text)).value_or(std::vector<std::string>{});
+    };
+    std::map<std::string, std::size_t> entries_with;
+    for (const EntryFlags& entry : entries.all) {
+        const std::vector<std::string> words = words_of(entry.flags);
+        for (const std::string& word : std::set(words.begin(), words.end())) ++entries_with[word];
+    }
+    std::vector<std::string> words = words_of(flags);
+    std::erase_if(words, [&](const std::string& word) { return entries_with[word] == entries.all.size(); });
+    return join_shell_words(words);
+}
+
 bool is_brief_baseline(const SweepResults& baseline) {
     return std::ranges::any_of(baseline.points, [](const SweepPoint& point) {
         return std::ranges::any_of(point.kernels, &SweptKernel::is_brief);
@@ -86,11 +104,12 @@ void sort_for_review(SweepResults& baseline) {
 
 }  // namespace
 
-SweepPoint brief_point(SweepPoint point) {
+SweepPoint brief_point(const CheckedPoint& checked) {
+    SweepPoint point = checked.point;
     // The hash would change with each edit of a comment.
     point.source_hash.clear();
     point.flags = flags_without_paths(point.flags);
-    point.config_flags = flags_without_paths(point.config_flags);
+    point.config_flags = distinguishing_flags(point.config_flags, checked.entries);
     for (SweptKernel& kernel : point.kernels) kernel = brief_kernel(kernel);
     return point;
 }
@@ -163,7 +182,7 @@ Result<std::vector<std::string>> save_baseline(const fs::path& path, const fs::p
         adopt_moved_points(baseline, path, source, checked, notes);
         const bool is_brief = is_brief_baseline(baseline);
         for (const CheckedPoint& each : checked) {
-            SweepPoint point = is_brief ? brief_point(each.point) : each.point;
+            SweepPoint point = is_brief ? brief_point(each) : each.point;
             point.source = source_name_in_baseline(source, path);
             put_point(baseline.points, std::move(point), each.entries, coverage, notes);
         }

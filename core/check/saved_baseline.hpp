@@ -33,6 +33,6 @@ Result<> update_baseline(const fs::path& path, const std::function<void(SweepRes
 void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEntries& entries, Coverage coverage,
                std::vector<std::string>& notes);
 /// Returns a point with nothing that differs between checkouts, or that an edit changes unless it changes a figure.
-SweepPoint brief_point(SweepPoint point);
+SweepPoint brief_point(const CheckedPoint& checked);
 
 }  // namespace warpbench

@@ -201,7 +201,7 @@ void add_closing_sections(Page& page, const Digest& digest) {
     // What is said of several files is about the project. Each file also has notes of its own, such as on its flags.
     PageSection messages{"Messages of the builds", PageSection::Rank::on_request};
     for (const auto& [message, sources] : general.groups) {
-        const bool is_about_the_project = sources.size() > 1;
+        const bool is_about_the_project = sources.size() > 1 || digest.files.size() == 1;
         PageSection& section = is_about_the_project ? remarks : messages;
         section.items.push_back(item_of(message, sources));
     }

@@ -31,6 +31,7 @@ TEST_F(CliProjectCheck, TheBaselineIsTheSameInEveryCheckoutAndAChangeIsOneLine) 
     const std::string saved = save("one");
     EXPECT_EQ(save("deeper/other"), saved);
     EXPECT_THAT(saved, Not(HasSubstr(root.string())));
+    EXPECT_THAT(saved, Not(HasSubstr("NDEBUG")));
     EXPECT_LT(saved.size(), 1500);
     EXPECT_EQ(cli_json({"results", "one/kernels.json"})["points"].size(), 2);
 
@@ -185,6 +186,8 @@ TEST_F(CliProjectCheck, EveryEntryOfAFileIsChecked) {
     write("warpbench.toml", "[config.default.defines]\nWIDTH = 1\n");
     save();
     EXPECT_EQ(check(0)["limits_checked"], 8);
+    write_database({{"k.cu", "-DSIZE=(64*WIDTH)"}, {"k.cu", "-DSIZE=32"}});
+    check(0);
     write("warpbench.toml", "[config.default.defines]\nWIDTH = 2\n");
     EXPECT_EQ(check(1)["failures"].at(0)["value"], 512);
 }

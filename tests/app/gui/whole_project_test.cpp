@@ -126,7 +126,8 @@ TEST_F(WholeProjectWindow, AFolderShowsEveryFileAndKernelInOneTable) {
     EXPECT_THAT(kernels(), testing::IsSupersetOf({"small", "large", "no kernels", "sized"}));
     EXPECT_THAT(kernels().at(2), HasSubstr("failed: broken.cu:3: "));
     EXPECT_EQ(cellOf("small", ProjectRow::occupancyColumn).data().toString(), QString("\u2013"));
-    EXPECT_THAT(label("projectTotals"), HasSubstr("4 files: 1 failed, 1 without kernels. 3 kernels"));
+    EXPECT_THAT(label("projectTotals"),
+                HasSubstr("4 files: 1 failed, 1 without kernels; no flags from a build system. 3 kernels"));
 
     // As texts, these sizes would sort otherwise. The rows without a figure stay last both ways.
     clickTitle(sharedColumn);
