@@ -28,12 +28,15 @@ says 'registers [0-9]+, over the budget of 8' "$bin/warpbench-cli" check tour/sp
 says '"median_us"' env LD_LIBRARY_PATH="$driver" "$bin/warpbench-cli" run tour/gemv.cu --launch rows --param N=256 --json
 says 'ok .*fast path' "$bin/warpbench-cli" doctor
 
+# The window has built its example once the cache, which it finds empty, holds a build and a disassembly.
+rm -r cache/warpbench/builds
+window_has_built() { (($(find cache/warpbench/builds -type f 2>/dev/null | wc -l) >= 2)); }
 QT_QPA_PLATFORM=xcb "$bin/warpbench" --example=float2 &
 timeout 60 xdotool search --sync --onlyvisible --name 'float2.cu.*Warpbench' >/dev/null
 for _ in $(seq 120); do
-    ! grep -qrs add_to_pairs cache/warpbench || break
+    ! window_has_built || break
     sleep 0.5
 done
-says add_to_pairs grep -rhoa add_to_pairs cache/warpbench
+window_has_built
 # For the caller to see whose Qt and fonts those were.
 grep -Eo '/.*(libQt6Core|libqxcb|Hack-Regular).*' "/proc/$!/maps" | sort -u

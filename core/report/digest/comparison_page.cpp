@@ -64,12 +64,18 @@ PageSection pairs_section(const Digest& digest, std::string title, PageSection::
 PageSection answers_section(std::string title, PageSection::Rank rank, const PairDigests& pairs) {
     std::vector<const PairDigest*> firsts;
     std::map<std::pair<std::string_view, std::string_view>, std::size_t> sharers;
+    // An answer that names a line holds only for its own source.
+    const auto key_of = [](const PairDigest* pair) {
+        const std::string_view source = pair->b.source;
+        return std::pair<std::string_view, std::string_view>(contains(pair->answer, "line") ? source : "",
+                                                             pair->answer);
+    };
     for (const PairDigest* pair : pairs) {
-        if (sharers[{pair->b.source, pair->answer}]++ == 0) firsts.push_back(pair);
+        if (sharers[key_of(pair)]++ == 0) firsts.push_back(pair);
     }
     PageSection section{std::move(title), rank};
     for (const PairDigest* pair : firsts) {
-        const std::size_t more = sharers.at({pair->b.source, pair->answer}) - 1;
+        const std::size_t more = sharers.at(key_of(pair)) - 1;
         section.items.push_back({fmt::format("{}{}: {}", shortened(pair->b.kernel.label),
                                              more > 0 ? fmt::format(" and {} more", more) : "", pair->answer)});
     }

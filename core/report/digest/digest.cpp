@@ -116,6 +116,15 @@ void FileDigest::add_comparison(const Comparison& comparison, const std::string&
         pairs.push_back(pair_digest(pair, comparison, source_a, source, json));
     for (const Function* kernel : comparison.only_a) only_a.push_back(digest_of(*kernel, comparison.a, source_a, json));
     for (const Function* kernel : comparison.only_b) kernels.push_back(digest_of(*kernel, comparison.b, source, json));
+    const auto rests_on_assumed_block = [](const KernelPair& pair) {
+        const std::optional<Occupancy>& a = pair.a->occupancy;
+        const std::optional<Occupancy>& b = pair.b->occupancy;
+        return pair.block_is_assumed && a && b && a->fraction() != b->fraction();
+    };
+    if (std::ranges::any_of(comparison.pairs, rests_on_assumed_block)) {
+        add_once(caveats, fmt::format("where nothing gives a block size, the occupancy is for an assumed {} threads",
+                                      assumed_block_threads));
+    }
     for (const Factor& factor : comparison.factors) add_once(factors, factor);
     for (const std::string& caveat : comparison.caveats) add_once(caveats, caveat);
 }
