@@ -131,7 +131,8 @@ SweptKernel kernel_from(const Json& json) {
 
 Json kernel_json(const SweptKernel& kernel, const std::string& target) {
     FieldWriter out;
-    if (kernel.is_brief()) {
+    // A file may hold a whole kernel whose name is empty, and that must not lose its other fields.
+    if (kernel.is_brief() && kernel == brief_kernel(kernel)) {
         brief_kernel_fields(kernel, out);
     } else {
         out.json = {{"arch", target}, {"findings", nullptr}};

@@ -56,7 +56,8 @@ TEST_F(CliBriefReports, AComparisonGivesTotalsThenTheWorseKernelsThenFindings) {
     const Words command{"compare", ".", "--b-define", "WIDE"};
     const std::string text = cli(command).output;
     EXPECT_THAT(text, testing::StartsWith("work: without -DWIDE=1 (A) against -DWIDE=1 (B); both CUDA 13.0, sm_90\n"
-                                          "  1 file\n  60 kernels compared: 60 got worse\n\nGot worse"));
+                                          "  1 file; no flags from a build system\n"
+                                          "  60 kernels compared: 60 got worse\n\nGot worse"));
     EXPECT_THAT(text, HasSubstr("New warnings by line"));
 
     Words as_markdown = command;

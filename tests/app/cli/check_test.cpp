@@ -208,7 +208,7 @@ TEST_F(CliCheck, ACheckThatCouldNotFailIsRefused) {
     EXPECT_THAT(refusal({"--baseline", "old.json"}), HasSubstr("the baseline has no kernels for sm_90"));
     cli_json(check(two, {"--block", "64", "--save-baseline", "blocks.json"}));
     EXPECT_THAT(refusal({"--baseline", "blocks.json"}), HasSubstr("the baseline's occupancy cannot be checked"));
-    EXPECT_THAT(refusal({"--baseline", "", "--budget", "spills=0"}), HasSubstr("name is empty"));
+    EXPECT_THAT(refusal({"--baseline", "", "--budget", "spills=0"}), HasSubstr("value is empty"));
     cli_json(check(tile, {"--save-baseline", "other.json"}));
     EXPECT_THAT(refusal({"--baseline", "other.json"}), HasSubstr("none of these kernels"));
     cli_json({"sweep", tile, "--arch", "sm_90", "--maxrregcount", "64,128", "-o", "caps.json"});

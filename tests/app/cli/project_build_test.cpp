@@ -26,7 +26,8 @@ TEST_F(CliProjectBuild, AFileThatFailsIsReportedAndStopsNoOther) {
                 HasSubstr("1 of 4 files failed: src/broken.cu: broken.cu:2:"));
 
     const std::string text = cli({"build", "."}).output;
-    EXPECT_THAT(text, HasSubstr("4 files: 1 failed, 1 without kernels\n  2 kernels: 1 spills"));
+    EXPECT_THAT(text,
+                HasSubstr("4 files: 1 failed, 1 without kernels; no flags from a build system\n  2 kernels: 1 spills"));
     EXPECT_LT(text.find("Kernels that spill"), text.find("Warnings by line\n  src/tile.cu:36: warning: "));
     EXPECT_THAT(text, HasSubstr("Files that failed\n  src/broken.cu: broken.cu:2: "));
 }
