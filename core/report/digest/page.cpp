@@ -5,8 +5,11 @@
 #include "support/text.hpp"
 #include "support/utf8.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace warpbench {
 namespace {
