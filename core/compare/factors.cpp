@@ -3,6 +3,7 @@
 #include "compile/flags/flags.hpp"
 #include "parse/names.hpp"
 #include "parse/pairing.hpp"
+#include "parse/template_arguments.hpp"
 #include "support/shell_words.hpp"
 
 #include <algorithm>
@@ -90,12 +91,35 @@ Factor input_factor(const Build& a, const Build& b, const PairingChoice& kernels
     return {Factor::Kind::source};
 }
 
+void note_differing_arguments(const Function& a, const Function& b, Factor& factor) {
+    if (before(a.short_name, "<") != before(b.short_name, "<")) return;
+    if (!std::ranges::equal(a.template_arguments, b.template_arguments, {}, &TemplateArgument::name,
+                            &TemplateArgument::name))
+        return;
+    for (std::size_t i = 0; i < a.template_arguments.size(); ++i) {
+        if (a.template_arguments[i] == b.template_arguments[i]) continue;
+        factor.arguments_a.push_back(a.template_arguments[i]);
+        factor.arguments_b.push_back(b.template_arguments[i]);
+    }
+}
+
+std::string argument_changes_text(const Factor& factor) {
+    std::vector<std::string> changes;
+    changes.reserve(factor.arguments_a.size());
+    for (std::size_t i = 0; i < factor.arguments_a.size(); ++i) {
+        const auto& [name, value] = factor.arguments_a[i];
+        changes.push_back(fmt::format("{} {} to {}", name, value, factor.arguments_b[i].value));
+    }
+    return join(changes, ", ");
+}
+
 /// Describes how the inputs or the chosen kernels differ. Returns nothing when they do not.
 std::optional<Factor> source_factor(const Build& a, const Build& b, const PairingChoice& kernels) {
     Factor factor = input_factor(a, b, kernels);
     if (kernels.a != nullptr && source_name(kernels.a->stable_name) != source_name(kernels.b->stable_name)) {
         const auto name =
             kernels.a->short_name == kernels.b->short_name ? &Function::stable_name : &Function::short_name;
+        if (factor.a.empty()) note_differing_arguments(*kernels.a, *kernels.b, factor);
         factor.key.clear();
         factor.a = factor.a.empty() ? kernels.a->*name : fmt::format("{} in {}", kernels.a->*name, factor.a);
         factor.b = factor.b.empty() ? kernels.b->*name : fmt::format("{} in {}", kernels.b->*name, factor.b);
@@ -123,6 +147,10 @@ std::string side_label(std::span<const Factor> factors, std::string Factor::* ow
     for (const Factor& factor : factors) {
         if ((factor.*own).empty()) {
             lacks.push_back(factor_value_text(factor.kind, factor.*other));
+        } else if (!factor.arguments_a.empty()) {
+            const std::string_view name = before(factor.*own, "<");
+            has.push_back(fmt::format("{} with {}", name,
+                                      arguments_text(own == &Factor::a ? factor.arguments_a : factor.arguments_b)));
         } else {
             has.push_back(factor_value_text(factor.kind, factor.*own));
         }
@@ -135,6 +163,7 @@ std::string side_label(std::span<const Factor> factors, std::string Factor::* ow
 }  // namespace
 
 std::string Factor::text() const {
+    if (!arguments_a.empty()) return argument_changes_text(*this);
     if (a.empty()) return factor_value_text(kind, b);
     if (b.empty()) return "dropping " + factor_value_text(kind, a);
     if (kind == Factor::Kind::toolkit || kind == Factor::Kind::arch)

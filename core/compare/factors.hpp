@@ -12,8 +12,12 @@ struct Factor {
     std::string a{};  ///< empty when that side does not have it
     std::string b{};
     std::string key{};  ///< which flag or macro
+    /// Where the sides are instances of one template and nothing else of the source differs, these are the arguments
+    /// that do, in the same order on both sides.
+    std::vector<TemplateArgument> arguments_a{};
+    std::vector<TemplateArgument> arguments_b{};
 
-    /// "-G", "dropping -DX=1", "the toolkit (12.4 to 13.0)".
+    /// "-G", "dropping -DX=1", "the toolkit (12.4 to 13.0)", "BK 16 to 8".
     std::string text() const;
     bool operator==(const Factor&) const = default;
 };

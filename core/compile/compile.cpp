@@ -12,6 +12,7 @@
 #include "parse/names.hpp"
 #include "parse/nvcc/resource_report.hpp"
 #include "parse/pairing.hpp"
+#include "parse/template_arguments.hpp"
 #include "support/hash.hpp"
 #include "support/scratch_folder.hpp"
 
@@ -80,6 +81,7 @@ Result<> read_figures(Build& build, std::string_view log) {
     sort_in_source_order(report.kernels, build.ptx);
     sort_in_source_order(report.functions, build.ptx);
     tell_kernels_apart(report.kernels);
+    name_template_arguments(report.kernels, build.templates);
     label_functions(report.functions);
     build.kernels = std::move(report.kernels);
     build.functions = std::move(report.functions);
@@ -196,9 +198,17 @@ Result<BuildWithKernel> compile_with_kernel(const Toolkit& toolkit, Snapshot sna
     if (!may_add_instance || find_kernel(plain.kernels, kernel)) return BuildWithKernel{std::move(plain), kernel};
 
     const std::string instance = qualified_instance(kernel, plain.templates);
-    snapshot.instances.push_back(instance);
-    WB_TRY(build, compile(toolkit, snapshot, config, options, stop));
+    Build build = std::move(plain);
+    if (std::ranges::count(snapshot.instances, instance) == 0) {
+        snapshot.instances.push_back(instance);
+        WB_TRY(with_instance, compile(toolkit, snapshot, config, options, stop));
+        build = std::move(with_instance);
+    }
     if (!build.ok() || find_kernel(build.kernels, instance)) return BuildWithKernel{std::move(build), instance};
+    if (const Function* only = kernel_of_instance(build.kernels, instance)) {
+        std::string name = only->name;
+        return BuildWithKernel{std::move(build), std::move(name)};
+    }
 
     // A kernel's name has no aliases, macros or default arguments, so it may differ from the instance as written. The
     // PTX of a variable that holds the instance's address gives the true name.

@@ -3,6 +3,7 @@
 #include "compile/steps/mirror.hpp"
 #include "parse/names.hpp"
 #include "parse/source/lookalikes.hpp"
+#include "parse/template_arguments.hpp"
 
 #include <algorithm>
 
@@ -24,8 +25,7 @@ Result<> check_instance(std::string_view name) {
 
 std::string qualified_instance(std::string_view name, std::span<const KernelTemplate> templates) {
     name = trim(name);
-    const std::string base(trim(before(name, "<")));
-    const auto is_it = [&base](const KernelTemplate& each) { return ("::" + each.name).ends_with("::" + base); };
+    const auto is_it = [name](const KernelTemplate& each) { return is_named_by(each, name); };
     if (std::ranges::count_if(templates, is_it) != 1) return std::string(name);
     return std::ranges::find_if(templates, is_it)->name + std::string(name.substr(before(name, "<").size()));
 }
@@ -52,6 +52,19 @@ const std::string* instance_in(std::string_view file, const Snapshot& snapshot) 
     const auto index = parse_number<std::size_t>(before(file, ">"));
     if (!index || *index >= snapshot.instances.size()) return nullptr;
     return &snapshot.instances[*index];
+}
+
+std::string instance_remark(std::string_view instance) {
+    return "for the instance " + printable(instance);
+}
+
+const Diagnostic* error_of_instance(const Build& build, std::string_view instance) {
+    const std::string remark = instance_remark(instance);
+    const std::string subject = printable(instance) + ": ";
+    const auto found = std::ranges::find_if(build.diagnostics, [&](const Diagnostic& each) {
+        return each.severity == Severity::error && (each.message.starts_with(subject) || each.detail.ends_with(remark));
+    });
+    return found != build.diagnostics.end() ? &*found : nullptr;
 }
 
 std::string compiled_text(const Snapshot& snapshot) {

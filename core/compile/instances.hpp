@@ -18,6 +18,10 @@ std::string instance_like(const Function& kernel, std::span<const KernelTemplate
 std::string instance_lines(const Snapshot& snapshot);
 /// Returns the instance that a file named <instanceN> stands for, or null for any other file.
 const std::string* instance_in(std::string_view file, const Snapshot& snapshot);
+/// The last line of the details of a message that the compiler traces to an instance.
+std::string instance_remark(std::string_view instance);
+/// Returns the first error that the compiler traces to one of the build's instances, or null if there is none.
+const Diagnostic* error_of_instance(const Build& build, std::string_view instance);
 /// Returns the bytes that the compiler reads: the snapshot's text, and then its `instance_lines`.
 std::string compiled_text(const Snapshot& snapshot);
 

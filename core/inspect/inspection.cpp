@@ -63,7 +63,7 @@ Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxP
                                               const std::optional<LaunchSpec>& launch, const Parameters& parameters) {
     BlockShape shape{bounds_of(kernel, ptx).threads(), 0, BlockShape::Origin::launch_bounds};
     if (launch) {
-        WB_TRY(block, resolve_block(*launch, parameters));
+        WB_TRY(block, resolve_block(*launch, parameters, kernel));
         shape = {block.threads, block.dynamic_shared_bytes, BlockShape::Origin::launch};
     }
     if (choice.threads) shape = {*choice.threads, shape.dynamic_shared_bytes, BlockShape::Origin::user};

@@ -119,7 +119,7 @@ Result<ArgumentResolver::Part> ArgumentResolver::lay_out(const ArgumentSpec& spe
 }
 
 Result<ArgumentResolver::Part> ArgumentResolver::lay_out_values(const ArgumentSpec& spec) const {
-    const ElementType type = spec.type;
+    const ElementType& type = spec.type;
     if (spec.values.empty() || (spec.values.size() > 1 && spec.values.size() % type.lanes != 0)) {
         return fail(ErrorKind::bad_input, "{} takes {}, not {}", type.name(), count_of(type.lanes, "value"),
                     spec.values.size());

@@ -1,10 +1,12 @@
 #include "launch/expression.hpp"
 
+#include "parse/source/plain_types.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <limits>
 
 namespace warpbench {
@@ -67,13 +69,31 @@ Result<Number> apply_operator(std::string_view op, Number left, Number right) {
     return result;
 }
 
+template <class T>
+bool is_in_order(std::string_view op, T a, T b) {
+    if (op == "==" || op == "!=") return (a == b) == (op == "==");
+    if (a == b) return op.ends_with('=');
+    return (a < b) == op.starts_with('<');
+}
+
+bool comparison_holds(std::string_view op, Number left, Number right) {
+    const auto* a = std::get_if<std::int64_t>(&left);
+    const auto* b = std::get_if<std::int64_t>(&right);
+    if (a != nullptr && b != nullptr) return is_in_order(op, *a, *b);
+    return is_in_order(op, to_double(left), to_double(right));
+}
+
+Number as_number(bool truth) {
+    return std::int64_t{truth ? 1 : 0};
+}
+
 /// Parses an expression by recursive descent, and works it out on the way.
 class Evaluator {
 public:
     Evaluator(std::string_view text, const Parameters& names) : rest_(text), names_(names) {}
 
     Result<Number> whole() {
-        WB_TRY(value, binary(0, 0));
+        WB_TRY(value, either(0));
         if (!trim(rest_).empty()) return bad_expression("unexpected '{}'", trim(rest_));
         return value;
     }
@@ -89,6 +109,70 @@ private:
         return {};
     }
 
+    bool take_word(std::string_view word) {
+        std::string_view rest = trim(rest_);
+        return consume_while(rest, is_word_char) == word && take(word);
+    }
+
+    /// Returns the first of `tokens` that comes next, or an empty text.
+    std::string_view take_one_of(std::initializer_list<std::string_view> tokens) {
+        const auto* found = std::ranges::find_if(tokens, [this](auto token) { return take(token); });
+        return found != tokens.end() ? *found : "";
+    }
+
+    /// As in C, what follows a side that settles the result is not worked out, and so cannot divide by zero.
+    Result<Number> either(int depth) {
+        WB_TRY(value, both(depth));
+        const bool was_settled = is_settled_;
+        while (take("||") || take_word("or")) {
+            is_settled_ = was_settled || is_true(value);
+            WB_TRY(right, both(depth));
+            value = as_number(is_true(value) || is_true(right));
+        }
+        is_settled_ = was_settled;
+        return value;
+    }
+
+    Result<Number> both(int depth) {
+        WB_TRY(value, equality(depth));
+        const bool was_settled = is_settled_;
+        while (take("&&") || take_word("and")) {
+            is_settled_ = was_settled || !is_true(value);
+            WB_TRY(right, equality(depth));
+            value = as_number(is_true(value) && is_true(right));
+        }
+        is_settled_ = was_settled;
+        return value;
+    }
+
+    Result<Number> equality(int depth) {
+        WB_TRY(value, order(depth));
+        for (;;) {
+            const std::string_view op = take_one_of({"==", "!="});
+            if (op.empty()) return value;
+            WB_TRY(right, order(depth));
+            value = as_number(comparison_holds(op, value, right));
+        }
+    }
+
+    /// "32 <= N <= 1024" means what it does in mathematics. In C it would always hold.
+    Result<Number> order(int depth) {
+        WB_TRY(left, binary(0, depth));
+        std::optional<bool> holds;
+        for (;;) {
+            const std::string_view op = take_one_of({"<=", ">=", "<", ">"});
+            if (op.empty()) return holds ? as_number(*holds) : left;
+            WB_TRY(right, binary(0, depth));
+            holds = holds.value_or(true) && comparison_holds(op, left, right);
+            left = right;
+        }
+    }
+
+    Result<Number> work_out(std::string_view op, Number left, Number right) const {
+        if (is_settled_) return as_number(false);
+        return apply_operator(op, left, right);
+    }
+
     /// Reads operands joined by the operators of `level` or of a level that binds more tightly.
     Result<Number> binary(std::size_t level, int depth) {
         using Operators = std::array<std::string_view, 3>;
@@ -99,7 +183,7 @@ private:
             const auto* op = std::ranges::find_if(levels[level], [this](auto token) { return take(token); });
             if (op == levels[level].end()) break;
             WB_TRY(right, binary(level + 1, depth));
-            value = apply_operator(*op, *value, right);
+            value = work_out(*op, *value, right);
         }
         return value;
     }
@@ -116,8 +200,12 @@ private:
             WB_TRY(value, operand(depth + 1));
             return apply_operator("*", std::int64_t{-1}, value);
         }
+        if (take("!")) {
+            WB_TRY(value, operand(depth + 1));
+            return as_number(!is_true(value));
+        }
         if (take("(")) {
-            WB_TRY(value, binary(0, depth + 1));
+            WB_TRY(value, either(depth + 1));
             WB_CHECK(expect(")"));
             return value;
         }
@@ -149,18 +237,29 @@ private:
     }
 
     Result<Number> call(std::string_view name, int depth) {
+        if (name == "sizeof") return size_of_type();
         if (name != "cdiv" && name != "min" && name != "max") {
-            return bad_expression("there is no function '{}'; there are cdiv, min and max", name);
+            return bad_expression("there is no function '{}'; there are cdiv, min, max and sizeof", name);
         }
-        WB_TRY(a, binary(0, depth));
+        WB_TRY(a, either(depth));
         WB_CHECK(expect(","));
-        WB_TRY(b, binary(0, depth));
+        WB_TRY(b, either(depth));
         WB_CHECK(expect(")"));
-        return apply_operator(name, a, b);
+        return work_out(name, a, b);
+    }
+
+    Result<Number> size_of_type() {
+        const std::string_view type = trim(consume_while(rest_, [](char c) { return c != ')'; }));
+        WB_CHECK(expect(")"));
+        if (const auto found = names_.find(size_name(type)); found != names_.end()) return found->second;
+        const auto plain = plain_type(type);
+        if (plain) return static_cast<std::int64_t>(plain->bytes);
+        return bad_expression("'{}' is no scalar or vector type, and no template parameter that stands for one", type);
     }
 
     Result<Number> look_up(std::string_view name) const {
         if (const auto found = names_.find(name); found != names_.end()) return found->second;
+        if (name == "true" || name == "false") return as_number(name == "true");
         if (name == sm_count_name) return bad_expression("{} is known only in a launch, once there is a GPU", name);
         if (name == block_size_name || std::ranges::count(block_axis_names, name) > 0)
             return bad_expression("{} is known only in a launch, and not in its block", name);
@@ -172,6 +271,7 @@ private:
 
     std::string_view rest_;
     const Parameters& names_;
+    bool is_settled_ = false;
 };
 
 }  // namespace
@@ -184,6 +284,22 @@ Result<Number> evaluate(std::string_view expression, const Parameters& names) {
             contains(expression, "\u00A0") ? "it holds a non-breaking space; retype it" : value.error().message);
     }
     return value;
+}
+
+bool is_true(Number number) {
+    return to_double(number) != 0;
+}
+
+bool has_name(std::string_view expression, std::string_view name) {
+    while (!expression.empty()) {
+        if (consume_while(expression, is_word_char) == name) return true;
+        consume_while(expression, std::not_fn(is_word_char));
+    }
+    return false;
+}
+
+std::string size_name(std::string_view type) {
+    return fmt::format("sizeof({})", type);
 }
 
 Result<std::int64_t> to_integer(Number number) {

@@ -1,9 +1,9 @@
 #include "launch/launch_spec.hpp"
 
+#include "launch/expression.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
-#include <functional>
 
 namespace warpbench {
 namespace {
@@ -16,6 +16,12 @@ void add_expressions(const std::vector<ArgumentSpec>& specs, std::string& all) {
                            join(spec.range, " "), spec.size, spec.offset);
         add_expressions(spec.fields, all);
     }
+}
+
+bool has_type(const std::vector<ArgumentSpec>& specs, std::string_view parameter) {
+    return std::ranges::any_of(specs, [parameter](const ArgumentSpec& spec) {
+        return spec.type.parameter == parameter || has_type(spec.fields, parameter);
+    });
 }
 
 void add_files(const std::vector<ArgumentSpec>& specs, const fs::path& folder, std::vector<fs::path>& files) {
@@ -50,6 +56,7 @@ std::optional<ElementType> ElementType::parse(std::string_view name) {
 }
 
 std::string ElementType::name() const {
+    if (!parameter.empty()) return parameter;
     return lanes == 1 ? std::string(to_string(scalar)) : fmt::format("{}x{}", to_string(scalar), lanes);
 }
 
@@ -60,17 +67,16 @@ std::vector<fs::path> LaunchSpec::data_files() const {
     return files;
 }
 
+bool LaunchSpec::takes_a_type_from(std::string_view parameter) const {
+    return has_type(arguments, parameter) || has_type(symbols, parameter);
+}
+
 bool LaunchSpec::mentions(std::string_view parameter) const {
     std::string all = fmt::format("{} {} {} {} {} {} {}", join(grid, " "), join(block, " "), join(cluster, " "),
                                   dynamic_shared, seed, bytes.value_or(""), flops.value_or(""));
     add_expressions(arguments, all);
     add_expressions(symbols, all);
-    std::string_view rest = all;
-    while (!rest.empty()) {
-        if (consume_while(rest, is_word_char) == parameter) return true;
-        consume_while(rest, std::not_fn(is_word_char));
-    }
-    return false;
+    return has_name(all, parameter);
 }
 
 }  // namespace warpbench

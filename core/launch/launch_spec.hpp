@@ -13,6 +13,8 @@ namespace warpbench {
 struct ElementType {
     ScalarType scalar = ScalarType::f32;
     std::uint32_t lanes = 1;
+    /// A type parameter of the kernel's template. If it is set, `with_template_types` has yet to set the other two.
+    std::string parameter{};
 
     static std::optional<ElementType> parse(std::string_view name);
     /// Every name that `parse` takes, the scalars first.
@@ -78,6 +80,7 @@ struct LaunchSpec {
 
     /// Whether one of its expressions has this name in it.
     bool mentions(std::string_view parameter) const;
+    bool takes_a_type_from(std::string_view parameter) const;
     /// The .npy files that it reads.
     std::vector<fs::path> data_files() const;
     bool operator==(const LaunchSpec&) const = default;

@@ -2,6 +2,7 @@
 
 #include "launch/arguments.hpp"
 #include "launch/expression.hpp"
+#include "launch/template_launch.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -75,8 +76,10 @@ Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables
     return {};
 }
 
-Result<Launch> resolve_whole_launch(const LaunchSpec& spec, Parameters names, const Function& kernel,
+Result<Launch> resolve_whole_launch(const LaunchSpec& written, const Parameters& parameters, const Function& kernel,
                                     std::span<const Variable> variables) {
+    WB_TRY(spec, with_template_types(written, kernel));
+    Parameters names = with_template_numbers(parameters, kernel.template_arguments);
     if (spec.arguments.size() != kernel.parameter_bytes.size()) {
         return fail(ErrorKind::bad_input, "it has {}, but {} takes {}", count_of(spec.arguments.size(), "argument"),
                     kernel.display_name, kernel.parameter_bytes.size());
@@ -160,8 +163,8 @@ Result<Launch> resolve_launch(const LaunchSpec& spec, const Parameters& names, c
     return about(fmt::format("launch '{}'", spec.name), resolve_whole_launch(spec, names, kernel, variables));
 }
 
-Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names) {
-    Parameters more = names;
+Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names, const Function& kernel) {
+    Parameters more = with_template_numbers(names, kernel.template_arguments);
     WB_TRY(shape, about(fmt::format("launch '{}'", spec.name), resolve_shape(spec, more)));
     return LaunchBlock{static_cast<int>(volume(shape.block)), shape.dynamic_shared_bytes};
 }

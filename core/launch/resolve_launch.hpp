@@ -13,7 +13,7 @@ struct LaunchBlock {
 };
 
 /// Works out only the block, so that a launch whose arguments an edit has left behind still gives an occupancy.
-Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names);
+Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names, const Function& kernel);
 
 /// Works out the expressions, and checks the arguments' number and sizes against the compiled kernel and the symbols
 /// against the program's variables.

@@ -89,10 +89,7 @@ struct Build {
     }
     /// Returns the first error, with its file's name and line. Call it only on a build that is not `ok`.
     Error first_error() const {
-        const Diagnostic& first = *std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity);
-        const auto place =
-            first.line > 0 ? fmt::format("{}:{}: ", fs::path(first.file).filename().string(), first.line) : "";
-        return {ErrorKind::compile_error, place + first.message};
+        return as_error(*std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity));
     }
     /// Adds to a figure of a function those of the copies of its callees.
     std::int64_t with_callees(const Function& function, Figure Resources::* figure) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/error.hpp"
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -35,5 +37,7 @@ struct Diagnostic {
 
 std::string_view to_string(Severity severity);
 std::size_t count(std::span<const Diagnostic> diagnostics, Severity severity);
+/// Returns a compiler's error in one line, with its file's name and line.
+Error as_error(const Diagnostic& diagnostic);
 
 }  // namespace warpbench

@@ -40,6 +40,14 @@ struct Calls {
     bool operator==(const Calls&) const = default;
 };
 
+/// The value that one instance of a template has for a parameter: a number such as 16, or a type.
+struct TemplateArgument {
+    std::string name;
+    std::string value;
+
+    bool operator==(const TemplateArgument&) const = default;
+};
+
 /// A kernel, or one compiled copy of a device function.
 struct Function {
     std::string name;          ///< mangled
@@ -62,6 +70,8 @@ struct Function {
     /// Under -rdc, the link places the shared variables of templates, callees and files, so no figure has them yet.
     /// These are the sizes of those that this function uses, by symbol.
     std::map<std::string, std::int64_t> unplaced_shared{};
+    /// A kernel has these if it is an instance of a template in the user's files, since only the source has the names.
+    std::vector<TemplateArgument> template_arguments{};
 
     bool operator==(const Function&) const = default;
 };

@@ -1,11 +1,18 @@
 #include "project/launch_reader.hpp"
 
+#include "parse/source/plain_types.hpp"
 #include "support/text.hpp"
 
 #include <cmath>
 
 namespace warpbench {
 namespace {
+
+/// Only a build knows its templates. But "float" and "fp32" are sure to be mistakes, which are best named at once.
+bool may_be_a_type_parameter(std::string_view name) {
+    const bool looks_like_a_scalar = name == to_lower(name) && std::ranges::any_of(name, is_digit);
+    return is_identifier(name) && !looks_like_a_scalar && !plain_type(name);
+}
 
 class LaunchReader : public TomlReader {
 public:
@@ -66,8 +73,11 @@ private:
     Result<ElementType> element_type(const toml::node& node, std::string_view key) const {
         WB_TRY(text, string(node, key));
         if (const auto type = ElementType::parse(text)) return *type;
-        return error(node, "'{}' cannot be \"{}\"; it is one of {}, or a vector such as f32x4", key, text,
-                     join(std::span(ElementType::names()).first(scalar_type_names.size()), ", "));
+        if (may_be_a_type_parameter(text)) return ElementType{.parameter = text};
+        return error(node,
+                     "'{}' cannot be \"{}\"; it is one of {}, a vector such as f32x4, or a type parameter of the "
+                     "kernel's template",
+                     key, text, join(std::span(ElementType::names()).first(scalar_type_names.size()), ", "));
     }
 
     Result<Fill> fill(const toml::node& node, std::string_view key) const {
@@ -143,6 +153,8 @@ private:
         } else if (table.contains("struct")) {
             spec.kind = ArgumentSpec::Kind::structure;
             keys = {"struct", "size"};
+        } else if (table.contains("type")) {
+            keys = {"type", "value", "repeat"};
         } else if (typed != ElementType::names().end()) {
             spec.type = *ElementType::parse(*typed);
             keys = {*typed, "repeat"};
@@ -158,8 +170,8 @@ private:
 
     /// `list` is the key of the list that holds the argument: "args", "symbols" or "struct".
     Result<ArgumentSpec> argument(const toml::node& node, std::string_view list) const {
-        Keys keys{"buffer", "count",  "fill",  "output", "name", "value",  "range",
-                  "file",   "expect", "array", "struct", "size", "offset", "repeat"};
+        Keys keys{"buffer", "count", "fill",   "output", "name",   "value",  "range", "file",
+                  "expect", "array", "struct", "size",   "offset", "repeat", "type"};
         keys.insert(keys.end(), ElementType::names().begin(), ElementType::names().end());
         WB_TRY(table, table_with(node, "an argument, such as { i32 = 5 },", keys));
         WB_TRY(spec, classify(*table, list == "struct"));
@@ -168,8 +180,11 @@ private:
         WB_CHECK(read_optional(*table, "name", spec.name, &LaunchReader::string));
         WB_CHECK(read_optional(*table, "offset", spec.offset, &LaunchReader::expression));
         if (spec.is_memory()) WB_CHECK(read_memory(*table, spec));
-        if (spec.kind == ArgumentSpec::Kind::value)
-            WB_CHECK(read_required(*table, spec.type.name(), spec.values, &LaunchReader::values));
+        if (spec.kind == ArgumentSpec::Kind::value) {
+            WB_CHECK(read_optional(*table, "type", spec.type, &LaunchReader::element_type));
+            const std::string key = table->contains("type") ? "value" : spec.type.name();
+            WB_CHECK(read_required(*table, key, spec.values, &LaunchReader::values));
+        }
         WB_CHECK(read_optional(*table, "repeat", spec.repeat, &LaunchReader::expression));
         WB_CHECK(read_optional(*table, "struct", spec.fields, &LaunchReader::arguments));
         WB_CHECK(read_optional(*table, "size", spec.size, &LaunchReader::expression));

@@ -39,7 +39,9 @@ std::string argument_text(const ArgumentSpec& spec, const std::string& indent) {
     add("name", spec.name, in_quotes);
     add("offset", spec.offset, expression_text);
     if (spec.kind == ArgumentSpec::Kind::value) {
-        add(spec.type.name(), spec.values.empty() ? "[]" : list_text(spec.values, scalar_toml), as_it_is);
+        add("type", spec.type.parameter, in_quotes);
+        add(spec.type.parameter.empty() ? spec.type.name() : "value",
+            spec.values.empty() ? "[]" : list_text(spec.values, scalar_toml), as_it_is);
         add("repeat", spec.repeat, expression_text);
     } else if (spec.kind == ArgumentSpec::Kind::structure) {
         add("size", spec.size, expression_text);

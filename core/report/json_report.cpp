@@ -9,6 +9,7 @@
 #include "report/timing/timing_json.hpp"
 #include "report/trace/trace_json.hpp"
 #include "results/results_file.hpp"
+#include "tune/contenders.hpp"
 
 #include <algorithm>
 
@@ -93,6 +94,16 @@ void add_log_comparison(Json& json, const LogComparison& comparison) {
                     {"code_verdict", "unknown"},     {"ptx_verdict", "unknown"}, {"figures_differ", pair.differs()},
                     {"findings", Json::array()},     {"causes", Json::array()},  {"timing", Json()}};
     });
+}
+
+void add_winner(Json& json, const SweepResults& results, const std::optional<Timing>& rematch) {
+    json["timing"] = rematch ? timing_json(*rematch) : Json();
+    Json best;
+    if (const SweepPoint* winner = winner_of(results)) {
+        best = json["points"][static_cast<std::size_t>(winner - results.points.data())];
+        best["timing"] = json["timing"];
+    }
+    json["best"] = std::move(best);
 }
 
 void add_toolkits(Json& json, const ToolkitSet& set) {
@@ -224,6 +235,7 @@ std::string json_report(std::string_view command, const CommandReport& report) {
     if (report.sweep) {
         json.update(Json::parse(results_json(*report.sweep)));
         json["schema"] = schema;
+        if (report.sweep->search) add_winner(json, *report.sweep, report.rematch);
     }
     if (report.traces) json["traces"] = list(*report.traces, trace_json);
     if (report.profiles) json["profiles"] = list(*report.profiles, profile_result_json);

@@ -31,6 +31,7 @@ struct CommandReport {
     std::optional<std::string> emitted{};
     std::optional<std::vector<Measurement>> measurements{};
     std::optional<SweepResults> sweep{};
+    std::optional<Timing> rematch{};  ///< of a search's start, as A, and its fastest point
     std::optional<std::vector<ProfileResult>> profiles{};
     std::optional<std::vector<TraceResult>> traces{};
     std::vector<Profile> stored_profiles{};

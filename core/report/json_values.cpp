@@ -54,6 +54,7 @@ Json function_json(const Function& function, const Build& build, const Inspectio
     if (is_kernel) {
         json["cumulative_stack_bytes"] = or_null(function.resources.cumulative_stack_bytes);
         json["parameter_bytes"] = function.parameter_bytes;
+        for (const auto& [name, value] : function.template_arguments) json["template"][name] = value;
     } else {
         json["kernel"] = null_if_unset(function.inside);
     }

@@ -76,6 +76,25 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return fields;
 }
 
+std::vector<std::string> split_list(std::string_view text) {
+    if (trim(text).empty()) return {};
+    std::vector<std::string> items(1);
+    int depth = 0;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        const bool is_in_shift = text.substr(i, 2) == "<<" || (i > 0 && text[i - 1] == '<');
+        if (c == '(' || c == '{' || (c == '<' && !is_in_shift)) ++depth;
+        if ((c == ')' || c == '}' || c == '>') && depth > 0) --depth;
+        if (c == ',' && depth == 0) {
+            items.emplace_back();
+        } else {
+            items.back() += c;
+        }
+    }
+    for (auto& item : items) item = std::string(trim(item));
+    return items;
+}
+
 std::vector<std::string_view> split_lines(std::string_view text) {
     auto lines = split(text, '\n');
     if (lines.back().empty()) lines.pop_back();

@@ -44,6 +44,8 @@ std::string first_few_text(std::vector<std::string> parts);
 /// Splits at each separator, and keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Splits at the commas that are outside brackets, so that "tile<float, 8>" and "cdiv(N, 2)" stay whole.
+std::vector<std::string> split_list(std::string_view text);
 /// Returns the lines without their LF or CRLF. A final line end starts no further line.
 std::vector<std::string_view> split_lines(std::string_view text);
 

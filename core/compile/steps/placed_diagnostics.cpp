@@ -71,6 +71,10 @@ public:
         } else if (diagnostic.file.starts_with('<')) {  // <command-line>, <built-in>
             diagnostic = {diagnostic.severity, diagnostic.message};
         }
+        for (const auto& point : raw.trace) {
+            if (const std::string* instance = instance_in(point.file, snapshot_))
+                diagnostic.detail += (diagnostic.detail.empty() ? "" : "\n") + instance_remark(*instance);
+        }
         diagnostic.message = replace_all(diagnostic.message, output_.ptx_file, snapshot_.path.filename().string());
         if (diagnostic.file.empty()) return diagnostic;
 

@@ -25,7 +25,8 @@ std::span<const Hunk> telling_hunks(const Cause& cause, const Comparison& compar
 }
 
 bool is_telling(const Cause& cause, const Comparison& comparison) {
-    return comparison.factors.size() > 1 || cause.stage || !telling_hunks(cause, comparison).empty();
+    const bool names_arguments = !cause.factors.empty() && !cause.factors.front().arguments_a.empty();
+    return comparison.factors.size() > 1 || names_arguments || cause.stage || !telling_hunks(cause, comparison).empty();
 }
 
 bool has_several_parts(const Cause& cause) {

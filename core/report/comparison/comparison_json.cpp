@@ -66,7 +66,10 @@ Json profiles_json(const KernelPair& pair) {
 }  // namespace
 
 Json factor_json(const Factor& factor) {
-    return {{"kind", to_string(factor.kind)}, {"a", null_if_unset(factor.a)}, {"b", null_if_unset(factor.b)}};
+    Json json{{"kind", to_string(factor.kind)}, {"a", null_if_unset(factor.a)}, {"b", null_if_unset(factor.b)}};
+    for (const auto& [name, value] : factor.arguments_a) json["template"][name]["a"] = value;
+    for (const auto& [name, value] : factor.arguments_b) json["template"][name]["b"] = value;
+    return json;
 }
 
 Json pair_json(const KernelPair& pair, const Comparison& comparison) {

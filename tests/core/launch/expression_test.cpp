@@ -20,6 +20,20 @@ TEST(Expressions, FollowThePrecedenceOfC) {
     EXPECT_EQ(value_of("(1 << 53) + 0x1"), "9007199254740993");
 }
 
+TEST(Expressions, CompareAndCombineConditions) {
+    EXPECT_EQ(value_of("N * 2 >= 1 << 10 && N % 8 == 0"), "1");
+    EXPECT_THAT(value_of("N > 10 or M == 1"), HasSubstr("no parameter 'M'")) << "though the result is settled";
+    EXPECT_EQ(value_of("N > half and !(N != 1000) and true"), "1");
+    EXPECT_EQ(value_of("(1 << 53) + 1 > 1 << 53"), "1");
+    EXPECT_EQ(value_of("N * sizeof(float4)"), "16000");
+    EXPECT_EQ(value_of("32 <= N <= 512"), "0") << "which C would make 1";
+    EXPECT_EQ(value_of("32 <= N <= 1024"), "1");
+    EXPECT_EQ(value_of("N == 1000 || 1 / 0"), "1");
+    EXPECT_EQ(value_of("(0 && 1 / 0) + 2 * 3"), "6");
+    EXPECT_THAT(value_of("N == 1 || 1 / 0"), HasSubstr("division by zero"));
+    EXPECT_THAT(value_of("N = 4"), HasSubstr("unexpected '= 4'"));
+}
+
 TEST(Expressions, NameTheirMistakes) {
     EXPECT_THAT(value_of("N * N * N * N * N * N * N"), HasSubstr("overflows 64 bits"));
     EXPECT_THAT(value_of("99999999999999999999"), HasSubstr("not a 64-bit integer"));
