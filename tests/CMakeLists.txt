@@ -75,6 +75,10 @@ warpbench_tool(warpbench-trace-bench bench/trace_bench.cpp)
 target_link_libraries(warpbench-trace-bench PRIVATE warpbench::report benchmark::benchmark)
 target_compile_definitions(warpbench-trace-bench PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 
+warpbench_tool(warpbench-search-bench bench/search_bench.cpp)
+target_link_libraries(warpbench-search-bench PRIVATE warpbench::tune)
+target_include_directories(warpbench-search-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+
 warpbench_tool(warpbench-timing-bench bench/timing_bench.cpp)
 target_link_libraries(warpbench-timing-bench PRIVATE warpbench::report)
 add_dependencies(warpbench-timing-bench warpbench-cli)

@@ -1,76 +1,14 @@
 #include "arguments.hpp"
 
 #include "completion.hpp"
-#include "sweep/sweep_plan.hpp"
+#include "sweep_arguments.hpp"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <map>
 
 namespace warpbench::cli {
 namespace {
-
-/// Adds an option that takes one value each time it is given. By default a list option would swallow FILE.
-CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
-                          const std::string& form, const std::string& help) {
-    return app
-        .add_option_function<std::string>(
-            name, [&values](const std::string& value) { values.push_back(value); }, help)
-        ->type_name(form)
-        ->trigger_on_parse();
-}
-
-/// Repeats of these options add to their lists. CLI11's own joining by commas would drop an empty item unseen.
-void join_repeats(CLI::App& app, const std::map<std::string, std::string*>& lists) {
-    for (const auto& [name, list] : lists) app.get_option(name)->join();
-    app.callback([lists] {
-        for (const auto& [name, list] : lists) std::ranges::replace(*list, '\n', ',');
-    });
-}
-
-/// An unset variable in a job's script must not turn an option off.
-std::string is_not_empty(const std::string& value) {
-    return value.empty() ? "its value is empty" : "";
-}
-
-void add_wait_option(CLI::App& app, GpuOptions& options) {
-    app.add_option("--wait", options.wait_s, "The limit for a connection to open, with any queue (600)")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, 604800.0).description(""));
-}
-
-void add_source_options(CLI::App& app, SourceOptions& options) {
-    app.add_option("FILE", options.file, "A source (.cu, .cuh, .ptx), a project file, or a compiled file")
-        ->required()
-        ->type_name("");
-    app.add_option("--toolkit", options.toolkit, "A version such as 12.4, or a toolkit's folder")->type_name("V|DIR");
-    app.add_option("--arch", options.arch, "The target; by default the GPU's, else sm_90")->type_name("sm_NN");
-    add_repeated(app, "--flags", options.flags, "\"...\"",
-                 "More nvcc flags, split as a shell would, or a whole nvcc command");
-    app.add_option("--compile-commands", options.compile_commands,
-                   "Take the flags from there; by default from the nearest")
-        ->type_name("FILE|DIR|none");
-    app.add_option("--database-entry", options.database_entry,
-                   "One of the file's entries there; by default the target's")
-        ->type_name("N")
-        ->check(CLI::Range(1, 1000000).description(""));
-    add_repeated(app, "--define", options.defines, "K=V", "A macro");
-    add_repeated(app, "--param", options.parameters, "K=V", "A parameter of the launch");
-    app.add_option("--kernel", options.kernel,
-                   "One kernel by any of its names, or an instance such as 'tile<float, 8>'")
-        ->type_name("NAME");
-    app.add_option("--config", options.config, "A config of the project file")->type_name("NAME");
-    app.add_option("--gpu", options.gpu.name, "A GPU connection, and a GPU's number; by default local:0")
-        ->type_name("NAME[:N]");
-    add_wait_option(app, options.gpu);
-    app.add_option("--timeout", options.timeout_s, "The limit for compiling (300) and for each measurement (60)")
-        ->type_name("SECONDS")
-        ->check(CLI::Range(0.001, 86400.0).description(""));
-    app.add_flag("--trust", options.trust,
-                 "From now on, let this folder's project file and compile database name programs to run");
-    app.add_flag("--no-cache", options.no_cache, "Neither read nor write the build cache");
-}
 
 /// The options of the commands that also take a whole project.
 void add_project_options(CLI::App& app, FilterOptions& filters, ReportOptions& form) {
@@ -197,37 +135,6 @@ void add_trace_options(CLI::App& app, TraceCommand& command) {
     add_block_options(app, command.block);
     app.add_option("--launch", command.launch, "One launch of the project file")->type_name("NAME");
     app.add_flag("--sass", command.shows_sass, "Also list each instruction that ran");
-}
-
-void add_sweep_options(CLI::App& app, SweepCommand& command) {
-    add_source_options(app, command.source);
-    for (const auto& [name, form, help] : {std::array{"--arch", "A,B|all", "Targets"},
-                                           {"--toolkit", "V,V|all", "Toolkits"},
-                                           {"--define", "K=V,V", "A macro's values"},
-                                           {"--param", "K=V,V", "A parameter's values"},
-                                           {"--kernel", "NAME,NAME", "Kernels, or instances of a template"},
-                                           {"--gpu", "NAME,NAME", "GPU connections"}})
-        app.get_option(name)->type_name(form)->description(help);
-    app.add_option("--maxrregcount", command.caps, "Register caps; none is one of them")->type_name("N,N");
-    app.add_option("--block", command.blocks, "Block sizes, such as 128,256,16x16")->type_name("N,N");
-    join_repeats(app, {{"--arch", &command.source.arch},
-                       {"--toolkit", &command.source.toolkit},
-                       {"--kernel", &command.source.kernel},
-                       {"--gpu", &command.source.gpu.name},
-                       {"--maxrregcount", &command.caps},
-                       {"--block", &command.blocks}});
-    add_repeated(app, "--flag-set", command.flag_sets, "\"...\"", "One value of an axis of flags; \"\" for none");
-    app.add_option("--sweep", command.saved, "A sweep of the project file; with no axis given, its first")
-        ->type_name("NAME");
-    app.add_flag("--run", command.runs, "Also time each point");
-    app.add_option("--launch", command.launch, "One launch of the project file")->type_name("NAME");
-    app.add_option("--l2", command.l2, "Flush L2 before each sample (cold, the default) or not")
-        ->type_name("")
-        ->check(CLI::IsMember({"cold", "warm"}));
-    app.add_option("-o,--output", command.output, "Write each point there as it is finished")
-        ->type_name("OUT.json|OUT.csv");
-    app.add_option("--save", command.save_as, "Also store the sweep in the project file")->type_name("NAME");
-    app.add_flag("--yes", command.is_sure, fmt::format("Go ahead with more than {} points", sweep_size_to_ask_at));
 }
 
 void add_check_options(CLI::App& app, CheckCommand& command) {
@@ -391,6 +298,10 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     CLI::App* sweep_app = add_command(app, "sweep", "Build, and time, over lists of targets, toolkits, caps and more");
     add_sweep_options(*sweep_app, sweep);
 
+    TuneCommand tune;
+    CLI::App* tune_app = add_command(app, "tune", "Search template parameters, macros and more for the fastest kernel");
+    add_tune_options(*tune_app, tune);
+
     ResultsCommand results;
     CLI::App* results_app = add_command(app, "results", "Show results files of sweeps and profiles, merged into one");
     results_app->add_option("FILE", results.files)->required()->type_name("")->take_all();
@@ -455,6 +366,7 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     if (trace_app->parsed()) invocation.command = trace;
     if (launch_app->parsed()) invocation.command = launch;
     if (sweep_app->parsed()) invocation.command = sweep;
+    if (tune_app->parsed()) invocation.command = tune;
     if (results_app->parsed()) invocation.command = results;
     if (check_app->parsed()) invocation.command = check;
     if (log_app->parsed()) invocation.command = log;

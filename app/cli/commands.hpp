@@ -5,6 +5,7 @@
 #include "console.hpp"
 #include "report_options.hpp"
 #include "timing_options.hpp"
+#include "tune/search.hpp"
 
 #include <optional>
 #include <string>
@@ -126,18 +127,35 @@ struct LaunchCommand {
     Result<CommandReport> run(const Console& console) const;
 };
 
-struct SweepCommand {
+/// The options that `sweep` and `tune` share.
+struct SpaceOptions {
     SourceOptions source;  ///< Each of its options that takes a list here is an axis.
     std::string caps;
     std::string blocks;
     std::vector<std::string> flag_sets;
+    std::vector<std::string> template_parameters;
+    std::vector<std::string> conditions;
     std::string saved;
     std::string launch;
     std::string l2;
     std::string output;
     std::string save_as;
+};
+
+struct SweepCommand {
+    SpaceOptions space;
+    std::optional<bool> trace;
     bool runs = false;
     bool is_sure = false;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
+struct TuneCommand {
+    SpaceOptions space;
+    SearchBudget budget;
+    bool starts_afresh = false;
+    bool lists_all = false;
 
     Result<CommandReport> run(const Console& console) const;
 };
@@ -232,7 +250,7 @@ struct PrintCommand {
 };
 
 using AnyCommand = std::variant<BuildCommand, CompareCommand, RunCommand, ProfileCommand, TraceCommand, LaunchCommand,
-                                SweepCommand, ResultsCommand, CheckCommand, LogCommand, OccupancyCommand,
+                                SweepCommand, TuneCommand, ResultsCommand, CheckCommand, LogCommand, OccupancyCommand,
                                 ToolkitsCommand, GpusCommand, ExamplesCommand, DoctorCommand, PrintCommand>;
 
 }  // namespace warpbench::cli

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "report/sweep/search_text.hpp"
 #include "report/sweep/sweep_notes.hpp"
 #include "report/sweep/sweep_saving.hpp"
 #include "report/sweep/sweep_text.hpp"
@@ -120,6 +121,7 @@ Result<CommandReport> ResultsCommand::run(const Console& console) const {
     StoredResults merged = merged_inputs(inputs);
     for (const Profile& profile : merged.profiles) console.print(profile_summary_text(profile) + '\n');
     if (merged.profiles.empty() || !merged.sweep.points.empty()) console.print(sweep_text(merged.sweep));
+    if (merged.sweep.search) console.print('\n' + search_text(merged.sweep));
     if (const auto where = recorded_on_text(merged.sweep); !where.empty())
         console.print(fmt::format("\nRecorded on {}.\n", where));
     CommandReport report{.sweep = std::move(merged.sweep)};

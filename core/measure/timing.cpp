@@ -8,6 +8,7 @@
 
 #include <fmt/chrono.h>
 
+#include <algorithm>
 #include <array>
 #include <ctime>
 
@@ -39,6 +40,15 @@ Measurement measurement_of(const KernelToTime& to_time, const Launch& launch, co
     measurement.resolution_us = reply.resolution_us;
     measurement.copy_gigabytes_per_second = reply.copy_gigabytes_per_second;
     return measurement;
+}
+
+void use_second_seed(Launch& launch) {
+    if (std::ranges::count(launch.buffers, Fill::random, &Buffer::fill) == 0) return;
+    ++launch.seed;
+    for (Buffer& buffer : launch.buffers) {
+        if (buffer.fill == Fill::random) buffer.seed = launch.seed;
+        buffer.expected.reset();
+    }
 }
 
 /// 0 leaves the number to the runner.
@@ -99,6 +109,7 @@ Result<std::vector<RunnableKernel>> prepare_timing(RunnerClient& runner, std::sp
         auto side = make_runnable(to_time, gpu, options.compile, stop);
         if (sides_to_time.size() == 2) side = about(sides.empty() ? "side A" : "side B", std::move(side));
         WB_CHECK(side);
+        if (options.uses_second_seed) use_second_seed(side->launch);
         sides.push_back(std::move(*side));
     }
     if (sides.size() == 2) WB_CHECK(share_buffers(sides[0].launch, sides[1].launch));

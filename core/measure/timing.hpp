@@ -35,7 +35,9 @@ struct TimingOptions {
     int samples = 0;  ///< For a lone kernel. With 0, it takes as many as suit its length.
     std::chrono::duration<double> timeout = std::chrono::seconds(60);
     bool read_back = false;
-    bool checks_only = false;                ///< For two sides, it takes one block of samples, which gives no verdict.
+    bool checks_only = false;  ///< For two sides, it takes one block of samples, which gives no verdict.
+    /// Fills the random buffers with other values than the launch's. Expected files are then not compared.
+    bool uses_second_seed = false;
     CompileOptions compile{};                ///< For the sources that an -rdc build is linked with.
     std::function<void(Timing)> on_early{};  ///< It gets what is known so far, on the calling thread.
 };

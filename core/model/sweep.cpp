@@ -16,10 +16,15 @@ auto point_identity(const SweepPoint& point) {
                       timed_launch, point.source, point.database_entry);
 }
 
+/// Leaves only the name in the key of a template parameter, a macro or a parameter. Returns false for any other key.
+bool consume_kind(std::string_view& key) {
+    return consume(key, axis::template_parameter) || consume(key, axis::define) || consume(key, axis::parameter);
+}
+
 }  // namespace
 
 std::string axis::title(std::string_view key) {
-    if (consume(key, define) || consume(key, parameter)) return std::string(key);
+    if (consume_kind(key)) return std::string(key);
     const std::map<std::string_view, std::string_view> titles{
         {gpu, "GPU"},       {toolkit, "Toolkit"}, {flags, "Flags"}, {target, "Target"}, {register_cap, "Register cap"},
         {kernel, "Kernel"}, {block, "Block"}};
@@ -27,7 +32,7 @@ std::string axis::title(std::string_view key) {
 }
 
 std::string axis::label(std::string_view key, const std::string& value) {
-    if (consume(key, define) || consume(key, parameter)) return fmt::format("{}={}", key, value);
+    if (consume_kind(key)) return fmt::format("{}={}", key, value);
     if (key == toolkit) return "CUDA " + value;
     if (key == register_cap) return value == no_cap ? "no cap" : "cap " + value;
     if (key == block) return "block " + value;
@@ -50,6 +55,11 @@ const SweepAxis* SweepSpec::find(std::string_view key) const {
     return found != axes.end() ? &*found : nullptr;
 }
 
+bool SweepSpec::has_template_axes() const {
+    return std::ranges::any_of(axes,
+                               [](const SweepAxis& each) { return each.key.starts_with(axis::template_parameter); });
+}
+
 std::string_view SweepPoint::status_name() const {
     switch (status) {
         case PointStatus::ok:
@@ -58,6 +68,10 @@ std::string_view SweepPoint::status_name() const {
             return "unsupported";
         case PointStatus::cannot_run:
             return "cannot_run";
+        case PointStatus::does_not_fit:
+            return "does_not_fit";
+        case PointStatus::hazard:
+            return "hazard";
         case PointStatus::failed:
             break;
     }
@@ -65,7 +79,8 @@ std::string_view SweepPoint::status_name() const {
 }
 
 void SweepPoint::set_status_by_name(std::string_view name) {
-    for (const PointStatus each : {PointStatus::ok, PointStatus::unsupported, PointStatus::cannot_run}) {
+    for (const PointStatus each : {PointStatus::ok, PointStatus::unsupported, PointStatus::cannot_run,
+                                   PointStatus::does_not_fit, PointStatus::hazard}) {
         status = each;
         if (status_name() == name) return;
     }
@@ -75,7 +90,18 @@ void SweepPoint::set_status_by_name(std::string_view name) {
     if (!kind) reason = fmt::format("{}: {}", name, reason);
 }
 
+const SweepPoint* SweepResults::find(const Coordinates& at) const {
+    const auto found = std::ranges::find(points, at, &SweepPoint::at);
+    return found != points.end() ? &*found : nullptr;
+}
+
 void SweepResults::merge(const SweepResults& other) {
+    // What a search says of its start and its winner holds only for its own points.
+    if (points.empty()) {
+        search = other.search;
+    } else if (!other.points.empty() && search != other.search) {
+        search.reset();
+    }
     is_complete = other.is_complete && (is_complete || points.empty());
     if (source.empty()) {
         source = other.source;

@@ -14,7 +14,8 @@ inline const std::string target = "arch";
 inline const std::string register_cap = "maxrregcount";
 inline const std::string kernel = "kernel";
 inline const std::string block = "block";
-/// These two are followed by a name.
+/// These three are followed by a name.
+inline const std::string template_parameter = "template.";
 inline const std::string define = "define.";
 inline const std::string parameter = "param.";
 
@@ -38,14 +39,19 @@ struct SweepAxis {
     bool operator==(const SweepAxis&) const = default;
 };
 
-/// What to sweep. Every combination of its axes' values is a point.
+/// What to sweep. Every combination of its axes' values that meets its conditions is a point.
 struct SweepSpec {
     std::string name{};
     std::vector<SweepAxis> axes{};
     std::string launch{};  ///< If empty, each kernel's first launch is used.
     CacheState cache = CacheState::cold;
+    std::vector<std::string> conditions{};  ///< expressions such as "BM * BK >= 1024"
+    std::optional<bool> trace{};            ///< Ask `is_traced`, which knows the default.
 
     const SweepAxis* find(std::string_view key) const;
+    bool has_template_axes() const;
+    /// A trace takes about as long as a build, so by default only the instances of a template get one.
+    bool is_traced() const { return trace.value_or(has_template_axes()); }
     bool operator==(const SweepSpec&) const = default;
 };
 
@@ -60,6 +66,18 @@ struct CalleeUse {
     std::int64_t shared_bytes = 0;  ///< that only the link will add, to the kernel's own arrays too
 
     bool operator==(const CalleeUse&) const = default;
+};
+
+/// What a trace counted of one whole launch. A count that it could not follow is unset.
+struct SweptTrace {
+    std::optional<std::uint64_t> executed{};
+    std::optional<std::uint64_t> sectors{};
+    std::optional<std::uint64_t> ideal_sectors{};
+    std::optional<std::uint64_t> wavefronts{};
+    std::optional<std::uint64_t> ideal_wavefronts{};
+    std::vector<std::string> hazards{};  ///< those that are not silenced, each with its line
+
+    bool operator==(const SweptTrace&) const = default;
 };
 
 struct SweptKernel {
@@ -77,7 +95,10 @@ struct SweptKernel {
     /// A checked kernel keeps the occupancy of each of its launches here, by the launch's name.
     std::map<std::string, double> launch_occupancies{};
     bool block_is_from_source = false;  ///< A budget holds for the occupancy of such a block, and a baseline does not.
+    std::int64_t dynamic_shared_bytes = 0;  ///< of a sweep's launch
+    std::optional<SweptTrace> trace{};
 
+    bool has_a_hazard() const { return trace && !trace->hazards.empty(); }
     /// A project's baseline keeps only the stable name and the figures that a check guards.
     bool is_brief() const { return name.empty(); }
     bool gains_registers_at_link() const { return callees.registers > resources.registers; }
@@ -103,6 +124,8 @@ struct SweptTime {
     std::vector<std::string> warnings{};
     std::uint64_t unwritten = 0;  ///< elements of its outputs
     std::string unchecked{};      ///< why outputs that are not the same as another point's could not be compared
+    bool stopped_early = false;   ///< A search took only a few samples, since the point could not win.
+    std::string same_as{};        ///< A search took the time from this point, which has the same code and launch.
 
     /// Whether the outputs are suspect, so that the kernel may be quick for the wrong reason.
     bool is_in_doubt() const { return !differs_from.empty() || unwritten > 0 || !unchecked.empty(); }
@@ -111,9 +134,11 @@ struct SweptTime {
 
 enum class PointStatus : std::uint8_t {
     ok,
-    unsupported,  ///< Its toolkit has no such target.
-    cannot_run,   ///< The GPU cannot run code for its target.
-    failed,       ///< `SweepPoint::failure` says in which way.
+    unsupported,   ///< Its toolkit has no such target.
+    cannot_run,    ///< The GPU cannot run code for its target.
+    does_not_fit,  ///< A search did not launch it, because the GPU would refuse its block or grid.
+    hazard,        ///< A search did not launch it, because its trace proves a race or an overrun.
+    failed,        ///< `SweepPoint::failure` says in which way.
 };
 
 struct SweepPoint {
@@ -137,16 +162,45 @@ struct SweepPoint {
     /// 0.
     std::size_t database_entry = 0;
     bool states_its_flags = true;  ///< A point that was read from the JSON of `build` or `check` does not.
+    std::string instance{};        ///< what its template axes come to, such as "tile<float, 8>"
 
     bool is_ok() const { return status == PointStatus::ok; }
     bool failed_with(ErrorKind kind) const { return status == PointStatus::failed && failure == kind; }
 
-    /// The status as files and tables have it: "ok", "unsupported", "cannot_run", or the name of the failure.
+    /// The status as files and tables have it: the name of the enumerator, or that of the failure.
     std::string_view status_name() const;
     /// Sets the status from such a name. A name that a later release added is a failure, and is kept in the reason.
     void set_status_by_name(std::string_view name);
 
     bool operator==(const SweepPoint&) const = default;
+};
+
+/// The start of a search and its fastest right point, timed afresh as A against B.
+struct Rematch {
+    Coordinates challenger{};
+    std::string verdict{};  ///< "faster", "slower", "equivalent" or "inconclusive"
+    double start_us = 0;
+    double challenger_us = 0;
+    double ratio = 1;                     ///< the challenger's time over the start's
+    std::optional<double> least_ratio{};  ///< These two are the ends of its 99% interval.
+    std::optional<double> most_ratio{};
+
+    bool is_won() const { return verdict == "faster"; }
+    bool operator==(const Rematch&) const = default;
+};
+
+/// What a search adds to the points that it tried.
+struct Search {
+    /// The hash of all that the points depend on besides their coordinates. Only a search with the same one resumes.
+    std::string fingerprint{};
+    std::uint64_t space_size = 0;
+    Coordinates start{};  ///< It lacks the axes on which the kernel, as it is, has no value.
+    double seconds = 0;
+    std::uint64_t resumed_points = 0;  ///< those that it took over from an earlier search
+    std::optional<Rematch> rematch{};  ///< It is unset until the end, and stays so if no point beat the start.
+    std::vector<std::string> notes{};
+
+    bool operator==(const Search&) const = default;
 };
 
 /// What one or more sweeps gave.
@@ -155,7 +209,11 @@ struct SweepResults {
     SweepSpec spec{};      ///< with `all` spelt out
     std::vector<SweepPoint> points{};
     bool is_complete = false;
+    /// The points of a search are in the order in which they were tried.
+    std::optional<Search> search{};
 
+    /// Returns the first point at that place, or null.
+    const SweepPoint* find(const Coordinates& at) const;
     /// Adds the other's points. A point replaces an earlier one only at the same place, on the same GPU, with the same
     /// source and launch.
     void merge(const SweepResults& other);

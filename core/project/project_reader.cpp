@@ -78,7 +78,7 @@ public:
         WB_CHECK(check_keys(root, {"version", "compile_commands", "exclude", "ignore", "config", "budget"}));
         SharedSettings shared{.path = path()};
         WB_CHECK(read_optional(root, "compile_commands", shared.compile_commands, &ProjectReader::database));
-        WB_CHECK(read_optional(root, "exclude", shared.excluded, &ProjectReader::patterns));
+        WB_CHECK(read_optional(root, "exclude", shared.excluded, &ProjectReader::strings));
         WB_CHECK(read_optional(root, "ignore", shared.ignored_rules, &ProjectReader::rules));
         WB_CHECK(read_configs(root, shared.configs));
         WB_TRY(budgets, entries(root, "budget"));
@@ -86,13 +86,13 @@ public:
             WB_TRY(budget, read_budget(name, *node, {"kernel", "arch", "files"}));
             budget.is_shared = true;
             SharedBudget& added = shared.budgets.emplace_back(SharedBudget{std::move(budget)});
-            WB_CHECK(read_optional(*node->as_table(), "files", added.files, &ProjectReader::patterns));
+            WB_CHECK(read_optional(*node->as_table(), "files", added.files, &ProjectReader::strings));
         }
         return shared;
     }
 
 private:
-    Result<std::vector<std::string>> patterns(const toml::node& node, std::string_view key) const {
+    Result<std::vector<std::string>> strings(const toml::node& node, std::string_view key) const {
         return items(node, key, &TomlReader::string);
     }
 
@@ -205,8 +205,14 @@ private:
         return config;
     }
 
+    Result<std::string> axis_value(const toml::node& node, std::string_view key) const {
+        if (const auto truth = node.value_exact<bool>()) return *truth ? "true" : "false";
+        return expression(node, key);
+    }
+
     Result<> add_axis(SweepSpec& sweep, const std::string& key, const toml::node& node) const {
-        WB_TRY(values, items(node, key, key == axis::toolkit ? &TomlReader::string : &TomlReader::expression));
+        const auto value = key == axis::toolkit ? &ProjectReader::string : &ProjectReader::axis_value;
+        WB_TRY(values, items(node, key, value));
         WB_TRY(made, at(node, make_axis(key, values)));
         sweep.axes.push_back(std::move(made));
         return {};
@@ -215,16 +221,18 @@ private:
     Result<SweepSpec> read_sweep(const std::string& name, const toml::node& node) const {
         WB_TRY(table, table_with(node, fmt::format("[sweep.{}]", name),
                                  {"arch", "toolkit", "maxrregcount", "flags", "define", "kernel", "block", "param",
-                                  "gpu", "launch", "l2"}));
+                                  "gpu", "launch", "l2", "template", "where", "trace"}));
         SweepSpec sweep{.name = name};
         std::string l2 = "cold";
         WB_CHECK(read_optional(*table, "launch", sweep.launch, &ProjectReader::string));
         WB_CHECK(read_optional(*table, "l2", l2, &ProjectReader::string));
         if (l2 != "cold" && l2 != "warm") return error(*table->get("l2"), R"('l2' is "cold" or "warm")");
         if (l2 == "warm") sweep.cache = CacheState::warm;
+        WB_CHECK(read_optional(*table, "where", sweep.conditions, &ProjectReader::strings));
+        WB_CHECK(read_optional(*table, "trace", sweep.trace, &ProjectReader::boolean));
         for (const auto& [key, value] : in_file_order(*table)) {
-            if (key == "launch" || key == "l2") continue;
-            if (key != "define" && key != "param") {
+            if (is_one_of(key, {"launch", "l2", "where", "trace"})) continue;
+            if (!has_named_axes(key)) {
                 WB_CHECK(add_axis(sweep, key, *value));
                 continue;
             }

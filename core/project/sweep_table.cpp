@@ -1,5 +1,6 @@
 #include "project/sweep_table.hpp"
 
+#include "compile/instances.hpp"
 #include "project/launch_text.hpp"
 #include "project/project.hpp"
 #include "project/toml_editor.hpp"
@@ -34,6 +35,8 @@ Result<std::string> spell_axis_value(const std::string& key, std::string_view va
     // A template's instance is added to the source as it is written.
     if (key == axis::kernel && value.find_first_of(";#{}\n\"") != std::string_view::npos)
         return fail(ErrorKind::bad_input, "'{}' is not the name of a kernel", value);
+    if (key.starts_with(axis::template_parameter) && !check_instance(fmt::format("k<{}>", value)))
+        return fail(ErrorKind::bad_input, "'{}' is not a template's argument; write one such as 16 or float", value);
     if (value.empty()) return fail(ErrorKind::bad_input, "a value is missing between two commas");
     return std::string(value);
 }
@@ -58,34 +61,43 @@ std::vector<std::pair<std::string, std::string>> sweep_entries(const SweepSpec& 
                                               : fmt::format("{} = {}", after(each.key, "."), axis_values_text(each)));
     }
     for (auto& [key, text] : entries)
-        text = key == "define" || key == "param" ? "{ " + join(values[key], ", ") + " }" : values[key].front();
-    for (const char* key : {"gpu", "toolkit", "flags", "arch", "maxrregcount", "kernel", "block", "define", "param"}) {
+        text = has_named_axes(key) ? "{ " + join(values[key], ", ") + " }" : values[key].front();
+    for (const char* key :
+         {"gpu", "toolkit", "flags", "arch", "maxrregcount", "kernel", "block", "template", "define", "param"}) {
         if (!values.contains(key)) entries.emplace_back(key, "");
     }
+    std::vector<std::string> conditions;
+    std::ranges::transform(sweep.conditions, std::back_inserter(conditions), in_quotes);
+    entries.emplace_back("where", conditions.empty() ? "" : '[' + join(conditions, ", ") + ']');
+    entries.emplace_back("trace", sweep.trace ? fmt::format("{}", *sweep.trace) : "");
     entries.emplace_back("launch", sweep.launch.empty() ? "" : in_quotes(sweep.launch));
     entries.emplace_back("l2", sweep.cache == CacheState::warm ? "\"warm\"" : "");
     return entries;
 }
 
+/// Edits a table such as [sweep.NAME.template] line by line, which keeps its comments.
+Result<> set_named_axes(TomlEditor& editor, const TomlEditor::Path& table, const SweepSpec& old, const SweepSpec& now) {
+    const std::string kind = fmt::format("{}.", table.back());
+    for (const SweepAxis& each : now.axes) {
+        if (each.key.starts_with(kind) && std::ranges::count(old.axes, each) == 0)
+            WB_CHECK(editor.set(table, axis::title(each.key), axis_values_text(each)));
+    }
+    for (const SweepAxis& each : old.axes) {
+        if (each.key.starts_with(kind) && now.find(each.key) == nullptr)
+            WB_CHECK(editor.set(table, axis::title(each.key), ""));
+    }
+    return {};
+}
+
+SweepSpec in_order_of_keys(SweepSpec sweep) {
+    std::ranges::sort(sweep.axes, {}, &SweepAxis::key);
+    return sweep;
+}
+
 }  // namespace
 
-std::vector<std::string> split_list(std::string_view text) {
-    if (trim(text).empty()) return {};
-    std::vector<std::string> items(1);
-    int depth = 0;
-    for (std::size_t i = 0; i < text.size(); ++i) {
-        const char c = text[i];
-        const bool is_in_shift = text.substr(i, 2) == "<<" || (i > 0 && text[i - 1] == '<');
-        if (c == '(' || (c == '<' && !is_in_shift)) ++depth;
-        if ((c == ')' || c == '>') && depth > 0) --depth;
-        if (c == ',' && depth == 0) {
-            items.emplace_back();
-        } else {
-            items.back() += c;
-        }
-    }
-    for (auto& item : items) item = std::string(trim(item));
-    return items;
+bool has_named_axes(std::string_view table_key) {
+    return is_one_of(table_key, {"template", "define", "param"});
 }
 
 Result<SweepAxis> make_axis(const std::string& key, std::span<const std::string> values) {
@@ -115,12 +127,17 @@ Result<std::string> with_sweep(std::string text, const fs::path& path, const Swe
     const auto wanted = sweep_entries(sweep);
     for (const auto& entry : wanted) {
         if (std::ranges::count(earlier, entry) > 0) continue;
-        if (!editor.set({"sweep", sweep.name}, entry.first, entry.second)) return fail(cannot_edit(path));
+        const TomlEditor::Path inner{"sweep", sweep.name, entry.first};
+        const bool has_a_heading = old && editor.has_open_table(inner);
+        const auto edited = has_a_heading ? set_named_axes(editor, inner, **old, sweep)
+                                          : editor.set({"sweep", sweep.name}, entry.first, entry.second);
+        if (!edited) return fail(cannot_edit(path));
     }
     const auto written = parse_project(editor.text(), path);
     if (!written) return fail(cannot_edit(path));
     const auto read_back = written->sweep(sweep.name);
-    if (!read_back || !std::ranges::is_permutation(sweep_entries(**read_back), wanted)) return fail(cannot_edit(path));
+    if (!read_back || sweep_entries(in_order_of_keys(**read_back)) != sweep_entries(in_order_of_keys(sweep)))
+        return fail(cannot_edit(path));
     return editor.text();
 }
 

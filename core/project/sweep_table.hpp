@@ -6,13 +6,13 @@
 /// Reads and writes sweeps as people write them: in the project file, in an option or in a field.
 namespace warpbench {
 
-/// Splits at the commas that are outside brackets, so that "tile<float, 8>" and "cdiv(N, 2)" stay whole.
-std::vector<std::string> split_list(std::string_view text);
+/// Whether a key of a sweep's table holds several axes by name, as `define` does.
+bool has_named_axes(std::string_view table_key);
 
 /// Checks the values, drops repeats, and spells each in one way.
 Result<SweepAxis> make_axis(const std::string& key, std::span<const std::string> values);
 
-/// Makes an axis from "TILE=8,16". `kind` is `axis::define` or `axis::parameter`.
+/// Makes an axis from "TILE=8,16". `kind` is what its key starts with, such as `axis::define`.
 Result<SweepAxis> make_named_axis(const std::string& kind, std::string_view assignment);
 
 /// Adds a sweep to a project file's text, or changes the one that has its name. Comments stay.

@@ -15,6 +15,8 @@ public:
 
     const std::string& text() const { return text_; }
     bool has_table(const Path& table) const { return find(table) != nullptr; }
+    /// Whether the table is written line by line, and not in braces.
+    bool has_open_table(const Path& table) const { return has_table(table) && !find(table)->is_inline(); }
 
     /// Adds whole tables at the end.
     Result<> append(std::string_view tables);

@@ -5,6 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
 #include <limits>
 #include <stdexcept>
 #include <utility>
@@ -25,6 +26,8 @@ Json point_json(const SweepPoint& point);
 Json stored_profile_json(const Profile& profile);
 
 constexpr const char* results_schema = "warpbench.sweep";
+/// The keys that are written only where they apply. The last three are printed by a command, and never read.
+inline constexpr std::array optional_sweep_keys{"launch", "l2", "where", "trace", "search", "error", "best", "timing"};
 
 /// Thrown by `FieldReader` for a value that the JSON library would accept and a results file must not have.
 struct DamagedField : std::runtime_error {
@@ -54,6 +57,15 @@ struct FieldWriter {
     template <class T>
     void unless_empty(std::string_view key, const T& value) {
         if (value != T{}) (*this)(key, value);
+    }
+
+    /// Writes a record within this one, if there is one. `fields` lists its fields.
+    template <class T>
+    void part(std::string_view key, const std::optional<T>& value, auto fields) {
+        if (!value) return;
+        FieldWriter inner;
+        fields(*value, inner);
+        json[std::string(key)] = std::move(inner.json);
     }
 
     Json json = Json::object();
@@ -97,6 +109,10 @@ struct FieldReader {
     template <class T>
     void unless_empty(std::string_view key, T& value) const {
         if (json.contains(key)) (*this)(key, value);
+    }
+    template <class T>
+    void part(std::string_view key, std::optional<T>& value, auto fields) const {
+        if (json.contains(key)) fields(value.emplace(), FieldReader{json.at(std::string(key))});
     }
     std::string text(std::string_view key) const { return json.at(std::string(key)); }
 

@@ -5,6 +5,8 @@
 #include "parse/names.hpp"
 #include "project/sweep_table.hpp"
 #include "results/result_fields.hpp"
+#include "support/environment.hpp"
+#include "support/hash.hpp"
 #include "support/piped_input.hpp"
 #include "support/text.hpp"
 
@@ -29,6 +31,15 @@ void resource_fields(auto& kernel, auto&& field) {
     callee_fields(kernel, field);
 }
 
+void trace_fields(auto& trace, auto&& field) {
+    field("executed", trace.executed);
+    field("sectors", trace.sectors);
+    field("ideal_sectors", trace.ideal_sectors);
+    field("wavefronts", trace.wavefronts);
+    field("ideal_wavefronts", trace.ideal_wavefronts);
+    field("hazards", trace.hazards);
+}
+
 void kernel_fields(auto& kernel, auto&& field) {
     field("name", kernel.name);
     field("display_name", kernel.display_name);
@@ -42,6 +53,8 @@ void kernel_fields(auto& kernel, auto&& field) {
     field.unless_empty("block_is_from_source", kernel.block_is_from_source);
     field("code_hash", kernel.code_hash);
     field("ptx_hash", kernel.ptx_hash);
+    field.unless_empty("dynamic_shared_bytes", kernel.dynamic_shared_bytes);
+    field.part("trace", kernel.trace, [](auto& trace, auto&& inner) { trace_fields(trace, inner); });
 }
 
 /// A brief kernel's figures are those that `value_of` reads.
@@ -76,6 +89,8 @@ void time_fields(auto& time, auto&& field) {
     field("warnings", time.warnings);
     field.unless_empty("unwritten", time.unwritten);
     field.unless_empty("unchecked", time.unchecked);
+    field.unless_empty("stopped_early", time.stopped_early);
+    field.unless_empty("same_as", time.same_as);
 }
 
 void point_fields(auto& point, std::string& status, auto&& field) {
@@ -90,11 +105,36 @@ void point_fields(auto& point, std::string& status, auto&& field) {
     field.unless_empty("launches", point.launches);
     field.unless_empty("source", point.source);
     field.unless_empty("database_entry", point.database_entry);
+    field.unless_empty("instance", point.instance);
 }
 
-void spec_fields(auto& spec, auto&& field) {
-    field.unless_empty("launch", spec.launch);
-    field.unless_empty("l2", spec.cache);
+void rematch_fields(auto& rematch, auto&& field) {
+    field("challenger", rematch.challenger);
+    field("verdict", rematch.verdict);
+    field("start_us", rematch.start_us);
+    field("challenger_us", rematch.challenger_us);
+    field("ratio", rematch.ratio);
+    field("least_ratio", rematch.least_ratio);
+    field("most_ratio", rematch.most_ratio);
+}
+
+void search_fields(auto& search, auto&& field) {
+    field("fingerprint", search.fingerprint);
+    field("space_size", search.space_size);
+    field("start", search.start);
+    field("seconds", search.seconds);
+    field("resumed_points", search.resumed_points);
+    field("notes", search.notes);
+    field.part("rematch", search.rematch, [](auto& rematch, auto&& inner) { rematch_fields(rematch, inner); });
+}
+
+/// These are the `optional_sweep_keys`.
+void optional_sweep_fields(auto& results, auto&& field) {
+    field.unless_empty("launch", results.spec.launch);
+    field.unless_empty("l2", results.spec.cache);
+    field.unless_empty("where", results.spec.conditions);
+    field.unless_empty("trace", results.spec.trace);
+    field.part("search", results.search, [](auto& search, auto&& inner) { search_fields(search, inner); });
 }
 
 Json number_or_text(const std::string& text) {
@@ -225,6 +265,7 @@ Json point_json(const SweepPoint& point) {
                      {"params", Json::object()}}};
     for (const auto& [key, value] : point.at) {
         if (key == axis::register_cap && value != axis::no_cap) out.json[key] = number_or_text(value);
+        if (key.starts_with(axis::template_parameter)) out.json["template"][axis::title(key)] = number_or_text(value);
         if (key.starts_with(axis::define)) out.json["defines"][axis::title(key)] = value;
         if (key.starts_with(axis::parameter)) out.json["params"][axis::title(key)] = number_or_text(value);
     }
@@ -249,7 +290,7 @@ Json results_object(const SweepResults& results) {
               {"sweep", results.spec.name}, {"axes", Json::object()},     {"complete", results.is_complete},
               {"points", Json::array()}};
     FieldWriter more;
-    spec_fields(results.spec, more);
+    optional_sweep_fields(results, more);
     json.update(more.json);
     for (const SweepAxis& each : results.spec.axes) json["axes"][each.key] = each.values;
     for (const SweepPoint& point : results.points) json["points"].push_back(point_json(point));
@@ -262,7 +303,9 @@ std::string results_json(const SweepResults& results) {
 
 std::string results_object_text(const Json& object) {
     const auto points = object.find("points");
-    if (points == object.end() || !points->is_array() || std::ranges::none_of(*points, has_brief_kernels))
+    const bool has_points = points != object.end() && points->is_array();
+    // A search has hundreds of points, which at a line for each field would be too long to read.
+    if (!has_points || (!object.contains("search") && std::ranges::none_of(*points, has_brief_kernels)))
         return object.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
     std::vector<std::string> fields;
     for (const auto& [key, value] : object.items()) {
@@ -295,7 +338,7 @@ Result<SweepResults> sweep_in(const Json& object, const fs::path& path) {
     };
     try {
         results = {.source = object.at("source"), .spec = {object.at("sweep")}, .is_complete = object.at("complete")};
-        spec_fields(results.spec, FieldReader{object});
+        optional_sweep_fields(results, FieldReader{object});
         for (const auto& [key, values] : object.at("axes").items()) results.spec.axes.push_back({key, values});
         for (const Json& point : list_at(object, "points")) results.points.push_back(point_from(point));
     } catch (const Json::exception& error) {
@@ -326,7 +369,8 @@ Result<SweepResults> load_baseline(const fs::path& path) {
     // What a command printed has a schema of its own. Under that of a results file, its version is checked as usual.
     const Json given_schema = json.value("schema", Json());
     json["schema"] = results_schema;
-    if (given_schema == "warpbench.results") return parse_results(results_object_text(json), path);
+    if (given_schema == "warpbench.results" || given_schema == "warpbench.tune")
+        return parse_results(results_object_text(json), path);
     if (given_schema != "warpbench.build" && given_schema != "warpbench.check")
         return parse_results(content.text, path);
     WB_CHECK(parse_results_object(results_object_text(json), path));
@@ -335,6 +379,10 @@ Result<SweepResults> load_baseline(const fs::path& path) {
     } catch (const std::exception&) {
         return fail(ErrorKind::bad_input, "{} is damaged, or is the report of a build that failed", path.string());
     }
+}
+
+fs::path last_run_path(const fs::path& source, std::string_view kind) {
+    return data_folder() / "sweeps" / fmt::format("{}{}{}", hash_of(source.string()), kind, results_suffix);
 }
 
 fs::path results_path_for(const fs::path& source, std::string_view sweep) {

@@ -19,6 +19,9 @@ Result<SweepResults> load_baseline(const fs::path& path);
 /// Returns what a project's baseline keeps of a kernel, which is the same in every checkout.
 SweptKernel brief_kernel(const SweptKernel& kernel);
 
+/// Returns where the last run on a source is kept. `kind` is empty for the window's, and ".tune" for that command's.
+fs::path last_run_path(const fs::path& source, std::string_view kind = "");
+
 /// Returns where the results of a project's sweep are looked for: NAME.SWEEP.results.json, beside the source.
 fs::path results_path_for(const fs::path& source, std::string_view sweep);
 

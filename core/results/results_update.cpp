@@ -72,9 +72,9 @@ void write_sweep_into(Json& object, const SweepResults& before, const SweepResul
     const PointsAsRead as_read(before.points, object["points"], after.points);
     Json points = Json::array();
     for (const SweepPoint& point : after.points) points.push_back(as_read.json_of(point));
-    // These keys are written only where they apply, so those of the earlier sweep would otherwise stay.
-    for (const char* key : {"launch", "l2", "error"}) object.erase(key);
-    object.update(results_object({.source = after.source, .spec = after.spec, .is_complete = after.is_complete}));
+    for (const char* key : optional_sweep_keys) object.erase(key);
+    object.update(results_object(
+        {.source = after.source, .spec = after.spec, .is_complete = after.is_complete, .search = after.search}));
     object["points"] = std::move(points);
 }
 

@@ -1,6 +1,5 @@
 #include "sweep/sweep_builds.hpp"
 
-#include "request/make_build.hpp"
 #include "support/without_exceptions.hpp"
 
 #include <algorithm>
@@ -11,55 +10,77 @@ namespace {
 /// Each compiler may take gigabytes.
 constexpr unsigned most_compilers = 16;
 
-/// A kernel changes the build only when it is an instance of a template, which may have to be added to the source.
-bool changes_the_build(const std::string& key, const std::string& value) {
-    if (key == axis::kernel) return contains(value, "<");
-    return key != axis::gpu && key != axis::block && !key.starts_with(axis::parameter);
-}
-
 }  // namespace
 
 SweepBuilds::SweepBuilds(const SweepJob& job, const SweepPlan& plan, CompileOptions options)
-    : job_(job), options_(std::move(options)) {
-    std::map<Coordinates, std::size_t> slot_at;
-    for (Coordinates at : plan.points) {
-        std::erase_if(at, [](const auto& entry) { return !changes_the_build(entry.first, entry.second); });
-        if (!slot_at.contains(at)) {
-            slot_at[at] = slots_.size();
-            slots_.push_back({at});
-        }
-        slot_of_.push_back(slot_at[at]);
-    }
+    : job_(job), plan_(plan), options_(std::move(options)) {
     const unsigned compilers = std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers);
     for (unsigned i = 0; i < compilers; ++i) workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }
 
+SweepBuilds::~SweepBuilds() {
+    // Otherwise each thread would go on compiling until the one before it has been joined.
+    for (std::jthread& worker : workers_) worker.request_stop();
+}
+
+void SweepBuilds::add(std::vector<Coordinates> group) {
+    const std::scoped_lock lock(mutex_);
+    waiting_.push_back(std::move(group));
+    changed_.notify_all();
+}
+
+void SweepBuilds::deliver(BuiltPoint point) {
+    const std::scoped_lock lock(mutex_);
+    finished_.push_back(std::move(point));
+    changed_.notify_all();
+}
+
 void SweepBuilds::work(const std::stop_token& stop) {
     std::unique_lock lock(mutex_);
-    while (started_ < slots_.size() && !stop.stop_requested()) {
-        Slot& slot = slots_[started_++];
+    while (changed_.wait(lock, stop, [this] { return !waiting_.empty(); }) && !stop.stop_requested()) {
+        const std::vector<Coordinates> group = std::move(waiting_.front());
+        waiting_.pop_front();
         lock.unlock();
-        auto result = without_exceptions([&] { return build(slot.at, stop); });
+        finish_group(group, stop);
         lock.lock();
-        slot.result = std::move(result);
-        finished_.notify_all();
     }
 }
 
-Result<SweptBuild> SweepBuilds::build(const Coordinates& at, const std::stop_token& stop) const {
-    WB_TRY(choices, choices_at(job_, at));
-    WB_TRY(request, resolve(job_.base.input(), choices, job_.base.machine(), stop));
-    const std::string kernel = at.contains(axis::kernel) ? at.at(axis::kernel) : "";
-    WB_TRY(made, make_build(request, options_, kernel, stop));
-    if (!made.build.ok()) return fail(made.build.first_error());
-    return SweptBuild{std::move(made.toolkit), std::make_shared<const Build>(std::move(made.build))};
+void SweepBuilds::finish_group(std::span<const Coordinates> group, const std::stop_token& stop) {
+    const auto builds = without_exceptions([&]() -> Result<std::vector<Result<SweptBuild>>> {
+        return build_together(job_, plan_, group, options_, stop);
+    });
+    std::map<const Build*, PointReader> readers;
+    for (std::size_t i = 0; i < group.size() && !stop.stop_requested(); ++i) {
+        auto point = without_exceptions([&]() -> Result<BuiltPoint> {
+            WB_CHECK(builds);
+            const Result<SweptBuild>& built = (*builds)[i];
+            WB_CHECK(built);
+            PointReader& reader = readers.try_emplace(built->build.get(), job_, plan_, *built, options_).first->second;
+            return reader.read(group[i], built->kernel, stop);
+        });
+        if (point) {
+            deliver(std::move(*point));
+            continue;
+        }
+        BuiltPoint failed{blank_point(job_, plan_, group[i])};
+        record_failure(failed.point, point.error(), job_);
+        deliver(std::move(failed));
+    }
 }
 
-std::optional<std::size_t> SweepBuilds::wait_for_any(std::span<const std::size_t> points, const std::stop_token& stop) {
-    const auto is_built = [this](std::size_t point) { return slots_[slot_of_[point]].result.has_value(); };
+std::optional<BuiltPoint> SweepBuilds::take(const Wanted& is_wanted, const std::stop_token& stop,
+                                            Clock::time_point deadline) {
+    const auto first_wanted = [&] {
+        return std::ranges::find_if(finished_, [&](const BuiltPoint& each) { return is_wanted(each.point.at); });
+    };
     std::unique_lock lock(mutex_);
-    if (!finished_.wait(lock, stop, [&] { return std::ranges::any_of(points, is_built); })) return std::nullopt;
-    return *std::ranges::find_if(points, is_built);
+    if (!changed_.wait_until(lock, stop, deadline, [&] { return first_wanted() != finished_.end(); }))
+        return std::nullopt;
+    const auto found = first_wanted();
+    BuiltPoint point = std::move(*found);
+    finished_.erase(found);
+    return point;
 }
 
 }  // namespace warpbench

@@ -1,45 +1,44 @@
 #pragma once
 
-#include "compile/compile.hpp"
-#include "sweep/sweep_plan.hpp"
+#include "sweep/built_point.hpp"
 
 #include <condition_variable>
+#include <deque>
+#include <mutex>
 #include <thread>
 
 namespace warpbench {
 
-struct SweptBuild {
-    Toolkit toolkit;
-    std::shared_ptr<const Build> build;
-};
-
-/// Compiles the points of a sweep on all cores, once for each config. Its threads end with it.
+/// Builds, reads and traces points on all cores, while the calling thread times others. Its threads end with it.
 class SweepBuilds {
 public:
+    /// The job and the plan must outlive it.
     SweepBuilds(const SweepJob& job, const SweepPlan& plan, CompileOptions options);
+    ~SweepBuilds();
 
-    /// Waits until one of `points` is built, and returns it. The result is unset once `stop` is requested and none of
-    /// them is ready.
-    std::optional<std::size_t> wait_for_any(std::span<const std::size_t> points, const std::stop_token& stop);
-    /// Returns the build of a point that `wait_for_any` has returned. A source that does not compile is an error.
-    const Result<SweptBuild>& of(std::size_t point) const { return *slots_[slot_of_[point]].result; }
+    std::size_t workers() const { return workers_.size(); }
+
+    /// Queues points that `build_together` can take.
+    void add(std::vector<Coordinates> group);
+
+    using Wanted = std::function<bool(const Coordinates&)>;
+    /// Waits for a finished point that is wanted, and hands it over. The result is unset if there is none by the
+    /// deadline, or when `stop` is requested.
+    std::optional<BuiltPoint> take(const Wanted& is_wanted, const std::stop_token& stop,
+                                   Clock::time_point deadline = Clock::time_point::max());
 
 private:
-    struct Slot {
-        Coordinates at;
-        std::optional<Result<SweptBuild>> result{};
-    };
-
     void work(const std::stop_token& stop);
-    Result<SweptBuild> build(const Coordinates& at, const std::stop_token& stop) const;
+    void finish_group(std::span<const Coordinates> group, const std::stop_token& stop);
+    void deliver(BuiltPoint point);
 
     const SweepJob& job_;
+    const SweepPlan& plan_;
     const CompileOptions options_;
-    std::vector<std::size_t> slot_of_;
-    std::mutex mutex_;  ///< It guards the next two members. A result that is set never changes, and needs no lock.
-    std::vector<Slot> slots_;
-    std::size_t started_ = 0;
-    std::condition_variable_any finished_;
+    std::mutex mutex_;  ///< It guards the next two members.
+    std::deque<std::vector<Coordinates>> waiting_;
+    std::deque<BuiltPoint> finished_;
+    std::condition_variable_any changed_;
     std::vector<std::jthread> workers_;
 };
 

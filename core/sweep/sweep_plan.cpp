@@ -2,7 +2,9 @@
 
 #include "compile/flags/flags.hpp"
 #include "launch/launch_choice.hpp"
+#include "request/make_build.hpp"
 #include "support/shell_words.hpp"
+#include "sweep/sweep_conditions.hpp"
 #include "user/trust.hpp"
 
 #include <algorithm>
@@ -119,26 +121,6 @@ Result<> spell_out_toolkits_and_targets(SweepSpec& spec, const Request& base) {
     return {};
 }
 
-Result<std::vector<Coordinates>> every_combination(std::span<const SweepAxis> axes) {
-    double size = 1;
-    for (const SweepAxis& each : axes) size *= static_cast<double>(each.values.size());
-    if (size > max_sweep_size)
-        return fail(ErrorKind::bad_input, "the sweep has {:.0f} points, and the limit is {}", size, max_sweep_size);
-
-    std::vector<Coordinates> points(1);
-    for (const SweepAxis& each : axes) {
-        std::vector<Coordinates> longer;
-        for (Coordinates point : points) {
-            for (const auto& value : each.values) {
-                point[each.key] = value;
-                longer.push_back(point);
-            }
-        }
-        points = std::move(longer);
-    }
-    return points;
-}
-
 bool is_register_cap(const Flag& flag) {
     return flag.name == "-maxrregcount";
 }
@@ -150,9 +132,8 @@ bool project_caps_registers(const Request& base, const Project& project) {
     return flags && std::ranges::any_of(*flags, is_register_cap);
 }
 
-}  // namespace
-
-Result<SweepPlan> plan_sweep(const SweepJob& job) {
+/// Checks the job, and returns its spec with `all` spelt out.
+Result<SweepSpec> checked_spec(const SweepJob& job) {
     const Snapshot& snapshot = job.base.snapshot();
     if (!snapshot.traits().is_source) {
         return fail(ErrorKind::bad_input, "{} is compiled already, and a sweep needs its source",
@@ -165,13 +146,83 @@ Result<SweepPlan> plan_sweep(const SweepJob& job) {
     WB_CHECK(spell_out_toolkits_and_targets(spec, job.base));
     if (!job.runs) std::erase_if(spec.axes, [](const SweepAxis& each) { return each.key == axis::gpu; });
 
+    return spec;
+}
+
+std::optional<std::string> value_at_start(const SweepAxis& swept, const SweepJob& job) {
+    const auto& [key, values] = swept;
+    if (values.size() == 1 || key == axis::kernel) return values.front();
+    if (key == axis::flags) return "";
+    if (key == axis::toolkit || key == axis::target) {
+        const std::string own = key == axis::target ? job.base.config().target.name()
+                                                    : axis_value_of(job.base.toolkit(), job.base.machine()->toolkits);
+        return std::ranges::count(values, own) > 0 ? own : values.front();
+    }
+    if (!job.base_build) return std::nullopt;
+
+    const CodeOptions& options = job.base_build->options;
+    if (key == axis::register_cap) return options.register_cap ? std::to_string(*options.register_cap) : axis::no_cap;
+    if (key.starts_with(axis::define) && options.macros.contains(axis::title(key)))
+        return options.macros.at(axis::title(key));
+    return std::nullopt;
+}
+
+Result<std::shared_ptr<const Build>> build_source_at(const Coordinates& at, const SweepJob& job,
+                                                     const CompileOptions& options, const std::stop_token& stop) {
+    WB_TRY(request, request_at(job, at, stop));
+    WB_TRY(made, make_build(request, options, "", stop));
+    return std::make_shared<const Build>(std::move(made.build));
+}
+
+}  // namespace
+
+Result<SweepPlan> plan_points(const SweepJob& job, const std::stop_token& stop) {
+    WB_TRY(spec, checked_spec(job));
+    std::optional<SweptTemplate> swept_template;
+    if (spec.has_template_axes()) {
+        WB_TRY(found, spell_out_template(spec, job));
+        if (job.runs && spec.launch.empty())
+            return fail(ErrorKind::bad_input, "there is nothing to time: {} has no confirmed launch",
+                        found.kernel.name);
+        swept_template = std::move(found);
+    }
     const bool kernels_are_listed = spec.find(axis::kernel) != nullptr;
     if (!kernels_are_listed && (job.runs || !spec.launch.empty())) {
         WB_TRY(kernels, kernels_to_run(job));
         spec.axes.push_back({axis::kernel, kernels});
     }
-    WB_TRY(points, every_combination(spec.axes));
-    return SweepPlan{std::move(spec), std::move(points), kernels_are_listed};
+    WB_TRY(space,
+           points_that_qualify(spec, job, swept_template ? swept_template->defaults : ParameterExpressions(), stop));
+    return SweepPlan{std::move(spec), std::move(space), kernels_are_listed, std::move(swept_template)};
+}
+
+Result<SweepPlan> plan_sweep(const SweepJob& job, const std::stop_token& stop) {
+    WB_TRY(plan, plan_points(job, stop));
+    if (plan.space.size() <= max_sweep_size) return std::move(plan);
+    return fail(ErrorKind::bad_input, "the sweep has {} points, and the limit is {}. A search can have more",
+                plan.space.size(), max_sweep_size);
+}
+
+Coordinates start_of(const SweepJob& job, const SweepPlan& plan) {
+    Coordinates start = plan.swept_template ? plan.swept_template->start : Coordinates();
+    for (const SweepAxis& each : plan.spec.axes) {
+        if (const auto value = value_at_start(each, job)) start[each.key] = *value;
+    }
+    return start;
+}
+
+Result<std::shared_ptr<const Build>> make_base_build(const SweepJob& job, const CompileOptions& options,
+                                                     const std::stop_token& stop) {
+    WB_TRY(spec, checked_spec(job));
+    Coordinates at = start_of(job, {spec, {}});
+    WB_TRY(build, build_source_at(at, job, options, stop));
+    if (build->ok()) return build;
+
+    // The source may need a macro that only an axis gives.
+    for (const SweepAxis& each : spec.axes) {
+        if (each.key.starts_with(axis::define)) at.emplace(each.key, each.values.front());
+    }
+    return build_source_at(at, job, options, stop);
 }
 
 Project project_for(const SweepJob& job, const Coordinates& at) {
@@ -202,6 +253,11 @@ Result<Choices> choices_at(const SweepJob& job, const Coordinates& at) {
     }
     choices.overrides = override_config(choices.overrides, added, folder);
     return choices;
+}
+
+Result<Request> request_at(const SweepJob& job, const Coordinates& at, const std::stop_token& stop) {
+    WB_TRY(choices, choices_at(job, at));
+    return resolve(job.base.input(), choices, job.base.machine(), stop);
 }
 
 Result<> check_trust_of_point(const SweepPoint& point, const Project& project, const MachineSetup& machine) {

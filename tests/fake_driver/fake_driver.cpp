@@ -10,6 +10,7 @@
 // A kernel misbehaves if its name has "faults", "traps", "hangs", "crashes", "prints" or "reams" in it, and takes a
 // tenth longer with "slowly" and half as long with "quickly". One with "adds" is (const float* in, float* out, int n),
 // and sets out = in + 1: "wrongly" at index 7, "partly" without the last three, and "beyond" with two more.
+// With "luckily" it is right only for the input that the process was given first.
 
 #include "gpu/driver.hpp"
 #include "gpu/mix.hpp"
@@ -22,6 +23,7 @@
 #include <cstring>
 #include <fstream>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <sstream>
@@ -52,6 +54,7 @@ struct State {
     std::uint32_t host_flag = 0;
     std::uint32_t ticket = 0;
     unsigned samples = 0;
+    std::optional<float> first_input;
     double last_microseconds = 0;  ///< 0 after a kernel of the user's
     std::map<std::string, std::uint64_t> variables;
     int max_dynamic_shared = 48 * 1024;
@@ -128,6 +131,8 @@ void run_addition(void** parameters) {
     for (std::size_t at = 0; at < bytes && state.fault == ok; at += sizeof(float)) {
         float value = 0;
         std::memcpy(&value, in + at, sizeof value);
+        if (at == 0 && !state.first_input) state.first_input = value;
+        if (at == 0 && last_kernel_is("luckily") && state.first_input != value) value += 1;
         value += last_kernel_is("wrongly") && at == 7 * sizeof(float) ? 1.5F : 1;
         std::memcpy(out + at, &value, sizeof value);
     }

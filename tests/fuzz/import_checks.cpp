@@ -2,6 +2,7 @@
 #include "fuzz/checks.hpp"
 #include "parse/source/kernel_templates.hpp"
 #include "parse/source/lookalikes.hpp"
+#include "parse/template_arguments.hpp"
 #include "project/compile_database.hpp"
 #include "project/ninja_file.hpp"
 #include "project/source_writer.hpp"
@@ -67,8 +68,14 @@ void check_ninja(std::string_view bytes) {
 }
 
 void check_pasted_source(std::string_view bytes) {
-    for (const KernelTemplate& each : find_kernel_templates(bytes, [](const std::string&) { return true; }))
+    for (const KernelTemplate& each : find_kernel_templates(bytes, [](const std::string&) { return true; })) {
         WB_REQUIRE(!each.name.empty() && contains(bytes, "global"));
+        const std::vector<TemplateParameter> parameters = parameters_of(each);
+        WB_REQUIRE(std::ranges::all_of(parameters, is_identifier, &TemplateParameter::name));
+        const std::vector<TemplateArgument> arguments = arguments_of(each.text(), each);
+        WB_REQUIRE(arguments.size() <= parameters.size());
+        WB_REQUIRE(instance_with(arguments, each).value_or(">").ends_with('>'));
+    }
     const std::string text = printable(bytes);
     for (const TextKind kind : {TextKind::code, TextKind::words}) {
         std::size_t end = 0;

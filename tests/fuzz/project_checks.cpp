@@ -5,6 +5,7 @@
 #include "project/launch_text.hpp"
 #include "project/launch_writer.hpp"
 #include "project/sweep_table.hpp"
+#include "report/sweep/search_text.hpp"
 #include "report/sweep/sweep_plot.hpp"
 #include "report/sweep/sweep_text.hpp"
 #include "results/results_file.hpp"
@@ -155,6 +156,11 @@ void check_results(std::string_view bytes) {
     const auto lines = split_lines(text);
     WB_REQUIRE(printable(text) == text && lines.at(1).empty());
     WB_REQUIRE(std::cmp_equal(std::find(lines.begin() + 2, lines.end(), "") - lines.begin(), 3 + table.rows.size()));
+
+    if (results->search) {
+        const std::string summary = search_text(*results);
+        WB_REQUIRE(printable(summary) == summary);
+    }
 
     std::vector<int> commas(1);
     bool quoted = false;

@@ -99,6 +99,13 @@ void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::str
 
 }  // namespace
 
+std::string untraced_note(std::span<const SweepRow* const> rows) {
+    const auto untraced = std::ranges::find_if(
+        rows, [](const SweepRow* row) { return row->point->is_ok() && !row->point->reason.empty(); });
+    if (untraced == rows.end()) return "";
+    return "Some points could not be traced, and so were not searched for hazards: " + (*untraced)->point->reason;
+}
+
 std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool about_times) {
     std::vector<std::string> notes;
     if (std::ranges::any_of(rows, [](const SweepRow* row) { return row->at.contains(version_key); }))
@@ -110,6 +117,7 @@ std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool
                   "GPU."
                 : "The static figures are of each target's own code, and not of what the driver compiled for the GPU.");
     }
+    if (std::string note = untraced_note(rows); !note.empty()) notes.push_back(std::move(note));
     if (!about_times) return notes;
     add_level_notes(rows, notes);
     const auto is_marked = [&rows](std::string_view mark) {

@@ -3,6 +3,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
@@ -16,6 +17,7 @@ std::vector<std::string> values_along(const SweepTable& table, const std::string
 bool has_fixed_values(const SweepRow& row, std::span<const SweepAxis* const> fixed, const PlotChoice& choice) {
     return std::ranges::all_of(fixed, [&](const SweepAxis* each) {
         const auto given = choice.fixed.find(each->key);
+        if (given != choice.fixed.end() && given->second == fastest_value) return true;
         return row.value(each->key) == (given != choice.fixed.end() ? given->second : each->values.front());
     });
 }
@@ -45,6 +47,10 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
     for (const auto& value : values)
         plot.groups.push_back(x == axis::toolkit || x == axis::flags ? axis::label(x, value) : value);
     const auto fixed = axes_to_fix(table, choice);
+    // The caption names a lone GPU, which would only lengthen each of several series' names.
+    const bool has_one_gpu = table.find(axis::gpu) != nullptr && table.find(axis::gpu)->values.size() == 1;
+    const bool takes_the_fastest =
+        std::ranges::any_of(choice.fixed, [](const auto& entry) { return entry.second == fastest_value; });
     for (const SweepRow& row : table.rows) {
         const auto group = static_cast<std::size_t>(std::ranges::find(values, row.value(x)) - values.begin());
         if (group == values.size() || !has_fixed_values(row, fixed, choice)) continue;
@@ -54,13 +60,15 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
                                 (each.key != axis::gpu || name_of(choice.figure).is_measured);
             if (splits && row.at.contains(each.key)) parts.push_back(axis::label(each.key, row.value(each.key)));
         }
+        if (parts.size() > 1 && has_one_gpu) std::erase(parts, row.value(axis::gpu));
         const std::string name = join(parts, ", ");
         auto series = std::ranges::find(plot.series, name, &SweepPlot::Series::name);
         if (series == plot.series.end())
             series = plot.series.insert(series, {name, std::vector<const SweepRow*>(values.size())});
-        // Of several rows for one bar, the first that has the figure is shown.
+        // Of several rows for one bar, the fastest is shown, or else the first that has the figure.
         const SweepRow* shown = series->rows[group];
-        if (shown == nullptr || !figure_of(*shown, choice.figure)) series->rows[group] = &row;
+        const bool is_faster = takes_the_fastest && fastest(std::array{shown, &row}) == &row;
+        if (shown == nullptr || !figure_of(*shown, choice.figure) || is_faster) series->rows[group] = &row;
     }
     return plot;
 }
@@ -68,8 +76,9 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
 const SweepRow* fastest(std::span<const SweepRow* const> rows) {
     const SweepRow* best = nullptr;
     for (const SweepRow* row : rows) {
-        const bool counts = row != nullptr && row->time() != nullptr && !row->time()->is_in_doubt();
-        if (counts && (best == nullptr || row->time()->summary.median < best->time()->summary.median)) best = row;
+        if (row == nullptr || row->time() == nullptr || row->time()->is_in_doubt()) continue;
+        if (row->kernel != nullptr && row->kernel->has_a_hazard()) continue;
+        if (best == nullptr || row->time()->summary.median < best->time()->summary.median) best = row;
     }
     return best;
 }

@@ -4,6 +4,9 @@
 
 namespace warpbench {
 
+/// In place of an axis's fixed value, this takes whichever value gave the least time.
+inline const std::string fastest_value = "*";
+
 struct PlotChoice {
     std::string x{};       ///< an axis's key
     std::string series{};  ///< empty: every other axis
@@ -32,7 +35,7 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice);
 /// Returns the axes that need a fixed value under this choice.
 std::vector<const SweepAxis*> axes_to_fix(const SweepTable& table, const PlotChoice& choice);
 
-/// Returns the quickest timed row whose output is not in doubt, or null if there is none.
+/// Returns the quickest timed row that has no hazard and whose output is not in doubt, or null if there is none.
 const SweepRow* fastest(std::span<const SweepRow* const> rows);
 
 }  // namespace warpbench

@@ -1,5 +1,6 @@
 #include "report/sweep/sweep_rows.hpp"
 
+#include "model/profile.hpp"
 #include "model/units.hpp"
 #include "parse/names.hpp"
 #include "support/shell_words.hpp"
@@ -111,6 +112,37 @@ void add_point_rows(const SweepPoint& point, const std::set<std::string>& all_ke
     }
 }
 
+/// Each row's place is worked out once, since the window sorts a search's rows again as its points come in.
+void sort_by_axes(std::vector<SweepRow>& rows, std::span<const SweepAxis> axes) {
+    std::multimap<std::vector<std::ptrdiff_t>, SweepRow> by_place;
+    for (SweepRow& row : rows) {
+        std::vector<std::ptrdiff_t> place;
+        place.reserve(axes.size());
+        for (const SweepAxis& each : axes)
+            place.push_back(std::ranges::find(each.values, row.value(each.key)) - each.values.begin());
+        by_place.emplace(std::move(place), std::move(row));
+    }
+    rows.clear();
+    for (auto& [place, row] : by_place) rows.push_back(std::move(row));
+}
+
+Figure shared_bytes_of(const SweptKernel& kernel) {
+    const Figure fixed = kernel.resources.static_shared_bytes;
+    return fixed ? Figure(*fixed + kernel.callees.shared_bytes + kernel.dynamic_shared_bytes) : Figure();
+}
+
+std::optional<double> traced_figure_of(const SweptTrace& trace, SweepFigure figure) {
+    const bool is_global = figure == SweepFigure::sectors || figure == SweepFigure::sector_waste;
+    std::optional<std::uint64_t> total = is_global ? trace.sectors : trace.wavefronts;
+    if (figure == SweepFigure::executed) total = trace.executed;
+    if (!total) return std::nullopt;
+    if (is_a_traced_total(figure)) return static_cast<double>(*total);
+
+    const std::optional<std::uint64_t> ideal = is_global ? trace.ideal_sectors : trace.ideal_wavefronts;
+    if (!ideal || *ideal == 0) return std::nullopt;
+    return std::max(1.0, share_of(*total, *ideal));
+}
+
 }  // namespace
 
 SweepTable::SweepTable(const SweepResults& results) : axes(results.spec.axes) {
@@ -131,13 +163,7 @@ SweepTable::SweepTable(const SweepResults& results) : axes(results.spec.axes) {
         }
     }
     std::erase_if(axes, [](const SweepAxis& each) { return each.values.size() < 2 && each.key != axis::gpu; });
-    std::ranges::stable_sort(rows, {}, [this](const SweepRow& row) {
-        std::vector<std::ptrdiff_t> place;
-        place.reserve(axes.size());
-        for (const SweepAxis& each : axes)
-            place.push_back(std::ranges::find(each.values, row.value(each.key)) - each.values.begin());
-        return place;
-    });
+    sort_by_axes(rows, axes);
 }
 
 const SweepAxis* SweepTable::find(std::string_view key) const {
@@ -153,11 +179,36 @@ std::string SweepTable::label(const SweepRow& row) const {
     return parts.empty() ? row.value(axis::target) : join(parts, ", ");
 }
 
+std::vector<const SweepRow*> SweepTable::all_rows() const {
+    std::vector<const SweepRow*> all;
+    all.reserve(rows.size());
+    for (const SweepRow& row : rows) all.push_back(&row);
+    return all;
+}
+
+std::vector<std::string> SweepTable::varying_keys() const {
+    std::vector<std::string> keys;
+    for (const SweepAxis& each : axes) {
+        if (each.values.size() > 1) keys.push_back(each.key);
+    }
+    return keys;
+}
+
+std::string SweepTable::common_label() const {
+    if (rows.empty()) return {};
+    const std::vector<std::string> varying = varying_keys();
+    std::vector<std::string> parts;
+    for (const auto& [key, value] : rows.front().at) {
+        if (std::ranges::count(varying, key) == 0 && !value.empty()) parts.push_back(axis::label(key, value));
+    }
+    return join(parts, ", ");
+}
+
 std::optional<double> figure_of(const SweepRow& row, SweepFigure figure) {
     const SweptTime* time = row.time();
     const bool is_known = name_of(figure).is_measured ? time != nullptr : row.kernel != nullptr;
     if (!is_known) return std::nullopt;
-    const auto real = [](Figure value) { return value ? std::optional(static_cast<double>(*value)) : std::nullopt; };
+    const auto real = [](auto value) { return value ? std::optional(static_cast<double>(*value)) : std::nullopt; };
     switch (figure) {
         case SweepFigure::time:
             return time->summary.median;
@@ -172,9 +223,12 @@ std::optional<double> figure_of(const SweepRow& row, SweepFigure figure) {
         case SweepFigure::occupancy:
             return row.kernel->occupancy ? std::optional(100 * *row.kernel->occupancy) : std::nullopt;
         case SweepFigure::instructions:
-            break;
+            return real(row.kernel->resources.instructions);
+        case SweepFigure::shared:
+            return real(shared_bytes_of(*row.kernel));
+        default:
+            return row.kernel->trace ? traced_figure_of(*row.kernel->trace, figure) : std::nullopt;
     }
-    return real(row.kernel->resources.instructions);
 }
 
 std::string figure_text(const SweepRow& row, SweepFigure figure) {
@@ -183,6 +237,10 @@ std::string figure_text(const SweepRow& row, SweepFigure figure) {
     if (figure == SweepFigure::time) return format_time(*value);
     if (figure == SweepFigure::occupancy) return fmt::format("{:.3g}%", *value);
     if (name_of(figure).is_measured) return fmt::format("{} {}", format_rate(*value), name_of(figure).unit);
+    if (is_a_traced_total(figure)) return format_count(static_cast<std::uint64_t>(std::min(*value, 0x1p63)));
+    if (figure == SweepFigure::sector_waste || figure == SweepFigure::bank_waste)
+        return fmt::format("{:.3g}{}", *value, name_of(figure).unit);
+    if (figure == SweepFigure::shared) return format_figure(shared_bytes_of(*row.kernel), Unit::bytes);
     const Resources& used = row.kernel->resources;
     if (figure == SweepFigure::spills) return format_figure(used.spill_store_bytes, Unit::bytes);
     return format_figure(figure == SweepFigure::registers ? used.registers : used.instructions, Unit::count);
@@ -204,7 +262,11 @@ std::string remark_text(const SweepRow& row) {
     std::vector<std::string> parts;
     if (!row.point->is_ok())
         parts.push_back(fmt::format("{}: {}", gap_text(row), before(before(row.point->reason, "\n"), "; it has sm_")));
+    if (row.point->status != PointStatus::hazard && row.kernel != nullptr && row.kernel->has_a_hazard())
+        parts.push_back("hazard: " + row.kernel->trace.value().hazards.front());
     if (const SweptTime* time = row.time()) {
+        if (!time->same_as.empty()) parts.push_back("the same code as " + time->same_as);
+        if (time->stopped_early) parts.push_back(count_of(time->samples, "sample"));
         if (row.is_driver_compiled())
             parts.push_back(
                 fmt::format("driver-compiled for {}, {} registers", time->executed_target.name(), time->registers));

@@ -30,9 +30,28 @@ struct SweepTable {
     const SweepAxis* find(std::string_view key) const;
     /// The row's values on the axes that vary, such as "sm_80, cap 32".
     std::string label(const SweepRow& row) const;
+    std::vector<const SweepRow*> all_rows() const;
+    /// Returns the keys of the axes that have more than one value.
+    std::vector<std::string> varying_keys() const;
+    /// Labels what all rows share, such as "sm_90, gemv, CUDA 13.0".
+    std::string common_label() const;
 };
 
-enum class SweepFigure : std::uint8_t { time, bandwidth, arithmetic, registers, spills, occupancy, instructions };
+enum class SweepFigure : std::uint8_t {
+    time,
+    bandwidth,
+    arithmetic,
+    registers,
+    spills,
+    occupancy,
+    instructions,
+    shared,
+    executed,
+    sectors,
+    sector_waste,
+    passes,
+    bank_waste
+};
 
 struct SweepFigureName {
     SweepFigure figure;
@@ -49,12 +68,27 @@ inline constexpr auto sweep_figures = std::to_array<SweepFigureName>({
     {SweepFigure::spills, "Spills", "B", false},
     {SweepFigure::occupancy, "Occupancy", "%", false},
     {SweepFigure::instructions, "Instructions", "", false},
+    {SweepFigure::shared, "Shared memory", "B", false},
+    {SweepFigure::executed, "Traced instructions", "", false},
+    {SweepFigure::sectors, "Traced global sectors", "", false},
+    {SweepFigure::sector_waste, "Traced sector waste", "\u00D7", false},
+    {SweepFigure::passes, "Traced shared passes", "", false},
+    {SweepFigure::bank_waste, "Traced bank waste", "\u00D7", false},
 });
 
 constexpr const SweepFigureName& name_of(SweepFigure figure) {
     return sweep_figures.at(static_cast<std::size_t>(figure));
 }
 
+constexpr bool is_a_traced_total(SweepFigure figure) {
+    return figure == SweepFigure::executed || figure == SweepFigure::sectors || figure == SweepFigure::passes;
+}
+
+constexpr bool is_better_when_higher(SweepFigure figure) {
+    return figure == SweepFigure::bandwidth || figure == SweepFigure::arithmetic || figure == SweepFigure::occupancy;
+}
+
+/// Shared memory is the static and the dynamic together, and a waste is a traced total over its ideal.
 std::optional<double> figure_of(const SweepRow& row, SweepFigure figure);
 /// Writes a figure with its unit. Returns empty text when the row does not have the figure.
 std::string figure_text(const SweepRow& row, SweepFigure figure);

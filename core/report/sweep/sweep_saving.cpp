@@ -45,10 +45,10 @@ Result<std::size_t> try_saving_results(const fs::path& path, const SweepResults&
     return replaced;
 }
 
-void SavePace::after_point(const SweepPoint& added, const std::function<void()>& save) {
+void SavePace::after_point(const std::function<void()>& save) {
     const auto now = std::chrono::steady_clock::now();
     const auto share = std::chrono::milliseconds(500) + ((now - start_) / 10);
-    if (!added.time && spent_saving_ > share) return;
+    if (spent_saving_ > share) return;
     save();
     spent_saving_ += std::chrono::steady_clock::now() - now;
 }

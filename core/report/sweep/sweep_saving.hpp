@@ -20,9 +20,9 @@ Result<std::size_t> try_saving_results(const fs::path& path, const SweepResults&
 /// would take far longer than the sweep.
 class SavePace {
 public:
-    /// Calls `save` if `added` was timed, or if saving has had less than its share of the time. A point that waits for
-    /// a later save is only a build, which the cache still has after an interruption.
-    void after_point(const SweepPoint& added, const std::function<void()>& save);
+    /// Calls `save` if saving has had less than its share of the time. So a sweep of up to a few hundred timed points
+    /// is saved after each of them, and a larger one after every few.
+    void after_point(const std::function<void()>& save);
 
 private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

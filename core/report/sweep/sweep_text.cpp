@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -60,48 +61,42 @@ TextRow csv_time(const SweptTime* time) {
             time->date.empty() ? "" : csv_text(time->date)};
 }
 
-/// Lays out the table with a column for each of `keys` and each figure. A row's remark follows it on its line.
-std::string sweep_table_text(const SweepTable& table, const std::vector<std::string>& keys) {
-    std::vector<SweepFigure> figures{SweepFigure::registers, SweepFigure::spills, SweepFigure::occupancy,
-                                     SweepFigure::instructions};
-    if (table.has_times) figures.insert(figures.end(), {SweepFigure::time, SweepFigure::bandwidth});
-    TextRow titles;
-    std::ranges::transform(keys, std::back_inserter(titles), axis::title);
-    for (const SweepFigure figure : figures) titles.emplace_back(name_of(figure).title);
-
-    TextRows cells;
-    cells.push_back(std::move(titles));
-    for (const SweepRow& row : table.rows) {
-        TextRow line;
-        line.reserve(keys.size() + figures.size());
-        for (const auto& key : keys)
-            line.push_back(key == axis::flags ? axis::label(key, row.value(key)) : row.value(key));
-        for (const SweepFigure figure : figures)
-            line.push_back(figure_of(row, figure) ? figure_text(row, figure) : "-");
-        cells.push_back(std::move(line));
-    }
-
-    const std::string laid_out = text_table(std::move(cells), keys.size());
-    const auto lines = split_lines(laid_out);
-    std::string text = fmt::format("{}\n", lines.front());
-    for (std::size_t i = 1; i < lines.size(); ++i) {
-        const std::string remark = on_one_line(remark_text(table.rows.at(i - 1)));
-        text += fmt::format("{}{}{}\n", lines[i], remark.empty() ? "" : "  ", remark);
-    }
-    return text;
+TextRow csv_trace(const SweptKernel* kernel) {
+    const SweptTrace trace = kernel != nullptr ? kernel->trace.value_or(SweptTrace{}) : SweptTrace{};
+    return {kernel != nullptr ? std::to_string(kernel->dynamic_shared_bytes) : "",
+            csv_number(trace.executed),
+            csv_number(trace.sectors),
+            csv_number(trace.ideal_sectors),
+            csv_number(trace.wavefronts),
+            csv_number(trace.ideal_wavefronts)};
 }
 
-std::string sweep_notes_text(const SweepTable& table, const SweepResults& results) {
-    std::vector<const SweepRow*> rows;
-    rows.reserve(table.rows.size());
-    for (const SweepRow& row : table.rows) rows.push_back(&row);
-    auto notes = sweep_notes(rows, table.has_times);
+bool varies_among(std::span<const SweepRow* const> rows, SweepFigure figure) {
+    std::set<double> values;
+    for (const SweepRow* row : rows) {
+        if (const auto value = figure_of(*row, figure)) values.insert(*value);
+    }
+    return values.size() > 1;
+}
+
+/// Figures that most sweeps lack or leave level get a column only where they tell the points apart.
+std::vector<SweepFigure> figures_to_list(std::span<const SweepRow* const> rows, bool has_times) {
+    std::vector figures{SweepFigure::registers, SweepFigure::spills, SweepFigure::occupancy, SweepFigure::instructions};
+    for (const SweepFigure figure : {SweepFigure::shared, SweepFigure::sectors, SweepFigure::passes}) {
+        if (varies_among(rows, figure)) figures.push_back(figure);
+    }
+    if (has_times) figures.insert(figures.end(), {SweepFigure::time, SweepFigure::bandwidth});
+    return figures;
+}
+
+std::string sweep_notes_text(std::span<const SweepRow* const> rows, bool has_times, const SweepResults& results) {
+    auto notes = sweep_notes(rows, has_times);
     const auto assumes_block = [](const SweepRow* row) {
         return row->kernel != nullptr && row->kernel->block_is_assumed;
     };
     if (std::ranges::any_of(rows, assumes_block))
         notes.emplace_back("With no launch or --block, the occupancy is for blocks of 256 threads.");
-    if (!results.is_complete)
+    if (!results.is_complete && !results.search)
         notes.emplace_back("The sweep was interrupted, and has only the points that were finished.");
     std::string text = notes.empty() ? "" : "\n";
     for (const auto& note : notes) text += hanging_paragraph("note: ", on_one_line(note), usual_text_width);
@@ -110,22 +105,40 @@ std::string sweep_notes_text(const SweepTable& table, const SweepResults& result
 
 }  // namespace
 
+std::string sweep_rows_text(std::span<const SweepRow* const> rows, std::span<const std::string> keys,
+                            std::span<const SweepFigure> figures) {
+    TextRow titles;
+    std::ranges::transform(keys, std::back_inserter(titles), axis::title);
+    for (const SweepFigure figure : figures) titles.emplace_back(name_of(figure).title);
+
+    TextRows cells;
+    cells.push_back(std::move(titles));
+    for (const SweepRow* row : rows) {
+        TextRow line;
+        line.reserve(keys.size() + figures.size());
+        for (const auto& key : keys)
+            line.push_back(key == axis::flags ? axis::label(key, row->value(key)) : row->value(key));
+        for (const SweepFigure figure : figures)
+            line.push_back(figure_of(*row, figure) ? figure_text(*row, figure) : "-");
+        cells.push_back(std::move(line));
+    }
+
+    const std::string laid_out = text_table(std::move(cells), keys.size());
+    const auto lines = split_lines(laid_out);
+    std::string text = fmt::format("{}\n", lines.front());
+    for (std::size_t i = 1; i < lines.size(); ++i) {
+        const std::string remark = on_one_line(remark_text(*rows[i - 1]));
+        text += fmt::format("{}{}{}\n", lines[i], remark.empty() ? "" : "  ", remark);
+    }
+    return text;
+}
+
 std::string sweep_text(const SweepResults& results) {
     const SweepTable table(results);
-    std::vector<std::string> varying;
-    for (const SweepAxis& each : table.axes) {
-        if (each.values.size() > 1) varying.push_back(each.key);
-    }
-    // What all rows share goes into the heading.
-    std::vector<std::string> common;
-    if (!table.rows.empty()) {
-        for (const auto& [key, value] : table.rows.front().at) {
-            if (std::ranges::count(varying, key) == 0 && !value.empty()) common.push_back(axis::label(key, value));
-        }
-    }
-    std::string text = on_one_line(fmt::format("{}: {}", results.source, join(common, ", "))) + "\n\n";
-    text += sweep_table_text(table, varying);
-    text += sweep_notes_text(table, results);
+    const std::vector<const SweepRow*> rows = table.all_rows();
+    std::string text = on_one_line(fmt::format("{}: {}", results.source, table.common_label())) + "\n\n";
+    text += sweep_rows_text(rows, table.varying_keys(), figures_to_list(rows, table.has_times));
+    text += sweep_notes_text(rows, table.has_times, results);
     return text;
 }
 
@@ -144,7 +157,8 @@ std::string sweep_csv(const SweepResults& results) {
     for (const auto& column : figure_columns) titles.emplace_back(column.key);
     std::string text = join(titles, ",") +
                        ",occupancy,median_us,q1_us,q3_us,gb_per_s,gflop_per_s,cache,loaded_as,executed_arch,executed_"
-                       "registers,launch,date,build_flags,remark\r\n";
+                       "registers,launch,date,build_flags,remark,dynamic_shared_bytes,traced_executed,"
+                       "traced_sectors,traced_ideal_sectors,traced_wavefronts,traced_ideal_wavefronts\r\n";
     for (const SweepRow& row : table.rows) {
         TextRow cells;
         for (const auto& key : keys) cells.push_back(csv_coordinate(key, row.value(key)));
@@ -155,6 +169,7 @@ std::string sweep_csv(const SweepResults& results) {
         std::ranges::copy(csv_time(row.time()), std::back_inserter(cells));
         cells.push_back(csv_text(std::string(trim(row.point->config_flags + ' ' + row.point->flags))));
         cells.push_back(csv_text(remark_text(row)));
+        std::ranges::copy(csv_trace(row.kernel), std::back_inserter(cells));
         text += join(cells, ",") + "\r\n";
     }
     // Without a byte order mark, Excel reads the file in the system's own encoding.

@@ -1,8 +1,14 @@
 #pragma once
 
-#include "model/sweep.hpp"
+#include "report/sweep/sweep_rows.hpp"
+
+#include <span>
 
 namespace warpbench {
+
+/// Lays out a table with a column for each of `keys` and each figure. A row's remark follows it on its line.
+std::string sweep_rows_text(std::span<const SweepRow* const> rows, std::span<const std::string> keys,
+                            std::span<const SweepFigure> figures);
 
 /// Writes the results as a table, and the notes on it.
 std::string sweep_text(const SweepResults& results);

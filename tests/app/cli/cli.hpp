@@ -20,6 +20,13 @@ inline std::vector<std::string> finding_ids(const json& findings, std::string_vi
     return ids;
 }
 
+/// Returns one field of each item of a list, which is null where an item lacks it.
+inline json column(const json& items, const std::string& pointer) {
+    json values = json::array();
+    for (const json& item : items) values.push_back(item.value(json::json_pointer(pointer), json()));
+    return values;
+}
+
 /// Runs the real warpbench-cli in the sandbox's working folder.
 template <class Base = Sandbox>
 class CliSandbox : public Base {

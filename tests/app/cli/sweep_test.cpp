@@ -24,12 +24,6 @@ protected:
         arguments.insert(arguments.begin(), {"sweep", "k.cu"});
         return cli_json(std::move(arguments), status).at("points");
     }
-    static json column(const json& points, const std::string& pointer) {
-        json values = json::array();
-        for (const json& point : points) values.push_back(point.value(json::json_pointer(pointer), json()));
-        return values;
-    }
-
     const std::string project = R"toml(# mine
 [params]
 N = 8

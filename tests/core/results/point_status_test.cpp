@@ -35,6 +35,8 @@ TEST(PointStatuses, EachKeepsItsNameInAResultsFile) {
     expect_stored_as(results_with_status(PointStatus::ok), "ok");
     expect_stored_as(results_with_status(PointStatus::unsupported), "unsupported");
     expect_stored_as(results_with_status(PointStatus::cannot_run), "cannot_run");
+    expect_stored_as(results_with_status(PointStatus::does_not_fit), "does_not_fit");
+    expect_stored_as(results_with_status(PointStatus::hazard), "hazard");
 }
 
 TEST(PointStatuses, EachKindOfFailureKeepsItsNameInAResultsFile) {

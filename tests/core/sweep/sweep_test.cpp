@@ -16,7 +16,7 @@ SweepResults sample() {
     return must(load_results(source_path("tests/fixtures/formats/results.v1.json")));
 }
 
-TEST(Examples, EachSweepHasResultsFromBothGpusThatStillMatchIt) {
+TEST(Examples, EachSweepHasRecordedResultsThatStillMatchIt) {
     int examples = 0;
     for (const fs::path& path : list_folder(source_path("kernels"))) {
         // The transpose shows traces, which need no recording.
@@ -29,7 +29,9 @@ TEST(Examples, EachSweepHasResultsFromBothGpusThatStillMatchIt) {
             SCOPED_TRACE(file.string() + ": make it again with packaging/record_examples.sh");
             const SweepResults results = must(load_results(file));
             EXPECT_TRUE(results.is_complete);
-            EXPECT_THAT(recorded_on_text(results), testing::MatchesRegex("NVIDIA H100.* and NVIDIA H200.*"));
+            EXPECT_EQ(results.spec.conditions, sweep.conditions);
+            EXPECT_THAT(recorded_on_text(results),
+                        testing::MatchesRegex(results.search ? "NVIDIA H200.*" : "NVIDIA H100.* and NVIDIA H200.*"));
             for (const SweepAxis& each : sweep.axes) {
                 if (each.values.front() == axis::all) continue;
                 EXPECT_EQ(*results.spec.find(each.key), each);
@@ -41,7 +43,7 @@ TEST(Examples, EachSweepHasResultsFromBothGpusThatStillMatchIt) {
             }
         }
     }
-    EXPECT_EQ(examples, 7);
+    EXPECT_EQ(examples, 8);
 }
 
 TEST(Examples, AnEditOfTheSourceOrTheLaunchPutsResultsOutOfDate) {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "commands.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <map>
+
+/// What the commands' options are declared with.
+namespace warpbench::cli {
+
+/// Adds an option that takes one value each time it is given. By default a list option would swallow FILE.
+CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                          const std::string& form, const std::string& help);
+
+/// Repeats of these options add to their lists. CLI11's own joining by commas would drop an empty item unseen.
+void join_repeats(CLI::App& app, const std::map<std::string, std::string*>& lists);
+
+/// An unset variable in a job's script must not turn an option off.
+std::string is_not_empty(const std::string& value);
+
+void add_wait_option(CLI::App& app, GpuOptions& options);
+void add_source_options(CLI::App& app, SourceOptions& options);
+
+}  // namespace warpbench::cli

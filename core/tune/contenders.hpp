@@ -1,0 +1,23 @@
+#pragma once
+
+#include "model/sweep.hpp"
+
+namespace warpbench {
+
+/// Whether a point of a search was timed, and gave the outputs that `start` gave.
+bool can_win(const SweepPoint& point, const SweepPoint& start);
+
+/// Whether a point does not compile or fit. Most spaces have such points, and they are no sign of a fault.
+bool is_ruled_out(const SweepPoint& point);
+
+/// Returns the start of a search, or null if the results are of none or lack it.
+const SweepPoint* start_point(const SweepResults& results);
+
+/// Returns the points of a search that can win, the fastest first. The start is among them, before any that are as
+/// fast.
+std::vector<const SweepPoint*> contenders(const SweepResults& results);
+
+/// Returns the point that has won its rematch against the start, or null if there is none.
+const SweepPoint* winner_of(const SweepResults& results);
+
+}  // namespace warpbench
