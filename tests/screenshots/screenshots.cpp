@@ -1,8 +1,8 @@
-// Usage: warpbench-screenshots FOLDER [trace|editor|whole-project]
+// Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune]
 // Drives the real window through an edit of gemv, timing it before and after where there is a GPU, and saves the
 // window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS,
-// two logs, a trace, the editor and a whole project. With the name of one of the last three it makes only that one,
-// which needs no GPU. It uses settings of its own, and needs no display.
+// two logs, a trace, the editor, a whole project and a search. With the name of one of the last four it makes only that
+// one, which needs no GPU. It uses settings of its own, and needs no display.
 
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -185,6 +185,23 @@ bool showWholeProject(const QString& folder) {
     return settle(document) && save(window, "dark", folder + "/whole-project.png");
 }
 
+bool showSearch(const QString& folder) {
+    MainWindow window;
+    window.startWithExample("sgemm");
+    presentExample(window, "sgemm");
+    window.setWindowState(Qt::WindowNoState);
+    window.resize(1400, 1100);
+    window.panels().resetLayout();
+    window.panels().sweep->raise();
+    window.show();
+    window.resizeDocks({window.panels().sweep}, {840}, Qt::Horizontal);
+    LiveSweep& sweep = window.document().sweep;
+    if (!settle(window.document())) return false;
+    if (sweep.canTime()) window.panels().sweep->tune();
+    const bool hasEnded = QTest::qWaitFor([&sweep] { return !sweep.isRunning(); }, 180'000);
+    return hasEnded && !sweep.error() && save(*window.panels().sweep, "dark", folder + "/tune.png");
+}
+
 bool takeScreenshots(const QString& folder) {
     MainWindow window;
     window.startWithExample("gemv");
@@ -255,13 +272,14 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     if (argc == 2 && showTrace(arguments.at(1)) && showEditor(arguments.at(1)) && showWholeProject(arguments.at(1)) &&
-        takeScreenshots(arguments.at(1)))
+        showSearch(arguments.at(1)) && takeScreenshots(arguments.at(1)))
         return 0;
     if (argc == 3 && arguments.at(2) == "trace" && showTrace(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "editor" && showEditor(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "whole-project" && showWholeProject(arguments.at(1))) return 0;
+    if (argc == 3 && arguments.at(2) == "tune" && showSearch(arguments.at(1))) return 0;
     std::fputs(
-        "Usage: warpbench-screenshots FOLDER [trace|editor|whole-project]. It needs CMake, git, a toolkit with "
+        "Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune]. It needs CMake, git, a toolkit with "
         "cuBLAS, and a folder that can be written.\n",
         stderr);
     return 1;

@@ -1,8 +1,10 @@
 #include "dialogs/instances_dialog.hpp"
 
 #include "compile/instances.hpp"
+#include "dialogs/argument_fields.hpp"
 #include "document/kernel_choice.hpp"
 #include "live/live_build.hpp"
+#include "parse/template_arguments.hpp"
 #include "project/source_writer.hpp"
 #include "widgets/rows_model.hpp"
 #include "widgets/strings.hpp"
@@ -11,9 +13,11 @@
 
 #include <QDialogButtonBox>
 #include <QHeaderView>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QShortcut>
+#include <QTextBlock>
 #include <QTextCursor>
 #include <QVBoxLayout>
 #include <algorithm>
@@ -26,7 +30,8 @@ InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice,
       source_(source),
       kernelChoice_(kernelChoice),
       storedAtStart_(source.project().instances),
-      instances_(new QPlainTextEdit) {
+      instances_(new QPlainTextEdit),
+      arguments_(new ArgumentFields) {
     setWindowTitle(tr("Template instances"));
     resize(720, 440);
     for (const auto& build : {builds.shown(), builds.latest()}) {
@@ -55,9 +60,9 @@ InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice,
     problem_->hide();
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Save | QDialogButtonBox::Cancel);
     buttons->button(QDialogButtonBox::Save)->setToolTip(tr("Ctrl+Enter"));
-    auto* hint =
-        new Label(Tone::muted, tr("Instances to compile, one a line, such as tile<float, 8>. They are kept in %1.")
-                                   .arg(pathText(source.project().path.filename())));
+    auto* hint = new Label(Tone::muted, tr("Instances to compile, one a line, such as tile<float, 8>. They are kept in "
+                                           "%1. The fields below edit the line that has the cursor.")
+                                            .arg(pathText(source.project().path.filename())));
     hint->setWordWrap(true);
 
     auto* column = new QVBoxLayout(this);
@@ -67,6 +72,7 @@ InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice,
     column->addWidget(table, 1);
     column->addWidget(hint);
     column->addWidget(instances_, 1);
+    column->addWidget(arguments_);
     column->addWidget(problem_);
     column->addWidget(buttons);
 
@@ -78,6 +84,10 @@ InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice,
     connect(buttons, &QDialogButtonBox::accepted, this, &InstancesDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(new QShortcut(Qt::CTRL | Qt::Key_Return, this), &QShortcut::activated, this, &InstancesDialog::accept);
+    connect(instances_, &QPlainTextEdit::cursorPositionChanged, this, &InstancesDialog::showCurrentLine);
+    connect(instances_, &QPlainTextEdit::textChanged, this, &InstancesDialog::showCurrentLine);
+    connect(arguments_, &ArgumentFields::edited, this, &InstancesDialog::replaceCurrentLine);
+    showCurrentLine();
     instances_->setFocus();
     if (templates_.size() == 1 && instances_->toPlainText().isEmpty()) startInstance(templates_.front());
 }
@@ -96,6 +106,32 @@ void InstancesDialog::startInstance(const KernelTemplate& chosen) {
     cursor.movePosition(QTextCursor::Left, QTextCursor::KeepAnchor, static_cast<int>(toQt(chosen.parameters).size()));
     instances_->setTextCursor(cursor);
     instances_->setFocus();
+}
+
+void InstancesDialog::showCurrentLine() {
+    if (isEditingInFields_) return;
+    const std::string line = instances_->textCursor().block().text().trimmed().toStdString();
+    const auto named =
+        std::ranges::find_if(templates_, [&line](const KernelTemplate& each) { return is_named_by(each, line); });
+    arguments_->setVisible(named != templates_.end());
+    if (named == templates_.end()) return;
+    arguments_->showInstance(*named, line);
+    // The fields are made later than the buttons, and would otherwise follow them.
+    QWidget* previous = instances_;
+    for (QLineEdit* field : arguments_->findChildren<QLineEdit*>()) {
+        setTabOrder(previous, field);
+        previous = field;
+    }
+}
+
+void InstancesDialog::replaceCurrentLine(const QString& instance) {
+    QTextCursor cursor = instances_->textCursor();
+    cursor.movePosition(QTextCursor::StartOfBlock);
+    cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+    isEditingInFields_ = true;
+    cursor.insertText(instance);
+    instances_->setTextCursor(cursor);
+    isEditingInFields_ = false;
 }
 
 bool InstancesDialog::isUnfilled(const std::string& instance) const {

@@ -12,6 +12,7 @@ class QPlainTextEdit;
 
 namespace warpbench::gui {
 
+class ArgumentFields;
 class KernelChoice;
 class LiveBuild;
 class SourceFile;
@@ -27,6 +28,9 @@ public:
 
 private:
     void startInstance(const KernelTemplate& chosen);
+    /// Makes the fields show the line that has the cursor.
+    void showCurrentLine();
+    void replaceCurrentLine(const QString& instance);
     /// Whether `instance` still has the template's parameters in place of arguments.
     bool isUnfilled(const std::string& instance) const;
     std::vector<std::string> enteredInstances() const;
@@ -37,7 +41,9 @@ private:
     std::vector<std::string> storedAtStart_;  ///< the project file's instances when the dialog was opened
     std::vector<KernelTemplate> templates_;
     QPlainTextEdit* instances_;
+    ArgumentFields* arguments_;
     Label* problem_ = new Label(Tone::error);
+    bool isEditingInFields_ = false;  ///< Meanwhile the fields must not be filled from the line that they are changing.
 };
 
 }  // namespace warpbench::gui

@@ -75,6 +75,7 @@ void ArgumentRow::addControls(const Place& place, const QString& title, int row)
     if (place.isSymbol || original_.kind == ArgumentSpec::Kind::array) kinds << tr("array");
     QStringList types;
     for (const auto& each : ElementType::names()) types << toQt(each);
+    if (!original_.type.parameter.empty()) types.prepend(toQt(original_.type.parameter));
     kind_ = makeArgumentPicker(called(tr("Kind")), kinds, static_cast<int>(original_.kind));
     kind_->setToolTip(tr("A buffer is memory that a pointer points to. An array is a variable's own memory."));
     type_ = makeArgumentPicker(called(tr("Type")), types, static_cast<int>(types.indexOf(toQt(original_.type.name()))));
@@ -158,7 +159,7 @@ ArgumentSpec ArgumentRow::spec() const {
     for (const ArgumentRow* field : fields_) spec.fields.push_back(field->spec());
     if (spec.kind == ArgumentSpec::Kind::structure) return spec;
     spec.kind = static_cast<ArgumentSpec::Kind>(kind_->currentIndex());
-    spec.type = ElementType::parse(type_->currentText().toStdString()).value();
+    spec.type = ElementType::parse(type_->currentText().toStdString()).value_or(original_.type);
     if (spec.kind == ArgumentSpec::Kind::value) {
         spec.values = listIn(*amount_);
         spec.repeat = textIn(*detail_);

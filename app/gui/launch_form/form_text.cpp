@@ -1,6 +1,5 @@
 #include "launch_form/form_text.hpp"
 
-#include "project/sweep_table.hpp"
 #include "support/text.hpp"
 #include "widgets/strings.hpp"
 #include "widgets/theme.hpp"

@@ -4,12 +4,26 @@
 #include "widgets/strings.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 namespace warpbench::gui {
 namespace {
 
 constexpr std::size_t mostHistoryEntries = 500;
 constexpr std::size_t mostHistoryBytes = 256 * mebibyte;
+
+/// Names what sets a new instance apart from the last one of its template, as in "BK 16 to 8".
+QString changeOfInstances(const Build& before, const Build& now) {
+    for (const Function& added : now.kernels) {
+        if (std::ranges::count(before.kernels, added.name, &Function::name) > 0) continue;
+        for (const Function& earlier : std::views::reverse(before.kernels)) {
+            const std::vector<Factor> factors = factors_between(now, now, {&earlier, &added});
+            if (!factors.empty() && !factors.front().arguments_a.empty()) return toQt(factors.front().text());
+        }
+        break;
+    }
+    return BuildHistory::tr("other instances");
+}
 
 QString changeBetween(const Build* before, const Build& now) {
     if (before == nullptr || before->snapshot.path != now.snapshot.path)
@@ -25,7 +39,7 @@ QString changeBetween(const Build* before, const Build& now) {
             parts << toQt(factor.text());
         }
     }
-    if (before->snapshot.instances != now.snapshot.instances) parts << BuildHistory::tr("other instances");
+    if (before->snapshot.instances != now.snapshot.instances) parts << changeOfInstances(*before, now);
     return parts.join(", ");
 }
 

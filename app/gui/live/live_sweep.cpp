@@ -1,16 +1,17 @@
 #include "live/live_sweep.hpp"
 
 #include "parse/kernel_lookup.hpp"
+#include "parse/template_arguments.hpp"
 #include "report/sweep/sweep_saving.hpp"
 #include "report/timing/timing_words.hpp"
 #include "results/fingerprints.hpp"
 #include "results/results_file.hpp"
 #include "results/results_update.hpp"
-#include "support/hash.hpp"
 #include "sweep/sweep.hpp"
 #include "widgets/strings.hpp"
 
 #include <QCoreApplication>
+#include <set>
 
 namespace warpbench::gui {
 namespace {
@@ -24,13 +25,23 @@ void storeLastSweep(const fs::path& path, const SweepResults& results) {
     if (make_folder(path.parent_path())) update_results_file(path, replaceSweep, Durability::disposable);
 }
 
+/// Joins all that `is_current` reads of a point.
+std::string originOf(const SweepPoint& point) {
+    std::string text = point.source_hash + point.config + '\n' + point.config_flags;
+    if (point.time) text += point.time->launch + point.time->launch_hash;
+    for (const auto& [name, hash] : point.launches) text += name + hash;
+    for (const auto& [key, value] : point.at) {
+        if (key.starts_with(axis::parameter)) text += key;
+    }
+    return text;
+}
+
 }  // namespace
 
 LiveSweep::LiveSweep(const SourceFile& source, const ConfigChoice& config, const LaunchChoice& launch, Machine& machine,
                      const LiveBuild& builds, const LiveKernel& kernel)
     : source_(source), config_(config), launch_(launch), machine_(machine), builds_(builds), kernel_(kernel) {
     batch_.setSingleShot(true);
-    batch_.setInterval(100);
     connect(&batch_, &QTimer::timeout, this, &LiveSweep::publish);
     connect(&source, &SourceFile::opened, this, &LiveSweep::reset);
     connect(&source, &SourceFile::snapshotChanged, this, &LiveSweep::checkDate);
@@ -61,7 +72,7 @@ void LiveSweep::chooseSaved(const std::string& name) {
 }
 
 fs::path LiveSweep::lastRunPath() const {
-    return data_folder() / "sweeps" / (hash_of(source_.snapshot().path.string()) + std::string(results_suffix));
+    return last_run_path(source_.snapshot().path);
 }
 
 bool LiveSweep::chooseLastRun() {
@@ -119,9 +130,34 @@ void LiveSweep::noteAppliedFlags(const QString& flags) {
     appliedFlags_ = flags;
 }
 
+std::shared_ptr<const Build> LiveSweep::newestBuild() const {
+    return builds_.latest() ? builds_.latest() : builds_.shown();
+}
+
+std::optional<TemplateInUse> LiveSweep::templateFor(const SweepSpec& spec) const {
+    const auto build = newestBuild();
+    if (!build) return std::nullopt;
+    const SweepAxis* kernels = spec.find(axis::kernel);
+    const Function* chosen = kernel_.kernel();
+    std::optional<TemplateInUse> found;
+    for (const KernelTemplate& each : build->templates) {
+        if (!has_swept_parameters(each, spec) || (kernels != nullptr && !is_named_by(each, kernels->values.front())))
+            continue;
+        if (chosen != nullptr && is_named_by(each, chosen->short_name))
+            return TemplateInUse{each, chosen->template_arguments};
+        const bool isForAnotherKernel = chosen != nullptr && kernels == nullptr && !spec.has_template_axes();
+        if (!found && !isForAnotherKernel) found = TemplateInUse{each};
+    }
+    return found;
+}
+
 SweepSpec LiveSweep::forChosenKernel(SweepSpec spec) const {
     const Function* kernel = kernel_.kernel();
     if (kernel == nullptr || spec.find(axis::kernel) != nullptr || !spec.launch.empty()) return spec;
+    if (spec.has_template_axes()) {
+        const auto swept = templateFor(spec);
+        if (!swept || !is_named_by(swept->kernel, kernel->short_name)) return spec;
+    }
 
     spec.axes.push_back({axis::kernel, {name_to_store(builds_.shown()->kernels, *kernel)}});
     if (const auto launch = launch_.launchOf(*kernel); launch && !launch->is_guess) spec.launch = launch->name;
@@ -145,26 +181,77 @@ Result<SweepJob> LiveSweep::job(SweepSpec spec) const {
     WB_TRY(base, resolve(config_.input(), choices, machine_.setup()));
     spec = forChosenKernel(std::move(spec));
     const bool runs = timesPoints() && hasLaunchFor(spec);
-    return SweepJob{base.with_target(config_.target()), std::move(spec), launch_.assignments(), machine_.gpuChoice(),
-                    runs};
+    return SweepJob{base.with_target(config_.target()),
+                    std::move(spec),
+                    launch_.assignments(),
+                    machine_.gpuChoice(),
+                    runs,
+                    newestBuild()};
 }
 
-Result<SweepPlan> LiveSweep::plan(const SweepSpec& spec) const {
-    return job(spec).and_then(plan_sweep);
+bool LiveSweep::begin(const SweepSpec& spec, const Result<SweepPlan>& plan) {
+    spec_ = spec;
+    if (!plan) {
+        show(fail(plan.error()));
+        return false;
+    }
+    show(SweepResults{source_.name().toStdString(), plan->spec});
+    running_ = true;
+    planned_ = plan->space.size();
+    return true;
+}
+
+void LiveSweep::post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop) {
+    QMetaObject::invokeMethod(this, [this, points = std::move(points), search, stop] {
+        if (stop.stop_requested()) return;
+        results_.points.insert(results_.points.end(), points.begin(), points.end());
+        results_.search = search;
+        // Showing many points takes longer, so it is done less often.
+        if (!batch_.isActive()) batch_.start(100 + static_cast<int>(results_.points.size()));
+    });
+}
+
+void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
+    stop();
+    searchChoice_ = choice;
+    auto made = job(spec);
+    if (made) made->runs = true;
+    const auto planned = made.and_then([](const SweepJob& each) { return plan_search(each); });
+    if (!begin(spec, planned)) return;
+    searching_ = true;
+
+    const auto work = [this, job = *made, plan = *planned, choice, path = lastRunPath()](
+                          RunnerClient& runner, const std::stop_token& stop) -> Result<SweepResults> {
+        SweepResults kept = choice.resumes ? load_results(path).value_or(SweepResults{}) : SweepResults{};
+        std::ptrdiff_t posted = 0;
+        SavePace pace;
+        const auto onChange = [&] {
+            post({kept.points.begin() + posted, kept.points.end()}, kept.search, stop);
+            posted = std::ssize(kept.points);
+            pace.after_point([&] { storeLastSweep(path, kept); });
+        };
+        const auto ended =
+            run_search(job, plan, runner, {.describe = describe_swept}, choice.budget, kept, onChange, stop);
+        if (posted > 0) storeLastSweep(path, kept);
+        WB_CHECK(ended);
+        return kept;
+    };
+    lease_ = machine_.leaseGpu(GpuUse::sweep, [this] { finish(); });
+    lease_->submit(work, [this](Result<SweepResults> ended) {
+        error_ = errorOf(ended);
+        // The proof may have found fault with points that were posted as right.
+        if (ended) results_ = std::move(*ended);
+        finish();
+    });
+    publish();
 }
 
 void LiveSweep::start(const SweepSpec& spec) {
     stop();
-    spec_ = spec;
     const auto made = job(spec);
-    const auto planned = made.and_then(plan_sweep);
-    if (!planned) {
-        show(fail(planned.error()));
-        return;
-    }
-    show(SweepResults{source_.name().toStdString(), planned->spec});
-    running_ = true;
-    planned_ = planned->points.size();
+    const auto planned = made.and_then([](const SweepJob& each) { return plan_sweep(each); });
+    if (!begin(spec, planned)) return;
+    searching_ = false;
 
     const auto work = [this, job = *made, plan = *planned, empty = results_, path = lastRunPath()](
                           RunnerClient& runner, const std::stop_token& stop) -> Result<> {
@@ -172,12 +259,8 @@ void LiveSweep::start(const SweepSpec& spec) {
         SavePace pace;
         const auto onPoint = [&](const SweepPoint& point) {
             kept.points.push_back(point);
-            pace.after_point(point, [&] { storeLastSweep(path, kept); });
-            QMetaObject::invokeMethod(this, [this, point, stop] {
-                if (stop.stop_requested()) return;
-                results_.points.push_back(point);
-                if (!batch_.isActive()) batch_.start();
-            });
+            pace.after_point([&] { storeLastSweep(path, kept); });
+            post({point}, std::nullopt, stop);
         };
         auto ended = run_sweep(job, plan, runner, {.describe = describe_swept}, onPoint, stop);
         kept.is_complete = ended.has_value();
@@ -231,7 +314,10 @@ void LiveSweep::checkDate() {
         if (build && build->snapshot.path == source_.snapshot().path) headers = build->user_headers;
         const std::string hash = source_hash(source_.snapshot(), headers);
         const auto assignments = launch_.assignments();
+        // This runs for each key, and a search has a thousand points that were all made in the same way.
+        std::set<std::string> origins;
         outOfDate_ = std::ranges::any_of(shown_->results.points, [&](const SweepPoint& point) {
+            if (point.kernels.empty() || !origins.insert(originOf(point)).second) return false;
             return !is_current(point, hash, source_.project(), assignments);
         });
     }

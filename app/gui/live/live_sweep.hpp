@@ -3,7 +3,7 @@
 #include "document/launch_choice.hpp"
 #include "live/live_kernel.hpp"
 #include "report/sweep/sweep_rows.hpp"
-#include "sweep/sweep_plan.hpp"
+#include "tune/search.hpp"
 
 namespace warpbench::gui {
 
@@ -15,6 +15,16 @@ struct ShownSweep {
 
     const SweepResults results;
     const SweepTable table{results};
+};
+
+struct TemplateInUse {
+    KernelTemplate kernel;
+    std::vector<TemplateArgument> arguments{};  ///< It is empty when there is no instance.
+};
+
+struct SearchChoice {
+    SearchBudget budget{};
+    bool resumes = true;  ///< It goes on from the last run, if that was a search of the same code.
 };
 
 /// The chosen sweep, and its results: recorded ones, or those of a run as they come in.
@@ -40,11 +50,17 @@ public:
     /// Says why the shown points have no times. It is empty if any has one, or if a run would time them.
     QString whyNoTimes() const;
 
-    /// Plans a sweep. One that names no kernel is for the chosen one.
-    Result<SweepPlan> plan(const SweepSpec& spec) const;
+    /// A sweep that names no kernel is for the chosen one.
+    Result<SweepJob> job(SweepSpec spec) const;
+    /// Returns the template whose parameters the sweep has or could have as axes, and its instance in use.
+    std::optional<TemplateInUse> templateFor(const SweepSpec& spec) const;
     void start(const SweepSpec& spec);
+    /// Searches the sweep's points, and does not time them all.
+    void startSearch(const SweepSpec& spec, const SearchChoice& choice);
+    const SearchChoice& searchChoice() const { return searchChoice_; }
     void stop();
     bool isRunning() const { return running_; }
+    bool isSearching() const { return running_ && searching_; }
     std::size_t pointsPlanned() const { return planned_; }
 
     /// The results. They are null while there are no points.
@@ -63,11 +79,14 @@ signals:
 
 private:
     void reset();
-    Result<SweepJob> job(SweepSpec spec) const;
+    std::shared_ptr<const Build> newestBuild() const;
     SweepSpec forChosenKernel(SweepSpec spec) const;
     bool hasLaunchFor(const SweepSpec& spec) const;
     QString baseFlags() const;
     fs::path lastRunPath() const;
+    bool begin(const SweepSpec& spec, const Result<SweepPlan>& plan);
+    /// Call this on the worker. It hands over the points that are new, and the state of a search.
+    void post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop);
     void show(Result<SweepResults> loaded);
     void publish();
     void finish();
@@ -86,10 +105,12 @@ private:
     std::size_t planned_ = 0;
     bool wantsTimes_ = true;
     bool running_ = false;
+    bool searching_ = false;
     bool recorded_ = false;
     bool outOfDate_ = false;
     std::optional<QString> appliedFlags_;
     QString flagsBefore_;
+    SearchChoice searchChoice_;
     QTimer batch_;
     /// A sweep that is timed holds this lease. Any other runs on the lane.
     std::unique_ptr<GpuLease> lease_;

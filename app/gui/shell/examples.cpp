@@ -53,6 +53,9 @@ constexpr auto builtInExamples = std::to_array<Example>({
     {"targets", "targets: newer instructions where there are any",
      "One GPU runs older targets as its own code, so most kernels take the same time for all. This one asks "
      "__CUDA_ARCH__ what it may use."},
+    {"sgemm", "sgemm: seven template parameters to tune",
+     "All 1,112 instances of this template were timed. Use the winner, or see in Heat map which tiles are fast. With "
+     "a GPU, Tune searches for yours."},
 });
 
 void presentSweep(MainWindow& window) {

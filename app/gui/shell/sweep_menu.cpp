@@ -16,6 +16,7 @@ void addSweepMenu(MainWindow& window) {
     MenuBuilder menu(window, MainWindow::tr("&Sweep"));
     menu.add(MainWindow::tr("All &targets"), "Ctrl+T", [&window] { presentedSweepPanel(window).sweepAllTargets(); });
     menu.add(MainWindow::tr("&Set up\u2026"), "Ctrl+Shift+T", [&window] { presentedSweepPanel(window).editSweep(); });
+    menu.add(MainWindow::tr("T&une"), "Ctrl+Alt+U", [&window] { presentedSweepPanel(window).tune(); });
     menu.add(MainWindow::tr("St&op"), "", [&window] { window.document().sweep.stop(); });
 
     menu.addSeparator();

@@ -42,7 +42,8 @@ TEST_F(Sweeping, EveryExampleOpensWithItsComparisonOrItsRecordedPlot) {
         SCOPED_TRACE(name.toStdString());
         openExample(name.toUtf8().constData());
         if (name != "transpose") {
-            EXPECT_THAT(label("sweepCaption"), testing::StartsWith("Recorded on NVIDIA H100"));
+            EXPECT_THAT(label("sweepCaption"),
+                        testing::StartsWith(name == "sgemm" ? "Recorded on NVIDIA H200" : "Recorded on NVIDIA H100"));
         }
         const bool compares =
             QStringList{"float2", "transpose", "temporaries", "toolkits", "math_flags"}.contains(name);
@@ -89,9 +90,9 @@ TEST_F(Sweeping, AllTargetsIsOneClickAndIsKeptForTheNextStart) {
     finishSweep();
     EXPECT_THAT(label("sweepNotes"), HasSubstr("are level because the same code ran"));
     named<QTabBar>("Pages of the sweep").setCurrentIndex(1);
-    EXPECT_EQ(cell("Toolkits by target", 0, 1), "(driver) 102.0 \u00B5s");
-    EXPECT_EQ(cell("Toolkits by target", 6, 1), "102.0 \u00B5s");
-    EXPECT_EQ(cell("Toolkits by target", 7, 1), "cannot run");
+    EXPECT_EQ(cell("Heat map", 0, 1), "(driver) 102.0 \u00B5s");
+    EXPECT_EQ(cell("Heat map", 6, 1), "102.0 \u00B5s");
+    EXPECT_EQ(cell("Heat map", 7, 1), "cannot run");
     named<QTabBar>("Pages of the sweep").setCurrentIndex(2);
     named<QTableView>("Points of the sweep").sortByColumn(0, Qt::DescendingOrder);
     EXPECT_EQ(cell("Points of the sweep", 0, 0), "sm_121");
@@ -114,7 +115,7 @@ TEST_F(Sweeping, TheDialogSavesASweepAndAStoppedOneKeepsItsPoints) {
     EXPECT_THAT(label("sweepStatus"), HasSubstr("'many' is no register cap"));
     named<QLineEdit>("Register caps").clear();
     named<QLineEdit>("Name of the sweep").setText("kinds");
-    EXPECT_EQ(label("sweepStatus"), "3 points");
+    waitUntil([this] { return label("sweepStatus") == "3 points"; });
     clickButton("Save");
     EXPECT_THAT(must(read_file(work / "k.warpbench.toml")),
                 testing::EndsWith("[sweep.kinds]\nkernel = [\"k<int>\", \"k<char>\", \"k<hangs>\"]\n"));

@@ -3,6 +3,7 @@
 #include "analysis/occupancy_steps.hpp"
 #include "model/figures.hpp"
 #include "parse/labels.hpp"
+#include "parse/template_arguments.hpp"
 #include "report/build/findings_report.hpp"
 #include "report/build/text_report.hpp"
 #include "widgets/bar_delegate.hpp"
@@ -145,6 +146,7 @@ QVariant FunctionsModel::nameData(int row, int role) const {
             return toQt(shown.display_name + ' ' + shown.name);
         case Qt::ToolTipRole: {
             QStringList lines{toQt(shown.display_name), toQt(shown.name)};
+            if (!shown.template_arguments.empty()) lines.prepend(toQt(arguments_text(shown.template_arguments)));
             const bool spillsItself = shown.resources.spill_store_bytes.value_or(0) > 0;
             if (spills(row)) lines << (spillsItself ? tr("It spills.") : tr("A device function that it calls spills."));
             return plainTooltip(lines.join('\n'));

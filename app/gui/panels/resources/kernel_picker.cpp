@@ -2,6 +2,7 @@
 
 #include "live/live_kernel.hpp"
 #include "parse/labels.hpp"
+#include "parse/template_arguments.hpp"
 #include "widgets/strings.hpp"
 
 #include <QStylePainter>
@@ -40,6 +41,11 @@ std::vector<PickableFunction> pickableFunctions(const Build& build) {
     return kernels;
 }
 
+QString kernelTooltip(const Function& kernel) {
+    const std::string arguments = arguments_text(kernel.template_arguments);
+    return plainTooltip(toQt(arguments.empty() ? kernel.display_name : arguments + '\n' + kernel.display_name));
+}
+
 }  // namespace
 
 KernelPicker::KernelPicker(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel)
@@ -73,7 +79,7 @@ void KernelPicker::list(const Build& build) {
     for (const PickableFunction& each : pickable) {
         addItem(toQt(each.text));
         setItemData(count() - 1, toQt(each.text + ' ' + each.function->display_name), searchRole);
-        setItemData(count() - 1, plainTooltip(toQt(each.function->display_name)), Qt::ToolTipRole);
+        setItemData(count() - 1, kernelTooltip(*each.function), Qt::ToolTipRole);
     }
 }
 
@@ -87,7 +93,7 @@ void KernelPicker::refresh() {
     const Function* current = kernel_.function();
     const auto row = std::ranges::find(functions_, current);
     setCurrentIndex(row == functions_.end() ? -1 : static_cast<int>(row - functions_.begin()));
-    setToolTip(plainTooltip(current != nullptr ? toQt(current->display_name) : tr("Kernel")));
+    setToolTip(current != nullptr ? kernelTooltip(*current) : tr("Kernel"));
     fitName();
 }
 

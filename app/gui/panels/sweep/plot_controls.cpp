@@ -1,11 +1,11 @@
 #include "panels/sweep/plot_controls.hpp"
 
+#include "sweep/sweep_space.hpp"
 #include "widgets/strings.hpp"
 
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QLayoutItem>
 #include <algorithm>
 
 namespace warpbench::gui {
@@ -14,6 +14,7 @@ namespace {
 using PickerItems = QList<std::pair<QString, QString>>;
 
 constexpr std::size_t mostSeries = 6;
+const QString everySeriesKey = QStringLiteral("every series");
 const QString togetherKey = QStringLiteral("together");
 
 /// Fills a picker, and returns the key of its current item: the one that was picked, or else the first.
@@ -30,14 +31,15 @@ std::string setItems(QComboBox& picker, const PickerItems& items, const QString&
 
 }  // namespace
 
-PlotControls::PlotControls() : fixedRow_(new QHBoxLayout) {
+PlotControls::PlotControls() : fixedValues_(new QWidget), fixedRow_(new QHBoxLayout(fixedValues_)) {
     auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(0, 0, 0, 0);
-    row->setSpacing(6);
+    for (QHBoxLayout* each : {row, fixedRow_}) {
+        each->setContentsMargins(0, 0, 0, 0);
+        each->setSpacing(6);
+    }
     figure_ = addPicker(tr("Figure"), *row);
     x_ = addPicker(tr("X axis"), *row);
     series_ = addPicker(tr("Series"), *row);
-    row->addLayout(fixedRow_);
 }
 
 QComboBox* PlotControls::addPicker(const QString& name, QHBoxLayout& row) {
@@ -61,37 +63,37 @@ void PlotControls::forget() {
 
 void PlotControls::offer(const SweepTable& table, Page page) {
     offerAxes(table, page);
-    offerFigures(table);
+    offerFigures(table, page);
     offerFixedValues(table);
 }
 
 void PlotControls::offerAxes(const SweepTable& table, Page page) {
-    const bool forGrid = page == Page::grid;
     PickerItems axes;
     for (const SweepAxis& each : table.axes) {
         if (each.key == version_key || each.values.size() < 2) continue;
         const bool comesFirst = each.key == axis::target || each.key == axis::register_cap;
         axes.insert(comesFirst ? 0 : axes.size(), {tr("by %1").arg(toQt(axis::title(each.key))), toQt(each.key)});
     }
-    choice_.x = forGrid ? axis::target : setItems(*x_, axes, picked_.value(tr("X axis")));
-    PickerItems series{{tr("every series"), ""}};
+    choice_.x = setItems(*x_, axes, picked_.value(tr("X axis")));
+
+    const bool forHeatMap = page == Page::heatMap;
+    const QString wording = forHeatMap ? tr("and %1") : tr("a series for each %1");
+    PickerItems series;
     for (const auto& [text, key] : axes) {
         if (key.toStdString() != choice_.x && key.toStdString() != axis::gpu)
-            series.append({tr("a series for each %1").arg(toQt(axis::title(key.toStdString()))), key});
+            series.append({wording.arg(toQt(axis::title(key.toStdString()))), key});
     }
-    if (series.size() < 3) series.resize(1);
+    if (series.size() < 2) series.clear();
     // When there are more series than a legend has room for, the default is to show one axis at a time.
-    if (make_plot(table, {choice_.x}).series.size() > mostSeries) series.move(0, series.size() - 1);
-    choice_.series = forGrid ? axis::toolkit : setItems(*series_, series, picked_.value(tr("Series")));
-    if (forGrid) {
-        x_->hide();
-        series_->hide();
-    }
+    const bool isCrowded = forHeatMap || make_plot(table, {choice_.x}).series.size() > mostSeries;
+    series.insert(isCrowded ? series.size() : 0, {tr("every series"), everySeriesKey});
+    choice_.series = setItems(*series_, series, picked_.value(tr("Series")));
+    if (toQt(choice_.series) == everySeriesKey) choice_.series.clear();
 }
 
-void PlotControls::offerFigures(const SweepTable& table) {
+void PlotControls::offerFigures(const SweepTable& table, Page page) {
     PickerItems figures;
-    if (choice_.x == axis::register_cap)
+    if (choice_.x == axis::register_cap && page == Page::plot)
         figures.append({table.has_times ? tr("Time, spills and occupancy") : tr("Spills and occupancy"), togetherKey});
     for (const SweepFigureName& name : sweep_figures) {
         if (std::ranges::any_of(table.rows,
@@ -108,13 +110,31 @@ void PlotControls::offerFigures(const SweepTable& table) {
 }
 
 void PlotControls::offerFixedValues(const SweepTable& table) {
-    while (const QLayoutItem* item = fixedRow_->itemAt(0)) delete item->widget();
+    const std::vector<const SweepAxis*> axes = axes_to_fix(table, choice_);
+    QStringList names;
+    for (const SweepAxis* each : axes) names << tr("Value of %1").arg(toQt(axis::title(each->key)));
+    // The pickers stay while points come in, so that one can be used meanwhile.
+    QStringList shownNames;
+    for (const QComboBox* picker : fixed_) shownNames << picker->accessibleName();
+    if (names != shownNames) {
+        qDeleteAll(fixed_);
+        fixed_.clear();
+        for (const QString& name : names) fixed_ << addPicker(name, *fixedRow_);
+    }
+
+    // Where only some combinations have a point, a fixed value would leave the plot nearly empty.
+    const bool isSparse = static_cast<double>(table.rows.size()) < count_combinations(table.axes);
+    const bool prefersFastest = isSparse && table.find(version_key) == nullptr;
     choice_.fixed.clear();
-    for (const SweepAxis* each : axes_to_fix(table, choice_)) {
+    for (qsizetype i = 0; const SweepAxis* each : axes) {
         PickerItems values;
         for (const auto& value : each->values) values.append({toQt(axis::label(each->key, value)), toQt(value)});
-        const QString name = tr("Value of %1").arg(toQt(axis::title(each->key)));
-        choice_.fixed[each->key] = setItems(*addPicker(name, *fixedRow_), values, picked_.value(name));
+        if (table.has_times) {
+            const QString text = tr("fastest %1").arg(toQt(axis::title(each->key)));
+            values.insert(prefersFastest ? 0 : values.size(), {text, toQt(fastest_value)});
+        }
+        choice_.fixed[each->key] = setItems(*fixed_[i], values, picked_.value(names[i]));
+        ++i;
     }
 }
 

@@ -2,17 +2,9 @@
 
 #include "panels/sweep/sweep_chart.hpp"
 #include "report/sweep/sweep_notes.hpp"
-#include "support/text.hpp"
 #include "widgets/strings.hpp"
-#include "widgets/theme.hpp"
 
 #include <QBoxLayout>
-#include <QBuffer>
-#include <QImage>
-#include <QPaintDevice>
-#include <QPainter>
-#include <QScopeGuard>
-#include <QSvgGenerator>
 #include <algorithm>
 #include <array>
 
@@ -67,34 +59,6 @@ void PlotPage::setCaption(const QString& text, Tone tone) {
 
 void PlotPage::setChosen(const SweepRow* row) {
     for (SweepChart* chart : charts_) chart->setChosen(row);
-}
-
-Result<> PlotPage::exportTo(const fs::path& path) {
-    // A picture is read at another size than the panel's, which may be a narrow one.
-    const QSize onScreen = size();
-    const auto restoreSize = qScopeGuard([this, onScreen] { resize(onScreen); });
-    resize(onScreen.expandedTo({820, 460}));
-    const auto paintOn = [this](QPaintDevice& device) {
-        QPainter painter(&device);
-        painter.fillRect(rect(), theme().base);
-        render(&painter, {}, {}, DrawChildren);
-    };
-    QBuffer bytes;
-    if (to_lower(path.extension().string()) == ".svg") {
-        QSvgGenerator svg;
-        svg.setOutputDevice(&bytes);
-        svg.setSize(size());
-        svg.setViewBox(rect());
-        svg.setResolution(logicalDpiX());
-        svg.setTitle(caption_->text().toHtmlEscaped());
-        paintOn(svg);
-    } else {
-        QImage image(size() * 2, QImage::Format_RGB32);
-        image.setDevicePixelRatio(2);
-        paintOn(image);
-        image.save(&bytes, "PNG");
-    }
-    return write_file(path, bytes.data().toStdString());
 }
 
 }  // namespace warpbench::gui

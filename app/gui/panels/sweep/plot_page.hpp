@@ -1,7 +1,6 @@
 #pragma once
 
 #include "report/sweep/sweep_plot.hpp"
-#include "support/files.hpp"
 #include "widgets/labels.hpp"
 
 #include <array>
@@ -21,8 +20,6 @@ public:
     void setPlots(const SweepTable* table, const std::vector<SweepPlot>& plots);
     void setCaption(const QString& text, Tone tone);
     void setChosen(const SweepRow* row);
-    /// Writes the page as SVG if the name ends in .svg, and else as PNG.
-    Result<> exportTo(const fs::path& path);
 
 signals:
     void clicked(const warpbench::SweepRow* row, Qt::KeyboardModifiers modifiers);

@@ -52,10 +52,12 @@ Result<SecondConfig> PointActions::configOf(const SweepRow& row) const {
 }
 
 void PointActions::instantiate(const SweepRow& row) {
-    const std::string name = row.value(axis::kernel);
+    const std::string name = row.point->instance.empty() ? row.value(axis::kernel) : row.point->instance;
     const auto& build = builds_.shown();
-    if (is_instance_name(name) && row.point->at.contains(axis::kernel) && build && !find_kernel(build->kernels, name))
-        source_.tryInstance(qualified_instance(name, build->templates));
+    if (!is_instance_name(name) || !row.point->at.contains(axis::kernel)) return;
+    if (build && find_kernel(build->kernels, name)) return;
+    // The results may be anybody's, and an instance becomes a part of the source.
+    if (check_instance(name)) source_.tryInstance(build ? qualified_instance(name, build->templates) : name);
 }
 
 void PointActions::applyParameters(const SweepRow& row) {

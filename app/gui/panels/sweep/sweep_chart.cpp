@@ -53,7 +53,7 @@ QString rowDetails(const SweepTable& table, const SweepRow& row) {
     }
     if (row.time() != nullptr) lines.push_back(fmt::format("{}; {}", row.time()->shape, before(row.time()->date, "T")));
     if (const auto remark = remark_text(row); !remark.empty()) lines.push_back(remark);
-    return plainTooltip(toQt(join(lines, "\n")));
+    return toQt(join(lines, "\n"));
 }
 
 SweepChart::SweepChart() : ChartView(tr("Plot of the sweep")), bars_(new QBarSeries), names_(new QBarCategoryAxis) {
@@ -84,7 +84,9 @@ void SweepChart::setPlot(const SweepTable* table, SweepPlot plot, Place place) {
                                                                      : figure_of(*row, plot_.figure).value_or(0));
         hatched = hatched || (row->is_driver_compiled() && name_of(plot_.figure).is_measured);
     }
-    const TimeUnit unit = isTime ? time_unit_for(highest) : TimeUnit{name_of(plot_.figure).unit};
+    TimeUnit unit = isTime ? time_unit_for(highest) : TimeUnit{name_of(plot_.figure).unit};
+    if (is_a_traced_total(plot_.figure) && highest >= 1e4)
+        unit = highest < 1e7 ? TimeUnit{"thousands", 1e3} : TimeUnit{"millions", 1e6};
     scale_ = 1 / unit.microseconds;
     bars_->clear();
     for (const SweepPlot::Series& series : plot_.series) {
@@ -185,7 +187,8 @@ const SweepRow* SweepChart::rowAt(QPointF position) const {
 void SweepChart::mouseMoveEvent(QMouseEvent* event) {
     const SweepRow* row = rowAt(event->position());
     viewport()->setCursor(row != nullptr ? Qt::PointingHandCursor : Qt::ArrowCursor);
-    QToolTip::showText(event->globalPosition().toPoint(), row != nullptr ? rowDetails(*table_, *row) : QString(), this);
+    QToolTip::showText(event->globalPosition().toPoint(),
+                       row != nullptr ? plainTooltip(rowDetails(*table_, *row)) : QString(), this);
 }
 
 void SweepChart::mousePressEvent(QMouseEvent* event) {

@@ -52,7 +52,7 @@ private:
     QBarCategoryAxis* names_;
 };
 
-/// Lists all that is known of a row, for a tooltip.
+/// Lists all that is known of a row, as the plain text of a tooltip.
 QString rowDetails(const SweepTable& table, const SweepRow& row);
 
 }  // namespace warpbench::gui

@@ -3,8 +3,10 @@
 #include "document/machine.hpp"
 #include "files/source_file.hpp"
 #include "live/live_sweep.hpp"
+#include "panels/sweep/picture_export.hpp"
 #include "panels/sweep/plot_controls.hpp"
 #include "panels/sweep/plot_page.hpp"
+#include "panels/sweep/search_page.hpp"
 #include "panels/sweep/sweep_dialog.hpp"
 #include "panels/sweep/sweep_tables.hpp"
 #include "report/sweep/sweep_notes.hpp"
@@ -21,28 +23,50 @@
 #include <QMessageBox>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QSignalBlocker>
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
 #include <algorithm>
+#include <array>
 
 namespace warpbench::gui {
 namespace {
 
 QString captionOf(const LiveSweep& sweep, const ShownSweep& shown) {
-    std::vector<std::string> common;
-    for (const auto& [key, value] : shown.table.rows.front().at) {
-        if (shown.table.find(key) == nullptr && !value.empty()) common.push_back(axis::label(key, value));
-    }
-    const std::string where = recorded_on_text(shown.results);
-    QString text = toQt(join(common, ", "));
+    QString text = toQt(shown.table.common_label());
     if (sweep.isRecorded()) {
+        const std::string where = recorded_on_text(shown.results);
+        const QString gpu = toQt(shown.table.rows.front().value(axis::gpu));
+        if (!where.empty() && !gpu.isEmpty()) text.remove(gpu + ", ");
         const QString origin =
             where.empty() ? SweepPanel::tr("Recorded earlier") : SweepPanel::tr("Recorded on %1").arg(toQt(where));
         text = origin + "; " + text;
     }
     if (sweep.isOutOfDate()) return SweepPanel::tr("Out of date: the source or the launch has changed. %1").arg(text);
     return text;
+}
+
+/// A page scrolls, so that three charts or a long list do not force the window higher.
+QScrollArea* scrollingPage(QWidget* page) {
+    auto* scroll = new QScrollArea;
+    scroll->setFrameShape(QFrame::NoFrame);
+    scroll->setWidgetResizable(true);
+    scroll->setWidget(page);
+    scroll->setFocusPolicy(Qt::NoFocus);
+    page->setObjectName("panelBody");
+    page->setAttribute(Qt::WA_StyledBackground);
+    return scroll;
+}
+
+/// Makes a bar of controls that gives way when the panel is narrow.
+QHBoxLayout* controlBar() {
+    auto* bar = new QFrame;
+    bar->setObjectName("panelHeader");
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(6, 3, 6, 3);
+    return row;
 }
 
 }  // namespace
@@ -55,13 +79,15 @@ SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sw
       points_(points),
       sweeps_(new QComboBox),
       run_(new QPushButton),
+      tune_(new QPushButton(tr("Tune"))),
       timed_(new QCheckBox(tr("Time"))),
       tabs_(new QTabBar),
       controls_(new PlotControls),
       useCap_(new QPushButton),
       pages_(new QStackedWidget),
       plot_(new PlotPage),
-      grid_(new SweepTableView(tr("Toolkits by target"))),
+      search_(new SearchPage),
+      heatMap_(new SweepTableView(tr("Heat map"))),
       table_(new SweepTableView(tr("Points of the sweep"))) {
     sweeps_->setAccessibleName(tr("Saved sweep"));
     sweeps_->setPlaceholderText(tr("not saved"));
@@ -73,7 +99,7 @@ SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sw
     auto* save = iconButton("save", tr("Export as PNG, SVG, CSV or JSON"));
     state_->setObjectName("sweepState");
     header()->setSpacing(5);
-    for (QWidget* control : std::initializer_list<QWidget*>{sweeps_, run_, edit, all, timed_})
+    for (QWidget* control : std::initializer_list<QWidget*>{sweeps_, run_, tune_, edit, all, timed_})
         header()->addWidget(control);
     header()->addWidget(state_, 1);
     header()->addWidget(open);
@@ -96,6 +122,7 @@ SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sw
             run(sweep_.spec());
         }
     });
+    connect(tune_, &QPushButton::clicked, this, &SweepPanel::tune);
     connect(edit, &QPushButton::clicked, this, &SweepPanel::editSweep);
     connect(all, &QPushButton::clicked, this, &SweepPanel::sweepAllTargets);
     connect(timed_, &QCheckBox::clicked, &sweep_, &LiveSweep::setTimesPoints);
@@ -120,31 +147,26 @@ QWidget* SweepPanel::makeContent() {
     tabs_->setAccessibleName(tr("Pages of the sweep"));
     tabs_->setObjectName("pageTabs");
     tabs_->setUsesScrollButtons(false);
-    for (const QString& title : {tr("Plot"), tr("Grid"), tr("Table")}) tabs_->addTab(title);
-    auto* bar = new QFrame;
-    bar->setObjectName("panelHeader");
-    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(6, 3, 6, 3);
+    for (const QString& title : {tr("Plot"), tr("Heat map"), tr("Table")}) tabs_->addTab(title);
+    QHBoxLayout* row = controlBar();
     row->addWidget(tabs_);
     row->addWidget(controls_);
     row->addStretch();
     row->addWidget(useCap_);
-    // The plot scrolls, so that three charts do not force the window higher.
-    auto* scroll = new QScrollArea;
-    scroll->setFrameShape(QFrame::NoFrame);
-    scroll->setWidgetResizable(true);
-    scroll->setWidget(plot_);
-    scroll->setFocusPolicy(Qt::NoFocus);
-    plot_->setObjectName("panelBody");
-    plot_->setAttribute(Qt::WA_StyledBackground);
-    for (QWidget* page : std::initializer_list<QWidget*>{scroll, grid_, table_}) pages_->addWidget(page);
+    QHBoxLayout* fixedRow = controlBar();
+    fixedRow->addWidget(controls_->fixedValues());
+    fixedRow->addStretch();
+    fixedBar_ = fixedRow->parentWidget();
+    for (QWidget* page :
+         std::initializer_list<QWidget*>{scrollingPage(plot_), heatMap_, table_, scrollingPage(search_)})
+        pages_->addWidget(page);
     auto* content = new QWidget;
     content->setFocusProxy(tabs_);
     auto* column = new QVBoxLayout(content);
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
-    column->addWidget(bar);
+    column->addWidget(row->parentWidget());
+    column->addWidget(fixedBar_);
     whyNoTimes_->setObjectName("notice");
     whyNoTimes_->setAccessibleName(tr("Why there are no times"));
     whyNoTimes_->setMargin(5);
@@ -159,7 +181,8 @@ QWidget* SweepPanel::makeContent() {
     connect(controls_, &PlotControls::changed, this, &SweepPanel::showResults);
     connect(useCap_, &QPushButton::clicked, this, [this] { choose(fastest_, {}); });
     connect(plot_, &PlotPage::clicked, this, &SweepPanel::choose);
-    for (const SweepTableView* view : {grid_, table_})
+    connect(search_, &SearchPage::chosen, this, &SweepPanel::choose);
+    for (const SweepTableView* view : {heatMap_, table_})
         connect(view, &SweepTableView::chosen, this, &SweepPanel::choose);
     return content;
 }
@@ -172,13 +195,28 @@ void SweepPanel::editSweep() {
     auto* dialog = new SweepDialog(source_, sweep_, window());
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &SweepDialog::runRequested, this, &SweepPanel::run);
+    connect(dialog, &SweepDialog::searchRequested, this, &SweepPanel::startSearch);
     dialog->open();
 }
 
+void SweepPanel::tune() {
+    if (sweep_.spec().axes.empty() || !sweep_.canTime()) {
+        editSweep();
+    } else {
+        startSearch(sweep_.spec(), {sweep_.searchChoice().budget});
+    }
+}
+
+void SweepPanel::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
+    controls_->forget();
+    chosen_.reset();
+    sweep_.startSearch(SweepSpec(spec), choice);
+}
+
 void SweepPanel::run(const SweepSpec& spec) {
-    const auto plan = sweep_.plan(spec);
-    if (plan && plan->points.size() > sweep_size_to_ask_at) {
-        const QString question = tr("This sweep has %1 points. Go ahead?").arg(plan->points.size());
+    const auto plan = sweep_.job(spec).and_then([](const SweepJob& job) { return plan_sweep(job); });
+    if (plan && plan->space.size() > sweep_size_to_ask_at) {
+        const QString question = tr("This sweep has %1 points. Go ahead?").arg(plan->space.size());
         if (QMessageBox::question(this, tr("A large sweep"), question) != QMessageBox::Yes) return;
     }
     controls_->forget();
@@ -212,9 +250,10 @@ Result<> SweepPanel::exportTo(const fs::path& path) {
     if (ending == ".json" || ending == ".csv") return save_results(path, shown_->results);
     if (ending != ".png" && ending != ".svg")
         return fail(ErrorKind::bad_input, "the name must end in .json, .csv, .png or .svg");
-    tabs_->setCurrentIndex(plot);
+    if (tabs_->currentIndex() == table) tabs_->setCurrentIndex(plot);
     QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
-    return plot_->exportTo(path);
+    const std::array<QWidget*, 4> pictures{plot_, heatMap_, nullptr, search_};
+    return exportPicture(*pictures.at(static_cast<std::size_t>(tabs_->currentIndex())), caption_->text(), path);
 }
 
 void SweepPanel::tell(const Result<>& outcome, const QString& success) {
@@ -248,6 +287,12 @@ void SweepPanel::showSweeps() {
 void SweepPanel::showState() {
     run_->setText(sweep_.isRunning() ? tr("Stop") : tr("Run"));
     run_->setVisible(!sweep_.spec().axes.empty());
+    tune_->setVisible(!sweep_.spec().axes.empty() && !sweep_.isRunning());
+    tune_->setEnabled(sweep_.canTime());
+    tune_->setToolTip(
+        sweep_.canTime()
+            ? tr("Search these points for the fastest, for %1 s (Ctrl+Alt+U)").arg(sweep_.searchChoice().budget.seconds)
+            : tr("A search needs a GPU and a launch"));
     timed_->setEnabled(sweep_.canTime() && !sweep_.isRunning());
     timed_->setChecked(sweep_.timesPoints());
     timed_->setToolTip(sweep_.canTime() ? tr("Also run each point on the GPU") : tr("Timing needs a GPU and a launch"));
@@ -261,6 +306,8 @@ void SweepPanel::showState() {
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
     if (sweep_.isRunning()) {
         tell({}, tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
+    } else if (wasRunning && sweep_.error()) {
+        tell(fail(*sweep_.error()));
     } else if (wasRunning) {
         tell({}, sweep_.shown() && sweep_.shown()->results.is_complete ? QString() : tr("Stopped"));
     }
@@ -281,29 +328,48 @@ void SweepPanel::offerFastestCap(const SweepPlot& shown) {
         tr("The least time of %1. A click on any bar puts that one's cap into the flags.").arg(toQt(series->name))));
 }
 
+/// Only a search has that page, which comes to the front when it appears.
+void SweepPanel::offerSearchPage(bool isSearch) {
+    if (isSearch == (tabs_->count() > search)) return;
+    const QSignalBlocker blocker(tabs_);
+    if (isSearch) {
+        tabs_->setCurrentIndex(tabs_->addTab(tr("Search")));
+    } else {
+        if (tabs_->currentIndex() == search) tabs_->setCurrentIndex(plot);
+        tabs_->removeTab(search);
+    }
+    // A bar that is hidden does not tell its layout of its new width.
+    tabs_->updateGeometry();
+}
+
 void SweepPanel::showResults() {
     // The pages point into the earlier results until they have been filled again.
     const auto earlier = std::exchange(shown_, sweep_.shown());
+    const bool isSearch = shown_ && shown_->results.search;
+    if (shown_) offerSearchPage(isSearch);
     const int page = tabs_->currentIndex();
+    const bool hasControls = page == plot || page == heatMap;
     std::vector<SweepPlot> plots;
-    if (shown_) {
-        controls_->offer(shown_->table, page == grid ? PlotControls::Page::grid : PlotControls::Page::plot);
+    if (shown_ && hasControls) {
+        controls_->offer(shown_->table, page == heatMap ? PlotControls::Page::heatMap : PlotControls::Page::plot);
         for (const PlotChoice& choice : controls_->choices()) plots.push_back(make_plot(shown_->table, choice));
     }
     plot_->setPlots(shown_ ? &shown_->table : nullptr, page == plot ? plots : std::vector<SweepPlot>{});
-    if (shown_ && page == grid) {
-        grid_->showGrid(plots.front());
+    if (shown_ && page == heatMap) {
+        heatMap_->showHeatMap(shown_->table, plots.front());
     } else {
-        grid_->clear();
+        heatMap_->clear();
     }
     if (shown_ && page == table) {
         table_->showRows(shown_->table);
     } else {
         table_->clear();
     }
+    search_->setSearch(isSearch ? &shown_->results : nullptr, isSearch ? &shown_->table : nullptr);
     pages_->setCurrentIndex(page);
     caption_->setVisible(page != plot);
-    controls_->setVisible(page != table);
+    controls_->setVisible(hasControls);
+    fixedBar_->setVisible(hasControls && controls_->hasFixedValues());
     offerFastestCap(page == plot && !plots.empty() ? plots.front() : SweepPlot{});
     showState();
     if (shown_) {
@@ -312,10 +378,12 @@ void SweepPanel::showResults() {
         showContent();
     } else if (sweep_.error()) {
         showEmpty(tr("No sweep"), sentence(sweep_.error()->message), {tr("Set up\u2026"), [this] { editSweep(); }});
+    } else if (sweep_.isSearching()) {
+        showEmpty(tr("Searching\u2026"), tr("The kernel is first timed as it stands."));
     } else {
         showEmpty(sweep_.isRunning() ? tr("Sweeping\u2026") : tr("No results yet"),
-                  tr("A sweep builds and times this kernel over targets, toolkits, register caps, defines, block sizes "
-                     "and more."));
+                  tr("A sweep builds and times this kernel over template parameters, targets, toolkits, register caps, "
+                     "defines and more. Tune searches them for the fastest."));
     }
 }
 

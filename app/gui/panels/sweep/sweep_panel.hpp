@@ -17,11 +17,14 @@ class LiveSweep;
 class Machine;
 class PlotControls;
 class PlotPage;
+class SearchPage;
 class SourceFile;
 class SweepTableView;
+struct SearchChoice;
 struct ShownSweep;
 
-/// Chooses and runs a sweep, and shows its results as a plot, a grid or a table.
+/// Chooses and runs a sweep, and shows its results as a plot, a heat map or a table. A search has a page of its own
+/// too.
 class SweepPanel : public Panel {
     Q_OBJECT
 
@@ -30,20 +33,24 @@ public:
 
     void sweepAllTargets();
     void editSweep();
+    /// Searches the chosen sweep, or opens the dialog if there is none.
+    void tune();
     void askForResults();
     void askWhereToExport();
     /// Exports the results in the format that the name ends in: .png, .svg, .csv or .json.
     Result<> exportTo(const fs::path& path);
 
 private:
-    enum Page : std::uint8_t { plot, grid, table };
+    enum Page : std::uint8_t { plot, heatMap, table, search };
 
     QWidget* makeContent();
     /// Starts a sweep, but asks first if it is large.
     void run(const SweepSpec& spec);
+    void startSearch(const SweepSpec& spec, const SearchChoice& choice);
     void showState();
     void showSweeps();
     void showResults();
+    void offerSearchPage(bool isSearch);
     void offerFastestCap(const SweepPlot& shown);
     void choose(const SweepRow* row, Qt::KeyboardModifiers modifiers);
     void tell(const Result<>& outcome, const QString& success = {});
@@ -54,16 +61,19 @@ private:
     PointActions points_;
     QComboBox* sweeps_;
     QPushButton* run_;
+    QPushButton* tune_;
     QCheckBox* timed_;
     ElidedLabel* state_ = new ElidedLabel(Tone::muted);
     QTabBar* tabs_;
     PlotControls* controls_;
+    QWidget* fixedBar_ = nullptr;
     QPushButton* useCap_;
     QStackedWidget* pages_;
     ElidedLabel* caption_ = new ElidedLabel;  ///< The tables' caption. The plot has its own, for pictures.
     Label* whyNoTimes_ = new Label;
     PlotPage* plot_;
-    SweepTableView* grid_;
+    SearchPage* search_;
+    SweepTableView* heatMap_;
     SweepTableView* table_;
     std::shared_ptr<const ShownSweep> shown_;  ///< It keeps alive what the pages point into.
     std::optional<Coordinates> chosen_;

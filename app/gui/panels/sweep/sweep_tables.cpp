@@ -1,12 +1,15 @@
 #include "panels/sweep/sweep_tables.hpp"
 
+#include "panels/sweep/sweep_chart.hpp"
 #include "widgets/bar_delegate.hpp"
 #include "widgets/strings.hpp"
 
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
+#include <QPainter>
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace warpbench::gui {
@@ -18,12 +21,55 @@ double highestOf(std::span<const SweepRow* const> rows, SweepFigure figure) {
     return highest;
 }
 
+bool isInDoubt(const SweepRow& row, SweepFigure figure) {
+    return name_of(figure).is_measured && !doubt_mark(row).empty();
+}
+
 RowsModel::Cell figureCell(const SweepRow& row, SweepFigure figure, double highest, const QString& otherwise) {
     const auto value = figure_of(row, figure);
     if (!value) return {.text = otherwise, .order = std::numeric_limits<double>::max(), .quiet = true};
     const bool isMarked = name_of(figure).is_measured && row.is_driver_compiled();
-    return {(isMarked ? "(driver) " : "") + toQt(figure_text(row, figure)), value, *value / highest};
+    QString text = (isMarked ? "(driver) " : "") + toQt(figure_text(row, figure));
+    if (isInDoubt(row, figure)) text.prepend(toQt(doubt_mark(row)) + ' ');
+    return {text, value, *value / highest};
 }
+
+std::optional<double> bestOf(std::span<const SweepRow* const> rows, SweepFigure figure) {
+    std::optional<double> best;
+    for (const SweepRow* row : rows) {
+        const auto value = figure_of(*row, figure);
+        if (!value || isInDoubt(*row, figure)) continue;
+        if (!best || (is_better_when_higher(figure) ? *value > *best : *value < *best)) best = value;
+    }
+    return best;
+}
+
+/// The heat is 1 for the best cell, and falls steeply with the ratio to it. A scale that ran to the worst cell would
+/// let one very slow point make all the others look alike.
+double heatOf(const SweepRow& row, SweepFigure figure, double best) {
+    const auto value = figure_of(row, figure);
+    if (!value || isInDoubt(row, figure)) return 0;
+    if (*value == best) return 1;
+    return std::pow(std::min(*value, best) / std::max(*value, best), 8);
+}
+
+/// Colours a cell by its heat. The best one is also outlined, for those who cannot see the colour.
+class HeatMapDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+        const double heat = index.data(BarDelegate::shareRole).toDouble();
+        QStyledItemDelegate::paint(painter, option, index);
+        if (heat <= 0) return;
+        const QRect cell = option.rect.adjusted(1, 1, -1, -1);
+        painter->save();
+        painter->fillRect(cell, withAlpha(theme().accent, 8 + qRound(100 * heat)));
+        painter->setPen(QPen(theme().bright, 1.5));
+        if (heat == 1) painter->drawRect(cell.adjusted(1, 1, -1, -1));
+        painter->restore();
+    }
+};
 
 }  // namespace
 
@@ -54,6 +100,8 @@ void SweepTableView::fill(const QStringList& titles, int textColumns, std::vecto
     model->setRows(std::move(cells));
     const std::unique_ptr<QAbstractItemModel> old(sorted_->sourceModel());
     sorted_->setSourceModel(model);
+    // A search has a thousand rows, and measuring them all would stall the window each time that points come in.
+    horizontalHeader()->setResizeContentsPrecision(50);
     resizeColumnsToContents();
 }
 
@@ -64,15 +112,14 @@ void SweepTableView::clear() {
 
 void SweepTableView::showRows(const SweepTable& table) {
     QStringList titles;
-    std::vector<const SweepRow*> all;
-    all.reserve(table.rows.size());
-    for (const SweepRow& row : table.rows) all.push_back(&row);
+    const std::vector<const SweepRow*> all = table.all_rows();
     std::vector<std::vector<RowsModel::Cell>> cells(all.size());
     const auto addColumn = [&](std::string_view title, const auto& cellOf) {
         titles << toQt(title);
         for (std::size_t i = 0; i < all.size(); ++i) cells[i].push_back(cellOf(*all[i]));
     };
     for (const SweepAxis& each : table.axes) {
+        if (each.values.size() == 1) continue;
         addColumn(axis::title(each.key), [&each](const SweepRow& row) {
             const auto place = std::ranges::find(each.values, row.value(each.key)) - each.values.begin();
             return RowsModel::Cell{
@@ -95,26 +142,35 @@ void SweepTableView::showRows(const SweepTable& table) {
     fill(titles, textColumns, std::move(cells));
 }
 
-void SweepTableView::showGrid(const SweepPlot& byTarget) {
-    setSelectionBehavior(SelectItems);
-    QStringList titles{toQt(byTarget.x_title)};
-    for (const SweepPlot::Series& series : byTarget.series)
-        titles << toQt(series.name.empty() ? name_of(byTarget.figure).title : series.name);
-    const double highest = highestOf(byTarget.rows(), byTarget.figure);
+void SweepTableView::showHeatMap(const SweepTable& table, const SweepPlot& plot) {
+    if (selectionBehavior() != SelectItems) {
+        setSelectionBehavior(SelectItems);
+        setItemDelegate(new HeatMapDelegate(this));
+        verticalHeader()->setDefaultSectionSize(2 * fontMetrics().height());
+    }
+    QStringList titles{toQt(plot.x_title)};
+    for (const SweepPlot::Series& series : plot.series)
+        titles << toQt(series.name.empty() ? name_of(plot.figure).title : series.name);
+    const std::optional<double> best = bestOf(plot.rows(), plot.figure);
     std::vector<std::vector<RowsModel::Cell>> cells;
     rows_.clear();
-    for (const auto& group : byTarget.groups) {
+    for (const auto& group : plot.groups) {
         const std::size_t index = cells.size();
         cells.push_back({{toQt(group), static_cast<double>(index)}});
         rows_.push_back({nullptr});
-        for (const SweepPlot::Series& series : byTarget.series) {
+        for (const SweepPlot::Series& series : plot.series) {
             const SweepRow* row = series.rows[index];
             rows_.back().push_back(row);
-            cells.back().push_back(row != nullptr ? figureCell(*row, byTarget.figure, highest, toQt(gap_text(*row)))
-                                                  : RowsModel::Cell{});
+            RowsModel::Cell& cell = cells.back().emplace_back();
+            if (row == nullptr) continue;
+            cell = figureCell(*row, plot.figure, 1, toQt(gap_text(*row)));
+            cell.share = best ? heatOf(*row, plot.figure, *best) : 0;
+            cell.help = rowDetails(table, *row);
         }
     }
     fill(titles, 1, std::move(cells));
+    for (int column = 1; column < titles.size(); ++column)
+        setColumnWidth(column, std::max(columnWidth(column), 6 * fontMetrics().height()));
 }
 
 }  // namespace warpbench::gui

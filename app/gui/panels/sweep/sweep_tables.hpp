@@ -7,7 +7,7 @@
 
 namespace warpbench::gui {
 
-/// A sweep as a sortable list of its rows, or as a grid of one figure by target and toolkit.
+/// A sweep as a sortable list of its rows, or as a heat map of one figure by two axes.
 class SweepTableView : public Table {
     Q_OBJECT
 
@@ -16,7 +16,7 @@ public:
 
     /// What these two are given must live until the next call.
     void showRows(const SweepTable& table);
-    void showGrid(const SweepPlot& byTarget);
+    void showHeatMap(const SweepTable& table, const SweepPlot& plot);
     void clear();
 
 signals:
