@@ -9,7 +9,12 @@ cli=${1:-$root/build/bin/warpbench-cli}
 fresh=$(mktemp --suffix=.json)
 trap 'rm -f "$fresh"' EXIT
 
+# The search of sgemm is from one GPU. With this much time it tries every point, and so gives the exhaustive best.
+searched=$root/kernels/sgemm.tiles.results.json
+[[ -f $searched ]] || "$cli" tune "$root/kernels/sgemm.cu" --budget-seconds 7200 -o "$searched"
+
 for project in "$root"/kernels/*.warpbench.toml; do
+    [[ $project != */sgemm.warpbench.toml ]] || continue
     while read -r sweep; do
         results=${project%.warpbench.toml}.$sweep.results.json
         earlier=()
