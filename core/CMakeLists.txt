@@ -10,8 +10,8 @@ target_compile_definitions(warpbench_support PUBLIC WARPBENCH_VERSION="${PROJECT
 set_source_files_properties(support/hash.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 warpbench_layer(model IN_RUNNER USES support)
-warpbench_layer(parse USES model LINKS ${json} PkgConfig::libelf PkgConfig::libdw PkgConfig::lz4 PkgConfig::zstd
-  ${IBERTY_LIBRARY})
+warpbench_layer(names IN_RUNNER USES model LINKS ${IBERTY_LIBRARY})
+warpbench_layer(parse USES names LINKS ${json} PkgConfig::libelf PkgConfig::libdw PkgConfig::lz4 PkgConfig::zstd)
 warpbench_layer(toolchain USES parse)
 warpbench_layer(stats IN_RUNNER USES model)
 warpbench_layer(protocol IN_RUNNER USES model LINKS ${json})

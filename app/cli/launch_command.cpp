@@ -1,7 +1,7 @@
 #include "launch/launch_choice.hpp"
 #include "measure/launch_proposer.hpp"
 #include "measure/proposal.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
 #include "report/build/text_report.hpp"
 #include "source_request.hpp"

@@ -2,7 +2,7 @@
 
 #include "measure/launch_proposer.hpp"
 #include "measure/proposal.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "project/launch_writer.hpp"
 #include "report/build/text_report.hpp"
 

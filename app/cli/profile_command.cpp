@@ -1,7 +1,7 @@
 #include "inspect/build_parts.hpp"
 #include "launches_to_run.hpp"
 #include "measure/timing_plan.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "results/results_update.hpp"
 
 namespace warpbench::cli {

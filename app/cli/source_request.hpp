@@ -1,7 +1,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "request/header_build.hpp"
 
 /// The steps that every command with a FILE takes: from its options to a request, a build and an inspection.

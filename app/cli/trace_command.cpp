@@ -1,6 +1,6 @@
 #include "inspect/build_parts.hpp"
 #include "launch/launch_choice.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "report/build/text_report.hpp"
 #include "report/trace/trace_report.hpp"
 #include "source_request.hpp"

@@ -1,7 +1,7 @@
 #include "check/baseline.hpp"
 
 #include "check/check.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 #include "results/fingerprints.hpp"
 

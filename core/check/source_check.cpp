@@ -2,7 +2,7 @@
 
 #include "check/breach_lines.hpp"
 #include "check/limits.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 #include <algorithm>
 

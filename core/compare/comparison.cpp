@@ -7,7 +7,7 @@
 #include "compare/silenced_changes.hpp"
 #include "compare/traffic_changes.hpp"
 #include "compile/listings.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "compare/factors.hpp"
 
 #include "compile/flags/flags.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 #include "parse/template_arguments.hpp"
 #include "support/shell_words.hpp"

@@ -2,7 +2,7 @@
 
 #include "compile/compiled_file.hpp"
 #include "inspect/build_parts.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/pairing.hpp"
 
 namespace warpbench {

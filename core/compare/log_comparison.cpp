@@ -1,7 +1,7 @@
 #include "compare/log_comparison.hpp"
 
 #include "model/figures.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 #include <array>

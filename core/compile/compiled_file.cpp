@@ -1,8 +1,8 @@
 #include "compile/compiled_file.hpp"
 
 #include "compile/target_modules.hpp"
-#include "parse/labels.hpp"
-#include "parse/names.hpp"
+#include "names/labels.hpp"
+#include "names/names.hpp"
 #include "support/descriptor.hpp"
 
 #include <fcntl.h>

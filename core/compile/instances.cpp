@@ -1,7 +1,7 @@
 #include "compile/instances.hpp"
 
 #include "compile/steps/mirror.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/source/lookalikes.hpp"
 #include "parse/template_arguments.hpp"
 

@@ -1,6 +1,6 @@
 #include "compile/module_reader.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 #include "toolchain/toolkit.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "analysis/occupancy_steps.hpp"
 #include "model/units.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 #include <array>

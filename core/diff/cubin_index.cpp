@@ -1,6 +1,6 @@
 #include "diff/cubin_index.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

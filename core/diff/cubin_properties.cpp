@@ -1,6 +1,6 @@
 #include "diff/cubin_properties.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

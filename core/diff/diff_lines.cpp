@@ -3,7 +3,7 @@
 #include "analysis/loop_remark.hpp"
 #include "diff/operand_shape.hpp"
 #include "findings/source_text.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/utf8.hpp"
 
 #include <algorithm>

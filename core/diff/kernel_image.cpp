@@ -1,7 +1,7 @@
 #include "diff/kernel_image.hpp"
 
+#include "names/names.hpp"
 #include "parse/binary/cubin.hpp"
-#include "parse/names.hpp"
 #include "support/hash.hpp"
 
 #include <algorithm>

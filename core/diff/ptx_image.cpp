@@ -1,6 +1,6 @@
 #include "diff/ptx_image.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

@@ -3,7 +3,7 @@
 #include "analysis/control_bits.hpp"
 #include "diff/callee_order.hpp"
 #include "diff/equivalence.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 

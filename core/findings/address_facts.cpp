@@ -1,6 +1,6 @@
 #include "findings/address_facts.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

@@ -1,5 +1,5 @@
 #include "findings/rules.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 

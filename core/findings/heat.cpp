@@ -2,7 +2,7 @@
 
 #include "analysis/control_bits.hpp"
 #include "findings/user_source.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "findings/resource_lines.hpp"
 
 #include "findings/rules.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 

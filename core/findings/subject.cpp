@@ -1,7 +1,7 @@
 #include "findings/subject.hpp"
 
 #include "findings/ranking.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "inspect/build_parts.hpp"
 
 #include "compile/compiled_file.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/pairing.hpp"
 
 #include <algorithm>

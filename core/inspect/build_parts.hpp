@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/build.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 #include <memory>
 

@@ -1,7 +1,7 @@
 #include "inspect/kernel_summary.hpp"
 
+#include "names/names.hpp"
 #include "parse/binary/cubin.hpp"
-#include "parse/names.hpp"
 #include "support/hash.hpp"
 
 #include <algorithm>

@@ -3,8 +3,8 @@
 #include "analysis/pointer_use.hpp"
 #include "inspect/inspection.hpp"
 #include "launch/expression.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/binary/cubin.hpp"
-#include "parse/kernel_lookup.hpp"
 #include "parse/source/terms.hpp"
 
 #include <algorithm>

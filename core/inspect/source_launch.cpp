@@ -1,7 +1,7 @@
 #include "inspect/source_launch.hpp"
 
 #include "launch/expression.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/source/plain_types.hpp"
 #include "parse/source/terms.hpp"
 

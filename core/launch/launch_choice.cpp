@@ -1,6 +1,6 @@
 #include "launch/launch_choice.hpp"
 
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 #include <algorithm>
 

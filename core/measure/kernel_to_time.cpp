@@ -3,8 +3,8 @@
 #include "compile/steps/link.hpp"
 #include "launch/expression.hpp"
 #include "launch/resolve_launch.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/binary/cubin.hpp"
-#include "parse/kernel_lookup.hpp"
 #include "project/source.hpp"
 
 #include <algorithm>

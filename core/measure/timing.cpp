@@ -1,9 +1,9 @@
 #include "measure/timing.hpp"
 
 #include "launch/resolve_launch.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/binary/cubin.hpp"
 #include "parse/binary/npy.hpp"
-#include "parse/kernel_lookup.hpp"
 #include "stats/summary.hpp"
 
 #include <fmt/chrono.h>

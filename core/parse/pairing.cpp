@@ -1,6 +1,6 @@
 #include "parse/pairing.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include <array>
 #include <map>

@@ -1,6 +1,6 @@
 #include "parse/template_arguments.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/source/plain_types.hpp"
 #include "support/text.hpp"
 

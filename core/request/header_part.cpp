@@ -1,7 +1,7 @@
 #include "request/header_part.hpp"
 
 #include "compile/listings.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 
 #include <algorithm>
 #include <set>

@@ -1,8 +1,8 @@
 #include "results/results_file.hpp"
 
 #include "model/figures.hpp"
+#include "names/names.hpp"
 #include "parse/json_check.hpp"
-#include "parse/names.hpp"
 #include "project/sweep_table.hpp"
 #include "results/result_fields.hpp"
 #include "support/environment.hpp"

@@ -1,6 +1,6 @@
 #include "results/stored_profiles.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "results/result_fields.hpp"
 #include "results/results_file.hpp"
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #include "sweep/built_point.hpp"
 
 #include "launch/launch_choice.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "results/fingerprints.hpp"
 #include "sweep/sweep_conditions.hpp"
 

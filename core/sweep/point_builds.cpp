@@ -1,7 +1,7 @@
 #include "sweep/point_builds.hpp"
 
 #include "compile/instances.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/template_arguments.hpp"
 #include "request/make_build.hpp"
 

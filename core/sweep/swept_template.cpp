@@ -4,7 +4,7 @@
 #include "launch/expression.hpp"
 #include "launch/launch_choice.hpp"
 #include "launch/template_launch.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/template_arguments.hpp"
 
 #include <algorithm>

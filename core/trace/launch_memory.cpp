@@ -1,8 +1,8 @@
 #include "trace/launch_memory.hpp"
 
 #include "analysis/driver_layout.hpp"
+#include "names/demangle.hpp"
 #include "parse/binary/cubin_attributes.hpp"
-#include "parse/demangle.hpp"
 #include "support/text.hpp"
 
 #include <elf.h>

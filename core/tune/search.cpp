@@ -1,7 +1,7 @@
 #include "tune/search.hpp"
 
 #include "measure/launch_fit.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "sweep/sweep_builds.hpp"
 #include "tune/contenders.hpp"
 #include "tune/local_search.hpp"

@@ -1,7 +1,7 @@
 /// The steps that building, comparing and checking a project have in common.
 #pragma once
 
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "report/digest/digest.hpp"
 #include "request/make_build.hpp"
 #include "whole_project/parallel.hpp"

@@ -1,7 +1,7 @@
 #include "findings/source_text.hpp"
 #include "fuzz/checks.hpp"
 #include "model/target.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/nvcc/diagnostics.hpp"
 #include "parse/nvcc/nvcc_plan.hpp"
 #include "parse/nvcc/resource_report.hpp"

@@ -3,7 +3,7 @@
 #include "harness/known_roofs.hpp"
 #include "harness/planted.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "profiler/ncu.hpp"
 #include "project/source.hpp"
 #include "report/profile/profile_report.hpp"

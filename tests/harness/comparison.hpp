@@ -2,7 +2,7 @@
 
 #include "compare/comparison.hpp"
 #include "harness/inspection.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 namespace warpbench::test {
 

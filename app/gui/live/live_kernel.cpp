@@ -1,7 +1,7 @@
 #include "live/live_kernel.hpp"
 
 #include "inspect/edited_builds.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 #include <algorithm>
 

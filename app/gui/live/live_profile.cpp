@@ -1,7 +1,7 @@
 #include "live/live_profile.hpp"
 
 #include "measure/profiling.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 #include "results/results_file.hpp"
 #include "results/results_update.hpp"

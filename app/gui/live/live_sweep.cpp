@@ -1,6 +1,6 @@
 #include "live/live_sweep.hpp"
 
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/template_arguments.hpp"
 #include "report/sweep/sweep_saving.hpp"
 #include "report/timing/timing_words.hpp"

@@ -1,6 +1,6 @@
 #include "shell/examples.hpp"
 
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "shell/panels.hpp"
 #include "widgets/strings.hpp"
 

@@ -1,8 +1,8 @@
 #include "shell/source_memory.hpp"
 
 #include "inspect/edited_builds.hpp"
+#include "names/names.hpp"
 #include "panels/editor/editor_pane.hpp"
-#include "parse/names.hpp"
 #include "shell/document.hpp"
 #include "widgets/strings.hpp"
 

@@ -1,6 +1,6 @@
 #include "compile/steps/link.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
 

@@ -1,8 +1,8 @@
 #include "parse/binary/cubin.hpp"
 
+#include "names/names.hpp"
 #include "parse/binary/cubin_attributes.hpp"
 #include "parse/binary/elf_image.hpp"
-#include "parse/names.hpp"
 #include "support/hash.hpp"
 #include "support/text.hpp"
 

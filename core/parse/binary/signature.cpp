@@ -1,6 +1,6 @@
 #include "parse/binary/signature.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 
 #include <dwarf.h>

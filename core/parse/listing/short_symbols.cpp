@@ -1,9 +1,9 @@
 #include "parse/listing/short_symbols.hpp"
 
-#include "parse/demangle.hpp"
-#include "parse/labels.hpp"
+#include "names/demangle.hpp"
+#include "names/labels.hpp"
+#include "names/names.hpp"
 #include "parse/listing/tokens.hpp"
-#include "parse/names.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

@@ -1,11 +1,11 @@
 #include "parse/log/compiler_log.hpp"
 
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
+#include "names/names.hpp"
 #include "parse/log/log_lines.hpp"
 #include "parse/log/log_notices.hpp"
 #include "parse/log/log_reports.hpp"
 #include "parse/log/pasted_text.hpp"
-#include "parse/names.hpp"
 #include "parse/nvcc/diagnostics.hpp"
 #include "support/encoding.hpp"
 #include "support/files.hpp"

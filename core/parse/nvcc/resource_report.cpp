@@ -1,6 +1,6 @@
 #include "parse/nvcc/resource_report.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 
 namespace warpbench {

@@ -1,7 +1,7 @@
 #include "report/check/check_report.hpp"
 
 #include "model/units.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/first_few.hpp"
 #include "report/markdown.hpp"
 #include "report/text_table.hpp"

@@ -1,4 +1,4 @@
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/check/check_report.hpp"
 #include "report/digest/page_parts.hpp"
 #include "report/digest/pages.hpp"

@@ -1,5 +1,5 @@
 #include "model/units.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/check/check_report.hpp"
 #include "report/digest/page_parts.hpp"
 #include "report/digest/pages.hpp"

@@ -1,7 +1,7 @@
 #include "report/digest/page_parts.hpp"
 
 #include "model/units.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/check/check_report.hpp"
 #include "report/digest/line_findings.hpp"
 #include "report/profile/profile_words.hpp"

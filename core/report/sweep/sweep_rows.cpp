@@ -2,7 +2,7 @@
 
 #include "model/profile.hpp"
 #include "model/units.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/shell_words.hpp"
 #include "support/text.hpp"
 

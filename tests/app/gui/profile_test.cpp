@@ -1,7 +1,7 @@
 #include "app/gui/window_driver.hpp"
 #include "harness/planted.hpp"
+#include "names/kernel_lookup.hpp"
 #include "panels/editor/cost_margin.hpp"
-#include "parse/kernel_lookup.hpp"
 #include "results/stored_profiles.hpp"
 
 #include <QChartView>

@@ -4,7 +4,7 @@
 #include "analysis/pressure.hpp"
 #include "compile/listings.hpp"
 #include "harness/inspection.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 namespace warpbench::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "compile/listings.hpp"
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "project/source.hpp"
 #include "support/shell_words.hpp"
 

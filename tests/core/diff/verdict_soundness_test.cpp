@@ -1,6 +1,6 @@
 #include "harness/comparison.hpp"
 #include "measure/profiling.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 namespace warpbench::test {
 namespace {

@@ -1,5 +1,5 @@
 #include "harness/comparison.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 
 namespace warpbench::test {

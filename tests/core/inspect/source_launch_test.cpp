@@ -3,7 +3,7 @@
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
 #include "launch/expression.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 namespace warpbench::test {
 namespace {

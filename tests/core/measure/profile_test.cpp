@@ -2,7 +2,7 @@
 
 #include "harness/planted.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/ncu_pages.hpp"
 #include "profiler/ncu.hpp"
 #include "project/source.hpp"

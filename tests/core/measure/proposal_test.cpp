@@ -3,8 +3,8 @@
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
 #include "measure/kernel_to_time.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/binary/cubin.hpp"
-#include "parse/kernel_lookup.hpp"
 #include "project/launch_text.hpp"
 
 namespace warpbench::test {

@@ -1,7 +1,7 @@
 #include "measure/timing_plan.hpp"
 
 #include "harness/sandbox.hpp"
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 namespace warpbench::test {
 namespace {

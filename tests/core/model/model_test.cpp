@@ -1,8 +1,8 @@
 #include "harness/sandbox.hpp"
 #include "model/line_map.hpp"
 #include "model/target.hpp"
-#include "parse/kernel_lookup.hpp"
-#include "parse/names.hpp"
+#include "names/kernel_lookup.hpp"
+#include "names/names.hpp"
 #include "parse/pairing.hpp"
 
 namespace warpbench::test {

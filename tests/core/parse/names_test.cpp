@@ -1,8 +1,8 @@
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
 #include "harness/sandbox.hpp"
-#include "parse/kernel_lookup.hpp"
-#include "parse/labels.hpp"
+#include "names/kernel_lookup.hpp"
+#include "names/labels.hpp"
 #include "parse/pairing.hpp"
 #include "support/text.hpp"
 

@@ -2,7 +2,7 @@
 
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "project/source.hpp"
 #include "request/make_build.hpp"
 #include "request/targets.hpp"

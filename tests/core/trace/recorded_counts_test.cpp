@@ -4,7 +4,7 @@
 #include "core/trace/traced_file.hpp"
 #include "findings/measured.hpp"
 #include "measure/profiling.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
 #include <algorithm>
 

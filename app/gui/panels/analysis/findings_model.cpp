@@ -1,6 +1,6 @@
 #include "panels/analysis/findings_model.hpp"
 
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/build/folded_report.hpp"
 #include "report/build/text_report.hpp"
 #include "report/profile/profile_words.hpp"

@@ -7,7 +7,7 @@
 #include "live/live_build.hpp"
 #include "live/live_inspection.hpp"
 #include "live/live_kernel.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "report/build/text_report.hpp"
 #include "toolchain/install.hpp"
 #include "widgets/strings.hpp"

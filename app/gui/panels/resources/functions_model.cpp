@@ -2,7 +2,7 @@
 
 #include "analysis/occupancy_steps.hpp"
 #include "model/figures.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "parse/template_arguments.hpp"
 #include "report/build/findings_report.hpp"
 #include "report/build/text_report.hpp"

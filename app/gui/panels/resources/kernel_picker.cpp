@@ -1,7 +1,7 @@
 #include "panels/resources/kernel_picker.hpp"
 
 #include "live/live_kernel.hpp"
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "parse/template_arguments.hpp"
 #include "widgets/strings.hpp"
 

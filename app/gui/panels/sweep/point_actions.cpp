@@ -10,7 +10,7 @@
 #include "live/live_build.hpp"
 #include "live/live_comparison.hpp"
 #include "live/live_sweep.hpp"
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 #include "parse/pairing.hpp"
 #include "support/shell_words.hpp"
 #include "sweep/sweep_plan.hpp"

@@ -1,4 +1,4 @@
-#include "parse/demangle.hpp"
+#include "names/demangle.hpp"
 
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 
 #include "support/text.hpp"
 #include "support/utf8.hpp"

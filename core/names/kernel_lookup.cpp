@@ -1,6 +1,6 @@
-#include "parse/kernel_lookup.hpp"
+#include "names/kernel_lookup.hpp"
 
-#include "parse/names.hpp"
+#include "names/names.hpp"
 #include "support/text.hpp"
 
 #include <fnmatch.h>

@@ -1,6 +1,6 @@
-#include "parse/names.hpp"
+#include "names/names.hpp"
 
-#include "parse/labels.hpp"
+#include "names/labels.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/function.hpp"
-#include "parse/demangle.hpp"
+#include "names/demangle.hpp"
 
 #include <span>
 #include <string>
