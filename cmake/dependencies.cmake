@@ -14,6 +14,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+find_library(STATIC_ZSTD_LIBRARY libzstd.a REQUIRED)
 
 if(WARPBENCH_GUI)
   find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)

@@ -24,7 +24,7 @@ if(WARPBENCH_SYSROOT AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   # These libraries' headers lie among those of the system's glibc, which must stay out of sight.
   set(library_headers ${PROJECT_BINARY_DIR}/library_headers)
   file(MAKE_DIRECTORY ${library_headers})
-  foreach(header fmt/core.h libiberty/demangle.h nlohmann/json.hpp tl/expected.hpp xxhash.h)
+  foreach(header fmt/core.h libiberty/demangle.h nlohmann/json.hpp tl/expected.hpp xxhash.h zstd.h)
     string(REGEX REPLACE "/.*" "" name ${header})
     find_path(folder_of_${name} ${header} NO_CACHE REQUIRED)
     file(CREATE_LINK ${folder_of_${name}}/${name} ${library_headers}/${name} SYMBOLIC)
@@ -46,6 +46,7 @@ endfunction()
 # Makes the program or shared library TARGET need nothing but glibc: the sysroot's, if there is one.
 function(warpbench_link_for_servers target)
   warpbench_compile_for_servers(${target})
+  set_target_properties(${target} PROPERTIES WARPBENCH_FOR_SERVERS ON)
   target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed,--exclude-libs,ALL)
   if(glibc_root)
     # Without -B, GCC would find the system's start files and libraries first.

@@ -1,5 +1,6 @@
 #include "compile/compiled_file.hpp"
 
+#include "capture/capture_file.hpp"
 #include "compile/target_modules.hpp"
 #include "names/labels.hpp"
 #include "names/names.hpp"
@@ -22,6 +23,28 @@ Result<ByteRange> bytes_of_file(const fs::path& path) {
     };
     std::error_code ignored;
     return ByteRange(read, fs::file_size(path, ignored));
+}
+
+/// A capture stands for its cubin.
+Result<ByteRange> cubin_of_capture(const fs::path& path) {
+    WB_TRY(reader, CaptureReader::open(path));
+    WB_TRY(stored, reader.read(reader.capture().cubin));
+    const auto cubin = std::make_shared<const std::string>(std::move(stored));
+    const auto read = [cubin](std::uint64_t offset, std::span<char> into) {
+        return cubin->copy(into.data(), into.size(), offset) == into.size();
+    };
+    return ByteRange(read, cubin->size());
+}
+
+/// Of the kernels in a capture's cubin, only the captured one is wanted.
+Result<Build> captured_part(const Build& build) {
+    WB_TRY(reader, CaptureReader::open(build.snapshot.path));
+    const auto kernel = std::ranges::find(build.kernels, reader.capture().kernel, &Function::name);
+    if (kernel == build.kernels.end())
+        return fail(ErrorKind::bad_input, "the cubin in {} lacks the captured kernel", build.snapshot.path.string());
+    Build part = part_of(build, {&*kernel, 1});
+    label_functions(part.kernels);
+    return part;
 }
 
 /// Chooses the nvdisasm of the nearest release that is not older than the cubin's. An older one misreads the cubin, and
@@ -112,7 +135,7 @@ std::vector<Target> CompiledFile::targets() const {
 }
 
 Result<CompiledFile> list_compiled_file(const fs::path& path) {
-    WB_TRY(bytes, bytes_of_file(path));
+    WB_TRY(bytes, is_capture_file(path) ? cubin_of_capture(path) : bytes_of_file(path));
     const auto open_member = [folder = real_path(path).parent_path()](const std::string& member) {
         return bytes_of_file(folder / member);
     };
@@ -147,6 +170,10 @@ Result<OpenedBuild> open_compiled_file(const CompiledFile& file, Target target, 
     Toolkit toolkit = choose_tools_for(build, toolkits);
     const bool is_lone_cubin = current.modules.front().member == file.path.filename().string();
     if (!is_lone_cubin) list_newest_cuobjdump(build, toolkits);
+    if (is_capture_file(file.path)) {
+        WB_TRY(part, captured_part(build));
+        build = std::move(part);
+    }
     if (can_be_read_whole(build)) build = part_of(build, build.kernels);
     build.elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - start);
     return OpenedBuild{std::move(toolkit), std::move(build)};

@@ -33,13 +33,43 @@ Result<> BufferPool::check_room(const std::vector<Buffer>& wanted) const {
     return {};
 }
 
+void BufferPool::clear() {
+    buffers_.clear();
+    captured_memory_.reset();
+    captured_id_.clear();
+}
+
+Result<> BufferPool::load_capture(const Launch& launch) {
+    WB_TRY(opened, CapturedMemory::open(launch));
+    const auto memory = std::make_shared<CapturedMemory>(std::move(opened));
+    const std::vector<Buffer>& all = launch.buffers;
+    std::list<DeviceBuffer> placed;
+    for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
+        end = first + 1;
+        while (end < all.size() && all[end].continues(all[end - 1])) ++end;
+        if (!all[first].symbol.empty()) continue;
+        WB_TRY(piece, DeviceBuffer::allocate_captured(surroundings_, std::span(all).subspan(first, end - first), first,
+                                                      memory));
+        placed.splice(placed.end(), piece);
+    }
+    for (DeviceBuffer& buffer : placed) WB_CHECK(buffer.fill_and_remember());
+    buffers_ = std::move(placed);
+    captured_memory_ = memory;
+    captured_id_ = launch.capture->id;
+    return {};
+}
+
 Result<> BufferPool::provide_for(const std::vector<RunnableKernel>& kernels) {
+    const Launch& first = kernels.front().launch;
     std::vector<Buffer> wanted;
     for (const RunnableKernel& runnable : kernels) {
         for (const Buffer& buffer : runnable.launch.buffers) {
             if (buffer.symbol.empty() && std::ranges::count(wanted, buffer) == 0) wanted.push_back(buffer);
         }
     }
+    // Captured buffers point into each other, so they are kept all together or not at all.
+    const bool has_all = std::ranges::all_of(wanted, [this](const Buffer& buffer) { return has(buffer); });
+    if (first.capture ? !has_all || captured_id_ != first.capture->id : !captured_id_.empty()) clear();
     std::erase_if(buffers_,
                   [&](const DeviceBuffer& held) { return std::ranges::count(wanted, held.description()) == 0; });
     // The copies that kept buffers hold may be what is in the way.
@@ -51,9 +81,12 @@ Result<> BufferPool::provide_for(const std::vector<RunnableKernel>& kernels) {
         if (changed) WB_CHECK(kept.restore());
         WB_CHECK(kept.take_overrun());
     }
+    if (first.capture && !captured_memory_) WB_CHECK(load_capture(first));
     std::size_t number = 0;
     for (const Buffer& description : wanted) {
         if (has(description)) continue;
+        if (description.captured)
+            return fail(ErrorKind::bad_input, "the two sides must have the same capture and types");
         while (std::ranges::count(buffers_, number, &DeviceBuffer::number) > 0) ++number;
         WB_TRY(buffer, DeviceBuffer::allocate(surroundings_, description, number));
         buffers_.push_back(std::move(buffer));

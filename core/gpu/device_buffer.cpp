@@ -5,25 +5,64 @@
 
 namespace warpbench {
 
+namespace {
+
+Result<std::shared_ptr<const DeviceMemory>> allocate_guarded(const Device& device, const Buffer& first,
+                                                             std::uint64_t bytes) {
+    WB_TRY(memory, allocate(device, bytes + (2 * DeviceBuffer::guard_bytes)));
+    if (memory) return std::make_shared<const DeviceMemory>(std::move(*memory));
+    return fail(ErrorKind::bad_input, "{} needs {} MiB, and the GPU has no room for it", first.label(),
+                (bytes + mebibyte - 1) / mebibyte);
+}
+
+}  // namespace
+
 Result<DeviceBuffer> DeviceBuffer::allocate(const Surroundings& surroundings, const Buffer& description,
                                             std::size_t number) {
     DeviceBuffer buffer(surroundings, description);
-    WB_TRY(memory, warpbench::allocate(*surroundings.device, description.bytes() + (2 * guard_bytes)));
-    if (!memory) {
-        return fail(ErrorKind::bad_input, "{} needs {} MiB, and the GPU has no room for it", description.label(),
-                    (description.bytes() + mebibyte - 1) / mebibyte);
-    }
-    buffer.memory_.emplace(std::move(*memory));
-    buffer.address_ = buffer.memory_->get() + guard_bytes;
+    WB_TRY(memory, allocate_guarded(*surroundings.device, description, description.bytes()));
+    buffer.memory_ = memory;
+    buffer.address_ = memory->get() + guard_bytes;
+    buffer.has_guard_before_ = true;
+    buffer.has_guard_after_ = true;
     buffer.number_ = number;
     WB_CHECK(buffer.write_guards());
     WB_CHECK(buffer.fill_and_remember());
     return buffer;
 }
 
+Result<std::list<DeviceBuffer>> DeviceBuffer::allocate_captured(const Surroundings& surroundings,
+                                                                std::span<const Buffer> descriptions,
+                                                                std::size_t number,
+                                                                const std::shared_ptr<CapturedMemory>& memory) {
+    // An address keeps its place in its page, and with it every alignment that a kernel can rely on.
+    constexpr std::uint64_t page = 4096;
+    const std::uint64_t start = descriptions.front().captured->address;
+    const std::uint64_t end = descriptions.back().captured->address + descriptions.back().bytes();
+    WB_TRY(piece, allocate_guarded(*surroundings.device, descriptions.front(), end - start + page));
+    const cuda::Address earliest = piece->get() + guard_bytes;
+    const cuda::Address moved_start = earliest + ((start - earliest) % page);
+
+    std::list<DeviceBuffer> buffers;
+    for (const Buffer& description : descriptions) {
+        DeviceBuffer buffer(surroundings, description);
+        buffer.memory_ = piece;
+        buffer.address_ = moved_start + (description.captured->address - start);
+        buffer.number_ = number;
+        buffer.has_guard_before_ = &description == &descriptions.front();
+        buffer.has_guard_after_ = &description == &descriptions.back();
+        buffer.captured_memory_ = memory;
+        WB_CHECK(buffer.write_guards());
+        memory->place(description, buffer.address_);
+        buffers.push_back(std::move(buffer));
+    }
+    return buffers;
+}
+
 Result<DeviceBuffer> DeviceBuffer::adopt(const Surroundings& surroundings, const Buffer& description,
-                                         cuda::Address address) {
+                                         cuda::Address address, std::shared_ptr<const CapturedMemory> captured_memory) {
     DeviceBuffer buffer(surroundings, description);
+    if (description.captured) buffer.captured_memory_ = std::move(captured_memory);
     buffer.address_ = address;
     if (description.fill == Fill::none) {
         WB_TRY(contents, buffer.read());
@@ -41,6 +80,12 @@ Result<> DeviceBuffer::fill() const {
     if (starts_as_zeros())
         return driver().check(driver().memset_d8(address_, 0, description_.bytes()), "clearing a buffer");
     if (!as_loaded_.empty()) return write(0, as_loaded_);
+    if (captured_memory_) {
+        const auto write_at = [this](std::uint64_t offset, std::string_view bytes) {
+            return write(offset / size_of(description_.type), bytes);
+        };
+        return captured_memory_->read(description_, CapturedMemory::State::before, write_at);
+    }
     if (description_.file) {
         const std::string_view elements = surroundings_.files->at(file_key(*description_.file, description_.type));
         return write(0, elements.substr(0, description_.bytes()));
@@ -53,6 +98,8 @@ Result<> DeviceBuffer::fill_and_remember() {
     WB_CHECK(fill());
     WB_TRY(value, digest());
     first_digest_ = value;
+    // This one is sure to be restored, and a second pass through its capture would take long.
+    if (captured_memory_ && description_.output) return keep_a_copy();
     return {};
 }
 
@@ -69,6 +116,11 @@ Result<> DeviceBuffer::restore() {
     const std::uint64_t bytes = description_.bytes();
     if (copy_) return driver().check(driver().memcpy_on_device(address_, copy_->get(), bytes), "restoring a buffer");
     WB_CHECK(fill());
+    return keep_a_copy();
+}
+
+Result<> DeviceBuffer::keep_a_copy() {
+    const std::uint64_t bytes = description_.bytes();
     if (starts_as_zeros() || no_room_for_copy_) return {};
     WB_TRY(memory, warpbench::allocate(*surroundings_.device, bytes));
     no_room_for_copy_ = !memory;
@@ -86,8 +138,11 @@ std::string DeviceBuffer::guard_zone() const {
 
 Result<> DeviceBuffer::write_guards() const {
     const std::string zone = guard_zone();
-    for (const cuda::Address start : {address_ - guard_bytes, address_ + description_.bytes()})
-        WB_CHECK(driver().check(driver().memcpy_to_device(start, zone.data(), zone.size()), "writing a guard zone"));
+    const auto write_zone = [&](cuda::Address start) {
+        return driver().check(driver().memcpy_to_device(start, zone.data(), zone.size()), "writing a guard zone");
+    };
+    if (has_guard_before_) WB_CHECK(write_zone(address_ - guard_bytes));
+    if (has_guard_after_) WB_CHECK(write_zone(address_ + description_.bytes()));
     return {};
 }
 
@@ -98,6 +153,7 @@ Result<std::optional<Overrun>> DeviceBuffer::take_overrun() const {
     Overrun overrun{description_.name, description_.count};
     std::string zone(guard_bytes, '\0');
     for (const bool after : {true, false}) {
+        if (!(after ? has_guard_after_ : has_guard_before_)) continue;
         const cuda::Address start = after ? address_ + description_.bytes() : address_ - guard_bytes;
         WB_CHECK(driver().check(driver().memcpy_to_host(zone.data(), start, zone.size()), "reading a guard zone"));
         if (zone == intact) continue;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "gpu/captured_memory.hpp"
 #include "gpu/digester.hpp"
 #include "protocol/messages.hpp"
 
 #include <functional>
+#include <list>
+#include <span>
 
 namespace warpbench {
 
@@ -25,9 +28,18 @@ public:
                                          std::size_t number);
     /// Treats the variable of a loaded module at `address` as a buffer, and fills it. It gets no guard zones.
     static Result<DeviceBuffer> adopt(const Surroundings& surroundings, const Buffer& description,
-                                      cuda::Address address);
+                                      cuda::Address address, std::shared_ptr<const CapturedMemory> captured_memory);
+
+    /// Allocates captured buffers that continue each other as one piece, with guard zones at its two ends, and tells
+    /// `memory` where they lie. They are not filled, because their pointers can be moved only once all have a place.
+    static Result<std::list<DeviceBuffer>> allocate_captured(const Surroundings& surroundings,
+                                                             std::span<const Buffer> descriptions, std::size_t number,
+                                                             const std::shared_ptr<CapturedMemory>& memory);
+    Result<> fill_and_remember();
 
     const Buffer& description() const { return description_; }
+    /// It is null unless the buffer is a captured one.
+    const CapturedMemory* captured_memory() const { return captured_memory_.get(); }
     cuda::Address address() const { return address_; }
     std::size_t number() const { return number_; }
 
@@ -51,7 +63,7 @@ private:
     const cuda::Driver& driver() const { return surroundings_.device->driver(); }
     bool starts_as_zeros() const;
     Result<> fill() const;
-    Result<> fill_and_remember();
+    Result<> keep_a_copy();
     std::string guard_zone() const;
     Result<> write_guards() const;
 
@@ -59,7 +71,10 @@ private:
     Buffer description_;
     std::size_t number_ = 0;
     cuda::Address address_ = 0;
-    std::optional<DeviceMemory> memory_;
+    std::shared_ptr<const DeviceMemory> memory_;
+    bool has_guard_before_ = false;
+    bool has_guard_after_ = false;
+    std::shared_ptr<const CapturedMemory> captured_memory_;
     std::string as_loaded_;  ///< a variable's contents, where the launch gives it none
     std::uint64_t first_digest_ = 0;
     std::optional<DeviceMemory> copy_;

@@ -1,5 +1,6 @@
 #include "gpu/driver.hpp"
 
+#include "gpu/entry_points.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -78,47 +79,44 @@ Result<Driver> load_driver() {
     if (library == nullptr) return missing("the NVIDIA driver (libcuda.so.1) is not installed");
 
     Driver driver{};
-    const char* absent = nullptr;
-    const auto bind = [&]<class Function>(Function*& entry, const char* name) {
-        entry = reinterpret_cast<Function*>(::dlsym(library, name));
-        if (entry == nullptr) absent = name;
-    };
-    bind(driver.init, "cuInit");
-    bind(driver.driver_get_version, "cuDriverGetVersion");
-    bind(driver.get_error_name, "cuGetErrorName");
-    bind(driver.get_error_string, "cuGetErrorString");
-    bind(driver.device_get_count, "cuDeviceGetCount");
-    bind(driver.device_get_bus_id, "cuDeviceGetPCIBusId");
-    bind(driver.device_get, "cuDeviceGet");
-    bind(driver.device_get_name, "cuDeviceGetName");
-    bind(driver.device_get_attribute, "cuDeviceGetAttribute");
-    bind(driver.device_total_mem, "cuDeviceTotalMem_v2");
-    bind(driver.primary_context_retain, "cuDevicePrimaryCtxRetain");
-    bind(driver.primary_context_release, "cuDevicePrimaryCtxRelease_v2");
-    bind(driver.context_set_current, "cuCtxSetCurrent");
-    bind(driver.context_synchronize, "cuCtxSynchronize");
-    bind(driver.module_load_data, "cuModuleLoadData");
-    bind(driver.module_unload, "cuModuleUnload");
-    bind(driver.module_get_function, "cuModuleGetFunction");
-    bind(driver.module_get_global, "cuModuleGetGlobal_v2");
-    bind(driver.max_active_blocks, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
-    bind(driver.max_cluster_size, "cuOccupancyMaxPotentialClusterSize");
-    bind(driver.function_get_attribute, "cuFuncGetAttribute");
-    bind(driver.function_set_attribute, "cuFuncSetAttribute");
-    bind(driver.mem_get_info, "cuMemGetInfo_v2");
-    bind(driver.mem_alloc, "cuMemAlloc_v2");
-    bind(driver.mem_free, "cuMemFree_v2");
-    bind(driver.mem_host_alloc, "cuMemHostAlloc");
-    bind(driver.mem_host_get_device_pointer, "cuMemHostGetDevicePointer_v2");
-    bind(driver.memset_d8, "cuMemsetD8_v2");
-    bind(driver.memcpy_to_device, "cuMemcpyHtoD_v2");
-    bind(driver.memcpy_to_host, "cuMemcpyDtoH_v2");
-    bind(driver.memcpy_on_device, "cuMemcpyDtoD_v2");
-    bind(driver.event_create, "cuEventCreate");
-    bind(driver.event_record, "cuEventRecord");
-    bind(driver.event_elapsed_time, "cuEventElapsedTime");
-    bind(driver.launch_kernel, "cuLaunchKernelEx");
-    if (absent != nullptr) return missing(fmt::format("the NVIDIA driver is too old: it has no {}", absent));
+    EntryPoints entries(library);
+    entries.bind(driver.init, "cuInit");
+    entries.bind(driver.driver_get_version, "cuDriverGetVersion");
+    entries.bind(driver.get_error_name, "cuGetErrorName");
+    entries.bind(driver.get_error_string, "cuGetErrorString");
+    entries.bind(driver.device_get_count, "cuDeviceGetCount");
+    entries.bind(driver.device_get_bus_id, "cuDeviceGetPCIBusId");
+    entries.bind(driver.device_get, "cuDeviceGet");
+    entries.bind(driver.device_get_name, "cuDeviceGetName");
+    entries.bind(driver.device_get_attribute, "cuDeviceGetAttribute");
+    entries.bind(driver.device_total_mem, "cuDeviceTotalMem_v2");
+    entries.bind(driver.primary_context_retain, "cuDevicePrimaryCtxRetain");
+    entries.bind(driver.primary_context_release, "cuDevicePrimaryCtxRelease_v2");
+    entries.bind(driver.context_set_current, "cuCtxSetCurrent");
+    entries.bind(driver.context_synchronize, "cuCtxSynchronize");
+    entries.bind(driver.module_load_data, "cuModuleLoadData");
+    entries.bind(driver.module_unload, "cuModuleUnload");
+    entries.bind(driver.module_get_function, "cuModuleGetFunction");
+    entries.bind(driver.module_get_global, "cuModuleGetGlobal_v2");
+    entries.bind(driver.max_active_blocks, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
+    entries.bind(driver.max_cluster_size, "cuOccupancyMaxPotentialClusterSize");
+    entries.bind(driver.function_get_attribute, "cuFuncGetAttribute");
+    entries.bind(driver.function_set_attribute, "cuFuncSetAttribute");
+    entries.bind(driver.mem_get_info, "cuMemGetInfo_v2");
+    entries.bind(driver.mem_alloc, "cuMemAlloc_v2");
+    entries.bind(driver.mem_free, "cuMemFree_v2");
+    entries.bind(driver.mem_host_alloc, "cuMemHostAlloc");
+    entries.bind(driver.mem_host_get_device_pointer, "cuMemHostGetDevicePointer_v2");
+    entries.bind(driver.memset_d8, "cuMemsetD8_v2");
+    entries.bind(driver.memcpy_to_device, "cuMemcpyHtoD_v2");
+    entries.bind(driver.memcpy_to_host, "cuMemcpyDtoH_v2");
+    entries.bind(driver.memcpy_on_device, "cuMemcpyDtoD_v2");
+    entries.bind(driver.event_create, "cuEventCreate");
+    entries.bind(driver.event_record, "cuEventRecord");
+    entries.bind(driver.event_elapsed_time, "cuEventElapsedTime");
+    entries.bind(driver.launch_kernel, "cuLaunchKernelEx");
+    if (entries.absent() != nullptr)
+        return missing(fmt::format("the NVIDIA driver is too old: it has no {}", entries.absent()));
 
     const Status started = driver.init(0);
     if (started == status::stub_library) {

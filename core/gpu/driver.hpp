@@ -50,12 +50,24 @@ constexpr int max_threads_per_block = 0;
 constexpr int static_shared_bytes = 1;
 constexpr int registers = 4;
 constexpr int max_dynamic_shared_bytes = 8;
+constexpr int shared_carveout = 9;
 constexpr int needs_cluster = 10;
 constexpr int required_cluster_x = 11;  ///< y and z follow
 constexpr int allow_large_cluster = 14;
 }  // namespace function_attribute
 
+namespace pointer_attribute {
+constexpr int memory_type = 2;
+constexpr int is_managed = 8;
+constexpr int device = 9;
+constexpr int range_start = 11;
+constexpr int range_bytes = 12;
+}  // namespace pointer_attribute
+
+constexpr unsigned host_memory = 1;
+
 struct LaunchAttribute {
+    static constexpr int access_policy = 1;
     static constexpr int cooperative = 2;
     static constexpr int cluster = 4;
 

@@ -14,6 +14,8 @@ namespace warpbench {
 /// keeps the loads from being optimised away.
 ///
 /// warpbench_digest(data, count, sum) adds the `digest_term` of each of `count` 8-byte words to `*sum`.
+///
+/// warpbench_original(mark) and warpbench_replacement(mark) write 1 and 2, which shows whether a swap took place.
 constexpr const char* helper_kernels_ptx = R"(
 .version 6.0
 .target sm_50
@@ -94,6 +96,22 @@ NEXT:
     @!%done bra NEXT;
     ld.param.u64 %address, [sum];
     red.global.add.u64 [%address], %total;
+    ret;
+}
+
+.visible .entry warpbench_original(.param .u64 mark)
+{
+    .reg .u64 %address;
+    ld.param.u64 %address, [mark];
+    st.global.u32 [%address], 1;
+    ret;
+}
+
+.visible .entry warpbench_replacement(.param .u64 mark)
+{
+    .reg .u64 %address;
+    ld.param.u64 %address, [mark];
+    st.global.u32 [%address], 2;
     ret;
 }
 )";

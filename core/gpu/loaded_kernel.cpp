@@ -5,6 +5,22 @@
 #include <cstring>
 
 namespace warpbench {
+namespace {
+
+std::string with_addresses(const Value& value, const std::vector<cuda::Address>& addresses) {
+    std::string bytes = value.bytes;
+    for (const Value::Pointer& pointer : value.pointers) {
+        const cuda::Address address = addresses.at(pointer.buffer) + pointer.addend;
+        std::memcpy(&bytes.at(pointer.offset), &address, sizeof address);
+    }
+    return bytes;
+}
+
+tl::unexpected<Error> missing_variable(const std::string& name) {
+    return fail(ErrorKind::bad_input, "the driver does not find the variable {}", name);
+}
+
+}  // namespace
 
 Result<LoadedKernel> LoadedKernel::load(const Device& device, const RunnableKernel& runnable) {
     LoadedKernel kernel(device, runnable.launch);
@@ -53,38 +69,46 @@ Result<std::optional<cuda::Address>> LoadedKernel::address_of(const std::string&
     return address;
 }
 
-std::string LoadedKernel::with_addresses(const Value& value, BufferPool& pool) const {
-    std::string bytes = value.bytes;
-    for (const auto& [offset, buffer] : value.pointers) {
-        const cuda::Address address = pool.at(launch_->buffers.at(buffer)).address();
-        std::memcpy(&bytes.at(offset), &address, sizeof address);
+Result<std::vector<cuda::Address>> LoadedKernel::addresses_of_buffers(BufferPool& pool) const {
+    std::vector<cuda::Address> addresses;
+    for (const Buffer& buffer : launch_->buffers) {
+        if (buffer.symbol.empty()) {
+            addresses.push_back(pool.at(buffer).address());
+            continue;
+        }
+        WB_TRY(address, address_of(buffer.symbol));
+        if (!address && (buffer.fill != Fill::none || buffer.output)) return missing_variable(buffer.name);
+        addresses.push_back(address.value_or(0));
     }
-    return bytes;
+    return addresses;
 }
 
 Result<> LoadedKernel::bind(BufferPool& pool) {
     const auto& driver = device_->driver();
-    const auto missing = [](const std::string& symbol) {
-        return fail(ErrorKind::bad_input, "the driver does not find the variable {}", symbol);
-    };
-    for (const Value& argument : launch_->arguments) parameters_.push_back(with_addresses(argument, pool));
+    WB_TRY(addresses, addresses_of_buffers(pool));
+    for (const Value& argument : launch_->arguments) parameters_.push_back(with_addresses(argument, addresses));
     for (const auto& [symbol, value] : launch_->assignments) {
         WB_TRY(address, address_of(symbol));
-        if (!address) return missing(symbol);
-        const std::string bytes = with_addresses(value, pool);
+        if (!address) return missing_variable(symbol);
+        const std::string bytes = with_addresses(value, addresses);
         WB_CHECK(driver.check(driver.memcpy_to_device(*address, bytes.data(), bytes.size()), "setting " + symbol));
     }
-    for (const Buffer& buffer : launch_->buffers) {
-        if (buffer.symbol.empty()) {
-            buffers_.push_back(&pool.at(buffer));
-            continue;
+
+    // Each module has variables of its own, and captured ones may point into each other.
+    const std::vector<Buffer>& buffers = launch_->buffers;
+    std::shared_ptr<CapturedMemory> captured;
+    if (pool.captured_memory() != nullptr) captured = std::make_shared<CapturedMemory>(*pool.captured_memory());
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        if (captured && buffers[i].captured) captured->place(buffers[i], addresses[i]);
+    }
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        if (buffers[i].symbol.empty()) {
+            buffers_.push_back(&pool.at(buffers[i]));
+        } else if (addresses[i] != 0) {
+            WB_TRY(variable, DeviceBuffer::adopt(pool.surroundings(), buffers[i], addresses[i], captured));
+            variables_.push_back(std::move(variable));
+            buffers_.push_back(&variables_.back());
         }
-        WB_TRY(address, address_of(buffer.symbol));
-        if (!address && (buffer.fill != Fill::none || buffer.output)) return missing(buffer.name);
-        if (!address) continue;
-        WB_TRY(variable, DeviceBuffer::adopt(pool.surroundings(), buffer, *address));
-        variables_.push_back(std::move(variable));
-        buffers_.push_back(&variables_.back());
     }
     return {};
 }

@@ -26,7 +26,8 @@ private:
     Result<> load_module(const RunnableKernel& runnable);
     /// Returns nothing if the module has no such variable.
     Result<std::optional<cuda::Address>> address_of(const std::string& symbol) const;
-    std::string with_addresses(const Value& value, BufferPool& pool) const;
+    /// Returns where each of the launch's buffers lies. A variable that the driver has left out is at 0.
+    Result<std::vector<cuda::Address>> addresses_of_buffers(BufferPool& pool) const;
 
     const Device* device_;
     const Launch* launch_;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 namespace warpbench {
 namespace {
@@ -16,6 +17,14 @@ bool is_watched_only(const DeviceBuffer* buffer) {
 
 std::vector<DeviceBuffer*> results_of(const KernelLauncher& launcher, std::size_t side) {
     std::vector<DeviceBuffer*> results = launcher.kernel(side).buffers();
+    if (launcher.kernel(side).launch().capture) {
+        // A write to memory that the program's kernel left alone is a wrong result too.
+        std::erase_if(results, [&](const DeviceBuffer* buffer) {
+            const Buffer& described = buffer->description();
+            return !described.captured || (!described.output && !launcher.is_changed_anywhere(described.name));
+        });
+        return results;
+    }
     if (std::ranges::any_of(launcher.kernel(side).launch().buffers, &Buffer::output)) {
         std::erase_if(results, [](const DeviceBuffer* buffer) { return !buffer->description().output; });
         return results;
@@ -93,38 +102,85 @@ Result<std::vector<Unwritten>> find_unwritten(KernelLauncher& launcher, std::siz
 }
 
 BufferDifference compare_buffer(const Buffer& buffer, std::string_view got, std::string_view wanted,
-                                const Launch& launch) {
-    BufferDifference difference = compare_elements(buffer.type, got, wanted.substr(0, got.size()), launch.tolerance);
+                                const std::optional<Tolerance>& tolerance) {
+    BufferDifference difference = compare_elements(buffer.type, got, wanted.substr(0, got.size()), tolerance);
     difference.buffer = buffer.name;
     return difference;
 }
+
+/// A captured buffer can be larger than the host's memory, so this goes piece by piece.
+Result<BufferDifference> compare_with_program(const DeviceBuffer& buffer, const std::optional<Tolerance>& stated) {
+    const Buffer& described = buffer.description();
+    const CapturedMemory& memory = *buffer.captured_memory();
+    WB_TRY(sample, is_floating(described.type) && !stated ? memory.sample_of_results(described) : std::string());
+    const Tolerance tolerance = stated.value_or(usual_tolerance(described.type, sample));
+    BufferDifference whole = compare_buffer(described, "", "", tolerance);
+    whole.elements = described.count;
+    const std::size_t width = size_of(described.type);
+    const auto compare_piece = [&](std::uint64_t offset, std::string_view wanted) -> Result<> {
+        WB_TRY(got, buffer.read(offset / width, wanted.size() / width));
+        if (got != wanted) add_piece(whole, compare_elements(described.type, got, wanted, tolerance), offset / width);
+        return {};
+    };
+    WB_CHECK(memory.read(described, CapturedMemory::State::after, compare_piece));
+    return whole;
+}
+
+/// Holds the results of each side against what is expected of them, and B's against A's.
+class ResultChecker {
+public:
+    ResultChecker(const MeasureRequest& request, const FileContents& files, MeasureReply& reply)
+        : request_(request), files_(files), reply_(reply) {}
+
+    Result<> check(const DeviceBuffer& buffer, std::size_t side) {
+        const Buffer& described = buffer.description();
+        SideReply& result = reply_.sides.at(side);
+        std::optional<Tolerance> tolerance = request_.sides[side].launch.tolerance;
+        bool is_held_against_a = request_.sides.size() > 1;
+        if (described.captured) {
+            WB_TRY(difference, compare_with_program(buffer, tolerance));
+            result.outputs->expected.push_back(difference);
+            tolerance = difference.tolerance;
+            // Where A gave just the program's result, B has now been compared with A's as well.
+            if (side == 0 && difference.is_exact()) exact_in_a_.insert(described.name);
+            if (exact_in_a_.contains(described.name)) is_held_against_a = false;
+            if (side == 1 && !is_held_against_a) reply_.b_against_a.push_back(difference);
+        }
+        if (!described.expected && !request_.read_back && !is_held_against_a) return {};
+
+        WB_TRY(bytes, buffer.read());
+        if (described.expected) {
+            const auto& wanted = files_.at(file_key(*described.expected, described.type));
+            result.outputs->expected.push_back(compare_buffer(described, bytes, wanted, tolerance));
+        }
+        const auto partner = std::ranges::find(of_a_, described.name, &SavedBuffer::name);
+        if (side == 1 && partner != of_a_.end() && partner->type == described.type &&
+            partner->bytes.size() == bytes.size())
+            reply_.b_against_a.push_back(compare_buffer(described, bytes, partner->bytes, tolerance));
+        if (request_.read_back) result.saved.push_back({described.name, described.type, bytes});
+        if (side == 0 && is_held_against_a) of_a_.push_back({described.name, described.type, std::move(bytes)});
+        return {};
+    }
+
+private:
+    const MeasureRequest& request_;
+    const FileContents& files_;
+    MeasureReply& reply_;
+    std::vector<SavedBuffer> of_a_;
+    std::set<std::string> exact_in_a_;
+};
 
 }  // namespace
 
 Result<> check_outputs(KernelLauncher& launcher, const MeasureRequest& request, const FileContents& files,
                        MeasureReply& reply) {
-    std::vector<SavedBuffer> of_a;
+    ResultChecker checker(request, files, reply);
     reply.sides.clear();
     for (std::size_t side = 0; side < launcher.side_count(); ++side) {
         reply.sides.push_back(launcher.first_launch(side));
         SideReply& result = reply.sides.back();
-        const Launch& launch = launcher.kernel(side).launch();
         WB_CHECK(launcher.produce(side));
-        for (const DeviceBuffer* buffer : results_of(launcher, side)) {
-            const Buffer& described = buffer->description();
-            if (!described.expected && !request.read_back && launcher.side_count() == 1) continue;
-            WB_TRY(bytes, buffer->read());
-            if (described.expected) {
-                const auto& wanted = files.at(file_key(*described.expected, described.type));
-                result.outputs->expected.push_back(compare_buffer(described, bytes, wanted, launch));
-            }
-            const auto partner = std::ranges::find(of_a, described.name, &SavedBuffer::name);
-            if (side == 1 && partner != of_a.end() && partner->type == described.type &&
-                partner->bytes.size() == bytes.size())
-                reply.b_against_a.push_back(compare_buffer(described, bytes, partner->bytes, launch));
-            if (request.read_back) result.saved.push_back({described.name, described.type, bytes});
-            if (side + 1 < launcher.side_count()) of_a.push_back({described.name, described.type, std::move(bytes)});
-        }
+        for (const DeviceBuffer* buffer : results_of(launcher, side)) WB_CHECK(checker.check(*buffer, side));
         WB_TRY(unwritten, find_unwritten(launcher, side));
         result.outputs->unwritten = std::move(unwritten);
     }

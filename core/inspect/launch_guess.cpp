@@ -187,12 +187,6 @@ private:
 
 }  // namespace
 
-std::vector<std::string> side_expressions(const Dimensions& sides) {
-    std::vector expressions{std::to_string(sides[0]), std::to_string(sides[1]), std::to_string(sides[2])};
-    while (expressions.size() > 1 && expressions.back() == "1") expressions.pop_back();
-    return expressions;
-}
-
 std::optional<std::string> stated_value(const SourceLaunch& site, std::size_t index, const Declaration& parameter) {
     const std::optional<Number>& value = site.arguments.at(index);
     // A parameter with no spelling is known only by its size, and may be a class that converts the argument.

@@ -15,7 +15,4 @@ LaunchDraft guess_shape_and_arguments(const GuessBasis& basis, const Project& pr
 /// Writes the constant that the site passes for a parameter, as that parameter's type holds it.
 std::optional<std::string> stated_value(const SourceLaunch& site, std::size_t index, const Declaration& parameter);
 
-/// Writes a block or a grid as a launch has it, without the sides of 1 at its end.
-std::vector<std::string> side_expressions(const Dimensions& sides);
-
 }  // namespace warpbench

@@ -67,7 +67,8 @@ Result<LaunchToTrace> project_launch_to_trace(const Build& build, const Function
         if (spec.arguments[i].name.empty() && is_free) spec.arguments[i].name = names[i];
     }
     std::vector<Variable> variables;
-    if (!spec.symbols.empty()) variables = read_variables(build.cubin_of(kernel)).value_or(variables);
+    if (!spec.symbols.empty() || !spec.capture.empty())
+        variables = read_variables(build.cubin_of(kernel)).value_or(variables);
 
     const auto [sm_count, is_made_up] = parameters.emplace(sm_count_name, usual_sm_count);
     WB_TRY(launch, resolve_launch(spec, parameters, kernel, variables));
@@ -78,8 +79,13 @@ Result<LaunchToTrace> project_launch_to_trace(const Build& build, const Function
         stated = other ? parts_that_agree(launch, *other) : StatedParts{.arguments = std::vector<bool>(names.size())};
     }
     stated.buffers = stated.buffers && are_arguments_sized && are_symbols_sized;
+    for (Buffer& buffer : launch.buffers) {
+        const auto number = parse_number<std::size_t>(after(buffer.name, "argument ")).value_or(0);
+        if (buffer.captured && number >= 1 && number <= names.size() && !names[number - 1].empty())
+            buffer.name = names[number - 1];
+    }
     return LaunchToTrace{.launch = std::move(launch),
-                         .origin = LaunchOrigin::project,
+                         .origin = spec.capture.empty() ? LaunchOrigin::project : LaunchOrigin::capture,
                          .name = spec.name,
                          .stated = std::move(stated),
                          .argument_names = names};

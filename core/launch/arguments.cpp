@@ -154,8 +154,8 @@ Result<ArgumentResolver::Part> ArgumentResolver::lay_out_structure(const Argumen
         const std::string name = field.name.empty() ? std::to_string(i + 1) : field.name;
         WB_TRY(part, about("field " + name, lay_out(field, fmt::format("{}.{}", path, name))));
         WB_CHECK(about(fmt::format("field {}: offset", name), pad(field.offset, part.alignment)));
-        for (const auto& [offset, buffer] : part.value.pointers)
-            whole.value.pointers.push_back({bytes.size() + offset, buffer});
+        for (const Value::Pointer& pointer : part.value.pointers)
+            whole.value.pointers.push_back({bytes.size() + pointer.offset, pointer.buffer});
         bytes += part.value.bytes;
         if (bytes.size() > max_value_bytes)
             return fail(ErrorKind::bad_input, "a struct cannot have more than {} bytes", max_value_bytes);

@@ -33,6 +33,7 @@ Result<std::string> read_data_file(const DataFile& file, ScalarType type) {
 }
 
 bool data_files_are_unchanged(const Launch& launch) {
+    if (launch.capture && file_stamp(launch.capture->path) != launch.capture->stamp) return false;
     return std::ranges::all_of(launch.buffers, [](const Buffer& buffer) {
         return is_unchanged(buffer.file) && is_unchanged(buffer.expected);
     });

@@ -64,6 +64,7 @@ std::vector<fs::path> LaunchSpec::data_files() const {
     std::vector<fs::path> files;
     add_files(arguments, folder, files);
     add_files(symbols, folder, files);
+    if (!capture.empty()) files.push_back(real_path(capture_path()));
     return files;
 }
 
@@ -77,6 +78,12 @@ bool LaunchSpec::mentions(std::string_view parameter) const {
     add_expressions(arguments, all);
     add_expressions(symbols, all);
     return has_name(all, parameter);
+}
+
+std::vector<std::string> side_expressions(const Dimensions& sides) {
+    std::vector expressions{std::to_string(sides[0]), std::to_string(sides[1]), std::to_string(sides[2])};
+    while (expressions.size() > 1 && expressions.back() == "1") expressions.pop_back();
+    return expressions;
 }
 
 }  // namespace warpbench

@@ -3,6 +3,7 @@
 #include "model/launch.hpp"
 #include "support/files.hpp"
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,6 +60,10 @@ struct ArgumentSpec {
     bool operator==(const ArgumentSpec&) const = default;
 };
 
+/// The types of a capture's buffers, by an argument's number, a buffer's name or `all_outputs`.
+using BufferTypes = std::map<std::string, ScalarType>;
+constexpr const char* all_outputs = "outputs";
+
 /// A launch as the project file has it, with its expressions not yet worked out.
 struct LaunchSpec {
     std::string name;
@@ -77,14 +82,22 @@ struct LaunchSpec {
     std::optional<Tolerance> tolerance{};
     bool is_guess = false;  ///< Warpbench made it up, and nobody has confirmed it
     fs::path folder{};      ///< where its paths start
+    /// A capture gives the launch its arguments, symbols and memory, and each part of its shape that is left empty.
+    std::string capture{};
+    BufferTypes types{};
 
+    /// Returns an empty path for a launch that is not captured.
+    fs::path capture_path() const { return capture.empty() ? fs::path() : absolute_path(folder / capture); }
     /// Whether one of its expressions has this name in it.
     bool mentions(std::string_view parameter) const;
     bool takes_a_type_from(std::string_view parameter) const;
-    /// The .npy files that it reads.
+    /// The .npy files and the capture that it reads.
     std::vector<fs::path> data_files() const;
     bool operator==(const LaunchSpec&) const = default;
 };
+
+/// Writes a block or a grid as a launch has it, without the sides of 1 at its end.
+std::vector<std::string> side_expressions(const Dimensions& sides);
 
 /// Names with their expressions, in order. Each may use those before it.
 using ParameterExpressions = std::vector<std::pair<std::string, std::string>>;

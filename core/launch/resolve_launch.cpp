@@ -1,6 +1,8 @@
 #include "launch/resolve_launch.hpp"
 
+#include "capture/capture_file.hpp"
 #include "launch/arguments.hpp"
+#include "launch/captured_launch.hpp"
 #include "launch/expression.hpp"
 #include "launch/template_launch.hpp"
 #include "support/text.hpp"
@@ -55,8 +57,7 @@ Result<const Variable*> find_variable(std::span<const Variable> variables, const
                 found.empty() ? "no" : "more than one", names.empty() ? "" : "; it has: ", join(names, ", "));
 }
 
-Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables, ArgumentResolver& resolver,
-                     Launch& launch) {
+Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables, ArgumentResolver& resolver) {
     std::vector<const Variable*> set;
     for (const ArgumentSpec& symbol : spec.symbols) {
         const auto subject = fmt::format("symbol '{}'", symbol.name);
@@ -65,7 +66,11 @@ Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables
         WB_CHECK(about(subject, resolver.add_symbol(symbol, *variable)));
         set.push_back(variable);
     }
-    // A kernel may change any of the others, and then it has to be put back between samples.
+    return {};
+}
+
+/// A kernel may change a variable that its launch does not fill, and then that has to be put back between samples.
+void watch_other_variables(std::span<const Variable> variables, Launch& launch) {
     for (const Variable& variable : variables) {
         if (variable.is_constant || variable.bytes == 0) continue;
         const auto filled = std::ranges::find(launch.buffers, variable.symbol, &Buffer::symbol);
@@ -73,14 +78,32 @@ Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables
         launch.buffers.push_back(
             {.name = variable.name, .type = ScalarType::u8, .count = variable.bytes, .symbol = variable.symbol});
     }
-    return {};
+}
+
+Result<> add_written_parts(Launch& launch, const LaunchSpec& spec, const Parameters& names, const Function& kernel,
+                           std::span<const Variable> variables) {
+    ArgumentResolver resolver(launch, names, spec.folder);
+    for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
+        const ArgumentSpec& argument = spec.arguments[i];
+        std::string subject = fmt::format("argument {}", i + 1);
+        if (!argument.name.empty()) subject += fmt::format(" ({})", argument.name);
+        WB_CHECK(about(subject, resolver.add_argument(argument, kernel.parameter_bytes[i])));
+    }
+    return add_symbols(spec, variables, resolver);
+}
+
+Result<std::optional<Capture>> capture_of(const LaunchSpec& spec) {
+    if (spec.capture.empty()) return std::nullopt;
+    WB_TRY(reader, CaptureReader::open(spec.capture_path()));
+    return reader.capture();
 }
 
 Result<Launch> resolve_whole_launch(const LaunchSpec& written, const Parameters& parameters, const Function& kernel,
                                     std::span<const Variable> variables) {
-    WB_TRY(spec, with_template_types(written, kernel));
+    WB_TRY(capture, capture_of(written));
+    WB_TRY(spec, capture ? with_captured_shape(written, *capture) : with_template_types(written, kernel));
     Parameters names = with_template_numbers(parameters, kernel.template_arguments);
-    if (spec.arguments.size() != kernel.parameter_bytes.size()) {
+    if (!capture && spec.arguments.size() != kernel.parameter_bytes.size()) {
         return fail(ErrorKind::bad_input, "it has {}, but {} takes {}", count_of(spec.arguments.size(), "argument"),
                     kernel.display_name, kernel.parameter_bytes.size());
     }
@@ -101,21 +124,16 @@ Result<Launch> resolve_whole_launch(const LaunchSpec& written, const Parameters&
     launch.flops = flops;
     launch.tolerance = spec.tolerance;
 
-    ArgumentResolver resolver(launch, names, spec.folder);
-    for (std::size_t i = 0; i < spec.arguments.size(); ++i) {
-        const ArgumentSpec& argument = spec.arguments[i];
-        std::string subject = fmt::format("argument {}", i + 1);
-        if (!argument.name.empty()) subject += fmt::format(" ({})", argument.name);
-        WB_CHECK(about(subject, resolver.add_argument(argument, kernel.parameter_bytes[i])));
-    }
-    WB_CHECK(add_symbols(spec, variables, resolver, launch));
+    WB_CHECK(capture ? add_captured_parts(launch, spec, std::move(*capture), kernel, variables)
+                     : add_written_parts(launch, spec, names, kernel, variables));
+    watch_other_variables(variables, launch);
     return std::move(launch);
 }
 
 bool holds_the_same(const Buffer& a, const Buffer& b) {
     const auto contents = [](const Buffer& buffer) {
         return std::tuple(buffer.type, buffer.count, buffer.fill == Fill::none ? Fill::zeros : buffer.fill, buffer.low,
-                          buffer.high, buffer.file, buffer.symbol.empty());
+                          buffer.high, buffer.file, buffer.symbol.empty(), buffer.captured);
     };
     return contents(a) == contents(b);
 }
@@ -165,7 +183,9 @@ Result<Launch> resolve_launch(const LaunchSpec& spec, const Parameters& names, c
 
 Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names, const Function& kernel) {
     Parameters more = with_template_numbers(names, kernel.template_arguments);
-    WB_TRY(shape, about(fmt::format("launch '{}'", spec.name), resolve_shape(spec, more)));
+    const auto subject = fmt::format("launch '{}'", spec.name);
+    WB_TRY(capture, about(subject, capture_of(spec)));
+    WB_TRY(shape, about(subject, resolve_shape(capture ? with_captured_shape(spec, *capture) : spec, more)));
     return LaunchBlock{static_cast<int>(volume(shape.block)), shape.dynamic_shared_bytes};
 }
 

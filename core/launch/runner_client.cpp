@@ -1,5 +1,6 @@
 #include "launch/runner_client.hpp"
 
+#include "capture/capture_store.hpp"
 #include "launch/data_file.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
@@ -13,7 +14,7 @@ constexpr std::size_t most_errors_kept = 16384;
 
 /// Whether the error is about what a machine lacks, so that the user should be told which machine.
 bool concerns_the_machine(ErrorKind kind) {
-    return kind == ErrorKind::missing_gpu || kind == ErrorKind::missing_profiler ||
+    return kind == ErrorKind::missing_gpu || kind == ErrorKind::missing_profiler || kind == ErrorKind::missing_cupti ||
            kind == ErrorKind::counters_denied || kind == ErrorKind::counters_unsupported;
 }
 
@@ -21,7 +22,8 @@ bool concerns_the_machine(ErrorKind kind) {
 bool is_last_word(const Message& message) {
     const auto* reply = std::get_if<MeasureReply>(&message);
     if (reply != nullptr) return reply->is_final;
-    return !std::holds_alternative<Heartbeat>(message) && !std::holds_alternative<Stage>(message);
+    return !std::holds_alternative<Heartbeat>(message) && !std::holds_alternative<Stage>(message) &&
+           !std::holds_alternative<ProgramOutput>(message);
 }
 
 }  // namespace
@@ -40,6 +42,7 @@ void RunnerClient::hang_up() {
     process_.reset();
     is_greeted_ = false;
     gpus_.clear();
+    provided_capture_.clear();
 }
 
 Result<std::vector<Gpu>> RunnerClient::list(const std::stop_token& stop) {
@@ -60,18 +63,20 @@ Result<Gpu> RunnerClient::probe(const std::stop_token& stop) {
 Result<MeasureReply> RunnerClient::measure(MeasureRequest request, const std::stop_token& stop,
                                            const EarlyReply& early) {
     request.gpu = choice_.index;
+    WB_CHECK(provide_capture(request, stop));
     const auto with_files = [&]() -> Result<Message> {
         MeasureRequest whole = request;
         WB_CHECK(attach_files(whole));
         return whole;
     };
-    return call<MeasureReply>(with_files, stop, early);
+    return call<MeasureReply>(with_files, stop, {.early = early});
 }
 
 Result<ProfileReply> RunnerClient::profile(ProfileRequest request, const std::stop_token& stop) {
     request.run.gpu = choice_.index;
+    WB_CHECK(provide_capture(request.run, stop));
     const auto with_files = [&]() -> Result<Message> {
-        if (protocol_ < protocol_version) {
+        if (protocol_ < protocol_for_profiles) {
             return fail(ErrorKind::missing_profiler,
                         "that warpbench-runner is too old to profile. Put the runner of this release in its place");
         }
@@ -84,6 +89,93 @@ Result<ProfileReply> RunnerClient::profile(ProfileRequest request, const std::st
         return whole;
     };
     return call<ProfileReply>(with_files, stop, {});
+}
+
+template <class Reply>
+Result<Reply> RunnerClient::call_about_programs(const Message& message, const std::stop_token& stop,
+                                                const Listener& listener) {
+    const auto if_understood = [&]() -> Result<Message> {
+        if (protocol_ >= protocol_for_programs) return message;
+        return fail(
+            ErrorKind::connection_failed,
+            "that warpbench-runner is too old for programs and captures. Put the runner of this release in its place");
+    };
+    return call<Reply>(if_understood, stop, listener);
+}
+
+Result<ProgramReply> RunnerClient::run_program(ProgramRequest request,
+                                               const std::function<void(const ProgramOutput&)>& on_output,
+                                               const std::stop_token& finish, const std::stop_token& stop) {
+    request.gpu = choice_.index;
+    std::stop_source either;
+    const std::stop_callback on_finish(finish, [&either] { either.request_stop(); });
+    const std::stop_callback on_stop(stop, [&either] { either.request_stop(); });
+    if (either.stop_requested()) return cancelled();
+    WB_TRY(reply, call_about_programs<ProgramReply>(request, either.get_token(),
+                                                    {.on_output = on_output, .stop_after_cancel = stop}));
+    reply.run.gpu.connection = choice_.connection.name;
+    return std::move(reply);
+}
+
+void RunnerClient::tell_copying(std::string_view direction, std::uint64_t done, std::uint64_t all) const {
+    // A line for each piece would flood a terminal.
+    constexpr std::uint64_t step = 32 * capture_piece_bytes;
+    if (progress && done % step == 0)
+        progress(fmt::format("Copying the capture {} {}: {} of {} MiB", direction, choice_.connection.name,
+                             done / mebibyte, (all + mebibyte - 1) / mebibyte));
+}
+
+Result<> RunnerClient::fetch_capture(const std::string& id, const fs::path& path, const std::stop_token& stop) {
+    WB_TRY(size, call_about_programs<CaptureSize>(FindCapture{{id}}, stop, {}));
+    if (size.bytes == 0)
+        return fail(ErrorKind::bad_input, "{} does not have the capture's memory", choice_.connection.name);
+    for (std::uint64_t offset = 0; offset < size.bytes; offset += capture_piece_bytes) {
+        tell_copying("from", offset, size.bytes);
+        WB_TRY(piece, call_about_programs<CapturePiece>(ReadCapture{id, offset}, stop, {}));
+        WB_CHECK(write_piece(path, offset, piece.bytes));
+    }
+    return {};
+}
+
+Result<> RunnerClient::remove_capture(const std::string& id, const std::stop_token& stop) {
+    WB_CHECK(call_about_programs<CaptureSize>(RemoveCapture{id}, stop, {}));
+    return {};
+}
+
+Result<> RunnerClient::send_capture(const CaptureFile& file, const std::stop_token& stop) {
+    std::error_code ignored;
+    const std::uint64_t bytes = fs::file_size(file.path, ignored);
+    for (std::uint64_t offset = 0; offset < bytes; offset += capture_piece_bytes) {
+        tell_copying("to", offset, bytes);
+        WB_TRY(piece, read_piece(file.path, offset));
+        const bool is_last = offset + capture_piece_bytes >= bytes;
+        WB_CHECK(call_about_programs<CaptureSize>(WriteCapture{file.id, offset, std::move(piece), is_last}, stop, {}));
+    }
+    if (progress) progress("");
+    return {};
+}
+
+Result<> RunnerClient::provide_capture(const MeasureRequest& request, const std::stop_token& stop) {
+    if (request.sides.empty() || !request.sides.front().launch.capture) return {};
+    const CaptureFile& file = *request.sides.front().launch.capture;
+    if (file.id == provided_capture_) return {};
+    WB_TRY(found, call_about_programs<CaptureSize>(FindCapture{file}, stop, {}));
+    if (found.bytes == 0) {
+        WB_TRY(here, CaptureReader::open(file.path));
+        const std::string kept_at = printable(here.capture().kept_at);
+        if (kept_at == choice_.connection.name)
+            return fail(ErrorKind::bad_input, "the memory of {} is no longer on {}. Capture the launch again",
+                        file.path, kept_at);
+        if (!kept_at.empty()) {
+            return fail(
+                ErrorKind::bad_input,
+                "the memory of {0} is on {1}. Choose that GPU, or bring the memory here with `warpbench-cli fetch {0}`",
+                file.path, kept_at);
+        }
+        WB_CHECK(send_capture(file, stop));
+    }
+    provided_capture_ = file.id;
+    return {};
 }
 
 Result<> RunnerClient::attach_files(MeasureRequest& request) {
@@ -108,12 +200,12 @@ Result<> RunnerClient::attach_files(MeasureRequest& request) {
 }
 
 template <class Reply>
-Result<Reply> RunnerClient::call(const Request& request, const std::stop_token& stop, const EarlyReply& early) {
+Result<Reply> RunnerClient::call(const Request& request, const std::stop_token& stop, const Listener& listener) {
     const bool was_warm = process_.has_value();
-    auto answer = exchange(request, stop, early);
+    auto answer = exchange(request, stop, listener);
     // A runner that died, or a connection that dropped, while nothing was asked of it is no failure of this request.
     const bool died_while_idle = !answer && was_warm && !process_ && !was_taken_up_;
-    if (died_while_idle && !stop.stop_requested()) answer = exchange(request, stop, early);
+    if (died_while_idle && !stop.stop_requested()) answer = exchange(request, stop, listener);
     WB_CHECK(answer);
     if (auto* reply = std::get_if<Reply>(&*answer)) return std::move(*reply);
     const auto* error = std::get_if<Error>(&*answer);
@@ -159,22 +251,31 @@ Result<> RunnerClient::connect(const std::stop_token& stop) {
                 connection.runner, connection.name, protocol_, protocol_version);
 }
 
-Result<Message> RunnerClient::exchange(const Request& request, const std::stop_token& stop, const EarlyReply& early) {
+Result<Message> RunnerClient::exchange(const Request& request, const std::stop_token& stop, const Listener& listener) {
     was_taken_up_ = false;
     WB_CHECK(connect(stop));
     {
         WB_TRY(message, request());
         process_->send(encode(message));
     }
+    bool is_cancelled = false;
     for (;;) {
-        auto message = receive(stop, timeouts.of_silence);
-        if (!message && message.error().kind == ErrorKind::cancelled) call_off();
+        auto message = receive(is_cancelled ? *listener.stop_after_cancel : stop, timeouts.of_silence);
+        const bool was_stopped = !message && message.error().kind == ErrorKind::cancelled;
+        if (was_stopped && listener.stop_after_cancel && !is_cancelled) {
+            process_->send(encode(Cancel{}));
+            is_cancelled = true;
+            continue;
+        }
+        if (was_stopped) call_off();
         WB_CHECK(message);
         was_taken_up_ = true;
         auto* reply = std::get_if<MeasureReply>(&*message);
         if (reply != nullptr) reply->gpu.connection = choice_.connection.name;
         if (is_last_word(*message)) return message;
-        if (reply != nullptr && early) early(*reply);
+        if (reply != nullptr && listener.early) listener.early(*reply);
+        if (const auto* output = std::get_if<ProgramOutput>(&*message); output != nullptr && listener.on_output)
+            listener.on_output(*output);
         if (const auto* stage = std::get_if<Stage>(&*message); stage != nullptr && progress)
             progress(printable(stage->text));
     }

@@ -39,6 +39,14 @@ public:
     /// Profiles a launch, and fills in the request as `measure` does. The stages are reported to `progress`.
     Result<ProfileReply> profile(ProfileRequest request, const std::stop_token& stop = {});
 
+    /// Runs a program on the chosen GPU's machine. `finish` ends the program early, and unlike `stop` keeps the answer.
+    Result<ProgramReply> run_program(ProgramRequest request, const std::function<void(const ProgramOutput&)>& on_output,
+                                     const std::stop_token& finish, const std::stop_token& stop = {});
+
+    /// Copies a capture that the chosen machine keeps to a file here.
+    Result<> fetch_capture(const std::string& id, const fs::path& path, const std::stop_token& stop = {});
+    Result<> remove_capture(const std::string& id, const std::stop_token& stop = {});
+
     RunnerTimeouts timeouts;
     Progress progress;
 
@@ -46,10 +54,25 @@ private:
     /// Makes the message once it is known which runner gets it.
     using Request = std::function<Result<Message>()>;
 
+    /// What a caller does with the messages that come before the answer.
+    struct Listener {
+        EarlyReply early{};
+        std::function<void(const ProgramOutput&)> on_output{};
+        /// Set for a request that is still answered when it is cancelled. It stops the wait for that answer.
+        std::optional<std::stop_token> stop_after_cancel{};
+    };
+
     template <class Reply>
-    Result<Reply> call(const Request& request, const std::stop_token& stop, const EarlyReply& early);
+    Result<Reply> call(const Request& request, const std::stop_token& stop, const Listener& listener);
+    /// Sends a message that only a runner of `protocol_for_programs` knows.
+    template <class Reply>
+    Result<Reply> call_about_programs(const Message& message, const std::stop_token& stop, const Listener& listener);
+    /// Sees to it that the runner can reach the memory of the request's capture, and sends that if need be.
+    Result<> provide_capture(const MeasureRequest& request, const std::stop_token& stop);
+    Result<> send_capture(const CaptureFile& file, const std::stop_token& stop);
+    void tell_copying(std::string_view direction, std::uint64_t done, std::uint64_t all) const;
     Result<> connect(const std::stop_token& stop);
-    Result<Message> exchange(const Request& request, const std::stop_token& stop, const EarlyReply& early);
+    Result<Message> exchange(const Request& request, const std::stop_token& stop, const Listener& listener);
     Result<Message> receive(const std::stop_token& stop, std::chrono::milliseconds silence);
     Error explain_end();
     Result<> attach_files(MeasureRequest& request);
@@ -63,6 +86,7 @@ private:
     int protocol_ = 0;
     bool was_taken_up_ = false;  ///< the runner has shown a sign of life since the last request was sent
     std::set<std::string> held_files_;
+    std::string provided_capture_;
     std::vector<Gpu> gpus_;  ///< of this process's machine
 };
 

@@ -12,15 +12,9 @@
 namespace warpbench {
 namespace {
 
-/// The driver refuses any other block than `.reqntid`'s, and does not say why.
+/// The driver refuses any other block than the required one, and does not say why.
 Result<> check_required_block(std::string_view ptx, const Launch& launch) {
-    const auto head = before(after(ptx, fmt::format(".entry {}(", launch.kernel)), "{");
-    const auto stated = trim(before(after(head, ".reqntid"), "\n"));
-    if (stated.empty()) return {};
-    Dimensions required{1, 1, 1};
-    const auto sizes = split(stated, ',');
-    for (std::size_t i = 0; i < std::min(sizes.size(), required.size()); ++i)
-        required[i] = parse_number<std::uint32_t>(trim(sizes[i])).value_or(launch.block[i]);
+    const Dimensions required = required_block(ptx, launch.kernel).value_or(launch.block);
     if (required == launch.block) return {};
     return fail(ErrorKind::bad_input, "block: the kernel requires one of {}x{}x{} threads", required[0], required[1],
                 required[2]);
@@ -45,6 +39,17 @@ std::string ptx_to_run(const Build& build, const Function& kernel) {
 }
 
 }  // namespace
+
+std::optional<Dimensions> required_block(std::string_view ptx, std::string_view kernel) {
+    const auto head = before(after(ptx, fmt::format(".entry {}(", kernel)), "{");
+    const auto stated = trim(before(after(head, ".reqntid"), "\n"));
+    Dimensions required{1, 1, 1};
+    const auto sizes = split(stated, ',');
+    for (std::size_t i = 0; i < std::min(sizes.size(), required.size()); ++i)
+        required[i] = parse_number<std::uint32_t>(trim(sizes[i])).value_or(0);
+    if (stated.empty() || volume(required) == 0) return std::nullopt;
+    return required;
+}
 
 bool KernelToTime::runs_as(const KernelToTime& other) const {
     if (spec != other.spec || parameters != other.parameters) return false;

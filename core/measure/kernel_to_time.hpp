@@ -19,6 +19,9 @@ struct KernelToTime {
     bool runs_as(const KernelToTime& other) const;
 };
 
+/// Returns the one size of block that a kernel's PTX allows, if it states one.
+std::optional<Dimensions> required_block(std::string_view ptx, std::string_view kernel);
+
 /// Whether the launch cannot be worked out until the GPU is known.
 bool needs_sm_count(const KernelToTime& to_time);
 

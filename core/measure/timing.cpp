@@ -15,10 +15,6 @@
 namespace warpbench {
 namespace {
 
-std::string utc_now() {
-    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
-}
-
 Measurement measurement_of(const KernelToTime& to_time, const Launch& launch, const MeasureReply& reply,
                            const SideReply& side) {
     const Build& build = *to_time.build;
@@ -78,6 +74,10 @@ Timing timing_from(std::span<const KernelToTime> sides_to_time, std::span<const 
 }
 
 }  // namespace
+
+std::string utc_now() {
+    return fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)));
+}
 
 bool Timing::b_skips_work() const {
     if (!has_two_sides() || !sides()[0].outputs || !sides()[1].outputs) return false;

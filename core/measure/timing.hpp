@@ -30,6 +30,9 @@ struct Timing {
     SpeedVerdict verdict(const Round& round) const;
 };
 
+/// Returns the date and time as a measurement has them.
+std::string utc_now();
+
 struct TimingOptions {
     std::vector<CacheState> caches{CacheState::cold};
     int samples = 0;  ///< For a lone kernel. With 0, it takes as many as suit its length.

@@ -7,7 +7,12 @@ LaunchSpec launch_beside(const LaunchSpec& leading, const KernelInProject& follo
     // Asking for a guess on one side also asks for its namesake on the other, and for no further guess.
     const auto guesses = leading.is_guess ? LaunchWish::Guesses::only_the_named : LaunchWish::Guesses::none;
     const LaunchWish wish{leading.name, LaunchWish::Naming::preferred, guesses};
-    return choose_launch(follower.project.launches, follower.kernel, wish).value_or(leading);
+    std::vector<LaunchSpec> launches = follower.project.launches;
+    // The memory of a capture has no counterpart in any other launch.
+    std::erase_if(launches, [&leading](const LaunchSpec& own) { return own.capture_path() != leading.capture_path(); });
+    LaunchSpec chosen = choose_launch(launches, follower.kernel, wish).value_or(leading);
+    chosen.types = leading.types;
+    return chosen;
 }
 
 /// A kernel may be launched as the other one is, so it needs the other's parameters too.

@@ -2,6 +2,7 @@
 
 #include "model/scalar.hpp"
 
+#include <compare>
 #include <optional>
 #include <vector>
 
@@ -22,6 +23,26 @@ struct DataFile {
     bool operator==(const DataFile&) const = default;
 };
 
+/// Which of a capture's buffers one is, and where it lay in the program.
+struct CapturedPlace {
+    std::string capture_id;
+    std::size_t index = 0;
+    std::uint64_t address = 0;
+
+    bool operator==(const CapturedPlace&) const = default;
+};
+
+/// A capture's file as it was when the launch was worked out.
+struct CaptureFile {
+    std::string id;
+    std::string path{};
+    std::string stamp{};
+    /// Says why the capture cannot be relied on. It is empty if its replay gave the program's result.
+    std::string doubt{};
+
+    bool operator==(const CaptureFile&) const = default;
+};
+
 /// Device memory that a kernel works on: an allocation, or a `__device__` or `__constant__` variable.
 struct Buffer {
     std::string name;  ///< the user's, or else its place, such as "argument 3"
@@ -36,10 +57,18 @@ struct Buffer {
     bool output = false;
     std::optional<DataFile> expected{};
     std::string symbol{};  ///< A variable's symbol. It is empty for an allocation.
+    /// A captured buffer is filled from its capture, and is expected to end as it did in the program.
+    std::optional<CapturedPlace> captured{};
 
     /// Names the buffer at the start of a message, where a bare name such as "in" would read as an ordinary word.
     std::string label() const { return name.starts_with("argument ") ? name : "buffer '" + name + '\''; }
     std::uint64_t bytes() const { return count * size_of(type); }
+    /// Whether this allocation starts where `previous` ends. A kernel may rely on that, so they must lie that way
+    /// again.
+    bool continues(const Buffer& previous) const {
+        return captured && previous.captured && symbol.empty() && previous.symbol.empty() &&
+               captured->address == previous.captured->address + previous.bytes();
+    }
     bool operator==(const Buffer&) const = default;
 };
 
@@ -47,7 +76,8 @@ struct Buffer {
 struct Value {
     struct Pointer {
         std::uint64_t offset = 0;
-        std::size_t buffer = 0;  ///< an index into the launch's buffers
+        std::size_t buffer = 0;    ///< an index into the launch's buffers
+        std::uint64_t addend = 0;  ///< how many bytes into the buffer it points
 
         bool operator==(const Pointer&) const = default;
     };
@@ -81,6 +111,14 @@ inline std::uint64_t volume(const Dimensions& size) {
     return std::uint64_t{size[0]} * size[1] * size[2];
 }
 
+struct LaunchShape {
+    Dimensions grid{1, 1, 1};
+    Dimensions block{1, 1, 1};
+    std::uint32_t dynamic_shared_bytes = 0;
+
+    auto operator<=>(const LaunchShape&) const = default;
+};
+
 /// One call of a kernel, with every expression worked out.
 struct Launch {
     std::string kernel;  ///< mangled
@@ -96,7 +134,9 @@ struct Launch {
     std::optional<double> bytes{};  ///< what one launch moves, as the user states it
     std::optional<double> flops{};
     std::optional<Tolerance> tolerance{};  ///< If unset, each type's default applies.
+    std::optional<CaptureFile> capture{};
 
+    LaunchShape shape() const { return {grid, block, dynamic_shared_bytes}; }
     bool operator==(const Launch&) const = default;
 };
 

@@ -24,6 +24,8 @@ struct BufferDifference {
     double worst_relative = 0;
     std::uint64_t worst_ulps = 0;
     std::uint64_t shared_non_finite = 0;  ///< NaN on both sides or the same infinity, which passes and proves little
+
+    bool is_exact() const { return bad == 0 && worst_ulps == 0; }
 };
 
 /// Elements of an output that still hold the poison value that they were filled with.

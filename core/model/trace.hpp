@@ -10,10 +10,10 @@
 namespace warpbench {
 
 /// Who says how a kernel is launched, the most reliable first.
-enum class LaunchOrigin : std::uint8_t { project, source, guess };
+enum class LaunchOrigin : std::uint8_t { capture, project, source, guess };
 
 constexpr std::string_view to_string(LaunchOrigin origin) {
-    constexpr auto names = std::to_array<std::string_view>({"project", "source", "guess"});
+    constexpr auto names = std::to_array<std::string_view>({"capture", "project", "source", "guess"});
     return names.at(static_cast<std::size_t>(origin));
 }
 

@@ -4,6 +4,7 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <map>
 #include <vector>
@@ -96,6 +97,34 @@ std::string short_name(std::string_view demangled) {
         name.remove_prefix(space + 1);
     }
     return std::string(name);
+}
+
+bool is_compilers_variable(std::string_view symbol) {
+    const std::string name = source_name(symbol);
+    const auto starts_name = [&name](const char* start) { return name.starts_with(start); };
+    return contains(name, "$") ||
+           std::ranges::any_of(std::array{"__unnamed", "__cuda", "__nv", "__const_", "__func__", "__PRETTY"},
+                               starts_name);
+}
+
+std::optional<std::vector<std::string>> parameter_types(std::string_view symbol) {
+    const std::string whole = source_name(symbol);
+    const auto start = last_at_top_level(whole, '(');
+    if (start == std::string_view::npos || !whole.ends_with(')')) return std::nullopt;
+    const auto list = std::string_view(whole).substr(start + 1, whole.size() - start - 2);
+    return list.empty() ? std::vector<std::string>() : split_list(list);
+}
+
+bool have_the_same_parameters(std::string_view symbol, std::string_view other) {
+    const auto own = parameter_types(symbol);
+    const auto others = parameter_types(other);
+    if (!own || !others) return true;
+    const auto plain = [](const std::string& type) { return replace_all(type, " const", ""); };
+    return std::ranges::equal(*own, *others, {}, plain, plain);
+}
+
+bool is_the_same_kernel(std::string_view symbol, std::string_view other) {
+    return short_name(symbol) == short_name(other) && have_the_same_parameters(symbol, other);
 }
 
 Function named_function(std::string_view symbol) {

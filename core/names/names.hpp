@@ -3,9 +3,11 @@
 #include "model/function.hpp"
 #include "names/demangle.hpp"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace warpbench {
 
@@ -18,6 +20,18 @@ std::string source_name(std::string_view name);
 
 /// Returns a demangled name without its return type, its parameters and the namespaces that `source_name` leaves out.
 std::string short_name(std::string_view demangled);
+
+/// Whether a variable of a cubin is one that the compiler made, such as a string literal.
+bool is_compilers_variable(std::string_view symbol);
+
+/// Returns the types of a symbol's parameters, such as "float const*". It is unset for an `extern "C"` name.
+std::optional<std::vector<std::string>> parameter_types(std::string_view symbol);
+
+/// Whether two symbols may take the same arguments, as far as their names tell. `const` makes no difference.
+bool have_the_same_parameters(std::string_view symbol, std::string_view other);
+
+/// Whether two symbols, which may be from different builds, have one name and the same parameters.
+bool is_the_same_kernel(std::string_view symbol, std::string_view other);
 
 /// Returns a function that has its names and nothing else. They are right as long as it has no namesake.
 Function named_function(std::string_view symbol);

@@ -1,5 +1,6 @@
 #include "project/launch_reader.hpp"
 
+#include "launch/captured_launch.hpp"
 #include "parse/source/plain_types.hpp"
 #include "support/text.hpp"
 
@@ -19,13 +20,18 @@ public:
     using TomlReader::TomlReader;
 
     Result<LaunchSpec> read(const std::string& name, const toml::node& node) const {
-        WB_TRY(table, table_with(node, fmt::format("[launch.{}]", name),
-                                 {"kernel", "grid", "block", "cluster", "cooperative", "dynamic_shared", "seed",
-                                  "bytes", "flops", "args", "symbols", "link", "tolerance", "guess"}));
+        WB_TRY(table,
+               table_with(node, fmt::format("[launch.{}]", name),
+                          {"kernel", "grid", "block", "cluster", "cooperative", "dynamic_shared", "seed", "bytes",
+                           "flops", "args", "symbols", "link", "tolerance", "guess", "capture", "types"}));
         LaunchSpec launch{.name = name, .folder = path().parent_path()};
         WB_CHECK(read_required(*table, "kernel", launch.kernel, &LaunchReader::string));
-        WB_CHECK(read_required(*table, "grid", launch.grid, &LaunchReader::dimensions));
-        WB_CHECK(read_required(*table, "block", launch.block, &LaunchReader::dimensions));
+        WB_CHECK(read_capture(*table, launch));
+        for (const char* key : {"grid", "block"}) {
+            if (launch.capture.empty() && !table->contains(key)) return error(*table, "'{}' is missing", key);
+        }
+        WB_CHECK(read_optional(*table, "grid", launch.grid, &LaunchReader::dimensions));
+        WB_CHECK(read_optional(*table, "block", launch.block, &LaunchReader::dimensions));
         WB_CHECK(read_optional(*table, "cluster", launch.cluster, &LaunchReader::dimensions));
         WB_CHECK(read_optional(*table, "cooperative", launch.cooperative, &LaunchReader::boolean));
         WB_CHECK(read_optional(*table, "dynamic_shared", launch.dynamic_shared, &LaunchReader::expression));
@@ -41,6 +47,26 @@ public:
     }
 
 private:
+    Result<> read_capture(const toml::table& table, LaunchSpec& launch) const {
+        WB_CHECK(read_optional(table, "capture", launch.capture, &LaunchReader::string));
+        if (launch.capture.empty()) {
+            if (table.contains("types")) return error(*table.get("types"), "'types' goes only with 'capture'");
+            return {};
+        }
+        for (const char* key : {"args", "symbols"}) {
+            if (table.contains(key))
+                return error(*table.get(key), "a launch with a capture takes its '{}' from that", key);
+        }
+        launch.dynamic_shared.clear();
+        WB_TRY(types, entries(table, "types"));
+        for (const auto& [buffer, node] : types) {
+            WB_TRY(name, string(*node, buffer));
+            WB_TRY(type, at(*node, parse_buffer_type(name)));
+            launch.types[buffer] = type;
+        }
+        return {};
+    }
+
     Result<std::vector<std::string>> strings(const toml::node& node, std::string_view key) const {
         return items(node, key, &LaunchReader::string);
     }

@@ -80,6 +80,13 @@ std::string tolerance_toml(const Tolerance& tolerance) {
     return fmt::format("{{ {} }}", join(keys, ", "));
 }
 
+std::string types_toml(const BufferTypes& types) {
+    std::vector<std::string> keys;
+    for (const auto& [buffer, type] : types)
+        keys.push_back(fmt::format("{} = {}", key_text(buffer), in_quotes(to_string(type))));
+    return keys.empty() ? "" : fmt::format("{{ {} }}", join(keys, ", "));
+}
+
 }  // namespace
 
 std::string in_quotes(std::string_view text) {
@@ -94,17 +101,17 @@ std::string expression_text(std::string_view expression) {
 }
 
 std::vector<LaunchEntry> launch_entries(const LaunchSpec& launch) {
-    const auto unless_zero = [](const std::string& expression) {
-        return expression == "0" ? "" : expression_text(expression);
-    };
+    const bool has_usual_shared = launch.dynamic_shared == (launch.capture.empty() ? "0" : "");
     return {{"kernel", in_quotes(launch.kernel)},
+            {"capture", launch.capture.empty() ? "" : in_quotes(launch.capture)},
+            {"types", types_toml(launch.types)},
             {"guess", launch.is_guess ? "true" : ""},
             {"grid", list_text(launch.grid, expression_text)},
             {"block", list_text(launch.block, expression_text)},
             {"cluster", list_text(launch.cluster, expression_text)},
             {"cooperative", launch.cooperative ? "true" : ""},
-            {"dynamic_shared", unless_zero(launch.dynamic_shared)},
-            {"seed", unless_zero(launch.seed)},
+            {"dynamic_shared", has_usual_shared ? "" : expression_text(launch.dynamic_shared)},
+            {"seed", launch.seed == "0" ? "" : expression_text(launch.seed)},
             {"bytes", launch.bytes ? expression_text(*launch.bytes) : ""},
             {"flops", launch.flops ? expression_text(*launch.flops) : ""},
             {"tolerance", launch.tolerance ? tolerance_toml(*launch.tolerance) : ""},

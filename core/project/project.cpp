@@ -1,5 +1,6 @@
 #include "project/project.hpp"
 
+#include "capture/capture_file.hpp"
 #include "launch/expression.hpp"
 #include "support/text.hpp"
 
@@ -121,6 +122,8 @@ bool is_project_file(const fs::path& path) {
 }
 
 fs::path project_path_for(const fs::path& source) {
+    // A capture is often named like its kernel's source, whose launches are not for it.
+    if (source.extension() == capture_extension) return fs::path(source).concat(project_suffix);
     return source.parent_path() / source.stem().concat(project_suffix);
 }
 

@@ -11,13 +11,15 @@ WB_WIRE_FIELDS(Target, number, suffix)
 WB_WIRE_FIELDS(Gpu, name, driver, driver_cuda, target, sm_count, memory_bytes, l2_bytes, index)
 WB_WIRE_FIELDS(GpuList, gpus)
 WB_WIRE_FIELDS(DataFile, path, stamp)
-WB_WIRE_FIELDS(Buffer, name, type, count, fill, low, high, seed, position, file, output, expected, symbol)
-WB_WIRE_FIELDS(Value::Pointer, offset, buffer)
+WB_WIRE_FIELDS(CapturedPlace, capture_id, index, address)
+WB_WIRE_FIELDS(CaptureFile, id, path, stamp, doubt)
+WB_WIRE_FIELDS(Buffer, name, type, count, fill, low, high, seed, position, file, output, expected, symbol, captured)
+WB_WIRE_FIELDS(Value::Pointer, offset, buffer, addend)
 WB_WIRE_FIELDS(Value, bytes, pointers)
 WB_WIRE_FIELDS(Assignment, symbol, value)
 WB_WIRE_FIELDS(Tolerance, absolute, relative, ulps)
 WB_WIRE_FIELDS(Launch, kernel, grid, block, dynamic_shared_bytes, cluster, cooperative, buffers, arguments, assignments,
-               seed, bytes, flops, tolerance)
+               seed, bytes, flops, tolerance, capture)
 WB_WIRE_FIELDS(RunnableKernel, cubin, ptx, target, launch)
 WB_WIRE_FIELDS(MeasureRequest, sides, caches, gpu, samples, timeout_s, read_back, files)
 WB_WIRE_FIELDS(BufferDifference::Mismatch, index, got, wanted)
@@ -35,6 +37,35 @@ WB_WIRE_FIELDS(ProfileRequest, run, expected_us, toolkit_folder)
 WB_WIRE_FIELDS(Stage, text)
 WB_WIRE_FIELDS(ProfileReply, profiler, report, raw_page, source_page)
 WB_WIRE_FIELDS(LaunchRequest, run)
+
+WB_WIRE_FIELDS(LaunchShape, grid, block, dynamic_shared_bytes)
+WB_WIRE_FIELDS(CaptureBlock, offset, stored_bytes, bytes)
+WB_WIRE_FIELDS(CapturedBuffer, address, bytes, symbol, is_as_loaded, name, type, before, after)
+WB_WIRE_FIELDS(CapturedConstant, symbol, bytes)
+WB_WIRE_FIELDS(Capture, id, kernel, cubin, shape, cluster, cooperative, arguments, constants, buffers,
+               program_has_textures, command, folder, executable, skipped, gpu, date, replay, difference, tolerance,
+               notes, kept_at)
+WB_WIRE_FIELDS(UserProgram, command, folder, input_file)
+WB_WIRE_FIELDS(LaunchTimes, launches, graph_launches, total_us, median_us)
+WB_WIRE_FIELDS(SurveyedShape, shape, times)
+WB_WIRE_FIELDS(SurveyedKernel, name, registers, is_swapped, times, shapes)
+WB_WIRE_FIELDS(ProgramRun, gpu, kernels, exit_code, signal, was_stopped, seconds, processes, notes)
+WB_WIRE_FIELDS(CaptureWish, id, kernel, registers, grid, block, skip, most_bytes, timeout_s, ends_program, path)
+WB_WIRE_FIELDS(Reshaping, from, to, arguments)
+WB_WIRE_FIELDS(SwapWish, kernel, replacement, cubin, variables, original_code, required_block, reshaping)
+WB_WIRE_FIELDS(ProgramRequest, program, gpu, most_seconds, capture, swap, toolkit_folder, cupti)
+WB_WIRE_FIELDS(ProgramOutput, text, is_error)
+WB_WIRE_FIELDS(ProgramReply, run, error, passed_over, fitting_launches, capture, cubin)
+WB_WIRE_FIELDS(LaunchKind, kernel, registers, is_swapped, shape, is_in_graph)
+WB_WIRE_FIELDS(TimedLaunches, kind, nanoseconds)
+WB_WIRE_FIELDS(LibraryReport, has_started, has_ended, has_captured, times, untimed_launches, fitting_launches,
+               passed_over, error)
+WB_WIRE_FIELDS(FindCapture, file)
+WB_WIRE_FIELDS(WriteCapture, id, offset, bytes, is_last)
+WB_WIRE_FIELDS(RemoveCapture, id)
+WB_WIRE_FIELDS(CaptureSize, bytes)
+WB_WIRE_FIELDS(ReadCapture, id, offset)
+WB_WIRE_FIELDS(CapturePiece, bytes)
 
 namespace {
 
@@ -70,6 +101,17 @@ bool skip_item(std::string_view& cbor, int depth) {
     return true;
 }
 
+template <class T>
+Result<T> decode(std::string_view cbor) {
+    if (auto rest = cbor; !skip_item(rest, 0))
+        return fail(ErrorKind::tool_failure, "it is not CBOR as Warpbench writes it");
+    try {
+        return WireValue::from_cbor(cbor).get<T>();
+    } catch (const std::exception& error) {
+        return fail(ErrorKind::tool_failure, "{}", printable(error.what()));
+    }
+}
+
 }  // namespace
 
 std::string file_key(const DataFile& file, ScalarType type) {
@@ -97,16 +139,20 @@ Result<std::optional<Message>> take_message(std::string& stream) {
     }
     if (length > max_message_bytes) return fail(ErrorKind::tool_failure, "a message claims to have {} bytes", length);
     if (stream.size() - header_bytes < length) return std::nullopt;
-    try {
-        const auto cbor = std::string_view(stream).substr(header_bytes, length);
-        if (auto rest = cbor; !skip_item(rest, 0))
-            return fail(ErrorKind::tool_failure, "a message is damaged: it is not CBOR as Warpbench writes it");
-        const auto json = WireValue::from_cbor(cbor);
-        stream.erase(0, header_bytes + length);
-        return json.get<Message>();
-    } catch (const std::exception& error) {
-        return fail(ErrorKind::tool_failure, "a message is damaged: {}", printable(error.what()));
-    }
+    WB_TRY(message,
+           about("a message is damaged", decode<Message>(std::string_view(stream).substr(header_bytes, length))));
+    stream.erase(0, header_bytes + length);
+    return std::move(message);
+}
+
+std::string encode_description(const Capture& capture) {
+    std::string cbor;
+    WireValue::to_cbor(WireValue(capture), cbor);
+    return cbor;
+}
+
+Result<Capture> decode_description(std::string_view cbor) {
+    return decode<Capture>(cbor);
 }
 
 }  // namespace warpbench

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/measurement.hpp"
+#include "protocol/program_messages.hpp"
 #include "support/error.hpp"
 
 #include <map>
@@ -13,9 +14,11 @@ namespace warpbench {
 
 /// Raise it with any change to the messages. `Hello` and the framing must stay as they are, so that the two sides can
 /// always tell that they disagree.
-constexpr int protocol_version = 3;
-/// The oldest protocol that is still spoken. Its runner can do everything but profile.
+constexpr int protocol_version = 4;
+/// The oldest protocol that is still spoken, and those that a runner needs for more than timing.
 constexpr int oldest_protocol = 2;
+constexpr int protocol_for_profiles = 3;
+constexpr int protocol_for_programs = 4;
 
 /// The runner's first message.
 struct Hello {
@@ -118,8 +121,10 @@ struct LaunchRequest {
 struct Launched {};
 
 /// Any request may be answered with an `Error`.
-using Message = std::variant<Hello, ProbeRequest, GpuList, MeasureRequest, MeasureReply, Error, Cancel, Heartbeat,
-                             ProfileRequest, Stage, ProfileReply, LaunchRequest, Launched>;
+using Message =
+    std::variant<Hello, ProbeRequest, GpuList, MeasureRequest, MeasureReply, Error, Cancel, Heartbeat, ProfileRequest,
+                 Stage, ProfileReply, LaunchRequest, Launched, ProgramRequest, ProgramOutput, ProgramReply,
+                 LibraryReport, FindCapture, WriteCapture, RemoveCapture, CaptureSize, ReadCapture, CapturePiece>;
 
 /// Names the elements of a data file in `FileContents`. The key changes when the file does.
 std::string file_key(const DataFile& file, ScalarType type);
@@ -128,7 +133,8 @@ std::string file_key(const DataFile& file, ScalarType type);
 /// runner exits with `restart_status`.
 constexpr bool ends_the_runner(ErrorKind kind) {
     return kind != ErrorKind::bad_input && kind != ErrorKind::cancelled && kind != ErrorKind::missing_profiler &&
-           kind != ErrorKind::counters_denied && kind != ErrorKind::counters_unsupported;
+           kind != ErrorKind::counters_denied && kind != ErrorKind::counters_unsupported &&
+           kind != ErrorKind::missing_cupti && kind != ErrorKind::launch_refused;
 }
 constexpr int restart_status = 75;
 
@@ -138,5 +144,9 @@ std::string encode(const Message& message);
 /// Removes the first frame from `stream` and decodes it. Returns nothing while the frame is incomplete, and an error
 /// when it cannot become a message.
 Result<std::optional<Message>> take_message(std::string& stream);
+
+/// A capture's description as CBOR. Stored files hold this, so a field that is added must be optional to the reader.
+std::string encode_description(const Capture& capture);
+Result<Capture> decode_description(std::string_view cbor);
 
 }  // namespace warpbench

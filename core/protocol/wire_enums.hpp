@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/capture.hpp"
 #include "model/measurement.hpp"
 #include "support/error.hpp"
 
@@ -58,6 +59,17 @@ constexpr bool is_enumerator(LoadedAs loaded) {
     switch (loaded) {
         case LoadedAs::cubin:
         case LoadedAs::ptx_jit:
+            return true;
+    }
+    return false;
+}
+
+constexpr bool is_enumerator(Replay replay) {
+    switch (replay) {
+        case Replay::unchecked:
+        case Replay::exact:
+        case Replay::within_tolerance:
+        case Replay::differs:
             return true;
     }
     return false;

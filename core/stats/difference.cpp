@@ -101,4 +101,19 @@ BufferDifference compare_elements(ScalarType type, std::string_view got, std::st
     });
 }
 
+Tolerance usual_tolerance(ScalarType type, std::string_view wanted) {
+    return visit_scalar_type(type, [&]<class T>(T) { return default_tolerance<T>(type, wanted); });
+}
+
+void add_piece(BufferDifference& whole, const BufferDifference& piece, std::uint64_t first) {
+    if (!whole.first_bad && piece.first_bad) {
+        whole.first_bad = piece.first_bad;
+        whole.first_bad->index += first;
+    }
+    whole.bad += piece.bad;
+    whole.worst_absolute = std::max(whole.worst_absolute, piece.worst_absolute);
+    whole.worst_relative = std::max(whole.worst_relative, piece.worst_relative);
+    whole.worst_ulps = std::max(whole.worst_ulps, piece.worst_ulps);
+}
+
 }  // namespace warpbench

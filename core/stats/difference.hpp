@@ -10,4 +10,10 @@ namespace warpbench {
 BufferDifference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
                                   const std::optional<Tolerance>& tolerance);
 
+/// Returns the tolerance that `compare_elements` takes for these values when it is given none.
+Tolerance usual_tolerance(ScalarType type, std::string_view wanted);
+
+/// Adds the result for a further piece of an array, whose first element has the index `first`.
+void add_piece(BufferDifference& whole, const BufferDifference& piece, std::uint64_t first);
+
 }  // namespace warpbench

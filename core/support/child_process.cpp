@@ -1,5 +1,7 @@
 #include "support/child_process.hpp"
 
+#include "support/text.hpp"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -11,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 namespace warpbench {
 namespace {
@@ -29,8 +32,10 @@ Result<Channel> channel_from_child() {
 
 Result<Channel> channel_to_child(const fs::path& input_file) {
     if (!input_file.empty()) {
-        Descriptor file(::open(input_file.c_str(), O_RDONLY | O_CLOEXEC));
+        // Opening a named pipe would wait for a writer that may have finished long ago.
+        Descriptor file(::open(input_file.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
         if (!file) return fail(ErrorKind::tool_failure, "cannot read {}: {}", input_file.string(), errno_text());
+        ::fcntl(file.get(), F_SETFL, 0);
         return Channel{Descriptor(), std::move(file)};
     }
     // A socket, unlike a pipe, can be written without risking SIGPIPE.
@@ -170,6 +175,22 @@ bool ChildProcess::has_exited() const {
     return info.si_pid != 0;
 }
 
+bool ChildProcess::is_group_running() const {
+    if (!has_exited()) return true;
+    // A signal would also reach the zombies, of which the child itself is one.
+    return std::ranges::any_of(list_folder("/proc"), [this](const fs::path& process) {
+        const auto id = parse_number<pid_t>(process.filename().native());
+        if (!id || ::getpgid(*id) != pid_) return false;
+        std::string status;
+        std::getline(std::ifstream(process / "stat"), status);
+        return !status.empty() && !status.substr(status.rfind(')')).starts_with(") Z");
+    });
+}
+
+void ChildProcess::signal_group(int signal) const {
+    if (pid_ > 0) ::kill(-pid_, signal);
+}
+
 void ChildProcess::send_unsent() {
     const ssize_t sent = ::send(input_.get(), unsent_.data() + sent_, unsent_bytes(), MSG_NOSIGNAL | MSG_DONTWAIT);
     if (sent > 0) sent_ += static_cast<std::size_t>(sent);
@@ -223,7 +244,7 @@ ExitStatus ChildProcess::dismiss(std::chrono::milliseconds timeouts) {
 
 ExitStatus ChildProcess::finish() {
     if (pid_ < 0) return status_;
-    ::kill(-pid_, SIGKILL);
+    signal_group(SIGKILL);
     int status = 0;
     rusage usage{};
     while (::wait4(pid_, &status, 0, &usage) < 0 && errno == EINTR) {

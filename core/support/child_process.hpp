@@ -68,6 +68,9 @@ public:
     Descriptors descriptors() const { return {input_.get(), output_.get(), error_.get()}; }
 
     bool has_exited() const;
+    /// Whether the child, or any process that it has left in its group, is still running.
+    bool is_group_running() const;
+    void signal_group(int signal) const;
 
     /// Closes the input, then sends SIGTERM, and gives the child `timeouts` after each to tidy up before `finish`.
     ExitStatus dismiss(std::chrono::milliseconds timeouts);

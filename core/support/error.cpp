@@ -41,6 +41,14 @@ std::string_view to_string(ErrorKind kind) {
             return "check_failed";
         case ErrorKind::code_differs:
             return "code_differs";
+        case ErrorKind::missing_cupti:
+            return "missing_cupti";
+        case ErrorKind::program_failed:
+            return "program_failed";
+        case ErrorKind::launch_refused:
+            return "launch_refused";
+        case ErrorKind::capture_too_large:
+            return "capture_too_large";
         case ErrorKind::cancelled:
             return "cancelled";
         case ErrorKind::tool_failure:

@@ -33,6 +33,10 @@ enum class ErrorKind : std::uint8_t {
     counters_unsupported,
     check_failed,
     code_differs,
+    missing_cupti,
+    program_failed,
+    launch_refused,
+    capture_too_large,
 };
 
 /// A failure in plain text that names the cause and, where there is one, the remedy.

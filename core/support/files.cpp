@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -113,6 +114,11 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
         return cannot("write", path, reason);
     }
     return {};
+}
+
+bool is_within_file_size_limit(std::uint64_t bytes) {
+    rlimit limit{};
+    return ::getrlimit(RLIMIT_FSIZE, &limit) != 0 || bytes <= limit.rlim_cur;
 }
 
 Result<> make_folder(const fs::path& path) {

@@ -36,6 +36,9 @@ enum class Durability : std::uint8_t {
 /// the user's data, call `update_stored_file` instead.
 Result<> write_file(const fs::path& path, std::string_view bytes, Durability durability = Durability::synced);
 
+/// Whether this process may make a file so large. Trying it anyway would end the process with a signal.
+bool is_within_file_size_limit(std::uint64_t bytes);
+
 /// Creates a folder and its parents.
 Result<> make_folder(const fs::path& path);
 

@@ -28,9 +28,7 @@ constexpr Wide address_of_array(std::size_t array) {
 LaunchMemory::LaunchMemory(const ElfImage& cubin, const Function& kernel, Target target, const LaunchToTrace& launch,
                            Guesses guesses)
     : cluster_(launch.launch.cluster.value_or(Dimensions{1, 1, 1})), is_before_link_(cubin.type == ET_REL) {
-    for (const Buffer& buffer : launch.launch.buffers)
-        arrays_.push_back(
-            {buffer.name, buffer.bytes(), static_cast<Word>(size_of(buffer.type)), launch.stated.buffers});
+    add_arrays(launch);
     add_driver_data(target, launch, guesses);
 
     const std::string info = ".nv.info." + kernel.name;
@@ -54,6 +52,24 @@ LaunchMemory::LaunchMemory(const ElfImage& cubin, const Function& kernel, Target
         shared_bytes_ = static_cast<std::uint64_t>(*fixed) + launch.launch.dynamic_shared_bytes;
 }
 
+void LaunchMemory::add_arrays(const LaunchToTrace& launch) {
+    constexpr std::uint64_t page = 4096;
+    const std::vector<Buffer>& buffers = launch.launch.buffers;
+    Wide address = 0;
+    for (std::size_t i = 0; i < buffers.size(); ++i) {
+        const Buffer& buffer = buffers[i];
+        const bool continues = i > 0 && buffer.continues(buffers[i - 1]);
+        if (!continues) address = address_of_array(i) + (buffer.captured ? buffer.captured->address % page : 0);
+        const auto skew = static_cast<Word>(address % sector_bytes);
+        arrays_.push_back({buffer.name, skew + buffer.bytes(), static_cast<Word>(size_of(buffer.type)),
+                           launch.stated.buffers, address - skew, skew, continues});
+        address += buffer.bytes();
+    }
+    for (std::size_t i = arrays_.size(); i-- > 1;) {
+        if (arrays_[i].continues) arrays_[i - 1].bytes = arrays_[i].sector - arrays_[i - 1].sector + arrays_[i].bytes;
+    }
+}
+
 void LaunchMemory::write(Word bank, std::uint64_t offset, std::string_view bytes) {
     if (offset > largest_bank || bytes.size() > largest_bank) return;
     Bank& cells = banks_.at(bank);
@@ -66,14 +82,15 @@ void LaunchMemory::write_word(Word bank, std::uint64_t offset, Word value) {
 }
 
 void LaunchMemory::write_address(Word bank, std::uint64_t offset, std::size_t array, std::int64_t addend) {
-    const Wide address = address_of_array(array) + static_cast<Wide>(addend);
+    const Wide address = arrays_.at(array).sector + arrays_[array].skew + static_cast<Wide>(addend);
     write_word(bank, offset, low_word(address));
     write_word(bank, offset + sizeof(Word), high_word(address));
 }
 
 void LaunchMemory::write_value(Word bank, std::uint64_t offset, const Value& value) {
     write(bank, offset, value.bytes);
-    for (const Value::Pointer& pointer : value.pointers) write_address(bank, offset + pointer.offset, pointer.buffer);
+    for (const Value::Pointer& pointer : value.pointers)
+        write_address(bank, offset + pointer.offset, pointer.buffer, static_cast<std::int64_t>(pointer.addend));
 }
 
 void LaunchMemory::forget(Word bank, std::uint64_t offset, std::uint64_t bytes) {
@@ -131,8 +148,12 @@ void LaunchMemory::add_bank(const ElfImage& cubin, const ElfSection& section, Wo
         }
         // The driver gives each variable an aligned place of its own, whatever its offset in the section.
         const auto stored = load_value<std::int64_t>(section.bytes, relocation.offset);
-        write_address(bank, relocation.offset, arrays_.size(), relocation.addend + stored);
-        arrays_.push_back({.name = demangle(symbol.name), .bytes = symbol.size, .is_stated = true});
+        const std::size_t array = arrays_.size();
+        arrays_.push_back({.name = demangle(symbol.name),
+                           .bytes = symbol.size,
+                           .is_stated = true,
+                           .sector = address_of_array(array)});
+        write_address(bank, relocation.offset, array, relocation.addend + stored);
     }
 }
 
@@ -170,9 +191,12 @@ Location LaunchMemory::locate(Wide generic_address) const {
     if (high_word(generic_address) == local_window)
         return {.space = MemorySpace::local, .offset = low_word(generic_address)};
     const Wide half_way = Wide{1} << (array_spacing_bits - 1);
-    const std::size_t array = ((generic_address + half_way) >> array_spacing_bits) - 1;
+    std::size_t array = ((generic_address + half_way) >> array_spacing_bits) - 1;
     if (array >= arrays_.size()) return {.offset = static_cast<std::int64_t>(generic_address)};
-    return {.array = array, .offset = static_cast<std::int64_t>(generic_address - address_of_array(array))};
+    while (array + 1 < arrays_.size() && arrays_[array + 1].continues &&
+           generic_address >= arrays_[array + 1].sector + arrays_[array + 1].skew)
+        ++array;
+    return {.array = array, .offset = static_cast<std::int64_t>(generic_address - arrays_[array].sector)};
 }
 
 }  // namespace warpbench::tracing

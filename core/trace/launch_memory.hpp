@@ -16,6 +16,11 @@ struct GlobalArray {
     std::uint64_t bytes = 0;
     std::uint32_t element_bytes = 0;
     bool is_stated = false;
+    /// The made-up address of its first sector, and how far into that it starts. Only captured arrays start late.
+    Wide sector = 0;
+    Word skew = 0;
+    /// It lies right after the array before it, as it did in a program. The `bytes` of that one reach over it.
+    bool continues = false;
 };
 
 /// Where an address leads. The offset of a local address is from the bottom of the thread's window.
@@ -52,6 +57,7 @@ private:
     /// A byte that is not known is -1.
     using Bank = std::vector<std::int16_t>;
 
+    void add_arrays(const LaunchToTrace& launch);
     void write(Word bank, std::uint64_t offset, std::string_view bytes);
     void write_word(Word bank, std::uint64_t offset, Word value);
     void write_address(Word bank, std::uint64_t offset, std::size_t array, std::int64_t addend = 0);

@@ -47,7 +47,7 @@ void check_arguments(LaunchSpec spec, Parameters names) {
             WB_REQUIRE(buffer.count > 0 && buffer.bytes() / size_of(buffer.type) == buffer.count);
         for (const Value& value : launch->arguments) {
             WB_REQUIRE(value.bytes.size() == sizes.at(0));
-            for (const auto& [offset, buffer] : value.pointers)
+            for (const auto& [offset, buffer, addend] : value.pointers)
                 WB_REQUIRE(offset + 8 <= value.bytes.size() && buffer < launch->buffers.size());
         }
     };

@@ -65,7 +65,8 @@ const std::vector<FuzzTarget>& fuzz_targets() {
           "kernels/float2.warpbench.toml"}},
         {"toml_editor",
          check_toml_editor,
-         {"tests/fixtures/formats/project.v1.warpbench.toml", "kernels/math_flags.warpbench.toml"},
+         {"tests/fixtures/formats/project.v1.warpbench.toml", "kernels/math_flags.warpbench.toml",
+          "tests/fixtures/formats/project-capture.v1.warpbench.toml"},
          {"params.N = 1 # one\r\nsweep = { s = { arch = ['sm_80'], define.T = [1, 2] } }\r\n[launch.a]\r\n"
           "kernel = '''k#'''\r\ngrid = [1, # x\r\n 2]\r\nblock = 1\r\n[[launch.a.args]]\r\ni32 = 1\r\n"}},
         {"results",

@@ -235,12 +235,10 @@ Result<std::vector<Variable>> read_variables(std::string_view cubin) {
         const ElfSection& section = image.sections[symbol.section];
         const bool is_constant = section.name == ".nv.constant3";
         if (!is_constant && !section.name.starts_with(".nv.global")) continue;
-        const std::string name = source_name(symbol.name);
-        const bool is_compilers_own = name.starts_with("__") || contains(name, "$");
-        if (is_compilers_own) continue;
+        if (is_compilers_variable(symbol.name)) continue;
         const auto content = section.bytes.substr(std::min(symbol.value, section.bytes.size()), symbol.size);
         const bool is_initialised = content.find_first_not_of('\0') != std::string_view::npos;
-        variables.push_back({symbol.name, name, symbol.size, is_constant, is_initialised});
+        variables.push_back({symbol.name, source_name(symbol.name), symbol.size, is_constant, is_initialised});
     }
     return variables;
 }

@@ -80,6 +80,14 @@ TEST_F(DriverInterface, OurNumbersAreThoseOfCudaH) {
         {offsetof(LaunchAttribute, value), "offsetof(CUlaunchAttribute, value)"},
         {sizeof(LaunchConfig), "sizeof(CUlaunchConfig)"},
         {offsetof(LaunchConfig, attributes), "offsetof(CUlaunchConfig, attrs)"},
+        {LaunchAttribute::access_policy, "CU_LAUNCH_ATTRIBUTE_ACCESS_POLICY_WINDOW"},
+        {function_attribute::shared_carveout, "CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT"},
+        {pointer_attribute::memory_type, "CU_POINTER_ATTRIBUTE_MEMORY_TYPE"},
+        {pointer_attribute::is_managed, "CU_POINTER_ATTRIBUTE_IS_MANAGED"},
+        {pointer_attribute::device, "CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL"},
+        {pointer_attribute::range_start, "CU_POINTER_ATTRIBUTE_RANGE_START_ADDR"},
+        {pointer_attribute::range_bytes, "CU_POINTER_ATTRIBUTE_RANGE_SIZE"},
+        {host_memory, "CU_MEMORYTYPE_HOST"},
         {host_alloc_device_map, "CU_MEMHOSTALLOC_DEVICEMAP"}};
     std::string source = "#include <cuda.h>\n";
     for (const auto& [ours, name] : numbers) source += fmt::format("static_assert({0} == {1}, \"{1}\");\n", ours, name);
@@ -88,8 +96,8 @@ TEST_F(DriverInterface, OurNumbersAreThoseOfCudaH) {
 }
 
 TEST_F(DriverInterface, TheTimersKernelsAssembleForTheOldestAndNewestTargets) {
-    EXPECT_EQ(build_text(work / "h.ptx", helper_kernels_ptx, {.target = {50}}, "12.4").kernels.size(), 3);
-    EXPECT_EQ(build_text(work / "h.ptx", helper_kernels_ptx, {.target = {121}}).kernels.size(), 3);
+    EXPECT_EQ(build_text(work / "h.ptx", helper_kernels_ptx, {.target = {50}}, "12.4").kernels.size(), 5);
+    EXPECT_EQ(build_text(work / "h.ptx", helper_kernels_ptx, {.target = {121}}).kernels.size(), 5);
 }
 
 }  // namespace

@@ -41,11 +41,29 @@ TEST(PointStatuses, EachKeepsItsNameInAResultsFile) {
 
 TEST(PointStatuses, EachKindOfFailureKeepsItsNameInAResultsFile) {
     // These names are in users' files, so they are spelt out here, in the order of the kinds' numbers.
-    constexpr auto names = std::to_array<std::string_view>(
-        {"bad_input", "untrusted", "compile_error", "compile_limit", "kernel_fault", "kernel_timeout", "wrong_output",
-         "missing_toolkit", "missing_disassembler", "missing_installer", "missing_gpu", "connection_failed",
-         "tool_failure", "cancelled", "missing_profiler", "counters_denied", "counters_unsupported", "check_failed",
-         "code_differs"});
+    constexpr auto names = std::to_array<std::string_view>({"bad_input",
+                                                            "untrusted",
+                                                            "compile_error",
+                                                            "compile_limit",
+                                                            "kernel_fault",
+                                                            "kernel_timeout",
+                                                            "wrong_output",
+                                                            "missing_toolkit",
+                                                            "missing_disassembler",
+                                                            "missing_installer",
+                                                            "missing_gpu",
+                                                            "connection_failed",
+                                                            "tool_failure",
+                                                            "cancelled",
+                                                            "missing_profiler",
+                                                            "counters_denied",
+                                                            "counters_unsupported",
+                                                            "check_failed",
+                                                            "code_differs",
+                                                            "missing_cupti",
+                                                            "program_failed",
+                                                            "launch_refused",
+                                                            "capture_too_large"});
     std::size_t number = 0;
     for (; !to_string(static_cast<ErrorKind>(number)).empty(); ++number) {
         const auto kind = static_cast<ErrorKind>(number);

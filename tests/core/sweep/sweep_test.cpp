@@ -19,8 +19,8 @@ SweepResults sample() {
 TEST(Examples, EachSweepHasRecordedResultsThatStillMatchIt) {
     int examples = 0;
     for (const fs::path& path : list_folder(source_path("kernels"))) {
-        // The transpose shows traces, which need no recording.
-        if (path.extension() != ".cu" || path.stem() == "transpose") continue;
+        // The transpose shows traces, which need no recording, and the photos are a program to run.
+        if (path.extension() != ".cu" || path.stem() == "transpose" || path.stem() == "photos") continue;
         ++examples;
         const auto [snapshot, project] = must(open_source(path));
         EXPECT_THAT(project.sweeps, Not(IsEmpty())) << path;
