@@ -1,3 +1,4 @@
+add_subdirectory(inject)
 add_subdirectory(runner)
 add_subdirectory(cli)
 if(WARPBENCH_GUI)

@@ -1,5 +1,6 @@
 #include "channel.hpp"
 
+#include <fcntl.h>
 #include <poll.h>
 
 #include <array>
@@ -7,7 +8,7 @@
 
 namespace warpbench {
 
-Channel::Channel() : output_(::dup(STDOUT_FILENO)) {
+Channel::Channel() : output_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)) {
     ::dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 

@@ -1,6 +1,9 @@
+#include "capture/capture_store.hpp"
 #include "gpu/session.hpp"
+#include "gpu/swap_trial.hpp"
 #include "printed_text.hpp"
 #include "profiler/profile_run.hpp"
+#include "program_answer.hpp"
 #include "support/encoding.hpp"
 #include "support/text.hpp"
 #include "watchdog.hpp"
@@ -35,20 +38,22 @@ private:
     PrintedText printed_;
 };
 
+template <class Reply>
+Message as_message(Result<Reply> reply) {
+    if (!reply) return reply.error();
+    return std::move(*reply);
+}
+
 Message answer_probe(Session& session, Watchdog& watchdog) {
     watchdog.limit_to(MeasureRequest().timeout_s, "the driver does not answer");
-    auto gpus = session.probe();
-    if (!gpus) return gpus.error();
-    return std::move(*gpus);
+    return as_message(session.probe());
 }
 
 Message answer_profile(ProfileRequest request, Session& session, Channel& channel) {
     session.leave();
     const ProfileObserver observer{.on_stage = [&channel](const Stage& stage) { channel.send(stage); },
                                    .is_cancelled = [&channel] { return channel.has_input(); }};
-    auto reply = run_under_ncu(std::move(request), real_path("/proc/self/exe"), observer);
-    if (!reply) return reply.error();
-    return std::move(*reply);
+    return as_message(run_under_ncu(std::move(request), real_path("/proc/self/exe"), observer));
 }
 
 Message answer_launch(LaunchRequest request, Session& session) {
@@ -76,6 +81,12 @@ Message answer(Message request, Session& session, Channel& channel, Watchdog& wa
     if (auto* launch = std::get_if<LaunchRequest>(&request)) return answer_launch(std::move(*launch), session);
     if (auto* measure = std::get_if<MeasureRequest>(&request))
         return answer_measure(std::move(*measure), session, channel, watchdog);
+    if (auto* program = std::get_if<ProgramRequest>(&request))
+        return as_message(run_program(std::move(*program), session, channel));
+    if (const auto* find = std::get_if<FindCapture>(&request)) return as_message(find_capture(*find));
+    if (const auto* write = std::get_if<WriteCapture>(&request)) return as_message(write_capture(*write));
+    if (const auto* remove = std::get_if<RemoveCapture>(&request)) return as_message(remove_capture(*remove));
+    if (const auto* read = std::get_if<ReadCapture>(&request)) return as_message(read_capture(*read));
     return Error{ErrorKind::tool_failure, "warpbench-runner got a message that is not a request"};
 }
 
@@ -112,17 +123,20 @@ int serve() {
 }  // namespace
 }  // namespace warpbench
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
+    const std::string_view option = argc > 1 ? argv[1] : "";
+    if (option == warpbench::swap_trial_option) {
+        const auto swapped = warpbench::launch_swap_trial();
+        if (!swapped) std::puts(swapped.error().message.c_str());
+        return swapped ? 0 : 1;
+    }
     if (argc > 1 || ::isatty(STDIN_FILENO) == 1) {
         std::printf("warpbench-runner %s, protocol %d\nWarpbench starts this program itself to launch kernels.\n",
                     WARPBENCH_VERSION, warpbench::protocol_version);
-        const std::string_view option = argc > 1 ? argv[1] : "";
         return option == "--version" || option == "--help" ? 0 : 2;
     }
-    try {
-        return warpbench::serve();
-    } catch (const std::exception& error) {
-        std::fprintf(stderr, "%s\n", error.what());
-        return 4;
-    }
+    return warpbench::serve();
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 4;
 }

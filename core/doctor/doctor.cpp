@@ -2,6 +2,7 @@
 
 #include "compile/cache/lookups.hpp"
 #include "compile/compile.hpp"
+#include "injection/cupti_search.hpp"
 #include "language/clangd.hpp"
 #include "language/language_client.hpp"
 #include "profiler/ncu.hpp"
@@ -83,6 +84,13 @@ CheckupItem check_profiler(const ToolkitSet& toolkits, const std::stop_token& st
     return {"profiler", CheckupItem::Status::ok, fmt::format("ncu {} at {}", ncu->version(), ncu->path().string())};
 }
 
+CheckupItem check_cupti(const Gpu& gpu, const ToolkitSet& toolkits) {
+    const auto cupti =
+        find_cupti(release_numbers(gpu.driver_cuda).first, {}, choose_toolkit(toolkits, "").value_or(Toolkit{}).root);
+    if (!cupti) return {"cupti", CheckupItem::Status::warning, cupti.error().message};
+    return {"cupti", CheckupItem::Status::ok, "CUPTI at " + cupti->string()};
+}
+
 /// Has clangd read a kernel as the window would, and returns the words for one that can.
 Result<std::string> try_clangd(const Toolkit& toolkit, const std::stop_token& stop) {
     WB_TRY(program, find_clangd());
@@ -155,6 +163,7 @@ Checkup run_checkup(RunnerClient& runner, const std::stop_token& stop) {
         checkup.gpus = *gpus;
         for (const Gpu& gpu : checkup.gpus) items.push_back(check_gpu(gpu, checkup.toolkits));
         items.push_back(check_profiler(checkup.toolkits, stop));
+        items.push_back(check_cupti(checkup.gpus.front(), checkup.toolkits));
     } else {
         items.push_back({"gpu", CheckupItem::Status::missing, gpus.error().message});
     }

@@ -1,5 +1,6 @@
 #include "toolchain/install.hpp"
 
+#include "injection/cupti_search.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
 #include "support/text.hpp"
@@ -11,7 +12,7 @@ namespace warpbench {
 namespace {
 
 std::vector<std::string> packages_for(const InstallPlan& plan) {
-    if (plan.scope == InstallScope::headers) return {"cuda-version=" + plan.release, plan.package};
+    if (!plan.package.empty()) return {"cuda-version=" + plan.release, plan.package};
     std::vector<std::string> packages{"cuda-version=" + plan.release, "cuda-nvdisasm", "cuda-cuobjdump"};
     if (plan.scope == InstallScope::whole_toolkit) {
         packages.insert(packages.end(), {"cuda-nvcc-tools", "cuda-nvcc-impl", "cuda-cudart-dev"});
@@ -28,6 +29,10 @@ Result<fs::path> verify_install(const InstallPlan& plan, const fs::path& prefix,
         if (found != places.end()) return *found / "include";
         return fail(ErrorKind::tool_failure, "{} for CUDA {} has no headers", plan.package, plan.release);
     }
+    if (plan.scope == InstallScope::cupti) {
+        if (is_file(prefix / "lib" / fmt::format("libcupti.so.{}", release_numbers(plan.release).first))) return prefix;
+        return fail(ErrorKind::tool_failure, "{} for CUDA {} has no library", plan.package, plan.release);
+    }
     if (plan.scope == InstallScope::whole_toolkit) WB_CHECK(identify_toolkit(prefix, stop));
     for (const char* name : {"nvdisasm", "cuobjdump"}) {
         const auto version = identify_tool(name, prefix / "bin" / name, stop).version;
@@ -40,6 +45,7 @@ Result<fs::path> verify_install(const InstallPlan& plan, const fs::path& prefix,
 }  // namespace
 
 fs::path InstallPlan::folder() const {
+    if (package == cupti_package) return own_cupti_folder() / release;
     if (!package.empty()) return package_folder(release, package);
     return own_toolkits_folder() / (scope == InstallScope::disassemblers ? release + "-disassemblers" : release);
 }
@@ -67,13 +73,15 @@ Result<InstallPlan> plan_install(const ToolkitSet& set, std::string_view release
 }
 
 Result<InstallPlan> plan_package_install(const ToolkitSet& set, std::string_view release, const std::string& package) {
-    if (std::ranges::count(header_packages(), package) == 0) {
-        return fail(ErrorKind::bad_input, "'{}' is not a package of headers that can be installed; there are: {}",
-                    package, join(header_packages(), ", "));
+    if (package != cupti_package && std::ranges::count(header_packages(), package) == 0) {
+        return fail(ErrorKind::bad_input,
+                    "'{}' is not a package of headers that can be installed; there are: {}, and for programs {}",
+                    package, join(header_packages(), ", "), cupti_package);
     }
     WB_TRY(plan, plan_install(set, release));
-    const bool is_there = is_folder(package_folder(plan.release, package));
-    return InstallPlan{plan.release, is_there ? InstallScope::nothing : InstallScope::headers, package};
+    InstallPlan wanted{plan.release, package == cupti_package ? InstallScope::cupti : InstallScope::headers, package};
+    if (is_folder(wanted.folder())) wanted.scope = InstallScope::nothing;
+    return wanted;
 }
 
 std::optional<fs::path> find_installer() {

@@ -14,12 +14,14 @@ constexpr std::string_view recommended_release = "13.0";
 constexpr std::array<std::string_view, 8> known_releases{"13.2", "13.1", "13.0", "12.9",
                                                          "12.8", "12.6", "12.4", "12.2"};
 
-enum class InstallScope : std::uint8_t { nothing, disassemblers, whole_toolkit, headers };
+enum class InstallScope : std::uint8_t { nothing, disassemblers, whole_toolkit, headers, cupti };
+
+constexpr const char* cupti_package = "cuda-cupti";
 
 struct InstallPlan {
     std::string release;
     InstallScope scope = InstallScope::nothing;
-    std::string package{};  ///< whose headers are wanted
+    std::string package{};  ///< `cupti_package`, or one whose headers are wanted
 
     fs::path folder() const;
     /// Names what would be installed: "CUDA 12.4", "nvdisasm and cuobjdump for CUDA 13.0".
@@ -29,7 +31,7 @@ struct InstallPlan {
 /// Plans what it takes to have `release` complete and unmixed. An empty release only completes the preferred toolkit.
 Result<InstallPlan> plan_install(const ToolkitSet& set, std::string_view release);
 
-/// Plans the install of the headers of one of `header_packages`.
+/// Plans the install of `cupti_package`, or of the headers of one of `header_packages`.
 Result<InstallPlan> plan_package_install(const ToolkitSet& set, std::string_view release, const std::string& package);
 
 /// The first of micromamba, mamba and conda on PATH.

@@ -173,7 +173,7 @@ TEST_F(Remote, EachWayOfFailingToConnectIsExplained) {
     const auto greeting = write("greeting", encode(Hello{1}));
     EXPECT_THAT(failure(server->prefix(),
                         write_script("old runner", fmt::format("cat {}; cat > /dev/null", greeting.string())).string()),
-                HasSubstr("on far speaks protocol 1, but this Warpbench speaks 3"));
+                HasSubstr(fmt::format("on far speaks protocol 1, but this Warpbench speaks {}", protocol_version)));
 }
 
 }  // namespace
