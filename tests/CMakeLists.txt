@@ -2,8 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-add_library(fake_driver SHARED fake_driver/fake_driver.cpp)
-target_link_libraries(fake_driver PRIVATE tl::expected)
+add_library(fake_driver SHARED fake_driver/fake_driver.cpp fake_driver/fake_cupti.cpp)
+target_link_libraries(fake_driver PRIVATE tl::expected ${CMAKE_DL_LIBS})
 target_include_directories(fake_driver PRIVATE ${PROJECT_SOURCE_DIR}/core)
 add_library(fake_nvml SHARED fake_driver/fake_nvml.cpp)
 set_target_properties(fake_driver PROPERTIES OUTPUT_NAME cuda)
@@ -13,6 +13,9 @@ set_target_properties(fake_driver fake_nvml PROPERTIES
 # The runner loads both stand-ins, also when it runs on the sysroot's glibc.
 warpbench_link_for_servers(fake_driver)
 warpbench_link_for_servers(fake_nvml)
+add_executable(fake-program fake_driver/fake_program.cpp)
+target_link_libraries(fake-program PRIVATE warpbench::gpu)
+set_target_properties(fake-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/fake_driver)
 
 add_library(test_harness STATIC harness/sandbox.cpp harness/toolkits.cpp harness/ssh_server.cpp harness/main.cpp)
 target_include_directories(test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -21,7 +24,7 @@ target_compile_definitions(test_harness PRIVATE
   SOURCE_FOLDER="${PROJECT_SOURCE_DIR}" FAKE_DRIVER_FOLDER="$<TARGET_FILE_DIR:fake_driver>")
 target_compile_definitions(test_harness PUBLIC GLIBC_ROOT="${glibc_root}")
 target_compile_options(test_harness PRIVATE -O0)
-add_dependencies(test_harness fake_driver fake_nvml warpbench-cli)
+add_dependencies(test_harness fake_driver fake_nvml fake-program warpbench-cli)
 
 # warpbench_tests(NAME LABEL GLOB...)
 function(warpbench_tests name label)
@@ -106,6 +109,9 @@ if(WARPBENCH_GUI)
   target_link_libraries(warpbench-edit-bench PRIVATE warpbench_gui Qt6::Test)
   target_compile_definitions(warpbench-edit-bench PRIVATE SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
   add_dependencies(warpbench-edit-bench warpbench-cli)
+
+  warpbench_tool(warpbench-capture-edit-bench bench/edit/capture_edit_bench.cpp bench/edit/driven_window.cpp)
+  target_link_libraries(warpbench-capture-edit-bench PRIVATE warpbench_gui Qt6::Test)
 
   add_test(NAME RealWindow.TypedTextSurvivesAKill
     COMMAND xvfb-run --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/app/gui/survives_a_kill.sh $<TARGET_FILE:warpbench>)

@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 
 #include "completion.hpp"
+#include "program_arguments.hpp"
 #include "sweep_arguments.hpp"
 
 #include <CLI/CLI.hpp>
@@ -52,22 +53,15 @@ void add_launch_options(CLI::App& app, std::string& launch, bool& guess) {
 /// Returns the options that mean nothing unless the command times.
 std::vector<CLI::Option*> add_timing_options(CLI::App& app, TimingChoices& options, bool& guess) {
     add_launch_options(app, options.launch, guess);
-    const auto from_zero = CLI::Range(0.0, 1e18).description("");
-    return {
+    std::vector<CLI::Option*> added{
         app.add_option("--l2", options.l2,
                        fmt::format("Flush L2 before each sample (cold) or not; by default {}", options.l2))
             ->type_name("")
-            ->check(CLI::IsMember({"cold", "warm", "both"})),
-        app.add_option("--atol", options.absolute_tolerance, "The absolute tolerance for outputs")
-            ->type_name("X")
-            ->check(from_zero),
-        app.add_option("--rtol", options.relative_tolerance, "The relative tolerance, added to it")
-            ->type_name("X")
-            ->check(from_zero),
-        app.add_option("--ulps", options.ulps, "Or this many steps of the type")->type_name("N")->check(from_zero),
-        app.add_option("--save-outputs", options.save_outputs, "Write the outputs there as .npy files")
-            ->type_name("DIR"),
-    };
+            ->check(CLI::IsMember({"cold", "warm", "both"}))};
+    std::ranges::copy(add_tolerance_options(app, options), std::back_inserter(added));
+    added.push_back(app.add_option("--save-outputs", options.save_outputs, "Write the outputs there as .npy files")
+                        ->type_name("DIR"));
+    return added;
 }
 
 void add_compare_options(CLI::App& app, CompareCommand& command) {
@@ -189,7 +183,7 @@ void add_toolkits_actions(CLI::App& app, ToolkitsCommand& toolkits) {
     CLI::App* install = add_action(app, toolkits, "install", ToolkitsCommand::Action::install,
                                    "Fetch what is missing of a release from conda-forge");
     install->add_option("VERSION", toolkits.argument, "Such as 12.4; by default that of the default toolkit");
-    install->add_option("--package", toolkits.package, "Only a library's headers, such as libcublas-dev")
+    install->add_option("--package", toolkits.package, "Only a library's headers, such as libcublas-dev, or cuda-cupti")
         ->type_name("NAME");
     add_action(app, toolkits, "add", ToolkitsCommand::Action::add, "Look for a toolkit in one more folder")
         ->add_option("DIR", toolkits.argument, "The folder that holds bin/nvcc")
@@ -247,7 +241,8 @@ std::vector<std::string> prepare(const std::vector<std::string>& arguments) {
 
 }  // namespace
 
-Invocation parse_arguments(const std::vector<std::string>& arguments) {
+Invocation parse_arguments(std::vector<std::string> arguments) {
+    const std::vector<std::string> program_words = take_program_words(arguments);
     CLI::App app("Shows what nvcc makes of a CUDA kernel, and times it.", "warpbench-cli");
     app.set_version_flag("--version", "warpbench-cli " WARPBENCH_VERSION);
     app.require_subcommand(0, 1);
@@ -301,6 +296,32 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     TuneCommand tune;
     CLI::App* tune_app = add_command(app, "tune", "Search template parameters, macros and more for the fastest kernel");
     add_tune_options(*tune_app, tune);
+
+    for (const auto& [command, options] : {std::pair{compare_app, &compare.source},
+                                           {run_app, &run.source},
+                                           {profile_app, &profile.source},
+                                           {trace_app, &trace.source},
+                                           {sweep_app, &sweep.space.source},
+                                           {tune_app, &tune.space.source}})
+        add_captured_launch_options(*command, options->capture);
+
+    SurveyCommand survey;
+    CLI::App* survey_app = add_command(app, "survey", "Run a program, and list its kernels by their time on the GPU");
+    add_survey_options(*survey_app, survey);
+
+    CaptureCommand capture;
+    CLI::App* capture_app = add_command(app, "capture", "Take one launch out of a running program, with its data");
+    add_capture_options(*capture_app, capture);
+
+    FetchCommand fetch;
+    CLI::App* fetch_app =
+        add_command(app, "fetch", "Bring a capture's memory here from the machine that it was made on");
+    add_fetch_options(*fetch_app, fetch);
+
+    SwapCommand swap;
+    CLI::App* swap_app = add_command(app, "swap", "Run a program with this build of a kernel in place of its own");
+    add_swap_options(*swap_app, swap);
+    for (ProgramOptions* program : {&survey.program, &capture.program, &swap.program}) program->command = program_words;
 
     ResultsCommand results;
     CLI::App* results_app = add_command(app, "results", "Show results files of sweeps and profiles, merged into one");
@@ -367,6 +388,10 @@ Invocation parse_arguments(const std::vector<std::string>& arguments) {
     if (launch_app->parsed()) invocation.command = launch;
     if (sweep_app->parsed()) invocation.command = sweep;
     if (tune_app->parsed()) invocation.command = tune;
+    if (survey_app->parsed()) invocation.command = survey;
+    if (capture_app->parsed()) invocation.command = capture;
+    if (fetch_app->parsed()) invocation.command = fetch;
+    if (swap_app->parsed()) invocation.command = swap;
     if (results_app->parsed()) invocation.command = results;
     if (check_app->parsed()) invocation.command = check;
     if (log_app->parsed()) invocation.command = log;

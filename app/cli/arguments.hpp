@@ -11,6 +11,6 @@ struct Invocation {
 };
 
 /// `arguments` leaves out the program's own name.
-Invocation parse_arguments(const std::vector<std::string>& arguments);
+Invocation parse_arguments(std::vector<std::string> arguments);
 
 }  // namespace warpbench::cli

@@ -4,9 +4,6 @@
 
 namespace warpbench::cli {
 
-namespace {
-
-/// A side is 0 unless the text is one to three numbers, with an x or a comma between them.
 Dimensions sides_in(const std::string& text) {
     const std::string lower = replace_all(to_lower(text), ",", "x");
     const auto numbers = split(lower, 'x');
@@ -14,18 +11,17 @@ Dimensions sides_in(const std::string& text) {
     if (numbers.size() > sides.size()) return {};
 
     for (std::size_t i = 0; i < numbers.size(); ++i)
-        sides.at(i) = parse_number<std::uint16_t>(trim(numbers[i])).value_or(0);
+        sides.at(i) = parse_number<std::uint32_t>(trim(numbers[i])).value_or(0);
     return sides;
 }
-
-}  // namespace
 
 Result<BlockChoice> BlockOptions::read() const {
     BlockChoice choice;
     if (!threads.empty()) {
         choice.sides = sides_in(threads);
         const std::uint64_t product = volume(*choice.sides);
-        if (product < 1 || !std::in_range<std::uint16_t>(product)) {
+        if (product < 1 ||
+            !std::in_range<std::uint16_t>(std::max<std::uint64_t>(product, std::ranges::max(*choice.sides)))) {
             return fail(ErrorKind::bad_input, "--block {} is not a block size; write one such as 256 or 16x16",
                         threads);
         }

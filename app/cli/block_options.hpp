@@ -12,4 +12,7 @@ struct BlockOptions {
     Result<BlockChoice> read() const;
 };
 
+/// A side is 0 unless the text is one to three numbers, with an x or a comma between them.
+Dimensions sides_in(const std::string& text);
+
 }  // namespace warpbench::cli

@@ -14,6 +14,15 @@
 
 namespace warpbench::cli {
 
+/// --capture, and what is laid over the captured launch. Empty means not given.
+struct CapturedLaunchOptions {
+    std::string file{};
+    std::string grid{};
+    std::string block{};
+    std::string dynamic_shared{};
+    std::vector<std::string> types{};
+};
+
 /// The options of every command that compiles FILE. Empty means not given.
 struct SourceOptions {
     std::string file;
@@ -27,6 +36,7 @@ struct SourceOptions {
     std::string compile_commands;
     std::size_t database_entry = 0;
     GpuOptions gpu;
+    CapturedLaunchOptions capture;
     double timeout_s = 0;
     bool guess = false;  ///< A kernel with no launch may run with a guessed one.
     bool trust = false;
@@ -160,6 +170,54 @@ struct TuneCommand {
     Result<CommandReport> run(const Console& console) const;
 };
 
+/// The options of the commands that run a user's program.
+struct ProgramOptions {
+    std::vector<std::string> command;  ///< all that follows --
+    std::string folder;
+    double most_seconds = 0;
+};
+
+struct SurveyCommand {
+    ProgramOptions program;
+    GpuOptions gpu;
+    bool lists_all = false;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
+struct CaptureCommand {
+    ProgramOptions program;
+    GpuOptions gpu;
+    std::string kernel;
+    std::uint64_t skip = 0;
+    std::string grid;
+    std::string block;
+    std::string output;
+    double most_gibibytes = 0;
+    std::vector<std::string> types;
+    TimingChoices tolerance;
+    double timeout_s = 0;
+    bool ends_program = false;
+    bool fetches = false;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
+struct FetchCommand {
+    std::string file;
+    GpuOptions gpu;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
+struct SwapCommand {
+    SourceOptions source;
+    ProgramOptions program;
+    bool runs_once = false;
+
+    Result<CommandReport> run(const Console& console) const;
+};
+
 /// Checks the name that -o gives to `sweep` or `results`. An empty one means that there is no such option.
 Result<> check_results_name(const std::string& output);
 /// Says so when -o replaces the points of an earlier sweep.
@@ -250,7 +308,8 @@ struct PrintCommand {
 };
 
 using AnyCommand = std::variant<BuildCommand, CompareCommand, RunCommand, ProfileCommand, TraceCommand, LaunchCommand,
-                                SweepCommand, TuneCommand, ResultsCommand, CheckCommand, LogCommand, OccupancyCommand,
-                                ToolkitsCommand, GpusCommand, ExamplesCommand, DoctorCommand, PrintCommand>;
+                                SweepCommand, TuneCommand, SurveyCommand, CaptureCommand, FetchCommand, SwapCommand,
+                                ResultsCommand, CheckCommand, LogCommand, OccupancyCommand, ToolkitsCommand,
+                                GpusCommand, ExamplesCommand, DoctorCommand, PrintCommand>;
 
 }  // namespace warpbench::cli

@@ -30,6 +30,19 @@ void add_wait_option(CLI::App& app, GpuOptions& options) {
         ->check(CLI::Range(0.001, 604800.0).description(""));
 }
 
+std::vector<CLI::Option*> add_tolerance_options(CLI::App& app, TimingChoices& options) {
+    const auto from_zero = CLI::Range(0.0, 1e18).description("");
+    return {
+        app.add_option("--atol", options.absolute_tolerance, "The absolute tolerance for outputs")
+            ->type_name("X")
+            ->check(from_zero),
+        app.add_option("--rtol", options.relative_tolerance, "The relative tolerance, added to it")
+            ->type_name("X")
+            ->check(from_zero),
+        app.add_option("--ulps", options.ulps, "Or this many steps of the type")->type_name("N")->check(from_zero),
+    };
+}
+
 void add_source_options(CLI::App& app, SourceOptions& options) {
     app.add_option("FILE", options.file, "A source (.cu, .cuh, .ptx), a project file, or a compiled file")
         ->required()

@@ -20,6 +20,7 @@ void join_repeats(CLI::App& app, const std::map<std::string, std::string*>& list
 std::string is_not_empty(const std::string& value);
 
 void add_wait_option(CLI::App& app, GpuOptions& options);
+std::vector<CLI::Option*> add_tolerance_options(CLI::App& app, TimingChoices& options);
 void add_source_options(CLI::App& app, SourceOptions& options);
 
 }  // namespace warpbench::cli

@@ -1,3 +1,4 @@
+#include "capture/capture_file.hpp"
 #include "compare/causes.hpp"
 #include "compare/kernel_pairing.hpp"
 #include "compare/measured_changes.hpp"
@@ -35,6 +36,7 @@ Result<Comparison> compare_files(const CompareCommand& command, const BuiltSides
     PairingWish wish;
     if (!a.kernel.empty()) wish.a = a.kernel;
     if (!command.b.kernel.empty()) wish.b = b.kernel;
+    if (a.kernel.empty() && is_capture_file(a.path())) wish.a = a.build->kernels.front();
     WB_TRY(kernels, choose_pairing(*part_a, *part_b, wish));
     if (sides.revision_a || sides.revision_b) {
         kernels.text_a = revision_label(sides.revision_a.get());
@@ -117,6 +119,22 @@ Result<CommandReport> report_in_parts(const CompareCommand& command, Comparison 
     return report;
 }
 
+/// With --capture and nothing else that sets the sides apart, side A is the program's own cubin.
+bool compares_with_program(const CompareCommand& command) {
+    const SideOptions& b = command.b;
+    const bool has_a_side_b =
+        !(b.file + b.toolkit + b.arch + b.kernel + b.config + b.revision + command.revision).empty() ||
+        !b.flags.empty() || !b.defines.empty() || b.database_entry > 0;
+    return !command.source.capture.file.empty() && !has_a_side_b;
+}
+
+/// Returns the same comparison, with the capture as FILE and the user's file as FILE_B.
+CompareCommand against_the_program(CompareCommand command) {
+    command.b.file = std::exchange(command.source.file, command.source.capture.file);
+    command.b.kernel = std::exchange(command.source.kernel, "");
+    return command;
+}
+
 }  // namespace
 
 Result<> CompareCommand::exit_verdict(const Digest& digest) const {
@@ -125,6 +143,9 @@ Result<> CompareCommand::exit_verdict(const Digest& digest) const {
 }
 
 Result<CommandReport> CompareCommand::run(const Console& console) const {
+    if (!source.capture.file.empty() && is_whole_project(source.file))
+        return fail(ErrorKind::bad_input, "--capture is for one file, unlike {}", source.file);
+    if (compares_with_program(*this)) return against_the_program(*this).run(console);
     if (is_whole_project(source.file) || (!b.file.empty() && is_whole_project(b.file)))
         return compare_whole_project(*this, options_of_b(*this), console);
     if (is_log_file(source.file) && is_log_file(b.file)) {
@@ -134,7 +155,8 @@ Result<CommandReport> CompareCommand::run(const Console& console) const {
     }
 
     WB_CHECK(filter_for_one_file(source, filters));
-    WB_TRY(job, job_of(source, filters, block, console));
+    // With a capture, these two change B's launch and nothing of A.
+    WB_TRY(job, job_of(source, filters, uses_a_capture(*this) ? BlockOptions() : block, console));
     RunnerClient runner;
     WB_TRY(sides, build_sides(*this, runner, console));
     const BuiltFile& file_a = sides.a;

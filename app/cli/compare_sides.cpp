@@ -1,5 +1,6 @@
 #include "compare_sides.hpp"
 
+#include "capture/capture_file.hpp"
 #include "compile/flags/flags.hpp"
 #include "project/source.hpp"
 #include "request/includers.hpp"
@@ -67,6 +68,10 @@ Result<BuiltFile> build_side(Request request, Revision* revision, const SourceOp
 
 }  // namespace
 
+bool uses_a_capture(const CompareCommand& command) {
+    return !command.source.capture.file.empty() || is_capture_file(command.source.file);
+}
+
 SourceOptions options_of_b(const CompareCommand& command) {
     SourceOptions options = command.source;
     const SideOptions& b = command.b;
@@ -77,6 +82,11 @@ SourceOptions options_of_b(const CompareCommand& command) {
     if (b.database_entry > 0) options.database_entry = b.database_entry;
     if (!b.kernel.empty()) options.kernel = b.kernel;
     if (!b.flags.empty()) options.flags = b.flags;
+    if (uses_a_capture(command)) {
+        if (options.capture.file.empty()) options.capture.file = command.source.file;
+        options.capture.block = command.block.threads;
+        options.capture.dynamic_shared = command.block.dynamic_shared;
+    }
 
     // A's --define would come later on nvcc's command line than B's -D, and beat it.
     const auto words = split_shell_words(join(b.flags, " ")).value_or(std::vector<std::string>{});
@@ -93,6 +103,8 @@ Result<BuiltSides> build_sides(const CompareCommand& command, RunnerClient& runn
     const std::stop_token& stop = console.stop();
     SourceOptions options_a = command.source;
     SourceOptions options_b = options_of_b(command);
+    // Another shape is for side B, and A keeps the program's.
+    if (uses_a_capture(command)) options_a.capture.grid.clear();
     if (command.runs || command.profiles) {
         // A parameter may be one side's alone, or a guess's, so it is checked later, with the launch.
         options_a.parameters.clear();

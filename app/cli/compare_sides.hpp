@@ -19,4 +19,6 @@ struct BuiltSides {
 
 Result<BuiltSides> build_sides(const CompareCommand& command, RunnerClient& runner, const Console& console);
 
+bool uses_a_capture(const CompareCommand& command);
+
 }  // namespace warpbench::cli

@@ -21,15 +21,19 @@ int exit_status(ErrorKind kind) {
         case ErrorKind::wrong_output:
         case ErrorKind::check_failed:
         case ErrorKind::code_differs:
+        case ErrorKind::program_failed:
+        case ErrorKind::launch_refused:
             return 1;
         case ErrorKind::bad_input:
         case ErrorKind::untrusted:
+        case ErrorKind::capture_too_large:
             return 2;
         case ErrorKind::missing_toolkit:
         case ErrorKind::missing_disassembler:
         case ErrorKind::missing_installer:
         case ErrorKind::missing_gpu:
         case ErrorKind::missing_profiler:
+        case ErrorKind::missing_cupti:
         case ErrorKind::counters_denied:
         case ErrorKind::counters_unsupported:
         case ErrorKind::connection_failed:

@@ -1,5 +1,6 @@
 #include "source_request.hpp"
 
+#include "captured_launch_options.hpp"
 #include "inspect/build_parts.hpp"
 #include "inspect/traced_kernel.hpp"
 #include "project/launch_writer.hpp"
@@ -23,6 +24,7 @@ Result<OpenedSource> open_file(const SourceOptions& options) {
         return fail(ErrorKind::bad_input, "{} is a compiler's log; read it with `warpbench-cli log`", options.file);
 
     WB_TRY(source, open_source(options.file));
+    WB_CHECK(apply_captured_launch(options, source.project));
     WB_CHECK(source.project.config(options.config));
     // A guessed launch brings parameters of its own.
     if (!options.guess) WB_CHECK(source.project.parameters_with(options.parameters));
@@ -165,7 +167,10 @@ Result<RequestedBuild> build_named_file(Request request, const CompileOptions& o
 Result<BuiltFile> build_file(const Request& request, const SourceOptions& options, const Console& console,
                              std::span<const Diagnostic> notes_shown) {
     const CompileOptions compile = compile_options(options);
-    auto result = build_named_file(request, compile, options.kernel, console.stop());
+    // A header may not make the instance that the program launched, so that is asked for by its name.
+    const bool takes_captured_kernel = options.kernel.empty() && !options.capture.file.empty();
+    const std::string& kernel = takes_captured_kernel ? request.project().launches.front().kernel : options.kernel;
+    auto result = build_named_file(request, compile, kernel, console.stop());
     // A toolkit may refuse a flag that another one knows. The error about a missing target names the other one already.
     if (!result && result.error().kind == ErrorKind::bad_input && request.toolkit().supports(request.config().target)) {
         if (const auto step = other_toolkit_note(request, options, console))
@@ -173,7 +178,9 @@ Result<BuiltFile> build_file(const Request& request, const SourceOptions& option
     }
     WB_TRY(built, std::move(result));
     Build& build = built.made.build;
-    for (const Diagnostic& note : built.request.notes()) {
+    std::vector<Diagnostic> notes = built.request.notes();
+    std::ranges::move(doubts_about_captures(built.request.project()), std::back_inserter(notes));
+    for (const Diagnostic& note : notes) {
         if (std::ranges::count(notes_shown, note) == 0) build.diagnostics.push_back(note);
     }
     if (!build.ok()) {

@@ -1,5 +1,6 @@
 #include "sweep_options.hpp"
 
+#include "captured_launch_options.hpp"
 #include "project/launch_writer.hpp"
 #include "project/sweep_table.hpp"
 #include "report/build/text_report.hpp"
@@ -145,8 +146,17 @@ Result<SweepJob> sweep_job_of(const SpaceOptions& options, SweepUse use, std::op
                               RunnerClient& runner, const Console& console) {
     WB_CHECK(check_results_name(options.output));
     WB_TRY(axes, axes_of(options));
-    WB_TRY(named, request_for_gpu(options_of_every_point(options.source), runner, console.stop()));
+    WB_TRY(source, with_source_for_capture(options.source, console));
+    if (!source.capture.file.empty() && !options.save_as.empty())
+        return fail(ErrorKind::bad_input,
+                    "--save cannot store --capture. Write a launch with `capture = \"{}\"` into the project file, and "
+                    "name it with --launch",
+                    source.capture.file);
+    WB_TRY(named, request_for_gpu(options_of_every_point(source), runner, console.stop()));
     WB_TRY(spec, spec_of(options, use, axes, named.project()));
+    // With --kernel, other kernels take the captured launch.
+    if (!source.capture.file.empty() && spec.launch.empty()) spec.launch = named.project().launches.front().name;
+    console.warn(diagnostics_text(doubts_about_captures(named.project())));
     if (trace) spec.trace = trace;
 
     SweepJob job{.base = named, .spec = spec, .gpu = runner.choice(), .runs = use != SweepUse::builds};

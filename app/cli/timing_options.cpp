@@ -30,9 +30,13 @@ TimingOptions TimingChoices::timing_options(double timeout_s, const CompileOptio
     return options;
 }
 
+std::optional<Tolerance> TimingChoices::tolerance() const {
+    if (!absolute_tolerance && !relative_tolerance && !ulps) return std::nullopt;
+    return Tolerance{absolute_tolerance.value_or(0), relative_tolerance.value_or(0), ulps.value_or(0)};
+}
+
 void TimingChoices::apply_to(KernelToTime& kernel) const {
-    if (!absolute_tolerance && !relative_tolerance && !ulps) return;
-    kernel.spec.tolerance = Tolerance{absolute_tolerance.value_or(0), relative_tolerance.value_or(0), ulps.value_or(0)};
+    if (tolerance()) kernel.spec.tolerance = tolerance();
 }
 
 Result<std::vector<fs::path>> TimingChoices::deliver(const Timing& timing, std::size_t side,

@@ -24,6 +24,7 @@ struct TimingChoices {
     std::optional<std::uint64_t> ulps{};
 
     TimingOptions timing_options(double timeout_s, const CompileOptions& compile) const;
+    std::optional<Tolerance> tolerance() const;
     /// A tolerance on the command line replaces the launch's whole.
     void apply_to(KernelToTime& kernel) const;
     /// Shows what one side's kernel printed, and saves its outputs if that was asked for. It replaces no file that one

@@ -11,7 +11,7 @@ namespace {
 /// A search is kept in its -o, so that it can go on from there. With none, or with a table, it gets a file of its own.
 Result<fs::path> place_to_keep(const std::string& output, const fs::path& source) {
     if (to_lower(fs::path(output).extension().string()) == ".json") return output;
-    const fs::path path = last_run_path(source, ".tune");
+    fs::path path = last_run_path(source, ".tune");
     WB_CHECK(make_folder(path.parent_path()));
     // Nobody chose this file, so one that is damaged must not stand in the way.
     std::error_code ignored;

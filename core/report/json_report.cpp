@@ -6,6 +6,7 @@
 #include "report/digest/digest_json.hpp"
 #include "report/log/log_reading.hpp"
 #include "report/profile/profile_json.hpp"
+#include "report/program/program_json.hpp"
 #include "report/timing/timing_json.hpp"
 #include "report/trace/trace_json.hpp"
 #include "results/results_file.hpp"
@@ -240,6 +241,9 @@ std::string json_report(std::string_view command, const CommandReport& report) {
     if (report.traces) json["traces"] = list(*report.traces, trace_json);
     if (report.profiles) json["profiles"] = list(*report.profiles, profile_result_json);
     if (!report.stored_profiles.empty()) json["profiles"] = list(report.stored_profiles, profile_json);
+    if (report.survey) add_survey(json, *report.survey);
+    if (report.capture) add_capture(json, *report.capture);
+    if (report.swap) add_swap(json, *report.swap);
     if (!report.written.empty())
         json["written"] = list(report.written, [](const fs::path& path) { return path.string(); });
     if (report.connections) {

@@ -12,8 +12,10 @@
 
 namespace warpbench {
 
+struct CaptureResult;
 struct CheckOutcome;
 struct Digest;
+struct SwapOutcome;
 
 /// What a command has found out, which may be only part of what was asked when it then failed.
 struct CommandReport {
@@ -35,6 +37,9 @@ struct CommandReport {
     std::optional<std::vector<ProfileResult>> profiles{};
     std::optional<std::vector<TraceResult>> traces{};
     std::vector<Profile> stored_profiles{};
+    std::optional<ProgramRun> survey{};
+    std::shared_ptr<const CaptureResult> capture{};
+    std::shared_ptr<const SwapOutcome> swap{};
     std::vector<fs::path> written{};
     std::optional<std::vector<Connection>> connections{};
     std::optional<std::vector<Gpu>> gpus{};

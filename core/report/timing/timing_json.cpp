@@ -107,6 +107,7 @@ Json measurement_json(const Measurement& measurement) {
             {"cluster", or_null(measurement.launch.cluster)},
             {"cooperative", measurement.launch.cooperative},
             {"guess", measurement.is_guess},
+            {"capture", measurement.launch.capture ? Json(measurement.launch.capture->path) : Json()},
             {"linked", measurement.is_linked},
             {"copy_gb_per_s", or_null(measurement.copy_gigabytes_per_second)},
             {"resolution_us", measurement.resolution_us},

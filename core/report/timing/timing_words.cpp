@@ -1,5 +1,6 @@
 #include "report/timing/timing_words.hpp"
 
+#include "findings/access_pattern.hpp"
 #include "launch/expression.hpp"
 #include "model/units.hpp"
 
@@ -8,11 +9,6 @@
 
 namespace warpbench {
 namespace {
-
-std::string dimensions_text(const Dimensions& size) {
-    if (size[2] != 1) return fmt::format("{}x{}x{}", size[0], size[1], size[2]);
-    return size[1] != 1 ? fmt::format("{}x{}", size[0], size[1]) : std::to_string(size[0]);
-}
 
 std::string tolerance_text(const BufferDifference& difference) {
     const Tolerance& tolerance = difference.tolerance;
@@ -63,9 +59,9 @@ void add_output_remarks(const Timing& timing, std::size_t side, std::vector<Rema
              fmt::format("{} writes outside {}, which has {}: in {}, the nearest at index {}.", who, overrun.buffer,
                          count_of(overrun.elements, "element"), count_of(overrun.count, "place"), overrun.first)});
     }
+    const auto* expected = timing.sides()[side].launch.capture ? "the program's result" : "the expected file";
     for (const BufferDifference& difference : outputs->expected)
-        remarks.push_back(
-            difference_remark(difference, timing.has_two_sides() ? who + "'s " : "Output ", "the expected file"));
+        remarks.push_back(difference_remark(difference, timing.has_two_sides() ? who + "'s " : "Output ", expected));
     for (const Unwritten& unwritten : outputs->unwritten) {
         remarks.push_back(
             {side == 1 && timing.b_skips_work() ? Severity::error : Severity::warning,
@@ -93,7 +89,9 @@ void add_data_remarks(const Timing& timing, std::vector<Remark>& remarks) {
             }
         }
     }
-    if (timing.is_unchecked()) {
+    if (timing.is_unchecked() && timing.sides().front().launch.capture) {
+        remarks.push_back({Severity::warning, "No results were compared: the captured launch changed no memory."});
+    } else if (timing.is_unchecked()) {
         remarks.push_back({Severity::warning, "No results were compared: mark the outputs in the launch."});
     } else if (timing.has_two_sides() && !unchecked.empty()) {
         remarks.push_back(
@@ -144,8 +142,13 @@ std::vector<Remark> timing_remarks(const Timing& timing) {
     std::vector<Remark> remarks;
     if (std::ranges::any_of(timing.sides(), &Measurement::is_guess))
         remarks.push_back({Severity::warning, "The launch is a guess, which nobody has confirmed."});
-    for (const BufferDifference& difference : timing.b_against_a)
-        remarks.push_back(difference_remark(difference, "B's ", "A's"));
+    const std::optional<CaptureFile>& capture = timing.sides().front().launch.capture;
+    if (capture && !capture->doubt.empty()) remarks.push_back({Severity::warning, capture->doubt});
+    // Each side of a captured launch is held against the program's result, which mostly says it all.
+    const bool is_said_by_sides = capture && (timing.sides().back().is_wrong() || !any_bad(timing.b_against_a));
+    for (const BufferDifference& difference : timing.b_against_a) {
+        if (!is_said_by_sides) remarks.push_back(difference_remark(difference, "B's ", "A's"));
+    }
     add_data_remarks(timing, remarks);
     for (std::size_t side = 0; side < timing.sides().size(); ++side) add_output_remarks(timing, side, remarks);
     if (timing.has_two_sides()) add_loading_remarks(timing, remarks);
@@ -211,8 +214,8 @@ std::string parameters_text(const Parameters& parameters) {
 }
 
 std::string shape_text(const Launch& launch) {
-    auto text = fmt::format("grid {}, block {}", dimensions_text(launch.grid), dimensions_text(launch.block));
-    if (launch.cluster) text += ", cluster " + dimensions_text(*launch.cluster);
+    auto text = fmt::format("grid {}, block {}", sides_text(launch.grid), sides_text(launch.block));
+    if (launch.cluster) text += ", cluster " + sides_text(*launch.cluster);
     if (launch.cooperative) text += ", cooperative";
     if (launch.dynamic_shared_bytes > 0)
         text += fmt::format(", {} dynamic shared", format_figure(launch.dynamic_shared_bytes, Unit::bytes));

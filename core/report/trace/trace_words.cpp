@@ -24,6 +24,9 @@ std::string traced_launch_text(const TracedKernel& traced) {
     std::string text = "a guessed launch";
     if (launch.origin == LaunchOrigin::project)
         text = launch.name.empty() ? "the given block" : "launch " + launch.name;
+    if (launch.origin == LaunchOrigin::capture)
+        text = fmt::format("{}capture {}", launch.launch.capture.value().doubt.empty() ? "" : "the unreliable ",
+                           launch.name);
     if (launch.origin == LaunchOrigin::source)
         text =
             launch.site_line == 0 ? "the launch in a header" : fmt::format("the launch on line {}", launch.site_line);

@@ -37,7 +37,8 @@ protected:
     }
 
     json cli_json(std::vector<std::string> arguments, int expected_status = 0) const {
-        arguments.emplace_back("--json");
+        // What follows -- is a program's.
+        arguments.emplace(std::ranges::find(arguments, "--"), "--json");
         const auto result = cli(std::move(arguments));
         EXPECT_EQ(result.status.code, expected_status) << result.describe();
         return json::parse(result.output);

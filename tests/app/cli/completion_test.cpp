@@ -19,7 +19,7 @@ protected:
 
 TEST_F(CliCompletion, OffersCommandsOptionsAndTheirValues) {
     write("k.warpbench.toml", "[config.debug]\n[config.fast]\n");
-    EXPECT_EQ(in_bash("c", "c"), "compare check");
+    EXPECT_EQ(in_bash("c", "c"), "compare capture check");
     EXPECT_EQ(in_bash("toolkits ", ""), "install add remove");
     EXPECT_EQ(in_bash("check k.cu --b", "--b"), "--block --budget --baseline");
     EXPECT_EQ(in_bash("build k.cu --emit ", ""), "ptx sass cubin");
