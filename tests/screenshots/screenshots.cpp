@@ -1,8 +1,8 @@
-// Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune]
+// Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune|program]
 // Drives the real window through an edit of gemv, timing it before and after where there is a GPU, and saves the
 // window in both themes, and then the launch form, A against B, a comparison, a sweep, a CMake project, cuBLAS,
-// two logs, a trace, the editor, a whole project and a search. With the name of one of the last four it makes only that
-// one, which needs no GPU. It uses settings of its own, and needs no display.
+// two logs, a trace, the editor, a whole project, a search and a program. With the name of one of the last five it
+// makes only that one. Of those, only the program needs a GPU. It uses settings of its own, and needs no display.
 
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -17,6 +17,7 @@
 #include <QDir>
 #include <QLineEdit>
 #include <QProcess>
+#include <QScopeGuard>
 #include <QTableView>
 #include <QTemporaryDir>
 #include <QTest>
@@ -202,6 +203,36 @@ bool showSearch(const QString& folder) {
     return hasEnded && !sweep.error() && save(*window.panels().sweep, "dark", folder + "/tune.png");
 }
 
+bool showProgram(const QString& folder) {
+    const warpbench::fs::path place = toPath(QDir::tempPath()) / "photos";
+    const auto source = place / "photos.cu";
+    if (!warpbench::fs::create_directory(place)) return false;
+    const auto tidy = qScopeGuard([&place] { QDir(pathText(place)).removeRecursively(); });
+    warpbench::fs::copy(SOURCE_FOLDER "/kernels/photos.cu", source);
+    MainWindow window;
+    window.start(pathText(source));
+    window.setWindowState(Qt::WindowNoState);
+    window.resize(1400, 900);
+    window.panels().resetLayout();
+    window.show();
+    Document& document = window.document();
+    if (!settle(document)) return false;
+    QProcess::execute(pathText(document.builds.toolkit().nvcc.path),
+                      {"-arch=native", "-lineinfo", pathText(source), "-o", pathText(place / "photos")});
+
+    LiveProgram& program = document.program;
+    const auto finish = [&] {
+        return QTest::qWaitFor([&program] { return !program.isRunning(); }, 120'000) && !program.error() &&
+               settle(document);
+    };
+    program.survey({{"./photos"}, place}, LiveProgram::AfterCapture::runOn);
+    window.panels().revealWithRoom(window.panels().program);
+    if (!finish()) return false;
+    const warpbench::SurveyedKernel top = program.run().value().kernels.at(0);
+    program.capture(top, top.shapes.front().shape);
+    return finish() && save(window, "dark", folder + "/program.png");
+}
+
 bool takeScreenshots(const QString& folder) {
     MainWindow window;
     window.startWithExample("gemv");
@@ -260,7 +291,7 @@ bool takeScreenshots(const QString& folder) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
     const QTemporaryDir settings;
     qputenv("XDG_CONFIG_HOME", settings.path().toLocal8Bit());
     // The user's recovery copies must not show, and the user's toolkits are needed.
@@ -272,15 +303,19 @@ int main(int argc, char** argv) {
     const QApplication application(argc, argv);
     const QStringList arguments = QApplication::arguments();
     if (argc == 2 && showTrace(arguments.at(1)) && showEditor(arguments.at(1)) && showWholeProject(arguments.at(1)) &&
-        showSearch(arguments.at(1)) && takeScreenshots(arguments.at(1)))
+        showSearch(arguments.at(1)) && showProgram(arguments.at(1)) && takeScreenshots(arguments.at(1)))
         return 0;
     if (argc == 3 && arguments.at(2) == "trace" && showTrace(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "editor" && showEditor(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "whole-project" && showWholeProject(arguments.at(1))) return 0;
     if (argc == 3 && arguments.at(2) == "tune" && showSearch(arguments.at(1))) return 0;
+    if (argc == 3 && arguments.at(2) == "program" && showProgram(arguments.at(1))) return 0;
     std::fputs(
-        "Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune]. It needs CMake, git, a toolkit with "
-        "cuBLAS, and a folder that can be written.\n",
+        "Usage: warpbench-screenshots FOLDER [trace|editor|whole-project|tune|program]. It needs CMake, git, a "
+        "toolkit with cuBLAS, and a folder that can be written.\n",
         stderr);
+    return 1;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
     return 1;
 }

@@ -9,7 +9,7 @@ namespace warpbench::gui {
 class Machine;
 
 /// What the GPU is wanted for. A later use in this list takes the GPU from an earlier one, and an earlier one waits.
-enum class GpuUse : std::uint8_t { timing, profile, sweep };
+enum class GpuUse : std::uint8_t { timing, profile, sweep, program };
 
 /// The right to run jobs on the GPU. Destroying it stops the job under way, and frees the GPU for the next user.
 class GpuLease {

@@ -20,6 +20,8 @@ signals:
     void connectionsRequested();
     /// Asks for the dialog that opens a folder.
     void folderRequested();
+    /// Asks for the dialog that runs a program.
+    void programRequested();
     /// Asks for a message to be shown above the editor.
     void failed(const QString& message);
 };

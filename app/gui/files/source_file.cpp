@@ -73,7 +73,7 @@ void SourceFile::readProject() {
     } else if (is_file(project_.path)) {
         project = load_project(project_.path);
     }
-    if (project && !isUntitled()) project = with_shared_settings(std::move(*project), source);
+    if (project && !isUntitled()) project = with_what_the_source_adds(std::move(*project), source);
     // While a file is broken, the last good project stays in use.
     if (!project) {
         projectError_ = project.error();

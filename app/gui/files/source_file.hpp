@@ -24,6 +24,8 @@ public:
     void openExample(const QString& name);
     /// Opens a source, a project file or a compiled file. A header that the compiled source includes is only shown.
     Result<> open(const fs::path& path);
+    /// The same, but the compiled source is only shown, because opening it again would drop its build.
+    Result<> compile(const fs::path& path);
     /// The restored texts take the place of any that are open under their names.
     void restore(const UnsavedText& unsaved);
     /// Gives a file a tab, and does not show it yet. It is a source, or else a header of `owner` if that is open.

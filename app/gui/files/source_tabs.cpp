@@ -31,6 +31,12 @@ Result<> SourceFile::open(const fs::path& path) {
     return {};
 }
 
+Result<> SourceFile::compile(const fs::path& path) {
+    if (tabOf(path) != compiled_) return open(path);
+    activate(compiled_);
+    return {};
+}
+
 Result<> SourceFile::openBehind(const fs::path& path, const fs::path& owner) {
     const auto ownersTab = tabOf(owner);
     const bool isHeader = !owner.empty() && owner != path;

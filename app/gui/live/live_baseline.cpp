@@ -26,7 +26,7 @@ Result<Request> requestBeside(const Request& live, OpenedSource other, const std
 
 /// Whether building the request would only give `build` again.
 bool isStillTheBuildOf(const Request& request, const Build& build) {
-    // A compiled file has no text that would tell whether it has changed.
+    // A compiled file has no text that would tell whether it has changed, so it is known by its stamp.
     if (!request.snapshot().traits().is_source) return false;
     return build.snapshot == request.snapshot() && build.config == request.config() && headers_are_unchanged(build);
 }
@@ -191,12 +191,18 @@ LiveBaseline::Work LiveBaseline::workOnSecondConfig(const SecondConfig& second) 
 }
 
 LiveBaseline::Work LiveBaseline::workOnFile(const AnotherFile& file) const {
-    return [file, live = builds_.request(), last = outcome_.inspection,
+    return [file, live = builds_.request(), last = outcome_,
             chosen = kernel_.copyOfFunction()](const std::stop_token& stop) -> Result<Outcome> {
+        const std::string stamp = file_stamp(file.path) + ' ' + file_stamp(project_path_for(file.path));
         WB_TRY(other, open_source(file.path));
         if (!file.instance.empty()) other.snapshot.instances = {file.instance};
         WB_TRY(request, requestBeside(*live, other, stop));
-        WB_TRY(outcome, buildAndInspect(request, chosen, last, stop));
+
+        // A compiled file that was read again would count as new code, and make its times stale.
+        if (last.stamp == stamp && !last.isPart && last.inspection->build->config == request.config()) return last;
+
+        WB_TRY(outcome, buildAndInspect(request, chosen, last.inspection, stop));
+        if (!request.snapshot().traits().is_source) outcome.stamp = stamp;
         if (other.project.path != live->project().path)
             outcome.project = std::make_shared<const Project>(other.project);
         return outcome;

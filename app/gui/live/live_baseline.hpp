@@ -70,6 +70,8 @@ private:
         bool isPart = false;
         std::shared_ptr<const Project> project{};
         std::shared_ptr<const RevisionSource> revision{};
+        /// The stamps of a compiled file and its project file, from before they were read.
+        std::string stamp{};
     };
     using Work = std::function<Result<Outcome>(const std::stop_token&)>;
 

@@ -22,8 +22,12 @@ LivePlan::LivePlan(const SourceFile& source, const LaunchChoice& launch, const L
 void LivePlan::followComparison() {
     const bool wasComparing = isComparing_;
     isComparing_ = comparison_.isComparing();
-    if (isComparing_) return;
+    if (isComparing_) {
+        if (hasItsKernels()) emit changed();
+        return;
+    }
 
+    pairedKernel_ = kernel_.kernel() != nullptr ? kernel_.kernel()->name : "";
     auto now = kernelOfComparison();
     if (now != baselineKernel_) {
         baselineKernel_ = std::move(now);
@@ -32,6 +36,19 @@ void LivePlan::followComparison() {
     } else if (wasComparing) {
         emit changed();
     }
+}
+
+bool LivePlan::hasItsKernels() const {
+    if (isSettled()) return true;
+    if (builds_.isBuilding() || baseline_.isBuilding() || !baselineKernel_) return false;
+    // Another kernel of the same file changes with the live one, and its choice is not known by its build.
+    if (std::holds_alternative<AnotherKernel>(baseline_.choice())) return false;
+
+    const auto inspection = baseline_.inspection();
+    const bool isSameBaseline =
+        inspection && inspection->build == baselineKernel_->build && baseline_.project() == baselineKernel_->project;
+    const bool isSameSide = baselineKernel_->side == (comparison_.isSwapped() ? Side::b : Side::a);
+    return isSameBaseline && isSameSide && kernel_.kernel() != nullptr && kernel_.kernel()->name == pairedKernel_;
 }
 
 std::optional<BaselineKernel> LivePlan::kernelOfComparison() const {

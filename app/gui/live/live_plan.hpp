@@ -26,8 +26,11 @@ public:
     LivePlan(const SourceFile& source, const LaunchChoice& launch, const LiveBuild& builds, const LiveKernel& kernel,
              const LiveBaseline& baseline, const LiveComparison& comparison);
 
-    /// Whether no build or comparison is under way. A run waits for this, so that what was just typed is what runs.
+    /// Whether no build or comparison is under way.
     bool isSettled() const { return !builds_.isBuilding() && !isComparing_; }
+    /// Whether both kernels are known. A run waits for this, so that what was just typed is what runs. After an edit
+    /// it need not wait for the comparison, if that pairs the same kernel with the same baseline as the last one.
+    bool hasItsKernels() const;
     /// While a comparison is under way, this stays as it was.
     const std::optional<BaselineKernel>& baselineKernel() const { return baselineKernel_; }
 
@@ -58,6 +61,8 @@ private:
     const LiveBaseline& baseline_;
     const LiveComparison& comparison_;
     std::optional<BaselineKernel> baselineKernel_;
+    /// The name of the live kernel that `baselineKernel_` was paired with.
+    std::string pairedKernel_;
     bool isComparing_ = false;
 };
 

@@ -189,6 +189,11 @@ Result<SweepJob> LiveSweep::job(SweepSpec spec) const {
                     newestBuild()};
 }
 
+Result<SweepPlan> LiveSweep::unlessProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const {
+    if (!job.runs || machine_.usableGpu() == nullptr || machine_.isGpuAvailableFor(GpuUse::sweep)) return plan;
+    return fail(ErrorKind::missing_gpu, "your program is using the GPU; wait for it, or stop it");
+}
+
 bool LiveSweep::begin(const SweepSpec& spec, const Result<SweepPlan>& plan) {
     spec_ = spec;
     if (!plan) {
@@ -216,7 +221,8 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     searchChoice_ = choice;
     auto made = job(spec);
     if (made) made->runs = true;
-    const auto planned = made.and_then([](const SweepJob& each) { return plan_search(each); });
+    const auto planned =
+        made.and_then([this](const SweepJob& each) { return unlessProgramRuns(each, plan_search(each)); });
     if (!begin(spec, planned)) return;
     searching_ = true;
 
@@ -249,7 +255,8 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
 void LiveSweep::start(const SweepSpec& spec) {
     stop();
     const auto made = job(spec);
-    const auto planned = made.and_then([](const SweepJob& each) { return plan_sweep(each); });
+    const auto planned =
+        made.and_then([this](const SweepJob& each) { return unlessProgramRuns(each, plan_sweep(each)); });
     if (!begin(spec, planned)) return;
     searching_ = false;
 

@@ -84,6 +84,7 @@ private:
     bool hasLaunchFor(const SweepSpec& spec) const;
     QString baseFlags() const;
     fs::path lastRunPath() const;
+    Result<SweepPlan> unlessProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const;
     bool begin(const SweepSpec& spec, const Result<SweepPlan>& plan);
     /// Call this on the worker. It hands over the points that are new, and the state of a search.
     void post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop);

@@ -69,7 +69,7 @@ void LiveTiming::startSoon() {
 }
 
 void LiveTiming::startIfReady() {
-    if (wanted_ == Wanted::no || !plan_.isSettled() || !machine_.gpu()) return;
+    if (wanted_ == Wanted::no || !plan_.hasItsKernels() || !machine_.gpu()) return;
     const bool hasGpu = machine_.usableGpu() != nullptr;
     if (hasGpu && !lease_ && !machine_.isGpuAvailableFor(GpuUse::timing)) return;
 

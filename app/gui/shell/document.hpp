@@ -6,6 +6,7 @@
 #include "live/live_findings.hpp"
 #include "live/live_occupancy.hpp"
 #include "live/live_pressure.hpp"
+#include "live/live_program.hpp"
 #include "live/live_project.hpp"
 #include "live/live_sweep.hpp"
 #include "live/live_trace.hpp"
@@ -57,6 +58,7 @@ public:
     LiveFindings findings{source, launch, inspections, trace, profile};
     LiveSweep sweep{source, config, launch, machine, builds, kernel};
     LiveProject project{projectChoice, config, machine};
+    LiveProgram program{machine};
 };
 
 }  // namespace warpbench::gui

@@ -56,7 +56,8 @@ void FileCommands::chooseAndOpen() {
     const QString path = QFileDialog::getOpenFileName(
         window_, tr("Open"), startFolder(),
         tr("Sources and project files (*.cu *.CU *.cuh *.CUH *.h *.hpp *.ptx *.PTX *.warpbench.toml);;"
-           "Compiled files (*.cubin *.fatbin *.o *.a *.so *.so.*);;Compile databases (*.json);;Logs (*.log *.txt);;All "
+           "Compiled files (*.cubin *.fatbin *.o *.a *.so *.so.*);;Captures (*.wbcap);;Compile databases "
+           "(*.json);;Logs (*.log *.txt);;All "
            "files (*)"));
     if (!path.isEmpty()) open(path);
 }

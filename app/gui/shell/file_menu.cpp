@@ -2,6 +2,7 @@
 #include "panels/editor/editor_pane.hpp"
 #include "shell/examples.hpp"
 #include "shell/menu_builder.hpp"
+#include "shell/program_commands.hpp"
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 
@@ -50,6 +51,9 @@ void addFileMenu(MainWindow& window, ButtonActions& buttons) {
     menu.add(MainWindow::tr("Compiler &logs\u2026"), "Ctrl+Shift+L", [&window] { window.showLogs(); });
     menu.add(MainWindow::tr("&Paste a compiler log"), "Ctrl+Shift+V",
              [&window] { window.showLogs().nextPane().setText(QGuiApplication::clipboard()->text()); });
+
+    menu.addSeparator();
+    addProgramCommands(menu, window);
 
     menu.addSeparator();
     menu.add(MainWindow::tr("Open a &header"), "Ctrl+Shift+O",

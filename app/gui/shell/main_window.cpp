@@ -1,9 +1,11 @@
 #include "shell/main_window.hpp"
 
+#include "capture/capture_file.hpp"
 #include "dialogs/connections_dialog.hpp"
 #include "dialogs/flags_dialog.hpp"
 #include "dialogs/instances_dialog.hpp"
 #include "dialogs/toolkits_dialog.hpp"
+#include "launch_form/captured_launch_dialog.hpp"
 #include "launch_form/launch_dialog.hpp"
 #include "logs/log_window.hpp"
 #include "panels/editor/editor_pane.hpp"
@@ -164,7 +166,7 @@ void MainWindow::connectProject() {
     connect(&document_.requests, &Requests::folderRequested, &files_, &FileCommands::chooseAndOpenFolder);
     connect(&files_, &FileCommands::projectRequested, this, [this, choice](const QString& path) {
         choice->open(absolute_path(toPath(path)));
-        panels_->revealProject();
+        panels_->revealWithRoom(panels_->project);
     });
     connect(choice, &ProjectChoice::listed, this, [this, choice] {
         if (choice->project()) settings_.addRecentFolder(pathText(choice->path()));
@@ -254,7 +256,15 @@ void MainWindow::editLaunch() {
                                         .launch = document_.launch,
                                         .builds = document_.builds,
                                         .timing = document_.timing};
-    openDialog(new LaunchDialog(sources, *kernel, this));
+    const auto own = document_.launch.launchOf(*kernel);
+    if (!own || own->capture.empty()) {
+        openDialog(new LaunchDialog(sources, *kernel, this));
+    } else if (const auto reader = CaptureReader::open(own->capture_path())) {
+        const LaunchSpec& written = *document_.source.project().launch(own->name).value();
+        openDialog(new CapturedLaunchDialog(sources, *kernel, written, reader->capture(), this));
+    } else {
+        notices_->announceForThisSource(sentence(reader.error().message));
+    }
 }
 
 void MainWindow::editInstances() {

@@ -74,6 +74,7 @@ Panels::Panels(Document& document, QMainWindow& window)
       profile(new ProfilePanel(buildSourcesOf(document), document.machine, document.config, document.kernelChoice,
                                document.profile)),
       project(new ProjectPanel(document.projectChoice, document.project, document.requests)),
+      program(new ProgramPanel(document.program, document.machine, document.requests)),
       window_(window),
       maximizer_(window, all()),
       editorRoom_(window) {
@@ -168,7 +169,7 @@ void Panels::addTabsToSass(const std::vector<Panel*>& tabs) {
 
 void Panels::tabThoseMissingFrom(const QByteArray& layout) {
     for (const auto& [panel, neighbour] :
-         {std::pair<Panel*, Panel*>{sweep, sass}, {profile, kernels}, {project, kernels}}) {
+         {std::pair<Panel*, Panel*>{sweep, sass}, {profile, kernels}, {project, kernels}, {program, kernels}}) {
         const QByteArray name = QStringEncoder(QStringEncoder::Utf16BE)(panel->objectName());
         if (layout.contains(name) || neighbour->isFloating() || window_.tabifiedDockWidgets(neighbour).contains(panel))
             continue;
@@ -182,11 +183,11 @@ void Panels::present(Panel* panel) {
     panel->raise();
 }
 
-void Panels::revealProject() {
-    project->reveal();
+void Panels::revealWithRoom(Panel* panel) {
+    panel->reveal();
     const int roomyHeight = window_.height() * 2 / 5;
-    if (!project->isFloating() && project->height() < roomyHeight)
-        window_.resizeDocks({project}, {roomyHeight}, Qt::Vertical);
+    if (!panel->isFloating() && panel->height() < roomyHeight)
+        window_.resizeDocks({panel}, {roomyHeight}, Qt::Vertical);
 }
 
 void Panels::updateTitles() {

@@ -7,6 +7,7 @@
 #include "panels/compare/history_panel.hpp"
 #include "panels/listing/listing_panel.hpp"
 #include "panels/profile/profile_panel.hpp"
+#include "panels/program/program_panel.hpp"
 #include "panels/project/project_panel.hpp"
 #include "panels/resources/kernels_panel.hpp"
 #include "panels/resources/problems_panel.hpp"
@@ -28,9 +29,9 @@ class Panels : public QObject {
 public:
     Panels(Document& document, QMainWindow& window);
 
-    std::array<Panel*, 13> all() const {
+    std::array<Panel*, 14> all() const {
         return {sass,   ptx,     findings, problems, kernels, occupancy, mix,
-                timing, compare, history,  sweep,    profile, project};
+                timing, compare, history,  sweep,    profile, project,   program};
     }
     void resetLayout();
     bool isPtxBesideSass() const;
@@ -41,8 +42,8 @@ public:
 
     /// Brings a panel to the front, and leaves the keyboard where it is.
     static void present(Panel* panel);
-    /// Brings the project's table to the front, with room for more than a few rows.
-    void revealProject();
+    /// Brings a panel with a table to the front, with room for more than a few rows.
+    void revealWithRoom(Panel* panel);
     Maximizer& maximizer() { return maximizer_; }
 
     ListingPanel* const sass;
@@ -58,6 +59,7 @@ public:
     SweepPanel* const sweep;
     ProfilePanel* const profile;
     ProjectPanel* const project;
+    ProgramPanel* const program;
 
 private:
     static constexpr double usualShareOfSass = 0.45;

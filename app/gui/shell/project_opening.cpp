@@ -11,14 +11,6 @@
 namespace warpbench::gui {
 namespace {
 
-/// Opening the compiled source again would drop its build.
-Result<> compileProjectFile(SourceFile& source, const fs::path& path) {
-    const auto tab = source.tabOf(path);
-    if (tab != source.compiledTab()) return source.open(path);
-    source.activate(*tab);
-    return {};
-}
-
 void takeConfigOfProject(MainWindow& window) {
     Document& document = window.document();
     const ConfigPicks own = document.config.picked();
@@ -72,7 +64,7 @@ void openProjectRow(MainWindow& window, const ProjectRow& row) {
                                                    .arg(toQt(row.source), toQt(document.projectChoice.revision())));
         return;
     }
-    if (const auto opened = compileProjectFile(document.source, row.file.path); !opened) {
+    if (const auto opened = document.source.compile(row.file.path); !opened) {
         window.notices().announceForThisSource(sentence(opened.error().message));
         return;
     }

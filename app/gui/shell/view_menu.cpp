@@ -12,9 +12,9 @@ namespace warpbench::gui {
 namespace {
 
 /// The shortcuts of the panels, in the order of `Panels::all`.
-constexpr std::array panelKeys{"Ctrl+2",       "Ctrl+3",   "Ctrl+4",      "Ctrl+5",       "Ctrl+6",
-                               "Ctrl+7",       "Ctrl+8",   "Ctrl+9",      "Ctrl+Shift+D", "Ctrl+Shift+H",
-                               "Ctrl+Shift+W", "Shift+F4", "Ctrl+Shift+E"};
+constexpr std::array panelKeys{"Ctrl+2",       "Ctrl+3",   "Ctrl+4",       "Ctrl+5",          "Ctrl+6",
+                               "Ctrl+7",       "Ctrl+8",   "Ctrl+9",       "Ctrl+Shift+D",    "Ctrl+Shift+H",
+                               "Ctrl+Shift+W", "Shift+F4", "Ctrl+Shift+E", "Ctrl+Alt+Shift+R"};
 
 void addThemeChoice(MenuBuilder& menu, QActionGroup& themes, const QString& text, const QString& name) {
     QAction* action = menu.add(text, "", [name] { Appearance::instance().setTheme(name); });

@@ -36,7 +36,10 @@ const char* storedNameOf(WindowSettings::Key key) {
                                       "tab_width",
                                       "close_brackets",
                                       "clangd",
-                                      "recent_folders"};
+                                      "recent_folders",
+                                      "program",
+                                      "program_folder",
+                                      "ends_program"};
     return names.at(static_cast<std::size_t>(key));
 }
 

@@ -34,7 +34,10 @@ public:
         tabWidth,
         closeBrackets,
         clangd,
-        recentFolders
+        recentFolders,
+        program,
+        programFolder,
+        endsProgram
     };
 
     WindowSettings();

@@ -3,6 +3,7 @@
 #include "widgets/icons.hpp"
 #include "widgets/strings.hpp"
 
+#include <QAction>
 #include <QApplication>
 #include <QHelpEvent>
 #include <QPainter>
@@ -61,6 +62,16 @@ QToolButton* iconButton(const QString& iconName, const QString& name) {
     button->setIcon(icon(iconName));
     button->setToolTip(name);
     button->setAccessibleName(name);
+    return button;
+}
+
+QToolButton* buttonShownWhileEnabled(QAction* action) {
+    auto* button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    // Until it has a parent, showing it would make it a window.
+    if (!action->isEnabled()) button->hide();
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
     return button;
 }
 

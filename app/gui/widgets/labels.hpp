@@ -34,4 +34,6 @@ protected:
 /// Makes a flat button with an icon. `name` is its tooltip and its accessible name.
 QToolButton* iconButton(const QString& iconName, const QString& name);
 
+QToolButton* buttonShownWhileEnabled(QAction* action);
+
 }  // namespace warpbench::gui

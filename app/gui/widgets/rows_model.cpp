@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -79,7 +80,10 @@ QVariant RowsModel::data(const QModelIndex& index, int role) const {
 
 QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (orientation != Qt::Horizontal) return {};
-    const bool isText = isTextColumn(section);
+    const auto hasText = [section](const std::vector<Cell>& row) {
+        return std::cmp_less(section, row.size()) && row[section].isText;
+    };
+    const bool isText = isTextColumn(section) || (!rows_.empty() && std::ranges::all_of(rows_, hasText));
     if (role == Qt::TextAlignmentRole) return isText ? textCellAlignment : figureCellAlignment;
     if (role != Qt::DisplayRole) return {};
 

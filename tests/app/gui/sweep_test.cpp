@@ -41,7 +41,7 @@ TEST_F(Sweeping, EveryExampleOpensWithItsComparisonOrItsRecordedPlot) {
     for (const QString& name : exampleNames()) {
         SCOPED_TRACE(name.toStdString());
         openExample(name.toUtf8().constData());
-        if (name != "transpose") {
+        if (name != "transpose" && name != "photos") {
             EXPECT_THAT(label("sweepCaption"),
                         testing::StartsWith(name == "sgemm" ? "Recorded on NVIDIA H200" : "Recorded on NVIDIA H100"));
         }

@@ -169,6 +169,24 @@ TEST_F(TimingWindow, AnotherFileIsLaunchedAsItsOwnProjectSaysOrElseAsThisOne) {
     EXPECT_EQ(blocksOfARun(), std::pair(64U, 64U));
 }
 
+TEST_F(TimingWindow, ARunWaitsForTheComparisonOnlyIfThatMayPairOtherKernels) {
+    open(commented);
+    press("Ctrl+P");
+    settle();
+    bool wasReadyEarly = false;
+    const QObject listener;
+    QObject::connect(&document().builds, &gui::LiveBuild::finished, &listener,
+                     [&] { wasReadyEarly = document().plan.hasItsKernels() && !document().plan.isSettled(); });
+    replace("int n)", "int n )");
+    EXPECT_TRUE(wasReadyEarly);
+
+    document().comparison.swapSides();
+    EXPECT_FALSE(document().plan.hasItsKernels());
+    settle();
+    document().baseline.pin();
+    EXPECT_FALSE(document().plan.hasItsKernels());
+}
+
 TEST_F(TimingWindow, APinnedBuildThatTheLaunchNoLongerFitsIsLeftOut) {
     open(commented);
     press("Ctrl+P");

@@ -82,14 +82,7 @@ QWidget* ProjectPanel::makeTrustBar() {
 }
 
 void ProjectPanel::addControls(QMenu* baselines, const QList<QAction*>& actions) {
-    for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-        header()->addWidget(button);
-        button->setVisible(action->isEnabled());
-        connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
-    }
+    for (QAction* action : actions) header()->addWidget(buttonShownWhileEnabled(action));
     auto* chooser = new QToolButton;
     chooser->setText(tr("Compare \u25BE"));
     chooser->setMenu(baselines);
