@@ -34,6 +34,7 @@ public:
     void awaitInstructions();
     /// Until nothing is under way.
     void settle();
+    static void runUntil(const std::function<bool()>& condition);
     static void idle(std::chrono::milliseconds time);
 
     /// The longest that the event loop has been held up since the last call.
@@ -42,8 +43,6 @@ public:
     void stopHeartbeat() { heartbeat_.stop(); }
 
 private:
-    static void runUntil(const std::function<bool()>& condition);
-
     gui::MainWindow window_;
     QTimer heartbeat_;
     Clock::time_point lastBeat_ = Clock::now();
