@@ -34,6 +34,7 @@ std::string survey_text(const ProgramRun& run, SurveyExtent extent) {
     constexpr std::size_t rows_on_a_screen = 15;
     constexpr std::size_t longest_name = 48;
     std::vector<Remark> remarks;
+    remarks.reserve(run.notes.size());
     for (const std::string& note : run.notes) remarks.push_back({Severity::warning, note});
     std::string text = headline_and_remarks(survey_headline(run), remarks);
     if (run.kernels.empty()) return text;
