@@ -233,7 +233,9 @@ std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, 
                                     const std::stop_token& stop) {
     if (!options.parked_tools || !build.snapshot.traits().is_cuda || build.is_before_link) return std::nullopt;
     auto listing = options.parked_tools->list(toolkit, build, options.limits, stop);
-    if (listing) resolve_files(*listing, build.snapshot);
+    if (!listing) return std::nullopt;
+    resolve_files(*listing, build.snapshot);
+    use_names_of_headers(*listing, build);
     return listing;
 }
 

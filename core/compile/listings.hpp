@@ -22,7 +22,7 @@ Result<std::string> disassemble(const Toolkit& toolkit, const Build& build, Enco
                                 const CompileOptions& options, const std::stop_token& stop = {});
 
 /// Returns the listing that the disassembly will give, in a twentieth of the time, or nothing when the options have no
-/// parked tools that can make it. It lacks nvdisasm's remarks on instructions, so it is for showing only.
+/// parked tools that can make it. It lacks nvdisasm's remarks on instructions, so it is never the result.
 std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                                     const std::stop_token& stop = {});
 

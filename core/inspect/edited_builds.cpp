@@ -6,12 +6,18 @@
 #include "support/text.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace warpbench {
 namespace {
 
 std::string_view template_of(const Function& kernel) {
     return before(kernel.short_name, "<");
+}
+
+std::string code_and_figures(const CubinFunction& function) {
+    return fmt::format("{} {} {} {}", function.code_hash, function.registers.value_or(0), function.shared_bytes,
+                       function.stack_bytes.value_or(0));
 }
 
 struct LineSpan {
@@ -55,11 +61,47 @@ std::string hash_of_code(const Build& build) {
     // The names of symbols are left out, because some depend on the source's text.
     std::vector<std::string> functions;
     for (const auto& [name, function] : facts->functions) {
-        functions.push_back(fmt::format("{} {} {} {}", function.code_hash, function.registers.value_or(0),
-                                        function.shared_bytes, function.stack_bytes.value_or(0)));
+        functions.push_back(code_and_figures(function));
     }
     std::ranges::sort(functions);
     return key.add("functions", join(functions, "\n")).add("data", facts->data_hash).key();
+}
+
+std::string hash_of_kernel(const Build& build, const Function& kernel) {
+    const auto facts = read_cubin(build.cubin_of(kernel), build.config.target);
+    if (!facts || !facts->functions.contains(kernel.name)) return "";
+    return hash_of(code_and_figures(facts->functions.at(kernel.name)));
+}
+
+std::vector<std::string> numbered_labels(const ListingSection& section) {
+    std::vector<std::string> labels;
+    for (const ListingRow& row : section.rows) {
+        const bool is_numbered = row.text.starts_with(".L_") || row.text.starts_with("$L_");
+        if (row.kind == ListingRow::Kind::label && is_numbered) labels.emplace_back(before(row.text, ":"));
+    }
+    return labels;
+}
+
+void restore_labels(Listing& listing, std::string_view section, std::span<const std::string> labels) {
+    const auto found = std::ranges::find(listing.sections, section, &ListingSection::name);
+    if (found == listing.sections.end()) return;
+    const std::vector<std::string> own = numbered_labels(*found);
+    if (own.size() != labels.size()) return;
+    std::map<std::string_view, std::string_view> names;
+    for (std::size_t i = 0; i < own.size(); ++i) names[own[i]] = labels[i];
+
+    const auto is_in_a_label = [](char c) { return is_word_char(c) || c == '.' || c == '$'; };
+    for (ListingRow& row : found->rows) {
+        if (!contains(row.text, "L_")) continue;
+        std::string text;
+        for (std::string_view rest = row.text; !rest.empty();) {
+            text += consume_while(rest, std::not_fn(is_in_a_label));
+            const std::string_view word = consume_while(rest, is_in_a_label);
+            const auto name = names.find(word);
+            text += name != names.end() ? name->second : word;
+        }
+        row.text = std::move(text);
+    }
 }
 
 const Function* same_function_in(const Build& build, const Function& function) {

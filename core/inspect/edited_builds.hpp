@@ -10,6 +10,16 @@ namespace warpbench {
 /// the code comes from, so a new comment leaves it the same.
 std::string hash_of_code(const Build& build);
 
+/// Returns a hash of one kernel's machine code and figures, or an empty text if the build's cubin cannot be read.
+std::string hash_of_kernel(const Build& build, const Function& kernel);
+
+/// Returns the labels that the tools have numbered in a section, in their order.
+std::vector<std::string> numbered_labels(const ListingSection& section);
+
+/// The tools number labels through a whole file, so a kernel that is built alone gets others. This gives a section the
+/// `labels` that it had in the whole file, if it still has as many.
+void restore_labels(Listing& listing, std::string_view section, std::span<const std::string> labels);
+
 /// Finds a function of `from` in `to`, which is the same source before or after an edit. The edit may have renamed a
 /// kernel, or changed the template arguments of several. Returns null if nothing corresponds to it.
 const Function* function_across_edit(const Function& function, const Build& from, const Build& to);

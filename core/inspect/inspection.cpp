@@ -27,14 +27,19 @@ std::shared_ptr<const PtxProgram> ptx_program(const Build& build) {
 Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> build,
                            std::shared_ptr<const PtxProgram> ptx, const CompileOptions& options,
                            const std::stop_token& stop) {
+    // The text can be tens of megabytes, so it is freed before the listing is analysed.
+    auto listing = disassemble(toolkit, *build, Encodings::shown, options, stop).map([&build](const std::string& text) {
+        return sass_listing(text, *build);
+    });
+    if (stop.stop_requested()) return cancelled();
+    return inspect_listing(toolkit, std::move(build), std::move(ptx), std::move(listing));
+}
+
+Inspection inspect_listing(const Toolkit& toolkit, std::shared_ptr<const Build> build,
+                           std::shared_ptr<const PtxProgram> ptx, Result<Listing> listing) {
     if (!ptx) ptx = ptx_program(*build);
     Inspection inspection{toolkit, std::move(build), std::move(ptx)};
     const Build& built = *inspection.build;
-    // The text can be tens of megabytes, so it is freed before the listing is analysed.
-    auto listing = disassemble(toolkit, built, Encodings::shown, options, stop).map([&built](const std::string& text) {
-        return sass_listing(text, built);
-    });
-    if (stop.stop_requested()) return cancelled();
     if (listing) {
         inspection.sass = std::make_shared<const SassProgram>(std::move(*listing), built.config.target);
     } else {

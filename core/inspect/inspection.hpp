@@ -30,6 +30,10 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
                            std::shared_ptr<const PtxProgram> ptx, const CompileOptions& options,
                            const std::stop_token& stop = {});
 
+/// Does the same with a listing that the caller has, or with the reason why there is none.
+Inspection inspect_listing(const Toolkit& toolkit, std::shared_ptr<const Build> build,
+                           std::shared_ptr<const PtxProgram> ptx, Result<Listing> listing);
+
 /// What the user says of the blocks, over what the launch and the launch bounds say.
 struct BlockChoice {
     std::optional<int> threads{};

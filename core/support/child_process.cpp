@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -62,7 +63,11 @@ void execute_in_child(const Command& command, const std::array<int, 3>& streams,
     sigset_t none;
     ::sigemptyset(&none);
     ::sigprocmask(SIG_SETMASK, &none, nullptr);
-    ::setsid();
+    // A session of its own would also give it no terminal and a group, but Linux shares the CPU evenly among sessions,
+    // whatever their niceness.
+    if (const int terminal = ::open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC); terminal >= 0)
+        ::ioctl(terminal, TIOCNOTTY);
+    ::setpgid(0, 0);
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (::getppid() != parent) return;
     for (std::size_t fd = 0; fd < streams.size(); ++fd) {

@@ -36,7 +36,7 @@ struct ExitStatus {
     std::string describe() const;
 };
 
-/// A child in a session of its own, so that ssh fails rather than waits for a terminal that it cannot have. Its whole
+/// A child without a terminal, so that ssh fails rather than waits for an answer that nobody gives. Its whole
 /// process group ends with this object, because compilers have children that would otherwise run on. The child is also
 /// killed when the thread that started it ends, so it cannot outlive a crash.
 class ChildProcess {

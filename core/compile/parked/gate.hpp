@@ -10,6 +10,11 @@ constexpr std::string_view library_name = "warpbench-gate.so";
 /// The tool parks when it opens a file of this name. Each of its copies then gets the one in its own folder.
 constexpr std::string_view gate_name = "warpbench-gate";
 
+/// A file whose name is this, a device, a hyphen and an inode holds the unsaved text of the header with those numbers.
+/// A tool that has one in its folder parks when it opens that header, if that comes before the gate. A copy reads it in
+/// place of the header.
+constexpr std::string_view unsaved_prefix = "unsaved-";
+
 /// The tool knows its folder only by this name, so that a copy can be given another.
 constexpr int folder_descriptor = 100;
 constexpr std::string_view folder_alias = "/proc/self/fd/100";

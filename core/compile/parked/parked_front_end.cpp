@@ -4,6 +4,7 @@
 #include "support/hash.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 namespace warpbench::parked {
 namespace {
@@ -64,7 +65,8 @@ std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(cons
     command = with_folder_alias(std::move(command), folder);
     command.memory_limit = limits.memory;
     Parked wanted{key_of(command), "", nullptr};
-    std::size_t cut = last_return(preprocessed, preprocessed.size());
+    const std::string_view parkable = boundary_.empty() ? preprocessed : before(preprocessed, boundary_);
+    std::size_t cut = last_return(preprocessed, parkable.size());
 
     const std::scoped_lock lock(mutex_);
     const Edit previous_edit = last_edit_;
@@ -72,9 +74,11 @@ std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(cons
     if (parked_ && parked_->key == wanted.key) {
         const std::string& start = parked_->start;
         if (!starts_at_a_return(preprocessed, start)) {
-            // One such edit may be a new include or a line of comment. After two, a header is being worked on.
+            // One such edit may be a new include or a line of comment. After two, or with unsaved text in a
+            // mirror, a header is being worked on.
             const auto same = std::ranges::mismatch(preprocessed, start).in1 - preprocessed.begin();
-            if (previous_edit == Edit::among_headers) cut = last_return(preprocessed, static_cast<std::size_t>(same));
+            const bool is_in_a_header = previous_edit == Edit::among_headers || recipe.mirror;
+            if (is_in_a_header && boundary_.empty()) cut = last_return(preprocessed, static_cast<std::size_t>(same));
         } else if (!parked_->process->is_lost() && (edit != Edit::after_headers || start.size() == cut)) {
             return parked_;
         }
@@ -102,8 +106,10 @@ std::optional<CommandResult> ParkedFrontEnd::run(const Recipe& recipe, std::stri
     const auto used = find_or_start(recipe, preprocessed, limits);
     if (!used) return std::nullopt;
     const fs::path folder = recipe.preprocessed_file.parent_path();
-    const std::string input = used->start + gate_after(used->start).append(preprocessed.substr(used->start.size()));
-    if (!write_file(folder / input_name, input, Durability::disposable)) return std::nullopt;
+    // A copy goes on after the start, but reads the file from its beginning again to quote a line in a message.
+    std::ofstream input(folder / input_name, std::ios::binary);
+    input << used->start << gate_after(used->start) << preprocessed.substr(used->start.size());
+    if (!input.flush()) return std::nullopt;
     const auto copy = used->process->run_copy(folder, "", options);
     if (!copy || contains(copy->said_after, gate_name) || (copy->exit_code == 0 && !is_file(recipe.ptx_file)))
         return std::nullopt;

@@ -11,6 +11,9 @@ namespace warpbench::parked {
 /// of its own: as an include, the rest would lose its warnings about unused functions.
 class ParkedFrontEnd {
 public:
+    /// cicc is parked before the first `boundary` in the text, if that is not empty.
+    explicit ParkedFrontEnd(std::string boundary = "") : boundary_(std::move(boundary)) {}
+
     /// Returns once cicc is parked for this text, or is known not to be.
     void prepare(const Recipe& recipe, std::string_view preprocessed, const CompileLimits& limits,
                  const RunOptions& options);
@@ -33,6 +36,7 @@ private:
     enum class Edit : std::uint8_t { none, among_headers, after_headers };
     Edit note_edit(std::string_view headers, std::string_view rest);
 
+    const std::string boundary_;
     std::mutex mutex_;  ///< guards the rest
     std::string headers_hash_;
     std::string rest_hash_;

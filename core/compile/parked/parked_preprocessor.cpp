@@ -4,6 +4,7 @@
 #include "compile/instances.hpp"
 #include "compile/parked/gate.hpp"
 #include "compile/parked/preamble.hpp"
+#include "compile/parked/unsaved_headers.hpp"
 
 #include <algorithm>
 
@@ -46,11 +47,20 @@ bool remove_gate(std::string& output, const fs::path& name, std::int64_t gate_li
     return true;
 }
 
+/// A parked preprocessor is given unsaved headers by the gate library, and so runs in the user's own folders.
+Command outside_the_mirror(Command command, const Mirror& mirror) {
+    for (std::string& argument : command.arguments) argument = mirror.restore(argument);
+    command.working_folder = mirror.restore((command.working_folder / "").native());
+    return command;
+}
+
 }  // namespace
 
 std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const BuildInputs& inputs,
                                                     const CompileLimits& limits, const RunOptions& options) {
-    if (!recipe.preprocess || recipe.mirror || could_notice_parking(inputs, *recipe.preprocess)) return std::nullopt;
+    if (!recipe.preprocess || could_notice_parking(inputs, *recipe.preprocess)) return std::nullopt;
+    const auto unsaved = unsaved_names(inputs.snapshot);
+    if (!unsaved || (recipe.mirror && !recipe.mirror->has_only_unsaved_headers(inputs.snapshot))) return std::nullopt;
     const fs::path folder = recipe.preprocessed_file.parent_path();
     const std::string name = name_literal(inputs.snapshot);
     const std::string text = compiled_text(inputs.snapshot);
@@ -60,17 +70,24 @@ std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const 
     const std::string_view rest = source.substr(preamble.length);
     if (needs_the_main_file(rest)) return std::nullopt;
 
-    Command command = with_folder_alias(*recipe.preprocess, folder);
+    Command command = *recipe.preprocess;
+    if (recipe.mirror) command = outside_the_mirror(std::move(command), *recipe.mirror);
+    command = with_folder_alias(std::move(command), folder);
     command.memory_limit = limits.memory;
     const std::string main = fmt::format("#line 1 {}\n{}#include \"{}\"\n{}", name, start, gate_name, preamble.closing);
-    const auto process = place_.find_or_start({command, {{command.input_file, main}}, 0, limits.time});
+    std::map<std::string, std::string> files{{command.input_file, main}};
+    for (const std::string& header : *unsaved) files[header] = "";
+    const auto process = place_.find_or_start({command, std::move(files), 0, limits.time});
+    if (!write_unsaved(inputs.snapshot, *unsaved, folder)) return std::nullopt;
 
     const auto line = std::ranges::count(start, '\n') + 1;
     const auto copy =
         process->run_copy(folder, fmt::format("{}#line {} {}\n{}", preamble.reopening, line, name, rest), options);
     // A copy that says anything is not used, as messages about the rest would speak of the include that leads to it.
     // Nor is one that read the clock, which would be that of the parking, or the time of the gate.
-    if (copy && copy->exit_code == 0 && copy->said_after.empty() && !may_have_used_clock(command.program, folder)) {
+    // If a header was replaced on disk meanwhile, the copy may have read that in place of the unsaved text.
+    if (copy && copy->exit_code == 0 && copy->said_after.empty() && !may_have_used_clock(command.program, folder) &&
+        unsaved_names(inputs.snapshot) == unsaved) {
         std::string output = read_file(recipe.preprocessed_file).value_or("");
         if (remove_gate(output, inputs.snapshot.path.filename(), line))
             return Preprocessed{std::move(output), copy->said_before};

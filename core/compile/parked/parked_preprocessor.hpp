@@ -10,8 +10,9 @@ struct Preprocessed {
     std::string messages;
 };
 
-/// gcc's preprocessor, parked after the includes that a source starts with. The gate holds the rest of the source, and
-/// seems to lie in the source's folder, so that its includes resolve as they would from the source.
+/// gcc's preprocessor, parked after the includes that a source starts with, or at the first unsaved header. The gate
+/// holds the rest of the source, and seems to lie in the source's folder, so that its includes resolve as they would
+/// from the source.
 class ParkedPreprocessor {
 public:
     /// Returns what the recipe's step would give. When it cannot be sure of that, it returns nothing and leaves no

@@ -92,7 +92,10 @@ Result<> ParkedProcess::start(Setup setup) {
     WB_TRY(scratch, ScratchFolder::create());
     folder_.emplace(std::move(scratch));
     const fs::path& folder = folder_->path();
-    for (const auto& [name, bytes] : setup.files) WB_CHECK(write_file(folder / name, bytes, Durability::disposable));
+    for (const auto& [name, bytes] : setup.files) {
+        WB_CHECK(make_folder((folder / name).parent_path()));
+        WB_CHECK(write_file(folder / name, bytes, Durability::disposable));
+    }
 
     Command& command = setup.command;
     if (!command.input_file.empty()) command.input_file = folder / command.input_file;
@@ -179,7 +182,7 @@ std::optional<ParkedProcess::Run> ParkedProcess::run_copy(const fs::path& folder
 
 std::shared_ptr<ParkedProcess> ParkingPlace::find_or_start(ParkedProcess::Setup setup) {
     std::string key = key_of(setup.command);
-    for (const auto& [name, bytes] : setup.files) key += hash_of(bytes);
+    for (const auto& [name, bytes] : setup.files) key += name + hash_of(bytes);
     const std::scoped_lock lock(mutex_);
     if (key != key_ || process_->is_lost()) {
         key_ = key;

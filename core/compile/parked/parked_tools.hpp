@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/parked/lone_kernel_tools.hpp"
 #include "compile/parked/parked_assembler.hpp"
 #include "compile/parked/parked_disassembler.hpp"
 #include "compile/parked/parked_front_end.hpp"
@@ -30,6 +31,8 @@ public:
     /// Parks the tools for edits of these inputs, and waits until they are.
     void prepare(const BuildInputs& inputs, Target target, const CompileLimits& limits, const std::stop_token& stop);
 
+    parked::LoneKernelTools& for_lone_kernel() { return for_lone_kernel_; }
+
     /// How often each step has been served.
     struct Uses {
         std::atomic<int> preprocessor = 0;
@@ -46,6 +49,7 @@ private:
     parked::ParkedFrontEnd front_end_;
     parked::ParkedAssembler assembler_;
     parked::ParkedDisassembler disassembler_;
+    parked::LoneKernelTools for_lone_kernel_;
     Uses uses_;
 
     std::mutex mutex_;  ///< guards the next three

@@ -153,6 +153,22 @@ Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& input
     return output;
 }
 
+Result<CompilerOutput> run_recipe_for_lone_kernel(const Recipe& recipe, const BuildInputs& inputs,
+                                                  const LoneKernel& kernel, const CompileLimits& limits,
+                                                  ParkedTools& parked_tools, const std::stop_token& stop) {
+    const RunOptions options{.deadline = Clock::now() + limits.time, .max_output = max_message_bytes, .stop = stop};
+    WB_TRY(compiled, parked_tools.for_lone_kernel().run(recipe, inputs.snapshot, kernel, limits, options));
+    WB_TRY(ptx, read_product(recipe.ptx_file));
+    WB_TRY(cubin, read_product(recipe.cubin_file));
+    CompilerOutput output;
+    output.log = std::move(compiled.log);
+    output.ptx = std::move(ptx);
+    output.cubin = std::move(cubin);
+    note_headers_and_templates(compiled.users_text, inputs, output);
+    note_source_kernels(compiled.users_text, inputs, output);
+    return output;
+}
+
 Result<Preprocessing> run_preprocessor(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
                                        const std::stop_token& stop) {
     const RunOptions options{.deadline = Clock::now() + limits.time, .max_output = max_message_bytes, .stop = stop};

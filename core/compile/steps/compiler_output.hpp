@@ -31,6 +31,18 @@ struct CompilerOutput {
 Result<CompilerOutput> run_recipe(const Recipe& recipe, const BuildInputs& inputs, const CompileLimits& limits,
                                   ParkedTools* parked_tools, const std::stop_token& stop);
 
+/// A kernel that is to be built without the rest of its source.
+struct LoneKernel {
+    std::string name;        ///< without scope and template arguments
+    std::string expression;  ///< names it in the source, so that it is instantiated. It is empty for an overloaded one
+};
+
+/// Builds one kernel through the parked tools. The output has no footprint, and only ptxas's messages. It fails for
+/// errors in the user's code too, which the whole build reports.
+Result<CompilerOutput> run_recipe_for_lone_kernel(const Recipe& recipe, const BuildInputs& inputs,
+                                                  const LoneKernel& kernel, const CompileLimits& limits,
+                                                  ParkedTools& parked_tools, const std::stop_token& stop);
+
 /// What the preprocessor made of a source, without its output.
 struct Preprocessing {
     bool succeeded = false;

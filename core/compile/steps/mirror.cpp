@@ -248,6 +248,11 @@ bool Mirror::hides(const fs::path& file) const {
     return !hidden_.empty() && is_file(file) && hidden_.contains(real_path(file));
 }
 
+bool Mirror::has_only_unsaved_headers(const Snapshot& snapshot) const {
+    // Each unsaved header is among those that are replaced.
+    return hidden_.empty() && replaced_.size() == snapshot.headers.size() && !replaces(snapshot.path);
+}
+
 void copy_write_time(const fs::path& from, const fs::path& to) {
     std::error_code error;
     const auto time = fs::last_write_time(from, error);

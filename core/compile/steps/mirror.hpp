@@ -24,6 +24,8 @@ public:
     Lookups restore(Lookups lookups) const;
     bool replaces(const fs::path& file) const { return replaced_.contains(real_path(file)); }
     bool hides(const fs::path& file) const;
+    /// Whether it differs from the disk in nothing but the snapshot's unsaved headers.
+    bool has_only_unsaved_headers(const Snapshot& snapshot) const;
 
 private:
     Mirror(fs::path root, FileTime start) : root_(std::move(root)), start_(start) {}

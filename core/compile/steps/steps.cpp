@@ -28,24 +28,24 @@ bool failed_by_itself(const CommandResult& result) {
     return trim(result.errors).empty() || contains(result.errors, "No space left on device");
 }
 
-/// Gives the preprocessor's output its true paths.
-Result<std::string> with_true_paths(std::string text, const Recipe& recipe, const BuildInputs& inputs) {
-    if (const auto& mirror = recipe.mirror) {
-        for (const auto& file : entered_files(text)) {
-            const fs::path entered = recipe.preprocess->working_folder / file;
-            if (!mirror->replaces(entered) && !mirror->hides(entered)) continue;
-            return fail(ErrorKind::bad_input,
-                        "{} is included through CPATH or a macro that holds an absolute path, so the compiler can read "
-                        "it only as it "
-                        "is on disk, and not unsaved, in UTF-16 or as a revision has it",
-                        mirror->restore(file));
-        }
-        text = mirror->restore(text);
+/// Gives the output of a preprocessor that ran in the mirror its true paths.
+Result<std::string> with_true_paths(std::string_view text, const Mirror& mirror, const fs::path& working_folder) {
+    for (const auto& file : entered_files(text)) {
+        const fs::path entered = working_folder / file;
+        if (!mirror.replaces(entered) && !mirror.hides(entered)) continue;
+        return fail(ErrorKind::bad_input,
+                    "{} is included through CPATH or a macro that holds an absolute path, so the compiler can read it "
+                    "only as it is on disk, and not unsaved, in UTF-16 or as a revision has it",
+                    mirror.restore(file));
     }
-    // cicc warns of unused functions only in the file that the first marker names.
+    return mirror.restore(text);
+}
+
+/// cicc warns of unused functions only in the file that the first marker names.
+std::string with_source_named(std::string text, const Snapshot& snapshot) {
     constexpr std::string_view unnamed = "\"<stdin>\"";
     if (const auto first = before(text, "\n"); first.ends_with(unnamed))
-        text.replace(first.size() - unnamed.size(), unnamed.size(), name_literal(inputs.snapshot));
+        text.replace(first.size() - unnamed.size(), unnamed.size(), name_literal(snapshot));
     return text;
 }
 
@@ -90,14 +90,16 @@ Result<std::optional<std::string>> preprocess(const Recipe& recipe, const BuildI
     if (parked_tools != nullptr) {
         if (auto done = parked_tools->preprocess(recipe, inputs, limits, options)) {
             log.append(done->messages).append("\n");
-            return with_true_paths(std::move(done->text), recipe, inputs);
+            return with_source_named(std::move(done->text), inputs.snapshot);
         }
     }
     WB_TRY(accepted, run_step(*recipe.preprocess, recipe.scratch, std::nullopt, limits, options, log));
     if (recipe.mirror) log = recipe.mirror->restore(log);
     if (!accepted) return std::nullopt;
     WB_TRY(text, read_product(recipe.preprocessed_file));
-    return with_true_paths(std::move(text), recipe, inputs);
+    if (!recipe.mirror) return with_source_named(std::move(text), inputs.snapshot);
+    WB_TRY(restored, with_true_paths(text, *recipe.mirror, recipe.preprocess->working_folder));
+    return with_source_named(std::move(restored), inputs.snapshot);
 }
 
 }  // namespace warpbench

@@ -23,6 +23,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <utility>
 
 namespace warpbench::parked {
 namespace {
@@ -79,6 +80,19 @@ void reopen_files(std::string_view old_folder) {
     ::closedir(descriptors);
 }
 
+void send_status(int connection, int status) {
+    ::send(connection, end_mark.data(), end_mark.size(), MSG_NOSIGNAL);
+    ::send(connection, &status, sizeof status, MSG_NOSIGNAL);
+}
+
+/// Answers as soon as a copy's work is done, because freeing a compiler's memory takes a tenth of a small build's time.
+void answer_at_exit(int code, void* /*argument*/) {
+    if (std::fflush(nullptr) != 0) abandon();
+    send_status(STDERR_FILENO, W_EXITCODE(code, 0));
+    ::shutdown(STDERR_FILENO, SHUT_WR);
+    ::_exit(code);
+}
+
 void become_copy(int connection, pid_t parent) {
     ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     Path folder{};
@@ -88,6 +102,7 @@ void become_copy(int connection, pid_t parent) {
         !enter_folder(folder.data()))
         abandon();
     reopen_files(own_variable(folder_variable));
+    ::on_exit(answer_at_exit, nullptr);
 }
 
 struct Copy {
@@ -98,10 +113,7 @@ struct Copy {
     void end() {
         ::kill(pid, SIGKILL);
         int status = 0;
-        if (::waitpid(pid, &status, 0) == pid) {
-            ::send(connection, end_mark.data(), end_mark.size(), MSG_NOSIGNAL);
-            ::send(connection, &status, sizeof status, MSG_NOSIGNAL);
-        }
+        if (::waitpid(pid, &status, 0) == pid) send_status(connection, status);
         close();
     }
 
@@ -138,8 +150,10 @@ int listen_for_requests() {
     return listener;
 }
 
-/// Serves requests by forking. It returns only in a copy, and never in the parked tool.
+/// Serves requests by forking. It returns only in a copy, and never in the parked tool. A copy does not park again.
 void park() {
+    static bool is_copy = false;
+    if (std::exchange(is_copy, true)) return;
     constexpr std::size_t most_copies = 4;
     const pid_t self = ::getpid();
     const int listener = listen_for_requests();
@@ -201,6 +215,19 @@ const char* pass_gate(const char* path) {
     if (opens++ == number_in(own_variable(skips_variable))) park();
     gate = in_folder(gate_name.begin());
     return gate.data();
+}
+
+const char* unsaved_text_of(int folder, const char* path) {
+    static Path unsaved{};
+    struct stat file{};
+    if (own_variable(folder_variable) == nullptr || ::syscall(SYS_newfstatat, folder, path, &file, 0) != 0)
+        return nullptr;
+    if (std::snprintf(unsaved.data(), unsaved.size(), "%s/%s%lu-%lu", folder_alias.begin(), unsaved_prefix.begin(),
+                      file.st_dev, file.st_ino) < 0)
+        abandon();
+    if (::syscall(SYS_faccessat, AT_FDCWD, unsaved.data(), F_OK) != 0) return nullptr;
+    park();
+    return unsaved.data();
 }
 
 }  // namespace warpbench::parked

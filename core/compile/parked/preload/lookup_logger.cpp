@@ -167,7 +167,12 @@ int open_file(int folder, const char* path, int flags, std::va_list rest) {
     const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
     const mode_t mode = has_mode ? va_arg(rest, mode_t) : 0;
     path = pass_gate(path);
-    if ((flags & O_ACCMODE) == O_RDONLY && !note(Use::read, folder, path)) return -1;
+    if ((flags & O_ACCMODE) == O_RDONLY) {
+        // The header on disk is logged after the parking, so that it is part of the footprint of each copy.
+        const char* unsaved = unsaved_text_of(folder, path);
+        if (!note(Use::read, folder, path)) return -1;
+        if (unsaved != nullptr) path = unsaved;
+    }
     return static_cast<int>(::syscall(SYS_openat, folder, path, flags, mode));
 }
 

@@ -12,4 +12,8 @@ void start_log();
 /// Returns the file to open in place of `path`, and first parks the tool if this is the open that it should wait at.
 const char* pass_gate(const char* path);
 
+/// Returns the file with the unsaved text of the header at `path`, and first parks the tool unless it is a copy.
+/// Returns null if there is no such text.
+const char* unsaved_text_of(int folder, const char* path);
+
 }  // namespace warpbench::parked

@@ -215,9 +215,35 @@ TEST_P(Parked, EditsOfAnUnsavedHeaderKeepCiccParkedBeforeIt) {
     for (const char* value : {"1", "2", "3", "4"}) {
         parked = tools("cicc");
         snapshot.headers[header].text = "#include <cstdio>\n" + kernel(value);
-        EXPECT_EQ(build("#include \"k.cuh\"\n"), Served::front_end);
+        EXPECT_EQ(build("#include \"k.cuh\"\n"), Served::both);
     }
     EXPECT_EQ(tools("cicc"), parked);
+}
+
+TEST_P(Parked, ThePreprocessorWaitsAtAnUnsavedHeaderUnlessItsInodeDoesNotTellIt) {
+    const fs::path value = write("inc/value.h", "#pragma once\n#define VALUE 1111\n");
+    const fs::path later = write("later.cuh", "#include <value.h>\n");
+    fs::create_symlink(value, work / "link.h");
+    config.flags = {"-Iinc"};
+    const std::string source = "#include <cstdio>\n#include \"link.h\"\nint first;\n#include \"later.cuh\"\n";
+    const auto gives = [&](const char* number) {
+        snapshot.headers[value].text = fmt::format("#pragma once\n#define VALUE {}\n", number);
+        snapshot.headers[later].text = "#include <value.h>\n" + kernel("VALUE");
+        const Served served = build(source);
+        EXPECT_THAT(last.ptx, HasSubstr(number));
+        return served;
+    };
+    EXPECT_EQ(gives("2222"), Served::both);
+    const auto parked = tools("cc1plus");
+    EXPECT_EQ(gives("3333"), Served::both);
+    EXPECT_EQ(tools("cc1plus"), parked);
+    EXPECT_TRUE(headers_are_unchanged(last));
+
+    // An editor saves by putting a new file in the old one's place.
+    fs::rename(write("inc/new.h", "#define VALUE 9999\n"), value);
+    EXPECT_EQ(gives("4444"), Served::both);
+    fs::create_hard_link(value, work / "twin.h");
+    EXPECT_EQ(gives("5555"), Served::front_end);
 }
 
 TEST_P(Parked, CiccIsParkedAfterAllTheHeadersAgainOnceEditsAreBackInTheSource) {
