@@ -1,11 +1,18 @@
 #include "jobs/job_lane.hpp"
 
+#include <unistd.h>
+
+#include <tuple>
 #include <utility>
 
 namespace warpbench::gui {
 
-JobLane::JobLane(std::chrono::milliseconds grace)
-    : grace_(grace), worker_([this](const std::stop_token& shutdown) { serve(shutdown); }) {
+JobLane::JobLane(std::chrono::milliseconds grace, Urgency urgency)
+    : grace_(grace), worker_([this, urgency](const std::stop_token& shutdown) {
+          // On Linux this changes only the calling thread.
+          std::ignore = ::nice(static_cast<int>(urgency));
+          serve(shutdown);
+      }) {
     graceTimer_.setSingleShot(true);
     connect(&graceTimer_, &QTimer::timeout, this, &JobLane::stopIfOverdue);
 }

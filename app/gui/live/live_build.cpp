@@ -94,7 +94,11 @@ void LiveBuild::start(CacheUse cacheUse) {
             return Made{std::make_shared<const Request>(std::move(request)), std::move(made.toolkit),
                         std::make_shared<const Build>(std::move(made.build)), std::move(ptx), std::move(codeHash)};
         },
-        [this](const Result<Made>& result) { publish(result); });
+        [this, number = ++lastStarted_](const Result<Made>& result) {
+            lastEnded_ = number;
+            publish(result);
+        });
+    if (options.parked_tools) emit startedOnFastPath();
     emit stateChanged();
 }
 

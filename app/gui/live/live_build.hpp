@@ -32,6 +32,13 @@ public:
     /// built does not count, since it is of a half-typed edit.
     const std::shared_ptr<const Build>& previous() const;
 
+    /// The last build that was of the newest text when it arrived, or null. The next one's changes are counted from it.
+    const std::shared_ptr<const Build>& rested() const { return rested_.build; }
+
+    /// Attempts are numbered as they start, so that what comes of each can be put in order.
+    std::uint64_t lastStarted() const { return lastStarted_; }
+    std::uint64_t lastEnded() const { return lastEnded_; }
+
     /// The last build that ended, with errors or without. It is null if it could not be run, and `error` says why.
     const std::shared_ptr<const Build>& latest() const { return latest_; }
     const std::optional<Error>& error() const { return error_; }
@@ -52,6 +59,8 @@ public:
 signals:
     /// A build started or ended.
     void stateChanged();
+    /// An attempt that uses the parked tools has started.
+    void startedOnFastPath();
     /// An attempt ended, well or badly.
     void finished();
     void shownChanged();
@@ -97,6 +106,8 @@ private:
     std::vector<Diagnostic> notes_;
     std::optional<WorkingToolkit> workingToolkit_;
     std::shared_ptr<ParkedTools> parkedTools_;
+    std::uint64_t lastStarted_ = 0;
+    std::uint64_t lastEnded_ = 0;
     bool pending_ = false;
     /// The config changed by itself, so the next build is not to be compared with the shown one.
     bool forgetsShown_ = false;
@@ -106,9 +117,9 @@ private:
     QTimer otherToolkitsPause_;
     FileWatch headers_;
     FileWatch footprint_;
-    LiveLanes compileLane_;
-    JobLane prepareLane_;
-    JobLane otherToolkitsLane_;
+    LiveLanes compileLane_{Urgency::build};
+    JobLane prepareLane_{Urgency::build};
+    JobLane otherToolkitsLane_{Urgency::analysis};
 };
 
 }  // namespace warpbench::gui

@@ -8,20 +8,23 @@
 namespace warpbench::gui {
 namespace {
 
-/// The findings of an earlier build's trace stand in until the next arrives, so that they do not blink with each edit.
-std::vector<Finding> tracedFindingsIn(const Build& build, const TracedKernel& traced) {
-    std::vector<Finding> findings = traced.findings;
-    if (traced.build.get() == &build) return findings;
+/// Moves a place from the lines of one build to those of another. A line that has no partner keeps its number.
+void followEdit(Place& place, const Build& from, const Build& to) {
+    if (&from == &to) return;
     const auto follow = [&](const fs::path& file, int line) {
-        const std::string* before = traced.build->text_of(file);
-        const std::string* now = build.text_of(file);
+        const std::string* before = from.text_of(file);
+        const std::string* now = to.text_of(file);
         const int moved = before != nullptr && now != nullptr ? LineMap(*before, *now).forward(line) : 0;
         return moved != 0 ? moved : line;
     };
-    for (Finding& finding : findings) {
-        finding.place.line = follow(finding.place.file, finding.place.line);
-        finding.place.source_line = follow(build.snapshot.path, finding.place.source_line);
-    }
+    place.line = follow(place.file, place.line);
+    place.source_line = follow(to.snapshot.path, place.source_line);
+}
+
+/// The findings of an earlier build's trace stand in until the next arrives, so that they do not blink with each edit.
+std::vector<Finding> tracedFindingsIn(const Build& build, const TracedKernel& traced) {
+    std::vector<Finding> findings = traced.findings;
+    for (Finding& finding : findings) followEdit(finding.place, *traced.build, build);
     return findings;
 }
 
@@ -39,11 +42,17 @@ std::vector<const Function*> functionsWithFindings(const Build& build) {
 }  // namespace
 
 LiveFindings::LiveFindings(const SourceFile& source, const LaunchChoice& launch, const LiveInspection& inspections,
-                           const LiveTrace& trace, const LiveProfile& profile)
-    : source_(source), launch_(launch), inspections_(inspections), trace_(trace), profile_(profile) {
+                           const LiveProvisional& provisional, const LiveTrace& trace, const LiveProfile& profile)
+    : source_(source),
+      launch_(launch),
+      inspections_(inspections),
+      provisional_(provisional),
+      trace_(trace),
+      profile_(profile) {
     // The launch also announces each change of the project, and so of the rules that it ignores.
     connect(&launch, &LaunchChoice::changed, this, &LiveFindings::refresh);
     connect(&inspections, &LiveInspection::changed, this, &LiveFindings::refresh);
+    connect(&provisional, &LiveProvisional::inspectedChanged, this, &LiveFindings::refresh);
     connect(&trace, &LiveTrace::changed, this, &LiveFindings::refresh);
     connect(&profile, &LiveProfile::changed, this, &LiveFindings::refresh);
 }
@@ -51,12 +60,23 @@ LiveFindings::LiveFindings(const SourceFile& source, const LaunchChoice& launch,
 void LiveFindings::refresh() {
     std::map<std::optional<SilencedBy>, std::vector<FindingInFunction>> sifted;
     silenced_.clear();
+    const auto add = [&](const Function& function, const std::shared_ptr<const Inspection>& inspection) {
+        for (Finding& finding : findingsOf(function, inspection)) {
+            const auto by = what_silences(finding, function, *inspection, source_.project().ignored_rules);
+            followEdit(finding.place, *inspection->build, *build_);
+            if (by) silenced_.push_back({finding, *by});
+            sifted[by].push_back({function, std::move(finding)});
+        }
+    };
+    build_ = nullptr;
     if (const auto& inspection = inspections_.current()) {
+        const LiveProvisional::Inspected* newer = provisional_.inspected();
+        build_ = newer != nullptr ? newer->inspection->build : inspection->build;
         for (const Function* function : functionsWithFindings(*inspection->build)) {
-            for (Finding& finding : findingsOf(*function, inspection)) {
-                const auto by = what_silences(finding, *function, *inspection, source_.project().ignored_rules);
-                if (by) silenced_.push_back({finding, *by});
-                sifted[by].push_back({*function, std::move(finding)});
+            if (newer != nullptr && function->stable_name == newer->kernel->function->stable_name) {
+                add(*newer->kernel->function, newer->inspection);
+            } else {
+                add(*function, inspection);
             }
         }
     }

@@ -18,7 +18,12 @@ public:
     };
 
     LiveFindings(const SourceFile& source, const LaunchChoice& launch, const LiveInspection& inspections,
-                 const LiveTrace& trace, const LiveProfile& profile);
+                 const LiveProvisional& provisional, const LiveTrace& trace, const LiveProfile& profile);
+
+    /// The build whose lines the findings name, or null.
+    const std::shared_ptr<const Build>& build() const { return build_; }
+    /// The chosen kernel's findings are of a provisional build.
+    bool isProvisional() const { return provisional_.inspected() != nullptr || trace_.isProvisional(); }
 
     /// The findings of every function that are not silenced, folded, and the most important first.
     const std::vector<Entry>& entries() const { return entries_; }
@@ -38,8 +43,10 @@ private:
     const SourceFile& source_;
     const LaunchChoice& launch_;
     const LiveInspection& inspections_;
+    const LiveProvisional& provisional_;
     const LiveTrace& trace_;
     const LiveProfile& profile_;
+    std::shared_ptr<const Build> build_;
     std::vector<Entry> entries_;
     std::vector<Entry> silencedEntries_;
     std::vector<SilencedFinding> silenced_;

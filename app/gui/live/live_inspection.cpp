@@ -16,7 +16,7 @@ void LiveInspection::follow() {
     if (!build_) {
         clear();
     } else if (isNewBuild) {
-        ++buildNumber_;
+        buildNumber_ = builds_.lastEnded();
         readsInParts_ = !can_be_read_whole(*build_);
         askForPreview();
         disassemble();
@@ -72,6 +72,7 @@ void LiveInspection::disassemble() {
     };
     const Inspection withoutSass{builds_.toolkit(), build_, builds_.ptx()};
     sassLane_.submit(work, [this, withoutSass, number = buildNumber_](const Inspected& inspected) {
+        currentNumber_ = number;
         if (number >= previewNumber_) preview_ = nullptr;
         if (number == buildNumber_) previewLane_.cancel();
         if (inspected) {

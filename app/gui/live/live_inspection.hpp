@@ -26,6 +26,10 @@ public:
     /// The PTX of the shown build, or of a library the PTX of the part that has been inspected.
     const std::shared_ptr<const PtxProgram>& ptx() const;
 
+    /// The numbers of the attempts that `current` and the last preview are of.
+    std::uint64_t currentNumber() const { return currentNumber_; }
+    std::uint64_t previewNumber() const { return previewNumber_; }
+
     bool isDisassembling() const { return sassLane_.isBusy(); }
     /// The shown build is a library, whose kernels are inspected as they are chosen.
     bool isReadInParts() const { return readsInParts_; }
@@ -48,10 +52,10 @@ private:
     bool readsInParts_ = false;
     std::shared_ptr<const Inspection> current_;
     std::shared_ptr<const Preview> preview_;
-    /// The builds are numbered as they are shown, to tell whether the preview or the inspection is the newer.
     std::uint64_t buildNumber_ = 0;
+    std::uint64_t currentNumber_ = 0;
     std::uint64_t previewNumber_ = 0;
-    LiveLanes sassLane_;
+    LiveLanes sassLane_{Urgency::analysis};
     JobLane previewLane_;
 };
 

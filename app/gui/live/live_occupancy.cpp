@@ -37,8 +37,11 @@ std::optional<BlockShape::Origin> LiveOccupancy::blockOrigin() const {
 }
 
 OccupancyBlocks LiveOccupancy::blocksOf(const Function& kernel) const {
-    const PtxProgram& ptx = *inspections_.ptx();
-    auto known = launch_.shapeOf(*builds_.shown(), ptx, kernel);
+    return blocksOf(kernel, *builds_.shown(), *inspections_.ptx());
+}
+
+OccupancyBlocks LiveOccupancy::blocksOf(const Function& kernel, const Build& build, const PtxProgram& ptx) const {
+    auto known = launch_.shapeOf(build, ptx, kernel);
     OccupancyBlocks blocks{.launchError = errorOf(known)};
     if (!known) known = block_shape(kernel, ptx, launch_.blockOf(kernel), std::nullopt, {});
     if (const std::optional<BlockShape>& given = known.value()) {

@@ -34,6 +34,7 @@ public:
 
     /// Works out the blocks of any kernel of the shown build, as they would be if it were chosen.
     OccupancyBlocks blocksOf(const Function& kernel) const;
+    OccupancyBlocks blocksOf(const Function& kernel, const Build& build, const PtxProgram& ptx) const;
 
 signals:
     void changed();

@@ -39,7 +39,7 @@ private:
     const SassCode* code_ = nullptr;
     std::map<const SassCode*, std::shared_ptr<const Pressure>> known_;  ///< The keys point into `inspection_`.
     std::optional<Error> error_;
-    JobLane lane_;
+    JobLane lane_{Urgency::analysis};
 };
 
 }  // namespace warpbench::gui

@@ -6,8 +6,9 @@
 namespace warpbench::gui {
 
 LiveTrace::LiveTrace(const LaunchChoice& launch, const LiveBuild& builds, const LiveKernel& kernel,
-                     const LiveInspection& inspections)
-    : launch_(launch), builds_(builds), kernel_(kernel), inspections_(inspections) {
+                     const LiveInspection& inspections, const LiveProvisional& provisional)
+    : launch_(launch), builds_(builds), kernel_(kernel), inspections_(inspections), provisional_(provisional) {
+    connect(&provisional, &LiveProvisional::tracedChanged, this, &LiveTrace::changed);
     connect(&launch, &LaunchChoice::changed, this, &LiveTrace::follow);
     connect(&inspections, &LiveInspection::changed, this, &LiveTrace::follow);
     connect(&kernel, &LiveKernel::changed, this, [this] {
@@ -99,7 +100,16 @@ const KernelTrace* LiveTrace::ofChosen() const {
     return named(chosenName());
 }
 
+bool LiveTrace::isProvisional() const {
+    const LiveProvisional::Traced* traced = provisional_.traced();
+    if (traced == nullptr) return false;
+    const std::uint64_t number = traced->kernel->number;
+    if (number == inspections_.currentNumber()) return !current_.contains(chosenName());
+    return number > inspections_.currentNumber();
+}
+
 const KernelTrace* LiveTrace::named(const std::string& stableName) const {
+    if (isProvisional() && stableName == chosenName()) return &provisional_.traced()->trace;
     for (const KernelTraces* traces : {&current_, &stale_}) {
         if (const auto found = traces->find(stableName); found != traces->end()) return &found->second;
     }
@@ -112,16 +122,22 @@ std::shared_ptr<const TracedKernel> LiveTrace::chosen() const {
 }
 
 bool LiveTrace::isStale() const {
-    if (ofChosen() == nullptr) return false;
+    if (ofChosen() == nullptr || isProvisional()) return false;
     return builds_.isStale() || inspections_.isDisassembling() || !current_.contains(chosenName());
 }
 
 const TracedKernel* LiveTrace::previous() const {
-    const Function* before = kernel_.previousFunction();
-    const auto found = before != nullptr ? previous_.find(before->stable_name) : previous_.end();
-    if (found == previous_.end() || !found->second) return nullptr;
-    const TracedKernel* traced = found->second->get();
-    return traced->build == builds_.previous() ? traced : nullptr;
+    const bool isAhead = isProvisional() && provisional_.kernel() != nullptr;
+    const Function* before = isAhead ? provisional_.previousFunction() : kernel_.previousFunction();
+    const auto& build = isAhead ? builds_.rested() : builds_.previous();
+    if (before == nullptr) return nullptr;
+    // Until the next inspection has come, the traces of the build before are still the current ones.
+    for (const KernelTraces* traces : {&previous_, &current_}) {
+        const auto found = traces->find(before->stable_name);
+        if (found != traces->end() && found->second && found->second.value()->build == build)
+            return found->second->get();
+    }
+    return nullptr;
 }
 
 }  // namespace warpbench::gui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "live/live_inspection.hpp"
+#include "live/live_provisional.hpp"
 #include "live/trace_order.hpp"
 
 namespace warpbench::gui {
@@ -11,7 +11,7 @@ class LiveTrace : public QObject {
 
 public:
     LiveTrace(const LaunchChoice& launch, const LiveBuild& builds, const LiveKernel& kernel,
-              const LiveInspection& inspections);
+              const LiveInspection& inspections, const LiveProvisional& provisional);
 
     /// A kernel's last trace, which is of an earlier build or launch until the next arrives. It is null before the
     /// first.
@@ -22,6 +22,8 @@ public:
     std::shared_ptr<const TracedKernel> chosen() const;
     /// Whether `ofChosen` is of other code or another launch than the user has now.
     bool isStale() const;
+    /// The chosen kernel's trace is of a provisional build.
+    bool isProvisional() const;
     /// The chosen kernel's trace in the previous build. It is null if there is none with today's choice of launch.
     const TracedKernel* previous() const;
 
@@ -42,12 +44,13 @@ private:
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
     const LiveInspection& inspections_;
+    const LiveProvisional& provisional_;
     std::shared_ptr<const Inspection> inspection_;
     std::vector<TraceOrder> orders_;  ///< There is one for each kernel of `inspection_`.
     KernelTraces current_;            ///< These answer `orders_`.
     KernelTraces stale_;              ///< These stand in for what `current_` still lacks.
     KernelTraces previous_;
-    JobLane lane_;
+    JobLane lane_{Urgency::analysis};
 };
 
 }  // namespace warpbench::gui

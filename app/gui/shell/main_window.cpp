@@ -119,8 +119,8 @@ void MainWindow::addBars() {
     strip->setMovable(false);
     // A tool bar reads its margins only when the style changes, which was before it had a name.
     strip->layout()->setContentsMargins(0, 0, 0, 0);
-    strip_ = new ResourceStrip(document_.kernelChoice, document_.builds, document_.kernel, document_.occupancy,
-                               document_.trace, document_.timing);
+    strip_ = new ResourceStrip(document_.kernelChoice, document_.builds, document_.kernel, document_.provisional,
+                               document_.occupancy, document_.trace, document_.timing);
     strip->addWidget(strip_);
 
     setStatusBar(

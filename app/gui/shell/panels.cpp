@@ -17,6 +17,7 @@ BuildPanel::Sources buildSourcesOf(Document& document) {
             .builds = document.builds,
             .kernel = document.kernel,
             .inspections = document.inspections,
+            .provisional = document.provisional,
             .navigator = document.navigator,
             .requests = document.requests};
 }

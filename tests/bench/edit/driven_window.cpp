@@ -36,9 +36,16 @@ void DrivenWindow::idle(std::chrono::milliseconds time) {
     runUntil([end = Clock::now() + time] { return Clock::now() >= end; });
 }
 
+void DrivenWindow::goToHeader(const fs::path& header, const std::string& kernel) {
+    require(document().source.openHeader(header, gui::SourceFile::Access::edit));
+    for (const Function& each : document().builds.shown()->kernels) {
+        if (each.short_name.starts_with(kernel)) document().kernelChoice.choose(each);
+    }
+}
+
 void DrivenWindow::setSeed(int seed) {
     gui::CodeEditor& editor = window_.editorPane().editor();
-    const auto at = static_cast<long>(text().find("SEED ")) + 5;
+    const auto at = static_cast<long>(document().source.active().content.text.find("SEED ")) + 5;
     editor.send(QsciScintillaBase::SCI_SETSEL, at, at + 4);
     editor.replaceSelectedText(QString::number(seed));
 }
@@ -72,21 +79,39 @@ void DrivenWindow::scrollListingsAndEditor() {
     }
 }
 
-void DrivenWindow::awaitRegisters() {
+bool DrivenWindow::isOfTheText(const std::shared_ptr<const Build>& build) {
     const gui::LiveBuild& builds = document().builds;
-    runUntil([&] {
-        if (!builds.isBuilding() && builds.hasFailed()) throw std::runtime_error(builds.diagnostics().at(0).message);
-        return builds.shown() && builds.shown()->snapshot.text == text();
+    if (!builds.isBuilding() && builds.hasFailed()) throw std::runtime_error(builds.diagnostics().at(0).message);
+    const Snapshot& now = document().source.snapshot();
+    return build && build->snapshot.text == now.text && build->snapshot.headers == now.headers;
+}
+
+void DrivenWindow::awaitRegisters() {
+    runUntil([this] {
+        const gui::LiveProvisional::Kernel* provisional = document().provisional.kernel();
+        return isOfTheText(provisional != nullptr ? provisional->build : document().builds.shown());
+    });
+}
+
+void DrivenWindow::awaitConfirmation() {
+    runUntil([this] { return isOfTheText(document().builds.shown()); });
+}
+
+void DrivenWindow::awaitTrace() {
+    runUntil([this] {
+        const auto traced = document().trace.chosen();
+        return traced && isOfTheText(traced->build) && isOfTheText(document().findings.build());
     });
 }
 
 void DrivenWindow::awaitInstructions() {
     awaitRegisters();
-    const gui::LiveBuild& builds = document().builds;
     const gui::LiveInspection& inspections = document().inspections;
     runUntil([&] {
-        return (inspections.preview() && inspections.preview()->build == builds.shown()) ||
-               !inspections.isDisassembling();
+        const gui::LiveProvisional::Inspected* provisional = document().provisional.inspected();
+        return (provisional != nullptr && isOfTheText(provisional->kernel->build)) ||
+               (inspections.preview() && isOfTheText(inspections.preview()->build)) ||
+               (inspections.current() && isOfTheText(inspections.current()->build));
     });
     if (window_.panels().sass->view().content().rows().empty()) throw std::runtime_error("there is no SASS on screen");
 }
@@ -95,7 +120,7 @@ void DrivenWindow::settle() {
     const gui::Document& all = document();
     runUntil([&] {
         return !all.builds.isBuilding() && !all.inspections.isDisassembling() && !all.builds.isPreparing() &&
-               !all.pressure.isCounting() && !all.trace.isTracing();
+               !all.provisional.isPreparing() && !all.pressure.isCounting() && !all.trace.isTracing();
     });
 }
 

@@ -21,6 +21,8 @@ public:
     gui::Document& document() { return window_.document(); }
     const std::string& text() { return document().source.snapshot().text; }
 
+    /// Brings up a header of the source, and chooses the kernel whose name starts with `kernel`.
+    void goToHeader(const fs::path& header, const std::string& kernel);
     /// Types over the four digits after "SEED ".
     void setSeed(int seed);
     void undo();
@@ -29,9 +31,13 @@ public:
     void type(const QString& keys, std::chrono::milliseconds gap);
     void scrollListingsAndEditor();
 
-    /// Until the figures are those of the text, and are painted.
+    /// Until the figures are those of the text, provisional or not, and are painted.
     void awaitRegisters();
     void awaitInstructions();
+    /// Until the chosen kernel's findings and traced counts are too.
+    void awaitTrace();
+    /// Until the figures are those of the whole build.
+    void awaitConfirmation();
     /// Until nothing is under way.
     void settle();
     static void runUntil(const std::function<bool()>& condition);
@@ -43,6 +49,8 @@ public:
     void stopHeartbeat() { heartbeat_.stop(); }
 
 private:
+    bool isOfTheText(const std::shared_ptr<const Build>& build);
+
     gui::MainWindow window_;
     QTimer heartbeat_;
     Clock::time_point lastBeat_ = Clock::now();

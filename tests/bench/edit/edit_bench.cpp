@@ -1,6 +1,6 @@
 // Usage: xvfb-run warpbench-edit-bench [MEASURE...]
 // How long the window and the command line take, beside the plain tools on the same text in the same run.
-// The measures are: gemv, cub, ladder, typing, commands, start, stalls, many, long, growth, idle and leaks.
+// The measures are: gemv, cub, ladder, products, typing, commands, start, stalls, many, long, growth, idle and leaks.
 // Without any, it takes them all.
 
 #include "driven_window.hpp"
@@ -67,21 +67,32 @@ struct PlainTools {
     Times both;  ///< nvcc, then nvdisasm
 };
 
-void measureEdits(const std::string& name, const std::string& text) {
-    DrivenWindow window(saved("edited.cu", text));
+void measureEdits(const std::string& name, const Subject& subject) {
+    for (const auto& [header, text] : subject.headers) saved(header.c_str(), text);
+    DrivenWindow window(saved("edited.cu", subject.text));
+    if (!subject.editedHeader.empty()) window.goToHeader(absolute_path(subject.editedHeader), subject.kernel);
     PlainTools plain;
     Times registers;
     Times instructions;
+    Times traced;
+    Times confirmed;
     Times undone;
     Times reopened;
     for (int round = 1; round <= rounds; ++round) {
         window.settle();
         const auto start = Clock::now() + pause;
+        const QObject listener;
+        // The confirmation may come before or after the trace.
+        QObject::connect(&window.document().builds, &gui::LiveBuild::finished, &listener, [&] {
+            QTimer::singleShot(0, &listener, [&] { confirmed.emplace_back(Clock::now() - start); });
+        });
         window.setSeed(1000 + round);
         window.awaitRegisters();
         registers.emplace_back(Clock::now() - start);
         window.awaitInstructions();
         instructions.emplace_back(Clock::now() - start);
+        window.awaitTrace();
+        traced.emplace_back(Clock::now() - start);
         window.settle();
         plain.time(window);
     }
@@ -95,6 +106,8 @@ void measureEdits(const std::string& name, const std::string& text) {
     }
     report("edit to registers, " + name, registers, plain.nvcc);
     report("edit to instructions on screen, " + name, instructions, plain.both);
+    report("edit to findings and traced counts, " + name, traced, plain.both);
+    report("edit to confirmed figures, " + name, confirmed, plain.nvcc);
     report("undo, " + name, undone, plain.nvcc);
     report("reopening, " + name, reopened, plain.nvcc);
 }
@@ -102,19 +115,19 @@ void measureEdits(const std::string& name, const std::string& text) {
 /// The last key of a word finds the builds of the earlier ones under way.
 void measureTyping(const std::string& name, const std::string& text) {
     DrivenWindow window(saved("typed.cu", text));
-    PlainTools plain;
-    Times registers;
+    Times lone;
+    Times last;
     for (int round = 1; round <= rounds; ++round) {
+        window.settle();
+        lone.push_back(timeOf([&] { window.setSeed(2009 + (10 * round)), window.awaitRegisters(); }) - pause);
         window.settle();
         for (int key = 0; key < 8; ++key) {
             DrivenWindow::idle(150ms);
             window.setSeed(2000 + (10 * round) + key);
         }
-        registers.push_back(timeOf([&] { window.awaitRegisters(); }) - pause);
-        window.settle();
-        plain.time(window);
+        last.push_back(timeOf([&] { window.awaitRegisters(); }) - pause);
     }
-    report("the last of 8 edits 150 ms apart to registers, " + name, registers, plain.nvcc);
+    report("the last of 8 edits 150 ms apart against a lone one, " + name, last, lone);
 }
 
 void measureCommands() {
@@ -240,6 +253,7 @@ void measureIdleness() {
     window.settle();
     DrivenWindow::idle(3min);
     const Milliseconds late = timeOf([&] { window.setSeed(9999), window.awaitRegisters(); }) - pause;
+    window.awaitConfirmation();
     const Build& build = *window.document().builds.shown();
     const bool same =
         compile(defaultToolkit(), build.snapshot, build.config, {.cache = std::nullopt})->cubin == build.cubin;
@@ -258,9 +272,10 @@ void measure(const std::vector<std::string>& wanted) {
     fs::create_directory_symlink(installed, data_folder() / "toolkits");
     fs::current_path(home.path());
     const auto wants = [&wanted](const char* name) { return wanted.empty() || std::ranges::count(wanted, name) > 0; };
-    if (wants("gemv")) measureEdits("gemv", simpleGemv());
-    if (wants("cub")) measureEdits("CUB", cubReduction());
-    if (wants("ladder")) measureEdits("the gemv ladder", gemvLadder());
+    if (wants("gemv")) measureEdits("gemv", {simpleGemv()});
+    if (wants("cub")) measureEdits("CUB", {cubReduction()});
+    if (wants("ladder")) measureEdits("the gemv ladder", {gemvLadder()});
+    if (wants("products")) measureEdits("16 products", matrixProducts());
     if (wants("typing")) {
         measureTyping("gemv", simpleGemv());
         measureTyping("CUB", cubReduction());

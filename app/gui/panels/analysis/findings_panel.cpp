@@ -88,7 +88,7 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
       trace_(trace),
       detail_(new QTextBrowser),
       silencedButton_(new QToolButton),
-      ignoreActions_(source, inspections_, navigator_, requests_) {
+      ignoreActions_(source, findings_, navigator_, requests_) {
     sorted_->setSourceModel(model_);
     sorted_->setFilterRole(FindingsModel::filterRole);
     sorted_->showIn(*table_);
@@ -126,8 +126,7 @@ FindingsPanel::FindingsPanel(const BuildPanel::Sources& common, SourceFile& sour
             });
     connect(table_, &QAbstractItemView::activated, this, [this](const QModelIndex& index) {
         const Place place = entryAt(index.row())->finding.place;
-        if (const auto inspection = inspections_.current())
-            navigator_.show(*inspection->build, place, Navigator::Intent::edit);
+        if (const auto build = findings_.build()) navigator_.show(*build, place, Navigator::Intent::edit);
     });
     connect(detail_, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         goTo(table_->currentIndex().row());
@@ -222,7 +221,11 @@ void FindingsPanel::showSummary() {
     }
     if (sorted_->rowCount() < model_->rowCount()) counts << tr("%1 shown").arg(sorted_->rowCount());
     if (inspection && inspection->sass_error && !entries.empty()) counts << tr("and those that need SASS are left out");
-    if (inspection && (inspections_.isDisassembling() || trace_.isTracing())) counts << tr("updating\u2026");
+    if (findings_.isProvisional()) {
+        counts << tr("provisional");
+    } else if (inspection && (inspections_.isDisassembling() || trace_.isTracing())) {
+        counts << tr("updating\u2026");
+    }
     summary_->setText(counts.join(", "));
     setWindowTitle(entries.empty() ? tr("Findings") : tr("Findings (%1)").arg(entries.size()));
 
@@ -274,9 +277,9 @@ void FindingsPanel::goTo(int row) {
     table_->selectRow(row);
     visited_ = true;
     showDetail();
-    const auto inspection = inspections_.current();
+    const auto build = findings_.build();
     kernelChoice_.choose(entry.function);
-    if (inspection) navigator_.show(*inspection->build, entry.finding.place, Navigator::Intent::look);
+    if (build) navigator_.show(*build, entry.finding.place, Navigator::Intent::look);
     emit navigator_.evidenceShown(leading_evidence(entry.finding, entry.finding.evidence.size()));
 }
 

@@ -7,38 +7,36 @@
 
 namespace warpbench::gui {
 
-IgnoreActions::IgnoreActions(SourceFile& source, const LiveInspection& inspections, Navigator& navigator,
-                             Requests& requests)
-    : source_(source), inspections_(inspections), navigator_(navigator), requests_(requests) {
+IgnoreActions::IgnoreActions(SourceFile& source, const LiveFindings& findings, Navigator& navigator, Requests& requests)
+    : source_(source), findings_(findings), navigator_(navigator), requests_(requests) {
     connect(onLine_, &QAction::triggered, this, &IgnoreActions::ignoreOnLine);
     connect(inProject_, &QAction::triggered, this, &IgnoreActions::ignoreInProject);
     setFinding(nullptr);
 }
 
 void IgnoreActions::setFinding(const LiveFindings::Entry* entry) {
-    const auto& inspection = inspections_.current();
-    const bool canBeSilenced = entry != nullptr && !entry->silencedBy && inspection;
+    const bool canBeSilenced = entry != nullptr && !entry->silencedBy && findings_.build();
     inProject_->setEnabled(canBeSilenced);
     onLine_->setEnabled(false);
     if (!canBeSilenced) return;
 
     rule_ = entry->finding.id;
     place_ = entry->finding.place;
-    const Build& build = *inspection->build;
+    const Build& build = *findings_.build();
     onLine_->setEnabled(build.snapshot.traits().is_source && place_.line != 0 && build.text_of(place_.file) != nullptr);
 }
 
 void IgnoreActions::ignoreOnLine() {
-    const auto inspection = inspections_.current();
-    if (!inspection) return;
+    const auto build = findings_.build();
+    if (!build) return;
     // Going to the line may select another finding.
     const FindingId rule = rule_;
     const Place place = place_;
-    navigator_.show(*inspection->build, place, Navigator::Intent::edit);
+    navigator_.show(*build, place, Navigator::Intent::edit);
     // The navigator has said why, if it could not open the file.
     if (source_.tabOf(place.file) != source_.activeTab()) return;
 
-    const int line = navigator_.toEditor(*inspection->build).forward(place.line);
+    const int line = navigator_.toEditor(*build).forward(place.line);
     if (line == 0 || source_.active().isReadOnly) {
         emit requests_.failed(line == 0 ? tr("The finding's line has changed since the last good build.")
                                         : tr("The finding's file is open for reading only."));

@@ -14,7 +14,7 @@ class IgnoreActions : public QObject {
     Q_OBJECT
 
 public:
-    IgnoreActions(SourceFile& source, const LiveInspection& inspections, Navigator& navigator, Requests& requests);
+    IgnoreActions(SourceFile& source, const LiveFindings& findings, Navigator& navigator, Requests& requests);
 
     QList<QAction*> actions() const { return {onLine_, inProject_}; }
     /// Sets the finding that the actions are about. It is null when none is selected.
@@ -25,7 +25,7 @@ private:
     void ignoreInProject();
 
     SourceFile& source_;
-    const LiveInspection& inspections_;
+    const LiveFindings& findings_;
     Navigator& navigator_;
     Requests& requests_;
     QAction* onLine_ = new QAction(tr("Ignore on this &line"), this);

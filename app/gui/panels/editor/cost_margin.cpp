@@ -152,8 +152,10 @@ void CostMargin::fitInto(int width) {
 void CostMargin::followEdits() {
     const auto& inspection = inspections_.current();
     const LineMap now = inspection ? navigator_.toEditor(*inspection->build) : LineMap();
-    if (toEditor_ != now) update();
+    const LineMap ofFindings = findings_.build() ? navigator_.toEditor(*findings_.build()) : LineMap();
+    if (toEditor_ != now || findingsToEditor_ != ofFindings) update();
     toEditor_ = now;
+    findingsToEditor_ = ofFindings;
     if (heat_.followEdits()) update();
 }
 
@@ -166,7 +168,7 @@ std::optional<LineCost> CostMargin::costAt(int line) const {
 
 std::vector<std::size_t> CostMargin::findingsAt(int line) const {
     std::vector<std::size_t> indices;
-    const int built = line == 0 ? 0 : toEditor_.backward(line);
+    const int built = line == 0 ? 0 : findingsToEditor_.backward(line);
     if (built == 0) return indices;
     const auto [first, last] = findingsByLine_.equal_range(built);
     for (auto entry = first; entry != last; ++entry) indices.push_back(entry->second);

@@ -84,6 +84,7 @@ private:
     std::map<int, LineCost> costs_;
     std::multimap<int, std::size_t> findingsByLine_;  ///< Indices of `findings_`, by the line as it was built.
     LineMap toEditor_;
+    LineMap findingsToEditor_;
     LineHeat heat_{source_, navigator_, profile_, trace_};
     std::vector<int> painted_;
     Room room_ = Room::forAll;

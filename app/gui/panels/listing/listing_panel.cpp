@@ -93,6 +93,9 @@ void ListingPanel::followBuildAndEditor() {
     connect(&inspections_, &LiveInspection::ptxChanged, this, &ListingPanel::refresh);
     connect(&inspections_, &LiveInspection::changed, this, &ListingPanel::refresh);
     connect(&builds_, &LiveBuild::finished, this, &ListingPanel::refresh);
+    const bool isPtx = language_ == ListingLanguage::ptx;
+    connect(&provisional_, isPtx ? &LiveProvisional::kernelChanged : &LiveProvisional::inspectedChanged, this,
+            &ListingPanel::refresh);
     connect(&source_, &SourceFile::snapshotChanged, this, &ListingPanel::lightLinkedRows);
     connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
         if (!view_->hasFocus()) view_->showEvidence({});
@@ -221,7 +224,8 @@ QString ListingPanel::pressureText() const {
     if (language_ != ListingLanguage::sass || !pressure_.isEnabled()) return {};
     if (awaitedPeak_) return tr("finding the peak of live registers\u2026");
     if (const auto& pressure = view_->content().pressure) return tr("peak %1 live").arg(pressure->peak);
-    if (pressure_.isCounting() || inspections_.isDisassembling()) return tr("counting live registers\u2026");
+    if (pressure_.isCounting() || inspections_.isDisassembling() || isProvisional())
+        return tr("counting live registers\u2026");
     if (pressure_.error()) return tr("no live registers: %1").arg(toQt(pressure_.error()->message));
     return tr("live registers not counted");
 }
@@ -229,14 +233,40 @@ QString ListingPanel::pressureText() const {
 void ListingPanel::refresh() {
     if (showWhyNoFunction()) {
         view_->setContent({});
+    } else if (isProvisional()) {
+        showProvisional();
     } else if (language_ == ListingLanguage::ptx) {
         showPtx(*kernel_.function());
     } else {
         showSass(*kernel_.function());
     }
-    view_->setDimmed(builds_.isStale());
+    view_->setDimmed(builds_.isStale() && !isProvisional());
     lightLinkedRows();
     goToAwaitedPeak();
+}
+
+bool ListingPanel::isProvisional() const {
+    if (language_ == ListingLanguage::ptx) return provisional_.kernel() != nullptr;
+    const LiveProvisional::Inspected* inspected = provisional_.inspected();
+    return inspected != nullptr && inspected->kernel->number > inspections_.previewNumber();
+}
+
+void ListingPanel::showProvisional() {
+    if (language_ == ListingLanguage::ptx) {
+        const LiveProvisional::Kernel& kernel = *provisional_.kernel();
+        if (const PtxCode* code = kernel.ptx->code_of(*kernel.function)) {
+            showSection(*kernel.function,
+                        {.listing = {kernel.ptx, &kernel.ptx->listing}, .section = code->section, .ptx = code},
+                        kernel.build);
+        }
+        return;
+    }
+    const auto& [kernel, inspection] = *provisional_.inspected();
+    if (const SassCode* code = inspection->sass->code_of(*kernel->function)) {
+        showSection(*kernel->function,
+                    {.listing = {inspection->sass, &inspection->sass->listing}, .section = code->section, .sass = code},
+                    kernel->build);
+    }
 }
 
 void ListingPanel::showPtx(const Function& function) {
@@ -349,14 +379,18 @@ void ListingPanel::updateHeader() {
             parts << tr("recorded profile");
         }
     }
-    if (view_->content().traced && builds_.isStale()) parts << tr("stale trace");
+    if (view_->content().traced && builds_.isStale() && !trace_.isProvisional()) parts << tr("stale trace");
     if (const QString pressure = pressureText(); !pressure.isEmpty()) parts << pressure;
     if (const QString uses = guide_->litRegisterText(); !uses.isEmpty()) {
         parts << uses;
     } else if (const auto lit = view_->litRows().size(); lit > 0) {
         parts << tr("%1 from line %2").arg(toQt(count_of(lit, "instruction"))).arg(navigator_.linkedLine());
     }
-    if (language_ == ListingLanguage::sass && inspections_.isDisassembling()) parts << tr("updating\u2026");
+    if (isProvisional()) {
+        parts << tr("provisional");
+    } else if (language_ == ListingLanguage::sass && inspections_.isDisassembling()) {
+        parts << tr("updating\u2026");
+    }
     summary_->setText(parts.join(QStringLiteral("  \u00B7  ")));
 }
 

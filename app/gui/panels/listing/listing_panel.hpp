@@ -42,6 +42,8 @@ private:
     void refresh();
     void followBuildAndEditor();
     void followSass();
+    bool isProvisional() const;
+    void showProvisional();
     void showPtx(const Function& function);
     void showSass(const Function& function);
     void showSection(const Function& function, ListingContent content, std::shared_ptr<const Build> build);

@@ -23,6 +23,7 @@ BuildPanel::BuildPanel(const Sources& sources, const QString& name, const QStrin
       builds_(sources.builds),
       kernel_(sources.kernel),
       inspections_(sources.inspections),
+      provisional_(sources.provisional),
       navigator_(sources.navigator),
       requests_(sources.requests),
       config_(sources.config) {}

@@ -9,6 +9,7 @@ class ConfigChoice;
 class LiveBuild;
 class LiveInspection;
 class LiveKernel;
+class LiveProvisional;
 class Navigator;
 class Requests;
 class SourceFile;
@@ -25,6 +26,7 @@ public:
         const LiveBuild& builds;
         const LiveKernel& kernel;
         const LiveInspection& inspections;
+        const LiveProvisional& provisional;
         Navigator& navigator;
         Requests& requests;
     };
@@ -43,6 +45,7 @@ protected:
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
     const LiveInspection& inspections_;
+    const LiveProvisional& provisional_;
     Navigator& navigator_;
     Requests& requests_;
 

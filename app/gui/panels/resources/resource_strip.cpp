@@ -50,9 +50,11 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
 }  // namespace
 
 ResourceStrip::ResourceStrip(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel,
-                             const LiveOccupancy& occupancy, const LiveTrace& trace, const LiveTiming& timing)
+                             const LiveProvisional& provisional, const LiveOccupancy& occupancy, const LiveTrace& trace,
+                             const LiveTiming& timing)
     : builds_(builds),
       kernel_(kernel),
+      provisional_(provisional),
       occupancy_(occupancy),
       trace_(trace),
       timing_(timing),
@@ -100,6 +102,7 @@ ResourceStrip::ResourceStrip(KernelChoice& choice, const LiveBuild& builds, cons
     };
     connect(&kernel_, &LiveKernel::changed, this, refresh);
     connect(&builds_, &LiveBuild::finished, this, refresh);
+    connect(&provisional_, &LiveProvisional::kernelChanged, this, refresh);
     connect(&builds_, &LiveBuild::stateChanged, this, &ResourceStrip::showState);
     connect(&occupancy_, &LiveOccupancy::changed, this, &ResourceStrip::showOccupancy);
     connect(&trace_, &LiveTrace::changed, this, showTrace);
@@ -192,8 +195,9 @@ ResourceStrip::Cell ResourceStrip::addCell(const QString& name, const QString& t
 }
 
 void ResourceStrip::showFigures(const Cell& cell) const {
-    const Function* now = kernel_.function();
-    const Function* before = kernel_.previousFunction();
+    const LiveProvisional::Kernel* provisional = provisional_.kernel();
+    const Function* now = provisional != nullptr ? provisional->function : kernel_.function();
+    const Function* before = provisional != nullptr ? provisional_.previousFunction() : kernel_.previousFunction();
     QStringList values;
     QStringList changes;
     bool anyValue = false;
@@ -209,7 +213,7 @@ void ResourceStrip::showFigures(const Cell& cell) const {
         anyChange = anyChange || change != 0;
     }
     const bool spills = cell.fields.size() > 1 && anyValue;
-    const bool stale = builds_.isStale();
+    const bool stale = isStale();
     cell.value->setText(anyValue ? values.join(" / ") : values.front());
     const Tone tone = spills ? Tone::warning : Tone::bright;
     cell.value->setTone(stale || now == nullptr ? Tone::faint : tone);
@@ -222,18 +226,38 @@ void ResourceStrip::showFigures(const Cell& cell) const {
     cell.change->setTone(stale ? Tone::faint : Tone::change);
 }
 
+bool ResourceStrip::isStale() const {
+    return builds_.isStale() && provisional_.kernel() == nullptr;
+}
+
 void ResourceStrip::showOccupancy() const {
-    const auto& result = occupancy_.current();
-    const Occupancy* now = result && result->has_value() ? &result->value() : nullptr;
-    const bool faint = now == nullptr || builds_.isStale();
+    const LiveProvisional::Kernel* provisional = provisional_.kernel();
+    if (provisional == nullptr) {
+        const auto& now = occupancy_.current();
+        showOccupancyFigures(now && now->has_value() ? &now->value() : nullptr, occupancy_.previous(),
+                             !occupancy_.blockOrigin());
+        return;
+    }
+    const Target target = provisional->build->config.target;
+    const OccupancyBlocks blocks = occupancy_.blocksOf(*provisional->function, *provisional->build, *provisional->ptx);
+    const Result<Occupancy> now = occupancy_of(*provisional->function, target, blocks.shape);
+    std::optional<Occupancy> before;
+    if (const Function* previous = provisional_.previousFunction()) {
+        if (const auto old = occupancy_of(*previous, builds_.rested()->config.target, blocks.shape)) before = *old;
+    }
+    showOccupancyFigures(now ? &*now : nullptr, before, blocks.isAssumed);
+}
+
+void ResourceStrip::showOccupancyFigures(const Occupancy* now, const std::optional<Occupancy>& before,
+                                         bool isAssumed) const {
+    const bool faint = now == nullptr || isStale();
     occupancyCell_.value->setText(now != nullptr ? toQt(percent_text(*now)) : figureText({}, Unit::count));
     const Tone tone = now != nullptr && now->blocks == 0 ? Tone::error : Tone::bright;
     occupancyCell_.value->setTone(faint ? Tone::faint : tone);
-    const auto& before = occupancy_.previous();
     const double change = now != nullptr && before ? 100 * (now->fraction() - before->fraction()) : 0;
     QStringList remarks;
     if (change != 0) remarks << QString::asprintf("%+.3g", change).replace('-', QChar(0x2212));
-    if (now != nullptr && !occupancy_.blockOrigin()) remarks << tr("at %1").arg(now->usage.threads);
+    if (now != nullptr && isAssumed) remarks << tr("at %1").arg(now->usage.threads);
     occupancyCell_.change->setText(remarks.join(' '));
     occupancyCell_.change->setTone(faint || change == 0 ? Tone::faint : Tone::change);
 }
@@ -256,8 +280,9 @@ void ResourceStrip::showTraffic(const Cell& cell, MemorySpace space) const {
     cell.value->setTone(trace_.isStale() ? Tone::faint : valueTone);
     cell.change->setText(toQt(figure.change.empty() ? figure.waste : figure.change).replace('-', QChar(0x2212)));
     cell.change->setTone(trace_.isStale() ? Tone::faint : remarkTone);
-    const QStringList help{sentence(traffic_text(*traced)) + '.', toQt(traced_with_text(*traced)),
-                           toQt(not_traced_text(traced))};
+    QStringList help{sentence(traffic_text(*traced)) + '.', toQt(traced_with_text(*traced)),
+                     toQt(not_traced_text(traced))};
+    if (trace_.isProvisional()) help.prepend(tr("Provisional: this is of the kernel built by itself."));
     box->setToolTip(plainTooltip(help.join('\n').trimmed()));
 }
 
@@ -275,6 +300,11 @@ void ResourceStrip::showTime() const {
 }
 
 void ResourceStrip::showState() const {
+    if (provisional_.kernel() != nullptr) {
+        state_->setText(tr("Provisional, building\u2026"));
+        state_->setTone(Tone::muted);
+        return;
+    }
     QString text = tr("Building\u2026");
     if (builds_.hasFailed()) {
         const QString errors = toQt(count_of(count(builds_.diagnostics(), Severity::error), "error"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/occupancy.hpp"
 #include "model/function.hpp"
 #include "model/trace.hpp"
 #include "panels/resources/kernel_picker.hpp"
@@ -14,6 +15,7 @@ namespace warpbench::gui {
 class LiveBuild;
 class LiveKernel;
 class LiveOccupancy;
+class LiveProvisional;
 class LiveTiming;
 class LiveTrace;
 
@@ -24,7 +26,8 @@ class ResourceStrip : public QWidget {
 
 public:
     ResourceStrip(KernelChoice& choice, const LiveBuild& builds, const LiveKernel& kernel,
-                  const LiveOccupancy& occupancy, const LiveTrace& trace, const LiveTiming& timing);
+                  const LiveProvisional& provisional, const LiveOccupancy& occupancy, const LiveTrace& trace,
+                  const LiveTiming& timing);
 
     KernelPicker& picker() { return *picker_; }
 
@@ -43,12 +46,15 @@ private:
     Cell addCell(const QString& name, const QString& title, const QString& help);
     void showFigures(const Cell& cell) const;
     void showOccupancy() const;
+    void showOccupancyFigures(const Occupancy* now, const std::optional<Occupancy>& before, bool isAssumed) const;
     void showTraffic(const Cell& cell, MemorySpace space) const;
     void showTime() const;
     void showState() const;
+    bool isStale() const;
 
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
+    const LiveProvisional& provisional_;
     const LiveOccupancy& occupancy_;
     const LiveTrace& trace_;
     const LiveTiming& timing_;

@@ -1,0 +1,85 @@
+#pragma once
+
+#include "live/build_history.hpp"
+#include "live/live_inspection.hpp"
+#include "live/trace_order.hpp"
+
+namespace warpbench::gui {
+
+/// Builds, inspects and traces the chosen kernel by itself after each edit, which is done well before the whole source
+/// is. Each result stands in until the whole build has its own. They are for showing only, and must be marked as
+/// provisional: whatever times, compares or stores a build takes it from `LiveBuild`.
+class LiveProvisional : public QObject {
+    Q_OBJECT
+
+public:
+    struct Kernel {
+        std::uint64_t number = 0;  ///< of the attempt that will confirm it
+        Toolkit toolkit;
+        std::shared_ptr<const Build> build;
+        std::shared_ptr<const PtxProgram> ptx;
+        const Function* function = nullptr;  ///< It points into `build`.
+        std::string codeHash;
+    };
+    struct Inspected {
+        std::shared_ptr<const Kernel> kernel;
+        std::shared_ptr<const Inspection> inspection;
+    };
+    struct Traced {
+        std::shared_ptr<const Kernel> kernel;
+        KernelTrace trace;
+    };
+
+    LiveProvisional(const ConfigChoice& config, const Machine& machine, const LaunchChoice& launch,
+                    const LiveBuild& builds, const LiveKernel& kernel, const BuildHistory& history,
+                    const LiveInspection& inspections);
+
+    /// The chosen kernel as a newer text than the shown build's has it, or null.
+    const Kernel* kernel() const;
+    /// The same kernel in the build that its changes are counted from, or null.
+    const Function* previousFunction() const;
+    /// Its SASS and findings, while they are newer than the current inspection, or else null.
+    const Inspected* inspected() const;
+    /// Its last trace, or null. `LiveTrace` knows whether it has a newer one.
+    const Traced* traced() const { return traced_ ? &*traced_ : nullptr; }
+
+    bool isPreparing() const { return prepareLane_.isBusy(); }
+    bool isBusy() const { return compileLane_.isBusy() || inspectLane_.isBusy() || traceLane_.isBusy(); }
+
+signals:
+    void kernelChanged();
+    void inspectedChanged();
+    void tracedChanged();
+
+private:
+    void compile();
+    void take(const std::shared_ptr<const Kernel>& made, bool isAsShown);
+    void inspect();
+    void trace(const Inspected& inspected);
+    void followBuild();
+    void followInspection();
+    void followChoice();
+    void clear();
+    bool isWorthwhile() const;
+
+    const ConfigChoice& config_;
+    const Machine& machine_;
+    const LaunchChoice& launch_;
+    const LiveBuild& builds_;
+    const LiveKernel& chosen_;
+    const BuildHistory& history_;
+    const LiveInspection& inspections_;
+    /// The stable name of the kernel that all of this is about.
+    std::string subject_;
+    std::shared_ptr<const Kernel> kernel_;
+    std::optional<Inspected> inspected_;
+    std::optional<Traced> traced_;
+    /// The tools that have been told of the source's libraries.
+    std::weak_ptr<ParkedTools> preparedTools_;
+    LiveLanes compileLane_;
+    JobLane inspectLane_;
+    JobLane traceLane_;
+    JobLane prepareLane_;
+};
+
+}  // namespace warpbench::gui
