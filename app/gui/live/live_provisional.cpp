@@ -31,6 +31,7 @@ LiveProvisional::LiveProvisional(const ConfigChoice& config, const Machine& mach
     connect(&builds, &LiveBuild::finished, this, &LiveProvisional::followBuild);
     connect(&kernel, &LiveKernel::changed, this, &LiveProvisional::followChoice);
     connect(&inspections, &LiveInspection::changed, this, &LiveProvisional::followInspection);
+    connect(&launch, &LaunchChoice::changed, this, &LiveProvisional::dropTrace);
 }
 
 const LiveProvisional::Kernel* LiveProvisional::kernel() const {
@@ -176,14 +177,17 @@ void LiveProvisional::followInspection() {
 
 void LiveProvisional::clear() {
     inspectLane_.cancel();
-    traceLane_.cancel();
     if (!kernel_) return;
     kernel_ = nullptr;
     inspected_.reset();
-    traced_.reset();
+    dropTrace();
     emit kernelChanged();
     emit inspectedChanged();
-    emit tracedChanged();
+}
+
+void LiveProvisional::dropTrace() {
+    traceLane_.cancel();
+    if (std::exchange(traced_, std::nullopt)) emit tracedChanged();
 }
 
 }  // namespace warpbench::gui

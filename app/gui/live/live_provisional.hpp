@@ -60,6 +60,7 @@ private:
     void followInspection();
     void followChoice();
     void clear();
+    void dropTrace();
     bool isWorthwhile() const;
 
     const ConfigChoice& config_;
