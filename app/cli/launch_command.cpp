@@ -75,13 +75,11 @@ Result<CommandReport> LaunchCommand::run(const Console& console) const {
     WB_TRY_OR_REPORT(report, kernels, kernels_to_guess_for(file));
     if (save) WB_CHECK_OR_REPORT(report, save_instances(file, console));
 
+    WB_TRY_OR_REPORT(report, signatures,
+                     signatures_of(file.toolkit, *file.build, kernels, file.options, console.stop()));
     std::vector<KernelToGuess> wanted;
     wanted.reserve(kernels.size());
-    for (const Function* kernel : kernels) {
-        WB_TRY_OR_REPORT(report, signature,
-                         signature_of(file.toolkit, *file.build, *kernel, file.options, console.stop()));
-        wanted.push_back({kernel, std::move(signature)});
-    }
+    for (std::size_t i = 0; i < kernels.size(); ++i) wanted.push_back({kernels[i], std::move(signatures[i])});
     const Project& project = file.project();
     WB_TRY_OR_REPORT(
         report, guesses,

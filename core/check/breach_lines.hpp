@@ -4,12 +4,11 @@
 
 namespace warpbench {
 
-/// Whether nvdisasm is run to find the lines at which the most registers are live.
-enum class LiveCount : std::uint8_t { made, skipped };
-
-/// Gives each of a kernel's breaches the source lines that use up the resource, or else the kernel's first line. A
-/// breach that has its lines from a trace is only given their text.
-void add_breach_lines(CheckedKernel& checked, const Function& kernel, const InspectionWithBlocks& inspected,
-                      LiveCount live_count, const CompileOptions& options, const std::stop_token& stop);
+/// Gives each breach the source lines that use up the resource, or else its kernel's first line. A breach that has its
+/// lines from a trace is only given their text. `checked` has an entry for each of `kernels`. Live registers are
+/// counted for the first `most_counted` kernels that have a breach, because that is slow.
+void add_breach_lines(std::span<CheckedKernel> checked, std::span<const Function> kernels,
+                      const InspectionWithBlocks& inspected, std::size_t most_counted, const CompileOptions& options,
+                      const std::stop_token& stop);
 
 }  // namespace warpbench

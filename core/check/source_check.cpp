@@ -104,15 +104,10 @@ Result<InspectionWithBlocks> SourceCheck::add(const Request& request, const Tool
         WB_TRY(with_sass, inspect(toolkit, build, inspected.inspection.ptx, choices_.compile, stop));
         inspected = with_blocks(std::move(with_sass), project, choices_.assignments, choices_.blocks);
     }
-    // Counting one kernel's live registers takes a run of nvdisasm, and a new toolkit can fail thousands.
-    constexpr int most_counted_in_a_project = 3;
-    int explained = 0;
-    for (std::size_t i = 0; i < checked.size(); ++i) {
-        if (!has_breach(checked[i])) continue;
-        const bool counts = rules.scope == CheckScope::one_source || explained++ < most_counted_in_a_project;
-        add_breach_lines(checked[i], kernels[i], inspected, counts ? LiveCount::made : LiveCount::skipped,
-                         choices_.compile, stop);
-    }
+    // A new toolkit can fail thousands of a project's kernels.
+    constexpr std::size_t most_counted_in_a_project = 3;
+    const std::size_t most_counted = rules.scope == CheckScope::one_source ? checked.size() : most_counted_in_a_project;
+    add_breach_lines(checked, kernels, inspected, most_counted, choices_.compile, stop);
     if (stop.stop_requested()) return cancelled();
 
     note_modules_of(*build);

@@ -241,13 +241,32 @@ std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, 
 
 Result<LiveRegisters> count_live_registers(const Toolkit& toolkit, const Build& build, const std::string& section,
                                            const CompileOptions& options, const std::stop_token& stop) {
-    const std::string* cubin = cubin_holding(build, section);
-    if (cubin == nullptr) return fail(ErrorKind::tool_failure, "the build has no function {}", section);
-    WB_TRY(index, symbol_indices(*cubin, {section}));
-    WB_TRY(text, run_nvdisasm(toolkit, *cubin, {"-c", "-plr", "-lrm", "count", "-fun", index}, options, stop));
-    auto live = parse_live_registers(text, section);
-    if (live.empty()) return fail(ErrorKind::tool_failure, "nvdisasm counted no live registers for this code");
-    return live;
+    WB_TRY(counted, count_live_registers_of_all(toolkit, build, {&section, 1}, options, stop));
+    if (counted.empty()) return fail(ErrorKind::tool_failure, "nvdisasm counted no live registers for this code");
+    return std::move(counted.begin()->second);
+}
+
+Result<std::map<std::string, LiveRegisters>> count_live_registers_of_all(const Toolkit& toolkit, const Build& build,
+                                                                         std::span<const std::string> sections,
+                                                                         const CompileOptions& options,
+                                                                         const std::stop_token& stop) {
+    std::map<const std::string*, std::set<std::string_view>> by_cubin;
+    for (const std::string& section : sections) {
+        const std::string* cubin = cubin_holding(build, section);
+        if (cubin == nullptr) return fail(ErrorKind::tool_failure, "the build has no function {}", section);
+        by_cubin[cubin].insert(section);
+    }
+    std::map<std::string, LiveRegisters> counted;
+    for (const auto& [cubin, names] : by_cubin) {
+        WB_TRY(indices, symbol_indices(*cubin, names));
+        WB_TRY(text, run_nvdisasm(toolkit, *cubin, {"-c", "-plr", "-lrm", "count", "-fun", indices}, options, stop));
+        for (const std::string_view name : names) {
+            if (stop.stop_requested()) return cancelled();
+            if (LiveRegisters live = parse_live_registers(text, name); !live.empty())
+                counted.emplace(name, std::move(live));
+        }
+    }
+    return counted;
 }
 
 }  // namespace warpbench

@@ -31,4 +31,11 @@ std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, 
 Result<LiveRegisters> count_live_registers(const Toolkit& toolkit, const Build& build, const std::string& section,
                                            const CompileOptions& options, const std::stop_token& stop = {});
 
+/// Does the same for several sections, by their names, with one run of nvdisasm for each cubin. One that it counts
+/// nothing for is left out.
+Result<std::map<std::string, LiveRegisters>> count_live_registers_of_all(const Toolkit& toolkit, const Build& build,
+                                                                         std::span<const std::string> sections,
+                                                                         const CompileOptions& options,
+                                                                         const std::stop_token& stop = {});
+
 }  // namespace warpbench

@@ -206,11 +206,10 @@ LaunchDraft guess_shape_and_arguments(const GuessBasis& basis, const Project& pr
     return Proposer(basis, project, {}).shape_and_arguments();
 }
 
-LaunchDraft propose_launch(const Build& build, const Function& kernel, const Signature& signature,
-                           const Project& project) {
-    const auto ptx = ptx_program(build);
-    const PtxCode* code = ptx->code_named(kernel.name);
-    const CodeNeeds needs = needs_of(kernel, *ptx, dynamic_shared_symbols(build.ptx));
+LaunchDraft propose_launch(const Build& build, const PtxProgram& ptx, const Function& kernel,
+                           const Signature& signature, const Project& project) {
+    const PtxCode* code = ptx.code_named(kernel.name);
+    const CodeNeeds needs = needs_of(kernel, ptx, dynamic_shared_symbols(build.ptx));
     const SourceLaunch site = launch_in_source(build, kernel);
     const GuessBasis basis{build, kernel, signature, needs, site};
     const auto uses = code != nullptr ? pointer_uses(*code) : std::map<ParameterPlace, PointerUse>{};

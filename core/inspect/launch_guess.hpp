@@ -1,13 +1,14 @@
 #pragma once
 
+#include "analysis/program.hpp"
 #include "inspect/guessed_sizes.hpp"
 
 namespace warpbench {
 
 /// Proposes a launch that fits the kernel's parameters, marked as a guess. It has what the launch site states, and the
 /// other sizes are guessed from names and from the code. Its name and its parameters are new to the project.
-LaunchDraft propose_launch(const Build& build, const Function& kernel, const Signature& signature,
-                           const Project& project);
+LaunchDraft propose_launch(const Build& build, const PtxProgram& ptx, const Function& kernel,
+                           const Signature& signature, const Project& project);
 
 /// The quick part of `propose_launch`. It leaves out the launch's kernel and symbols, and does not follow the pointers.
 LaunchDraft guess_shape_and_arguments(const GuessBasis& basis, const Project& project);

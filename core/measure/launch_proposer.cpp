@@ -95,10 +95,11 @@ LaunchProposer::LaunchProposer(Toolkit toolkit, std::shared_ptr<const Build> bui
 
 Result<Proposal> LaunchProposer::propose(const Function& kernel, const Signature& signature, const Project& project,
                                          const std::stop_token& stop) {
-    Proposal proposal{propose_launch(*build_, kernel, signature, project)};
+    if (!ptx_) ptx_ = ptx_program(*build_);
+    Proposal proposal{propose_launch(*build_, *ptx_, kernel, signature, project)};
     const auto part = readable_part(build_, {&kernel, 1});
     if (!inspection_ || inspection_->build != part) {
-        WB_TRY(inspection, inspect(toolkit_, part, nullptr, options_, stop));
+        WB_TRY(inspection, inspect(toolkit_, part, part == build_ ? ptx_ : nullptr, options_, stop));
         inspection_ = std::move(inspection);
     }
     const KernelTrace trace = trace_of_draft(*inspection_, kernel, proposal.draft, stop);

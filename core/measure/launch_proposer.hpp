@@ -25,6 +25,7 @@ private:
     Toolkit toolkit_;
     std::shared_ptr<const Build> build_;
     CompileOptions options_;
+    std::shared_ptr<const PtxProgram> ptx_;
     std::optional<Inspection> inspection_;
 };
 

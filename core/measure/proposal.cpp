@@ -4,35 +4,58 @@
 #include "parse/pairing.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace warpbench {
 namespace {
 
-/// Reads the signature from a build with debug information. Returns an empty one when that cannot be done.
-Signature debug_signature(const Toolkit& toolkit, const Build& build, const Function& kernel,
-                          const CompileOptions& options, const std::stop_token& stop) {
+/// Reads the signatures from a build with debug information. A kernel gets an empty one when that cannot be done.
+std::vector<Signature> debug_signatures(const Toolkit& toolkit, const Build& build,
+                                        std::span<const Function* const> kernels, const CompileOptions& options,
+                                        const std::stop_token& stop) {
+    std::vector<Signature> signatures(kernels.size());
+    if (kernels.empty() || build.snapshot.kind() == InputKind::ptx) return signatures;
     Config config = build.config;
     config.flags.emplace_back("-G");
     const auto debug = compile(toolkit, build.snapshot, config, options, stop);
-    if (!debug) return {};
-    const Function* same = find_counterpart(debug->kernels, kernel);
-    if (same == nullptr) return {};
-    return read_signature(debug->cubin, same->name).value_or(Signature{});
+    if (!debug || !debug->ok()) return signatures;
+
+    std::vector<std::string> symbols;
+    symbols.reserve(kernels.size());
+    for (const Function* kernel : kernels) {
+        const Function* same = find_counterpart(debug->kernels, *kernel);
+        symbols.push_back(same != nullptr ? same->name : "");
+    }
+    std::set<std::string> wanted(symbols.begin(), symbols.end());
+    wanted.erase("");
+    auto described = read_signatures(debug->cubin, wanted);
+    for (std::size_t i = 0; i < symbols.size(); ++i) signatures[i] = described[symbols[i]];
+    return signatures;
 }
 
-}  // namespace
-
-Result<Signature> signature_of(const Toolkit& toolkit, const Build& build, const Function& kernel,
-                               const CompileOptions& options, const std::stop_token& stop) {
-    Signature signature;
-    if (build.snapshot.kind() != InputKind::ptx) signature = debug_signature(toolkit, build, kernel, options, stop);
-    if (stop.stop_requested()) return cancelled();
+void complete_from_source(Signature& signature, const Build& build, const Function& kernel) {
     signature.parameters.resize(kernel.parameter_bytes.size());
     const std::vector<Declaration> in_source = parameters_in_source(build, kernel);
     for (std::size_t i = 0; i < signature.parameters.size(); ++i) {
         if (signature.parameters[i].bytes != kernel.parameter_bytes[i]) signature.parameters[i] = in_source[i];
     }
-    return signature;
+}
+
+}  // namespace
+
+Result<std::vector<Signature>> signatures_of(const Toolkit& toolkit, const Build& build,
+                                             std::span<const Function* const> kernels, const CompileOptions& options,
+                                             const std::stop_token& stop) {
+    std::vector<Signature> signatures = debug_signatures(toolkit, build, kernels, options, stop);
+    if (stop.stop_requested()) return cancelled();
+    for (std::size_t i = 0; i < kernels.size(); ++i) complete_from_source(signatures[i], build, *kernels[i]);
+    return signatures;
+}
+
+Result<Signature> signature_of(const Toolkit& toolkit, const Build& build, const Function& kernel,
+                               const CompileOptions& options, const std::stop_token& stop) {
+    WB_TRY(signatures, signatures_of(toolkit, build, std::array{&kernel}, options, stop));
+    return std::move(signatures.front());
 }
 
 LaunchDraft refit_launch(const LaunchSpec& written, const LaunchDraft& guess) {

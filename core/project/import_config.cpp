@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 namespace warpbench {
@@ -34,10 +35,12 @@ std::vector<Flag> flags_without_torch(const CompileCommand& command) {
 const CompileCommand* command_for(const fs::path& source, std::vector<CompileCommand>& commands,
                                   const std::stop_token& stop) {
     // Commands of nvcc come first, and among them the likeliest includers.
-    const auto rank = [&source](const CompileCommand& command) {
-        return std::pair(command.uses_nvcc(), nearness_to_header(command.file, source));
-    };
-    std::ranges::stable_sort(commands, std::greater{}, rank);
+    std::multimap<std::pair<bool, std::ptrdiff_t>, CompileCommand, std::greater<>> ranked;
+    for (CompileCommand& command : commands) {
+        const std::pair rank(command.uses_nvcc(), nearness_to_header(command.file, source));
+        ranked.emplace(rank, std::move(command));
+    }
+    std::ranges::move(ranked | std::views::values, commands.begin());
     const fs::path real = real_path(source);
     const auto own = std::ranges::find_if(
         commands, [&](const CompileCommand& command) { return is_command_of(command, source, real); });

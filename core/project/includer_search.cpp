@@ -17,24 +17,32 @@ bool IncluderSearch::includes_it(const CompileCommand& command) {
 }
 
 bool IncluderSearch::includes_it(const fs::path& source, std::span<const Flag> flags) {
-    auto folders = search_folders(flags);
-    std::erase_if(folders, [this](const fs::path& folder) { return is_toolkit_folder(folder); });
+    const std::vector<fs::path>& folders = folders_for(flags);
     std::vector<fs::path> pending{source};
     for (const Flag& flag : flags) {
         if (flag.name == "-include") pending.push_back(locate_include({*flag.value, true}, source, folders));
     }
 
-    std::set<fs::path>& dead_ends = dead_ends_[folders];
-    std::set<fs::path> visited;
+    std::set<std::string>& dead_ends = dead_ends_[folders];
+    std::set<std::string> visited;
     while (!pending.empty()) {
         const fs::path file = std::move(pending.back());
         pending.pop_back();
-        if (file.empty() || dead_ends.contains(file) || !visited.insert(file).second) continue;
+        if (file.empty() || dead_ends.contains(file.native()) || !visited.insert(file.native()).second) continue;
         if (file.filename() == header_.filename() && real_path(file) == header_) return true;
         for (const IncludeName& name : includes_of(file)) pending.push_back(locate_include(name, file, folders));
     }
     dead_ends.merge(visited);
     return false;
+}
+
+const std::vector<fs::path>& IncluderSearch::folders_for(std::span<const Flag> flags) {
+    const auto [entry, is_new] = folders_.try_emplace(to_words(flags));
+    if (is_new) {
+        entry->second = search_folders(flags);
+        std::erase_if(entry->second, [this](const fs::path& folder) { return is_toolkit_folder(folder); });
+    }
+    return entry->second;
 }
 
 bool IncluderSearch::is_toolkit_folder(const fs::path& folder) {
@@ -44,7 +52,7 @@ bool IncluderSearch::is_toolkit_folder(const fs::path& folder) {
 }
 
 const std::vector<IncludeName>& IncluderSearch::includes_of(const fs::path& file) {
-    const auto [entry, is_new] = includes_.try_emplace(file);
+    const auto [entry, is_new] = includes_.try_emplace(file.native());
     if (is_new) entry->second = include_names(read_text_file(file, max_source_bytes).value_or(DecodedText{}).text);
     return entry->second;
 }

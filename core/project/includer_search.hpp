@@ -22,13 +22,15 @@ public:
     bool includes_it(const fs::path& source, std::span<const Flag> flags);
 
 private:
+    const std::vector<fs::path>& folders_for(std::span<const Flag> flags);
     bool is_toolkit_folder(const fs::path& folder);
     const std::vector<IncludeName>& includes_of(const fs::path& file);
 
     fs::path header_;
-    std::map<fs::path, std::vector<IncludeName>> includes_;
+    std::map<std::string, std::vector<IncludeName>> includes_;
     /// The files that are known not to lead to the header, for each list of search folders.
-    std::map<std::vector<fs::path>, std::set<fs::path>> dead_ends_;
+    std::map<std::vector<fs::path>, std::set<std::string>> dead_ends_;
+    std::map<std::vector<std::string>, std::vector<fs::path>> folders_;  ///< by the words of the flags
     std::map<fs::path, bool> is_toolkit_folder_;
 };
 

@@ -26,7 +26,7 @@ Result<> run_sweep(const SweepJob& job, const SweepPlan& plan, RunnerClient& run
     if (!job.runs) {
         for (std::size_t i = 0; i < plan.space.size(); ++i) {
             auto built = builds.take([](const Coordinates&) { return true; }, stop);
-            if (!built) return cancelled();
+            if (!built || stop.stop_requested()) return cancelled();
             on_point(std::move(built->point));
         }
         return {};

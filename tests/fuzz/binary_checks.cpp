@@ -28,10 +28,10 @@ void check_declaration(const Declaration& type) {
 }
 
 void check_signature(std::string_view bytes) {
-    const auto signature = read_signature(bytes, "k");
-    if (!accepted(signature)) return;
-    std::ranges::for_each(signature->parameters, check_declaration);
-    std::ranges::for_each(signature->variables, check_declaration);
+    for (const auto& [kernel, signature] : read_signatures(bytes, {"k"})) {
+        std::ranges::for_each(signature.parameters, check_declaration);
+        std::ranges::for_each(signature.variables, check_declaration);
+    }
 }
 
 }  // namespace

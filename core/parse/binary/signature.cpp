@@ -225,32 +225,32 @@ Declaration read_named(Dwarf_Die die, std::string name) {
 
 }  // namespace
 
-Result<Signature> read_signature(std::string_view debug_cubin, std::string_view kernel_symbol) {
+std::map<std::string, Signature> read_signatures(std::string_view debug_cubin, const std::set<std::string>& kernels) {
     elf_version(EV_CURRENT);
     std::string copy(debug_cubin);  // libelf wants memory that it may write to
     const std::unique_ptr<Elf, decltype(&elf_end)> elf(elf_memory(copy.data(), copy.size()), &elf_end);
     const std::unique_ptr<Dwarf, decltype(&dwarf_end)> dwarf(
         elf ? dwarf_begin_elf(elf.get(), DWARF_C_READ, nullptr) : nullptr, &dwarf_end);
-    Signature signature;
-    bool found = false;
+    std::map<std::string, Signature> signatures;
+    std::vector<Declaration> variables;
     Dwarf_Die unit{};
     for (Dwarf_CU* at = nullptr;
          dwarf && dwarf_get_units(dwarf.get(), at, &at, nullptr, nullptr, &unit, nullptr) == 0;) {
         for (Dwarf_Die die : children_of(unit)) {
             auto symbol = attribute_text(die, DW_AT_MIPS_linkage_name);
             if (symbol.empty()) symbol = attribute_text(die, DW_AT_linkage_name);
-            if (dwarf_tag(&die) == DW_TAG_variable) signature.variables.push_back(read_named(die, source_name(symbol)));
-            if (dwarf_tag(&die) != DW_TAG_subprogram || symbol != kernel_symbol || found) continue;
-            found = true;
+            if (dwarf_tag(&die) == DW_TAG_variable) variables.push_back(read_named(die, source_name(symbol)));
+            const std::string name(symbol);
+            if (dwarf_tag(&die) != DW_TAG_subprogram || !kernels.contains(name) || signatures.contains(name)) continue;
+            Signature& signature = signatures[name];
             for (Dwarf_Die child : children_of(die)) {
                 if (dwarf_tag(&child) == DW_TAG_formal_parameter)
                     signature.parameters.push_back(read_named(child, attribute_text(child, DW_AT_name)));
             }
         }
     }
-    if (!found)
-        return fail(ErrorKind::tool_failure, "the debug information does not describe {}", demangle(kernel_symbol));
-    return signature;
+    for (auto& [name, signature] : signatures) signature.variables = variables;
+    return signatures;
 }
 
 }  // namespace warpbench

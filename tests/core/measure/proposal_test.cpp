@@ -2,6 +2,7 @@
 
 #include "harness/sandbox.hpp"
 #include "harness/toolkits.hpp"
+#include "inspect/inspection.hpp"
 #include "measure/kernel_to_time.hpp"
 #include "names/kernel_lookup.hpp"
 #include "parse/binary/cubin.hpp"
@@ -14,7 +15,8 @@ class Proposals : public Sandbox, public testing::WithParamInterface<const char*
 protected:
     LaunchDraft propose(const Build& build, std::string_view name) const {
         const Function& kernel = *must(find_kernel(build.kernels, name));
-        return propose_launch(build, kernel, must(signature_of(toolkit(GetParam()), build, kernel, {})), {});
+        return propose_launch(build, *ptx_program(build), kernel,
+                              must(signature_of(toolkit(GetParam()), build, kernel, {})), {});
     }
 
     Result<RunnableKernel> prepare(const Build& build, const LaunchDraft& draft) const {
