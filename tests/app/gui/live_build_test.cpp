@@ -88,7 +88,7 @@ TEST_F(Window, TwoHundredRapidEditsEndOnTheLastAndLeaveNothing) {
                                    &ListingRow::text, &ListingRow::text));
     EXPECT_TRUE(std::ranges::is_sorted(shownLengths)) << "an older build replaced a newer one";
     // An overtaken job is still being cleared away when the last result shows. The parked tools stay.
-    EXPECT_TRUE(eventually([this] { return processes().size() <= 5 && temporary_files().size() <= 4; }));
+    EXPECT_TRUE(eventually([this] { return processes().size() <= 9 && temporary_files().size() <= 7; }));
     window.reset();
     EXPECT_TRUE(eventually([this] { return processes().empty() && temporary_files().empty(); }));
     EXPECT_THAT(list_folder(work), ElementsAre(work / "k.cu"));

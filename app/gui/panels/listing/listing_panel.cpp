@@ -387,7 +387,8 @@ void ListingPanel::updateHeader() {
         parts << tr("%1 from line %2").arg(toQt(count_of(lit, "instruction"))).arg(navigator_.linkedLine());
     }
     if (isProvisional()) {
-        parts << tr("provisional");
+        // A narrow panel cuts the end off.
+        parts.prepend(tr("provisional"));
     } else if (language_ == ListingLanguage::sass && inspections_.isDisassembling()) {
         parts << tr("updating\u2026");
     }

@@ -301,7 +301,7 @@ void ResourceStrip::showTime() const {
 
 void ResourceStrip::showState() const {
     if (provisional_.kernel() != nullptr) {
-        state_->setText(tr("Provisional, building\u2026"));
+        state_->setText(tr("Provisional\u2026"));
         state_->setTone(Tone::muted);
         return;
     }
