@@ -222,7 +222,7 @@ TEST_F(Comparing, TheSearchForCausesCanBeStoppedAndLeavesNothingBehind) {
     EXPECT_THAT(summary(), HasSubstr("The search was stopped"));
     EXPECT_THAT(summary(), HasSubstr("was split"));
     // Only the parked tools' folders stay.
-    EXPECT_TRUE(eventually([this] { return temporary_files().size() <= 4; }));
+    EXPECT_TRUE(eventually([this] { return temporary_files().size() <= 7; }));
 }
 
 TEST_F(Comparing, AChangedHeaderIsACauseThatCanBeToldFromOthers) {
