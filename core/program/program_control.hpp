@@ -1,6 +1,7 @@
 #pragma once
 
 #include "launch/runner_client.hpp"
+#include "model/function.hpp"
 
 namespace warpbench {
 
