@@ -1,20 +1,29 @@
 #!/usr/bin/env bash
-# Usage: sudo tests/packaging/bare_root.sh FOLDER [COMMAND]
-# Makes FOLDER a bare Debian 12 root with only git, sudo and micromamba, and clones this checkout's HEAD into it. There a
-# user who is not root runs COMMAND, or else the README's two commands. An existing root is reused, and its clone updated.
+# Usage: sudo tests/packaging/bare_root.sh RELEASE FOLDER [COMMAND]
+# Makes FOLDER a bare root with only git, sudo and micromamba, and clones this checkout's HEAD into it. There a user who
+# is not root runs COMMAND, or else the README's two commands. An existing root is reused, and its clone updated.
+# RELEASE is bookworm (Debian 12), trixie (Debian 13) or noble (Ubuntu 24.04), which needs the package ubuntu-keyring.
 set -euo pipefail
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
-if (($# < 1 || $# > 2 || EUID != 0)); then
-    sed -n '2,4s/^# //p' "${BASH_SOURCE[0]}" >&2
+if (($# < 2 || $# > 3 || EUID != 0)); then
+    sed -n '2,5s/^# //p' "${BASH_SOURCE[0]}" >&2
     exit 2
 fi
-root=$(realpath -m "$1")
-command=${2:-'packaging/run.sh && packaging/test.sh'}
+release=$1
+root=$(realpath -m "$2")
+command=${3:-'packaging/run.sh && packaging/test.sh'}
 
 if [[ ! -d $root/home/tester ]]; then
-    debootstrap --variant=minbase --include=git,sudo bookworm "$root"
-    # An installed Debian has the security archive too, and the linter comes from there.
-    sed -i 'p; s/ bookworm /-security bookworm-security /' "$root/etc/apt/sources.list"
+    bare=(--variant=minbase --include="git,sudo" --force-check-gpg)
+    # The added sources are those that an installed system has too. Debian 12's linter comes from one of them.
+    if [[ $release == noble ]]; then
+        # One script serves every Ubuntu release, and an older debootstrap has no link to it under this name.
+        debootstrap "${bare[@]}" --components=main,universe noble "$root" "" gutsy
+        sed -i 'p; s/ noble / noble-updates /' "$root/etc/apt/sources.list"
+    else
+        debootstrap "${bare[@]}" "$release" "$root"
+        sed -i "p; s/ $release /-security $release-security /" "$root/etc/apt/sources.list"
+    fi
     install "$(command -v micromamba)" "$root/usr/local/bin/"
     # A network that signs its own certificates needs them in there too.
     cp -r /usr/local/share/ca-certificates "$root/usr/local/share/"
