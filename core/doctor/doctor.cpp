@@ -74,7 +74,8 @@ CheckupItem check_gpu(const Gpu& gpu, const ToolkitSet& toolkits) {
         message += "no kernel can run on it";
     }
     const std::string remedy = preferred->where_to_find(gpu.target);
-    if (!remedy.empty() && !(can_run && used->supports(gpu.target))) message += ". " + remedy;
+    const bool uses_exact_target = can_run && used->supports(gpu.target);
+    if (!remedy.empty() && !uses_exact_target) message += ". " + remedy;
     return {"gpu", can_run ? CheckupItem::Status::warning : CheckupItem::Status::missing, message};
 }
 
@@ -91,7 +92,7 @@ CheckupItem check_cupti(const Gpu& gpu, const ToolkitSet& toolkits) {
     return {"cupti", CheckupItem::Status::ok, "CUPTI at " + cupti->string()};
 }
 
-/// Has clangd read a kernel as the window would, and returns the words for one that can.
+/// Lets clangd parse a small kernel as the window would. On success, returns the checkup's message.
 Result<std::string> try_clangd(const Toolkit& toolkit, const std::stop_token& stop) {
     WB_TRY(program, find_clangd());
     WB_TRY(scratch, ScratchFolder::create());
@@ -100,7 +101,7 @@ Result<std::string> try_clangd(const Toolkit& toolkit, const std::stop_token& st
     WB_TRY(client, LanguageClient::start(program, std::chrono::seconds(20)));
     client->give(file, "__global__ void probe(float4* out) { out[threadIdx.x].x = __expf(1); }\n", options,
                  LanguageClient::Reading::at_once);
-    // The answer comes only after the file has been read, and its errors have been told.
+    // The outline is asked for only as a way to wait: clangd answers after it has published the file's errors.
     client->outline(file, [](const Result<std::vector<CodeSymbol>>& /*outline*/) {});
     while (client->awaits_answer()) {
         if (stop.stop_requested()) return cancelled();

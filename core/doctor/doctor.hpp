@@ -5,11 +5,12 @@
 
 namespace warpbench {
 
-/// One thing that Warpbench needs, and how this machine stands.
+/// One thing that Warpbench needs, and whether this machine has it.
 struct CheckupItem {
     enum class Status : std::uint8_t { ok, warning, missing };
 
-    std::string id;  ///< toolkit, fast_compile, disassembler, clangd, installer, gpu, profiler, cache or settings
+    /// One of toolkit, fast_compile, disassembler, clangd, installer, gpu, profiler, cupti, cache and settings.
+    std::string id;
     Status status = Status::ok;
     std::string message;  ///< what was found, or what is missing and how to get it
 };

@@ -13,7 +13,7 @@ namespace warpbench {
 namespace {
 
 /// Keeps the options of the host preprocessor that bear on what the code means. Each value is attached to its option,
-/// so that clang cannot take one for an option or for a file of options.
+/// so that clang cannot mistake a value for another option or for a response file.
 std::vector<std::string> options_that_shape_code(std::span<const std::string> arguments) {
     std::vector<std::string> kept;
     for (std::size_t i = 0; i < arguments.size(); ++i) {
@@ -24,7 +24,7 @@ std::vector<std::string> options_that_shape_code(std::span<const std::string> ar
             if (takes_next) ++i;
             break;
         }
-        // This leaves out the runtime's header, which clang's wrapper includes after some definitions of its own.
+        // cuda_runtime.h is left out, because clang's wrapper includes it after some definitions of its own.
         const bool is_forced_include = arguments[i] == "-include" && i + 1 < arguments.size();
         if (is_forced_include && arguments[i + 1] != "cuda_runtime.h") kept.push_back("--include=" + arguments[i + 1]);
     }
@@ -42,7 +42,8 @@ public:
     bool search(const fs::path& file, std::string_view text) {
         for (const IncludeName& include : include_names(text)) {
             const auto header = named_by(include, file);
-            if (header == headers_.end() || !entered_.insert(header->first).second) continue;
+            if (header == headers_.end() || entered_.contains(header->first)) continue;
+            entered_.insert(header->first);
             if (header->first != wanted_ && !search(header->first, header->second->text)) continue;
 
             std::string start;
@@ -112,7 +113,8 @@ Result<std::vector<std::string>> clang_options(const Toolkit& toolkit, const Con
     const Snapshot empty{source, ""};
     WB_TRY(recipe, make_recipe({toolkit, empty, flags}, scratch.path(), nullptr, stop));
 
-    // clang's wrapper of the toolkit's headers includes one of cuRAND's, which a small toolkit does not have.
+    // clang's wrapper of the toolkit's headers includes a cuRAND header that a small toolkit lacks, so an empty file
+    // stands in for it.
     const fs::path fillers = data_folder() / "clangd";
     WB_CHECK(make_folder(fillers));
     if (const fs::path filler = fillers / "curand_mtgp32_kernel.h"; !is_file(filler)) WB_CHECK(write_file(filler, ""));

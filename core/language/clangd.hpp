@@ -13,8 +13,8 @@ constexpr int oldest_clangd = 17;
 /// Returns the program that WARPBENCH_CLANGD names, or else the newest clangd-NN on PATH, or else clangd.
 Result<fs::path> find_clangd();
 
-/// The command reads no .clangd file and no compile database, and asks no compiler for its include folders. So nothing
-/// in a project's folder can make it run a program.
+/// Returns the command that starts clangd. It reads no .clangd file and no compile database, and asks no compiler for
+/// its include folders. So nothing in a project's folder can make clangd run a program.
 Command clangd_command(const fs::path& program);
 
 /// Returns the options with which clang sees a CUDA source as nvcc's preprocessor does. They are taken from nvcc's own
@@ -33,7 +33,7 @@ struct FileStart {
 std::vector<FileStart> text_before_header(const fs::path& header, const Snapshot& source, const HeaderTexts& headers);
 
 /// Returns the names of a toolkit's device intrinsics, such as __shfl_sync. clangd offers none of them, because it
-/// takes a system header's name with two underscores for a private one.
+/// treats a name from a system header as private if it starts with two underscores.
 std::vector<std::string> intrinsic_names(const Toolkit& toolkit);
 
 }  // namespace warpbench

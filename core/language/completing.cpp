@@ -42,7 +42,9 @@ std::optional<CompletionSpot> completion_spot(std::string_view line) {
     const std::size_t start = start_of_name(line.size());
     if (start < line.size() && is_digit(line[start])) return std::nullopt;
     const std::string_view lead = line.substr(0, start);
-    if (lead.ends_with('.') && (lead.ends_with("..") || is_digit(line[start_of_name(start - 1)]))) return std::nullopt;
+    // No member follows an ellipsis or a decimal point.
+    if (lead.ends_with("..")) return std::nullopt;
+    if (lead.ends_with('.') && is_digit(line[start_of_name(start - 1)])) return std::nullopt;
 
     const bool is_member = lead.ends_with('.') || lead.ends_with("->") || lead.ends_with("::");
     return CompletionSpot{is_member ? CompletionSpot::Kind::member : CompletionSpot::Kind::name,
@@ -98,7 +100,9 @@ std::vector<Completion> best_matches(std::string_view typed, std::span<const Com
     std::set<std::string_view> seen;
     for (const Completion& completion : completions) {
         const std::string lower_name = to_lower(completion.name);
-        if (!has_in_order(lower_name, lower_typed) || !seen.insert(completion.name).second) continue;
+        if (!has_in_order(lower_name, lower_typed)) continue;
+        const bool is_new = seen.insert(completion.name).second;
+        if (!is_new) continue;
         std::size_t rank = 3;
         if (lower_name.starts_with(lower_typed)) rank = 2;
         if (completion.name.starts_with(typed)) rank = 1;

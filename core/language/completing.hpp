@@ -25,8 +25,8 @@ std::vector<Completion> words_starting_with(std::string_view typed, std::string_
 std::vector<Completion> cuda_headers_for(std::string_view line, const fs::path& includer,
                                          std::span<const std::string> options);
 
-/// Keeps the completions that have the typed characters in their order, each name once. Those that start with them come
-/// first, and otherwise the order stays.
+/// Keeps the completions whose names contain the typed characters in order, and drops repeated names. Names that start
+/// with the typed text come first, and otherwise the order stays.
 std::vector<Completion> best_matches(std::string_view typed, std::span<const Completion> completions);
 
 }  // namespace warpbench

@@ -15,7 +15,7 @@ int width_of_text(std::string_view text, int tab_width) {
     return static_cast<int>(character_count(text)) + (tabs * (tab_width - 1));
 }
 
-bool starts_with_a_head(std::string_view code) {
+bool starts_with_control_keyword(std::string_view code) {
     return is_one_of(consume_while(code, is_word_char), {"if", "else", "for", "while", "do"});
 }
 
@@ -23,7 +23,7 @@ bool starts_with_a_head(std::string_view code) {
 
 Indentation indentation_of(std::string_view text, Indentation usual) {
     constexpr std::size_t enough_text = 200'000;
-    // The first count is of steps by a tab, and the others are of steps by that many spaces.
+    // steps[0] counts the blocks that are indented by a tab, and steps[n] those that are indented by n spaces.
     std::array<int, 9> steps{};
     std::size_t statement = 0;
     bool is_continued = false;
@@ -49,31 +49,33 @@ Indentation indentation_of(std::string_view text, Indentation usual) {
 
 int indentation_after(std::span<const std::string> lines, int level, int tab_width) {
     int next = 0;
-    // The statement that is under way started at this column, and its last part on a line with this text.
+    // The column at which the unfinished statement began, or -1 between statements.
     int statement = -1;
+    // The text and the column of the last line that began outside all parentheses.
     std::string part;
     int part_column = 0;
     std::vector<int> open_calls;
     for (const std::string& line : lines) {
         std::string_view rest = before(before(line, "\n"), "\r");
-        const int own = width_of_text(consume_while(rest, is_space), tab_width);
+        const int indent_width = width_of_text(consume_while(rest, is_space), tab_width);
         const std::string stripped = separate_comments(rest).code;
         const std::string_view code = trim(stripped);
-        if (code.starts_with('#') && own == 0) continue;
+        if (code.starts_with('#') && indent_width == 0) continue;
         if (code.empty() || code.starts_with('#') || code.starts_with('*')) {
             // A comment, or a blank line that the user has indented, shows where they want to be.
-            if (own > 0 || !rest.empty()) next = own;
+            if (indent_width > 0 || !rest.empty()) next = indent_width;
             continue;
         }
-        if (statement < 0 || code == "{") statement = own;
+        if (statement < 0 || code == "{") statement = indent_width;
         if (open_calls.empty()) {
             part = code;
-            part_column = own;
+            part_column = indent_width;
         }
         for (std::size_t i = 0; i < code.size(); ++i) {
             const bool ends_line = i + 1 == code.size();
             if (code[i] == '(')
-                open_calls.push_back(own + (ends_line ? level : width_of_text(code.substr(0, i + 1), tab_width)));
+                open_calls.push_back(indent_width +
+                                     (ends_line ? level : width_of_text(code.substr(0, i + 1), tab_width)));
             if (code[i] == ')' && !open_calls.empty()) open_calls.pop_back();
         }
 
@@ -87,7 +89,7 @@ int indentation_after(std::span<const std::string> lines, int level, int tab_wid
             next = statement;
             statement = -1;
         } else {
-            next = part_column + (starts_with_a_head(part) ? level : 0);
+            next = part_column + (starts_with_control_keyword(part) ? level : 0);
         }
     }
     return next;

@@ -13,13 +13,13 @@ struct Indentation {
     bool operator==(const Indentation&) const = default;
 };
 
-/// Finds how a text is indented, from the lines that follow an opening brace. Where it has none, or uses tabs, what
-/// cannot be seen is taken from `usual`.
+/// Finds how a text is indented, from the lines that follow an opening brace. A text with no such lines gets `usual`,
+/// and one that is indented with tabs gets the width of `usual`.
 Indentation indentation_of(std::string_view text, Indentation usual);
 
-/// Returns the column at which a new line is to start after some lines of code: under the first argument of a call that
-/// is open, a level further in after a brace or the head of an `if` or a loop, and otherwise where the last statement
-/// began.
+/// Returns the column at which a new line is to start after some lines of code. Inside an open call, that is under the
+/// first argument. After an opening brace or the head of an `if` or a loop, it is `level` columns further in. Otherwise
+/// it is where the last statement began.
 int indentation_after(std::span<const std::string> lines, int level, int tab_width);
 
 }  // namespace warpbench

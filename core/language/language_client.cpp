@@ -44,8 +44,8 @@ bool has_style_file(const fs::path& file) {
     return false;
 }
 
-/// clangd only logs a mistake in the style file, and then formats in another style. It flushes that line in time only
-/// when it logs at the level "info".
+/// Looks in clangd's log for a mistake in .clang-format, because clangd does not fail on one but formats in another
+/// style. The log's line arrives before the reply only with --log=info.
 Result<> check_style_file(std::string_view log) {
     for (const auto line : split_lines(log)) {
         if (contains(line, "clang-format:") && contains(line, "error:")) return fail(ErrorKind::bad_input, "{}", line);
@@ -107,8 +107,8 @@ void LanguageClient::introduce() {
     channel_->notify("initialized", json::object());
 }
 
-Result<> LanguageClient::exchange(std::chrono::milliseconds patience) {
-    WB_CHECK(channel_->exchange(patience));
+Result<> LanguageClient::exchange(std::chrono::milliseconds timeout) {
+    WB_CHECK(channel_->exchange(timeout));
     if (!refusal_) return {};
     channel_->fail_replies(*refusal_);
     return fail(*refusal_);
@@ -136,7 +136,8 @@ void LanguageClient::give(const fs::path& file, std::string_view text, const std
     if (!is_new && !is_changed && !state.is_outdated && reading == Reading::when_asked) return;
     state.text = text;
     json parameters = about_file(file);
-    parameters["textDocument"]["version"] = ++state.version;
+    ++state.version;
+    parameters["textDocument"]["version"] = state.version;
 
     if (is_new) {
         std::vector<std::string> command{"clang++"};
@@ -152,9 +153,11 @@ void LanguageClient::give(const fs::path& file, std::string_view text, const std
     }
     parameters["contentChanges"] = json::array({{{"text", text}}});
     parameters["wantDiagnostics"] = reading == Reading::at_once;
-    parameters["forceRebuild"] = std::exchange(state.is_outdated, false);
+    parameters["forceRebuild"] = state.is_outdated;
+    state.is_outdated = false;
     channel_->notify("textDocument/didChange", std::move(parameters));
-    // A source includes headers, and is itself seldom included. Reading a file afresh takes a second or more.
+    // A changed header outdates the other files, since they may include it. A .cu file is seldom included, so it does
+    // not: reading a file afresh takes a second or more.
     if (!is_changed || file.extension() == ".cu") return;
     for (auto& [other, other_state] : files_) {
         if (other != file) other_state.is_outdated = true;

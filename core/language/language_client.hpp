@@ -11,7 +11,7 @@ namespace warpbench {
 class RpcChannel;
 
 /// A running clangd, and the files that it has been given. No call waits for it: questions are answered later, from
-/// within `exchange`. A question is about a file that has been given, as it was last given.
+/// within `exchange`. Call `give` before asking about a file. The answer is about the text that was given last.
 class LanguageClient {
 public:
     template <class T>
@@ -21,9 +21,10 @@ public:
     static Result<std::unique_ptr<LanguageClient>> start(const fs::path& program, std::chrono::seconds time_limit);
     ~LanguageClient();
 
-    /// Moves data both ways and gives the answers. An error is final, and all open questions get it too.
-    Result<> exchange(std::chrono::milliseconds patience = {});
-    /// Gives all open questions an error, before the client is let go.
+    /// Sends what is queued, and calls the `Answer` of each question that clangd has answered. After an error the
+    /// client is of no further use, and all open questions get that error too.
+    Result<> exchange(std::chrono::milliseconds timeout = {});
+    /// Answers all open questions with `cancelled`. Destroying the client would leave them unanswered.
     void abandon();
     const ChildProcess& process() const;
     bool awaits_answer() const;
@@ -46,7 +47,7 @@ public:
         int version = 0;
         /// The branches of #if that the preprocessor leaves out.
         std::vector<TextRange> skipped{};
-        /// Those that clang leaves out, which may be more.
+        /// The branches that clang leaves out. These are `skipped`, and any that nvcc may take.
         std::vector<TextRange> unread{};
         std::vector<std::string> errors{};
         /// Another file has changed since, which this one may include.

@@ -42,7 +42,7 @@ Completion::Kind completion_kind(int number) {
     }
 }
 
-/// clang makes threadIdx and its like out of such members, which nvcc does not have.
+/// Whether a name is one of those with which clang implements threadIdx and its like. nvcc does not have them.
 bool is_clangs_own(std::string_view name) {
     return name.starts_with("__fetch_builtin_") || name.starts_with("__cuda_builtin_") || name.starts_with("__nvvm_");
 }
@@ -75,8 +75,13 @@ fs::path file_of(std::string_view uri) {
     std::string path;
     while (!uri.empty()) {
         const auto escaped = uri.starts_with('%') ? parse_number<unsigned char>(uri.substr(1, 2), 16) : std::nullopt;
-        path += escaped ? static_cast<char>(*escaped) : uri.front();
-        uri.remove_prefix(std::min<std::size_t>(escaped ? 3 : 1, uri.size()));
+        if (escaped) {
+            path += static_cast<char>(*escaped);
+            uri.remove_prefix(std::min<std::size_t>(3, uri.size()));
+        } else {
+            path += uri.front();
+            uri.remove_prefix(1);
+        }
     }
     return path;
 }
@@ -121,7 +126,7 @@ Completions read_completions(const nlohmann::json& reply, TextPosition cursor) {
                               .detail = item.value("detail", ""),
                               .text = item.at("textEdit").at("newText")};
         if (completions.items.empty()) completions.column = range.start.column;
-        // One that starts elsewhere would also change what stands before the name, as from a dot to an arrow.
+        // A completion that starts at another column would also change the text before the name, such as . into ->.
         if (range.start.column != completions.column || is_clangs_own(completion.name)) continue;
         completions.items.push_back(std::move(completion));
     }

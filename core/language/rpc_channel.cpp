@@ -24,8 +24,8 @@ void RpcChannel::request(std::string_view method, nlohmann::json parameters, Rep
     send({{"id", last_id_}, {"method", method}, {"params", std::move(parameters)}});
 }
 
-Result<> RpcChannel::exchange(std::chrono::milliseconds patience) {
-    server_.exchange_data(patience);
+Result<> RpcChannel::exchange(std::chrono::milliseconds timeout) {
+    server_.exchange_data(timeout);
     const Result<> state = read_messages().and_then([this] { return check_server(); });
     if (!state) fail_replies(state.error());
     constexpr std::size_t longest_log = 16384;
@@ -34,7 +34,10 @@ Result<> RpcChannel::exchange(std::chrono::milliseconds patience) {
 }
 
 void RpcChannel::fail_replies(const Error& error) {
-    for (const auto& [id, waiting] : std::exchange(waiting_, {})) waiting.reply(fail(error));
+    // A reply may make a new request, so the list is emptied before any reply is called.
+    std::map<int, Waiting> unanswered;
+    unanswered.swap(waiting_);
+    for (const auto& [id, waiting] : unanswered) waiting.reply(fail(error));
 }
 
 Result<> RpcChannel::read_messages() {
@@ -63,7 +66,7 @@ Result<> RpcChannel::read_messages() {
 
 void RpcChannel::take(nlohmann::json message) {
     if (message.contains("method")) {
-        // The server is told of no ability that would make it ask us for anything.
+        // A message with an id is a request. It is ignored, since we announce no capability that would invite one.
         if (!message.contains("id")) listener_(message.at("method").get<std::string>(), message["params"]);
         return;
     }

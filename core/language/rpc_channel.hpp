@@ -22,7 +22,7 @@ public:
     void request(std::string_view method, nlohmann::json parameters, Reply reply);
     /// Moves data both ways, and calls the replies and the listener. Once the server has ended, or has left a request
     /// unanswered for the time limit, it fails, and so do all replies.
-    Result<> exchange(std::chrono::milliseconds patience);
+    Result<> exchange(std::chrono::milliseconds timeout);
     void fail_replies(const Error& error);
 
     const ChildProcess& server() const { return server_; }

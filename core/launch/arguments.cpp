@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::int64_t max_i64 = std::numeric_limits<std::int64_t>::max();
 constexpr std::uint64_t pointer_bytes = 8;
-/// Parameters end at 32 KiB and constants at 64 KiB. A larger variable is filled as an array.
+/// This is ample, since CUDA limits parameters to 32 KiB and constants to 64 KiB. A larger variable must be an `array`.
 constexpr std::int64_t max_value_bytes = 1 << 20;
 
 /// Works out an expression that must fit `type`. `beyond` is 1 for the upper end of a range, which is not part of the
@@ -36,7 +36,8 @@ Result<Number> number_for(ScalarType type, std::string_view expression, const Pa
     });
 }
 
-/// Expressions are signed and finite, so the upper half of a u64, infinities and NaN can only be written out.
+/// Works like `number_for`, but also accepts the literals that no expression can give: inf, -inf, nan, and a u64 of
+/// 2^63 or more.
 Result<Number> value_for(ScalarType type, std::string_view expression, const Parameters& names) {
     auto digits = trim(expression);
     if (is_floating(type) && (digits == "inf" || digits == "-inf" || digits == "nan"))
@@ -75,7 +76,8 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
 
 }  // namespace
 
-/// An argument's random values depend on its place alone, so that they stay when another argument changes.
+/// Begins the next argument or symbol. Its random values depend only on its place in the list, so that they stay the
+/// same when another argument changes.
 void ArgumentResolver::start_next() {
     position_ = started_;
     ++started_;
@@ -189,6 +191,7 @@ Result<Buffer> ArgumentResolver::describe_memory(const ArgumentSpec& spec, std::
     if (buffer.count == 0) return fail(ErrorKind::bad_input, "'count' is missing");
     if (buffer.fill == Fill::random) buffer.seed = launch_.seed;
     buffer.position = position_;
+    // The low half of a position numbers the arguments, and the high half numbers the buffers within one struct.
     position_ += std::uint64_t{1} << 32U;
     return buffer;
 }

@@ -23,11 +23,11 @@ private:
         std::uint64_t alignment = 1;
     };
 
-    /// `path` names a buffer that has no name of its own.
+    /// `path` is the name that a buffer gets, such as "argument 2" or "params.input".
     Result<Part> lay_out(const ArgumentSpec& spec, const std::string& path);
     Result<Part> lay_out_values(const ArgumentSpec& spec) const;
     Result<Part> lay_out_structure(const ArgumentSpec& spec, const std::string& path);
-    /// `room` is how many scalars a variable holds.
+    /// For a variable, `room` is how many scalars it can hold. It is unset for an allocation.
     Result<Buffer> describe_memory(const ArgumentSpec& spec, std::string name, std::optional<std::uint64_t> room);
     /// Sets `file` and `count` from the .npy file at `path`, unless that is empty. A count that is set must agree.
     Result<> attach_data_file(const std::string& path, ScalarType type, std::optional<std::uint64_t>& count,
@@ -38,8 +38,8 @@ private:
     Launch& launch_;
     const Parameters& names_;
     const fs::path& folder_;
-    std::uint64_t started_ = 0;
-    std::uint64_t position_ = 0;
+    std::uint64_t started_ = 0;   ///< how many arguments and symbols have been begun
+    std::uint64_t position_ = 0;  ///< the `Buffer::position` of the next buffer
 };
 
 }  // namespace warpbench

@@ -55,7 +55,8 @@ Result<const Variable*> counterpart_of(const std::string& symbol, std::uint64_t 
                 found->bytes);
 }
 
-/// Adds the buffers, and returns the index that each of the capture's has in the launch.
+/// Adds the capture's buffers to the launch, and returns the index that each one has there. The index is unset for a
+/// variable that this build no longer has.
 Result<std::vector<std::optional<std::size_t>>> add_captured_buffers(Launch& launch, const Capture& capture,
                                                                      std::span<const Variable> variables) {
     std::vector<std::optional<std::size_t>> indices;
@@ -107,7 +108,7 @@ void describe_buffers(Capture& capture) {
             const bool is_field = capture.arguments[i].size() > sizeof(std::uint64_t);
             buffer.name =
                 is_field ? fmt::format("argument {}+{}", i + 1, pointer.offset) : fmt::format("argument {}", i + 1);
-            // A parameter pack makes the name's list differ from the arguments.
+            // With a parameter pack, the types in the kernel's name may not line up with the arguments.
             const auto type = types.size() == capture.arguments.size() ? pointed_to_type(types[i]) : std::nullopt;
             if (type && buffer.can_hold(*type)) buffer.type = *type;
         }
@@ -115,7 +116,9 @@ void describe_buffers(Capture& capture) {
     int others = 0;
     for (CapturedBuffer& buffer : capture.buffers) {
         if (!buffer.symbol.empty()) buffer.name = source_name(buffer.symbol);
-        if (buffer.name.empty()) buffer.name = fmt::format("memory {}", ++others);
+        if (!buffer.name.empty()) continue;
+        ++others;
+        buffer.name = fmt::format("memory {}", others);
     }
 }
 

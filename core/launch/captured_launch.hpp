@@ -26,7 +26,7 @@ LaunchSpec with_captured_shape(LaunchSpec spec, const Capture& capture);
 /// Fails, and says what has changed, unless `kernel` can take the arguments that the program's kernel took.
 Result<> check_same_signature(const std::string& program_kernel, const Function& kernel);
 
-/// Gives a launch the capture's arguments, variables and memory, as `kernel` and the variables of its cubin take them.
+/// Gives a launch the capture's arguments, variables and memory. Fails if they no longer fit `kernel` or `variables`.
 Result<> add_captured_parts(Launch& launch, const LaunchSpec& spec, Capture capture, const Function& kernel,
                             std::span<const Variable> variables);
 

@@ -10,7 +10,7 @@ namespace warpbench {
 
 constexpr std::string_view local_connection_name = "local";
 
-/// A way to a machine with GPUs.
+/// How to reach a machine with GPUs.
 struct Connection {
     std::string name{local_connection_name};
     std::vector<std::string> prefix{};  ///< runs the command that follows it there, as `ssh host` does

@@ -63,24 +63,27 @@ Result<Number> apply_operator(std::string_view op, Number left, Number right) {
     }
     const double a = to_double(left);
     const double b = to_double(right);
-    if (op == "min" || op == "max") return op == "min" ? std::min(a, b) : std::max(a, b);
+    if (op == "min") return std::min(a, b);
+    if (op == "max") return std::max(a, b);
     const double result = apply_to_reals(op, a, b);
     if (!std::isfinite(result)) return bad_expression("{} {} {} is not a finite number", a, op, b);
     return result;
 }
 
 template <class T>
-bool is_in_order(std::string_view op, T a, T b) {
-    if (op == "==" || op == "!=") return (a == b) == (op == "==");
-    if (a == b) return op.ends_with('=');
-    return (a < b) == op.starts_with('<');
+bool values_compare_as(std::string_view op, T a, T b) {
+    if (op == "==") return a == b;
+    if (op == "!=") return a != b;
+    if (a == b) return op == "<=" || op == ">=";
+    const bool wants_less = op.starts_with('<');
+    return (a < b) == wants_less;
 }
 
 bool comparison_holds(std::string_view op, Number left, Number right) {
     const auto* a = std::get_if<std::int64_t>(&left);
     const auto* b = std::get_if<std::int64_t>(&right);
-    if (a != nullptr && b != nullptr) return is_in_order(op, *a, *b);
-    return is_in_order(op, to_double(left), to_double(right));
+    if (a != nullptr && b != nullptr) return values_compare_as(op, *a, *b);
+    return values_compare_as(op, to_double(left), to_double(right));
 }
 
 Number as_number(bool truth) {
@@ -93,7 +96,7 @@ public:
     Evaluator(std::string_view text, const Parameters& names) : rest_(text), names_(names) {}
 
     Result<Number> whole() {
-        WB_TRY(value, either(0));
+        WB_TRY(value, logical_or(0));
         if (!trim(rest_).empty()) return bad_expression("unexpected '{}'", trim(rest_));
         return value;
     }
@@ -120,28 +123,28 @@ private:
         return found != tokens.end() ? *found : "";
     }
 
-    /// As in C, what follows a side that settles the result is not worked out, and so cannot divide by zero.
-    Result<Number> either(int depth) {
-        WB_TRY(value, both(depth));
-        const bool was_settled = is_settled_;
+    /// As in C, || and && do not work out their right side if the left decides the result, so it cannot divide by zero.
+    Result<Number> logical_or(int depth) {
+        WB_TRY(value, logical_and(depth));
+        const bool was_short_circuited = is_short_circuited_;
         while (take("||") || take_word("or")) {
-            is_settled_ = was_settled || is_true(value);
-            WB_TRY(right, both(depth));
+            is_short_circuited_ = was_short_circuited || is_true(value);
+            WB_TRY(right, logical_and(depth));
             value = as_number(is_true(value) || is_true(right));
         }
-        is_settled_ = was_settled;
+        is_short_circuited_ = was_short_circuited;
         return value;
     }
 
-    Result<Number> both(int depth) {
+    Result<Number> logical_and(int depth) {
         WB_TRY(value, equality(depth));
-        const bool was_settled = is_settled_;
+        const bool was_short_circuited = is_short_circuited_;
         while (take("&&") || take_word("and")) {
-            is_settled_ = was_settled || !is_true(value);
+            is_short_circuited_ = was_short_circuited || !is_true(value);
             WB_TRY(right, equality(depth));
             value = as_number(is_true(value) && is_true(right));
         }
-        is_settled_ = was_settled;
+        is_short_circuited_ = was_short_circuited;
         return value;
     }
 
@@ -169,7 +172,7 @@ private:
     }
 
     Result<Number> work_out(std::string_view op, Number left, Number right) const {
-        if (is_settled_) return as_number(false);
+        if (is_short_circuited_) return as_number(false);
         return apply_operator(op, left, right);
     }
 
@@ -188,15 +191,20 @@ private:
         return value;
     }
 
+    /// The least integer cannot be read as a negated literal, because its digits alone do not fit in 64 signed bits.
+    bool take_digits_of_least_integer() {
+        std::string_view rest = rest_;
+        if (!consume(rest, "9223372036854775808")) return false;
+        const bool literal_goes_on = !rest.empty() && (is_word_char(rest.front()) || rest.front() == '.');
+        if (literal_goes_on) return false;
+        rest_ = rest;
+        return true;
+    }
+
     Result<Number> operand(int depth) {
         if (depth > max_expression_depth) return bad_expression("it is nested more than {} deep", max_expression_depth);
         if (take("-")) {
-            // The least integer has no positive counterpart.
-            if (auto rest = rest_; consume(rest, "9223372036854775808") &&
-                                   (rest.empty() || (!is_word_char(rest.front()) && rest.front() != '.'))) {
-                rest_ = rest;
-                return std::numeric_limits<std::int64_t>::min();
-            }
+            if (take_digits_of_least_integer()) return std::numeric_limits<std::int64_t>::min();
             WB_TRY(value, operand(depth + 1));
             return apply_operator("*", std::int64_t{-1}, value);
         }
@@ -205,7 +213,7 @@ private:
             return as_number(!is_true(value));
         }
         if (take("(")) {
-            WB_TRY(value, either(depth + 1));
+            WB_TRY(value, logical_or(depth + 1));
             WB_CHECK(expect(")"));
             return value;
         }
@@ -225,7 +233,8 @@ private:
             return is_word_char(c) || c == '.' || exponent_sign;
         });
         // C's suffixes are allowed, because a define may be used like a parameter.
-        const auto* suffixes = !hex && text.find_first_of(".eE") != std::string_view::npos ? "fF" : "uUlL";
+        const bool is_real = !hex && text.find_first_of(".eE") != std::string_view::npos;
+        const std::string_view suffixes = is_real ? "fF" : "uUlL";
         while (text.size() > 1 && contains(suffixes, text.substr(text.size() - 1))) text.remove_suffix(1);
         if (!hex && text.size() > 1 && text.front() == '0' && std::ranges::all_of(text, is_digit))
             return bad_expression("{} starts with 0, which C reads as octal", text);
@@ -241,9 +250,9 @@ private:
         if (name != "cdiv" && name != "min" && name != "max") {
             return bad_expression("there is no function '{}'; the functions are cdiv, min, max and sizeof", name);
         }
-        WB_TRY(a, either(depth));
+        WB_TRY(a, logical_or(depth));
         WB_CHECK(expect(","));
-        WB_TRY(b, either(depth));
+        WB_TRY(b, logical_or(depth));
         WB_CHECK(expect(")"));
         return work_out(name, a, b);
     }
@@ -271,7 +280,7 @@ private:
 
     std::string_view rest_;
     const Parameters& names_;
-    bool is_settled_ = false;
+    bool is_short_circuited_ = false;  ///< The text that is being parsed cannot change the result.
 };
 
 }  // namespace
@@ -319,6 +328,7 @@ Result<std::int64_t> integer_between(std::int64_t low, std::int64_t high, std::s
 
 std::string to_text(Number number) {
     auto text = std::visit([](auto value) { return fmt::format("{}", value); }, number);
+    // The n is that of inf and nan.
     const bool looks_whole = text.find_first_of(".en") == std::string::npos;
     return std::holds_alternative<double>(number) && looks_whole ? text + ".0" : text;
 }

@@ -9,15 +9,14 @@
 
 namespace warpbench {
 
-/// The names that a launch's expressions have besides the parameters, which come first.
+/// The built-in names of a launch's expressions. A parameter with the same name takes precedence.
 constexpr std::string_view sm_count_name = "sm_count";
 constexpr std::string_view block_size_name = "block_size";
 inline constexpr std::array<std::string_view, 3> block_axis_names{"block_x", "block_y", "block_z"};
 
 /// Works out an expression such as "cdiv(N, 256) * 4". It has + - * / % << >>, parentheses, cdiv, min, max and sizeof.
-/// Comparisons, && || and ! give 0 or 1.
-/// Integers are exact, signed and 64 bits wide, and overflow is an error; an expression library would compute in
-/// doubles and lose counts above 2^53 in silence.
+/// Comparisons, && || and ! give 0 or 1. Integers are exact, signed and 64 bits wide, and overflow is an error. An
+/// expression library is not used, because it would compute in doubles and silently round counts above 2^53.
 Result<Number> evaluate(std::string_view expression, const Parameters& names = {});
 
 bool is_true(Number number);

@@ -47,7 +47,7 @@ struct ArgumentSpec {
     std::string count{};
     Fill fill = Fill::none;
     std::string constant{};
-    std::vector<std::string> range{};  ///< none, or the least value and one above all
+    std::vector<std::string> range{};  ///< empty, or a start and an end; the end is not part of the range
     std::string file{};
     bool output = false;
     std::string expect{};
@@ -96,7 +96,7 @@ struct LaunchSpec {
     bool operator==(const LaunchSpec&) const = default;
 };
 
-/// Writes a block or a grid as a launch has it, without the sides of 1 at its end.
+/// Returns the expressions for a block or a grid, without trailing sides of 1: {256, 1, 1} becomes {"256"}.
 std::vector<std::string> side_expressions(const Dimensions& sides);
 
 /// Names with their expressions, in order. Each may use those before it.

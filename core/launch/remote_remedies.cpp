@@ -24,7 +24,7 @@ bool asks_for_input(std::string_view word) {
 }
 
 /// `arguments` are the words after the tool's name.
-std::optional<std::string> mend_for_tool(std::string_view tool, std::span<const std::string_view> arguments) {
+std::optional<std::string> remedy_for_tool(std::string_view tool, std::span<const std::string_view> arguments) {
     constexpr auto container_tools = std::to_array<std::string_view>({"docker", "podman", "nerdctl", "kubectl", "oc"});
     if (std::ranges::count(container_tools, tool) > 0) {
         const auto verb =
@@ -35,9 +35,10 @@ std::optional<std::string> mend_for_tool(std::string_view tool, std::span<const 
         return fmt::format("`{0} {1}` passes standard input on only with -i: write `{0} {1} -i` in the prefix", tool,
                            *verb);
     }
+    if (tool != "ssh") return std::nullopt;
     // ssh's own options are the words up to the host. This stops early at an option's value, and then has no advice.
     for (const std::string_view word : arguments) {
-        if (tool != "ssh" || !word.starts_with('-')) break;
+        if (!word.starts_with('-')) break;
         if (word == "-n" || word == "-f")
             return fmt::format("`ssh {0}` does not pass standard input on: take {0} out of the prefix", word);
     }
@@ -60,13 +61,13 @@ std::optional<std::string> remedy_for_prefix(std::string_view errors) {
     return std::nullopt;
 }
 
-std::optional<std::string> mend_for_withheld_input(std::span<const std::string> prefix) {
-    // The command that ssh is given may be one quoted word.
+std::optional<std::string> remedy_for_withheld_input(std::span<const std::string> prefix) {
+    // The words are split again, because the command that ssh is given may be one quoted word.
     const std::string text = join(prefix, " ");
     const std::vector<std::string_view> words = split(text, ' ');
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string_view tool = words[i].substr(words[i].rfind('/') + 1);
-        if (auto mend = mend_for_tool(tool, std::span(words).subspan(i + 1))) return mend;
+        if (auto remedy = remedy_for_tool(tool, std::span(words).subspan(i + 1))) return remedy;
     }
     return std::nullopt;
 }

@@ -11,7 +11,7 @@ namespace warpbench {
 std::optional<std::string> remedy_for_prefix(std::string_view errors);
 
 /// Names the option to add or remove, if the prefix has a tool that is known to keep standard input from its command.
-std::optional<std::string> mend_for_withheld_input(std::span<const std::string> prefix);
+std::optional<std::string> remedy_for_withheld_input(std::span<const std::string> prefix);
 
 /// Explains a runner that ended with `status` before its greeting, if the machine's C library is the cause. `libc` is
 /// what `getconf GNU_LIBC_VERSION` printed there.

@@ -24,6 +24,10 @@ constexpr int signal_base = 128;
 /// Copies the runner if need be, and starts it again after each fault. The script goes to the shell's standard input,
 /// because prefixes differ in how often they would take quotes off an argument. It is one line, so that the shell has
 /// read all of it before anything else is sent.
+///
+/// The script reports with `say`. On standard output, "send" asks for the runner's bytes, "start" hands over to the
+/// runner, and "terminal", "machine" and "unwritable" are reasons to give up. On standard error, "runs" marks the end
+/// of any banner, and "libc" and "ended" follow the runner's last exit.
 constexpr std::string_view start_script =
     R"(say() {{ printf '\n%swarpbench %s\n' @ "$*"; }}; )"
     R"(if [ -t 0 ] || [ -t 1 ]; then say terminal; exit; fi; )"
@@ -46,7 +50,7 @@ std::string machine_kind() {
 }
 
 /// Returns the last `count` lines that are neither blank nor the script's own.
-std::string last_words(std::string_view text, std::size_t count) {
+std::string last_printed_lines(std::string_view text, std::size_t count) {
     std::vector<std::string> lines;
     for (const auto line : split_lines(text)) {
         if (!trim(line).empty() && !line.starts_with(script_marker))
@@ -84,7 +88,7 @@ std::string reason_for_refusal(std::string_view line, std::string_view errors) {
             printable(after(line, " ")), machine_kind());
     }
     return fmt::format("warpbench-runner could not be copied to {} there. {}", printable(after(line, " ")),
-                       last_words(errors, 1));
+                       last_printed_lines(errors, 1));
 }
 
 Result<ChildProcess> start_shell(const Connection& connection) {
@@ -98,12 +102,12 @@ Result<ChildProcess> start_shell(const Connection& connection) {
     return ChildProcess::start(command);
 }
 
-/// Sees the script through to the runner's start.
+/// Answers the start script and reports progress, until the script has started the runner.
 class ConnectionOpener {
 public:
     ConnectionOpener(const Connection& connection, ChildProcess& shell, const RunnerTimeouts& timeouts,
                      const Progress& progress)
-        : connection_(connection), shell_(shell), patience_(timeouts), progress_(progress) {}
+        : connection_(connection), shell_(shell), timeouts_(timeouts), progress_(progress) {}
 
     Result<> run(std::string_view runner, const std::stop_token& stop) {
         tell("Connecting to " + connection_.name);
@@ -134,10 +138,10 @@ private:
     Error explain_early_end() {
         const ExitStatus status = shell_.finish();
         Error error = explain_remote_end(connection_, status, shell_.standard_error(), /*was_open=*/false);
-        // The script never ends in silence. A shell does, and with success, when its input is empty.
+        // The script always says why it ends. A silent success means that the shell got no input, and so no script.
         if (status.code == 0 && status.signal == 0 && !is_copying_) {
             error.message += "\nWarpbench's input did not reach a shell on that machine. ";
-            error.message += mend_for_withheld_input(connection_.prefix)
+            error.message += remedy_for_withheld_input(connection_.prefix)
                                  .value_or(
                                      "The prefix must run the command after it, and pass standard input on to "
                                      "it, as `docker exec -i` and `kubectl exec -i` do");
@@ -147,23 +151,24 @@ private:
 
     Result<> wait(const std::stop_token& stop) {
         constexpr std::chrono::seconds a_while{1};
-        const auto event = shell_.wait(std::min(Clock::now() + a_while, start_ + patience_.to_start), stop);
+        const auto event = shell_.wait(std::min(Clock::now() + a_while, start_ + timeouts_.to_start), stop);
         std::string& errors = shell_.standard_error();
         if (errors.size() > 2 * most_output_kept) errors.erase(0, errors.size() - most_output_kept);
         if (event == ChildProcess::Event::stopped) return cancelled();
         if (event == ChildProcess::Event::exited) return fail(explain_early_end());
         const auto waited = Clock::now() - start_;
-        const std::string said = last_words(errors, 1);
-        if (waited >= patience_.to_start) {
+        const std::string said = last_printed_lines(errors, 1);
+        if (waited >= timeouts_.to_start) {
             std::string message = fmt::format("connection '{}' did not open within {:g} s", connection_.name,
-                                              std::chrono::duration<double>(patience_.to_start).count());
+                                              std::chrono::duration<double>(timeouts_.to_start).count());
             if (!said.empty()) message += ". It said: " + said;
             // With a terminal and no input, as under `docker exec -t`, the shell waits for ever.
-            const auto mend = mend_for_withheld_input(connection_.prefix);
-            if (mend && !is_copying_) message += '\n' + *mend;
+            const auto remedy = remedy_for_withheld_input(connection_.prefix);
+            if (remedy && !is_copying_) message += '\n' + *remedy;
             return fail(Error{ErrorKind::connection_failed, std::move(message)});
         }
-        // A banner goes by at once. What is still the last word after a while is about the wait, as a queue's is.
+        // A banner goes by at once. A line that is still the last after a second probably explains the wait, as a
+        // scheduler's message about its queue does.
         if (waited > a_while && !is_copying_)
             tell(fmt::format("Waiting for {}{}{}", connection_.name, said.empty() ? "" : ": ", said));
         return {};
@@ -171,7 +176,7 @@ private:
 
     const Connection& connection_;
     ChildProcess& shell_;
-    const RunnerTimeouts& patience_;
+    const RunnerTimeouts& timeouts_;
     const Progress& progress_;
     Clock::time_point start_ = Clock::now();
     bool is_copying_ = false;
@@ -185,7 +190,8 @@ Result<ChildProcess> start_remote_runner(const Connection& connection, const fs:
                                          const std::stop_token& stop) {
     WB_TRY(program, connection.runner.empty() ? read_file(runner) : std::string());
     std::string_view given = connection.runner;
-    const std::string home = consume(given, "~/") ? "\"$HOME\"/" : "";
+    const bool is_below_home = consume(given, "~/");
+    const std::string home = is_below_home ? "\"$HOME\"/" : "";
     WB_TRY(shell, start_shell(connection));
     shell.send(fmt::format(start_script, fmt::arg("given", home + join_shell_words(std::array{std::string(given)})),
                            fmt::arg("hash", hash_of(program).substr(0, 16)), fmt::arg("size", program.size()),
@@ -196,7 +202,7 @@ Result<ChildProcess> start_remote_runner(const Connection& connection, const fs:
         shell.dismiss(time_to_dismiss);
         return fail(opened.error());
     }
-    // The two streams keep no order, so the runner's first complaint may be here already, after any banner.
+    // Only the banner is dropped from standard error, because the runner's first complaint may be there already.
     shell.standard_error() = std::string(after(shell.standard_error(), fmt::format("{}runs\n", script_marker)));
     return std::move(shell);
 }
@@ -214,7 +220,7 @@ Error explain_remote_end(const Connection& connection, const ExitStatus& status,
             fmt::format("connection '{}' {}: {} {}", connection.name, was_open ? "was lost" : "did not open",
                         connection.prefix.front(), status.describe());
     }
-    if (const auto said = last_words(errors, 3); !said.empty()) error.message += ". It said:\n" + said;
+    if (const auto said = last_printed_lines(errors, 3); !said.empty()) error.message += ". It said:\n" + said;
     auto remedy = remedy_for_prefix(errors);
     if (code && !was_open) remedy = remedy_for_c_library(connection, *code, errors, script_said(errors, "libc"));
     if (remedy) error.message += '\n' + *remedy;

@@ -19,8 +19,8 @@ struct RunnerTimeouts {
 using Progress = std::function<void(const std::string&)>;
 
 /// Starts a shell through the connection's prefix, copies `runner` across unless it is there, and starts it. What the
-/// process prints from then on is the runner's. One that exits with `restart_status` is followed by another over the
-/// same connection, so that a kernel's fault does not cost a place in a queue.
+/// process prints from then on is the runner's. If the runner exits with `restart_status`, the shell starts it again,
+/// so that a kernel's fault does not cost the user their place in a scheduler's queue.
 Result<ChildProcess> start_remote_runner(const Connection& connection, const fs::path& runner,
                                          const RunnerTimeouts& timeouts, const Progress& progress,
                                          const std::stop_token& stop);

@@ -33,7 +33,8 @@ Result<std::optional<double>> resolve_amount(const std::optional<std::string>& e
     return to_double(value);
 }
 
-/// Adds the block's size to `names`, where the user has no parameter of that name.
+/// Works out the block and the dynamic shared memory. Also adds block_size, block_x, block_y and block_z to `names`,
+/// unless the user has parameters with those names.
 Result<Launch> resolve_shape(const LaunchSpec& spec, Parameters& names) {
     WB_TRY(block, about("block", resolve_dimensions(spec.block, names)));
     const double threads = static_cast<double>(block[0]) * block[1] * block[2];
@@ -69,7 +70,8 @@ Result<> add_symbols(const LaunchSpec& spec, std::span<const Variable> variables
     return {};
 }
 
-/// A kernel may change a variable that its launch does not fill, and then that has to be put back between samples.
+/// Adds a buffer for each `__device__` variable that the launch does not fill. The kernel may change such a variable,
+/// and the runner must then restore it between samples.
 void watch_other_variables(std::span<const Variable> variables, Launch& launch) {
     for (const Variable& variable : variables) {
         if (variable.is_constant || variable.bytes == 0) continue;
@@ -124,8 +126,11 @@ Result<Launch> resolve_whole_launch(const LaunchSpec& written, const Parameters&
     launch.flops = flops;
     launch.tolerance = spec.tolerance;
 
-    WB_CHECK(capture ? add_captured_parts(launch, spec, std::move(*capture), kernel, variables)
-                     : add_written_parts(launch, spec, names, kernel, variables));
+    if (capture) {
+        WB_CHECK(add_captured_parts(launch, spec, std::move(*capture), kernel, variables));
+    } else {
+        WB_CHECK(add_written_parts(launch, spec, names, kernel, variables));
+    }
     watch_other_variables(variables, launch);
     return std::move(launch);
 }
@@ -145,7 +150,8 @@ std::vector<Buffer*> buffers_of(Launch& launch) {
     return buffers;
 }
 
-/// Gives both buffers the checks of either. B's keeps its symbol, whose mangled name may differ between two builds.
+/// Makes B's buffer a copy of A's, and gives both any check that either had. B's buffer keeps its own symbol, because a
+/// mangled name may differ between two builds.
 void make_equal(Buffer& in_a, Buffer& in_b) {
     in_a.output = in_a.output || in_b.output;
     if (!in_a.expected) in_a.expected = in_b.expected;
@@ -194,17 +200,17 @@ Result<> share_buffers(Launch& a, Launch& b) {
     std::vector<Buffer*> alone_in_b = buffers_of(b);
     pair_buffers(alone_in_a, alone_in_b, BufferPairing::by_name);
     pair_buffers(alone_in_a, alone_in_b, BufferPairing::by_order);
-    const bool marked = std::ranges::any_of(a.buffers, &Buffer::output);
+    const bool has_marked_outputs = std::ranges::any_of(a.buffers, &Buffer::output);
     for (const Buffer* buffer : alone_in_a) {
-        const bool is_result = marked ? buffer->output : buffer->symbol.empty();
+        const bool is_result = has_marked_outputs ? buffer->output : buffer->symbol.empty();
         if (!is_result) continue;
         return fail(ErrorKind::bad_input,
                     "the results cannot be compared: B's launch has no buffer like A's {}, with {} {} values and the "
                     "same fill{}",
                     buffer->name, buffer->count, to_string(buffer->type),
-                    marked ? "" : ". Mark the outputs with `output = true`");
+                    has_marked_outputs ? "" : ". Mark the outputs with `output = true`");
     }
-    // Results are paired by name, so one of B's own must not pass for one of A's.
+    // Outputs are later compared by name, so a buffer that only B has must not have the name of one of A's.
     for (Buffer* buffer : alone_in_b) {
         if (std::ranges::count(a.buffers, buffer->name, &Buffer::name) > 0) buffer->name += " of B";
     }

@@ -12,7 +12,7 @@ struct LaunchBlock {
     std::int64_t dynamic_shared_bytes = 0;
 };
 
-/// Works out only the block, so that a launch whose arguments an edit has left behind still gives an occupancy.
+/// Works out only the block, so that a launch still gives an occupancy when its arguments no longer fit the kernel.
 Result<LaunchBlock> resolve_block(const LaunchSpec& spec, const Parameters& names, const Function& kernel);
 
 /// Works out the expressions, and checks the arguments' number and sizes against the compiled kernel and the symbols

@@ -8,7 +8,7 @@
 namespace warpbench {
 namespace {
 
-/// A runner that is still inside one launch after this long is ended instead.
+/// A runner that has not obeyed a cancel after this long is still inside a launch, and is ended.
 constexpr std::chrono::seconds time_to_cancel{1};
 constexpr std::size_t most_errors_kept = 16384;
 
@@ -19,7 +19,7 @@ bool concerns_the_machine(ErrorKind kind) {
 }
 
 /// Whether the message is the answer to a request, after which no more follow.
-bool is_last_word(const Message& message) {
+bool is_final_answer(const Message& message) {
     const auto* reply = std::get_if<MeasureReply>(&message);
     if (reply != nullptr) return reply->is_final;
     return !std::holds_alternative<Heartbeat>(message) && !std::holds_alternative<Stage>(message) &&
@@ -81,7 +81,8 @@ Result<ProfileReply> RunnerClient::profile(ProfileRequest request, const std::st
                         "that warpbench-runner is too old to profile. Put the runner of this release in its place");
         }
         ProfileRequest whole = request;
-        // The files go to a second runner, which holds none. The first runner is sent its own again next time.
+        // A profile runs in a second runner, which holds no files, so all of them are sent. The first runner does not
+        // keep them, so the next request must send all its files too.
         held_files_.clear();
         const auto attached = attach_files(whole.run);
         held_files_.clear();
@@ -193,7 +194,8 @@ Result<> RunnerClient::attach_files(MeasureRequest& request) {
             for (const auto& file : {buffer.file, buffer.expected}) {
                 if (!file) continue;
                 const std::string key = file_key(*file, buffer.type);
-                if (!keys.insert(key).second) continue;
+                const bool is_new = keys.insert(key).second;
+                if (!is_new) continue;
                 if (held_files_.contains(key)) {
                     request.files[key].clear();  // An empty entry tells the runner to keep its own.
                     continue;
@@ -211,8 +213,8 @@ template <class Reply>
 Result<Reply> RunnerClient::call(const Request& request, const std::stop_token& stop, const Listener& listener) {
     const bool was_warm = process_.has_value();
     auto answer = exchange(request, stop, listener);
-    // A runner that died, or a connection that dropped, while nothing was asked of it is no failure of this request.
-    const bool died_while_idle = !answer && was_warm && !process_ && !was_taken_up_;
+    // If the runner died or the connection dropped before this request, the request is not at fault and is tried again.
+    const bool died_while_idle = !answer && was_warm && !process_ && !has_responded_;
     if (died_while_idle && !stop.stop_requested()) answer = exchange(request, stop, listener);
     WB_CHECK(answer);
     if (auto* reply = std::get_if<Reply>(&*answer)) return std::move(*reply);
@@ -260,7 +262,7 @@ Result<> RunnerClient::connect(const std::stop_token& stop) {
 }
 
 Result<Message> RunnerClient::exchange(const Request& request, const std::stop_token& stop, const Listener& listener) {
-    was_taken_up_ = false;
+    has_responded_ = false;
     WB_CHECK(connect(stop));
     {
         WB_TRY(message, request());
@@ -275,12 +277,12 @@ Result<Message> RunnerClient::exchange(const Request& request, const std::stop_t
             is_cancelled = true;
             continue;
         }
-        if (was_stopped) call_off();
+        if (was_stopped) cancel_request();
         WB_CHECK(message);
-        was_taken_up_ = true;
+        has_responded_ = true;
         auto* reply = std::get_if<MeasureReply>(&*message);
         if (reply != nullptr) reply->gpu.connection = choice_.connection.name;
-        if (is_last_word(*message)) return message;
+        if (is_final_answer(*message)) return message;
         if (reply != nullptr && listener.early) listener.early(*reply);
         if (const auto* output = std::get_if<ProgramOutput>(&*message); output != nullptr && listener.on_output)
             listener.on_output(*output);
@@ -289,11 +291,11 @@ Result<Message> RunnerClient::exchange(const Request& request, const std::stop_t
     }
 }
 
-void RunnerClient::call_off() {
+void RunnerClient::cancel_request() {
     process_->send(encode(Cancel{}));
     for (const auto deadline = Clock::now() + time_to_cancel; Clock::now() < deadline;) {
         const auto message = receive({}, time_to_cancel);
-        if (!message || is_last_word(*message)) return;
+        if (!message || is_final_answer(*message)) return;
     }
     hang_up();
 }

@@ -63,7 +63,7 @@ private:
     struct Listener {
         EarlyReply early{};
         std::function<void(const ProgramOutput&)> on_output{};
-        /// Set for a request that is still answered when it is cancelled. It stops the wait for that answer.
+        /// This is set for a request whose answer is wanted even after a cancel. The token ends the wait for it.
         std::optional<std::stop_token> stop_after_cancel{};
     };
 
@@ -82,17 +82,17 @@ private:
     Error explain_end();
     Result<> attach_files(MeasureRequest& request);
     /// Asks the runner to cancel the request under way, and ends the runner if it does not do so in time.
-    void call_off();
+    void cancel_request();
 
     Command command_;
     GpuChoice choice_;
     std::optional<ChildProcess> process_;
     bool is_greeted_ = false;
     int protocol_ = 0;
-    bool was_taken_up_ = false;  ///< the runner has shown a sign of life since the last request was sent
-    std::set<std::string> held_files_;
-    std::string provided_capture_;
-    std::vector<Gpu> gpus_;  ///< of this process's machine
+    bool has_responded_ = false;        ///< the runner has shown a sign of life since the last request was sent
+    std::set<std::string> held_files_;  ///< the keys of the data files that the runner has from the last request
+    std::string provided_capture_;      ///< the id of a capture that the runner is known to have
+    std::vector<Gpu> gpus_;             ///< of this process's machine
 };
 
 }  // namespace warpbench

@@ -25,7 +25,7 @@ enum class GuardedFigure : std::uint8_t {
 /// The figures that a build gives, and that a baseline stores.
 inline constexpr std::array built_figures{GuardedFigure::registers, GuardedFigure::spills, GuardedFigure::stack,
                                           GuardedFigure::shared, GuardedFigure::occupancy};
-/// The figures that only a trace gives. A waste is a kernel's total over its ideal, so it is at least 1.
+/// The figures that only a trace gives. A waste is a kernel's count divided by the ideal count, so it is at least 1.
 inline constexpr std::array traced_figures{GuardedFigure::sector_waste, GuardedFigure::bank_waste,
                                            GuardedFigure::hazards};
 inline constexpr std::array all_guarded{
@@ -42,7 +42,7 @@ constexpr bool is_a_waste(GuardedFigure figure) {
 /// Returns the figure's name in `--budget`, the project file and JSON.
 std::string_view to_string(GuardedFigure figure);
 
-/// Limits for every kernel on every target, or for some.
+/// Limits on a kernel's figures. They hold for every kernel and target, unless `kernel` or `target` narrows them.
 struct Budget {
     std::string name{};  ///< Its name in the project file. A budget from the command line has none.
     std::string kernel{};

@@ -31,11 +31,12 @@ struct PerformanceNotice {
 struct Modules {
     std::map<std::string, std::string> cubins;  ///< by the name that `Function::module` gives
     std::map<std::string, std::string> ptx;     ///< by the same names; a module may have none
-    /// The mangled names whose SASS depends on the module that it is taken from.
+    /// The mangled names that have different SASS in different modules.
     std::set<std::string> ambiguous_names;
     /// One sentence for each module that could not be read, with its name and the cause. Its kernels are missing.
     std::vector<std::string> unread;
-    /// One sentence for each module, by its name, that the target's GPUs would run from its code for another target.
+    /// The modules that have no code for this target, though its GPUs would run their code for another one. The key is
+    /// the module's name, and the value is a sentence that tells the user so.
     std::map<std::string, std::string> left_out;
 };
 
@@ -91,7 +92,7 @@ struct Build {
     Error first_error() const {
         return as_error(*std::ranges::find(diagnostics, Severity::error, &Diagnostic::severity));
     }
-    /// Adds to a figure of a function those of the copies of its callees.
+    /// Returns one figure, summed over a function and the copies of its callees that lie in its code.
     std::int64_t with_callees(const Function& function, Figure Resources::* figure) const {
         std::int64_t sum = (function.resources.*figure).value_or(0);
         for (const Function& callee : functions) {

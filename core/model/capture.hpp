@@ -16,7 +16,7 @@ struct CaptureBlock {
 };
 
 /// A `__device__` variable, or a stretch of an allocation. An allocation is cut at each place that an argument points
-/// to, because one of PyTorch's holds many tensors.
+/// to, because PyTorch keeps many tensors in one allocation.
 struct CapturedBuffer {
     std::uint64_t address = 0;  ///< in the program
     std::uint64_t bytes = 0;
@@ -24,8 +24,8 @@ struct CapturedBuffer {
     bool is_as_loaded = false;  ///< The variable still had the value that its cubin gives it.
     std::string name{};
     ScalarType type = ScalarType::u8;
+    /// Its contents before and after the launch. A block that the launch did not change is the same in both lists.
     std::vector<CaptureBlock> before{};
-    /// A block that the launch left as it was is the same in both lists.
     std::vector<CaptureBlock> after{};
 
     bool is_changed() const { return before != after; }
@@ -74,9 +74,10 @@ struct Capture {
     std::string kept_at{};
 
     std::uint64_t bytes() const;
-    /// Returns the buffer that an address lies in or just after, as the end of a range does. Its `offset` is 0.
+    /// Finds the buffer that an address points into. The address just past a buffer counts too, because it may be the
+    /// end of a range. The result's `offset` is 0.
     std::optional<Value::Pointer> pointer_to(std::uint64_t address) const;
-    /// Takes each aligned word of some bytes that leads to a buffer for a pointer.
+    /// Finds the pointers in an argument or a constant. Any aligned 8 bytes that point into a buffer count as one.
     Value value_of(const std::string& bytes) const;
 };
 

@@ -40,7 +40,7 @@ enum class FindingId : std::uint8_t {
     shared_race,
     out_of_bounds,
     misaligned_access,
-    // A profile has these, and a trace has all but the last.
+    // A profile has these, and a trace has all of them but `small_grid`.
     uncoalesced_access,
     bank_conflicts,
     local_traffic,
@@ -118,7 +118,7 @@ constexpr std::string_view to_string(FindingId id) {
     return finding_names.at(static_cast<std::size_t>(id));
 }
 
-/// A line of the user's own code, or failing that of the header that defines the kernel. Line 0 means unknown.
+/// A line of the user's own code or, if there is none, of the header that defines the kernel. Line 0 means unknown.
 struct Place {
     std::string file{};
     int line = 0;
@@ -149,7 +149,8 @@ struct Finding {
     double weight = 0;                     ///< orders findings of one severity, and is no estimate of time
     std::optional<double> sample_share{};  ///< the share of a profile's samples at its evidence or waiting for it
     bool is_traced = false;
-    /// The code seems to mean it. Only a comparison reports such a finding, and only if the other side lacks it.
+    /// The programmer seems to have done this on purpose. Only a comparison reports such a finding, and only if the
+    /// other side lacks it.
     bool is_deliberate = false;
 
     bool is_measured() const {

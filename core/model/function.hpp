@@ -53,8 +53,8 @@ struct Function {
     std::string name;          ///< mangled
     std::string display_name;  ///< demangled, with its parameters
     std::string short_name;    ///< its stable name without return type, parameters and anonymous namespaces
-    /// The kernel whose code holds this copy of a device function. ptxas compiles one copy for each calling kernel,
-    /// except under -G or -rdc, when this is empty.
+    /// The kernel whose code holds this copy of a device function. ptxas compiles one copy for each calling kernel.
+    /// Under -G or -rdc it makes no copies, and this is empty.
     std::string inside{};
     Resources resources{};
     std::vector<std::uint32_t> parameter_bytes{};  ///< of a kernel, in order
@@ -67,10 +67,10 @@ struct Function {
     /// The threads that its launch bounds allow or require in a block. It is 0 when it has none.
     int block_bound = 0;
     Calls calls{};
-    /// Under -rdc, the link places the shared variables of templates, callees and files, so no figure has them yet.
-    /// These are the sizes of those that this function uses, by symbol.
+    /// The sizes, by symbol, of the `__shared__` variables that this function uses and `resources` leaves out. Under
+    /// -rdc, only the link places the variables of templates, of callees and at file scope.
     std::map<std::string, std::int64_t> unplaced_shared{};
-    /// A kernel has these if it is an instance of a template in the user's files, since only the source has the names.
+    /// Set only for an instance of a template in the user's files, because the parameters' names come from the source.
     std::vector<TemplateArgument> template_arguments{};
 
     bool operator==(const Function&) const = default;

@@ -23,7 +23,7 @@ struct DataFile {
     bool operator==(const DataFile&) const = default;
 };
 
-/// Which of a capture's buffers one is, and where it lay in the program.
+/// Ties a launch's buffer to a capture: its index among the capture's buffers, and its address in the program.
 struct CapturedPlace {
     std::string capture_id;
     std::size_t index = 0;
@@ -49,8 +49,8 @@ struct Buffer {
     ScalarType type = ScalarType::f32;
     std::uint64_t count = 0;
     Fill fill = Fill::none;
-    Number low{};   ///< the constant's bits, or the least of the random values
-    Number high{};  ///< above all the random values
+    Number low{};   ///< the bits of a constant fill, or the start of a random fill's range
+    Number high{};  ///< the end of a random fill's range, which is not part of the range
     std::uint64_t seed = 0;
     std::uint64_t position = 0;  ///< gives each buffer of a launch random values of its own
     std::optional<DataFile> file{};
@@ -63,8 +63,8 @@ struct Buffer {
     /// Names the buffer at the start of a message, where a bare name such as "in" would read as an ordinary word.
     std::string label() const { return name.starts_with("argument ") ? name : "buffer '" + name + '\''; }
     std::uint64_t bytes() const { return count * size_of(type); }
-    /// Whether this allocation starts where `previous` ends. A kernel may rely on that, so they must lie that way
-    /// again.
+    /// Whether this allocation started where `previous` ended in the captured program. A kernel may rely on that, so a
+    /// replay must keep the two adjacent.
     bool continues(const Buffer& previous) const {
         return captured && previous.captured && symbol.empty() && previous.symbol.empty() &&
                captured->address == previous.captured->address + previous.bytes();

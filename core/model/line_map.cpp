@@ -14,6 +14,7 @@ LineMap::LineMap(std::string_view before, std::string_view after) {
     first_changed_ = line_at(before, head);
     before_end_ = line_at(before, before.size() - tail);
     after_end_ = line_at(after, after.size() - tail);
+    // No line has moved, so this map must compare equal to the default one.
     if (before_end_ == after_end_) *this = {};
 }
 

@@ -21,7 +21,7 @@ struct Gpu {
     std::uint64_t memory_bytes = 0;
     std::uint64_t l2_bytes = 0;
     int index = 0;             ///< among its machine's GPUs
-    std::string connection{};  ///< the name of the way to that machine
+    std::string connection{};  ///< the name of the connection to that machine
 
     std::string describe() const {
         return fmt::format("{} ({}), driver {} for CUDA {}, {} SMs, {} GiB", name, target.name(), driver, driver_cuda,

@@ -60,7 +60,7 @@ struct ProfileSummary {
     Figure theoretical_occupancy{};
     Figure l1_hit_rate{};
     Figure l2_hit_rate{};
-    Figure waves{};  ///< the grid, over the blocks that the GPU can hold at once
+    Figure waves{};  ///< the grid's blocks, divided by the blocks that the GPU can hold at once
     Figure dram_gb_per_s{};
     Figure peak_dram_gb_per_s{};
     Figure fp32_gflop_per_s{};
@@ -70,7 +70,8 @@ struct ProfileSummary {
     Figure fp16_gflop_per_s{};  ///< with BF16, outside the tensor cores
     Figure peak_fp16_gflop_per_s{};
     /// Tensor cores have a peak for each path, which is a kind of instruction with its types. This is ncu's name for
-    /// the path that came nearest to its peak. When none was used, it and the peak are unset, and the rate is 0.
+    /// the path that came nearest to its peak. If the kernel used no tensor core, the path and its peak are unset, and
+    /// the rate is 0.
     std::optional<std::string> tensor_path{};
     Figure tensor_gflop_per_s{};
     Figure peak_tensor_gflop_per_s{};

@@ -26,7 +26,8 @@ struct SurveyedShape {
     LaunchTimes times{};
 };
 
-/// Kernels of one name are told apart by their registers, because Triton gives all variants of a kernel the same name.
+/// A kernel that a program launched. Kernels with the same name are told apart by their registers, because Triton gives
+/// all variants of a kernel one name.
 struct SurveyedKernel {
     std::string name;  ///< mangled
     int registers = 0;

@@ -11,7 +11,8 @@ Result<FindingId> rule_named(std::string_view typed) {
     for (std::size_t id = 0; id < finding_names.size(); ++id) {
         if (finding_names.at(id) == name) return static_cast<FindingId>(id);
     }
-    // By edit distance alone, a part of a long name, such as "division", would lead to some short name.
+    // Names that contain the typed text are preferred. By edit distance alone, "division" could be nearer to some
+    // unrelated short name than to "int-division".
     std::vector<std::string_view> candidates;
     std::ranges::copy_if(finding_names, std::back_inserter(candidates),
                          [&name](std::string_view known) { return contains(known, name); });

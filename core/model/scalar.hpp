@@ -38,28 +38,34 @@ struct SmallFloat {
     SmallFloat() = default;
     /// Rounds to nearest, ties to even.
     explicit SmallFloat(double value) {
+        // A double has a sign bit, 11 bits of exponent with a bias of 1023, and 52 bits of mantissa.
         const auto wide = std::bit_cast<std::uint64_t>(value);
         const int exponent = static_cast<int>((wide >> 52U) & 0x7FFU) - 1023 + bias;
         const std::uint64_t mantissa = (wide & ((1ULL << 52U) - 1)) | (1ULL << 52U);
-        const auto shift =
-            static_cast<unsigned>(std::min(52 - static_cast<int>(MantissaBits) + std::max(0, 1 - exponent), 63));
-        const std::uint64_t rounded = (mantissa + (1ULL << (shift - 1)) - 1 + ((mantissa >> shift) & 1U)) >> shift;
-        // The mantissa's leading 1 adds one to the exponent.
-        const std::uint64_t size = (static_cast<std::uint64_t>(std::max(0, exponent - 1)) << MantissaBits) + rounded;
+        // A subnormal result loses one more bit for each step by which its exponent is below 1.
+        const int dropped_bits = 52 - static_cast<int>(MantissaBits) + std::max(0, 1 - exponent);
+        const auto shift = static_cast<unsigned>(std::min(dropped_bits, 63));
+        // Adding just under a half rounds ties down, and adding the last kept bit too rounds the odd ones up.
+        const std::uint64_t just_under_half = (1ULL << (shift - 1)) - 1;
+        const std::uint64_t last_kept_bit = (mantissa >> shift) & 1U;
+        const std::uint64_t rounded = (mantissa + just_under_half + last_kept_bit) >> shift;
+        // `rounded` still has the mantissa's leading 1, which adds one to the exponent.
+        const std::uint64_t magnitude =
+            (static_cast<std::uint64_t>(std::max(0, exponent - 1)) << MantissaBits) + rounded;
         const std::uint64_t sign = wide >> 63U << 15U;
         const bool is_nan = value != value;
-        bits = static_cast<std::uint16_t>(sign | (is_nan ? 0x7FFFU : std::min(size, infinity)));
+        bits = static_cast<std::uint16_t>(sign | (is_nan ? 0x7FFFU : std::min(magnitude, infinity)));
     }
 
     explicit operator double() const {
-        const std::uint64_t size = bits & 0x7FFFU;
-        // Shifted into a double, the bits give the value apart from the difference of the two exponent biases, which
-        // the product makes up for. This holds for subnormals too.
-        double value = std::bit_cast<double>(size << (52 - MantissaBits)) *
+        const std::uint64_t magnitude = bits & 0x7FFFU;
+        // Shifted into a double, the bits give the right value except that a double's exponent has a larger bias. The
+        // second factor is the power of two that corrects this. The method holds for subnormals too.
+        double value = std::bit_cast<double>(magnitude << (52 - MantissaBits)) *
                        std::bit_cast<double>(static_cast<std::uint64_t>(2046 - bias) << 52U);
-        if (size == infinity) value = std::numeric_limits<double>::infinity();
-        if (size > infinity) value = std::numeric_limits<double>::quiet_NaN();
-        const bool is_positive = bits == size;
+        if (magnitude == infinity) value = std::numeric_limits<double>::infinity();
+        if (magnitude > infinity) value = std::numeric_limits<double>::quiet_NaN();
+        const bool is_positive = bits == magnitude;
         return is_positive ? value : -value;
     }
 

@@ -11,7 +11,7 @@ constexpr int warp_size = 32;
 constexpr int max_block_threads = 1024;
 constexpr int max_thread_registers = 255;
 constexpr int sm_registers = 65536;
-/// A block can have more only as dynamic shared memory, and only after the program opts in.
+/// The shared memory that any block may have. More must be dynamic shared memory, and the program must opt in to it.
 constexpr std::int64_t default_block_shared_bytes = std::int64_t{48} * 1024;
 
 /// What one SM of a target holds, and the units in which it hands that out.
@@ -27,7 +27,7 @@ struct SmLimits {
     int barriers = 0;         ///< 0 where they never limit the blocks
 };
 
-/// Fails for a target whose limits are not known, because a neighbour's would be a guess.
+/// Fails for a target whose limits are not known, because using those of a similar target would be a guess.
 Result<SmLimits> sm_limits(Target target);
 std::vector<Target> targets_with_known_limits();
 

@@ -27,12 +27,13 @@ struct Snapshot {
     /// The real paths of files that are on disk and that the compiler must not find, because a revision lacks them.
     std::set<fs::path> hidden_files{};
 
-    /// Returns a header's unsaved text, under whichever of its names. Returns null when the file on disk is to be read.
+    /// Returns a header's unsaved text, even if `file` reaches it through a symlink. Returns null when the file on disk
+    /// is to be read.
     const DecodedText* unsaved_header(const fs::path& file) const {
         if (headers.empty()) return nullptr;
         const fs::path real = real_path(file);
         for (const auto& [name, content] : headers) {
-            // A revision can bring hundreds of headers, and resolving a path takes a call for each of its parts.
+            // A revision can bring hundreds of headers and `real_path` is slow, so the file names are compared first.
             std::error_code ignored;
             if (name.filename() != real.filename() && !fs::is_symlink(name, ignored)) continue;
             if (real_path(name) == real) return &content;

@@ -16,13 +16,15 @@ namespace warpbench {
 struct LaunchSite {
     std::string file{};
     int line = 0;
-    /// Those that the site writes out. A type is its name, or the `$s` placeholder of a host template's parameter.
+    /// The template arguments that the site writes out. A type is given by its name, or by a `$s` placeholder if it is
+    /// a parameter of a host template.
     std::vector<std::string> template_arguments{};
     std::array<std::string, 3> grid{};
     std::array<std::string, 3> block{};
     std::string dynamic_shared{};
     std::vector<std::string> arguments{};
-    bool lists_arguments = false;  ///< It is false for a pack, and for a kernel that is only named.
+    /// This is false if the site expands a parameter pack, or only names the kernel and does not call it.
+    bool lists_arguments = false;
 
     bool operator==(const LaunchSite&) const = default;
 };

@@ -16,15 +16,15 @@ auto point_identity(const SweepPoint& point) {
                       timed_launch, point.source, point.database_entry);
 }
 
-/// Leaves only the name in the key of a template parameter, a macro or a parameter. Returns false for any other key.
-bool consume_kind(std::string_view& key) {
+/// Removes "template.", "define." or "param." from the front of a key. Returns false if the key has none of them.
+bool consume_axis_prefix(std::string_view& key) {
     return consume(key, axis::template_parameter) || consume(key, axis::define) || consume(key, axis::parameter);
 }
 
 }  // namespace
 
 std::string axis::title(std::string_view key) {
-    if (consume_kind(key)) return std::string(key);
+    if (consume_axis_prefix(key)) return std::string(key);
     const std::map<std::string_view, std::string_view> titles{
         {gpu, "GPU"},       {toolkit, "Toolkit"}, {flags, "Flags"}, {target, "Target"}, {register_cap, "Register cap"},
         {kernel, "Kernel"}, {block, "Block"}};
@@ -32,7 +32,7 @@ std::string axis::title(std::string_view key) {
 }
 
 std::string axis::label(std::string_view key, const std::string& value) {
-    if (consume_kind(key)) return fmt::format("{}={}", key, value);
+    if (consume_axis_prefix(key)) return fmt::format("{}={}", key, value);
     if (key == toolkit) return "CUDA " + value;
     if (key == register_cap) return value == no_cap ? "no cap" : "cap " + value;
     if (key == block) return "block " + value;

@@ -50,7 +50,7 @@ struct SweepSpec {
 
     const SweepAxis* find(std::string_view key) const;
     bool has_template_axes() const;
-    /// A trace takes about as long as a build, so by default only the instances of a template get one.
+    /// A trace takes about as long as a build, so by default only a sweep with template axes is traced.
     bool is_traced() const { return trace.value_or(has_template_axes()); }
     bool operator==(const SweepSpec&) const = default;
 };
@@ -58,12 +58,12 @@ struct SweepSpec {
 /// A value for each axis, by key.
 using Coordinates = std::map<std::string, std::string, std::less<>>;
 
-/// What the functions that a kernel calls use, as far as its own figures leave it out.
+/// The resources of a kernel's callees that are not in the kernel's own figures.
 struct CalleeUse {
     std::int64_t spill_bytes = 0;   ///< stores and loads
     std::int64_t stack_bytes = 0;   ///< of the deepest chain of calls, going once round a recursion
-    std::int64_t registers = 0;     ///< the most of any that has code of its own
-    std::int64_t shared_bytes = 0;  ///< that only the link will add, to the kernel's own arrays too
+    std::int64_t registers = 0;     ///< the highest count of any callee that has code of its own
+    std::int64_t shared_bytes = 0;  ///< what only the link will place, which may include the kernel's own arrays
 
     bool operator==(const CalleeUse&) const = default;
 };
@@ -94,7 +94,9 @@ struct SweptKernel {
     std::string stable_name{};  ///< Older files have none; `names_of_stored` works it out.
     /// A checked kernel keeps the occupancy of each of its launches here, by the launch's name.
     std::map<std::string, double> launch_occupancies{};
-    bool block_is_from_source = false;  ///< A budget holds for the occupancy of such a block, and a baseline does not.
+    /// `block` comes from a launch site. A check tests the occupancy of such a block against budgets, but not against a
+    /// baseline.
+    bool block_is_from_source = false;
     std::int64_t dynamic_shared_bytes = 0;  ///< of a sweep's launch
     std::optional<SweptTrace> trace{};
 
@@ -123,7 +125,7 @@ struct SweptTime {
     std::string differs_from{};  ///< the point whose outputs these do not match, if any
     std::vector<std::string> warnings{};
     std::uint64_t unwritten = 0;  ///< elements of its outputs
-    std::string unchecked{};      ///< why outputs that are not the same as another point's could not be compared
+    std::string unchecked{};      ///< why its outputs, which are not identical to another point's, were not compared
     bool stopped_early = false;   ///< A search took only a few samples, since the point could not win.
     std::string same_as{};        ///< A search took the time from this point, which has the same code and launch.
 
@@ -154,14 +156,14 @@ struct SweepPoint {
     std::optional<SweptTime> time{};
     std::string gpu_name{};      ///< the GPU that it was to run on, even if it could not
     std::string config_flags{};  ///< the flags that `config` held
-    /// A point that was not timed keeps here, by name, the hash of each launch whose block an occupancy is for.
+    /// For a point that was not timed, the hashes of the launches that its occupancies are for, by the launch's name.
     std::map<std::string, std::string> launches{};
-    /// In a saved baseline, which may hold several sources, this is the path of the point's own. Elsewhere it is empty.
+    /// The path of the point's source. It is set only in a saved baseline, which may hold several sources.
     std::string source{};
-    /// In a saved baseline, this is the number that its entry had in a compile database with several. Elsewhere it is
-    /// 0.
+    /// The number of the database entry that the point was built from. It is set only in a saved baseline, and only if
+    /// the source has several entries.
     std::size_t database_entry = 0;
-    bool states_its_flags = true;  ///< A point that was read from the JSON of `build` or `check` does not.
+    bool states_its_flags = true;  ///< This is false for a point that was read from the JSON of `build` or `check`.
     std::string instance{};        ///< what its template axes come to, such as "tile<float, 8>"
 
     bool is_ok() const { return status == PointStatus::ok; }
@@ -175,7 +177,7 @@ struct SweepPoint {
     bool operator==(const SweepPoint&) const = default;
 };
 
-/// The start of a search and its fastest right point, timed afresh as A against B.
+/// A fresh timing of a search's start, as side A, against its fastest contender, as side B.
 struct Rematch {
     Coordinates challenger{};
     std::string verdict{};  ///< "faster", "slower", "equivalent" or "inconclusive"

@@ -7,7 +7,9 @@ namespace warpbench {
 Result<Target> Target::parse(std::string_view text) {
     const std::string lower = to_lower(trim(text));
     std::string_view rest = lower;
-    if (consume(rest, "sm") && !consume(rest, "_")) consume(rest, "-");
+    for (const char* prefix : {"sm_", "sm-", "sm"}) {
+        if (consume(rest, prefix)) break;
+    }
     std::string digits(consume_while(rest, is_digit));
     bool well_formed = !digits.empty();
     if (consume(rest, ".")) {

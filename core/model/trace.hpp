@@ -63,7 +63,8 @@ struct AccessSample {
     AccessKind kind = AccessKind::load;
     std::uint32_t bytes = 0;  ///< for each lane
     LaneMask lanes = 0;
-    /// From the start of the array, or of the block's shared memory. Both start at a sector and at bank 0.
+    /// Each lane's offset in bytes from the start of the array, or of the block's shared memory. An array starts on a
+    /// sector's boundary, and shared memory starts at bank 0.
     std::array<std::int64_t, warp_size> offsets{};
     std::string array{};  ///< It is empty for shared memory, whose variables a cubin does not list.
     Dimensions block{};

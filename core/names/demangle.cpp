@@ -22,7 +22,8 @@ std::string_view without_module_prefix(std::string_view symbol) {
     return rest.substr(*length + 2);
 }
 
-/// The demangler also puts an entry on the stack for each pair of a template and a reference to a template's parameter.
+/// Whether the demangler's tables for a symbol fit on the stack. They grow with its length, and also with the number of
+/// its templates (I) times the number of its references (R or O) to template parameters (T) or substitutions (S).
 bool fits_on_the_stack(std::string_view mangled) {
     constexpr std::ptrdiff_t most_pairs = 60'000;
     std::ptrdiff_t references = 0;
@@ -40,7 +41,7 @@ void append_demangled(const char* piece, std::size_t size, void* text) {
     name.append(piece, size);
 }
 
-/// This is not left to the C++ runtime, which refuses every symbol of more than 1,024 characters.
+/// Demangles with libiberty, because the C++ runtime's demangler refuses every symbol of more than 1,024 characters.
 std::optional<std::string> cxx_name_of(const std::string& mangled) {
     if (!fits_on_the_stack(mangled)) return std::nullopt;
     std::string name;

@@ -12,6 +12,7 @@
 namespace warpbench {
 namespace {
 
+/// How well a name fits a function, from worst to best.
 enum class NameMatch : std::uint8_t { none, any_instance, unqualified, qualified, label, exact };
 
 /// Returns a name without spaces, and without the suffixes that the demangler gives numbers, as in red<256u>.
@@ -29,16 +30,16 @@ std::string comparable_name(std::string_view name) {
 /// A name that the user typed or stored, in the forms in which it is compared.
 struct WantedName {
     explicit WantedName(std::string_view name)
-        : given(name), lasting(without_generated_scopes(name)), comparable(comparable_name(lasting)) {}
+        : given(name), stable(without_generated_scopes(name)), comparable(comparable_name(stable)) {}
 
     std::string_view given;
-    std::string lasting;
+    std::string stable;  ///< without generated namespaces, as a stable name is
     std::string comparable;
 };
 
 /// Looks only for the two best kinds of match, which are also the quickest to find.
 NameMatch match_verbatim(const Function& function, const WantedName& wanted) {
-    if (wanted.given == function.name || wanted.lasting == function.stable_name) return NameMatch::exact;
+    if (wanted.given == function.name || wanted.stable == function.stable_name) return NameMatch::exact;
     return wanted.given == function.label ? NameMatch::label : NameMatch::none;
 }
 
@@ -114,7 +115,7 @@ Result<const Function*> find_kernel(std::span<const Function> kernels, std::stri
         return fail(ErrorKind::bad_input, "there is no kernel '{}'; the build has: {}{}", name, list_names(found),
                     hint);
     }
-    // Scripts rely on a plain name for the first of several modules' kernels that have one symbol.
+    // Several modules may each have a kernel with the same symbol. Scripts rely on its plain name meaning the first.
     const auto has_first_symbol = [&found](const Function* kernel) { return kernel->name == found.front()->name; };
     const bool means_the_first = best != NameMatch::exact && std::ranges::all_of(found, has_first_symbol);
     if (found.size() > 1 && !means_the_first)

@@ -13,8 +13,8 @@ namespace warpbench {
 /// namespaces and template arguments may be left out.
 bool answers_to(const Function& function, std::string_view name);
 
-/// Whether the function answers to `pattern` as to a name, or its short name fits it with `*` and `?` as wildcards.
-/// Leading namespaces may be left out here too.
+/// Works like `answers_to`, but also accepts a pattern for the short name, with `*` and `?` as wildcards. A pattern may
+/// leave out leading namespaces too.
 bool fits_kernel_pattern(const Function& function, std::string_view pattern);
 
 /// Chooses the kernels that fit any of some patterns, or all kernels if there are none.

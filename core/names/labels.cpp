@@ -33,7 +33,8 @@ struct CutName {
     }
 };
 
-/// Shows the first piece in which some names differ, and goes on with each group that this piece does not tell apart.
+/// Marks as shown the first piece in which the names differ. Names that agree in that piece form a group, which is then
+/// treated in the same way from the next piece on.
 void show_what_differs(const std::vector<CutName*>& names) {
     struct Alike {
         std::vector<CutName*> names;
@@ -156,8 +157,10 @@ std::vector<std::string> shortened_apart(std::span<const std::string> names) {
     std::vector<CutName*> cut;
     for (const auto& [label, sharing] : names_by_label) {
         if (sharing.size() == 1) continue;
-        for (const std::string_view name : sharing)
-            cut.push_back(&clashing.emplace(name, CutName{split(name, ',')}).first->second);
+        for (const std::string_view name : sharing) {
+            const auto entry = clashing.emplace(name, CutName{split(name, ',')}).first;
+            cut.push_back(&entry->second);
+        }
     }
     show_what_differs(cut);
     for (std::size_t i = 0; i < names.size(); ++i) {
@@ -183,13 +186,15 @@ std::vector<std::string> fitted_apart(std::span<const std::string> names, std::s
 }
 
 void label_functions(std::span<Function> functions) {
+    // Every function starts with the briefest form, and moves on to the next while another function has the same name.
     std::vector<std::string> names(functions.size());
     for (const auto form :
          {LabelForm::compact, LabelForm::with_namespaces, LabelForm::compact_with_parameters, LabelForm::whole}) {
-        std::map<std::string, std::set<std::string_view>> bearers;
-        for (std::size_t i = 0; i < functions.size(); ++i) bearers[names[i]].insert(functions[i].stable_name);
+        std::map<std::string, std::set<std::string_view>> functions_by_name;
+        for (std::size_t i = 0; i < functions.size(); ++i) functions_by_name[names[i]].insert(functions[i].stable_name);
         for (std::size_t i = 0; i < functions.size(); ++i) {
-            if (names[i].empty() || bearers.at(names[i]).size() > 1) names[i] = name_in_form(functions[i], form);
+            if (names[i].empty() || functions_by_name.at(names[i]).size() > 1)
+                names[i] = name_in_form(functions[i], form);
         }
     }
     const std::vector<std::string> labels = shortened_apart(names);

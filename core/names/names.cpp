@@ -33,8 +33,8 @@ bool is_generated_scope(std::string_view word) {
     return is_of_a_library && consume_while(word, is_digit).size() == version_digits;
 }
 
-/// What nvcc makes up for a source holds its name, as in _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d. Returns that name, or
-/// empty text when the symbol has none.
+/// Returns the source's name that nvcc has put into a symbol, such as the k_cu of _INTERNAL_1f2e3d4c_4_k_cu_5a6b7c8d.
+/// Returns empty text when the symbol has none.
 std::string_view source_named_in(std::string_view symbol) {
     constexpr std::size_t hash_digits = 8;
     std::string_view rest = symbol.starts_with("__nv_static_") ? after(symbol.substr(2), "__") : "";
@@ -46,8 +46,8 @@ std::string_view source_named_in(std::string_view symbol) {
     return length && consume(rest, "_") ? rest.substr(0, *length) : "";
 }
 
-/// Returns for each of some namesakes where it comes from, in words that differ. The source lasts better than the
-/// module, and a number in their order is the last resort.
+/// Returns a different origin for each of several kernels with one name. The source's name is preferred, because it
+/// changes less between builds than the module's. If neither tells the kernels apart, they are numbered.
 std::vector<std::string> origins_of(std::span<Function* const> namesakes) {
     std::map<std::string_view, int> kernels_of_source;
     for (const Function* kernel : namesakes) ++kernels_of_source[source_named_in(kernel->name)];

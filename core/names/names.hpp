@@ -15,7 +15,7 @@ namespace warpbench {
 /// from the file's path, the compiler's process, the target or a version.
 std::string without_generated_scopes(std::string_view name);
 
-/// The same, and without anonymous namespaces too, which leaves the name as the source would write it.
+/// Returns a name as the source would write it: like `without_generated_scopes`, and without anonymous namespaces.
 std::string source_name(std::string_view name);
 
 /// Returns a demangled name without its return type, its parameters and the namespaces that `source_name` leaves out.
@@ -33,7 +33,7 @@ bool have_the_same_parameters(std::string_view symbol, std::string_view other);
 /// Whether two symbols, which may be from different builds, have one name and the same parameters.
 bool is_the_same_kernel(std::string_view symbol, std::string_view other);
 
-/// Returns a function that has its names and nothing else. They are right as long as it has no namesake.
+/// Returns a `Function` with only its names set. If kernels may share a name, call `tell_kernels_apart` afterwards.
 Function named_function(std::string_view symbol);
 
 /// Makes the names of a build's kernels differ from each other. Kernels of one name, such as static ones from several

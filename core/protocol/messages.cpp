@@ -78,7 +78,7 @@ constexpr std::uint64_t max_message_bytes = 16 * gibibyte;
 
 /// Removes one item from the front of `cbor`, and returns whether it is safe to give to the library. The library
 /// recurses without limit into lists, maps, tags and strings of no stated length, so a few kilobytes of those would
-/// overflow the stack. `encode` nests little, and writes only lists and maps.
+/// overflow the stack. `encode` writes no tags, states every length and nests little, so anything else is refused.
 bool skip_item(std::string_view& cbor, int depth) {
     constexpr int max_depth = 32;
     enum Major : std::uint8_t { bytes = 2, text, list, map, tag };
@@ -97,7 +97,8 @@ bool skip_item(std::string_view& cbor, int depth) {
         cbor.remove_prefix(count);
         return true;
     }
-    for (auto items = major == map ? 2 * count : count; items > 0; --items) {
+    const std::uint64_t items = major == map ? 2 * count : count;
+    for (std::uint64_t i = 0; i < items; ++i) {
         if (!skip_item(cbor, depth + 1)) return false;
     }
     return true;
@@ -105,8 +106,8 @@ bool skip_item(std::string_view& cbor, int depth) {
 
 template <class T>
 Result<T> decode(std::string_view cbor) {
-    if (auto rest = cbor; !skip_item(rest, 0))
-        return fail(ErrorKind::tool_failure, "it is not CBOR as Warpbench writes it");
+    std::string_view rest = cbor;
+    if (!skip_item(rest, 0)) return fail(ErrorKind::tool_failure, "it is not CBOR as Warpbench writes it");
     try {
         return WireValue::from_cbor(cbor).get<T>();
     } catch (const std::exception& error) {

@@ -15,7 +15,7 @@ namespace warpbench {
 /// Raise it with any change to the messages. `Hello` and the framing must stay as they are, so that the two sides can
 /// always tell that they disagree.
 constexpr int protocol_version = 5;
-/// The oldest protocol that is still spoken, and those that a runner needs for more than timing.
+/// The oldest protocol that still works can only time kernels. Each other feature needs the version named after it.
 constexpr int oldest_protocol = 2;
 constexpr int protocol_for_profiles = 3;
 constexpr int protocol_for_programs = 4;
@@ -91,7 +91,7 @@ struct MeasureReply {
 /// Asks for the request under way to end early with `cancelled`. It has no answer of its own.
 struct Cancel {};
 
-/// Sent as soon as a request starts to arrive, and then every second until it is answered.
+/// The runner sends this as soon as a request starts to arrive, and then every second until it has answered.
 struct Heartbeat {};
 
 /// Asks for one launch under Nsight Compute. `Stage`s come before its answer, a `ProfileReply`.
@@ -141,8 +141,8 @@ using Message = std::variant<Hello, ProbeRequest, GpuList, MeasureRequest, Measu
 /// Names the elements of a data file in `FileContents`. The key changes when the file does.
 std::string file_key(const DataFile& file, ScalarType type);
 
-/// A fault spoils a CUDA context for good, and a driver that did not start stays that way. So after such an error the
-/// runner exits with `restart_status`.
+/// Whether the runner exits with `restart_status` after this kind of error. It must be replaced after most errors,
+/// because a fault spoils a CUDA context for good, and a process cannot retry a driver that failed to start.
 constexpr bool ends_the_runner(ErrorKind kind) {
     return kind != ErrorKind::bad_input && kind != ErrorKind::cancelled && kind != ErrorKind::missing_profiler &&
            kind != ErrorKind::counters_denied && kind != ErrorKind::counters_unsupported &&

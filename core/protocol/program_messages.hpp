@@ -21,8 +21,8 @@ struct CaptureWish {
     std::string path{};  ///< If empty, the runner keeps the capture on its machine.
 };
 
-/// Another shape for the launches that are like a captured one. No other launch is swapped, since nothing says which
-/// shape it would need.
+/// Gives swapped launches another grid and block. Only launches with a captured launch's shape and arguments are then
+/// swapped, because nothing says which shape any other would need.
 struct Reshaping {
     LaunchShape from{};
     LaunchShape to{};
@@ -35,7 +35,8 @@ struct SwapWish {
     std::string replacement{};  ///< a symbol of `cubin`
     std::string cubin{};
     std::vector<std::string> variables{};  ///< the symbols that the replacement may use
-    /// The machine code that the program's kernel must have. If it is empty, that of the first one launched counts.
+    /// The machine code that the program's kernel must have, since several kernels may share a name. If it is empty,
+    /// the first such kernel that is launched is the one to swap.
     std::string original_code{};
     std::optional<Dimensions> required_block{};
     std::optional<Reshaping> reshaping{};
@@ -59,7 +60,7 @@ struct ProgramOutput {
     bool is_error = false;
 };
 
-/// How many launches of the wanted kernel were left as they were, by a clause that says why.
+/// Counts the launches of the wanted kernel that were not captured or swapped. The key is a clause that says why.
 using PassedOver = std::map<std::string, std::uint64_t>;
 constexpr const char* while_recording_a_graph = "a CUDA graph was being recorded";
 

@@ -42,8 +42,8 @@ T read_whole_number(const Json& in) {
     throw std::out_of_range("a number is out of range");
 }
 
-/// A whole number must fit its type, and an enumerator must exist. The library would cast any number, and enumerators
-/// index tables.
+/// Refuses a whole number that does not fit its type, or that is none of its enumerators. The library would cast any
+/// number, which is unsafe because enumerators are used as indices into tables.
 template <class T>
     requires(std::is_enum_v<T> || (std::is_integral_v<T> && !std::is_same_v<T, bool>))
 struct WireForm<T> : nlohmann::adl_serializer<T> {

@@ -15,13 +15,14 @@ struct MachineSetup {
 struct Choices {
     /// The name of a config of the project file. Empty means its default one.
     std::string config{};
-    /// These lie over that config. They are the user's own words, so they need no trust.
+    /// These override that config. The user typed them, so they need no trust check.
     ConfigSpec overrides{};
     /// Where there is a choice of targets, the nearest to this one is taken.
     Target aim{};
-    /// Whether `aim` is the target of a GPU. If so, what that GPU can run comes first, even from another toolkit.
+    /// Whether `aim` is the target of a real GPU. If so, a target that it can run is preferred, even if that takes
+    /// another toolkit.
     bool aims_at_gpu = false;
-    /// One of the file's entries in the compile database, counted from 1. With 0, each target takes its own.
+    /// One of the file's entries in the compile database, counted from 1. With 0, each target uses its own entry.
     std::size_t database_entry = 0;
 };
 

@@ -32,7 +32,8 @@ Result<std::vector<std::size_t>> entries_in_question(const ImportedConfig& impor
     return indexes;
 }
 
-/// Adds the flags that choose targets to those that were left out, if the toolkit has none of those targets.
+/// Returns the entry's flags that are not used. If the toolkit has none of the entry's targets, these include the flags
+/// that name the targets.
 std::vector<DroppedFlag> flags_left_out(const DatabaseEntry& entry, const Toolkit& toolkit) {
     std::vector<DroppedFlag> dropped = entry.dropped;
     if (std::ranges::any_of(entry.targets, [&toolkit](Target target) { return may_support(toolkit, target); }))
@@ -63,7 +64,7 @@ Diagnostic note_on_entries(const ImportedConfig& imported, std::size_t in_use) {
     return {.severity = Severity::note, .message = printable(message), .detail = join(lines, "\n")};
 }
 
-/// Whoever writes flags into the project file does not count on the build system's.
+/// A project file with its own flags does not rely on a compile database, so it gets no note about a missing one.
 bool has_flags_of_its_own(const Project& project) {
     return std::ranges::any_of(project.configs, [](const ConfigSpec& config) { return !config.flags.empty(); });
 }
@@ -99,7 +100,7 @@ Result<ConfigMenu> ConfigMenu::with_the_toolkit_asked_for(const Project& project
     WB_TRY(without_database, project.config(choices.config, no_entry));
     WB_TRY(indexes, entries_in_question(project.imported, choices.database_entry));
     ConfigMenu menu(source_folder, choices.aim);
-    // Whoever names a PyTorch in their own flags wants neither the one that was found nor the flags assumed for it.
+    // If the user's flags name a PyTorch, they replace the one that Warpbench found and the flags assumed for it.
     const ImportedConfig& imported = project.imported;
     menu.user_names_torch_ = imported.torch_note && flags_supply_torch(choices.overrides.flags, source_folder);
     const bool has_entries = !imported.entries.empty() && !(menu.user_names_torch_ && imported.file.empty());
@@ -115,13 +116,14 @@ Result<ConfigMenu> ConfigMenu::with_the_toolkit_asked_for(const Project& project
         merged.dropped = flags_left_out(entry, merged.toolkit);
         menu.candidates_.push_back({std::move(merged), std::move(from_files), entry.targets});
     }
-    menu.sort_targets(
+    menu.decide_targets(
         requested_targets(override_config(without_database, choices.overrides, source_folder), source_folder));
     return menu;
 }
 
-/// `named` are the targets of the project file or the user, which replace those of the database.
-void ConfigMenu::sort_targets(std::span<const Target> named) {
+/// Divides the requested targets into possible and skipped ones. `named` are the targets of the project file or the
+/// user, which replace those of the database.
+void ConfigMenu::decide_targets(std::span<const Target> named) {
     std::set<Target> requested(named.begin(), named.end());
     if (named.empty()) {
         for (const Candidate& candidate : candidates_)
@@ -149,7 +151,8 @@ void ConfigMenu::sort_targets(std::span<const Target> named) {
     if (any_target_will_do_) possible_ = candidate_for(aim_).merged.toolkit.targets;
 }
 
-/// Takes the entry for that target or for another form of it, or else one for any target, or else the nearest.
+/// Prefers the entry for the target's number, with any suffix. Next comes an entry that names no target, and last the
+/// entry for the nearest target.
 const ConfigMenu::Candidate& ConfigMenu::candidate_for(Target target) const {
     std::vector<Target> all;
     for (const Candidate& each : candidates_) all.insert(all.end(), each.targets.begin(), each.targets.end());
@@ -196,7 +199,7 @@ Target ConfigMenu::default_target() const {
 
 MergedConfig ConfigMenu::config_for(Target target) const {
     MergedConfig merged = candidate_for(target).merged;
-    // An entry for other targets lends its flags without those that name them.
+    // If the entry is for other targets, its flags are still used, but this target replaces the ones that they name.
     if (!merged.spec.target && std::ranges::count(requested_targets(merged.spec, source_folder_), target) == 0)
         merged.spec = override_config(std::move(merged.spec), {.target = target}, source_folder_);
     return merged;

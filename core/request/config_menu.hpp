@@ -16,7 +16,7 @@ struct SkippedTarget {
 struct MergedConfig {
     std::size_t entry = 0;  ///< an index of `ImportedConfig::entries`, if there are any
     ConfigSpec spec{};
-    /// It is empty when `spec` names one that is not among the machine's and has not been examined.
+    /// This is empty when `spec` names a toolkit that is not among the machine's and has not been examined yet.
     Toolkit toolkit{};
     /// The flags of the entry that were left out.
     std::vector<DroppedFlag> dropped{};
@@ -30,7 +30,8 @@ public:
     static Result<ConfigMenu> create(const Project& project, const Choices& choices, const fs::path& source_folder,
                                      const ToolkitSet& toolkits, const Toolkit& examined = {});
 
-    /// Fails unless the configs of all possible targets pass the trust check. Any other that fails it leaves the menu.
+    /// Checks the trust of each config. Fails if a possible target needs an untrusted one, and drops any other
+    /// untrusted one from the menu.
     Result<> keep_trusted(Project project, const MachineSetup& machine);
 
     /// The targets that are asked for, less the skipped ones. It is empty when any will do.
@@ -48,7 +49,7 @@ public:
 private:
     struct Candidate {
         MergedConfig merged;
-        ConfigSpec from_files;        ///< what needs the trust: `merged.spec` without the user's own words
+        ConfigSpec from_files;        ///< `merged.spec` without the user's overrides, for the trust check
         std::vector<Target> targets;  ///< those that the entry names
     };
 
@@ -57,7 +58,7 @@ private:
     static Result<ConfigMenu> with_the_toolkit_asked_for(const Project& project, const Choices& choices,
                                                          const fs::path& source_folder, const ToolkitSet& toolkits,
                                                          const Toolkit& examined);
-    void sort_targets(std::span<const Target> named);
+    void decide_targets(std::span<const Target> named);
     const Candidate& candidate_for(Target target) const;
     bool has_a_target_for_the_aim() const;
 

@@ -9,16 +9,16 @@
 namespace warpbench {
 namespace {
 
-/// Each costs a whole build.
+/// Trying an includer costs a whole build, so only the likeliest are tried.
 constexpr std::size_t most_includers_to_build = 4;
 
-/// Names a source by the way to it from the header, since a project may have many a main.cu.
+/// Returns a source's path relative to the header's folder. Its name is not enough, as a project may have many main.cu.
 std::string path_from_header(const fs::path& source, const Build& alone) {
     return source.lexically_relative(alone.snapshot.path.parent_path()).string();
 }
 
-/// The header's project file stays in use, for its launches, budgets and instances. If that has no configs, those of
-/// the includer's are taken, without which the includer may not compile.
+/// Makes the request that builds a header through `includer`. The header's project file stays in use, for its launches,
+/// budgets and instances. If it has no configs, the includer's are taken, since the includer may need them to compile.
 Result<Request> request_of_includer(const Request& header, const Build& alone, const fs::path& includer,
                                     const std::stop_token& stop) {
     const MachineSetup& machine = *header.machine();
@@ -58,7 +58,8 @@ Result<RequestedBuild> build_includer(const Request& header, const Build& alone,
     return RequestedBuild{std::move(request), std::move(made)};
 }
 
-/// Whether the includer has mended some of a header's errors and left others, which are then its true mistakes.
+/// Whether the includer's failed build has errors in the header that say more than the header's own build does. If the
+/// includer has made some errors go away, those that remain are real mistakes and not just missing context.
 bool shows_the_true_mistakes(const Build& through, const Build& alone) {
     const fs::path header = real_path(alone.snapshot.path);
     const auto is_error_in_header = [&header](const Diagnostic& each) {

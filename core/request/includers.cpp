@@ -119,20 +119,20 @@ bool names_a_template(const fs::path& source, std::span<const KernelTemplate> te
 }  // namespace
 
 bool is_header(const Snapshot& snapshot) {
-    const auto of_sources = {".cu", ".cpp", ".cc", ".cxx", ".c"};
+    const auto source_extensions = {".cu", ".cpp", ".cc", ".cxx", ".c"};
     const std::string extension = to_lower(snapshot.path.extension().string());
-    return snapshot.traits().is_cuda && std::ranges::count(of_sources, extension) == 0;
+    return snapshot.traits().is_cuda && std::ranges::count(source_extensions, extension) == 0;
 }
 
 bool needs_includer(const Build& alone) {
     if (!is_header(alone.snapshot)) return false;
     if (!alone.ok()) return true;
     const bool may_have_kernels = !alone.templates.empty() || contains(alone.snapshot.text, "__global__");
-    // CUB makes this one kernel in every file that includes it.
-    const auto is_cubs = [](const Function& kernel) {
+    // CUB adds its EmptyKernel to every file that includes it, so that kernel does not count.
+    const auto is_from_cub = [](const Function& kernel) {
         return kernel.short_name.starts_with("cub::") && contains(kernel.short_name, "::EmptyKernel<");
     };
-    return may_have_kernels && std::ranges::all_of(alone.kernels, is_cubs);
+    return may_have_kernels && std::ranges::all_of(alone.kernels, is_from_cub);
 }
 
 std::vector<fs::path> find_includers(const Build& alone, const Project& project, const std::stop_token& stop) {

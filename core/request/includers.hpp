@@ -13,12 +13,13 @@ namespace warpbench {
 bool is_header(const Snapshot& snapshot);
 
 /// Whether this is the build of a header that does not compile by itself, or whose kernels make no code because they
-/// are templates or wait for a macro. A header with a mistake in it cannot be told from the first kind.
+/// are templates or depend on a macro. A header that only has a mistake in it counts too, since it fails the same way.
 bool needs_includer(const Build& alone);
 
 /// Returns up to a dozen sources that include the header of `alone`, directly or not. They are the CUDA sources of the
 /// compile database, or else the .cu files near the header. Those that name one of its kernel templates come first,
-/// and then a namesake and the nearest. `project` is the header's, as `look_up` returned it. This can take seconds.
+/// then one that is named like the header, and then the nearest. `project` is the header's, as `look_up` returned it.
+/// This can take seconds.
 std::vector<fs::path> find_includers(const Build& alone, const Project& project, const std::stop_token& stop = {});
 
 }  // namespace warpbench

@@ -13,8 +13,8 @@ struct Input {
     Project project;
     /// The table of contents of a compiled file. It is null for a source.
     std::shared_ptr<const CompiledFile> compiled{};
-    /// Where the snapshot is compiled only for the sake of a header that it includes: that header, and then those that
-    /// the header includes. The project is the header's, and a build has only the kernels of these files.
+    /// This is set only when the snapshot is the includer of a header. It lists that header, and then the headers that
+    /// it includes. `project` is then the header's, and a build has only the kernels of these files.
     std::vector<fs::path> wanted_headers{};
 
     /// The file that the user has named, which is the one that project files and results speak of.

@@ -17,7 +17,7 @@ struct BuildResult {
 Result<BuildResult> make_build(const Request& request, const CompileOptions& options = {},
                                const std::string& kernel = "", const std::stop_token& stop = {});
 
-/// Another toolkit, with which a source builds that fails with its own.
+/// A toolkit that can build a source that failed with the chosen toolkit.
 struct WorkingToolkit {
     Toolkit toolkit;
     Target target;

@@ -31,7 +31,8 @@ public:
     /// Where the flags come from, what was left out of them, and what else there is to choose.
     const std::vector<Diagnostic>& notes() const { return notes_; }
 
-    /// A source also takes that target's entry in the compile database, which has passed the trust check already.
+    /// Returns this request for another target. A source also switches to that target's entry in the compile database,
+    /// which has passed the trust check already.
     Request with_target(Target target) const;
     /// The same config for another text. Both this request's file and that text must be sources.
     Request with_source(Snapshot snapshot) const;

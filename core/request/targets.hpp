@@ -8,8 +8,8 @@ namespace warpbench {
 /// Whether a GPU of target `gpu` can run a build for `target`: its cubin, or else its PTX.
 bool runs_on(Target target, Target gpu);
 
-/// Returns `wanted` if it is among `choices`, or else the nearest one that such a GPU can run, or else the nearest one
-/// below it, or else the lowest.
+/// Returns `wanted` if it is among `choices`. Otherwise returns the nearest choice that a GPU of target `wanted` can
+/// run. If there is none, returns the nearest choice below `wanted`, or else the lowest.
 Target nearest_target(std::vector<Target> choices, Target wanted);
 
 /// Returns the nearest target to the GPU's, or to sm_90 when there is no GPU.

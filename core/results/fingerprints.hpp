@@ -13,7 +13,7 @@ std::string flags_text(const ConfigSpec& config, const fs::path& folder = {});
 /// The same for the project's config of that name. It is empty when there is no such config.
 std::string config_flags_text(const Project& project, std::string_view config);
 
-/// Leaves out of such a text each flag that holds a path, since those differ from one checkout to the next.
+/// Returns a `flags_text` without the flags that hold a path, since those differ from one checkout to the next.
 std::string flags_without_paths(const std::string& flags);
 
 /// This hash changes with the text of a source and of the headers that it read, but not with their line ends or folder.

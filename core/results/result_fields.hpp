@@ -26,7 +26,7 @@ Json point_json(const SweepPoint& point);
 Json stored_profile_json(const Profile& profile);
 
 constexpr const char* results_schema = "warpbench.sweep";
-/// The keys that are written only where they apply. The last three are printed by a command, and never read.
+/// The keys that are written only where they apply. "error", "best" and "timing" are printed but never read.
 inline constexpr std::array optional_sweep_keys{"launch", "l2", "where", "trace", "search", "error", "best", "timing"};
 
 /// Thrown by `FieldReader` for a value that the JSON library would accept and a results file must not have.

@@ -57,7 +57,7 @@ void kernel_fields(auto& kernel, auto&& field) {
     field.part("trace", kernel.trace, [](auto& trace, auto&& inner) { trace_fields(trace, inner); });
 }
 
-/// A brief kernel's figures are those that `value_of` reads.
+/// A brief kernel keeps only the fields that a check reads, through `value_of`.
 void brief_kernel_fields(auto& kernel, auto&& field) {
     field("stable_name", kernel.stable_name);
     for (const auto figure : brief_figures) field(column_of(figure).key, kernel.resources.*figure);
@@ -128,7 +128,7 @@ void search_fields(auto& search, auto&& field) {
     field.part("rematch", search.rematch, [](auto& rematch, auto&& inner) { rematch_fields(rematch, inner); });
 }
 
-/// These are the `optional_sweep_keys`.
+/// Each of these keys must also be in `optional_sweep_keys`, or an update would not remove its old value.
 void optional_sweep_fields(auto& results, auto&& field) {
     field.unless_empty("launch", results.spec.launch);
     field.unless_empty("l2", results.spec.cache);
@@ -171,7 +171,7 @@ SweptKernel kernel_from(const Json& json) {
 
 Json kernel_json(const SweptKernel& kernel, const std::string& target) {
     FieldWriter out;
-    // A file may hold a whole kernel whose name is empty, and that must not lose its other fields.
+    // `is_brief` only tests for an empty name. A full record with an empty name must not lose its other fields.
     if (kernel.is_brief() && kernel == brief_kernel(kernel)) {
         brief_kernel_fields(kernel, out);
     } else {
@@ -198,7 +198,7 @@ std::string brief_points_text(const Json& points) {
         for (const Json& kernel : point["kernels"]) kernels.push_back("\n   " + one_line_of(kernel));
         point.erase("kernels");
         std::string head = one_line_of(point);
-        head.pop_back();
+        head.pop_back();  // The closing brace goes after the kernels.
         texts.push_back(fmt::format("\n  {},\"kernels\":[{}\n  ]}}", head, join(kernels, ",")));
     }
     return fmt::format("[{}\n ]", join(texts, ","));
@@ -366,7 +366,8 @@ Result<SweepResults> load_baseline(const fs::path& path) {
     WB_CHECK(check_json(content.text, path));
     Json json = Json::parse(content.text, nullptr, false);
     if (!json.is_object()) return parse_results(content.text, path);
-    // What a command printed has a schema of its own. Under that of a results file, its version is checked as usual.
+    // A command's JSON has a schema of its own. It gets that of a results file here, so that the usual code can check
+    // its version and read it.
     const Json given_schema = json.value("schema", Json());
     json["schema"] = results_schema;
     if (given_schema == "warpbench.results" || given_schema == "warpbench.tune")

@@ -18,7 +18,8 @@ Result<StoredResults> stored_results_in(const Json& object, const fs::path& path
     return StoredResults{std::move(sweep), std::move(profiles)};
 }
 
-/// Finds the JSON that the points of a file were read from.
+/// Gives each edited point its JSON. An unchanged point or kernel keeps the JSON that it was read from, so that the
+/// fields of a later release survive.
 class PointsAsRead {
 public:
     PointsAsRead(std::span<const SweepPoint> points, const Json& list, std::span<const SweepPoint> edited)
@@ -110,7 +111,8 @@ void StoredResults::add_profiles(const std::string& source, std::span<const Prof
 }
 
 Result<> StoredResults::replace_sweep(const SweepResults& results, const fs::path& path) {
-    // A project may have a sweep of that name too. Only a baseline's points name their sources.
+    // The name does not prove that `results` is a baseline, because a project may call a sweep "baseline" too. Only a
+    // baseline's points name their sources.
     const bool is_same_kind = results.spec.name == baseline_sweep_name &&
                               (points_name_their_sources(results) || !points_name_their_sources(sweep));
     if (is_saved_baseline(sweep) && !is_same_kind)

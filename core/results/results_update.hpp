@@ -16,9 +16,9 @@ struct StoredResults {
     SweepResults sweep{};
     std::vector<Profile> profiles{};  ///< the oldest first
 
-    /// Adds profiles, in place of any that they make obsolete. `source` names a file that has no source yet.
+    /// Adds profiles, in place of any that they make obsolete. `source` is recorded only if the file has no sweep yet.
     void add_profiles(const std::string& source, std::span<const Profile> added);
-    /// Replaces the sweep, unless the file at `path` holds a check's baseline and the new sweep is none.
+    /// Replaces the sweep. Fails if that would replace a check's baseline with something that is not a baseline.
     Result<> replace_sweep(const SweepResults& results, const fs::path& path);
 };
 

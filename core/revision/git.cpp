@@ -92,6 +92,7 @@ Result<std::string> Git::commit_named(const std::string& name, const std::stop_t
     }
     const auto id = run({"rev-parse", "--verify", "--quiet", "--end-of-options", name + "^{commit}"}, stop);
     if (stop.stop_requested()) return cancelled();
+    // rev-parse also accepts ^NAME, which excludes a commit and does not name one.
     if (id && !id->starts_with('^')) return first_line_of(*id);
     const bool is_remote = run({"rev-parse", "--verify", "--quiet", "refs/remotes/origin/" + name}, stop).has_value();
     return fail(ErrorKind::bad_input, "the repository {} has no commit '{}'{}", top_.string(), printable(name),

@@ -31,13 +31,13 @@ public:
         enum class Kind : std::uint8_t { file, symlink, submodule };
         Kind kind = Kind::file;
         std::string id;
-        std::string path;  ///< from the top
+        std::string path;  ///< relative to `top`
     };
     Result<std::vector<Entry>> entries_of(const std::string& commit, const std::stop_token& stop) const;
     /// Returns the contents of blobs as they are stored, in the order of `ids`.
     Result<std::vector<std::string>> blobs(std::span<const std::string> ids, const std::stop_token& stop) const;
 
-    /// These two return paths from the top. Neither has the files that git ignores.
+    /// These two return paths relative to `top`. Neither has the files that git ignores.
     Result<std::vector<std::string>> tracked_files(const std::stop_token& stop) const;
     Result<std::vector<std::string>> untracked_files(const std::stop_token& stop) const;
 

@@ -9,7 +9,7 @@
 namespace warpbench {
 namespace {
 
-/// Git may store other line ends than it checks out, and they change no code.
+/// Whether the file on disk has the stored text. Line ends do not count, because git may change them on checkout.
 bool is_on_disk(const fs::path& file, const std::string& stored) {
     const auto on_disk = read_file(file, max_source_bytes);
     if (!on_disk) return false;
@@ -82,6 +82,7 @@ Result<> Revision::add_submodules_at(const fs::path& real, Submodules below, con
 
 Result<> Revision::check_link_is_unchanged(const fs::path& path, const fs::path& target, const std::stop_token& stop) {
     const auto stored = stored_.find(path);
+    // `target` is empty when `path` is not a symlink in the working tree.
     if (stored != stored_.end() && stored->second.kind == Git::Entry::Kind::symlink) {
         WB_TRY(targets, stored->second.repository->blobs({&stored->second.id, 1}, stop));
         if (targets.front() == target.native()) return {};
@@ -103,14 +104,15 @@ Result<fs::path> Revision::resolve_links(const fs::path& path, const std::stop_t
     if (path.filename() == "." || path.filename().empty()) return parent;
 
     const fs::path here = parent / path.filename();
-    std::error_code is_no_link;
-    const fs::path target = fs::read_symlink(here, is_no_link);
+    std::error_code error;
+    const fs::path target = fs::read_symlink(here, error);
+    const bool is_link = !error;
     if (lies_within(parent, git_.top())) {
         WB_CHECK(add_submodules_at(parent, Submodules::left_out, stop));
         WB_CHECK(check_link_is_unchanged(here, target, stop));
     }
-    fs::path real = is_no_link ? here : real_path(here);
-    if (!is_no_link) WB_CHECK(add_submodules_at(real, Submodules::left_out, stop));
+    fs::path real = is_link ? real_path(here) : here;
+    if (is_link) WB_CHECK(add_submodules_at(real, Submodules::left_out, stop));
     resolved_[path] = real;
     return real;
 }
@@ -121,7 +123,7 @@ RevisionFile::State Revision::state_of_unstored(const fs::path& real) const {
     if (tracked_.contains(real)) return added;
     for (fs::path folder = real.parent_path(); folder != git_.top(); folder = folder.parent_path()) {
         if (opened_submodules_.contains(folder)) break;
-        // A folder that git tracks as such is a submodule, and the revision does not have this one.
+        // The only folders that git tracks are submodules. This one was not opened, so the revision lacks it.
         if (tracked_.contains(folder)) return added;
         if (holds_build_output(folder)) return generated;
     }

@@ -21,7 +21,8 @@ std::string first_paths_text(std::span<const fs::path> paths, const fs::path& to
     return first_few_text(std::move(names));
 }
 
-/// Returns each file as a side has it. The working tree has them all as they are.
+/// Returns how each file of a side compares with the working tree. A null side is the working tree, where all are
+/// `same`. Generated files count as `same` too, because both sides use today's copy.
 Result<std::vector<RevisionFile>> files_of_side(Revision* side, std::span<const fs::path> paths,
                                                 const std::stop_token& stop) {
     if (side == nullptr) return std::vector<RevisionFile>(paths.size());

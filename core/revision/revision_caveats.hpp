@@ -4,8 +4,8 @@
 
 namespace warpbench {
 
-/// Says what a comparison of two revisions cannot show, or shows unasked: a change to the build system or to the origin
-/// of a generated file, and commits that only A has. A null revision stands for the working tree.
+/// Returns warnings about a comparison of two revisions. It cannot show changes to the build system or to generated
+/// files, and it shows in reverse the commits that only A has. A null revision stands for the working tree.
 Result<std::vector<std::string>> revision_caveats(Revision* a, Revision* b, const std::set<fs::path>& generated_files,
                                                   const std::stop_token& stop = {});
 

@@ -20,7 +20,8 @@ Result<DecodedText> text_at_revision(const RevisionFile& file, const Revision& r
     return about(subject, decode_text(*file.bytes));
 }
 
-/// Lays a revision's files over a source until the preprocessor asks for no other that differs.
+/// Puts a revision's files into a source's snapshot. It runs the preprocessor, adds each file that was read and differs
+/// in the revision, and repeats this until no further file turns up.
 class RevisionOverlay {
 public:
     enum class Untracked : std::uint8_t { are_new, are_generated };
@@ -96,7 +97,7 @@ private:
         WB_TRY(files, revision_.files(paths, stop_));
         for (std::size_t i = 0; i < files.size(); ++i) {
             const RevisionFile& file = files[i];
-            // Only the user's own headers are hashed, unlike those of a toolkit that lies in the working tree.
+            // A footprint hashes only the user's headers, which tells them from those of a toolkit in the working tree.
             const bool is_users_header = !footprint.places[i].hash.empty();
             if (file.real == real_source_ && !is_users_header) continue;
             WB_CHECK(lay_over(file, source.snapshot));
@@ -111,14 +112,15 @@ private:
         return {};
     }
 
-    /// A footprint does not say what was looked for below a folder that is absent, so all its texts are laid over.
+    /// Adds what the revision has at a path that is absent today. If that is a folder, all its files are added, because
+    /// a footprint does not say which of them were looked for.
     Result<> add_absent(const fs::path& path, Snapshot& snapshot) {
         WB_TRY(file, revision_.file(path, stop_));
         WB_CHECK(lay_over(file, snapshot));
         WB_TRY(below, revision_.files_below(path, Revision::Submodules::included, stop_));
         WB_TRY(files, revision_.files(below, stop_));
         for (const RevisionFile& each : files) {
-            // A file that is no text is no header either.
+            // A file that cannot be read as text is not a header, so it is skipped.
             std::ignore = lay_over(each, snapshot);
         }
         return {};
@@ -127,9 +129,12 @@ private:
     Result<> add_named_headers(Snapshot& snapshot) {
         WB_TRY(effective, effective_flags(request_.config(), source_.path.parent_path()));
         const auto text_of = [&](const fs::path& path) -> std::shared_ptr<const DecodedText> {
-            // The include may stand in a branch that is not taken. If it does not, the next run meets the failure too.
+            // Failures are ignored, because the include may be in a branch that is not taken. If the header is really
+            // needed, the next run of the preprocessor meets the same failure.
             const auto file = revision_.file(path, stop_);
-            if (!file || file->real == real_source_ || !lay_over(*file, snapshot) || is_hidden(*file)) return nullptr;
+            if (!file || file->real == real_source_) return nullptr;
+            const Result<> laid_over = lay_over(*file, snapshot);
+            if (!laid_over || is_hidden(*file)) return nullptr;
             if (file->state != FileState::changed) return current_text(path, source_);
             return std::make_shared<const DecodedText>(snapshot.headers.at(file->real));
         };
@@ -152,7 +157,8 @@ Result<std::optional<Snapshot>> bare_source_at(Revision& revision, const fs::pat
     if (file.state == FileState::changed) {
         WB_TRY(content, text_at_revision(file, revision));
         Snapshot snapshot{path, content.text, content.encoding};
-        // The preprocessor then runs in a mirror, where a folder that is gone from the disk can stand again.
+        // The source's folder may be gone too. Adding the source as a header makes the preprocessor run in a mirror,
+        // which has that folder.
         if (!is_file(path)) snapshot.headers[file.real] = content;
         return snapshot;
     }
@@ -171,7 +177,8 @@ Result<std::optional<SourceAtRevision>> source_at_path(Revision& revision, const
     RevisionOverlay overlay(revision, today, *source, are_new, stop);
     WB_TRY(found, overlay.complete(options));
     if (found.is_complete || !overlay.has_hidden_untracked_files()) return std::move(found);
-    // The revision cannot have needed a new file, so one that it does need is generated.
+    // Preprocessing failed with the untracked files hidden. A revision cannot need a file that is newer than itself, so
+    // if they make it succeed, they must be generated files.
     WB_TRY(with_untracked, RevisionOverlay(revision, today, *source, are_generated, stop).complete(options));
     return with_untracked.is_complete ? std::move(with_untracked) : std::move(found);
 }

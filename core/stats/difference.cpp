@@ -52,7 +52,7 @@ template <class T>
 Tolerance default_tolerance(ScalarType type, std::string_view wanted) {
     if (!is_floating(type)) return {};
     const std::size_t count = wanted.size() / sizeof(T);
-    // The step is odd, so that it does not fall in with the rows of a matrix.
+    // Only a sample is read. Its step is odd, so that it does not keep landing in the same column of a matrix.
     const std::size_t step = (count / 4096) | 1U;
     std::vector<double> sizes;
     for (std::size_t i = 0; i < count; i += step) {

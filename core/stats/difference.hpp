@@ -4,9 +4,9 @@
 
 namespace warpbench {
 
-/// Compares two arrays of the same length. When no tolerance is given, integers must be equal. Floats then get their
-/// type's relative tolerance, and that share of the typical wanted value as the absolute one, because a sum taken in
-/// another order is off by a share of its terms, however near to 0 it ends.
+/// Compares two arrays of the same length. When no tolerance is given, integers must be equal, and floats get their
+/// type's relative tolerance. Floats also get an absolute tolerance, which is the relative one times the median size of
+/// the wanted values. This is because a reordered sum is off in proportion to its terms, even if its result is near 0.
 BufferDifference compare_elements(ScalarType type, std::string_view got, std::string_view wanted,
                                   const std::optional<Tolerance>& tolerance);
 

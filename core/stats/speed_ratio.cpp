@@ -46,7 +46,7 @@ SpeedRatio speed_ratio(std::span<const double> a_us, std::span<const double> b_u
     const bool has_enough_blocks = beyond != block_counts.begin();
     if (has_enough_blocks) ratio.blocks = *std::prev(beyond);
 
-    // A time of 0 has no logarithm, and only means less than the timer can tell.
+    // A time of 0 only means that the timer could not resolve it. It has no logarithm, so 1 ns is used in its place.
     const auto log_of = [](double time) { return std::log(std::max(time, 1e-3)); };
     std::vector<double> logs;
     for (std::size_t i = 0; i < 2 * ratio.blocks; i += 2)

@@ -59,7 +59,7 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 /// Runs between fork and exec, so it may only make system calls. Returns only on failure.
 void execute_in_child(const Command& command, const std::array<int, 3>& streams, pid_t parent, char** argv,
                       char** envp) {
-    // An ignored signal stays ignored across exec, and the limits on a tool and its dismissal both work by signals.
+    // An ignored signal would stay ignored across exec, and both the file size limit and `dismiss` rely on signals.
     for (int number = 1; number < NSIG; ++number) std::ignore = std::signal(number, SIG_DFL);
     sigset_t none;
     ::sigemptyset(&none);
@@ -95,7 +95,7 @@ void keep_statuses_of_children() {
 }
 
 /// Starts the command with vfork, because fork would stall every thread while it copies the page tables of a large
-/// window. If the command cannot be started, `failure` is sent the reason.
+/// window. If the command cannot be started, the child writes `errno` to the descriptor `failure`.
 pid_t spawn(const Command& command, const std::array<int, 3>& streams, int failure, char** argv, char** envp) {
     const pid_t parent = ::getpid();
     // NOLINTNEXTLINE(bugprone-unsafe-functions): posix_spawn can set neither limits nor the signal at our death
@@ -107,7 +107,7 @@ pid_t spawn(const Command& command, const std::array<int, 3>& streams, int failu
     ::_exit(127);
 }
 
-/// Reads once, and closes the descriptor at its end. Returns whether there was data.
+/// Reads once, and closes the descriptor at the end of the stream or on an error. Returns whether there was data.
 bool read_into(Descriptor& from, std::string& text) {
     std::array<char, 65536> buffer;
     const ssize_t got = ::read(from.get(), buffer.data(), buffer.size());
@@ -184,7 +184,7 @@ bool ChildProcess::has_exited() const {
 
 bool ChildProcess::is_group_running() const {
     if (!has_exited()) return true;
-    // A signal would also reach the zombies, of which the child itself is one.
+    // Probing the group with kill() would always succeed, because zombies count and the child itself is now one.
     return std::ranges::any_of(list_folder("/proc"), [this](const fs::path& process) {
         const auto id = parse_number<pid_t>(process.filename().native());
         if (!id || ::getpgid(*id) != pid_) return false;
@@ -209,10 +209,10 @@ void ChildProcess::send_unsent() {
     }
 }
 
-bool ChildProcess::exchange_data(std::chrono::milliseconds timeouts) {
+bool ChildProcess::exchange_data(std::chrono::milliseconds timeout) {
     std::array<pollfd, 3> fds{
         {{output_.get(), POLLIN, 0}, {error_.get(), POLLIN, 0}, {unsent_.empty() ? -1 : input_.get(), POLLOUT, 0}}};
-    if (::poll(fds.data(), fds.size(), static_cast<int>(timeouts.count())) <= 0) return false;
+    if (::poll(fds.data(), fds.size(), static_cast<int>(timeout.count())) <= 0) return false;
     const auto& [output_poll, error_poll, input_poll] = fds;
     if (input_poll.revents != 0) send_unsent();
     const bool got_output = output_poll.revents != 0 && read_into(output_, output_text_);
@@ -225,18 +225,18 @@ ChildProcess::Event ChildProcess::wait(Clock::time_point deadline, const std::st
         if (stop.stop_requested()) return Event::stopped;
         if (Clock::now() >= deadline) return Event::timed_out;
         const bool exited = has_exited();
-        std::chrono::milliseconds timeouts(10);
+        std::chrono::milliseconds timeout(10);
         // Closed pipes mean that the exit is only moments away.
-        if (!output_ && !error_) timeouts = std::chrono::milliseconds(1);
-        if (exited) timeouts = std::chrono::milliseconds(0);
-        if (exchange_data(timeouts)) return Event::output;
+        if (!output_ && !error_) timeout = std::chrono::milliseconds(1);
+        if (exited) timeout = std::chrono::milliseconds(0);
+        if (exchange_data(timeout)) return Event::output;
         if (exited) return Event::exited;
     }
 }
 
-ExitStatus ChildProcess::dismiss(std::chrono::milliseconds timeouts) {
+ExitStatus ChildProcess::dismiss(std::chrono::milliseconds timeout) {
     const auto ends_in_time = [&] {
-        const auto deadline = Clock::now() + timeouts;
+        const auto deadline = Clock::now() + timeout;
         while (wait(deadline, {}) == Event::output) {
         }
         return has_exited();

@@ -24,7 +24,7 @@ struct Command {
     std::optional<Environment> environment{};     ///< If unset, this process's environment.
     fs::path input_file{};                        ///< If empty, the child reads what `ChildProcess::send` is given.
     std::optional<std::uint64_t> memory_limit{};  ///< bytes of address space, and of any one file written
-    int niceness = 0;                             ///< It is added to that of the thread that starts the command.
+    int niceness = 0;                             ///< Added to the niceness of the thread that starts the command.
 };
 
 struct ExitStatus {
@@ -37,7 +37,7 @@ struct ExitStatus {
     std::string describe() const;
 };
 
-/// A child without a terminal, so that ssh fails rather than waits for an answer that nobody gives. Its whole
+/// A running child process. It has no terminal, so ssh fails at once where it would prompt for a password. Its whole
 /// process group ends with this object, because compilers have children that would otherwise run on. The child is also
 /// killed when the thread that started it ends, so it cannot outlive a crash.
 class ChildProcess {
@@ -55,11 +55,11 @@ public:
     std::size_t unsent_bytes() const { return unsent_.size() - sent_; }
     void close_input() { input_.close(); }
 
-    /// Moves data both ways until something happens. All output has been collected when it says `exited`.
+    /// Sends queued input and collects output until an `Event` happens. With `exited`, all output has been collected.
     Event wait(Clock::time_point deadline, const std::stop_token& stop);
 
-    /// Moves data both ways once, after waiting for up to `timeouts` for some. Returns whether any output came.
-    bool exchange_data(std::chrono::milliseconds timeouts);
+    /// Waits up to `timeout` for a stream to be ready, then sends and collects once. Returns whether any output came.
+    bool exchange_data(std::chrono::milliseconds timeout);
     /// Our ends of the child's streams, for an event loop to watch. One that has been closed is -1.
     struct Descriptors {
         int input = -1;
@@ -73,8 +73,9 @@ public:
     bool is_group_running() const;
     void signal_group(int signal) const;
 
-    /// Closes the input, then sends SIGTERM, and gives the child `timeouts` after each to tidy up before `finish`.
-    ExitStatus dismiss(std::chrono::milliseconds timeouts);
+    /// Ends the child gently: closes its input, then sends SIGTERM, then calls `finish`. The child gets `timeout` to
+    /// exit after each of the first two steps.
+    ExitStatus dismiss(std::chrono::milliseconds timeout);
     /// Kills what is left of the group and collects the child.
     ExitStatus finish();
 

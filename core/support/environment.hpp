@@ -17,7 +17,8 @@ Environment current_environment();
 /// Returns nothing when the variable is unset or empty.
 std::optional<std::string> environment_variable(const char* name);
 
-/// Returns the absolute folders of a PATH-like list. Relative ones would let an opened file's folder supply programs.
+/// Splits a PATH-like list. Relative folders are dropped, because they would let the folder of an opened file supply
+/// the programs that Warpbench runs.
 std::vector<fs::path> split_search_path(std::string_view list);
 
 /// Finds a program as a shell would, in `search_path` or else in this process's PATH.

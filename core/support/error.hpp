@@ -48,7 +48,7 @@ struct Error {
 template <class T = void>
 using Result = tl::expected<T, Error>;
 
-/// Returns an empty name for a number that is no kind, which a damaged message may hold.
+/// Returns an empty name for a value that is not one of the enumerators, which a damaged message may hold.
 std::string_view to_string(ErrorKind kind);
 
 /// Returns the kind that `to_string` gives this name.

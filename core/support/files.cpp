@@ -62,7 +62,8 @@ bool give_name(const Descriptor& file, const fs::path& name) {
 /// Failures are ignored: only root may give a file away, and some file systems have no owners or permissions.
 void copy_owner_and_permissions(const struct stat& from, const Descriptor& to) {
     constexpr auto same_owner = static_cast<uid_t>(-1);
-    if (::fchown(to.get(), from.st_uid, from.st_gid) != 0) std::ignore = ::fchown(to.get(), same_owner, from.st_gid);
+    const bool has_set_owner = ::fchown(to.get(), from.st_uid, from.st_gid) == 0;
+    if (!has_set_owner) std::ignore = ::fchown(to.get(), same_owner, from.st_gid);
     ::fchmod(to.get(), from.st_mode & 07777);
 }
 
@@ -98,7 +99,7 @@ Result<> write_file(const fs::path& path, std::string_view bytes, Durability dur
     const fs::path target = path_to_write(path);
     const fs::path folder = target.parent_path();
     const fs::path temporary = folder / fmt::format(".warpbench-{:08x}.tmp", std::random_device()());
-    // The file has no name until it is whole, so that a kill leaves nothing among the user's files.
+    // The file gets a name only once it is complete, so a killed process leaves no partial file in the user's folder.
     Descriptor file(::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666));
     const bool is_unnamed = static_cast<bool>(file);
     if (!is_unnamed) file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
@@ -160,7 +161,7 @@ fs::path real_path(const fs::path& path) {
 }
 
 fs::path path_to_write(const fs::path& path) {
-    // Linux follows as many, and this ends a loop of links.
+    // Linux has the same limit. Without one, a loop of links would be followed for ever.
     constexpr int most_links = 40;
     fs::path target = real_path(path);
     std::error_code error;

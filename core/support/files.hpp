@@ -36,7 +36,7 @@ enum class Durability : std::uint8_t {
 /// the user's data, call `update_stored_file` instead.
 Result<> write_file(const fs::path& path, std::string_view bytes, Durability durability = Durability::synced);
 
-/// Whether this process may make a file so large. Trying it anyway would end the process with a signal.
+/// Whether `ulimit -f` lets this process write a file of this size. Writing a larger one ends the process with SIGXFSZ.
 bool is_within_file_size_limit(std::uint64_t bytes);
 
 /// Creates a folder and its parents.
@@ -52,11 +52,11 @@ bool is_executable(const fs::path& path);
 /// Returns an absolute path with symlinks resolved, as far as it exists.
 fs::path real_path(const fs::path& path);
 
-/// The same, but it also follows a symlink to a file that does not exist yet.
+/// Works like `real_path`, but also follows a symlink to a file that does not exist yet.
 fs::path path_to_write(const fs::path& path);
 
-/// Returns an absolute path without `.` or `..` that keeps the symlinks it was given with, unless a `..` steps out of
-/// one.
+/// Returns an absolute path without `.` or `..`. Symlinks are kept, except one that is followed by `..`, which is
+/// resolved so that the result still names the same file.
 fs::path absolute_path(const fs::path& path);
 
 /// Whether `path` is `folder` or lies below it, going by their names alone.
@@ -70,7 +70,7 @@ using FileTime = std::chrono::nanoseconds;
 FileTime file_time_now();
 std::optional<FileTime> last_change(const fs::path& path);
 
-/// Returns up to `length` bytes that follow `marker` in a program, which is not copied into memory.
+/// Returns up to `length` bytes that follow `marker` in a file. The file is mapped, so it may be a large program.
 std::string bytes_after(const fs::path& path, std::string_view marker, std::size_t length);
 
 }  // namespace warpbench

@@ -8,7 +8,7 @@ namespace warpbench {
 /// A 128-bit hash as 32 hex digits. It guards against accidents, not against an adversary.
 std::string hash_of(std::string_view bytes);
 
-/// A hash over labelled fields. Lengths are hashed too, so no two lists of fields run together.
+/// A hash over labelled fields. Their lengths are hashed too, so text that moves to the next field changes the key.
 class KeyBuilder {
 public:
     KeyBuilder& add(std::string_view label, std::string_view value);

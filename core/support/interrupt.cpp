@@ -10,7 +10,7 @@ std::stop_token stop_on_interrupt() {
     sigset_t signals;
     ::sigemptyset(&signals);
     for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-        // Under nohup or in a script's background, the caller wants some of these ignored.
+        // A signal that is ignored, as under nohup or in a script's background job, must stay ignored.
         struct sigaction current{};
         ::sigaction(number, nullptr, &current);
         if (current.sa_handler != SIG_IGN) ::sigaddset(&signals, number);

@@ -6,10 +6,11 @@
 namespace warpbench {
 
 /// A private folder that is removed with this object. It is locked while in use, so that one left behind by a killed
-/// process can be told from a live one; the next scratch folder made beside it clears it away.
+/// process can be told from a live one. Creating a scratch folder removes the abandoned ones in the same parent.
 class ScratchFolder {
 public:
-    /// Returns $TMPDIR if it is safe to show to a shell, can be written and has room. Otherwise tries the usual places.
+    /// Returns $TMPDIR if its path needs no quoting in a shell, and it can be written and has room. Otherwise tries
+    /// /tmp, /var/tmp and /dev/shm.
     static fs::path default_parent();
     static Result<ScratchFolder> create() { return create_in(default_parent()); }
     static Result<ScratchFolder> create_in(const fs::path& parent);

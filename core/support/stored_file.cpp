@@ -17,13 +17,14 @@ auto cannot_update(const fs::path& path, std::string_view reason) {
     return fail(ErrorKind::bad_input, "cannot write {}: {}", path.string(), reason);
 }
 
-/// The lock is on the file's folder. The file itself is replaced by each update and may not exist yet, and a lock file
-/// would be left among the user's.
+/// Locks the file's folder. The file itself cannot hold the lock, because each update replaces it and it may not exist
+/// yet. A separate lock file would litter the user's folder.
 Result<Descriptor> lock_folder_of(const fs::path& path) {
     Descriptor folder(::open(path_to_write(path).parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!folder) return cannot_update(path, errno_text());
     const auto deadline = std::chrono::steady_clock::now() + longest_wait_for_lock;
-    // Any other error means that the file system has no locks. The caller's look at the file's stamp remains.
+    // Any error but EWOULDBLOCK means that the file system has no locks. The update then goes ahead, and only the
+    // caller's check of the file's stamp guards against other writers.
     while (::flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         if (std::chrono::steady_clock::now() > deadline) {
             return cannot_update(path, fmt::format("another program has kept its folder locked for {} s",
@@ -57,7 +58,7 @@ Result<> update_stored_file(const fs::path& path, std::uint64_t max_bytes, const
     WB_CHECK(lock);
     const std::string stamp = file_stamp(path);
     WB_TRY(bytes, edited_bytes(path, max_bytes, edit));
-    // An editor takes no lock.
+    // A text editor ignores our lock, so it may have saved the file in the meantime.
     if (file_stamp(path) != stamp) return cannot_update(path, "another program changed it just now; try again");
     return write_file(path, bytes, durability);
 }

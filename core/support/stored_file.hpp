@@ -7,8 +7,9 @@
 /// The one way to change a file that holds the user's data: results, baselines, project files and settings.
 namespace warpbench {
 
-/// Makes a file's new content from its present one, which is unset when there is no file yet. It fails for content
-/// that it could not keep whole. Other writers wait while it runs, so it must not start a tool or update a file.
+/// Makes a file's new content from its present one, which is unset when there is no file yet. An edit must fail if it
+/// would lose some of the present content. Other writers wait while it runs, so it must not start a tool or update a
+/// file.
 using StoredEdit = std::function<Result<DecodedText>(std::optional<DecodedText> present)>;
 
 /// Locks, reads, edits and renames, so that writers at the same time keep each other's changes and a reader sees a

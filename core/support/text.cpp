@@ -10,7 +10,7 @@ namespace warpbench {
 namespace {
 
 std::size_t edit_distance(std::string_view a, std::string_view b) {
-    // The time is the product of the lengths, and nobody types more than this by hand.
+    // The time grows with the product of the lengths, so both texts are cut. Nobody types a longer name by hand.
     constexpr std::size_t longest = 100;
     a = a.substr(0, longest);
     b = b.substr(0, longest);

@@ -38,7 +38,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 
 /// Joins the parts as a sentence does: "a, b and c".
 std::string join_with_and(std::span<const std::string> parts);
-/// The same for a list of any length: "a, b, c and 97 more".
+/// Works like `join_with_and`, but names only the first parts of a long list: "a, b, c and 97 more".
 std::string first_few_text(std::vector<std::string> parts);
 
 /// Splits at each separator, and keeps empty fields.
@@ -86,7 +86,8 @@ std::string_view nearest(std::string_view word, std::span<const std::string_view
 /// Puts a count before a noun: "1 kernel", "2 kernels".
 std::string count_of(std::size_t count, std::string_view noun);
 
-/// The lengths in bytes of the whole lines that two texts share at their start and, apart from those, at their end.
+/// Returns how many bytes two texts have in common at their start, and how many at their end. Both counts cover only
+/// whole lines, and the two parts never overlap.
 std::pair<std::size_t, std::size_t> common_lines(std::string_view a, std::string_view b);
 
 }  // namespace warpbench

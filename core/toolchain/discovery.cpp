@@ -46,7 +46,7 @@ std::vector<fs::path> conda_prefixes() {
         prefixes.push_back(root);
         append_paths(prefixes, list_folder(root / "envs"));
     }
-    // conda registers an install while it is still under way.
+    // conda registers the scratch folder of a `toolkits install` while that is still under way.
     std::erase_if(prefixes, ScratchFolder::is_scratch);
     return prefixes;
 }
@@ -67,7 +67,8 @@ std::vector<fs::path> system_candidates() {
     return roots;
 }
 
-/// Gives a toolkit one name, however it was reached. nvcc must run from its real place to find its other parts.
+/// Returns a toolkit's real root, given its root, its bin folder or its nvcc, or a symlink to one of them. nvcc must
+/// run from its real place to find its other parts.
 fs::path canonical_root(const fs::path& folder) {
     for (const auto& nvcc : {folder / "bin" / "nvcc", folder / "nvcc", folder}) {
         const auto real = real_path(nvcc);

@@ -18,7 +18,7 @@ fs::path own_toolkits_folder();
 
 /// Every folder that may hold bin/nvcc or bin/nvdisasm, in order of preference: PATH, CUDA_HOME, CUDA_PATH,
 /// /usr/local/cuda*, conda prefixes, Warpbench's own folder, then `added`. WARPBENCH_TOOLKITS, a list like PATH,
-/// replaces the places that are not Warpbench's or the user's.
+/// replaces all of these except Warpbench's own folder and `added`.
 std::vector<fs::path> toolkit_candidates(std::span<const fs::path> added);
 
 ToolkitSet find_toolkits(std::span<const fs::path> candidates, const std::stop_token& stop = {});

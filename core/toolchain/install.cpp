@@ -111,7 +111,7 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
     WB_TRY(staging, ScratchFolder::create_in(plan.folder().parent_path()));
     const fs::path prefix = staging.path() / "prefix";
     Command command{*installer, {"create", "-y", "-p", prefix.string(), "--override-channels", "-c", "conda-forge"}};
-    // The library itself takes hundreds of megabytes, and a cubin has no use for it.
+    // A package of headers depends on its library, which takes hundreds of megabytes and is not needed to compile.
     if (plan.scope == InstallScope::headers) command.arguments.emplace_back("--no-deps");
     command.arguments.insert(command.arguments.end(), packages.begin(), packages.end());
 
@@ -132,7 +132,7 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
     progress("Checking the installed tools");
     WB_TRY(kept, verify_install(plan, prefix, stop));
     std::error_code error;
-    // Whatever is there now was found wanting by the plan. It leaves with the staging folder.
+    // An earlier, incomplete install may be in the way. It is moved into the staging folder and deleted with that.
     fs::rename(plan.folder(), staging.path() / "replaced", error);
     fs::rename(kept, plan.folder(), error);
     if (error) return fail(ErrorKind::tool_failure, "cannot create {}: {}", plan.folder().string(), error.message());

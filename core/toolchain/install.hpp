@@ -28,7 +28,8 @@ struct InstallPlan {
     std::string describe() const;
 };
 
-/// Plans what it takes to have `release` complete and unmixed. An empty release only completes the preferred toolkit.
+/// Plans what must be installed so that `release` has a toolkit with disassemblers and without mixed versions. An empty
+/// `release` means that of the preferred toolkit, which is then kept even if it mixes versions.
 Result<InstallPlan> plan_install(const ToolkitSet& set, std::string_view release);
 
 /// Plans the install of `cupti_package`, or of the headers of one of `header_packages`.

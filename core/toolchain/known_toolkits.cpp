@@ -12,24 +12,25 @@ fs::path record_path(const fs::path& root) {
     return cache_folder() / "toolkits" / hash_of(root.native());
 }
 
-/// A record has a path and a version for each tool, a line of targets, and a hash of those and all that they depend on.
+/// Returns the ten lines of a toolkit's record: a path and a version for each of four tools, the targets, and a hash.
+/// The hash covers the other lines, and the files and variables that they depend on.
 std::string record_of(const Toolkit& toolkit) {
     std::string record;
-    KeyBuilder seal;
+    KeyBuilder hash;
     for (const Tool& tool : {toolkit.nvcc, toolkit.cicc, toolkit.ptxas, toolkit.headers}) {
         record += fmt::format("{}\n{}\n", tool.path.native(), tool.version);
-        seal.add("tool", file_stamp(tool.name == "headers" ? tool.path / "cuda_runtime_api.h" : tool.path));
+        hash.add("tool", file_stamp(tool.name == "headers" ? tool.path / "cuda_runtime_api.h" : tool.path));
     }
     for (const Target target : toolkit.targets) record += target.name() + ' ';
     for (const char* part : {"bin", "bin/nvcc.profile", "bin/ptxas", "nvvm/bin/cicc"})
-        seal.add("part", file_stamp(toolkit.root / part));
-    seal.add("host compiler", file_stamp(find_program("gcc").value_or("")));
+        hash.add("part", file_stamp(toolkit.root / part));
+    hash.add("host compiler", file_stamp(find_program("gcc").value_or("")));
     for (const auto& [name, value] : current_environment()) {
         const bool finds_headers = name == "INCLUDES" || std::ranges::count(include_path_variables, name) > 0;
-        if (name == "PATH" || finds_headers || name.starts_with("NVCC_")) seal.add(name, value);
+        if (name == "PATH" || finds_headers || name.starts_with("NVCC_")) hash.add(name, value);
     }
-    seal.add("record", record).add("by", WARPBENCH_VERSION);
-    return fmt::format("{}\n{}\n", record, seal.key());
+    hash.add("record", record).add("by", WARPBENCH_VERSION);
+    return fmt::format("{}\n{}\n", record, hash.key());
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ std::string release_of_headers(const fs::path& folder);
 /// Returns {12, 4} for 12.4.131, so that releases can be ordered.
 std::pair<int, int> release_numbers(std::string_view version);
 
-/// Asks nvcc for its plan, in a scratch folder. nvcc shows these arguments to a shell, so they must be safe for one.
+/// Asks nvcc for its plan, in a scratch folder. nvcc passes these arguments to a shell, so they must be safe for one.
 Result<NvccPlan> dry_run(const fs::path& nvcc, std::vector<std::string> arguments, const fs::path& scratch,
                          const std::stop_token& stop);
 

@@ -14,7 +14,7 @@ struct ConfigPicks {
     std::optional<Target> target{};
     std::string flags{};             ///< as typed
     std::string project_config{};    ///< An empty name means the default one.
-    std::size_t database_entry = 0;  ///< It counts from 1. With 0, each target takes its own.
+    std::size_t database_entry = 0;  ///< It counts from 1. With 0, each target uses the entry that is for it.
 
     bool operator==(const ConfigPicks&) const = default;
 };
@@ -23,7 +23,7 @@ struct ConfigPicks {
 struct RememberedPin {
     Snapshot snapshot;  ///< It has the texts of all the user's headers.
     Config config;
-    std::string code_hash;  ///< shows whether the result is the same
+    std::string code_hash;  ///< shows whether building it again gave the same code
 
     bool operator==(const RememberedPin&) const = default;
 };
@@ -64,7 +64,7 @@ fs::path memory_path(const fs::path& source);
 /// The result is unset for a source that has not been remembered.
 Result<std::optional<RememberedSource>> recall_source(const fs::path& source);
 
-/// It also forgets the sources that were left longest ago, once there are more than 200.
+/// Stores a source's state. Only the 200 sources that were stored most recently are kept.
 Result<> remember_source(const fs::path& source, const RememberedSource& state);
 
 }  // namespace warpbench

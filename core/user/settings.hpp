@@ -21,10 +21,10 @@ fs::path settings_path();
 /// Returns the defaults when there is no file yet, and fails when the file is damaged.
 Result<Settings> load_settings();
 
-/// Settings to go on with, whatever state their file is in.
+/// The stored settings, or the defaults if their file cannot be read.
 struct UsableSettings {
     Settings settings{};
-    /// Why `settings` are only the defaults. Whoever loads them tells the user, once.
+    /// Why the file could not be read. The caller should show this to the user once.
     std::optional<Error> damage{};
 };
 UsableSettings load_usable_settings();

@@ -34,8 +34,11 @@ Result<nlohmann::json> read_versioned_json(const fs::path& path, int version) {
 Result<> update_versioned_json(const fs::path& path, int version, const VersionedJsonEdit& edit) {
     WB_CHECK(make_folder(path.parent_path()));
     const auto edit_text = [&](const std::optional<DecodedText>& present) -> Result<DecodedText> {
-        WB_TRY(object, present ? parse_versioned_json(present->text, path, version)
-                               : Result<nlohmann::json>(nlohmann::json::object()));
+        nlohmann::json object = nlohmann::json::object();
+        if (present) {
+            WB_TRY(parsed, parse_versioned_json(present->text, path, version));
+            object = std::move(parsed);
+        }
         WB_CHECK(edit(object));
         object["version"] = version;
         try {

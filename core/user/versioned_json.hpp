@@ -8,8 +8,7 @@
 
 namespace warpbench {
 
-/// Reads one of Warpbench's own JSON files. A file that is newer than `version` is refused, with a message that says
-/// so.
+/// Reads one of Warpbench's own JSON files. A file with a higher version than `version` is refused.
 Result<nlohmann::json> read_versioned_json(const fs::path& path, int version);
 
 using VersionedJsonEdit = std::function<Result<>(nlohmann::json& object)>;
