@@ -17,15 +17,15 @@ namespace {
 std::shared_ptr<const DecodedText> shared_text(DecodedText content) {
     static std::mutex mutex;
     static std::map<std::pair<std::string, Encoding>, std::weak_ptr<const DecodedText>> known;
-    static std::size_t tidy_at = 0;
+    static std::size_t size_for_next_cleanup = 0;
     const std::pair key(hash_of(content.text), content.encoding);
     const std::scoped_lock lock(mutex);
     if (auto same = known[key].lock()) return same;
     auto added = std::make_shared<const DecodedText>(std::move(content));
     known[key] = added;
-    if (known.size() > tidy_at) {
+    if (known.size() > size_for_next_cleanup) {
         std::erase_if(known, [](const auto& entry) { return entry.second.expired(); });
-        tidy_at = 2 * known.size();
+        size_for_next_cleanup = 2 * known.size();
     }
     return added;
 }
@@ -102,7 +102,8 @@ fs::path locate_include(const IncludeName& include, const fs::path& includer, st
 }
 
 HeaderOwners::HeaderOwners(const Toolkit& toolkit, std::span<const Flag> flags) {
-    // The preprocessor shortens the paths of -isystem headers, as CUDA 13's CUB and Thrust are.
+    // The preprocessor may name an -isystem header, such as CUDA 13's CUB and Thrust, by its real path. So each folder
+    // is listed under both names.
     const auto add = [this](const fs::path& folder) {
         system_prefixes_.insert(system_prefixes_.end(), {(folder / "").string(), (real_path(folder) / "").string()});
     };

@@ -19,8 +19,8 @@ struct BuildInputs {
     std::span<const Flag> flags;
 };
 
-/// Returns the folder that -I, -isystem or such an option of the host compiler names, with which the flag's value
-/// ends. Returns an empty path for any other flag.
+/// Returns the folder that a flag adds to the include path: with -I or -isystem, or with a host compiler's option such
+/// as -iquote. The folder is always the end of the flag's value. Returns an empty path for any other flag.
 fs::path include_folder_of(const Flag& flag);
 /// Returns the folders that are searched for includes: those of the flags, and then those of the environment.
 std::vector<fs::path> search_folders(std::span<const Flag> flags);
@@ -42,14 +42,14 @@ private:
     std::vector<fs::path> user_folders_;
 };
 
-/// Returns the user's files among `entered`, which the preprocessor entered, and those that they or the snapshot name
-/// in an include, even in a branch that is not taken. These are the headers to show and to keep with a build. Only the
-/// build's footprint says what it depends on.
+/// Returns the user's headers, to be shown and kept with a build. `entered` lists the files that the preprocessor read.
+/// The result has the user's files among them, and those that they or the snapshot include, even in a branch that is
+/// not taken. It does not say what the build depends on: only the footprint does.
 HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered);
 
 /// Returns the text of a file, or null when there is no such file.
 using TextFinder = std::function<std::shared_ptr<const DecodedText>(const fs::path&)>;
-/// The same with other texts than those on disk. `text_of` is asked once about each place where a header could be.
+/// Does the same, but takes the texts from `text_of`, which is asked once about each place where a header could be.
 HeaderTexts named_headers(const BuildInputs& inputs, std::span<const std::string> entered, const TextFinder& text_of);
 
 /// Returns the unsaved text of a header, or else its file's, or null when there is neither. Equal texts are one object.

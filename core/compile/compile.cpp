@@ -64,7 +64,7 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
     if (storing.valid()) storing.get();
     build.from_cache = is_cached;
     if (std::optional<Footprint>& footprint = output->footprint) {
-        // The cache needs none of these, since the flags in them are in its key.
+        // The cached footprint does without the options files, since the flags in them are part of the cache's key.
         for (const fs::path& file : effective.options_files) footprint->add_file_read_since(file, file_start);
         build.watched_paths = footprint->paths_to_watch(HeaderOwners(toolkit, effective.flags));
         build.footprint = shared_footprint(std::move(*footprint));
@@ -87,8 +87,9 @@ Result<Preprocessing> find_dependencies(const Toolkit& toolkit, const Snapshot& 
 
     std::optional<CachedBuild> cached;
     if (options.cache) cached.emplace(*options.cache, inputs);
-    if (auto footprint = cached ? cached->load_footprint() : std::nullopt)
-        return Preprocessing{true, std::move(footprint)};
+    if (cached) {
+        if (auto footprint = cached->load_footprint()) return Preprocessing{true, std::move(footprint)};
+    }
 
     WB_TRY(scratch, ScratchFolder::create());
     WB_TRY(recipe, make_recipe(inputs, scratch.path(), nullptr, stop));

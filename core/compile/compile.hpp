@@ -29,11 +29,12 @@ Result<Build> compile(const Toolkit& toolkit, const Snapshot& snapshot, const Co
 Result<Preprocessing> find_dependencies(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                                         const CompileOptions& options, const std::stop_token& stop = {});
 
-/// Readies the options' parked tools for edits of a build that they did not make. It takes about as long as a build.
+/// Parks the options' tools for edits of a build that was made without them, such as one from the cache. This takes
+/// about as long as a build.
 void prepare_for_edits(const Toolkit& toolkit, const Build& build, const CompileOptions& options,
                        const std::stop_token& stop = {});
 
-/// Builds a small kernel past the cache, to see that the toolkit works.
+/// Builds a small kernel without the cache, to see that the toolkit works.
 Result<Build> compile_probe(const Toolkit& toolkit, Target target, std::shared_ptr<ParkedTools> parked_tools,
                             const std::stop_token& stop = {});
 
@@ -50,7 +51,8 @@ Result<BuildWithKernel> compile_with_kernel(const Toolkit& toolkit, Snapshot sna
                                             const std::string& kernel, const CompileOptions& options = {},
                                             const std::stop_token& stop = {});
 
-/// The build's snapshot, with the texts that its headers had then in place of those that have changed on disk.
+/// Returns a snapshot that gives this build again. Each header that has changed on disk since is added to it, with the
+/// text that it had in the build.
 Snapshot snapshot_as_built(const Build& build);
 
 /// Whether the tools would still find on disk just what they found for this build. False if that is not known.

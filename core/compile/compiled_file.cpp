@@ -84,7 +84,7 @@ Toolkit choose_tools_for(Build& build, const ToolkitSet& toolkits) {
     return toolkit;
 }
 
-/// Nothing runs it, but scripts may read it among the tools of a compiled file.
+/// Warpbench never runs cuobjdump. It is listed because scripts may expect it among the tools of a compiled file.
 void list_newest_cuobjdump(Build& build, const ToolkitSet& toolkits) {
     const Tool* newest = nullptr;
     for (const Tool& tool : toolkits.disassemblers) {
@@ -196,6 +196,7 @@ Error refusal_to_read_whole(const Build& build) {
 Build part_of(const Build& whole, std::span<const Function> kernels) {
     Build part = whole;
     part.kernels.assign(kernels.begin(), kernels.end());
+    // A wanted function is in a chosen kernel's module, and lies either inside that kernel or inside none.
     std::set<std::pair<std::string_view, std::string_view>> holders;
     std::multiset<std::string_view> names;
     std::set<std::string_view> modules;
@@ -207,10 +208,12 @@ Build part_of(const Build& whole, std::span<const Function> kernels) {
     if (kernels.size() < whole.kernels.size())
         std::erase_if(part.functions,
                       [&](const Function& each) { return !holders.contains({each.module, each.inside}); });
-    // PTX is looked up by name, so that of a module with another kernel of a wanted name would be taken for its own.
+    // PTX is looked up by name. So a module's PTX is left out if it has a different kernel with the name of a chosen
+    // one, which would be shown in the chosen kernel's place.
     for (const Function& other : whole.kernels) {
-        const std::size_t own = holders.count({other.module, other.name});
-        if (names.count(other.name) > own && whole.modules->ambiguous_names.contains(other.name))
+        const std::size_t chosen_in_this_module = holders.count({other.module, other.name});
+        const bool is_chosen_in_another_module = names.count(other.name) > chosen_in_this_module;
+        if (is_chosen_in_another_module && whole.modules->ambiguous_names.contains(other.name))
             modules.erase(other.module);
     }
     part.ptx.clear();

@@ -25,9 +25,9 @@ Result<> check_instance(std::string_view name) {
 
 std::string qualified_instance(std::string_view name, std::span<const KernelTemplate> templates) {
     name = trim(name);
-    const auto is_it = [name](const KernelTemplate& each) { return is_named_by(each, name); };
-    if (std::ranges::count_if(templates, is_it) != 1) return std::string(name);
-    return std::ranges::find_if(templates, is_it)->name + std::string(name.substr(before(name, "<").size()));
+    const auto has_this_name = [name](const KernelTemplate& each) { return is_named_by(each, name); };
+    if (std::ranges::count_if(templates, has_this_name) != 1) return std::string(name);
+    return std::ranges::find_if(templates, has_this_name)->name + std::string(name.substr(before(name, "<").size()));
 }
 
 std::string instance_like(const Function& kernel, std::span<const KernelTemplate> templates) {

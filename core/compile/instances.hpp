@@ -6,12 +6,12 @@ namespace warpbench {
 
 /// Whether a kernel's name has the form of a template's instance, such as tile<float, 8>.
 bool is_instance_name(std::string_view name);
-/// An instance is added to the source as it is written, so it must be a name and no more.
+/// Fails unless `name` is an instance's name and nothing more, since it is added to the source as it is written.
 Result<> check_instance(std::string_view name);
 /// Returns the instance's name with the namespaces of its template, where they were left out.
 std::string qualified_instance(std::string_view name, std::span<const KernelTemplate> templates);
-/// Proposes an instance of one of `templates`, which is not empty, to hold against a kernel of another file. It has the
-/// kernel's template arguments, or else the template's own parameters for the user to replace.
+/// Proposes an instance to compare with `kernel`, which is from another file. `templates` must not be empty. The
+/// instance has the kernel's template arguments, or else the template's own parameters for the user to replace.
 std::string instance_like(const Function& kernel, std::span<const KernelTemplate> templates);
 
 /// The lines that make a source compile its snapshot's instances. Messages place each in the file <instanceN>.

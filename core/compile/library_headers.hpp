@@ -15,15 +15,16 @@ struct ToolkitFolder {
 /// folder.
 std::string release_of_include_folder(const fs::path& folder);
 
-/// Makes the chosen toolkit's headers win: another release's folder moves to the end of the search, with a note, and
-/// the packages installed for this one are added. Returns the other releases' folders, however they got on the path.
+/// Changes the flags so that the chosen toolkit's headers are found first. Each folder of another CUDA release moves to
+/// the end of the search, with a note, and the header packages that were installed for this toolkit are added. Returns
+/// the folders of other releases, whether the flags, the environment or the system put them on the path.
 std::vector<ToolkitFolder> prefer_own_headers(EffectiveFlags& effective, const Toolkit& toolkit);
 
 /// Returns the effective flags of a config, after `prefer_own_headers`.
 Result<std::vector<Flag>> flags_with_own_headers(const Config& config, const fs::path& source, const Toolkit& toolkit);
 
-/// Returns a warning for each package of which a folder of another release did supply one of `headers`. A
-/// preprocessor that fails lists no headers, so the files that `diagnostics` are in count too.
+/// Warns if any of `headers` came from a folder of another CUDA release, with one warning for each package. A
+/// preprocessor that fails lists no headers, so the files that `diagnostics` name are then used instead.
 std::vector<Diagnostic> foreign_header_warnings(std::span<const ToolkitFolder> foreign,
                                                 std::span<const std::string> headers,
                                                 std::span<const Diagnostic> diagnostics, const Toolkit& toolkit);

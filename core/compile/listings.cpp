@@ -30,7 +30,8 @@ void resolve_files(Listing& listing, const Snapshot& snapshot) {
     }
 }
 
-/// The compiler resolves the symlinks in the source's folder, which the build's names for its headers keep.
+/// Gives the listing's headers the paths that the build has for them. The two can differ, because the compiler resolves
+/// the symlinks in the source's folder and the build keeps them.
 void use_names_of_headers(Listing& listing, const Build& build) {
     for (auto& file : listing.files) {
         if (build.text_of(file) != nullptr) continue;
@@ -61,7 +62,7 @@ std::vector<std::string> nvdisasm_arguments(const char* lines_option, Encodings 
     return arguments;
 }
 
-/// The text is cached under `identity`, or under the whole cubin if that is empty.
+/// Returns nvdisasm's output. It is cached under `identity`, or under the whole cubin if `identity` is empty.
 Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubin, std::vector<std::string> arguments,
                                  const CompileOptions& options, const std::stop_token& stop,
                                  const std::string& identity = "") {
@@ -146,12 +147,16 @@ Listing with_lines_of_cubins(std::vector<ListingSection> sections, const Build& 
             std::vector<ListingSection*> others;
             for (ListingSection* section : left) {
                 const bool is_own = names.erase(section->name) > 0;
-                if (is_own) own.push_back(section);
-                if (!is_own) others.push_back(section);
+                if (is_own) {
+                    own.push_back(section);
+                } else {
+                    others.push_back(section);
+                }
             }
             take_lines_from(build.modules->cubins.at(module), own, builder);
             left = std::move(others);
         }
+        // The sections that no module claims get no lines.
         take_lines_from("", left, builder);
     }
     builder.listing.sections = std::move(sections);
@@ -238,7 +243,8 @@ Result<Listing> disassembled_listing(const Toolkit& toolkit, const Build& build,
     if (!has_code || build.snapshot.kind() != InputKind::cuda_source)
         return disassemble(toolkit, build, Encodings::shown, options, stop).map(listing_of);
 
-    // The listing takes its lines from the cubin's own table. So an edit that only moves lines needs no nvdisasm.
+    // The listing takes its lines from the cubin's own table. So the cache's key leaves that table out, and an edit
+    // that only moves lines needs no run of nvdisasm.
     const auto is_no_line_table = [](std::string_view section) {
         consume(section, ".nv.merc");
         return !is_one_of(section, {".debug_line", ".rel.debug_line", ".rela.debug_line"});

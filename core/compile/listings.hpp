@@ -9,9 +9,9 @@ namespace warpbench {
 /// The absolute path of a file as the tools name it. Any name of the compiled file gives the snapshot's own path.
 fs::path resolve_source_path(const std::string& file, const Snapshot& snapshot);
 
-/// In these listings, the compiled file is always found under the snapshot's path.
+/// Parses PTX into a listing. In all these listings, the source has the snapshot's path, however the tools spell it.
 Listing ptx_listing(std::string_view ptx, const Snapshot& snapshot);
-/// In these two, the user's headers also have the names that the build has for them.
+/// These two functions also give the user's headers the paths that the build has for them.
 Listing ptx_listing(const Build& build);
 Listing sass_listing(std::string_view disassembly, const Build& build);
 
@@ -35,8 +35,8 @@ std::optional<Listing> preview_sass(const Toolkit& toolkit, const Build& build, 
 Result<LiveRegisters> count_live_registers(const Toolkit& toolkit, const Build& build, const std::string& section,
                                            const CompileOptions& options, const std::stop_token& stop = {});
 
-/// Does the same for several sections, by their names, with one run of nvdisasm for each cubin. One that it counts
-/// nothing for is left out.
+/// Does the same for several sections, by their names, with one run of nvdisasm for each cubin. A section for which
+/// nvdisasm counts nothing is left out.
 Result<std::map<std::string, LiveRegisters>> count_live_registers_of_all(const Toolkit& toolkit, const Build& build,
                                                                          std::span<const std::string> sections,
                                                                          const CompileOptions& options,

@@ -43,7 +43,8 @@ Result<> ModuleReader::read(const CompiledModule& module, std::string_view cubin
     build_.global_data_bytes = build_.global_data_bytes.value_or(0) + facts.global_data_bytes;
     all_are_debug_ = all_are_debug_ && facts.has_debug_information;
     build_.options.unoptimised_by = all_are_debug_ ? "-G" : "";
-    // SASS also names the lines of the source and, before the link, the symbols that the code refers to.
+    // SASS also names the lines of the source and, before the link, the symbols that the code refers to. So two kernels
+    // with equal code may still have different SASS.
     const bool sass_shows_more_than_code = is_relocatable(cubin) || contains(cubin, ".debug_line");
     for (const auto& [name, own] : facts.functions) {
         const auto [first, is_first] = first_code_hashes_.try_emplace(name, own.code_hash);
@@ -72,9 +73,9 @@ void ModuleReader::add_kernel(Function kernel, const CubinFunction& facts, const
         *kernel.resources.code_bytes -= size.bytes;
         *kernel.resources.instructions -= size.instructions;
     }
-    // A template's instance is in every module that uses it. Other kernels of one name each have a source of their own,
-    // so they are kept apart even while their code is the same. That is of no use where modules have only numbers, as
-    // in cuBLASLt, which has over a thousand copies of one kernel.
+    // A template's instance is in every module that uses it, so equal copies are listed once. Other kernels that share
+    // a name each have a source of their own, so they are kept apart even if their code is the same. The exception is
+    // modules that have only numbers for names, as in cuBLASLt, which has over a thousand copies of one kernel.
     auto& namesakes = seen_[kernel.name];
     const bool has_only_a_number = module.member.empty() && module.source.empty();
     const bool is_listed_once = kernel.short_name.ends_with('>') || has_only_a_number;

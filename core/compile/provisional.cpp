@@ -54,7 +54,8 @@ Result<ProvisionalBuild> compile_provisionally(const Toolkit& toolkit, const Sna
     Config as_built = config;
     as_built.toolkit = toolkit.root;
     if (as_built != earlier.config) return fail(ErrorKind::bad_input, "the flags have changed");
-    // What a pointer may call depends on the other kernels, for instance on the objects that they construct.
+    // The functions that a pointer may call depend on the other kernels, for instance on the objects that they
+    // construct. So leaving those kernels out could change this one's code.
     if (contains(earlier.ptx, ".callprototype"))
         return fail(ErrorKind::bad_input, "the source calls through a pointer");
     WB_TRY(flags, flags_with_own_headers(config, snapshot.path, toolkit));

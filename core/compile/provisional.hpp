@@ -2,8 +2,8 @@
 
 #include "compile/compile.hpp"
 
-/// Builds of one kernel by itself, which take a fraction of the time of the whole source. Nearly always they give the
-/// kernel the code that the whole build does, but only that is the result.
+/// Builds of one kernel by itself, which take a fraction of the time of the whole source. They nearly always give the
+/// kernel the same code as the whole build, but only the whole build counts as the result.
 namespace warpbench {
 
 /// Readies the options' parked tools for provisional builds of a kernel of `whole`. It does nothing if they are ready.
@@ -15,8 +15,8 @@ struct ProvisionalBuild {
     std::string kernel;  ///< the build's name for it
 };
 
-/// Builds a kernel of `earlier` from an edited snapshot, through the options' parked tools. It fails whenever that does
-/// not give the kernel, and the whole build then says whether the fault is in the user's code.
+/// Builds a kernel of `earlier` from an edited snapshot, through the options' parked tools. A failure does not mean
+/// that the user's code is wrong: only the whole build can tell that.
 Result<ProvisionalBuild> compile_provisionally(const Toolkit& toolkit, const Snapshot& snapshot, const Config& config,
                                                const Build& earlier, const Function& kernel,
                                                const CompileOptions& options, const std::stop_token& stop = {});

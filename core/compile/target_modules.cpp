@@ -41,14 +41,14 @@ const CompiledPart* nearest_part(const CompiledModule& module, Target target, Pa
     return best;
 }
 
-/// Returns the part that stands in for a missing cubin. A module with cubins is meant for the targets that it names,
-/// and one with none for every later target too.
+/// Returns the part that stands in for a module's missing cubin. A module that has cubins is meant only for the targets
+/// that it names, so the part must be for this very target. A module with no cubins also serves later targets.
 const CompiledPart* part_in_place_of_cubin(const CompiledModule& module, Target target, PartKind kind) {
     const bool has_cubins = std::ranges::count(module.parts, PartKind::cubin, &CompiledPart::kind) > 0;
     return has_cubins ? module.part(target, kind) : nearest_part(module, target, kind);
 }
 
-/// Returns the part that a GPU of the target would run, which is a cubin if it can be. Returns null if there is none.
+/// Returns the part that a GPU of the target would run, or null. It prefers a cubin to PTX, and PTX to link-time code.
 const CompiledPart* part_run_by_gpu(const CompiledModule& module, Target target) {
     const Target gpu{target.number, 'a'};
     const CompiledPart* cubin = nearest_part(module, gpu, PartKind::cubin);
@@ -61,7 +61,8 @@ bool is_ptx_without_code(std::string_view ptx) {
     return contains(ptx, ".version") && !contains(ptx, ".entry") && !contains(ptx, ".func");
 }
 
-/// A source with only host code still gives a module. That is small, so a library's large ones need no unpacking.
+/// Whether a part has no functions, as that of a source with only host code. Such a part is small, so a library's large
+/// parts are not unpacked to find out.
 bool is_part_without_code(const CompiledPart& part) {
     constexpr std::uint64_t most_bytes = 16'384;
     if (part.unpacked_bytes > most_bytes) return false;
@@ -100,7 +101,8 @@ public:
         for (const CompiledModule& module : modules) {
             auto outcome = read_module(module);
             if (stop_.stop_requested()) return cancelled();
-            // What the damage took may have been for this target.
+            // A damaged module counts as unread even if some of it was read, because the lost part may have been for
+            // this target.
             if (outcome && !module.problem.empty()) outcome = fail(ErrorKind::bad_input, "{}", module.problem);
             if (outcome) continue;
             unread.push_back(unread_module(module, build_.snapshot.path, outcome.error()));
@@ -187,7 +189,8 @@ private:
 
     /// Makes the cubin of a module that has only PTX, as the driver would when the program runs.
     Result<> add_assembled(const CompiledModule& module, const CompiledPart& part) {
-        // A GPU would run the module's cubin for sm_120f and never its PTX for sm_120, of which a library has much.
+        // If a module has a cubin for sm_120f and PTX for sm_120, a GPU runs the cubin and never the PTX. A library has
+        // much such PTX, which is not worth assembling.
         const auto is_run_instead = [this](const CompiledPart& each) {
             return each.kind == PartKind::cubin && each.target.number == target_.number;
         };
@@ -215,7 +218,7 @@ private:
         return {};
     }
 
-    /// A vendor's library has thousands of such modules.
+    /// Returns one note for all the modules that are left out, since a vendor's library has thousands.
     std::string left_out_note() const {
         constexpr std::size_t most_names = 3;
         if (read_.left_out.size() == 1) return read_.left_out.begin()->second;
@@ -240,7 +243,9 @@ private:
                  join_with_and(std::vector(other_ptx_targets_.begin(), other_ptx_targets_.end())));
         if (!read_.left_out.empty()) note(left_out_note());
         if (assembled_.empty()) return;
-        for (const std::string& subject : has_cubins_ ? assembled_ : std::vector{file_name_}) {
+        // If no module has a cubin, one note speaks for the whole file.
+        const std::vector<std::string> subjects = has_cubins_ ? assembled_ : std::vector{file_name_};
+        for (const std::string& subject : subjects) {
             note(
                 fmt::format("{} has only PTX for {}. These figures come from CUDA {}'s ptxas, and the driver's "
                             "compiler may give different ones",

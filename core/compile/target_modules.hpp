@@ -16,7 +16,7 @@ Result<> read_target_modules(std::span<const CompiledModule> modules, Build& bui
 /// Returns an error for each module that is too damaged to tell which targets it is for.
 std::vector<Error> unread_for_every_target(std::span<const CompiledModule> modules, const fs::path& file);
 
-/// Makes one error of those of one or more modules.
+/// Joins the errors of unread modules into one. `unread` must not be empty.
 Error nothing_was_read(std::span<const Error> unread);
 
 }  // namespace warpbench

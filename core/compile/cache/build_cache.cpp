@@ -21,7 +21,8 @@ namespace {
 
 constexpr std::string_view entry_format = "build 6";
 
-/// These are in the key, so that builds with either value are kept. nvcc reads some of them, and it is not logged.
+/// Whether a variable belongs in the cache's key. The footprint is not enough, because nvcc reads some of these and its
+/// lookups are not logged. Being in the key also lets the cache keep a build for each value.
 bool affects_the_compiler(std::string_view variable) {
     static constexpr auto names = std::to_array<std::string_view>(
         {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "GCC_EXEC_PREFIX", "COMPILER_PATH", "SOURCE_DATE_EPOCH",

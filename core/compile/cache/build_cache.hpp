@@ -16,7 +16,7 @@ public:
     CachedBuild(const DiskCache& cache, const BuildInputs& inputs);
 
     std::optional<CompilerOutput> load() const;
-    /// Keeps nothing that could differ next time, such as an output whose footprint is not known.
+    /// Stores the output, unless the compile failed, read the clock or has no known footprint.
     void store(const CompilerOutput& output) const;
 
     /// Returns the footprint of the cached build, or else of a run of the preprocessor alone.

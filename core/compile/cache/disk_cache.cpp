@@ -15,7 +15,7 @@ namespace {
 // Entries are spread over a folder for each first hex digit, so that a store scans only one of them.
 constexpr std::uint64_t shard_count = 16;
 
-/// Returns the first line of an entry, by which a damaged or misplaced one is recognised.
+/// Returns the first line of an entry. It holds the key and a checksum, which reveal a misplaced or damaged entry.
 std::string entry_seal(const std::string& key, std::string_view bytes) {
     return fmt::format("{} {}\n", key, hash_of(bytes));
 }
@@ -46,9 +46,10 @@ void evict_oldest(const fs::path& shard, std::uint64_t capacity) {
     std::uint64_t total = 0;
     for (const auto& [used, size, path] : entries) {
         std::error_code ignored;
+        const bool is_newest = total == 0;
         total += size;
-        // The newest stays even if it is over its share, or a huge build would never be cached.
-        if (total > capacity && total != size) fs::remove(path, ignored);
+        // The newest entry stays even if it alone is over the capacity, or a huge build would never be cached.
+        if (total > capacity && !is_newest) fs::remove(path, ignored);
     }
 }
 

@@ -16,13 +16,14 @@ bool place_is_unchanged(const Footprint::Place& place) {
     const Stamp& then = place.stamp;
     if (then.kind == Stamp::Kind::unsteady) return false;
     const Stamp now = current_stamp(place.path);
+    // A folder whose names were not listed is stamped with only its kind and its inode.
     if (then == now || then == Stamp{now.kind, now.inode}) return true;
     return !place.hash.empty() && now.size == then.size && contents_hash(place.path) == place.hash;
 }
 
 bool names_are_still_absent(const Footprint::Folder& folder) {
     if (folder.stamp.kind == Stamp::Kind::folder && current_stamp(folder.path) == folder.stamp) return true;
-    // A link that leads nowhere yet counts too, because its target could appear without a change to this folder.
+    // A dangling link counts as present, because its target could appear without a change to this folder.
     return std::ranges::none_of(split(folder.absent_names, '/'), [&folder](std::string_view name) {
         struct stat info{};
         return ::lstat(fmt::format("{}/{}", folder.path, name).c_str(), &info) == 0;
@@ -96,8 +97,10 @@ std::vector<fs::path> Footprint::paths_to_watch(const HeaderOwners& owners) cons
     const auto watch = [&](const std::string& name) {
         if (!owners.is_the_users(name + '/')) return;
         watched.insert(name);
-        // A link that is given another target, and the target of one that leads nowhere, change in other folders.
-        for (fs::path path = name; path.has_relative_path() && walked.insert(path).second; path = path.parent_path()) {
+        // Each link on the way to the file is watched too, with its target. Changing a link, or creating the target of
+        // a dangling one, happens in another folder than the file's.
+        for (fs::path path = name; path.has_relative_path(); path = path.parent_path()) {
+            if (!walked.insert(path).second) break;
             std::error_code error;
             const fs::path target = fs::read_symlink(path, error);
             if (!error) watched.insert({path, path.parent_path() / target});

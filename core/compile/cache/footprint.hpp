@@ -18,14 +18,16 @@ lookup_log::Stamp current_stamp(const std::string& path);
 /// Returns the stamp that a path has had since before `time`, or else an unsteady one.
 lookup_log::Stamp stamp_since(const std::string& path, FileTime time);
 
-/// All that some tools took from outside their commands: what they found on disk, what they looked for in vain, and the
-/// variables that they read. While it is current, the same commands would give the same result, the clock aside. The
-/// cache, the parked tools and the window all ask it.
+/// Everything that a build's tools depended on besides their commands: the files that they found, the paths that they
+/// looked for and did not find, and the variables that they read. While the footprint is current, the same commands
+/// give the same result, unless they read the clock. The cache, the parked tools and the window all rely on this.
 struct Footprint {
     struct Place {
         std::string path;
-        lookup_log::Stamp stamp;  ///< of a folder whose names were not listed, only the kind and the inode
-        std::string hash{};       ///< if set, a file with another stamp is unchanged while it has this `contents_hash`
+        /// For a folder whose names were not listed, this has only the kind and the inode.
+        lookup_log::Stamp stamp;
+        /// The file's `contents_hash`, or empty. A file with a new stamp and the same hash counts as unchanged.
+        std::string hash{};
 
         bool operator==(const Place&) const = default;
     };
@@ -33,7 +35,8 @@ struct Footprint {
     struct Folder {
         std::string path;
         lookup_log::Stamp stamp;
-        std::string absent_names{};  ///< with slashes between them. One text is quicker to load than thousands
+        /// The names are joined with slashes, because one text is quicker to load than thousands.
+        std::string absent_names{};
 
         bool operator==(const Folder&) const = default;
     };
@@ -56,7 +59,7 @@ struct Footprint {
     std::vector<fs::path> paths_to_watch(const HeaderOwners& owners) const;
 };
 
-/// Returns one object for equal footprints that follow each other, as those of a history of edits do.
+/// Returns the previous call's object if the footprint is equal to it, so that a history of edits shares one copy.
 std::shared_ptr<const Footprint> shared_footprint(Footprint footprint);
 
 /// Hashes a file's bytes with its real path, by which gcc may name it. Returns an empty text if it cannot be read.

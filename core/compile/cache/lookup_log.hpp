@@ -8,15 +8,17 @@
 /// What Warpbench and the library that it preloads into a tool agree on about the log of the tool's lookups.
 namespace warpbench::lookup_log {
 
-/// Names the log, which must exist. The library removes it if it cannot add to it, so that a partial one is never read.
+/// The variable that names the log file, which must exist. If the library cannot append to the log, it removes the
+/// file, so that a partial log is never read.
 constexpr const char* file_variable = "WARPBENCH_LOOKUP_LOG";
-/// The size in bytes of the largest file that the tool may open.
+/// The variable that holds the size in bytes of the largest file that the tool may open.
 constexpr const char* limit_variable = "WARPBENCH_LOOKUP_LIMIT";
 
 /// What lies at a path, with links followed. It changes when a file is written or replaced, and when a folder's list
 /// of names changes.
 struct Stamp {
-    /// An unsteady thing can change without its stamp, so it never counts as unchanged.
+    /// A path is unsteady if it could change and keep its stamp, as a pipe or a file that was written just now can. It
+    /// never counts as unchanged.
     enum class Kind : std::uint8_t { absent, file, folder, unsteady };
 
     Kind kind = Kind::absent;
@@ -41,7 +43,7 @@ inline Stamp stamp_from(const struct stat& info) {
     return {kind, info.st_ino, info.st_size, nanoseconds_of(info.st_mtim), nanoseconds_of(info.st_ctim)};
 }
 
-/// Whether the last change came so soon before `time`, or after it, that another could have been given the same stamp.
+/// Whether a path last changed just before `time`, or after it. A further change could then leave it the same stamp.
 inline bool is_recent(const Stamp& stamp, std::int64_t time) {
     // Some file systems count in steps of up to two seconds. A time well in the future comes from a wrong clock.
     const std::int64_t step = stamp.changed % second == 0 ? 2 * second : 0;

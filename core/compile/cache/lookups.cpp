@@ -15,8 +15,8 @@ fs::path lookup_log_name(const fs::path& program) {
     return program.filename().concat(".lookups");
 }
 
-/// Drops the parts of a path that lead nowhere else. A `..` stays, since it may step out of a link.
-std::string without_idle_parts(std::string_view path) {
+/// Drops each `.` and each repeated slash from a path. A `..` stays, since it may step out of a link.
+std::string without_redundant_parts(std::string_view path) {
     std::string plain;
     plain.reserve(path.size());
     while (consume(path, "/")) {
@@ -27,10 +27,11 @@ std::string without_idle_parts(std::string_view path) {
     return plain.empty() ? "/" : plain;
 }
 
-/// Sorts absent paths under the last folder on the way to each that exists.
+/// Groups absent paths by the deepest folder of each that exists.
 class AbsenceSorter {
 public:
-    /// Returns false unless that folder lacks the next name. Something has then appeared, or a link leads nowhere.
+    /// Records the name that this folder lacks. Returns false if the name is there after all, because it has appeared
+    /// since the lookup or is a dangling link.
     bool add(const std::string& path) {
         std::size_t end = path.size();
         while (end > 0) {
@@ -120,15 +121,15 @@ Result<> log_lookups(Command& command, const fs::path& folder, const fs::path& k
     environment["LD_PRELOAD"] += ":" + link.string();
     environment[lookup_log::file_variable] = (known_as / log_name).string();
     environment[lookup_log::limit_variable] = std::to_string(max_source_bytes);
-    // Where ccache stands in for gcc it only passes a preprocessing on, but it would count that in a file that it
-    // reads.
+    // A ccache that stands in for gcc only passes preprocessing on. But it would also read and update its statistics
+    // file, which would outdate every footprint.
     environment["CCACHE_DISABLE"] = std::string("1");
     command.environment = std::move(environment);
     return {};
 }
 
 void Lookups::add(std::string_view path, const Seen& seen) {
-    const auto [entry, is_new] = paths.try_emplace(without_idle_parts(path), seen);
+    const auto [entry, is_new] = paths.try_emplace(without_redundant_parts(path), seen);
     if (is_new) return;
     Seen& known = entry->second;
     // A folder has its times in its stamp only where it was listed.
@@ -143,7 +144,7 @@ void Lookups::add(std::string_view path, const Seen& seen) {
 }
 
 bool Lookups::has_read(const fs::path& file) const {
-    const auto entry = paths.find(without_idle_parts(file.native()));
+    const auto entry = paths.find(without_redundant_parts(file.native()));
     return entry != paths.end() && entry->second.use == Use::read;
 }
 

@@ -22,7 +22,7 @@ struct Lookups {
         lookup_log::Stamp stamp;
     };
 
-    /// By absolute path. Those in the step's own folder are left out, except for a mirror's.
+    /// The lookups by absolute path. Paths in the step's scratch folder are left out, except those in a mirror.
     std::map<std::string, Seen, std::less<>> paths;
     std::set<std::string> variables;
     bool uses_all_variables = false;
@@ -35,17 +35,17 @@ struct Lookups {
     Result<> check_sizes() const;
 };
 
-/// The name of the folder in a step's own that stands for the whole file system, when there is a mirror.
+/// The name of the mirror's root, which lies in the steps' scratch folder.
 constexpr std::string_view mirror_folder_name = "mirror";
 
-/// Reads the log of the step that ran `program` with `folder` as its own. Returns nothing if the log is missing,
-/// damaged or empty, as for a program that is linked statically.
+/// Reads the log that `program` left in its scratch `folder`. Returns nothing if the log is missing, damaged or empty,
+/// as for a program that is linked statically.
 std::optional<Lookups> read_lookups(const fs::path& program, const fs::path& folder);
-/// Answers from the same log, and much sooner.
+/// Whether that log shows a use of the clock, or cannot be read. This is much quicker than `read_lookups`.
 bool may_have_used_clock(const fs::path& program, const fs::path& folder);
 
-/// Turns lookups into a footprint. The files that were read, and that `is_hashed` accepts, may later be written again
-/// with the same bytes.
+/// Turns lookups into a footprint. A file that was read and that `is_hashed` accepts gets a hash, so that saving it
+/// again with the same bytes keeps the footprint current.
 Footprint footprint_of(const Lookups& lookups, const std::function<bool(std::string_view)>& is_hashed = {});
 
 }  // namespace warpbench

@@ -10,14 +10,14 @@ namespace {
 /// Returns the last value of one of ptxas's own options. The value may follow its name in a separate -Xptxas.
 std::optional<int> ptxas_number(std::span<const Flag> flags, std::initializer_list<std::string_view> names) {
     std::optional<int> number;
-    bool awaited = false;
+    bool value_is_next = false;
     for (const Flag& flag : flags) {
         if (flag.role != FlagRole::ptxas_options) continue;
         std::string_view rest = *flag.value;
         const bool named = std::ranges::any_of(names, [&rest](auto name) { return consume(rest, name); });
         consume(rest, "=");
-        if (const auto value = parse_number<int>(rest); value && (named || awaited)) number = value;
-        awaited = named && rest.empty();
+        if (const auto value = parse_number<int>(rest); value && (named || value_is_next)) number = value;
+        value_is_next = named && rest.empty();
     }
     return number;
 }
@@ -48,8 +48,11 @@ CodeOptions code_options(std::span<const Flag> flags) {
     for (const Flag& flag : flags) {
         if (flag.role != FlagRole::macro) continue;
         const std::string name(before(*flag.value, "="));
-        options.macros[name] = name == *flag.value ? "1" : after(*flag.value, "=");
-        if (flag.name == "-U") options.macros.erase(name);
+        if (flag.name == "-U") {
+            options.macros.erase(name);
+        } else {
+            options.macros[name] = name == *flag.value ? "1" : after(*flag.value, "=");
+        }
     }
     return options;
 }

@@ -29,7 +29,8 @@ Result<std::vector<std::string>> split_flags_variable(std::string_view text) {
     std::vector<std::string> words(1);
     bool quoted = false;
     for (const char character : text) {
-        if (character == '"' && !(quoted && words.back().ends_with('\\'))) quoted = !quoted;
+        const bool is_escaped = quoted && words.back().ends_with('\\');
+        if (character == '"' && !is_escaped) quoted = !quoted;
         if (!quoted && is_space(character)) {
             words.emplace_back();
         } else {
@@ -77,7 +78,8 @@ Result<EffectiveFlags> effective_flags(const Config& config, const fs::path& sou
     }
     std::vector<Flag> dropped;
     for (auto& flag : flags) {
-        // The resource report is always asked for.
+        // Flags that the build supplies anyway are dropped without a note. They ask for the resource report, or for the
+        // chosen target.
         if (flag.name == "-res-usage" || (flag.role == FlagRole::target && named.size() == 1)) continue;
         if (std::ranges::count(targets_in({&flag, 1}), config.target) > 0) continue;
         if (flag.role == FlagRole::no_effect || flag.role == FlagRole::target) {

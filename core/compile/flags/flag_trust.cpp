@@ -197,14 +197,14 @@ bool are_diagnostic_options(std::string_view list) {
 
 bool needs_trust(const Flag& flag) {
     // Behind a comma or a space, a second option could ride along with an ordinary one.
-    const bool single = flag.value && is_shell_safe(*flag.value) && !contains(*flag.value, ",");
+    const bool is_one_option = flag.value && is_shell_safe(*flag.value) && !contains(*flag.value, ",");
     switch (flag.role) {
         case FlagRole::host_options:
             // A path never reaches nvcc's shell, so it may hold any character. A system root holds more than headers.
             if (const auto name = host_path_option(*flag.value); !name.empty()) return name == "--sysroot=";
-            return !single || !is_ordinary_host_option(*flag.value);
+            return !is_one_option || !is_ordinary_host_option(*flag.value);
         case FlagRole::ptxas_options:
-            return !single || !is_ordinary_ptxas_option(*flag.value);
+            return !is_one_option || !is_ordinary_ptxas_option(*flag.value);
         case FlagRole::host_compiler:
             return !is_system_compiler(*flag.value);
         case FlagRole::unknown:

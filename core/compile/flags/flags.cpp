@@ -32,8 +32,9 @@ std::vector<std::string> split_list(std::string_view list) {
     return items;
 }
 
-/// Reads the value of -D or -U as nvcc does. It drops a backslash and takes the next character as it is. It then puts
-/// each macro between double quotes for its shell, which drops some more.
+/// Splits the value of -D or -U into macros as nvcc does. Backslashes are removed twice. nvcc drops each one and takes
+/// the next character literally. It then puts each macro between double quotes for its shell, which applies its own
+/// escapes.
 Result<std::vector<std::string>> split_macros(std::string_view list) {
     const auto stray = [list](char character) {
         return fail(ErrorKind::bad_input,
@@ -48,7 +49,8 @@ Result<std::vector<std::string>> split_macros(std::string_view list) {
             continue;
         }
         if (rest.starts_with('"')) quoted = !quoted;
-        if (consume(rest, "\\") && rest.empty()) return stray('\\');
+        const bool is_escaped = consume(rest, "\\");
+        if (is_escaped && rest.empty()) return stray('\\');
         items.back() += rest.front();
         rest.remove_prefix(1);
     }
@@ -73,7 +75,7 @@ std::string escaped_macro(std::string_view macro) {
     const bool quotes_pair_up = std::ranges::count(macro, '"') % 2 == 0;
     std::string text;
     for (const char character : macro) {
-        // The shell needs one backslash before these, and nvcc takes another for each.
+        // The shell needs one backslash before these characters, and that backslash must be doubled for nvcc.
         if (contains("\\$`", {&character, 1})) text += "\\\\";
         if (character == '\\' || character == ',' || (character == '"' && !quotes_pair_up)) text += '\\';
         text += character;
@@ -81,14 +83,14 @@ std::string escaped_macro(std::string_view macro) {
     return text;
 }
 
-/// nvcc hands a path between double quotes to its shell as it is.
+/// Removes the double quotes around a path. nvcc passes such a path on unchanged, and its shell then removes them.
 std::string unquoted_path(const std::string& path) {
     const bool is_quoted = path.size() > 2 && path.starts_with('"') && path.ends_with('"');
     return is_quoted && path.find_first_not_of('"') != std::string::npos ? replace_all(path, "\"", "") : path;
 }
 
-/// Splits an options file as nvcc does: at blanks outside double quotes, with a backslash for the next character. It
-/// then drops each quote that has no backslash left before it. Single quotes mean nothing.
+/// Splits an options file as nvcc does: at blanks outside double quotes. A backslash escapes the next character. A
+/// double quote is then dropped, unless a literal backslash stands before it. Single quotes mean nothing.
 Result<std::vector<std::string>> split_options_file(std::string_view text) {
     std::vector<std::string> words(1);
     bool quoted = false;
@@ -206,7 +208,11 @@ Result<> read_into(std::vector<Flag>& flags, std::span<const std::string> words,
             flags.push_back({std::string(syntax->short_name), std::nullopt, syntax->role});
         } else {
             if (!consume(word, syntax->long_name)) consume(word, syntax->short_name);
-            if (!consume(word, "=") && word.empty() && i + 1 < words.size()) word = words[++i];
+            const bool has_equals_sign = consume(word, "=");
+            if (!has_equals_sign && word.empty() && i + 1 < words.size()) {
+                ++i;
+                word = words[i];
+            }
             if (word.empty()) return fail(ErrorKind::bad_input, "the flag {} needs a value", syntax->short_name);
             WB_CHECK(add_with_value(flags, *syntax, std::string(word), base));
         }

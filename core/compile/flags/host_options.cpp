@@ -45,7 +45,8 @@ std::string with_absolute_host_path(const std::string& option, const fs::path& b
     const std::string_view name = host_path_option(option);
     if (name.empty()) return option;
     const std::string path = option.substr(name.size());
-    // A header that is not here is looked for along the include path. gcc would read options from a name with @.
+    // A header that is not in `base` keeps its name, so that gcc looks for it along the include path. A name that
+    // starts with @ is always made absolute, because gcc would take it for a file of options.
     const bool is_header = name == "-include" || name == "-imacros";
     if (is_header && !is_file(base / path) && !path.starts_with('@')) return option;
     return fmt::format("{}{}", name, absolute_path(base / path).string());
@@ -71,7 +72,7 @@ std::vector<Flag> with_host_values_attached(std::vector<Flag> flags, const fs::p
         if (!is_for_the_host(*flag)) continue;
         std::string option = flag->value.value_or("");
         if (const SeparateValue* syntax = separate_value_of(option)) {
-            // nvcc gathers the host's options, so its own may stand between the two.
+            // nvcc joins all the host's options, so its own flags may stand between an option and its value.
             const auto value = std::find_if(flag + 1, flags.end(), is_for_the_host);
             if (value == flags.end()) break;
             option = fmt::format("{}{}", syntax->attached, value->value.value_or(""));

@@ -78,13 +78,14 @@ bool is_forwarded_option(std::string_view word) {
                                   "-specs=", "--specs=", "--gcc-toolchain="});
 }
 
-/// Whether a bare word is a file, and so no value of an option that is newer than the table.
+/// Whether a bare word names a file. If it does not, it may be the value of an option that is newer than the table.
 bool looks_like_a_file(const fs::path& word) {
     const std::string extension = word.extension().string();
     return extension.size() > 1 && is_letter(extension[1]);
 }
 
-/// Turns a host option into the flags of nvcc that do the same and may hold any character. Most have none.
+/// Turns a host option that adds an include folder or sets macros into nvcc's own flags, whose values may hold any
+/// character. Returns no flags for any other option.
 std::vector<Flag> as_nvcc_flags(const Flag& flag) {
     if (flag.role != FlagRole::host_options) return {};
     const std::string option = flag.value.value_or("");
@@ -124,7 +125,7 @@ public:
             if (same.empty()) own.push_back(std::move(flag));
         }
         const auto real_targets = targets_in(own);
-        for (Flag& flag : own) sift(std::move(flag), real_targets);
+        for (Flag& flag : own) keep_or_drop(std::move(flag), real_targets);
         return {};
     }
 
@@ -144,9 +145,10 @@ private:
         const bool has_next = words.size() > 1;
         if (const FlagSyntax* syntax = find_flag_syntax(word); syntax != nullptr && !is_host_warning(words)) {
             const bool is_bare = word == syntax->short_name || word == syntax->long_name;
-            const auto option = words.first(syntax->value != FlagSyntax::none && is_bare && has_next ? 2 : 1);
+            const bool value_is_next = syntax->value != FlagSyntax::none && is_bare && has_next;
+            const auto option = words.first(value_is_next ? 2 : 1);
             const std::string_view value = option.size() == 2 ? words[1] : after(word, "=");
-            // What a build system passes on to another program may be several options in one word, or none.
+            // A build system may write an -X option with an empty value, or with several options in one word.
             if (syntax->short_name.starts_with("-X") && trim(value).empty()) return option.size();
             if (syntax->short_name == "-Xcudafe") {
                 kept.insert(kept.end(), {"-Xcudafe", replace_all(trim(value), " ", ",")});
@@ -171,7 +173,8 @@ private:
         }
         // Whether this is a newer option of nvcc or one of the host compiler is for nvcc to say.
         has_unknown_option_ = true;
-        const auto option = words.first(has_next && !words[1].starts_with('-') && !looks_like_a_file(words[1]) ? 2 : 1);
+        const bool next_may_be_value = has_next && !words[1].starts_with('-') && !looks_like_a_file(words[1]);
+        const auto option = words.first(next_may_be_value ? 2 : 1);
         kept.insert(kept.end(), option.begin(), option.end());
         return option.size();
     }
@@ -197,10 +200,11 @@ private:
         return "";
     }
 
-    void sift(Flag flag, std::span<const Target> real_targets) {
+    void keep_or_drop(Flag flag, std::span<const Target> real_targets) {
         std::string_view reason = reason_to_drop(flag);
         if (flag.role == FlagRole::target && reason.empty() && targets_in({&flag, 1}).empty()) {
-            // Only PTX is asked for. Its target is still the one that the code is meant for.
+            // This flag asks only for PTX. The code is still meant for that target, so the flag is turned into one that
+            // names its cubin, unless another flag does so.
             auto rest = after(*flag.value, "compute_");
             const auto target = Target::parse(consume_while(rest, is_word_char));
             if (flag.name == "-gencode" && (!target || std::ranges::count(real_targets, *target) > 0)) {

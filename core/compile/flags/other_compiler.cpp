@@ -11,7 +11,8 @@ namespace {
 
 using Translation = std::pair<std::string_view, std::string_view>;
 
-/// The options that take a path or a macro, each with the nearest of nvcc's. A name comes before those that start it.
+/// The options that take a path or a macro, each with the nearest of nvcc's. They are matched as prefixes, so a longer
+/// name such as -include-pch must come before -include.
 constexpr auto preprocessor_options = std::to_array<Translation>({
     {"-isystem-after", last_include_flag},
     {"-isystem", "-isystem"},
@@ -44,8 +45,8 @@ constexpr auto standard_names = std::to_array<Translation>({
     {"20", "20"},
 });
 
-/// Takes options out of the wrappers that pass them to a part of the compiler. Those for host code alone go to
-/// `others`.
+/// Unwraps the options that -Xclang, -Wp and their like pass to a part of the compiler. Options for host code alone are
+/// added to `others` instead.
 std::vector<std::string> without_wrappers(std::span<const std::string> words, std::vector<std::string>& others) {
     std::vector<std::string> plain;
     for (std::size_t i = 0; i < words.size(); ++i) {
@@ -74,7 +75,8 @@ public:
             dropped_.push_back({printable(join_shell_words(others_)), "is for a compiler other than nvcc"});
 
         WB_TRY(flags, read_flags(kept_, folder_));
-        // CMake names a header beside its precompiled form, and the header may have no guard.
+        // CMake names both a header and its precompiled form. The header may have no guard, so it is included only
+        // once.
         std::vector<Flag> distinct;
         for (Flag& flag : flags) {
             if (flag.name != "-include" || std::ranges::count(distinct, flag) == 0) distinct.push_back(std::move(flag));
@@ -111,7 +113,7 @@ private:
 
     void keep_value(std::string_view name, std::string_view of_nvcc, std::string value) {
         if (name == "-include-pch") {
-            // No other compiler can read it, but the header that it was made from is often beside it.
+            // nvcc cannot read a precompiled header, but the header that it was made from is often beside it.
             const fs::path header = fs::path(value).replace_extension();
             if (!is_file(folder_ / header)) {
                 others_.insert(others_.end(), {std::string(name), value});

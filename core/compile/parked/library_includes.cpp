@@ -60,7 +60,8 @@ public:
     }
 
 private:
-    /// A few headers are quickly read again, and may well depend on macros that come before them.
+    /// Whether a tree of the user's headers counts as a library. A small one does not: it is quickly read again, and
+    /// may well depend on macros that come before it.
     bool is_library(std::span<const fs::path> headers) const {
         constexpr std::size_t fewest_headers = 20;
         const auto is_edited = [this](const fs::path& header) { return edited_.contains(real_path(header)); };

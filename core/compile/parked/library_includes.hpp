@@ -12,9 +12,8 @@ struct LibraryIncludes {
     bool operator==(const LibraryIncludes&) const = default;
 };
 
-/// Finds the headers of libraries that the user's files led a build to.
-/// A large tree of the user's own headers, such as a checkout of CUTLASS, counts as a library unless it has one of the
-/// `edited` files.
+/// Finds the library headers that the user's files included in a build. A large tree of the user's own headers, such as
+/// a checkout of CUTLASS, counts as a library unless it has one of the `edited` files.
 LibraryIncludes library_includes(const Build& build, const HeaderOwners& owners, const std::set<fs::path>& edited);
 
 }  // namespace warpbench::parked

@@ -25,7 +25,7 @@ public:
         std::string users_text;  ///< what the preprocessor made of all that follows the libraries
         std::string log;
     };
-    /// Leaves the recipe's PTX and cubin files. The recipe must have no mirror.
+    /// Builds the kernel, and writes the recipe's PTX and cubin files. The recipe must have no mirror.
     Result<Compiled> run(const Recipe& recipe, const Snapshot& snapshot, const LoneKernel& kernel,
                          const CompileLimits& limits, const RunOptions& options);
 

@@ -10,8 +10,8 @@ namespace {
 
 constexpr std::string_view input_name = "parked.cpp1.ii";
 
-/// The start of the last line before `limit` that marks the return from a header; 0 if there is none. That line gives
-/// what follows its file and number again, whatever is put before it.
+/// Returns the start of the last line marker before `limit` that returns from a header, or 0 if there is none. Lines
+/// can safely be inserted there, because the marker sets the file's name and line number again.
 std::size_t last_return(std::string_view text, std::size_t limit) {
     std::size_t at = limit;
     while (at > 0) {
@@ -23,7 +23,8 @@ std::size_t last_return(std::string_view text, std::size_t limit) {
     return 0;
 }
 
-bool starts_at_a_return(std::string_view text, std::string_view start) {
+/// Whether `text` begins with `start`, and goes on with a marker that returns from a header.
+bool continues_with_a_return(std::string_view text, std::string_view start) {
     return text.starts_with(start) && last_return(text, start.size()) == start.size();
 }
 
@@ -72,21 +73,25 @@ std::shared_ptr<const ParkedFrontEnd::Parked> ParkedFrontEnd::find_or_start(cons
     const Edit edit = note_edit(preprocessed.substr(0, cut), preprocessed.substr(cut));
     if (parked_ && parked_->key == wanted.key) {
         const std::string& start = parked_->start;
-        if (!starts_at_a_return(preprocessed, start)) {
-            // One such edit may be a new include or a line of comment. After two, or with unsaved text in a
-            // mirror, a header is being worked on.
-            const auto same = std::ranges::mismatch(preprocessed, start).in1 - preprocessed.begin();
+        if (!continues_with_a_return(preprocessed, start)) {
+            // The part that cicc has read has changed. A single edit there may be a new include or a comment. After two
+            // in a row, or with unsaved text in a mirror, the user is working on a header, so cicc is parked before the
+            // change.
+            const auto first_change = std::ranges::mismatch(preprocessed, start).in1 - preprocessed.begin();
             const bool is_in_a_header = previous_edit == Edit::among_headers || recipe.mirror;
-            if (is_in_a_header && boundary_.empty()) cut = last_return(preprocessed, static_cast<std::size_t>(same));
-        } else if (!parked_->process->is_lost() && (edit != Edit::after_headers || start.size() == cut)) {
-            return parked_;
+            if (is_in_a_header && boundary_.empty())
+                cut = last_return(preprocessed, static_cast<std::size_t>(first_change));
+        } else {
+            // If cicc was parked early for a header and the edits have moved on, it is parked after all the headers.
+            const bool could_park_later = edit == Edit::after_headers && start.size() != cut;
+            if (!parked_->process->is_lost() && !could_park_later) return parked_;
         }
     } else {
         last_edit_ = Edit::none;
     }
     wanted.start = preprocessed.substr(0, cut);
     if (wanted.start.empty()) return nullptr;
-    // If cicc has read past the blanks before it parks, its copies report this.
+    // If cicc has read past the blanks before it parks, its copies hit the #error, and `run` discards their result.
     const std::string input = fmt::format("{}{}#error {}\n", wanted.start, gate_after(wanted.start), gate_name);
     wanted.process = std::make_shared<ParkedProcess>(
         ParkedProcess::Setup{std::move(command), {{std::string(input_name), input}}, 0, limits.time});

@@ -7,8 +7,9 @@ namespace warpbench::parked {
 
 /// cicc, parked after the headers in a preprocessed source. It serves any text that starts with the same bytes.
 ///
-/// The gate is an empty include. What follows it stays in the main file, which each copy goes on reading in a version
-/// of its own: as an include, the rest would lose its warnings about unused functions.
+/// The gate is an empty file, which the text includes after its headers. The rest of the text stays in the main file,
+/// and each copy goes on reading its own version of that file. If the rest were put in the gate, cicc would not warn of
+/// its unused functions.
 class ParkedFrontEnd {
 public:
     /// cicc is parked before the first `boundary` in the text, if that is not empty.

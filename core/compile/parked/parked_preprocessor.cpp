@@ -14,6 +14,7 @@ namespace {
 /// Whether the text may mean something else, or warn otherwise, in an included file than in the main one.
 bool needs_the_main_file(std::string_view text) {
     return std::ranges::any_of(split_lines(text), [](std::string_view line) {
+        // "ragma" matches both `#pragma` and `_Pragma`.
         return contains(line, "include_next") ||
                (contains(line, "ragma") && (contains(line, "once") || contains(line, "system_header")));
     });
@@ -21,12 +22,13 @@ bool needs_the_main_file(std::string_view text) {
 
 /// Whether the source, its headers or the command could notice that the preprocessor was parked.
 bool could_notice_parking(const BuildInputs& inputs, const Command& command) {
-    const auto tells = [](std::string_view text) {
+    const auto reveals_parking = [](std::string_view text) {
         return contains(text, "__INCLUDE_LEVEL__") || contains(text, "unused-macros") || contains(text, gate_name);
     };
     const HeaderTexts headers = named_headers(inputs, {});
-    return tells(inputs.snapshot.text) || std::ranges::any_of(command.arguments, tells) ||
-           std::ranges::any_of(headers, [&tells](const auto& file) { return tells(file.second->text); });
+    return reveals_parking(inputs.snapshot.text) || std::ranges::any_of(command.arguments, reveals_parking) ||
+           std::ranges::any_of(headers,
+                               [&reveals_parking](const auto& file) { return reveals_parking(file.second->text); });
 }
 
 /// Takes the markers of entering and leaving the gate out of the output, and returns whether both were right. The
@@ -83,9 +85,10 @@ std::optional<Preprocessed> ParkedPreprocessor::run(const Recipe& recipe, const 
     const auto line = std::ranges::count(start, '\n') + 1;
     const auto copy =
         process->run_copy(folder, fmt::format("{}#line {} {}\n{}", preamble.reopening, line, name, rest), options);
-    // A copy that says anything is not used, as messages about the rest would speak of the include that leads to it.
-    // Nor is one that read the clock, which would be that of the parking, or the time of the gate.
-    // If a header was replaced on disk meanwhile, the copy may have read that in place of the unsaved text.
+    // The copy's output is not used in three cases:
+    // - It printed a message, which would mention the include of the gate.
+    // - It read the clock, so it may have the time of the parking or of the gate's file.
+    // - A header was replaced on disk meanwhile, so it may have read that in place of the unsaved text.
     if (copy && copy->exit_code == 0 && copy->said_after.empty() && !may_have_used_clock(command.program, folder) &&
         unsaved_names(inputs.snapshot) == unsaved) {
         std::string output = read_file(recipe.preprocessed_file).value_or("");

@@ -21,7 +21,7 @@ namespace {
 constexpr std::chrono::milliseconds poll_period{10};
 
 Descriptor request_copy(const fs::path& tool_folder, const fs::path& copy_folder) {
-    // A socket's address is too short for some folders' names.
+    // A socket's address is too short for some folders' paths, so the folder is named by a descriptor.
     const Descriptor folder(::open(tool_folder.c_str(), O_PATH | O_CLOEXEC));
     sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
     fmt::format("/proc/self/fd/{}/{}", folder.get(), socket_name).copy(address.sun_path, sizeof address.sun_path - 1);
@@ -73,7 +73,7 @@ std::string key_of(const Command& command) {
     key.add("program", command.program.native()).add("stamp", file_stamp(command.program));
     for (const std::string& argument : command.arguments) key.add("argument", argument);
     for (const auto& [name, value] : command.environment.value_or(Environment{})) key.add(name, value);
-    // A parked tool stays in its working folder even when another takes that one's name.
+    // The inode is part of the key, because a parked tool stays in its working folder even if that is replaced.
     struct stat folder{};
     ::stat(command.working_folder.c_str(), &folder);
     key.add("folder",
@@ -112,11 +112,11 @@ Result<> ParkedProcess::start(Setup setup) {
     return {};
 }
 
-void ParkedProcess::follow(std::chrono::milliseconds timeouts) {
+void ParkedProcess::follow(std::chrono::milliseconds longest_wait) {
     constexpr std::size_t most_said = mebibyte;
     if (!child_ || !folder_) return;
     if (state_ == State::parked && !child_->has_exited()) return;
-    const auto event = child_->wait(Clock::now() + timeouts, {});
+    const auto event = child_->wait(Clock::now() + longest_wait, {});
     const std::string& errors = child_->standard_error();
     if (state_ == State::starting && errors.ends_with(parked_mark)) {
         said_ = std::string(before(errors, parked_mark)) + child_->standard_output();
@@ -125,7 +125,8 @@ void ParkedProcess::follow(std::chrono::milliseconds timeouts) {
         state_ = footprint_ && footprint_->is_current() ? State::parked : State::lost;
     } else if (event == ChildProcess::Event::exited || errors.size() > most_said) {
         const bool never_parks = child_->finish().ok() || contains(errors, gate_name) || errors.size() > most_said;
-        state_ = state_ == State::starting && never_parks ? State::refused : State::lost;
+        const bool is_refused = state_ == State::starting && never_parks;
+        state_ = is_refused ? State::refused : State::lost;
         said_ = errors.empty() ? "it did not stop to wait for the next edit" : printable(trim(before(errors, "\n")));
         child_.reset();
     }
@@ -166,6 +167,7 @@ std::optional<ParkedProcess::Run> ParkedProcess::run_copy(const fs::path& folder
     if (!wait(options.deadline, options.stop) || !folder_) return std::nullopt;
     if (!write_file(folder / gate_name, gate_text, Durability::disposable) || !share_files(folder)) return std::nullopt;
     const Descriptor connection = request_copy(folder_->path(), folder);
+    // Without a connection the answer is empty. It then has no status, so the tool counts as lost below.
     auto said = connection ? read_to_end(connection, options) : std::optional<std::string>("");
     if (!said) return std::nullopt;
 

@@ -17,7 +17,7 @@ Command with_folder_alias(Command command, const fs::path& folder);
 std::string key_of(const Command& command);
 
 /// A tool that has run up to the point where it opens the gate, and waits there. Each use runs a forked copy to its
-/// end. It may be used from several threads, and ends with the one that started it.
+/// end. Several threads may use it, but the tool ends when the thread that started it does.
 class ParkedProcess {
 public:
     struct Setup {
@@ -43,8 +43,8 @@ public:
         std::string said_after;   ///< what the copy printed
     };
 
-    /// Runs a copy in `folder`, which gets those of the tool's files that it lacks. One is the log of the tool's
-    /// lookups, to which the copy adds. Returns nothing unless the copy exited by itself.
+    /// Runs a copy in `folder`. The tool's files that `folder` lacks are first copied there, including the log of its
+    /// lookups, which the copy continues. Returns nothing unless the copy exited by itself.
     std::optional<Run> run_copy(const fs::path& folder, std::string_view gate_text, const RunOptions& options);
 
 private:
@@ -52,7 +52,7 @@ private:
 
     Result<> start(Setup setup);
     /// Brings the state up to date with what the tool has done. The caller must hold `mutex_`.
-    void follow(std::chrono::milliseconds timeouts);
+    void follow(std::chrono::milliseconds longest_wait);
     bool share_files(const fs::path& folder) const;
 
     std::optional<ScratchFolder> folder_;

@@ -47,8 +47,9 @@ Preamble preamble_of(std::string_view source) {
         if (name == "else") in_else.back() = true;
         if (name == "endif") in_else.pop_back();
 
-        const bool belongs = name == "include" || (name == "pragma" && trim(words) == "once");
-        if (!belongs && in_else.size() >= depth_at_end) continue;
+        const bool extends_preamble = name == "include" || (name == "pragma" && trim(words) == "once");
+        const bool closes_its_conditional = in_else.size() < depth_at_end;
+        if (!extends_preamble && !closes_its_conditional) continue;
         preamble = {source.size() - rest.size()};
         depth_at_end = in_else.size();
         for (const bool is_else : in_else) {

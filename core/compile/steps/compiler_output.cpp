@@ -70,11 +70,13 @@ Result<> note_preprocessor_footprint(const Recipe& recipe, const Command& step, 
         return header.starts_with(folder.native()) &&
                lookups->has_read(real_folder.native() + '/' + header.substr(folder.native().size()));
     };
-    // A failed step names no headers, but nvcc has every source start with this one.
+    // A failed step names no headers to check the log against. But nvcc has every source start with this header, so a
+    // log without it is incomplete.
     const auto is_the_runtime = [](const auto& entry) { return entry.first.ends_with("/cuda_runtime.h"); };
     if (!lookups || std::ranges::none_of(lookups->paths, is_the_runtime) ||
         !std::ranges::all_of(output.headers, is_logged)) {
         output.footprint.reset();
+        // Without the log, nothing has refused a header that is over the size limit. `read_file` gives that error.
         for (const std::string& header : output.headers) {
             if (std::cmp_greater(current_stamp(header).size, max_source_bytes))
                 WB_CHECK(read_file(header, max_source_bytes));

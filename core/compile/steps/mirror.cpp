@@ -39,7 +39,7 @@ std::map<fs::path, std::string> replacements(const Snapshot& snapshot, const Hea
 
 /// Puts the mirror's root in front of each include that names one of `files` by its absolute path, as the sources that
 /// a build system writes often do. Such an include would otherwise lead out of the mirror.
-std::string with_includes_led_into(const fs::path& root, std::string text, const HeaderTexts& files) {
+std::string with_includes_redirected_to(const fs::path& root, std::string text, const HeaderTexts& files) {
     for (const IncludeName& include : include_names(text)) {
         if (!include.name.starts_with('/') || !files.contains(absolute_path(include.name))) continue;
         const char opening = include.quoted ? '"' : '<';
@@ -51,16 +51,16 @@ std::string with_includes_led_into(const fs::path& root, std::string text, const
     return text;
 }
 
-/// Adds to `texts` each file that has such an include.
-void lead_includes_into(const fs::path& root, const Snapshot& snapshot, const HeaderTexts& files,
-                        std::map<fs::path, std::string>& texts) {
-    const auto lead = [&](const fs::path& path, const std::string& bytes) {
-        std::string led = with_includes_led_into(root, bytes, files);
-        if (led != bytes) texts[path] = std::move(led);
+/// Adds to `texts` each file that includes one of `files` by its absolute path, with those includes redirected.
+void redirect_absolute_includes(const fs::path& root, const Snapshot& snapshot, const HeaderTexts& files,
+                                std::map<fs::path, std::string>& texts) {
+    const auto redirect_in = [&](const fs::path& path, const std::string& bytes) {
+        std::string redirected = with_includes_redirected_to(root, bytes, files);
+        if (redirected != bytes) texts[path] = std::move(redirected);
     };
-    lead(snapshot.path, compiled_text(snapshot));
+    redirect_in(snapshot.path, compiled_text(snapshot));
     for (const auto& [path, content] : files) {
-        if (path != snapshot.path) lead(path, compiler_bytes(content->text, content->encoding));
+        if (path != snapshot.path) redirect_in(path, compiler_bytes(content->text, content->encoding));
     }
 }
 
@@ -73,22 +73,23 @@ bool has_include_of_a_macro(std::string_view text) {
     });
 }
 
-/// The preprocessor leaves the mirror at any -isystem header that is a symlink there, and no scan finds one that a
-/// macro names. So where there is such an include, this returns all the files of each -isystem folder in which one
-/// differs.
+/// Returns the -isystem headers that must be copied into the mirror although no scan of includes finds them. The
+/// preprocessor goes by the real path of an -isystem header, so a symlink to one leads it out of the mirror. A scan
+/// misses a header that is named by a macro. So if any file has such an include, this returns all the headers of each
+/// -isystem folder that has an unsaved or hidden file.
 std::vector<std::string> system_headers_beyond_a_scan(const BuildInputs& inputs, const HeaderTexts& named) {
     const Snapshot& snapshot = inputs.snapshot;
     std::vector<std::string> files;
     for (const Flag& flag : inputs.flags) {
         if (flag.name != "-isystem") continue;
-        const auto is_in_it = [folder = real_path(*flag.value)](const fs::path& file) {
+        const auto is_in_folder = [folder = real_path(*flag.value)](const fs::path& file) {
             return lies_within(real_path(file), folder);
         };
-        if (std::ranges::none_of(snapshot.headers | std::views::keys, is_in_it) &&
-            std::ranges::none_of(snapshot.hidden_files, is_in_it))
+        if (std::ranges::none_of(snapshot.headers | std::views::keys, is_in_folder) &&
+            std::ranges::none_of(snapshot.hidden_files, is_in_folder))
             continue;
-        const auto has_one = [](const auto& header) { return has_include_of_a_macro(header.second->text); };
-        if (!has_include_of_a_macro(snapshot.text) && std::ranges::none_of(named, has_one)) break;
+        const auto has_such_an_include = [](const auto& header) { return has_include_of_a_macro(header.second->text); };
+        if (!has_include_of_a_macro(snapshot.text) && std::ranges::none_of(named, has_such_an_include)) break;
 
         std::error_code error;
         for (fs::recursive_directory_iterator entry(*flag.value, error); !error && entry != end(entry);
@@ -112,7 +113,7 @@ Result<std::optional<Mirror>> Mirror::create_if_needed(const BuildInputs& inputs
     if (texts.empty() && inputs.snapshot.hidden_files.empty()) return std::nullopt;
 
     Mirror mirror(real_path(scratch) / mirror_folder_name, start);
-    lead_includes_into(mirror.root_, inputs.snapshot, files, texts);
+    redirect_absolute_includes(mirror.root_, inputs.snapshot, files, texts);
     for (const auto& [path, bytes] : texts) {
         for (fs::path folder = real_path(path).parent_path(); !is_folder(folder); folder = folder.parent_path())
             mirror.missing_folders_.insert(folder);
@@ -153,7 +154,8 @@ std::vector<Flag> Mirror::reflect(std::span<const Flag> flags) const {
 
 Lookups Mirror::restore(Lookups lookups) const {
     using lookup_log::Stamp;
-    const auto paths = std::exchange(lookups.paths, {});
+    const auto paths = std::move(lookups.paths);
+    lookups.paths.clear();
     for (auto [path, seen] : paths) {
         if (!path.starts_with(root_.native())) {
             lookups.add(path, seen);
@@ -249,7 +251,7 @@ bool Mirror::hides(const fs::path& file) const {
 }
 
 bool Mirror::has_only_unsaved_headers(const Snapshot& snapshot) const {
-    // Each unsaved header is among those that are replaced.
+    // Each unsaved header is among the replaced files, so equal counts mean that nothing else is replaced.
     return hidden_.empty() && replaced_.size() == snapshot.headers.size() && !replaces(snapshot.path);
 }
 

@@ -30,7 +30,7 @@ public:
 private:
     Mirror(fs::path root, FileTime start) : root_(std::move(root)), start_(start) {}
 
-    /// Makes a folder, and those that lead to it, the mirror's own, so that no path through it leads outside.
+    /// Makes real folders in the mirror for `folder` and those above it, so that no path through them leads outside.
     Result<> open_up(const fs::path& folder);
     /// Replaces a folder's symlink with a real folder that holds a symlink for each entry.
     Result<> fill(const fs::path& real_folder);
@@ -42,7 +42,7 @@ private:
     Result<> hide(const fs::path& real_file);
 
     fs::path root_;
-    FileTime start_;  ///< before any of the user's files was read for it
+    FileTime start_;  ///< a time before any of the user's files was read for the mirror
     std::set<fs::path> filled_;
     std::set<fs::path> opened_;
     std::set<fs::path> replaced_;

@@ -33,7 +33,8 @@ std::vector<Diagnostic> lookalike_errors(const fs::path& file, std::string_view 
     return errors;
 }
 
-/// Replaces the compilers' errors about such characters. They do not help, and one character can set off many.
+/// Replaces the compilers' errors about look-alike characters with ours. Theirs do not help, and one character can set
+/// off many.
 void name_lookalikes(std::vector<Diagnostic>& diagnostics, const Build& build) {
     std::set<std::string> files;
     for (const Diagnostic& diagnostic : diagnostics) {

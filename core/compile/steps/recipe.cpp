@@ -32,7 +32,7 @@ struct MaskedFlags {
 Result<MaskedFlags> mask_flags(std::span<const Flag> flags) {
     MaskedFlags masked;
     for (Flag flag : flags) {
-        // Any value could be put in the place of a stand-in that a flag has brought along.
+        // A flag that held a stand-in of its own could have another flag's value put in its place.
         if (contains(flag.name + flag.value.value_or(""), stand_in_prefix))
             return fail(ErrorKind::bad_input, "a flag must not contain {}, which Warpbench reserves", stand_in_prefix);
         // gcc reads more options from an argument that starts with @.
@@ -89,7 +89,7 @@ tl::unexpected<Error> unknown_plan() {
 Environment environment_for(const NvccPlan& plan, const fs::path& scratch) {
     Environment environment = compiler_environment(scratch);
     for (const auto& [name, value] : plan.variables) environment[name] = value;
-    // cicc would spell the source's path by this if it happened to lead to the same folder.
+    // cicc would spell the source's path with PWD if that happened to lead to the same folder.
     environment.erase("PWD");
     // The steps run in the user's folder, where an empty or relative entry would pick up that folder's files.
     for (const char* name : {"PATH", "LD_LIBRARY_PATH"}) {
@@ -189,7 +189,8 @@ private:
         }
         recipe_.preprocessed_file = *output;
         if (!step.input_file.empty()) {
-            // Standard input has no name. The user's own definition comes later, and so wins.
+            // Standard input has no name to give __BASE_FILE__. If the user defines that macro too, their definition
+            // comes later and wins.
             step.arguments.insert(step.arguments.begin(), "-D__BASE_FILE__=" + name_literal(inputs_.snapshot));
             step.arguments.emplace_back("-Wno-builtin-macro-redefined");
         }

@@ -43,7 +43,8 @@ Result<std::string> with_true_paths(std::string_view text, const Mirror& mirror,
     return mirror.restore(text);
 }
 
-/// cicc warns of unused functions only in the file that the first marker names.
+/// Puts the source's name in place of <stdin> in the first line marker. cicc warns of unused functions only in the file
+/// that this marker names.
 std::string with_source_named(std::string text, const Snapshot& snapshot) {
     constexpr std::string_view unnamed = "\"<stdin>\"";
     if (const auto first = before(text, "\n"); first.ends_with(unnamed))
@@ -60,7 +61,7 @@ RunOptions options_for_steps(const CompileLimits& limits, const std::stop_token&
 Result<bool> run_step(Command step, const fs::path& scratch, const std::optional<CommandResult>& done,
                       const CompileLimits& limits, const RunOptions& options, std::string& log) {
     step.memory_limit = limits.memory;
-    // Without a log the step works all the same, and its result is not kept.
+    // If its lookups cannot be logged, the step still works, but the build is not cached.
     if (!done) std::ignore = log_lookups(step, scratch, scratch);
     WB_TRY(result, done ? *done : run_command(step, options));
     const auto name = step.program.filename().string();

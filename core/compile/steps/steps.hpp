@@ -8,8 +8,8 @@ namespace warpbench {
 /// Returns the options that all the steps of one compile share. Its time limit starts now.
 RunOptions options_for_steps(const CompileLimits& limits, const std::stop_token& stop);
 
-/// Runs one step, unless `done` holds a parked tool's result for it, and appends what it said to `log`. Either way
-/// its lookups are logged in `scratch`, where they can be. Returns false when the step rejected the user's code.
+/// Runs one step, unless `done` holds a parked tool's result for it, and appends its messages to `log`. Either way, the
+/// step's lookups are logged in `scratch` if that is possible. Returns false when the step rejected the user's code.
 Result<bool> run_step(Command step, const fs::path& scratch, const std::optional<CommandResult>& done,
                       const CompileLimits& limits, const RunOptions& options, std::string& log);
 

@@ -23,7 +23,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <utility>
 
 namespace warpbench::parked {
 namespace {
@@ -56,7 +55,7 @@ bool move_descriptor(int from, int to) {
     return from >= 0 && ::dup2(from, to) >= 0 && ::close(from) == 0;
 }
 
-/// Opens a file past this library's own `open`, which would log it or park at it.
+/// Opens a file without going through this library's own `open`, which would log it or park at it.
 int plain_open(const char* path, int flags) {
     return static_cast<int>(::syscall(SYS_openat, AT_FDCWD, path, flags));
 }
@@ -65,7 +64,8 @@ bool enter_folder(const char* path) {
     return move_descriptor(plain_open(path, O_RDONLY | O_DIRECTORY), folder_descriptor);
 }
 
-/// Forked descriptors share their file and position, so those in the tool's folder move to their namesakes.
+/// A forked descriptor shares its file and position with the parked tool. So each file that is open in the tool's
+/// folder is opened again, under the same name and at the same position, in the copy's folder.
 void reopen_files(std::string_view old_folder) {
     DIR* descriptors = ::opendir("/proc/self/fd");
     if (descriptors == nullptr) abandon();
@@ -137,6 +137,7 @@ int process_descriptor(pid_t pid) {
 
 int listen_for_requests() {
     struct stat threads{};
+    // This folder has two links of its own, and one for each thread.
     if (::stat("/proc/self/task", &threads) != 0 || threads.st_nlink != 3) refuse("a tool with threads cannot fork");
     if (::close(process_descriptor(::getpid())) != 0) refuse("this Linux has no pidfd_open");
     sockaddr_un address{.sun_family = AF_UNIX, .sun_path = {}};
@@ -152,14 +153,16 @@ int listen_for_requests() {
 
 /// Serves requests by forking. It returns only in a copy, and never in the parked tool. A copy does not park again.
 void park() {
-    static bool is_copy = false;
-    if (std::exchange(is_copy, true)) return;
+    static bool has_parked = false;
+    if (has_parked) return;
+    has_parked = true;
     constexpr std::size_t most_copies = 4;
     const pid_t self = ::getpid();
     const int listener = listen_for_requests();
     std::array<Copy, most_copies> copies{};
     for (;;) {
-        // Standard error fails when Warpbench is gone, however it ended.
+        // `watched` holds standard error, the listener, and then each copy's connection and process. Standard error
+        // fails when Warpbench is gone, however it ended.
         std::array<pollfd, 2 + (2 * most_copies)> watched{{{STDERR_FILENO, 0, 0}, {-1, POLLIN, 0}}};
         Copy* vacant = nullptr;
         for (std::size_t i = 0; i < most_copies; ++i) {
@@ -212,7 +215,9 @@ const char* pass_gate(const char* path) {
     static long opens = 0;
     static Path gate{};
     if (path == nullptr || !is_gate(path) || own_variable(folder_variable) == nullptr) return path;
-    if (opens++ == number_in(own_variable(skips_variable))) park();
+    const long earlier_opens = opens;
+    ++opens;
+    if (earlier_opens == number_in(own_variable(skips_variable))) park();
     gate = in_folder(gate_name.begin());
     return gate.data();
 }

@@ -154,12 +154,13 @@ void note_program() {
         return;
     }
     note(Use::loaded, AT_FDCWD, started);
+    // If the two differ, a script was started and its interpreter is running.
     if (started_file.st_ino != running_file.st_ino) {
         note(Use::loaded, AT_FDCWD, running.data());
         append(Use::environment, {}, "");
     }
     ::dl_iterate_phdr(note_library, nullptr);
-    // The loader chose the libraries by these, before this one could see it.
+    // The loader used these variables to choose the libraries, before this library could log that.
     for (const char* name : {"LD_LIBRARY_PATH", "LD_PRELOAD"}) append(Use::variable, {}, name);
 }
 
@@ -197,7 +198,7 @@ void start_log() {
     const char* limit = own_variable(lookup_log::limit_variable);
     if (log.path == nullptr || limit == nullptr) return;
     log.size_limit = std::strtoll(limit, nullptr, 10);
-    // A shell takes low descriptors for its redirections, whether or not they are in use.
+    // The log moves to a high descriptor, because a shell takes low ones for its redirections even if they are in use.
     const int low = ::open(log.path, O_WRONLY | O_APPEND);
     log.descriptor = ::fcntl(low, F_DUPFD_CLOEXEC, folder_descriptor + 1);
     ::close(low);
@@ -205,8 +206,8 @@ void start_log() {
     note_program();
 }
 
-// The rest take the C library's symbols. On a 64-bit system, a name that ends in 64 is the same function as the one
-// without. Programs that were built for glibc before 2.33 call __xstat for stat.
+// The functions below replace the C library's, whose symbols they take. On a 64-bit system, a name that ends in 64 is
+// the same function as the one without. Programs that were built for glibc before 2.33 call __xstat for stat.
 // NOLINTBEGIN(*-variadic-functions, cert-dcl50-cpp): as `open` is
 
 int logged_open(const char* path, int flags, ...) asm("open");
