@@ -47,7 +47,8 @@ struct FoundDatabases {
         }
     }
 
-    /// PyTorch writes a ninja file for each version of Python, and the newest is of the one in use.
+    /// Returns the JSON files, and then the ninja files with the newest first. PyTorch writes a ninja file for each
+    /// version of Python, and the newest belongs to the version in use.
     std::vector<fs::path> in_order() {
         std::ranges::stable_sort(ninja_files, std::greater{}, last_change);
         std::vector<fs::path> all = json_files;

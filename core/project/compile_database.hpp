@@ -40,8 +40,8 @@ struct BuildFile {
     std::string_view database_maker;  ///< the command or the tool that writes a database for that system
 };
 
-/// Finds the nearest one in the folders above a source, up to the top of its repository. One in the home folder
-/// says nothing about the folders in it.
+/// Finds the nearest build file in the folders above a source, up to the top of its repository. A build file in the
+/// home folder counts only for a source that lies directly in that folder.
 std::optional<BuildFile> build_file_near(const fs::path& source);
 
 }  // namespace warpbench

@@ -37,13 +37,14 @@ ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const
     for (const auto& name : macros) config.defines.erase(name);
 
     auto flags = flags_or_none(config.flags, source_folder);
-    const bool has_target = overrides.target || !targets_in(added).empty();
-    if (has_target) config.target = overrides.target;
+    const bool overrides_target = overrides.target || !targets_in(added).empty();
+    if (overrides_target) config.target = overrides.target;
     // A -gencode for the chosen target stays, since it says which PTX the code is made from.
-    const bool flags_have_target =
+    const bool keeps_target_flags =
         overrides.target && targets_in(added).empty() && std::ranges::count(targets_in(flags), *overrides.target) > 0;
     const auto is_replaced = [&](const Flag& flag) {
-        return macros.contains(macro_name(flag)) || (flag.role == FlagRole::target && has_target && !flags_have_target);
+        return macros.contains(macro_name(flag)) ||
+               (flag.role == FlagRole::target && overrides_target && !keeps_target_flags);
     };
     const auto replaced = std::erase_if(flags, is_replaced);
     if (replaced > 0) config.flags = to_words(flags);

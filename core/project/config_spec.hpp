@@ -19,8 +19,8 @@ struct ConfigSpec {
 /// Makes a config from flags, or from a whole nvcc command, as the user typed them in `folder`.
 Result<ConfigSpec> typed_config(std::string_view text, const fs::path& folder);
 
-/// Lays the user's own choices over a config. Their flags are added after its flags, and their other choices replace
-/// its own.
+/// Applies the user's choices to a config. The flags of `overrides` are added after the config's, and its toolkit,
+/// target and defines replace the config's.
 ConfigSpec override_config(ConfigSpec config, const ConfigSpec& overrides, const fs::path& source_folder);
 
 /// Returns the target that a config names, or else those of -arch and -gencode in its flags.

@@ -116,13 +116,14 @@ Result<ImportedConfig> import_from(const fs::path& database, const fs::path& sou
 
     ImportedConfig none{database};
     if (is_ninja_file(database)) {
-        // One that `load` wrote is for a single extension, and was never meant to have all the files around it.
+        // A ninja file that `cpp_extension.load` wrote is for a single extension, so it is no surprise that it lacks
+        // this source.
         if (!is_setuptools_folder(database.parent_path())) return ImportedConfig{};
         none.absence = fmt::format("{} has no entry for {}. It holds only the extension that setup.py built last",
                                    database.string(), source.filename().string());
         return none;
     }
-    // A build that has other files and no CUDA was never meant to have this one.
+    // If the database has other files and no CUDA at all, it was never meant to have this source, so nothing is said.
     if (commands.empty() || std::ranges::any_of(commands, compiles_cuda)) {
         none.absence = fmt::format(
             "{} has no entry for {}, so no flags are taken from the build. Regenerate the database with your build "

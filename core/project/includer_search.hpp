@@ -34,7 +34,8 @@ private:
     std::map<fs::path, bool> is_toolkit_folder_;
 };
 
-/// Ranks the sources that may include a header. A namesake is highest, and then come the files of nearby folders.
+/// Rates how likely a source is to include a header. A source with the header's stem rates highest, and any other by
+/// the length of the start that the two paths share.
 std::ptrdiff_t nearness_to_header(const fs::path& source, const fs::path& header);
 
 }  // namespace warpbench

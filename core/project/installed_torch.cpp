@@ -91,7 +91,8 @@ std::vector<fs::path> python_prefixes(const fs::path& source) {
     return prefixes;
 }
 
-/// Looks first beside `own_prefix` and for the given version. Any other Python's headers make the same device code.
+/// Returns the folder that has Python.h, or an empty path. It prefers `version`, and looks first in `own_prefix`.
+/// Failing that, any other Python's headers will do, since they give the same device code.
 fs::path find_python_headers(const fs::path& own_prefix, const fs::path& version, std::vector<fs::path> prefixes) {
     prefixes.insert(prefixes.begin(), {own_prefix, base_of_venv(own_prefix)});
     std::erase(prefixes, fs::path());

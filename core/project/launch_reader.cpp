@@ -9,7 +9,8 @@
 namespace warpbench {
 namespace {
 
-/// Only a build knows its templates. But "float" and "fp32" are sure to be mistakes, which are best named at once.
+/// Whether an unknown type's name could be a parameter of the kernel's template, which only a build can confirm. Names
+/// such as "float" and "fp32" are sure to be mistakes, so they are refused at once.
 bool may_be_a_type_parameter(std::string_view name) {
     const bool looks_like_a_scalar = name == to_lower(name) && std::ranges::any_of(name, is_digit);
     return is_identifier(name) && !looks_like_a_scalar && !plain_type(name);
@@ -133,8 +134,8 @@ private:
         return tolerance;
     }
 
-    /// Checks a key that belongs to one kind of fill. The key implies that fill, and all but a random fill need their
-    /// key.
+    /// Checks a key that belongs to one kind of fill, as `value` does to a constant fill. Giving the key chooses that
+    /// fill. Choosing the fill requires the key, except for a random fill.
     Result<> settle_fill(const toml::table& table, std::string_view key, Fill implied, ArgumentSpec& spec) const {
         if (!table.contains(key)) {
             if (spec.fill == implied && implied != Fill::random) return error(table, "'{}' is missing", key);

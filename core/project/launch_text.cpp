@@ -40,8 +40,9 @@ std::string argument_text(const ArgumentSpec& spec, const std::string& indent) {
     add("offset", spec.offset, expression_text);
     if (spec.kind == ArgumentSpec::Kind::value) {
         add("type", spec.type.parameter, in_quotes);
-        add(spec.type.parameter.empty() ? spec.type.name() : "value",
-            spec.values.empty() ? "[]" : list_text(spec.values, scalar_toml), as_it_is);
+        const std::string value_key = spec.type.parameter.empty() ? spec.type.name() : "value";
+        const std::string values = spec.values.empty() ? "[]" : list_text(spec.values, scalar_toml);
+        add(value_key, values, as_it_is);
         add("repeat", spec.repeat, expression_text);
     } else if (spec.kind == ArgumentSpec::Kind::structure) {
         add("size", spec.size, expression_text);
@@ -101,6 +102,7 @@ std::string expression_text(std::string_view expression) {
 }
 
 std::vector<LaunchEntry> launch_entries(const LaunchSpec& launch) {
+    // A launch with a capture takes its shared memory from the capture, unless it names an amount.
     const bool has_usual_shared = launch.dynamic_shared == (launch.capture.empty() ? "0" : "");
     return {{"kernel", in_quotes(launch.kernel)},
             {"capture", launch.capture.empty() ? "" : in_quotes(launch.capture)},

@@ -8,8 +8,8 @@ namespace warpbench {
 /// One key of a launch's table.
 struct LaunchEntry {
     std::string_view key;
-    std::string value;                 ///< empty when the launch does without it
-    std::vector<std::string> items{};  ///< of a list that has a line for each
+    std::string value;                 ///< empty when the launch does not use the key
+    std::vector<std::string> items{};  ///< the items, if the value is a list that is written one to a line
 
     bool operator==(const LaunchEntry&) const = default;
 };

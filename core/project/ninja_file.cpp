@@ -160,7 +160,8 @@ private:
         return found->second;
     }
 
-    /// A few lines in which each variable repeats the one before would otherwise fill the memory.
+    /// Counts expanded bytes against a limit. Without one, a few lines in which each variable repeats the one before
+    /// would fill the memory.
     Result<> spend(std::size_t bytes) {
         spent_ += bytes;
         if (spent_ > 64 * mebibyte)

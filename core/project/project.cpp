@@ -92,7 +92,8 @@ Result<Parameters> Project::parameters_with(std::span<const std::string> assignm
         if (!is_identifier(name) || !contains(assignment, "=")) {
             return fail(ErrorKind::bad_input, "'{}' does not set a parameter; write NAME=VALUE", assignment);
         }
-        // Otherwise a misspelt name would time the default size in silence.
+        // Otherwise a misspelt name would time the default size in silence. `evaluate` is called only for its error,
+        // which suggests the nearest name.
         if (!uses(name)) {
             return fail(ErrorKind::bad_input, "{} sets nothing: {}", assignment,
                         after(evaluate(name, parameters).error().message, ": "));
@@ -122,7 +123,8 @@ bool is_project_file(const fs::path& path) {
 }
 
 fs::path project_path_for(const fs::path& source) {
-    // A capture is often named like its kernel's source, whose launches are not for it.
+    // A capture keeps its extension here. It is often named like its kernel's source, and must not share that source's
+    // launches.
     if (source.extension() == capture_extension) return fs::path(source).concat(project_suffix);
     return source.parent_path() / source.stem().concat(project_suffix);
 }

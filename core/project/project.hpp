@@ -32,14 +32,15 @@ struct DatabaseEntry {
 /// What a compile database says of a source.
 struct ImportedConfig {
     fs::path database{};
-    fs::path file{};  ///< whose entries these are: the source, or one that includes it. Empty if none was found
+    /// The file whose entries these are: the source, or a file that includes it. It is empty if neither has an entry.
+    fs::path file{};
     /// The entries that differ in what they compile, in the order of the database. A source of a PyTorch extension
     /// that no database has gets one entry with PyTorch's usual flags, and `file` stays empty.
     std::vector<DatabaseEntry> entries{};
     std::size_t in_use = 0;  ///< an index of `entries`, which a request sets for its target
     std::string problem{};   ///< why a database that was found, or an entry of it, could not be used
     std::string absence{};   ///< says that the source has a build system and no entry, and what to do
-    /// Says which PyTorch was taken where no build names one that exists, or that none was found.
+    /// If no build names a PyTorch that exists, this says which one was used instead, or that none was found.
     std::optional<Diagnostic> torch_note{};
 
     /// Returns an empty entry when there is none.
@@ -70,7 +71,7 @@ struct Project {
 
     /// Returns a config laid over the entry in use. An empty name means `[config.default]`, which need not exist.
     Result<ConfigSpec> config(std::string_view name) const;
-    /// The same, over any entry.
+    /// Returns a config laid over the given entry.
     Result<ConfigSpec> config(std::string_view name, const DatabaseEntry& entry) const;
     Result<const LaunchSpec*> launch(std::string_view name) const;
     Result<const SweepSpec*> sweep(std::string_view name) const;
@@ -78,8 +79,8 @@ struct Project {
     bool uses(std::string_view parameter) const;
     /// Returns the project as it would be with these parameters changed or added.
     Result<Project> with_parameters(const ParameterExpressions& changes) const;
-    /// The project's parameters, with `assignments` such as "N=1024" applied. The code is compiled with `defines`, so
-    /// those that are numbers count as parameters, and come before the project's own.
+    /// Returns the project's parameters, with `assignments` such as "N=1024" applied. `defines` are those that the code
+    /// is compiled with. Each that is a number counts as a parameter, and overrides the project's of that name.
     Result<Parameters> parameters_with(std::span<const std::string> assignments, const Defines& defines = {}) const;
 };
 

@@ -13,7 +13,7 @@ bool is_top_of_repository(const fs::path& folder) {
 }
 
 bool holds_build_output(const fs::path& folder) {
-    // A build in the source's own folder leaves the same files.
+    // A folder with a CMakeLists.txt holds sources, even if a build was run in it and left its files there.
     if (is_file(folder / "CMakeLists.txt")) return false;
     return is_file(folder / "CMakeCache.txt") || is_file(folder / "build.ninja") || is_folder(folder / "meson-info");
 }

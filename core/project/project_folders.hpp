@@ -7,7 +7,7 @@
 
 namespace warpbench {
 
-/// A submodule counts too, and so does a second working tree.
+/// Whether a folder is the top of a git repository, a submodule or a second working tree.
 bool is_top_of_repository(const fs::path& folder);
 
 /// Whether a build system writes into this folder, which holds no sources of its own.

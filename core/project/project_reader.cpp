@@ -138,7 +138,8 @@ private:
         return names;
     }
 
-    /// Reads a list of names, or one string. Either may hold several names with commas between them, as a comment does.
+    /// Reads a list of rules' names, or one string. A string may hold several names with commas between them, as a
+    /// comment that silences findings does.
     Result<std::vector<FindingId>> rules(const toml::node& node, std::string_view key) const {
         WB_TRY(texts, items(node, key, &TomlReader::string));
         std::vector<FindingId> ids;

@@ -31,7 +31,7 @@ Result<Project> with_shared_settings(Project project, const fs::path& source) {
     if (!project.compile_commands) project.compile_commands = shared.compile_commands;
     project.ignored_rules.insert(project.ignored_rules.end(), shared.ignored_rules.begin(), shared.ignored_rules.end());
 
-    // Among budgets of one rank the last counts, so the source's own come last.
+    // If two budgets are equally specific, the last one counts. So the source's own budgets come last.
     std::vector<Budget> budgets;
     for (const SharedBudget& each : shared.budgets) {
         if (each.files.empty() || shared.fits(source, each.files)) budgets.push_back(each.budget);

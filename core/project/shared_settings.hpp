@@ -24,7 +24,7 @@ struct SharedSettings {
     bool fits(const fs::path& source, std::span<const std::string> patterns) const;
 };
 
-/// A file of this name that has a `source` is one source's project file, and gives no settings.
+/// A warpbench.toml that has a `source` key is one source's project file, and gives no shared settings.
 Result<SharedSettings> parse_shared_settings(std::string_view text, const fs::path& path);
 
 /// Reads the nearest file in `folder` or above it, up to the top of its repository.

@@ -4,8 +4,8 @@
 
 namespace warpbench {
 
-/// Sets the template instances in a project file's text. Its comments and layout stay. `seen` is the list that
-/// `instances` was made from. What the text has gained since is another writer's, and is kept.
+/// Sets the template instances in a project file's text. Its comments and layout stay. `seen` is the list as the caller
+/// last read it. An instance that is in the text and not in `seen` was added by another writer, and is kept.
 Result<std::string> with_instances(std::string text, const fs::path& path, const std::vector<std::string>& seen,
                                    std::vector<std::string> instances);
 

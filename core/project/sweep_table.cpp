@@ -32,7 +32,7 @@ Result<std::string> spell_axis_value(const std::string& key, std::string_view va
             return lower;
         return fail(ErrorKind::bad_input, "'{}' is not a block size; write one such as 256 or 16x16", value);
     }
-    // A template's instance is added to the source as it is written.
+    // A kernel's name may be a template's instance, which is added to the source as it is written.
     if (key == axis::kernel && value.find_first_of(";#{}\n\"") != std::string_view::npos)
         return fail(ErrorKind::bad_input, "'{}' is not the name of a kernel", value);
     if (key.starts_with(axis::template_parameter) && !check_instance(fmt::format("k<{}>", value)))

@@ -39,7 +39,8 @@ bool have_the_same_value(const toml::node& a, const toml::node& b) {
 /// Tells whether a node is written under a header of its own, as `[table]` or `[[list.of.tables]]`.
 bool has_own_header(const toml::node& node) {
     const auto* list = node.as_array();
-    const toml::table* table = list != nullptr && !list->empty() ? list->front().as_table() : node.as_table();
+    const toml::table* table = node.as_table();
+    if (list != nullptr && !list->empty()) table = list->front().as_table();
     return table != nullptr && !table->is_inline();
 }
 
@@ -168,12 +169,17 @@ Result<> TomlEditor::add(const toml::table& table, std::string_view key, std::st
     const toml::key* neighbour = neighbour_in(table, next_key);
     const auto entry = fmt::format("{} = {}", key, value);
     const std::size_t head = offset_of(table.source().begin);
-    if (neighbour == nullptr)
-        return table.is_inline() ? insert(head + 1, entry) : insert(end_of_line(head), '\n' + entry);
+    if (neighbour == nullptr) {
+        if (table.is_inline()) return insert(head + 1, entry);
+        return insert(end_of_line(head), '\n' + entry);
+    }
     const std::size_t begin = offset_of(neighbour->source().begin);
     const std::size_t end = offset_of(table.get(neighbour->str())->source().end);
     const bool goes_first = neighbour->str() == next_key;
-    if (table.is_inline()) return goes_first ? insert(begin, entry + ", ") : insert(end, ", " + entry);
+    if (table.is_inline()) {
+        if (goes_first) return insert(begin, entry + ", ");
+        return insert(end, ", " + entry);
+    }
     // The new line starts as its neighbour's does, with the indentation and with the "params." of a dotted key.
     const std::string lead = text_.substr(start_of_line(begin), begin - start_of_line(begin));
     if (goes_first) return insert(start_of_line(begin), lead + entry + '\n');

@@ -23,7 +23,8 @@ public:
     /// A new key goes above `next_key`, or else below the table's last one. An empty value removes the key.
     /// The table must exist.
     Result<> set(const Path& table, std::string_view key, std::string_view value, std::string_view next_key = "");
-    /// Changes a list item by item, so that the comments between them stay. `before` is what its items mean now.
+    /// Changes a list item by item, so that the comments between the items stay. `before` has the present items, spelt
+    /// in the same way as `after`.
     Result<> set_items(const Path& table, std::string_view key, const std::vector<std::string>& before,
                        const std::vector<std::string>& after);
 
@@ -40,7 +41,7 @@ private:
     std::size_t offset_of(toml::source_position position) const;
     std::size_t end_of_line(std::size_t offset) const;
     Result<> replace(std::size_t begin, std::size_t end, std::string_view with);
-    /// Rewrites as little of the node as makes it mean `value`. Comments in what is rewritten move above it.
+    /// Gives the node a new value, and rewrites only the parts that differ. Comments in those parts move above it.
     Result<> update(const toml::node& node, std::string_view value);
     void find_edits(const toml::node& old, const toml::node& wanted, const TomlEditor& source,
                     std::vector<Edit>& edits) const;

@@ -66,7 +66,7 @@ fs::path torch_headers_named_in(const fs::path& database) {
     return found == folders.end() ? fs::path() : *found;
 }
 
-/// The flags that a source gets in place of a build's, and the note that owns up to them.
+/// The flags that a source gets in place of a build's, and the note that tells the user that they are assumed.
 struct AssumedFlags {
     std::vector<std::string> flags{};
     std::string message{};
@@ -84,7 +84,7 @@ struct AssumedFlags {
         }
     }
 
-    /// These are searched last, so that a wrong guess hides no header of the toolkit or of the user's own flags.
+    /// Guessed folders are searched last, so that a wrong guess hides no header of the toolkit or of the user's flags.
     void add_guessed_folders(std::span<const fs::path> folders) {
         for (const fs::path& folder : folders)
             add(Flag{"-Xcompiler", std::string(last_include_flag) + folder.string(), FlagRole::host_options}.words());

@@ -95,7 +95,7 @@ Result<std::vector<std::string>> torch_target_flags(std::string_view list) {
     std::set<Target> targets;
     const std::string words = replace_all(list, ";", " ");
     for (const std::string_view word : split(words, ' ')) {
-        // With no target, the GPU's is chosen here too.
+        // "native" needs no flag, because Warpbench also chooses the GPU's target when none is named.
         if (word.empty() || word == "native") continue;
         for (const std::string_view version : split(versions_of_generation(word), ' ')) {
             const auto target = Target::parse(before(version, "+PTX"));

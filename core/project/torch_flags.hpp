@@ -12,9 +12,10 @@ namespace warpbench {
 
 /// Returns a version such as "2.10.0", or an empty text if the headers state none.
 std::string torch_version(const InstalledTorch& torch);
-/// Takes the folder of a PyTorch's headers.
+/// Whether the PyTorch whose headers are in this folder was built with CUDA.
 bool was_built_with_cuda(const fs::path& headers);
-/// The header that a PyTorch without CUDA lacks only says how symbols are exported, and this flag makes c10 skip it.
+/// A PyTorch without CUDA lacks one generated header, which only says how symbols are exported. This flag makes c10
+/// skip that header.
 constexpr std::string_view torch_without_cuda_flag = "-DC10_CUDA_NO_CMAKE_CONFIGURE_FILE";
 
 /// Returns the flags that make the headers of this PyTorch and of Python available.

@@ -20,7 +20,8 @@ namespace {
 
 constexpr std::size_t most_files_scanned = 40;
 
-/// A source may keep its binding to PyTorch at its end, but a header has its includes at the top.
+/// Reads only the start of a header, where its includes are. A source is read whole, since it may keep its binding to
+/// PyTorch at its end.
 std::string start_of_header(const fs::path& header) {
     constexpr std::uint64_t bytes = 8192;
     return decode_text(read_start_of_file(header, bytes).value_or("")).value_or(DecodedText{}).text;

@@ -11,14 +11,15 @@
 namespace warpbench {
 namespace {
 
-/// Each costs a compile.
+/// Each source that is tried costs a compile.
 constexpr std::size_t most_sources_tried = 3;
 
-/// Searching one of these would take minutes, and find other people's kernels.
+/// Whether a folder is the system's, or the home folder or one above it. Searching it would take minutes, and find
+/// other people's kernels.
 bool is_too_wide_to_search(const fs::path& folder) {
-    const auto is_above = [&folder](const char* system) { return lies_within(folder, system); };
+    const auto is_within = [&folder](const char* system) { return lies_within(folder, system); };
     return !folder.is_absolute() || lies_within(home_folder(), folder) || folder == "/tmp" ||
-           std::ranges::any_of(std::array{"/usr", "/bin", "/opt"}, is_above);
+           std::ranges::any_of(std::array{"/usr", "/bin", "/opt"}, is_within);
 }
 
 /// Whether a text defines a kernel of this name, as far as can be told without compiling it.
@@ -47,7 +48,11 @@ std::vector<fs::path> sources_with_kernel(const Capture& capture, const fs::path
         for (const ProjectSource& source : project->sources) {
             const auto content = read_text_file(source.path, max_source_bytes);
             if (!content || !has_name(content->text, name) || !seen.insert(source.path).second) continue;
-            (seems_to_define(content->text, name) ? defining : mentioning).push_back(source.path);
+            if (seems_to_define(content->text, name)) {
+                defining.push_back(source.path);
+            } else {
+                mentioning.push_back(source.path);
+            }
         }
     }
     defining.insert(defining.end(), mentioning.begin(), mentioning.end());
@@ -63,7 +68,7 @@ std::optional<SourceMatch> find_captured_source(const fs::path& capture, const f
     const auto reader = CaptureReader::open(capture);
     if (!reader) return std::nullopt;
     const fs::path listed = file_in_line_table(capture);
-    // Triton's tables lead to Python.
+    // The line table of a Triton kernel names a Python file, so there is no CUDA source to find.
     if (listed.extension() == ".py") return std::nullopt;
     if (listed.is_absolute() && is_file(listed)) {
         if (auto match = compare_with_program(capture, listed, machine, stop)) return match;

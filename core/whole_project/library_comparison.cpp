@@ -57,7 +57,8 @@ public:
     Result<> compare_group(const PairGroup& group, FileDigest& file, const std::stop_token& stop) const {
         const auto part_a = part_for(group, first_, Side::a);
         const auto part_b = part_for(group, first_, Side::b);
-        // The functions that the kernels may call can be too much for one part, and a lone kernel never is.
+        // With the functions that they may call, the kernels of a group can be too much to disassemble together. A
+        // single kernel is always accepted.
         if (group.size() > 1 && (!can_be_read_whole(*part_a) || !can_be_read_whole(*part_b))) {
             for (const std::size_t index : group) WB_CHECK(compare_group({index}, file, stop));
             return {};
@@ -111,7 +112,8 @@ Result<Digest> compare_in_parts(const Comparison& first, const SourceBuild& a, c
             const auto earlier = by_names.find({pair.a.kernel.stable_name, pair.b.kernel.stable_name});
             if (earlier != by_names.end()) *earlier->second = std::move(pair);
         }
-        if (job.on_file) job.on_file(part, ++done, groups.size());
+        ++done;
+        if (job.on_file) job.on_file(part, done, groups.size());
         return {};
     };
     WB_CHECK(run_in_parallel(groups.size(), job.limits, task, stop));

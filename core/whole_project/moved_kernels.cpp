@@ -14,12 +14,13 @@ std::vector<KernelMove> find_moves(std::span<const FileDigest> files) {
     for (std::size_t to = 0; to < files.size(); ++to) {
         for (const KernelDigest& kernel : files[to].kernels) {
             const std::string& name = kernel.kernel.stable_name;
-            const std::vector<std::size_t>& losers = files_that_lost[name];
-            for (const std::size_t from : losers) {
+            const std::vector<std::size_t>& origins = files_that_lost[name];
+            for (const std::size_t from : origins) {
                 // When a folder moves, a kernel that every source has would otherwise tie each one to all others.
-                constexpr std::size_t most_losers = 32;
-                if (losers.size() > most_losers && files[from].path.filename() != files[to].path.filename()) continue;
-                possible.try_emplace({from, to}, KernelMove{from, to}).first->second.stable_names.insert(name);
+                constexpr std::size_t most_origins = 32;
+                if (origins.size() > most_origins && files[from].path.filename() != files[to].path.filename()) continue;
+                KernelMove& move = possible.try_emplace({from, to}, KernelMove{from, to}).first->second;
+                move.stable_names.insert(name);
             }
         }
     }
@@ -30,15 +31,15 @@ std::vector<KernelMove> find_moves(std::span<const FileDigest> files) {
     std::ranges::stable_sort(moves, std::greater{}, [files](const KernelMove& move) {
         return std::pair(move.stable_names.size(), files[move.from].path.filename() == files[move.to].path.filename());
     });
-    std::set<std::pair<std::size_t, std::string>> gone;
-    std::set<std::pair<std::size_t, std::string>> come;
+    std::set<std::pair<std::size_t, std::string>> moved_out;
+    std::set<std::pair<std::size_t, std::string>> moved_in;
     for (KernelMove& move : moves) {
         std::erase_if(move.stable_names, [&](const std::string& name) {
-            return gone.contains({move.from, name}) || come.contains({move.to, name});
+            return moved_out.contains({move.from, name}) || moved_in.contains({move.to, name});
         });
         for (const std::string& name : move.stable_names) {
-            gone.emplace(move.from, name);
-            come.emplace(move.to, name);
+            moved_out.emplace(move.from, name);
+            moved_in.emplace(move.to, name);
         }
     }
     std::erase_if(moves, [](const KernelMove& move) { return move.stable_names.empty(); });

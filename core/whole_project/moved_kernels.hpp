@@ -13,10 +13,12 @@ struct KernelMove {
     std::set<std::string> stable_names{};
 };
 
-/// Many sources may have a static kernel of one name, so the files that have the most in common are paired first.
+/// Finds the kernels that have moved between files. Many sources may have a static kernel of one name, so the files
+/// that have the most kernels in common are paired first.
 std::vector<KernelMove> find_moves(std::span<const FileDigest> files);
 
-/// Puts the pairs of a move in the place of its lone kernels. A new file that is mostly a deleted one has moved.
+/// Replaces the moved kernels, which were listed as being on one side only, with their compared `pairs`. An added file
+/// is marked as moved if at least half of its kernels, and of a deleted file's, are in these pairs.
 void apply_move(const KernelMove& move, std::vector<PairDigest> pairs, std::span<FileDigest> files);
 
 }  // namespace warpbench

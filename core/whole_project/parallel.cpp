@@ -18,7 +18,7 @@
 namespace warpbench {
 namespace {
 
-/// Reads the number that follows `key` at the start of a line in one of the kernel's files.
+/// Reads the number that follows `key` at the start of a line in a file of /proc or /sys.
 std::optional<std::uint64_t> number_in(const fs::path& file, std::string_view key = "") {
     std::ifstream stream(file);
     for (std::string line; std::getline(stream, line);) {
@@ -97,10 +97,12 @@ public:
 private:
     bool is_done() const { return waiting_.empty() && running_.empty(); }
 
+    /// Returns false if the task was stopped before it had finished, and so must be done again.
     static bool do_task(const ParallelTask& task, std::size_t index, std::stop_source own,
                         const std::stop_token& stop) {
         const std::stop_callback forward(stop, [&own] { own.request_stop(); });
-        return task(index, own.get_token()) || !own.stop_requested();
+        const bool succeeded = task(index, own.get_token()).has_value();
+        return succeeded || !own.stop_requested();
     }
 
     std::mutex mutex_;
@@ -119,7 +121,8 @@ std::uint64_t available_memory() {
     for (const fs::path& group : control_groups()) {
         const auto limit = number_in(group / "memory.max");
         if (!limit) continue;
-        // The rest of what a group uses is mostly cached files, which give way. Scratch files may lie in memory too.
+        // Only anonymous and shared memory count as used. Shared memory includes scratch files on a tmpfs. The rest is
+        // mostly cached files, which Linux drops when memory is needed.
         const std::uint64_t used = number_in(group / "memory.stat", "anon ").value_or(0) +
                                    number_in(group / "memory.stat", "shmem ").value_or(0);
         available = std::min(available, *limit - std::min(*limit, used));

@@ -12,12 +12,14 @@ namespace warpbench {
 std::uint64_t available_memory();
 
 struct ParallelLimits {
-    std::size_t jobs = 0;  ///< the most at once; 0 is one for each core, as far as each has a gibibyte
+    /// The most tasks that run at once. 0 means one for each core, but no more than there are free gibibytes.
+    std::size_t jobs = 0;
     std::function<std::uint64_t()> available_memory = warpbench::available_memory;
     bool spares_a_core = false;  ///< With more than two cores, one is left for the builds that follow typing.
 };
 
-/// Does one task. It fails only when it is cancelled, and must then be fit to be started again.
+/// Does one task. If it fails after being asked to stop, it is started again later. Any other failure is ignored, so
+/// the task must record that itself.
 using ParallelTask = std::function<Result<>(std::size_t index, const std::stop_token& stop)>;
 
 /// Does `count` tasks on several threads. One compiler may take a hundred megabytes or six gigabytes, and there is no

@@ -36,7 +36,11 @@ public:
 
         const Project& own = requests.front().project();
         SourceCheck check(source.name, std::move(rules), own,
-                          {used_by(own, job_.assignments), job_.blocks, job_.compile, false, !check_.targets.empty()});
+                          {.assignments = used_by(own, job_.assignments),
+                           .blocks = job_.blocks,
+                           .compile = job_.compile,
+                           .wants_findings = false,
+                           .is_of_chosen_targets = !check_.targets.empty()});
         CheckedSource checked;
         bool has_kernels = false;
         for (const Request& request : requests) {
@@ -51,8 +55,11 @@ public:
             }
             WB_CHECK(check_build(built, check, file, stop));
         }
-        if (has_kernels) check.count_what_was_not_built(requests.front());
-        if (!has_kernels) file.status = FileStatus::no_kernels;
+        if (has_kernels) {
+            check.count_what_was_not_built(requests.front());
+        } else {
+            file.status = FileStatus::no_kernels;
+        }
         checked.outcome = std::move(check.outcome);
         checked.points = std::move(check.points);
         // The builds of a whole project do not fit in memory.
@@ -110,7 +117,8 @@ private:
     std::optional<ProjectBaseline> baseline_;
 };
 
-/// This is asked before anything is built. A project file that cannot be read is reported with its source.
+/// Whether any source has a budget. A project file that cannot be read counts as having one, so that the check goes on
+/// and reports the error with its source.
 bool has_any_budget(std::span<const ProjectSource> sources) {
     return std::ranges::any_of(sources, [](const ProjectSource& source) {
         const auto own = load_project_beside(source.path);
@@ -118,8 +126,8 @@ bool has_any_budget(std::span<const ProjectSource> sources) {
     });
 }
 
-/// A budget for a kernel or a file that was renamed would otherwise pass for ever. Only a check of all the sources
-/// below the warpbench.toml can tell.
+/// Fails if a shared budget matches no kernel. A budget for a kernel or a file that was renamed would otherwise pass
+/// for ever. Only a check of all the sources below the warpbench.toml can tell, so any other check skips this.
 Result<> check_shared_budgets_apply(const WholeProject& project, std::span<const CheckedSource> checked) {
     if (project.filter.is_set() || project.settings.path.parent_path() != project.root) return {};
     for (const SharedBudget& shared : project.settings.budgets) {
@@ -160,7 +168,8 @@ void count_files_without_entry(const WholeProject& project, const std::optional<
     }
 }
 
-/// One machine of a matrix may well get no kernel that a limit is for, but not a target that the baseline lacks.
+/// Whether it is acceptable that no limit applied to any kernel. That can happen to one shard of a project. It is still
+/// an error if the baseline has none of the targets that the shard's kernels were built for.
 bool may_have_no_limit(const WholeProject& project, const std::optional<ProjectBaseline>& baseline,
                        const CheckOutcome& outcome) {
     if (!project.filter.shard) return false;

@@ -19,13 +19,13 @@ struct ProjectCheck {
     std::map<std::string, std::vector<CheckedPoint>> points;  ///< by source
 };
 
-/// Checks each source for each of its targets and database entries. It fails if the check could not have failed, as
-/// when a budget names a kernel that is gone.
+/// Checks each source for each of its targets and database entries. A check that could never find a breach is an error,
+/// as when a budget names a kernel that is gone.
 Result<ProjectCheck> check_project(const WholeProject& project, const Choices& choices,
                                    const ProjectCheckChoices& check, const ProjectJob& job,
                                    const std::stop_token& stop = {});
 
-/// The result points into the project.
+/// Lists the project's sources for a baseline. The result refers to `project`, which must outlive it.
 SourcesOfProject sources_for_baseline(const WholeProject& project);
 
 }  // namespace warpbench

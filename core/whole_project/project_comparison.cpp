@@ -30,7 +30,8 @@ Result<std::map<std::string, ProjectSource>> sources_of_side(const ProjectSide& 
     };
 
     const fs::path real_root = real_path(project.root);
-    for (Revision* revision : {side.revision.get(), other.project == side.project ? other.revision.get() : nullptr}) {
+    Revision* other_revision = other.project == side.project ? other.revision.get() : nullptr;
+    for (Revision* revision : {side.revision.get(), other_revision}) {
         if (revision == nullptr) continue;
         WB_TRY(files, revision->files_below(project.root, Revision::Submodules::left_out, stop));
         for (const fs::path& file : files) {
@@ -44,7 +45,8 @@ Result<std::map<std::string, ProjectSource>> sources_of_side(const ProjectSide& 
         }
     }
     if (side.revision) {
-        // One run of git reads them all. A source that cannot be read fails again by itself.
+        // This reads all the sources ahead, with one run of git. An error is ignored here, because it comes again when
+        // that source is built.
         std::vector<fs::path> paths;
         paths.reserve(sources.size());
         for (const auto& [name, source] : sources) paths.push_back(source.path);
@@ -65,7 +67,7 @@ Result<std::vector<SourcePair>> pair_sources(const ProjectSide& a, const Project
     return pairs;
 }
 
-/// Finds the causes in the files whose kernels got worst, for as long as the builds last.
+/// Finds the causes in the files that differ, worst first, until `most_builds` intermediate builds have been made.
 Result<> add_causes(Digest& digest, std::span<const SourcePair> sources, const ProjectJob& job, int most_builds,
                     const std::stop_token& stop) {
     constexpr std::size_t most_files = 5;
@@ -133,7 +135,7 @@ Result<> pair_moved_kernels(Digest& digest, std::span<const SourcePair> sources,
     return {};
 }
 
-/// Removes the files that neither side has, and those that stand under their new name.
+/// Removes the files that neither side has, and the old names of moved files, unless they still list kernels of side A.
 void drop_needless_files(Digest& digest, std::span<const SourcePair> sources) {
     std::set<std::string> needless;
     for (const SourcePair& each : sources) {
@@ -159,12 +161,12 @@ void label_sides(Digest& digest, const ProjectSide& a, const ProjectSide& b) {
         }
     }
     // Two folders differ in each of their include paths, which tells the user nothing.
-    std::vector<Factor> telling = digest.factors;
+    std::vector<Factor> for_labels = digest.factors;
     if (a.project->root != b.project->root)
-        std::erase_if(telling, [](const Factor& each) {
+        std::erase_if(for_labels, [](const Factor& each) {
             return each.kind == Factor::Kind::flag && contains(each.a + each.b, "/");
         });
-    const auto [label_a, label_b] = side_labels(telling);
+    const auto [label_a, label_b] = side_labels(for_labels);
     digest.sides = {{label_a, a.revision ? a.revision->commit() : ""},
                     {label_b, b.revision ? b.revision->commit() : ""}};
 }

@@ -13,7 +13,7 @@ namespace warpbench {
 namespace {
 
 void note_what_is_left_out(const WholeProject& project, Digest& digest) {
-    const auto names_of = [&](std::span<const fs::path> paths) {
+    const auto record_as_left_out = [&](std::span<const fs::path> paths) {
         std::vector<std::string> names;
         names.reserve(paths.size());
         for (const fs::path& path : paths) names.push_back(path.lexically_relative(project.root));
@@ -27,12 +27,12 @@ void note_what_is_left_out(const WholeProject& project, Digest& digest) {
     if (!project.files_without_entry.empty()) {
         digest.notes.push_back(fmt::format(
             "left out, since {} has no entry for {}: {}", digest.shown_path(project.database),
-            project.files_without_entry.size() == 1 ? "it" : "them", names_of(project.files_without_entry)));
+            project.files_without_entry.size() == 1 ? "it" : "them", record_as_left_out(project.files_without_entry)));
     }
     if (!project.nested_repositories.empty()) {
         digest.notes.push_back(
             fmt::format("the sources of other repositories are left out unless --files names them: {}",
-                        names_of(project.nested_repositories)));
+                        record_as_left_out(project.nested_repositories)));
     }
 }
 
@@ -159,7 +159,7 @@ void note_other_builds(Digest& digest) {
     std::vector<std::string> with_entries;
     std::set<Target> other_targets;
     for (const FileDigest& file : digest.files) {
-        // An unaffected file is so for all its targets and entries.
+        // A file counts as unaffected only if none of its targets and entries is affected, so it needs no note.
         if (file.status == FileStatus::unaffected) continue;
         if (file.database_entries > 1) with_entries.push_back(file.source);
         for (const Target target : file.offered_targets) {

@@ -18,18 +18,18 @@ struct ProjectJob {
     ParallelLimits limits{};
     JsonUse json = JsonUse::left_out;
 
-    /// It is called from the workers, one call at a time, as each file is finished. The digest that a command returns
-    /// has the last word: a comparison goes on to pair moved kernels, and to find causes.
+    /// The workers call this as each file is finished, one call at a time. The file's digest may still change, because
+    /// a comparison goes on to pair moved kernels and to find causes.
     std::function<void(const FileDigest& file, std::size_t done, std::size_t total)> on_file{};
     /// Says what is being done after the files.
     std::function<void(const std::string&)> on_step{};
 };
 
-/// Builds each source for one target, and traces its kernels. A file that fails is no failure of this function.
+/// Builds each source for one target, and traces its kernels. If a file fails, its digest says so and the rest go on.
 Result<Digest> build_project(const WholeProject& project, const Choices& choices, const ProjectJob& job,
                              const std::stop_token& stop = {});
 
-/// Fills one file's digest. Its failure becomes that file's.
+/// Fills one file's digest. If it returns an error, the file is marked as failed.
 using FileWork = std::function<Result<>(std::size_t index, FileDigest& file, const std::stop_token& stop)>;
 
 /// Does the work for each source in parallel, and returns a digest with their files in the same order.
@@ -60,10 +60,11 @@ Result<InspectionWithBlocks> inspect_source(const SourceBuild& built, std::share
 
 /// Names the targets and entries that the build system has and that were not built.
 void note_other_builds(Digest& digest);
-/// Fails if a pattern fits none of the project's sources and none of those that are `taken`, which may be a revision's.
-/// A misspelt one must not leave a check with nothing to fail on.
+/// Fails if a file pattern fits no source, since a misspelt pattern would let a check pass without checking anything.
+/// `taken` are the sources that the filter takes, which may include some that only a revision has.
 Result<> check_file_patterns(const WholeProject& project, std::span<const ProjectSource> taken);
-/// Fails if a pattern fits no kernel, although every file was built and a misspelling is the only reason left.
+/// Fails if a kernel pattern fits no kernel. It never fails for a shard, or if a file failed or was unaffected, since
+/// the kernel may then be in a file that was not built.
 Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter);
 
 }  // namespace warpbench

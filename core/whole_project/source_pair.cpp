@@ -114,6 +114,7 @@ Result<> SourcePair::compare_sides(const ProjectSide& a, const ProjectSide& b, c
     }
     if (side_a) {
         request_a_ = side_a->request;
+        // The file's digest describes side B if there is one, and takes A's messages only if A fails.
         FileDigest of_a;
         auto built = about("side A", build_source(*request_a_, job, side_b ? of_a : file, stop));
         if (!built && side_b) file.diagnostics = of_a.diagnostics;

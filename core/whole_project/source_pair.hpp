@@ -6,7 +6,7 @@
 
 namespace warpbench {
 
-/// One name among the sources of two sides, with what is needed to build it again on either.
+/// The source of one name on both sides of a comparison, with what is needed to build it again on either side.
 class SourcePair {
 public:
     /// A side's source is unset if its project does not have one of this name.
@@ -26,7 +26,8 @@ public:
 
     /// Two revisions may both lack a source that is in the working tree.
     bool is_on_neither_side() const { return is_on_neither_side_; }
-    /// A deleted source may need other flags than its neighbour's, or never have been built by itself.
+    /// Whether the source was deleted, and does not compile on side A. That is no error: it may need other flags than
+    /// those borrowed from its neighbour, or may never have been built by itself.
     bool is_deleted_and_unbuilt() const { return is_deleted_and_unbuilt_; }
     const std::set<fs::path>& generated_files() const { return generated_files_; }
 
@@ -49,7 +50,8 @@ private:
     Result<std::optional<FoundSide>> find_side(const ProjectSide& side, const std::optional<ProjectSource>& source,
                                                const Variant& variant, const ProjectJob& job,
                                                const std::stop_token& stop);
-    /// Returns the sides of the default variant, unless those are the same and another's are not.
+    /// Returns the sides of the first variant in which they differ, starting with the default. If they differ in none,
+    /// it returns the default's.
     Result<FoundSides> find_affected_sides(const ProjectSide& a, const ProjectSide& b, const ProjectJob& job,
                                            const std::stop_token& stop);
     static std::vector<Variant> other_variants_of(const Request& request);

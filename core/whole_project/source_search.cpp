@@ -32,7 +32,7 @@ bool holds_only_others_files(const fs::path& folder) {
            holds_build_output(folder) || is_file(folder / "pyvenv.cfg") || is_folder(folder / "conda-meta");
 }
 
-/// Returns the .cu files below a folder, and does not follow a symlink to another.
+/// Returns the .cu files below a folder. Symlinks to folders are not followed.
 Result<std::vector<fs::path>> cu_files_below(const fs::path& root, const std::stop_token& stop) {
     std::vector<fs::path> files;
     std::size_t entries = 0;
@@ -70,21 +70,22 @@ fs::path common_folder(fs::path folder, const fs::path& other) {
     return folder;
 }
 
-/// Finds the top of the project that a database is of, which may lie in a build folder anywhere.
+/// Finds the top folder of a database's project. The database may lie in a build folder anywhere, so the search starts
+/// at the folder that holds all the sources outside the build folder, and goes up from there.
 fs::path root_of_database(const fs::path& database, std::span<const CompileCommand> commands) {
     const fs::path build_folder = database.parent_path();
-    std::optional<fs::path> of_sources;
+    std::optional<fs::path> sources_folder;
     for (const CompileCommand& command : commands) {
         if (!lies_within(command.file, build_folder))
-            of_sources = common_folder(of_sources.value_or(command.file.parent_path()), command.file);
+            sources_folder = common_folder(sources_folder.value_or(command.file.parent_path()), command.file);
     }
-    fs::path start = of_sources.value_or(build_folder);
+    fs::path start = sources_folder.value_or(build_folder);
     for (fs::path folder = start; folder.has_relative_path() && folder != home_folder();
          folder = folder.parent_path()) {
         if (is_top_of_repository(folder) || is_file(folder / shared_settings_name)) return folder;
         if (lies_within(build_folder, folder) && folder != build_folder) {
             const bool is_beside_the_sources = folder == build_folder.parent_path() || folder == start;
-            return is_beside_the_sources && of_sources ? folder : start;
+            return is_beside_the_sources && sources_folder ? folder : start;
         }
         if (folder == build_folder) return folder;
     }
@@ -99,7 +100,8 @@ Result<std::vector<CompileCommand>> cuda_commands_in(const fs::path& database) {
 
 enum class SourcesOutside : std::uint8_t { taken, left_out };
 
-/// A database may spell the project's folder otherwise, through a symlink.
+/// Groups the commands by source. The database may reach the project's folder through a symlink, so a source whose path
+/// is not below `root` is also tried by its real path.
 std::vector<ProjectSource> sources_of_commands(std::vector<CompileCommand> commands, const fs::path& root,
                                                SourcesOutside outside) {
     const fs::path real_root = real_path(root);
@@ -110,8 +112,8 @@ std::vector<ProjectSource> sources_of_commands(std::vector<CompileCommand> comma
         if (!is_spelt_alike && !lies_within(real, real_root) && outside == SourcesOutside::left_out) continue;
         const std::string name =
             is_spelt_alike ? command.file.lexically_relative(root) : real.lexically_relative(real_root);
-        by_name.try_emplace(name, ProjectSource{name, command.file})
-            .first->second.commands.push_back(std::move(command));
+        ProjectSource& source = by_name.try_emplace(name, ProjectSource{name, command.file}).first->second;
+        source.commands.push_back(std::move(command));
     }
     std::vector<ProjectSource> sources;
     sources.reserve(by_name.size());
@@ -126,12 +128,13 @@ Result<> take_sources_of_database(WholeProject& project, const std::optional<fs:
     if (named) {
         databases = databases_named_by(*named);
     } else {
-        // Any other kind of database is written for one extension at a time, and is left to each source to find.
+        // Only JSON databases are taken. PyTorch writes a ninja file for one extension at a time, so each source looks
+        // for its own. The name source.cu only marks the folder in which the search starts.
         databases = databases_near(project.root / "source.cu");
         std::erase_if(databases, [](const fs::path& each) { return each.extension() != ".json"; });
     }
     for (const fs::path& database : databases) {
-        // Without its flags, every figure of the project would be wrong.
+        // A database that cannot be read is an error, because without its flags every figure would be wrong.
         WB_TRY(commands, cuda_commands_in(database));
         if (commands.empty()) continue;
         project.sources = sources_of_commands(std::move(commands), project.root, SourcesOutside::left_out);

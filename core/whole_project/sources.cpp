@@ -47,9 +47,11 @@ Result<Input> look_up_source(const WholeProject& project, const ProjectSource& s
     WB_TRY(own, load_project_beside(source.path));
     WB_TRY(snapshot, is_file(source.path) ? load_snapshot(source.path) : Snapshot{source.path, ""});
     snapshot.instances = own.instances;
-    const bool names_its_own = own.compile_commands != project.settings.compile_commands && !project.named_database;
+    const bool names_its_own_database =
+        own.compile_commands != project.settings.compile_commands && !project.named_database;
     if (project.named_database) own.compile_commands = project.named_database;
-    if (names_its_own || source.commands.empty()) return look_up(std::move(snapshot), std::move(own), toolkits, stop);
+    if (names_its_own_database || source.commands.empty())
+        return look_up(std::move(snapshot), std::move(own), toolkits, stop);
 
     const auto of_nvcc = std::ranges::find_if(source.commands, &CompileCommand::uses_nvcc);
     const CompileCommand& first = of_nvcc != source.commands.end() ? *of_nvcc : source.commands.front();

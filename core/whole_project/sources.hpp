@@ -40,7 +40,8 @@ struct WholeProject {
     SourceFilter filter{};
     std::vector<ProjectSource> sources{};  ///< all of them in the order of their names, whatever the filter takes
 
-    fs::path database_of_other_sources{};  ///< one that was passed over, as that of a checkout that has since moved is
+    /// A database that was passed over because it has none of the project's sources, as after a checkout has moved.
+    fs::path database_of_other_sources{};
     std::vector<fs::path> files_without_entry{};  ///< the .cu files that the database does not have
     std::vector<fs::path> nested_repositories{};  ///< those that hold .cu files and were not searched
 
