@@ -27,6 +27,7 @@ std::vector<std::size_t> awaited_instructions(const SassCode& code, std::size_t 
     const ControlFlow& flow = code.outline.flow;
     std::set<std::size_t> found;
     std::set<std::size_t> entered;
+    // A stretch is a block, and the instruction before which it is searched backwards.
     std::vector<std::pair<std::size_t, std::size_t>> stretches{{flow.block_of(instruction), instruction}};
     while (!stretches.empty()) {
         auto [block, at] = stretches.back();

@@ -13,7 +13,7 @@ struct ControlBits {
     std::optional<int> write_barrier{};  ///< set until the result has arrived
     std::optional<int> read_barrier{};   ///< set until the sources have been read
     unsigned wait_mask = 0;              ///< the barriers that must be clear first
-    unsigned reuse = 0;
+    unsigned reuse = 0;                  ///< one bit for each source that is kept in the reuse cache
 
     bool waits_for(int barrier) const { return (wait_mask >> barrier & 1U) != 0; }
     bool sets(int barrier) const { return write_barrier == barrier || read_barrier == barrier; }

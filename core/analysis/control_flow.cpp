@@ -34,9 +34,11 @@ public:
     }
 
 private:
+    /// Searches the open blocks depth first, and closes each. A block joins `finished` after all that it leads to.
     void walk(std::size_t start, Indices BasicBlock::* edges, Indices& finished) {
         if (!open_[start]) return;
         open_[start] = false;
+        // Each entry is a block, and the number of its edges that have been followed.
         std::vector<std::pair<std::size_t, std::size_t>> stack{{start, 0}};
         while (!stack.empty()) {
             const auto block = stack.back().first;
@@ -53,7 +55,7 @@ private:
     }
 
     const std::vector<BasicBlock>& blocks_;
-    std::vector<bool> open_;
+    std::vector<bool> open_;  ///< whether the current pass has still to visit each block
 };
 
 }  // namespace
@@ -65,15 +67,15 @@ ControlFlow::ControlFlow(std::span<const FlowStep> steps) {
 }
 
 void ControlFlow::find_blocks(std::span<const FlowStep> steps) {
-    std::vector<bool> leads(steps.size() + 1);
-    leads[0] = true;
+    std::vector<bool> starts_block(steps.size() + 1);
+    starts_block[0] = true;
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (steps[i].starts_function) leads[i] = true;
-        if (!steps[i].falls_through || !steps[i].targets.empty()) leads[i + 1] = true;
-        for (const auto target : steps[i].targets) leads[target] = true;
+        if (steps[i].starts_function) starts_block[i] = true;
+        if (!steps[i].falls_through || !steps[i].targets.empty()) starts_block[i + 1] = true;
+        for (const auto target : steps[i].targets) starts_block[target] = true;
     }
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (leads[i]) blocks_.push_back({.begin = i});
+        if (starts_block[i]) blocks_.push_back({.begin = i});
         blocks_.back().end = i + 1;
         block_of_.push_back(blocks_.size() - 1);
     }
@@ -92,7 +94,8 @@ void ControlFlow::find_blocks(std::span<const FlowStep> steps) {
 
 /// The inner loops of a loop are the cycles that are left without its header.
 void ControlFlow::find_loops() {
-    // Each level lists its blocks again, and a tangle of branches can nest as deep as it is long.
+    // The depth is limited because each level of nesting lists its blocks again, and tangled branches can make as many
+    // levels as there are blocks.
     constexpr int deepest_loop = 64;
     CycleFinder finder(blocks_);
     Indices all(blocks_.size());
@@ -120,7 +123,7 @@ void ControlFlow::find_loops() {
 }
 
 void ControlFlow::follow_calls(std::span<const FlowStep> steps) {
-    // A fixed number of passes, so that recursion inside a loop does not deepen for ever.
+    // The number of passes is fixed, because a recursive call inside a loop would raise the depth for ever.
     constexpr int deepest_call_chain = 3;
     for (int pass = 0; pass < deepest_call_chain; ++pass) {
         for (std::size_t i = 0; i < steps.size(); ++i) {
@@ -130,7 +133,8 @@ void ControlFlow::follow_calls(std::span<const FlowStep> steps) {
             if (blocks_[first].call_depth >= depth) continue;
             std::size_t end = first + 1;
             while (end < blocks_.size() && !steps[blocks_[end].begin].starts_function) ++end;
-            if (block_of_[i] >= first && block_of_[i] < end) continue;
+            const bool calls_itself = block_of_[i] >= first && block_of_[i] < end;
+            if (calls_itself) continue;
             for (std::size_t block = first; block < end; ++block) blocks_[block].call_depth = depth;
         }
     }

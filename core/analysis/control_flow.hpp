@@ -20,8 +20,8 @@ struct BasicBlock {
     std::size_t end = 0;
     std::vector<std::size_t> successors{};
     std::vector<std::size_t> predecessors{};
-    std::optional<std::size_t> loop{};  ///< the innermost
-    int call_depth = 0;                 ///< of the loops around the calls to its function
+    std::optional<std::size_t> loop{};  ///< the index of the innermost loop around it
+    int call_depth = 0;                 ///< the number of loops around the deepest call of its function
 };
 
 struct Loop {

@@ -22,7 +22,7 @@ struct LoopMix {
     std::size_t header = 0;   ///< the index of its first instruction
     std::size_t closing = 0;  ///< the index of its last branch back, which has the line of the loop's condition
     int depth = 1;
-    Mix mix{};  ///< with the inner loops
+    Mix mix{};  ///< It includes the instructions of inner loops.
 };
 
 /// Counts a whole section, with the copies of callees that it holds.

@@ -17,11 +17,13 @@ int warps_in(const BlockUsage& block) {
 }
 
 int blocks_by_registers(const SmLimits& sm, const BlockUsage& block) {
-    const int for_a_warp = round_up(block.registers, thread_register_unit) * warp_size;
+    const int warp_registers = round_up(block.registers, thread_register_unit) * warp_size;
     // A launch is admitted as if its warps came in fours, even on sm_60 with its two partitions.
-    if (block.registers > max_thread_registers || for_a_warp * round_up(warps_in(block), 4) > sm.block_registers)
+    if (block.registers > max_thread_registers || warp_registers * round_up(warps_in(block), 4) > sm.block_registers)
         return 0;
-    return sm_registers / sm.partitions / for_a_warp * sm.partitions / warps_in(block);
+    // All of a warp's registers lie in one partition of the SM, so what is left over in each is lost.
+    const int partition_warps = sm_registers / sm.partitions / warp_registers;
+    return partition_warps * sm.partitions / warps_in(block);
 }
 
 }  // namespace
@@ -87,8 +89,10 @@ BlockUsage with_value(OccupancyAxis axis, BlockUsage usage, std::int64_t value) 
 }
 
 std::vector<OccupancyPoint> occupancy_curve(const Occupancy& now, OccupancyAxis axis) {
-    const auto step = value_on(axis, {warp_size, 1, now.limits.shared_unit});
-    const auto last = value_on(axis, {max_block_threads, max_thread_registers, now.limits.block_shared_bytes});
+    const BlockUsage step_on_each_axis{warp_size, 1, now.limits.shared_unit};
+    const BlockUsage last_on_each_axis{max_block_threads, max_thread_registers, now.limits.block_shared_bytes};
+    const auto step = value_on(axis, step_on_each_axis);
+    const auto last = value_on(axis, last_on_each_axis);
     std::vector<OccupancyPoint> curve;
     for (auto value = axis == OccupancyAxis::shared_bytes ? 0 : step; value <= last; value += step) {
         const int warps = Occupancy(now.limits, with_value(axis, now.usage, value)).warps;

@@ -25,8 +25,8 @@ inline constexpr std::array all_limiters{Limiter::warps, Limiter::registers, Lim
 /// The name in JSON, such as "shared_memory".
 std::string_view to_string(Limiter limiter);
 
-/// The most blocks that an SM can hold at once, with all its shared memory given to them. What a launch achieves can
-/// only be measured.
+/// The theoretical occupancy: the most blocks that an SM can hold at once, if they may use all its shared memory. The
+/// occupancy that a launch achieves can only be measured.
 struct Occupancy {
     Occupancy(const SmLimits& sm, const BlockUsage& block);
 
@@ -52,8 +52,8 @@ struct OccupancyPoint {
     int warps = 0;
 };
 
-/// Returns the resident warps as one figure runs through its range and the others stay. Each point is the last value of
-/// its step.
+/// Returns the resident warps as the figure on `axis` runs through its range and the other figures stay as they are.
+/// Of a run of values that give the same warps, only the last gets a point.
 std::vector<OccupancyPoint> occupancy_curve(const Occupancy& now, OccupancyAxis axis);
 
 }  // namespace warpbench

@@ -20,7 +20,8 @@ std::string bytes_text(std::int64_t bytes) {
     return format_figure(bytes, Unit::bytes);
 }
 
-/// The block size nearest to the present one among those that give the most warps.
+/// Returns the occupancy with the block size that gives the most warps. Of several such sizes, it takes the one that is
+/// nearest to the present size.
 Occupancy with_best_block(const Occupancy& now) {
     Occupancy best = now;
     const auto merit = [&now](const Occupancy& candidate) {

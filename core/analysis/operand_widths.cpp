@@ -11,7 +11,8 @@ OperandWidths equal_widths(int width) {
     return {width, {width, width, width, width}};
 }
 
-/// Any further source counts as one register, so that none goes unseen.
+/// Returns the widths of an instruction with one source. If it has more, each counts as one register, so that no read
+/// is missed.
 OperandWidths from_one_source(int result, int source) {
     return {result, {source, 1, 1, 1}};
 }
@@ -36,7 +37,7 @@ OperandWidths conversion_widths(const Statement& statement) {
     if (op == "F2I") return from_one_source(whole, real);
     if (op == "I2F") return from_one_source(real, whole);
     if (op == "FRND") return equal_widths(real);
-    // Both types are of one kind, and the result's comes first.
+    // F2F and I2I name two floating or two integer types, and the result's type comes first.
     auto types = statement.modifier_list();
     std::erase_if(types, [](std::string_view m) { return m.empty() || !is_digit(m.back()); });
     if (types.size() != 2) return is_64_bit(statement) ? unknown_widths() : equal_widths(1);
@@ -99,7 +100,7 @@ OperandWidths matrix_widths(const Statement& statement) {
     if (!group) return {sum, {registers(m * k, input_bits), registers(n * k, input_bits), sum, 1}};
 
     const int first_source = statement.operand(1).starts_with('R') ? registers(m * k, input_bits) : 1;
-    // A group's multiply goes on using its registers until a later wait.
+    // The widths count as unknown, because a warp group's multiply goes on using its registers until a later wait.
     return {.result = sum, .sources = {first_source, sum, sum, sum}, .known = false};
 }
 

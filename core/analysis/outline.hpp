@@ -23,7 +23,7 @@ using Labels = std::map<std::string_view, Label, std::less<>>;
 
 /// The shape of one section's code, in PTX or SASS, and where its instructions stand among the rows.
 struct Outline {
-    /// Beyond this many, the longest jumps share the outermost lane.
+    /// When more lanes than this would be needed, the longest jumps share the outermost one.
     static constexpr int max_lanes = 8;
 
     Outline() = default;

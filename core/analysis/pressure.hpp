@@ -11,7 +11,7 @@ struct Pressure {
 
     std::vector<int> live;
     int peak = 0;
-    /// One instruction for each hill that comes near the peak, in order.
+    /// The highest instruction of each *hill*, in order. A hill is a stretch in which `live` comes near `peak`.
     std::vector<std::size_t> peaks;
 };
 

@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// A listing with each of its sections as data. The data points into the listing, so a program stays where it is made.
+/// A listing with each of its sections as data. It cannot be copied or moved, because the data points into the listing.
 template <class Code>
 class Program {
 public:

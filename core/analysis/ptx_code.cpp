@@ -95,6 +95,7 @@ const Loop* PtxCode::loop_of(const PtxInstruction& instruction) const {
 PtxCode::PtxCode(const ListingSection& listed) : section(&listed) {
     instructions.reserve(listed.rows.size());
     read_rows();
+    // A label after the last instruction has nothing that a branch could go to.
     std::erase_if(outline.labels,
                   [this](const auto& label) { return label.second.instruction == instructions.size(); });
     std::vector<FlowStep> steps;

@@ -52,7 +52,7 @@ public:
     LaunchBounds bounds;
     std::int64_t local_bytes = 0;  ///< its variables in local memory
 
-    /// These take one of `instructions`.
+    // The functions below must be given an element of `instructions`, and not a copy of one.
     std::size_t index_of(const PtxInstruction& instruction) const {
         return static_cast<std::size_t>(&instruction - instructions.data());
     }

@@ -20,11 +20,11 @@ LinearForm plus_multiple(LinearForm sum, const LinearForm& added, std::int64_t f
     return sum;
 }
 
-/// Whether setting these bits is the same as adding them.
+/// Whether an `or` with `bits` is the same as adding them. It is when those low bits of `form` are always 0.
 bool has_room_for(const LinearForm& form, std::int64_t bits) {
-    const auto below = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint16_t>(bits) + 1U));
-    return bits >= 0 && bits < below && form.constant % below == 0 &&
-           std::ranges::all_of(form.terms, [below](const auto& term) { return term.second % below == 0; });
+    const auto next_power = static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint16_t>(bits) + 1U));
+    return bits >= 0 && bits < next_power && form.constant % next_power == 0 &&
+           std::ranges::all_of(form.terms, [next_power](const auto& term) { return term.second % next_power == 0; });
 }
 
 }  // namespace
@@ -88,8 +88,8 @@ bool PtxValues::is_invariant(std::string_view operand, const Loop& loop) const {
     const auto is_outside = [&](const PtxInstruction& instruction) { return !code_.is_in(instruction, loop); };
     return std::ranges::all_of(slice(operand, is_outside), [&](const PtxInstruction* instruction) {
         if (is_outside(*instruction)) return true;
-        const bool is_fresh = instruction->reads_memory() || instruction->kind() == InstructionClass::warp;
-        return !is_fresh && only_definition(instruction->results().front()) != nullptr;
+        const bool may_change = instruction->reads_memory() || instruction->kind() == InstructionClass::warp;
+        return !may_change && only_definition(instruction->results().front()) != nullptr;
     });
 }
 
@@ -105,6 +105,7 @@ LinearForm PtxValues::form_of(std::string_view operand, int depth) const {
     if (const auto known = forms_.find(operand); known != forms_.end()) return known->second;
     const PtxInstruction* definition = depth < deepest ? only_definition(operand) : nullptr;
     auto form = definition != nullptr ? form_of_result(*definition, depth + 1) : std::nullopt;
+    // An operand that cannot be taken apart is a term of its own.
     if (!form || form->terms.size() > most_terms) form = LinearForm{.terms = {{{operand, ""}, 1}}};
     forms_.insert_or_assign(operand, *form);
     return *form;

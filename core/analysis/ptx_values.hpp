@@ -37,7 +37,7 @@ public:
     /// Returns the instructions that an operand's value comes from, the nearest first. An instruction that passes
     /// `is_last` is included, but not followed further.
     PtxInstructions slice(std::string_view operand, const PtxTest& is_last) const;
-    /// Whether a value is the same on every trip of a loop. What the loop loads is taken to change.
+    /// Whether a value is the same on every trip of a loop. A value that is loaded inside the loop counts as changing.
     bool is_invariant(std::string_view operand, const Loop& loop) const;
     /// Returns the address that a load, a store or an atomic uses.
     LinearForm address_of(const PtxInstruction& access) const;

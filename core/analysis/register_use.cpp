@@ -93,6 +93,7 @@ private:
         }
     }
 
+    /// Before sm_70, the carry is a flag that a modifier such as .X reads, and that a result such as R0.CC sets.
     void read_carry() {
         const auto extends = [](std::string_view modifier) { return modifier.starts_with('X') && modifier != "XOR"; };
         const auto tests_carry = [](std::string_view operand) { return operand.starts_with("CC"); };

@@ -35,10 +35,11 @@ struct RegisterUse {
 
 struct RegisterUses {
     std::vector<RegisterUse> uses;  ///< the guard's first, then in the order of the operands
-    bool complete = true;           ///< If false, it may use others too, and which of these it writes is a guess.
+    bool complete = true;           ///< If false, `uses` may lack registers, and each `written` is a guess.
 };
 
-/// Results come first: any predicates, one register, and the predicates right after it, such as a carry.
+/// Returns how many operands an instruction writes. They are its first operands: any predicates, then one register,
+/// and then the predicates right after that register, such as a carry.
 std::size_t result_count(const Statement& statement, OperandShape shape);
 
 RegisterUses register_uses(const Statement& statement, OperandShape shape, const ListingRow& row, Target target);

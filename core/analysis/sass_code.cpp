@@ -97,6 +97,7 @@ SassCode::SassCode(const ListingSection& listed, Target target) : section(&liste
             rows.push_back(i);
         }
     }
+    // A label after the last instruction has nothing that a branch could go to.
     std::erase_if(labels, [this](const auto& label) { return label.second.instruction == instructions.size(); });
     std::vector<FlowStep> steps;
     steps.reserve(instructions.size());
@@ -113,7 +114,7 @@ FlowStep SassCode::step_of(const Instruction& instruction, const Labels& labels)
     const auto op = instruction.opcode;
     const auto named = labels.find(instruction.label());
     if (instruction.is_call()) {
-        // Through a register, the label is only the base of the address.
+        // In a call through a register, the label is only the base of the address, and not the callee.
         if (named != labels.end() && instruction.operands.size() == 1) step.callee = named->second.instruction;
         return step;
     }
@@ -126,7 +127,7 @@ FlowStep SassCode::step_of(const Instruction& instruction, const Labels& labels)
                 step.targets.push_back(found->second.instruction);
         }
     } else if (named != labels.end() && (jumps || op == "CALL" || instruction.kind == InstructionClass::unknown)) {
-        // An unknown opcode that names a label may go there, and may not.
+        // An unknown opcode that names a label is taken for a conditional branch to it.
         step.targets.push_back(named->second.instruction);
     }
     if (jumps && step.targets.empty()) flow_is_complete = false;

@@ -30,8 +30,8 @@ struct Instruction : Statement {
     bool writes(Register reg) const;
 };
 
-/// One section of a SASS listing as data. Every instruction row is here, padding aside, whatever its opcode. It points
-/// into the section.
+/// One section of a SASS listing as data, which points into that section. It has every instruction but the padding,
+/// even one whose opcode is unknown.
 struct SassCode {
     SassCode(const ListingSection& listed, Target target);
 

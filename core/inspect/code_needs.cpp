@@ -19,6 +19,7 @@ Dimensions directive_sides(std::string_view text) {
 }
 
 std::set<std::size_t> limiting_parameters_of(const Function& kernel, const PtxCode& code) {
+    // For each register, the parameter that it holds, perhaps converted or with a constant added.
     std::map<std::string_view, std::size_t> held;
     std::set<std::size_t> limiting;
     for (const PtxInstruction& instruction : code.instructions) {

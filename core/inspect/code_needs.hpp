@@ -13,11 +13,12 @@ struct CodeNeeds {
     std::optional<Dimensions> required_block{};
     bool reads_thread_y = false;
     bool is_two_dimensional = false;
-    bool walks = false;  ///< Each thread loops, and not in strides of the grid, so most likely along a row or a column.
+    /// The kernel has a loop and never reads the grid's size, so each thread most likely walks along a row or a column.
+    bool walks = false;
     bool is_cooperative = false;
-    bool needs_a_cluster = false;
+    bool needs_a_cluster = false;  ///< The kernel uses clusters, and leaves their size to the launch.
     bool uses_dynamic_shared = false;
-    /// The places of the parameters that something must stay below or above, such as an index or a loop's counter.
+    /// The indices of the parameters that are compared by order, as the limit of an index or of a loop's counter is.
     std::set<std::size_t> limiting_parameters{};
 };
 

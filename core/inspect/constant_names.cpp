@@ -29,7 +29,8 @@ struct BankRead {
 BankRead bytes_read_by(const Statement& statement, std::string_view operand, std::uint64_t offset) {
     const std::uint64_t end = offset + static_cast<std::uint64_t>(access_bytes(statement));
     if (is_one_of(statement.opcode, {"LDC", "ULDC", "LDCU"})) return {offset, end};
-    // Any other instruction reads within one word, or else both words of a value that the first word names.
+    // Any other instruction is taken to read within one word. If it reads a 64-bit value, the first word is enough to
+    // find that value's name.
     const std::uint64_t end_of_word = offset - (offset % constant_word_bytes) + constant_word_bytes;
     const bool selects_a_part = contains(operand, "].");
     return {offset, selects_a_part ? end_of_word : std::min(end, end_of_word)};
@@ -54,7 +55,7 @@ std::vector<Declaration> named_parts_of(const Declaration& whole) {
     return lanes;
 }
 
-/// Adds the names of the parts of `whole` that are read. It is called `name`, and lies at `start`.
+/// Adds the names of those parts of `whole` that `read` touches. `name` and `start` are the name and place of `whole`.
 void add_names_read(const Declaration& whole, const std::string& name, std::uint64_t start, BankRead read,
                     std::vector<std::string>& names) {
     const std::uint64_t end = start + whole.bytes;
@@ -70,7 +71,7 @@ void add_names_read(const Declaration& whole, const std::string& name, std::uint
 }
 
 std::vector<Declaration> constants_of_the_driver(Target target) {
-    // A target that is newer than the tables may have moved them.
+    // A target that is newer than our tables may keep these constants elsewhere.
     if (!sm_limits(target)) return {};
     const DriverLayout layout = driver_layout(target);
     const auto sides = [](std::string name, std::uint64_t offset) {
@@ -102,7 +103,7 @@ ConstantNames::ConstantNames(const Build& build, std::string_view section, std::
 
     parameters_ = parameters_in_source(build, *kernel);
     for (Declaration& parameter : parameters_) {
-        // Such a word is part of a type that the reader of the source does not know, as in `unsigned __int128`.
+        // The reader of the source mistakes the last word of a type such as `unsigned __int128` for the name.
         if (parameter.name.starts_with("__")) parameter.name.clear();
     }
     ptx_prefix_ = kernel->name + "_param_";

@@ -126,8 +126,8 @@ const Function* function_across_edit(const Function& function, const Build& from
         names.emplace_back(added->short_name);
     }
     if (!instances.empty()) {
-        const auto likest = std::ranges::find(names, nearest(function.short_name, names));
-        return instances.at(static_cast<std::size_t>(likest - names.begin()));
+        const auto most_alike = std::ranges::find(names, nearest(function.short_name, names));
+        return instances.at(static_cast<std::size_t>(most_alike - names.begin()));
     }
     return pairing.only_b.size() == 1 ? pairing.only_b.front() : nullptr;
 }

@@ -15,8 +15,8 @@ constexpr double most_elements_of_a_matrix = 1 << 28;
 
 struct KernelSize {
     std::string name;
-    std::optional<std::int64_t> stated{};
-    std::string parameter{};
+    std::optional<std::int64_t> stated{};  ///< the constant that the launch site passes
+    std::string parameter{};               ///< the project's new parameter that stands for this size
     std::int64_t value = 0;
 };
 
@@ -45,6 +45,7 @@ bool is_a_height(const KernelSize& size) {
     return name == "h" || name.ends_with('y') || name.starts_with("y_") || has_word(name, {"height", "rows"});
 }
 
+/// Whether a formula has the placeholder of one argument, such as `$a2`. The substitution only serves to visit them.
 bool mentions_argument(std::string_view formula, std::size_t index) {
     bool is_mentioned = false;
     cxx::substituted(formula, [&](std::string_view placeholder) {
@@ -65,7 +66,8 @@ void add_member_sizes(std::vector<KernelSize>& sizes, const Declaration& structu
     }
 }
 
-/// Whatever the launch site makes its grid of is a size too.
+/// Returns the parameters and members that are named like sizes, and the parameters from which the launch site
+/// computes its grid.
 std::vector<KernelSize> sizes_of_kernel(const GuessBasis& basis) {
     std::vector<KernelSize> sizes;
     const std::string grid = join(basis.site.grid, " ");
@@ -83,7 +85,8 @@ std::vector<KernelSize> sizes_of_kernel(const GuessBasis& basis) {
     return sizes;
 }
 
-/// Returns how many threads a fixed launch has along x and y, or in all if `is_matrix` is false. It is 0 otherwise.
+/// Returns how many threads the site launches: along the longer of x and y for a matrix, and otherwise in all. The
+/// result is 0 unless the site's grid and block are constants.
 std::int64_t reach_of_site(const SourceLaunch& site, bool is_matrix) {
     const auto grid = site.fixed_grid();
     if (!grid || !site.block) return 0;
@@ -92,6 +95,7 @@ std::int64_t reach_of_site(const SourceLaunch& site, bool is_matrix) {
     return static_cast<std::int64_t>(std::min(reach, most_elements_of_a_matrix));
 }
 
+/// Returns the expression for the elements of a matrix whose sides are the two largest sizes.
 std::string matrix_count(std::vector<KernelSize> sizes) {
     std::ranges::stable_sort(sizes, std::greater{}, &KernelSize::value);
     const KernelSize& first = sizes.front();

@@ -21,8 +21,8 @@ struct GuessedSizes {
     std::map<std::string, std::string> by_name{};  ///< the launch's parameter for each of the kernel's sizes
     std::string length{};                          ///< the parameter that a grid of one dimension covers
     std::string width{};                           ///< the parameter that x covers in a grid of two
-    std::string height{};
-    std::string element_count{};  ///< the expression for the number of elements in a buffer
+    std::string height{};                          ///< the parameter that y covers in a grid of two
+    std::string element_count{};                   ///< the expression for the number of elements in a buffer
 };
 
 GuessedSizes guess_sizes(const GuessBasis& basis, const Project& project);

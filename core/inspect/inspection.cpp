@@ -170,7 +170,7 @@ InspectionWithBlocks with_blocks(Inspection inspection, const Project& project,
                 shape_with(launch).map([](const auto& shape) { return shape.value_or(BlockShape{}); });
             std::erase(inspected.idle_launches, launch.name);
         }
-        // A confirmed launch comes before the source even when a guess stands before it in the file.
+        // A confirmed launch overrides the launch site, even if the project file lists a guessed launch first.
         const auto confirmed = choose_launch(launches, kernel, LaunchWish::named_or_confirmed(""));
         if (const auto in_source = block_in_source(build, kernel, *inspected.inspection.ptx, choice, confirmed))
             inspected.source_shapes[kernel.stable_name] = *in_source;

@@ -16,7 +16,7 @@ struct Inspection {
     Toolkit toolkit;
     std::shared_ptr<const Build> build;
     std::shared_ptr<const PtxProgram> ptx;
-    std::shared_ptr<const SassProgram> sass{};  ///< It is null when `sass_error` says why.
+    std::shared_ptr<const SassProgram> sass{};  ///< If it is null, `sass_error` says why.
     std::optional<Error> sass_error{};
     BuildFindings findings{};  ///< They include those that the user has silenced.
     IgnoredLines ignored_lines{};
@@ -34,7 +34,7 @@ Result<Inspection> inspect(const Toolkit& toolkit, std::shared_ptr<const Build> 
 Inspection inspect_listing(const Toolkit& toolkit, std::shared_ptr<const Build> build,
                            std::shared_ptr<const PtxProgram> ptx, Result<Listing> listing);
 
-/// What the user says of the blocks, over what the launch and the launch bounds say.
+/// The block size and shared memory that the user has chosen. They override the launch and the launch bounds.
 struct BlockChoice {
     std::optional<int> threads{};
     std::optional<std::int64_t> dynamic_shared_bytes{};
@@ -57,13 +57,15 @@ struct BlockShape {
 };
 std::string_view to_string(BlockShape::Origin origin);
 
-/// Leaves out the launch site, which `block_in_source` reads. The result is unset when nothing else says how large the
-/// blocks are. A launch that cannot be worked out is an error.
+/// Returns the blocks that the user's choice gives, or else the launch, or else the launch bounds. The result is unset
+/// when none of them gives a size. A launch that cannot be worked out is an error. For the launch site's blocks, see
+/// `block_in_source`.
 Result<std::optional<BlockShape>> block_shape(const Function& kernel, const PtxProgram& ptx, const BlockChoice& choice,
                                               const std::optional<LaunchSpec>& launch, const Parameters& parameters);
 
-/// Returns the blocks of the kernel's launch site where they rank first: the user states none, the kernel has no launch
-/// bounds, and `launch` is at most a guess. The site must also settle the dynamic shared memory, unless the user does.
+/// Returns the blocks of the kernel's launch site, but only if nothing better gives a size: the user has chosen none,
+/// the kernel has no launch bounds, and `launch` is unset or a guess. The dynamic shared memory must also be known,
+/// from the site or from the user.
 std::optional<BlockShape> block_in_source(const Build& build, const Function& kernel, const PtxProgram& ptx,
                                           const BlockChoice& choice, const std::optional<LaunchSpec>& launch);
 
@@ -81,7 +83,7 @@ std::vector<Finding> findings_of(const Inspection& inspection, const Function& f
 struct InspectionWithBlocks {
     Inspection inspection;
     std::map<std::string, BlockShape> shapes{};
-    /// The blocks that `block_in_source` gives. They come before `shapes`, except in a check.
+    /// The blocks that `block_in_source` gives. They override `shapes`, except in a check.
     std::map<std::string, BlockShape> source_shapes{};
     /// For each kernel that has launches, the blocks of every one, by the launch's name.
     std::map<std::string, std::map<std::string, Result<BlockShape>>> launch_shapes{};

@@ -114,7 +114,7 @@ private:
     std::map<std::string, std::int64_t> shared_;
 };
 
-/// The driver provides these, and the compiler's own helpers come with the cubin. No link adds their figures.
+/// Whether a callee is one of the driver's functions or the compiler's helpers, for which no link adds any figures.
 bool needs_no_link(std::string_view symbol) {
     return symbol == "vprintf" || symbol == "malloc" || symbol == "free" || symbol == "__assertfail" ||
            symbol.starts_with("__cuda_");

@@ -12,8 +12,8 @@ CalleeUse callee_use(const Build& build, const Function& kernel, const PtxProgra
 Result<Occupancy> occupancy_after_link(Function kernel, const CalleeUse& callees, Target target,
                                        const BlockShape& shape);
 
-/// Says in words which of a kernel's calls only a link can resolve, so that `callee_use` leaves it out. Returns nothing
-/// when there is none.
+/// Describes a call of the kernel that only a link can resolve, and that `callee_use` therefore cannot count. Returns
+/// nothing when the kernel has no such call.
 std::optional<std::string> call_left_to_the_link(const Build& build, const Function& kernel);
 
 /// Works out what a results file keeps of the kernels of one build. It points into the build and its PTX.

@@ -13,6 +13,7 @@
 namespace warpbench {
 namespace {
 
+/// An array with more elements than this is written as one value and a count.
 constexpr std::uint64_t most_listed = 8;
 /// The place of a pointer that is a variable of the file, and not a parameter of the kernel.
 constexpr ParameterPlace no_parameter{std::numeric_limits<std::size_t>::max(), 0};
@@ -113,8 +114,8 @@ private:
             launch.dynamic_shared = std::move(bytes);
     }
 
-    /// A pointer that was not followed through the code is taken to be written. One in a variable is taken to be read
-    /// too.
+    /// When no use of a pointer was found, its buffer is taken to be written. If the pointer is a variable of the file,
+    /// its buffer is also taken to be read.
     PointerUse use_at(ParameterPlace place) const {
         if (const auto found = pointer_uses_.find(place); found != pointer_uses_.end()) return found->second;
         return {.loads = place.first == no_parameter.first, .stores = true};
@@ -139,17 +140,17 @@ private:
     ArgumentSpec structure_for(const Declaration& declared, ParameterPlace place) const {
         ArgumentSpec spec{.kind = ArgumentSpec::Kind::structure, .name = declared.name};
         std::uint64_t end = 0;
-        // Padding is stated wherever there is any: alignas and packing leave no other trace.
+        // The offsets and the size are written out wherever there may be padding, because a launch has no other way to
+        // express alignas or packing.
         bool is_dense = true;
         for (const Declaration& member : declared.members) {
             ArgumentSpec field = argument_for(member, {place.first, place.second + member.offset});
-            const std::uint64_t natural =
-                member.kind == Declaration::Kind::structure || member.kind == Declaration::Kind::pointer
-                    ? 8
-                    : field.type.alignment();
-            const bool is_obvious = member.offset == end && member.offset % natural == 0;
+            std::uint64_t alignment = 8;
+            if (member.kind != Declaration::Kind::structure && member.kind != Declaration::Kind::pointer)
+                alignment = field.type.alignment();
+            const bool is_obvious = member.offset == end && member.offset % alignment == 0;
             if (!is_obvious) field.offset = std::to_string(member.offset);
-            is_dense = is_dense && is_obvious && declared.bytes % natural == 0;
+            is_dense = is_dense && is_obvious && declared.bytes % alignment == 0;
             end = member.offset + member.bytes;
             spec.fields.push_back(std::move(field));
         }

@@ -10,7 +10,8 @@ namespace warpbench {
 LaunchDraft propose_launch(const Build& build, const PtxProgram& ptx, const Function& kernel,
                            const Signature& signature, const Project& project);
 
-/// The quick part of `propose_launch`. It leaves out the launch's kernel and symbols, and does not follow the pointers.
+/// Does the quick part of `propose_launch`. It leaves the launch's kernel and symbols unset, and does not follow the
+/// pointers through the code.
 LaunchDraft guess_shape_and_arguments(const GuessBasis& basis, const Project& project);
 
 /// Writes the constant that the site passes for a parameter, as that parameter's type holds it.

@@ -30,7 +30,7 @@ std::optional<SilencedBy> what_silences(const Finding& finding, const Function& 
 SiftedFindings sift_findings(std::vector<Finding> findings, const Function& function, const Inspection& inspection,
                              std::span<const FindingId> ignored_rules);
 
-/// "2 findings are silenced: fp64, int-division". It is empty if there are none.
+/// Returns a text such as "2 findings are silenced: fp64, int-division". It is empty if none are silenced.
 std::string silenced_text(std::span<const SilencedFinding> silenced);
 
 }  // namespace warpbench

@@ -60,7 +60,8 @@ std::optional<Dimensions> fixed_sides(std::span<const std::string> formulas, std
     return sides;
 }
 
-/// Puts in the values of a host template's parameters, and works the formula out if it then can be.
+/// Replaces the placeholders of a host template's parameters with their values, and evaluates the formula if no
+/// placeholder is left. The result is empty if one of those parameters has no value.
 std::string for_instance(const std::string& formula, const Placeholders& values) {
     const std::string text = cxx::substituted(formula, [&values](std::string_view placeholder) {
         const auto found = values.find(placeholder);
@@ -79,22 +80,27 @@ std::optional<Placeholders> match_instance(const LaunchSite& site, std::span<con
         const std::string& written = site.template_arguments[i];
         const auto number = number_in_instance(instance[i]);
         if (written.starts_with('$') && is_identifier(written.substr(1))) {
-            const std::uint64_t bytes = number ? 0 : demangled_type(instance[i]).bytes;
-            if (number || bytes > 0) values.emplace(written, number ? std::to_string(*number) : std::to_string(bytes));
+            // The placeholder of a type parameter stands for the type's size.
+            if (number) {
+                values.emplace(written, std::to_string(*number));
+            } else if (const std::uint64_t bytes = demangled_type(instance[i]).bytes; bytes > 0) {
+                values.emplace(written, std::to_string(bytes));
+            }
         } else if (!number && !written.empty() && !contains(written, "$") && !constant_in(written)) {
             if (instance[i] != written && !instance[i].ends_with("::" + written)) return std::nullopt;
         }
     }
     for (std::size_t i = 0; i < site.template_arguments.size(); ++i) {
         const auto number = number_in_instance(instance[i]);
-        const auto written = number ? constant_in(for_instance(site.template_arguments[i], values)) : std::nullopt;
+        if (!number) continue;
+        const auto written = constant_in(for_instance(site.template_arguments[i], values));
         if (written && *written != Number(*number)) return std::nullopt;
     }
     return values;
 }
 
 SourceLaunch launch_at_site(const LaunchSite& site, const Placeholders& values, std::size_t parameters) {
-    // No GPU takes such a block, and the product of longer sides could overflow.
+    // No GPU takes a block with a side this long, and the product of longer sides could overflow.
     constexpr std::int64_t longest_side = 1 << 16;
     const auto sides_of = [&values](const std::array<std::string, 3>& sides) {
         return std::vector{for_instance(sides[0], values), for_instance(sides[1], values),
@@ -109,7 +115,8 @@ SourceLaunch launch_at_site(const LaunchSite& site, const Placeholders& values, 
     if (std::ranges::count(launch.grid, "") > 0) launch.grid.clear();
     launch.arguments.resize(parameters);
     if (site.arguments.size() != parameters) {
-        // The rest may be defaults, but `a < b, c > d` may also have been taken for one argument.
+        // The missing arguments may be defaults, but `a < b, c > d` may also have been taken for one argument. So no
+        // argument can be matched to its parameter, and formulas that use arguments are dropped.
         if (contains(join(launch.grid, ""), "$")) launch.grid.clear();
         if (contains(launch.dynamic_shared, "$")) launch.dynamic_shared.clear();
         return launch;
@@ -145,6 +152,7 @@ const std::vector<Declaration>* definition_for(const SourceKernel& source, const
     const std::vector<Declaration>* found = nullptr;
     for (const auto& parameters : source.definitions) {
         bool fits = parameters.size() == mangled.size();
+        // The types are compared only when there are overloads to tell apart.
         for (std::size_t i = 0; fits && source.definitions.size() > 1 && i < parameters.size(); ++i) {
             const Declaration& written = parameters[i];
             if (written.bytes == 0) continue;
@@ -185,7 +193,8 @@ SourceLaunch launch_in_source(const Build& build, const Function& kernel) {
     for (const LaunchSite& site : source->sites) {
         const std::size_t passed = site.arguments.size();
         const bool may_be_another = source->definitions.size() > 1 && passed != parameters;
-        if (site.lists_arguments && (passed > parameters || (may_be_another && overloads_with(passed) > 0))) continue;
+        const bool is_of_another_overload = passed > parameters || (may_be_another && overloads_with(passed) > 0);
+        if (site.lists_arguments && is_of_another_overload) continue;
         const auto values = match_instance(site, instance);
         if (!values) continue;
         if (may_be_another) return nothing;
@@ -210,7 +219,7 @@ std::vector<Declaration> parameters_in_source(const Build& build, const Function
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         const std::uint64_t bytes = kernel.parameter_bytes[i];
         Declaration& parameter = parameters[i];
-        // Either side takes what a pointer points to for a float when it does not know better.
+        // A pointer to an unknown type is described as a pointer to floats, so the source may know the real type.
         const bool may_be_a_stand_in =
             parameter.scalar == ScalarType::f32 && parameter.count == 1 && parameter.kind == Declaration::Kind::pointer;
         if (written != nullptr && (*written)[i].bytes == bytes && (parameter.bytes != bytes || may_be_a_stand_in))

@@ -10,7 +10,7 @@ struct SourceLaunch {
     std::string file{};  ///< of the first site
     int line = 0;
     std::optional<Dimensions> block{};
-    std::vector<std::string> grid{};                 ///< It has three formulas, or none. It needs a `block`.
+    std::vector<std::string> grid{};                 ///< three formulas, or none if it or `block` is unknown
     std::string dynamic_shared{};                    ///< a formula, or empty
     std::vector<std::optional<Number>> arguments{};  ///< one for each of the kernel's parameters
 
@@ -22,8 +22,8 @@ struct SourceLaunch {
 /// For a kernel that the source does not launch, nothing in the result is set.
 SourceLaunch launch_in_source(const Build& build, const Function& kernel);
 
-/// Returns a kernel's parameters with the names and types that the source and the mangled name give. One of which they
-/// say nothing is guessed from its size, so that 8 bytes are a pointer.
+/// Returns a kernel's parameters with the names and types that the source and the mangled name give. If neither gives
+/// a type, it is guessed from the size: 8 bytes are a pointer, and 4 are an int.
 std::vector<Declaration> parameters_in_source(const Build& build, const Function& kernel);
 
 }  // namespace warpbench

@@ -10,7 +10,8 @@
 namespace warpbench {
 namespace {
 
-/// With no GPU, a launch is worked out for two numbers of SMs. What comes out the same does not rest on either.
+/// With no GPU, the number of SMs is unknown. A launch is then worked out for both of these numbers, and only the parts
+/// that come out the same count as stated.
 constexpr std::int64_t usual_sm_count = 132;
 constexpr std::int64_t other_sm_count = 7;
 constexpr std::string_view count_without_a_file = "1048576";
@@ -79,6 +80,7 @@ Result<LaunchToTrace> project_launch_to_trace(const Build& build, const Function
         stated = other ? parts_that_agree(launch, *other) : StatedParts{.arguments = std::vector<bool>(names.size())};
     }
     stated.buffers = stated.buffers && are_arguments_sized && are_symbols_sized;
+    // A capture calls its buffers "argument 1" and so on, but the source may have better names.
     for (Buffer& buffer : launch.buffers) {
         const auto number = parse_number<std::size_t>(after(buffer.name, "argument ")).value_or(0);
         if (buffer.captured && number >= 1 && number <= names.size() && !names[number - 1].empty())
@@ -109,7 +111,8 @@ std::vector<Dimensions> usual_blocks(const CodeNeeds& needs) {
     return {{bound, 1, 1}};
 }
 
-/// With no name to go by, an integer is taken for a size. A value of 1 would leave nearly every thread idle.
+/// Gives each unnamed integer a name that the guess takes for a size. It would otherwise get the value 1, which could
+/// leave nearly every thread idle.
 void name_integers_as_sizes(std::vector<Declaration>& parameters) {
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         if (parameters[i].name.empty() && is_whole_number(parameters[i]))
@@ -117,8 +120,9 @@ void name_integers_as_sizes(std::vector<Declaration>& parameters) {
     }
 }
 
-/// A guess gives 1 to each integer that is not named like a size, which is safe on a GPU. As a limit, that would leave
-/// most threads of a trace idle. This raises the limits, and returns the places of the other such integers.
+/// A guess gives 1 to each integer that is not named like a size, which is safe on a GPU. If the kernel uses such an
+/// integer as a limit, most threads of a trace would be idle, so this raises it. Returns the indices of those that are
+/// left at 1.
 std::vector<std::size_t> raise_guessed_limits(LaunchSpec& launch, const GuessBasis& basis) {
     std::vector<std::size_t> others;
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
@@ -172,7 +176,7 @@ Result<std::vector<LaunchToTrace>> TraceLaunches::guessed(const Function& kernel
     name_integers_as_sizes(signature.parameters);
 
     std::optional<Dimensions> block = chosen_block(choice);
-    if (site.block && block.value_or(*site.block) == *site.block) {
+    if (site.block && (!block || *block == *site.block)) {
         common.origin = LaunchOrigin::source;
         common.site_line = site.file == build_.snapshot.path.native() ? site.line : 0;
         common.stated = parts_in_source(site, signature.parameters);
@@ -203,11 +207,13 @@ Result<std::vector<LaunchToTrace>> TraceLaunches::guessed(const Function& kernel
     }
     if (unknown_integers.empty()) return launches;
 
-    // What is found must not rest on a step or an offset being 1.
+    // An unknown integer may be a stride or an offset. One more launch keeps findings from depending on its being 1.
     draft.launch.block = side_expressions(blocks.front());
     for (const std::size_t i : unknown_integers) draft.launch.arguments[i].values = {"32"};
-    if (auto launch = resolve_launch(draft.launch, sizes, kernel))
-        launches.emplace_back(common).launch = std::move(*launch);
+    if (auto launch = resolve_launch(draft.launch, sizes, kernel)) {
+        launches.push_back(common);
+        launches.back().launch = std::move(*launch);
+    }
     return launches;
 }
 

@@ -11,9 +11,10 @@ class TraceLaunches {
 public:
     TraceLaunches(const Build& build, const PtxProgram& ptx, const SassProgram* sass = nullptr);
 
-    /// Returns one launch if anybody states the block: `choice`, else `launch` unless that is a guess, else the launch
-    /// site, else the kernel's required block size. Otherwise it returns one for each usual shape, the most likely
-    /// first. If the role of an integer is not known, a last launch has another value for it.
+    /// Returns the launches to trace, the most likely first. The block comes from the first of these that states one:
+    /// `choice`, a `launch` that is no guess, the launch site, and the kernel's required block size. If none does,
+    /// there is a launch for each usual block shape. If the role of a guessed integer is not known, one more launch at
+    /// the end gives it another value.
     Result<std::vector<LaunchToTrace>> of(const Function& kernel, const std::optional<LaunchSpec>& launch,
                                           const Parameters& parameters, const BlockChoice& choice) const;
 

@@ -39,7 +39,7 @@ TraceEffort effort_for(const LaunchToTrace& launch, TraceDepth depth, const Buil
     const bool is_stated = !launch.name.empty();
     if (depth == TraceDepth::thorough) return is_stated || states_size(launch.stated) ? thorough_effort : usual_effort;
     if (is_stated) return usual_effort;
-    // A few kernels can each be followed through a long loop, which a file of hundreds has no time for.
+    // With few kernels, there is time to follow each through a long loop. With hundreds, there is not.
     constexpr std::size_t few_kernels = 8;
     return build.kernels.size() <= few_kernels ? brief_effort : glancing_effort;
 }
@@ -107,7 +107,8 @@ private:
     const std::stop_token& stop_;
 };
 
-/// A guessed size is a power of two, which as a stride makes conflicts that the real size may not. This adds 1 to each.
+/// Returns the launch with 1 added to each guessed size, or nothing if it has none. A guessed size is a power of two,
+/// and as a stride that causes bank conflicts which the real size may not cause.
 std::optional<LaunchToTrace> with_odd_sizes(LaunchToTrace launch) {
     constexpr std::uint32_t least_size = 64;
     bool has_sizes = false;
@@ -144,9 +145,9 @@ TracedKernel::TracedKernel(const Inspection& inspection, Function traced, Trace 
     UserSource source(*build);
     const TraceInSource in_source{trace, *sass, heat, source};
     findings = find_hazards_in_trace(in_source, with_callees(*inspection.ptx, kernel));
-    // Unoptimised code wastes for reasons that the real build does not have.
     const std::vector<Finding> statics = findings_of(inspection, kernel, std::nullopt);
     const auto has = [&statics](FindingId id) { return std::ranges::count(statics, id, &Finding::id) > 0; };
+    // The waste in a debug build says nothing about the optimised code.
     if (!has(FindingId::debug_build)) std::ranges::move(find_waste_in_trace(in_source), std::back_inserter(findings));
     // The arguments of printf lie in local memory too, and the finding about the call covers them.
     if (has(FindingId::runtime_call) && !has(FindingId::spills) && !has(FindingId::local_array))
@@ -211,8 +212,10 @@ KernelTrace KernelTracer::trace(const Function& kernel, const std::optional<Laun
         if (other.launch.block != traced->blocks_tried.front()) traced->blocks_tried.push_back(other.launch.block);
     }
     const bool has_conflicts = std::ranges::count(traced->findings, FindingId::bank_conflicts, &Finding::id) > 0;
-    if (const auto odd = has_conflicts ? with_odd_sizes(launches.front()) : std::nullopt)
-        keep_shared_findings(traced->findings, others.findings_with(*odd, effort));
+    if (has_conflicts) {
+        if (const auto odd = with_odd_sizes(launches.front()))
+            keep_shared_findings(traced->findings, others.findings_with(*odd, effort));
+    }
     others.advise_on_blocks(*traced);
     traced->record = std::move(record);
     if (stop.stop_requested()) return cancelled();

@@ -14,9 +14,9 @@ struct TracedKernel {
     const std::shared_ptr<const Build> build;
     const std::shared_ptr<const SassProgram> sass;
     const Function kernel;
-    const Trace trace;  ///< Of several guessed shapes, it is that of the likeliest.
+    const Trace trace;  ///< If several block shapes were guessed, this is the trace of the most likely one.
     const Heat heat;
-    /// Of several guessed shapes, only those that each of them has.
+    /// If several block shapes were guessed, this has the hazards of `trace`, and the findings that all shapes share.
     std::vector<Finding> findings{};
     std::vector<Dimensions> blocks_tried{};
     /// What the trace could not follow, as clauses such as "accesses on line 9 depend on data".
@@ -36,14 +36,14 @@ enum class TraceDepth : std::uint8_t {
     thorough,  ///< for when the user asks for a trace
 };
 
-/// By the kernels' stable names. A record may be null.
+/// The record of each kernel, by its stable name. A record may be null.
 using TraceRecords = std::map<std::string, std::shared_ptr<const TraceRecord>>;
 
 /// Traces the kernels of one inspection, into which it points.
 class KernelTracer {
 public:
-    /// With `earlier`, it keeps a record of each kernel, and does not repeat a trace that the kernel's earlier record
-    /// has.
+    /// If `earlier` is set, the tracer keeps a record of each kernel's traces, and takes a trace from the kernel's
+    /// earlier record where it can.
     explicit KernelTracer(const Inspection& inspection, std::optional<TraceRecords> earlier = std::nullopt);
 
     /// `launch` is the project's launch for the kernel, if it has one. It fails when there is no SASS, the target
