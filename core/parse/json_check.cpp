@@ -14,7 +14,7 @@ using Json = nlohmann::json;
 
 /// The library copies and compares values by recursion, so deep nesting would overflow the stack.
 constexpr std::size_t max_json_depth = 64;
-/// An object that keeps its keys in order searches them all for each new one.
+/// An object that keeps its keys in order searches them all for each new one, so loading it takes quadratic time.
 constexpr std::size_t max_json_keys = 1000;
 
 /// Stops at the first fault, and builds nothing.

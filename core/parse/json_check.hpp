@@ -4,7 +4,8 @@
 
 namespace warpbench {
 
-/// Repeated keys, and very many keys, do no harm in a file that is only read, into objects that keep no order.
+/// Whether to refuse repeated keys, and objects with very many keys. Neither does harm if the file is never written
+/// back and its objects are loaded without their order.
 enum class JsonKeys : std::uint8_t { checked, unchecked };
 
 /// Checks that `text` is JSON that is safe to load. The error names `path` and the line.

@@ -9,7 +9,7 @@ namespace warpbench {
 struct PlainForm {
     std::string name;       ///< "a non-breaking space (U+00A0)"
     std::string in_source;  ///< It is empty for an invisible character.
-    /// This differs only for guillemets, which are quotes in a log, and for separators of lines, which become CR.
+    /// It differs from `in_source` only for guillemets, which become quotes, and line separators, which become CR.
     std::string in_log;
 };
 

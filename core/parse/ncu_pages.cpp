@@ -19,7 +19,8 @@ auto unreadable_report(fmt::format_string<Args...> format, Args&&... args) {
                 printable(fmt::format(format, std::forward<Args>(args)...)));
 }
 
-/// ncu quotes every cell, and its own messages start otherwise. No cell that is read has a quote in it.
+/// ncu quotes every cell, so a line that starts with no quote is one of its messages. Escaped quotes are not handled,
+/// because none of the cells that we read has one.
 std::vector<CsvRow> rows_of(std::string_view csv) {
     std::vector<CsvRow> rows;
     for (std::string_view line : split_lines(csv)) {
@@ -36,7 +37,7 @@ std::vector<CsvRow> rows_of(std::string_view csv) {
     return rows;
 }
 
-/// Some releases group digits, whatever the locale.
+/// Some releases of ncu group digits with commas, whatever the locale.
 template <class T>
 std::optional<T> number_in(std::string_view cell) {
     return parse_number<T>(replace_all(cell, ",", ""));
@@ -48,7 +49,7 @@ struct FlopInstruction {
     int flops = 0;
 };
 
-// Each list ends with the fused multiply-add, whose peak is the roof.
+// Each list ends with the fused multiply-add, whose peak rate counts as the peak of that type.
 using FlopInstructions = std::array<FlopInstruction, 3>;
 constexpr FlopInstructions fp64_instructions{{{"dadd", 1}, {"dmul", 1}, {"dfma", 2}}};
 constexpr FlopInstructions fp32_instructions{{{"fadd", 1}, {"fmul", 1}, {"ffma", 2}}};
@@ -160,7 +161,7 @@ Result<Counters> counters_in(const CsvRow& row, const CsvRow& titles) {
             return unreadable_report("'{}' at {} is '{}', which is not a count", titles[i], row[0], row[i]);
         *into = *value;
     }
-    // Not every reason has a column.
+    // Some reasons for a stall have no column, so the samples that are left over count as "other".
     counters.of(Stall::other) += samples - std::min(samples, counters.samples());
     return counters;
 }

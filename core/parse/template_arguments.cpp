@@ -45,7 +45,8 @@ TemplateParameter read_template_parameter(std::string_view declaration, std::siz
             .is_pack = (is_named ? kind : head).ends_with("...")};
 }
 
-/// A default may name earlier parameters, which mean nothing outside the template.
+/// Returns a parameter's default with the values of earlier parameters in place of their names, because those names
+/// mean nothing outside the template.
 std::string default_with(const TemplateParameter& parameter, std::span<const TemplateArgument> earlier) {
     std::string text;
     for (std::string_view rest = parameter.default_value; !rest.empty();) {
@@ -62,6 +63,7 @@ bool can_take(const std::vector<TemplateParameter>& parameters, std::size_t argu
     return arguments == parameters.size();
 }
 
+/// Whether two spellings are known to be different values.
 bool is_other_argument(std::string_view a, std::string_view b) {
     if (argument_number(a) && argument_number(b)) return argument_number(a) != argument_number(b);
     const auto type_a = plain_type(a);
@@ -69,7 +71,7 @@ bool is_other_argument(std::string_view a, std::string_view b) {
     return type_a && type_b && (type_a->scalar != type_b->scalar || type_a->count != type_b->count);
 }
 
-/// `own` are a kernel's arguments. An alias or a macro among the `wanted` ones could stand for anything.
+/// Whether `wanted` could be a way to write a kernel's `own` arguments. An alias or a macro could stand for anything.
 bool could_be_spelt_as(std::span<const std::string> own, std::span<const std::string> wanted) {
     for (std::size_t i = 0; i < std::min(own.size(), wanted.size()); ++i) {
         if (is_other_argument(own[i], wanted[i])) return false;
@@ -116,6 +118,7 @@ std::vector<TemplateArgument> arguments_of(std::string_view instance, const Kern
 Result<std::string> instance_with(std::span<const TemplateArgument> arguments, const KernelTemplate& kernel) {
     std::vector<TemplateArgument> spelt;
     std::vector<std::string> values;
+    // Defaults are written out only up to the last argument that was given.
     std::size_t needed = 0;
     for (const TemplateParameter& parameter : parameters_of(kernel)) {
         const auto given = std::ranges::find(arguments, parameter.name, &TemplateArgument::name);

@@ -36,8 +36,8 @@ std::optional<std::int64_t> argument_number(std::string_view value);
 /// Whether two spellings are known to be one value, as 16 and 16u are, or half and __half.
 bool is_same_argument(std::string_view a, std::string_view b);
 
-/// Returns the kernel that `instance` was compiled to, which must be among `kernels`. A kernel's name has no aliases,
-/// macros or defaults, so the result is null when the spelling leaves more than one that it could be.
+/// Returns the kernel that `instance` was compiled to, which must be among `kernels`. An instance may be written with
+/// aliases, macros or defaults, which a kernel's name does not have. The result is null if several kernels could match.
 const Function* kernel_of_instance(std::span<const Function> kernels, std::string_view instance);
 
 /// Writes "BM=128, BK=16".

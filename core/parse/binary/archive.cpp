@@ -65,10 +65,11 @@ private:
 
     /// A name that does not fit in the header is given as a slash and its offset in the table of long names.
     std::string path_of(std::string_view name) const {
-        const auto offset =
-            name.starts_with('/') ? parse_number<std::size_t>(before(name.substr(1), " ")) : std::nullopt;
-        if (offset && *offset < long_names_.size())
-            name = before(std::string_view(long_names_).substr(*offset, PATH_MAX), "\n");
+        if (name.starts_with('/')) {
+            const auto offset = parse_number<std::size_t>(before(name.substr(1), " "));
+            if (offset && *offset < long_names_.size())
+                name = before(std::string_view(long_names_).substr(*offset, PATH_MAX), "\n");
+        }
         if (name.ends_with('/')) name.remove_suffix(1);
         return std::string(name);
     }

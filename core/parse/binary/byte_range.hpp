@@ -12,8 +12,8 @@
 
 namespace warpbench {
 
-/// A stretch of a file, which is read only as far as is asked. A library can be gigabytes, of which little is wanted.
-/// It is not mapped into memory, because a rebuild that shortened the file would then end the program.
+/// A stretch of a file whose bytes are read on demand, because a library can have gigabytes of which little is wanted.
+/// The file is not mapped into memory, because Warpbench would then crash if a rebuild made the file shorter.
 class ByteRange {
 public:
     /// Fills `into` from an offset in the file, and returns whether there were that many bytes.

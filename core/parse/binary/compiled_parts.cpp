@@ -40,7 +40,8 @@ Result<std::vector<CompiledModule>> modules_of_file(const ByteRange& file, std::
     return header.e_machine == EM_CUDA ? modules_of_cubin(file, file_name) : read_host_object(file);
 }
 
-/// Whether a member is a licence, a list or the like. One that is named as code may be what is left of some.
+/// Whether a member is plain text, such as a licence. A member with the extension of code never counts as text, because
+/// it may be damaged code, which must be reported.
 bool is_text_without_code(const ArchiveMember& member) {
     constexpr auto code_extensions = std::to_array<std::string_view>({".o", ".obj", ".cubin", ".fatbin", ".ptx"});
     if (!member.bytes || std::ranges::count(code_extensions, fs::path(member.path).extension().string()) > 0)
@@ -82,8 +83,9 @@ std::set<std::string> kernels_of_first_cubin(const CompiledModule& module) {
     return kernels;
 }
 
-/// A device link leaves out the kernels that no host code refers to. Another member of an archive can still be linked
-/// again, so it stays if it has such a kernel.
+/// Drops the relocatable modules that a device link in the same file took in. A link leaves out the kernels that no
+/// host code refers to. So a module in another member of an archive stays if it has such a kernel, because that member
+/// can be linked again.
 void drop_linked_inputs(std::vector<CompiledModule>& modules) {
     std::map<std::string, std::string> member_of_link;
     std::set<std::string> linked_kernels;

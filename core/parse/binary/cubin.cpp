@@ -16,10 +16,11 @@
 namespace warpbench {
 namespace {
 
-/// Only a damaged cubin states more, and sums of sizes must not overflow.
+/// Sizes are cut to this, so that their sums cannot overflow. Only a damaged cubin states a larger one.
 constexpr std::uint64_t largest_size = std::uint64_t{1} << 32U;
 
-/// The offsets of a code section's instructions, less the padding: a branch to itself, then NOPs.
+/// Returns the offsets of a code section's instructions. It leaves out the control words of bundles, and the padding at
+/// the end, which is a branch to itself and then NOPs.
 std::vector<std::uint64_t> instruction_offsets(std::string_view code, Target target) {
     const bool bundled = target.has_bundled_instructions();
     std::vector<std::uint64_t> offsets;
@@ -114,8 +115,8 @@ void read_module_info(std::string_view info, const ElfImage& image, CubinFacts& 
     }
 }
 
-/// The call graph is a list of pairs of 32 bits. A pair of 0 and a negative number starts one of its parts. The others
-/// hold a function's symbol, and with it a callee's symbol or a number that stands for a prototype.
+/// The call graph is a list of pairs of 32-bit numbers, in several parts. A pair of 0 and a negative number starts a
+/// part. Any other pair holds a function's symbol, and then a callee's symbol or a number that stands for a prototype.
 void read_call_graph(std::string_view graph, const ElfImage& image, CubinFacts& facts) {
     constexpr std::int32_t direct_calls = -1;
     constexpr std::int32_t addresses_taken = -2;
@@ -170,7 +171,8 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
         } else if (name.starts_with(".nv.global")) {
             facts.global_data_bytes += size;
         } else if (name == ".debug_info") {
-            facts.has_debug_information = facts.has_debug_information || contains(section.bytes, "EDG");
+            // The debug information of -G names the compiler's front end, EDG, as its producer.
+            if (contains(section.bytes, "EDG")) facts.has_debug_information = true;
         } else if (name == ".nv.callgraph") {
             read_call_graph(section.bytes, image, facts);
         } else if (name == ".nv.info") {
@@ -192,12 +194,13 @@ Result<CubinOrigin> read_cubin_origin(std::string_view cubin) {
     constexpr std::size_t abi_offset = 8;
     constexpr std::size_t version_offset = 20;
     constexpr std::size_t flags_offset = 48;
-    constexpr std::uint8_t is_specific = 9;  // in .nv.compat
-    const bool is_new = load_value<std::uint8_t>(cubin, abi_offset) >= 8;
+    constexpr std::uint8_t is_specific = 9;  // the id of the record in .nv.compat that marks a target such as sm_90a
+    // Version 8 of the ABI moved the target to other bits of the flags.
+    const bool has_new_abi = load_value<std::uint8_t>(cubin, abi_offset) >= 8;
     const auto flags = load_value<std::uint32_t>(cubin, flags_offset);
     const auto version = load_value<std::uint32_t>(cubin, version_offset);
-    const std::uint32_t sm_number = (is_new ? flags >> 8U : flags) & 0xFFU;
-    const std::uint32_t specific_flag = is_new ? 0x8U : 0x800U;
+    const std::uint32_t sm_number = (has_new_abi ? flags >> 8U : flags) & 0xFFU;
+    const std::uint32_t specific_flag = has_new_abi ? 0x8U : 0x800U;
     CubinOrigin origin;
     origin.target.number = static_cast<int>(sm_number);
     if ((flags & specific_flag) != 0 && sm_number >= 90) origin.target.suffix = 'a';
@@ -206,7 +209,7 @@ Result<CubinOrigin> read_cubin_origin(std::string_view cubin) {
         if (section.name == ".note.nv.tkinfo") {
             auto stated = after(section.bytes, ", release ");
             if (!stated.empty()) origin.release = consume_while(stated, [](char c) { return is_digit(c) || c == '.'; });
-            // Only the tool's options tell a cubin for a family from one for its first member.
+            // Only the tool's options tell a cubin for a family, such as sm_100f, from one for sm_100.
             if (contains(section.bytes, fmt::format("-arch sm_{}f", sm_number))) origin.target.suffix = 'f';
         } else if (section.name == ".nv.compat") {
             for (const CubinAttribute& attribute : read_attributes(section.bytes)) {
@@ -245,7 +248,7 @@ Result<std::vector<Variable>> read_variables(std::string_view cubin) {
 
 bool is_relocatable(std::string_view cubin) {
     constexpr std::size_t type_offset = 16;
-    return load_value<std::uint16_t>(cubin, type_offset) == 1;
+    return load_value<std::uint16_t>(cubin, type_offset) == ET_REL;
 }
 
 }  // namespace warpbench

@@ -36,7 +36,8 @@ struct CubinFunction {
     std::map<std::string, std::int64_t> unplaced_shared;
 };
 
-/// The figures that are exact only in the cubin: ptxas prints them for some targets and versions, or never.
+/// The figures that must be read from the cubin, because ptxas prints them only for some targets and versions,
+/// or not at all.
 struct CubinFacts {
     std::map<std::string, CubinFunction, std::less<>> functions;
     std::int64_t constant_data_bytes = 0;

@@ -10,7 +10,7 @@
 namespace warpbench {
 namespace {
 
-// NVIDIA does not publish these two layouts. The tests hold what is read from them against what cuobjdump extracts.
+// NVIDIA does not publish these two layouts. The tests compare what we read with what cuobjdump extracts.
 
 struct FatbinHeader {
     std::array<char, 4> magic;
@@ -36,7 +36,7 @@ struct FatbinEntryHeader {
 };
 
 constexpr std::uint64_t fatbin_alignment = 8;
-/// This is several times what all forms for all targets come to.
+/// A fatbin with every form of code for every target has far fewer entries than this.
 constexpr std::size_t most_fatbin_entries = 512;
 
 CompiledPart::Kind kind_of_entry(const FatbinEntryHeader& entry) {
@@ -103,7 +103,7 @@ Result<> read_fatbin(const ByteRange& bytes, std::uint64_t& offset, std::vector<
     const bool has_magic = std::ranges::equal(header.magic, fatbin_magic);
     if (!has_magic || header.header_bytes != sizeof header) return fail(cut_short_or_damaged());
     offset += sizeof header;
-    // The entries before a cut can still be read.
+    // If the fatbin is cut short, the entries before the cut can still be read.
     const bool is_cut = header.entries_bytes > bytes.size() - offset;
     WB_TRY(up_to_its_end, bytes.part(0, is_cut ? bytes.size() : offset + header.entries_bytes));
     while (offset < up_to_its_end.size() && modules.size() <= max_compiled_modules) {
@@ -114,8 +114,8 @@ Result<> read_fatbin(const ByteRange& bytes, std::uint64_t& offset, std::vector<
     return {};
 }
 
-/// Returns the first offset from `offset` on, in steps of the alignment, whose bytes are wanted. Failing that, it
-/// returns the size.
+/// Searches from `offset` on, in steps of the alignment, and returns the first offset whose bytes pass `is_wanted`.
+/// Returns the size of `bytes` if there is none.
 template <class Predicate>
 Result<std::uint64_t> find_aligned(const ByteRange& bytes, std::uint64_t offset, Predicate is_wanted) {
     constexpr std::uint64_t block_bytes = 4096;

@@ -36,8 +36,8 @@ struct CompiledModule {
     std::string member{};  ///< the path of the archive's member that holds it, if any
     std::string source{};  ///< the path of its source, or `device_link_name`; empty if the file does not say
     std::vector<CompiledPart> parts{};
-    std::string problem{};                          ///< why there may be more parts than these, for any target
-    std::string identifier{};                       ///< by which a device link names it; only relocatable code has one
+    std::string problem{};                          ///< why it could not be read in full; parts may be missing
+    std::string identifier{};                       ///< its name in a device link; only relocatable code has one
     std::vector<std::string> linked_identifiers{};  ///< of the modules that the device links in its object took in
 
     /// Returns null if there is no such part.

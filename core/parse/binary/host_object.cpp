@@ -13,7 +13,7 @@
 namespace warpbench {
 namespace {
 
-/// The section table of an ELF file. libelf could open an archive's member only by reading all of it.
+/// The section table of an ELF file. It does not use libelf, which would have to read all of an archive's member.
 class HostSections {
 public:
     static Result<HostSections> read(const ByteRange& object);
@@ -83,8 +83,8 @@ Result<std::string> HostSections::content_of(std::size_t index) const {
     return bytes.read();
 }
 
-/// nvcc hands the host compiler a file such as tmpxft_00002de1_00000000-6_kernel.cudafe1.cpp. That keeps the stem of
-/// the source's name, so its extension is taken to be the usual one.
+/// nvcc hands the host compiler a file such as tmpxft_00002de1_00000000-6_kernel.cudafe1.cpp. That name has only the
+/// stem of the source's name, so the extension is taken to be .cu.
 std::string source_of_host_file(std::string_view file) {
     if (file == "link.stub") return std::string(device_link_name);
     if (!contains(file, ".cudafe1.")) return "";
@@ -179,7 +179,8 @@ Result<std::vector<CompiledModule>> read_host_object(const ByteRange& object) {
     if (identifiers.relocatable.size() == inputs.size()) {
         for (std::size_t i = 0; i < inputs.size(); ++i) inputs[i].identifier = identifiers.relocatable[i];
     } else if (!executable.empty()) {
-        // Without an identifier for each, all count as linked if anything is, as they do for cuobjdump.
+        // The relocatable modules cannot be matched to identifiers. Like cuobjdump, we then take them all to be inputs
+        // of the linked code.
         inputs.clear();
     }
     std::ranges::move(inputs, std::back_inserter(modules));

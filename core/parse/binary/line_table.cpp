@@ -48,7 +48,8 @@ void read_line_rows(Dwarf_Lines* lines, std::size_t count, ListingBuilder& build
             continue;
         }
         Origin origin{{builder.file(file), number}};
-        // ptxas counts the row of the call from the start of the sequence; libdw takes it for one in the whole table.
+        // An inlined line refers to the row of its call. ptxas numbers that row from the start of the sequence, but
+        // libdw looks the number up in the whole table. So libdw's row is turned back into the number.
         if (const auto call = indices.find(dwarf_linecontext(lines, line));
             call != indices.end() && call->second < sequence.size())
             origin.insert(origin.end(), sequence[call->second].begin(), sequence[call->second].end());

@@ -5,8 +5,8 @@
 
 namespace warpbench {
 
-/// The source lines of a cubin's code. nvdisasm prints them too, but never the same line twice running, even when a new
-/// kernel starts or the line is reached through other calls.
+/// The source lines of a cubin's code. nvdisasm's own are not enough, because it leaves out a line that equals the one
+/// before, even when a new kernel starts or the line is reached through other calls.
 class LineTable {
 public:
     /// Reads the table of `cubin`, whose parsed form is `image`, and adds its origins to `builder`.

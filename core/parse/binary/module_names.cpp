@@ -26,7 +26,7 @@ std::vector<std::string_view> ends_of_path(std::string_view path) {
     return ends;
 }
 
-/// Finds for each of some paths with one file name the shortest end that no other has.
+/// `paths` all have the same file name. This maps each of them to its shortest end that none of the others has.
 void add_distinct_ends(const std::set<std::string>& paths, std::map<std::string, std::string>& distinct) {
     // The folders that all of them start with are the checkout's, and never part of a name. Since the set is sorted,
     // its first and last path have the least in common.
@@ -45,7 +45,7 @@ void add_distinct_ends(const std::set<std::string>& paths, std::map<std::string,
     }
 }
 
-/// Returns the shortened form of one path of each module. An empty path stays so.
+/// Returns the path in `field` of each module, cut to the shortest end that tells it apart. An empty path stays empty.
 std::vector<std::string> shortened_paths(std::span<const CompiledModule> modules, std::string CompiledModule::* field) {
     std::vector<std::string> paths;
     paths.reserve(modules.size());
@@ -77,6 +77,7 @@ void name_modules(std::span<CompiledModule> modules) {
         } else if (!sources[i].empty() && sources_of_member.at(members[i]).size() > 1) {
             name += fmt::format(" ({})", sources[i]);
         }
+        // A numbered name may already be the real name of another module.
         do {
             const int use = ++uses[name];
             modules[i].name = use == 1 ? name : fmt::format("{} #{}", name, use);

@@ -49,8 +49,8 @@ std::string numpy_name(std::string_view code) {
     return fmt::format("'{}' items", printable(code));
 }
 
-/// `astype` converts values. It destroys items that are bit patterns, and cuts floats off at the point, so it is
-/// advised only where values are what the buffer wants.
+/// Says that the file has the wrong type, and how to save it instead. NumPy's `astype` destroys bit patterns and drops
+/// the fractions of floats, so it is advised only where converting the values is safe.
 std::string mismatch_text(std::string_view code, ScalarType type) {
     const std::string_view wanted = code_of(type);
     const std::string fault = fmt::format("it holds {}, but the buffer is {}", numpy_name(code), to_string(type));
@@ -172,7 +172,7 @@ Result<std::string> npy_elements(std::string file, ScalarType type) {
 std::string to_npy(ScalarType type, std::string_view elements) {
     auto header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({},), }}",
                               size_of(type) == 1 ? '|' : '<', code_of(type), elements.size() / size_of(type));
-    // The data starts at a multiple of 64.
+    // The header is padded so that the data starts at a multiple of 64. Ten bytes precede it, and a line end closes it.
     header.append(63 - ((10 + header.size()) % 64), ' ').push_back('\n');
     std::string file(npy_magic);
     file.append({'\1', '\0', static_cast<char>(header.size()), '\0'}).append(header);

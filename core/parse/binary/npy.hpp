@@ -10,9 +10,9 @@ namespace warpbench {
 /// Enough of a file's start for any header that NumPy writes for an array of numbers.
 constexpr std::size_t npy_header_room = 16384;
 
-/// How many elements of `type` the file holds. A complex number is two. NumPy has no bfloat16, so for that it takes
-/// float32, which is rounded, or raw 16-bit words. FP8 and other types that NumPy saves as void are taken bit for bit
-/// by an integer type of their size.
+/// Returns how many elements of `type` the file holds. A complex number counts as two. NumPy has no bfloat16, so a file
+/// for that type may hold float32, which is rounded, or raw 16-bit words. FP8 and other types that NumPy saves as void
+/// can be read bit for bit as an integer type of their size.
 Result<std::uint64_t> npy_count(std::string_view start_of_file, std::uint64_t file_bytes, ScalarType type);
 
 bool npy_is_fortran_order(std::string_view start_of_file);

@@ -17,7 +17,7 @@ constexpr int max_type_depth = 12;
 constexpr std::uint64_t most_array_members = 16;
 /// Nested arrays and structs multiply. After this many parts of one declaration, the rest are taken as bytes.
 constexpr std::int64_t most_parts = 50000;
-/// The limit of names and qualifiers on one type. Only in damaged information do they go round in a circle.
+/// The most typedefs and qualifiers that are followed for one type. In a damaged cubin they can form a cycle.
 constexpr std::size_t most_aliases = 256;
 
 std::vector<Dwarf_Die> children_of(Dwarf_Die parent) {
@@ -37,7 +37,8 @@ std::string attribute_text(Dwarf_Die die, unsigned name) {
 std::uint64_t attribute_number(Dwarf_Die die, unsigned name) {
     Dwarf_Attribute attribute{};
     Dwarf_Word value = 0;
-    if (dwarf_attr(&die, name, &attribute) == nullptr || dwarf_formudata(&attribute, &value) == 0) return value;
+    if (dwarf_attr(&die, name, &attribute) == nullptr) return 0;
+    if (dwarf_formudata(&attribute, &value) == 0) return value;
     // DWARF 2 gives a member's offset as an expression.
     Dwarf_Op* operations = nullptr;
     std::size_t count = 0;
@@ -64,7 +65,7 @@ std::string scalar_name(std::uint64_t encoding, std::uint64_t bytes) {
 }
 
 Declaration as_scalar(std::string spelling, std::uint64_t encoding, std::uint64_t bytes) {
-    // A 128-bit integer is two halves.
+    // A 128-bit integer is described as two 64-bit ones.
     const std::uint64_t width = std::min<std::uint64_t>(bytes, 8);
     const std::string name = scalar_name(encoding, width);
     const auto* found = std::ranges::find(scalar_type_names, name);
@@ -75,7 +76,7 @@ Declaration as_scalar(std::string spelling, std::uint64_t encoding, std::uint64_
             .bytes = bytes};
 }
 
-/// Returns the one scalar type that all of `type` consists of, with no gaps, or nothing if there is none.
+/// Returns the one scalar type that all the members of `type` have, or nothing if there is none.
 std::optional<ScalarType> sole_scalar(const Declaration& type) {
     if (type.kind == Declaration::Kind::pointer) return std::nullopt;
     if (type.kind != Declaration::Kind::structure) return type.scalar;
@@ -86,6 +87,7 @@ std::optional<ScalarType> sole_scalar(const Declaration& type) {
     return same ? first : std::nullopt;
 }
 
+/// Whether a struct is named like one of CUDA's vectors, such as uint4, __half2 or double4_16a.
 bool is_vector_name(std::string_view name) {
     for (const std::string_view prefix : {"__nv_", "__", "u"}) {
         if (consume(name, prefix)) break;
@@ -139,6 +141,7 @@ Declaration read_array(Dwarf_Die die, int depth, std::int64_t& parts_left) {
     if (__builtin_mul_overflow(length, element.bytes, &type.bytes)) return as_bytes(type.spelling, 0);
     const auto scalar = sole_scalar(element);
     const bool has_members = element.kind != Declaration::Kind::scalars && length <= most_array_members;
+    // Each member is a copy of the element, and costs as many parts as reading the element did.
     const std::int64_t copies = has_members ? static_cast<std::int64_t>(length) * (parts_before - parts_left) : 0;
     if (has_members && copies <= parts_left) {
         parts_left -= copies;

@@ -143,7 +143,7 @@ private:
                 append(caller);
             }
         }
-        // A place that is inlined at itself would lengthen its chain with every directive.
+        // The length is limited, because a place that is inlined at itself would grow its chain with every directive.
         constexpr std::size_t longest_chain = 256;
         if (chain.size() > longest_chain) chain.erase(chain.begin() + (longest_chain / 2));
         origin_ = builder_.origin(chain);

@@ -107,8 +107,11 @@ private:
 
 void read_ptx_target(std::string_view& text, PtxModule& module) {
     module.target = consume_ptx_token(text);
-    for (auto rest = text; consume_ptx_token(rest) == ","; text = rest)
+    auto rest = text;
+    while (consume_ptx_token(rest) == ",") {
         module.options.push_back(consume_ptx_token(rest));
+        text = rest;
+    }
 }
 
 }  // namespace
@@ -128,7 +131,8 @@ std::string_view consume_ptx_token(std::string_view& text) {
         const auto token = text.substr(0, ptx_token_length(text));
         text.remove_prefix(token.size());
         if (token != ".loc" && token != ".file") return token;
-        // These two end with their line. If a statement shares that line, the place is read as a part of it.
+        // `.loc` and `.file` end with their line, which is skipped. If a statement shares the line of a `.loc`, nothing
+        // is skipped, and the `.loc` is read as a part of that statement.
         auto rest = text;
         if (contains(consume_rest_of_line(rest), ";") && token == ".loc") return token;
         text = rest;

@@ -22,11 +22,11 @@ struct PtxModule {
     std::string_view target{};  ///< such as sm_90a
     /// The rest of `.target`, and the `.address_size`.
     std::vector<std::string_view> options{};
-    /// All but its files and debug sections.
+    /// They leave out the `.file` directives and the debug sections.
     std::vector<PtxDeclaration> declarations{};
 };
 
-/// A compiled file's PTX has several modules, and any other has one.
+/// Splits PTX into its modules. Only the PTX of a compiled file can have more than one.
 std::vector<PtxModule> read_ptx_modules(std::string_view ptx);
 
 /// Removes and returns the next name, number, string, sign, or word that starts with a dot. It skips comments, `.loc`

@@ -85,13 +85,15 @@ private:
         if (bundle_control_) {
             // A bundle is a control word and three instructions, each of which has 21 bits of that word.
             constexpr unsigned bits = 21;
+            // The first instruction is the bundle's second word, and has slot 0.
             const unsigned slot = ((*address / 8) + 3) % 4;
             row.encoding[1] = (*bundle_control_ >> (bits * (slot % 3)) & ((1U << bits) - 1)) << control_bits_shift;
         }
     }
 
-    /// From sm_70, a lone word is an instruction's second word. Before that, it is the control word of the next three
-    /// instructions, or the word of an instruction whose closing brace took its place.
+    /// Reads a line that has only a word of the encoding. From sm_70, that is an instruction's second word. Before
+    /// sm_70, it is the control word of the next three instructions, or else the word of an instruction whose own line
+    /// has a closing brace where the word would stand.
     void read_lone_word(std::string_view line) {
         const std::uint64_t word = word_in(line).value_or(0);
         if (awaited_word_) {

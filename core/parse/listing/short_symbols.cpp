@@ -18,7 +18,7 @@ std::string_view parameter_suffix_of(std::string_view symbol) {
     constexpr std::string_view marker = "_param_";
     const std::size_t start = symbol.rfind(marker);
     if (start == std::string_view::npos || !parse_number<int>(symbol.substr(start + marker.size()))) return {};
-    // A function or a variable may have such a name of its own.
+    // A symbol that demangles with its suffix is no parameter, but a function or variable with a name like `f_param_2`.
     return demangle(symbol) == symbol ? symbol.substr(start) : std::string_view();
 }
 
@@ -27,7 +27,7 @@ std::vector<std::string> short_forms_of(std::string_view symbol) {
     const std::string demangled = demangled_ptx_symbol(symbol);
     if (demangled.starts_with("_Z")) return {};
     const std::string whole = source_name(demangled);
-    // This is a variable inside a function, such as an array in shared memory.
+    // A symbol that starts with _ZZ is a variable inside a function, such as an array in shared memory.
     const std::size_t scope = whole.rfind("::");
     if (symbol.starts_with("_ZZ") && scope != std::string::npos && is_identifier(whole.substr(scope + 2)))
         return {whole.substr(scope + 2), shortened(compact_name(whole))};

@@ -8,7 +8,7 @@
 namespace warpbench {
 namespace {
 
-/// Splits at commas outside brackets. Indirect branches also part their register from its offset by a space.
+/// Splits at commas outside brackets. An indirect branch is also split at the space between its register and offset.
 std::vector<std::string_view> split_operands(std::string_view text, std::string_view opcode) {
     const bool also_at_spaces =
         opcode.starts_with("BRX") || opcode.starts_with("JMX") || opcode == "CALL" || opcode == "RET";

@@ -52,6 +52,7 @@ public:
     }
 
 private:
+    /// Where a line starts: at `offset` in `text_`, and at `origin` in the whole log.
     struct Start {
         std::uint32_t offset;
         std::uint32_t origin;
@@ -62,7 +63,8 @@ private:
 };
 
 Result<> read_reports(std::string_view log, std::optional<char> omitted_mark, std::vector<LogReport>& reports) {
-    // A line without a number continues the one above. A selection often misses the number of its first line.
+    // A line without a job's number belongs to the job of the line above. A selection often misses the number of its
+    // first line, so the lines before any number belong to the first job that has one.
     std::vector<JobText> jobs(1);
     std::map<std::string_view, std::size_t> numbered;
     std::size_t current = 0;
@@ -79,7 +81,7 @@ Result<> read_reports(std::string_view log, std::optional<char> omitted_mark, st
     return {};
 }
 
-/// A line may end in either character, or in both.
+/// A line may end in LF, in CR, or in both.
 std::size_t count_log_lines(std::string_view log) {
     return static_cast<std::size_t>(std::max(std::ranges::count(log, '\n'), std::ranges::count(log, '\r')));
 }
@@ -121,7 +123,7 @@ void add_readable_names(Function& function) {
     function.stable_name = named.stable_name == symbol ? function.name : printable(named.stable_name);
 }
 
-/// A log's tables show the parameters, since nothing else there does.
+/// Sets the labels. They include the parameters, because a log's tables show those nowhere else.
 void label_logged(std::vector<LoggedFunction>& functions) {
     std::map<std::string, std::set<std::string_view>> bearers;
     for (const LoggedFunction& each : functions)
@@ -138,7 +140,7 @@ void label_logged(std::vector<LoggedFunction>& functions) {
 
 void read_diagnostic(std::string_view text, bool has_label, std::vector<Diagnostic>& diagnostics) {
     if (!contains(text, "rror") && !contains(text, "arning") && !contains(text, "fatal")) return;
-    // The reader tries each semicolon as the end of a place, at the cost of the rest of the line.
+    // The line is cut after some semicolons, because `parse_diagnostics` tries each as the end of a file's name.
     constexpr int most_semicolons = 32;
     int semicolons = 0;
     text = consume_while(text, [&](char c) {
@@ -162,6 +164,7 @@ Result<std::vector<Diagnostic>> read_diagnostics(std::string_view log) {
         const auto text = line->text;
         std::size_t start = 0;
         bool has_label = false;
+        // These are the first letters of the tools that `tool_label_length` knows.
         for (auto at = text.find_first_of("pncf"); at != std::string_view::npos;
              at = text.find_first_of("pncf", at + 1)) {
             const auto length = tool_label_length(text.substr(at));

@@ -41,14 +41,14 @@ struct LoggedNotice {
 
 /// What a log reports. Each list is in the log's order.
 struct CompilerLog {
-    /// Functions whose kind the log leaves open count as kernels, unless it has a certain kernel from their reporter.
+    /// A function that could be either kind counts as a kernel, unless the same tool reported one that clearly is.
     std::vector<LoggedFunction> kernels;
     std::vector<LoggedFunction> functions;  ///< device functions
     std::vector<Diagnostic> diagnostics;    ///< errors and warnings, with file and line as printed
     std::vector<LoggedNotice> notices{};
 };
 
-/// The most reports, and the most messages, in a log. Each costs far more than the few bytes that can spell one.
+/// The most reports, and the most messages, in a log. Each takes far more memory than the text that it is read from.
 constexpr std::size_t max_log_entries = 250'000;
 constexpr std::size_t max_log_lines = 2'000'000;
 constexpr std::size_t max_log_jobs = 10'000;

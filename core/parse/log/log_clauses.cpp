@@ -19,7 +19,8 @@ constexpr auto stack_wordings = std::to_array<Wording>({
     {"spill loads", &Resources::spill_load_bytes},
 });
 
-/// A figure that is there already belongs to an earlier report, so the list ends before it.
+/// Takes words such as "stack frame", and stores `value` as that figure. Words for a figure that is already set are not
+/// taken, because they start the next report.
 bool take_stack_words(LogCursor& cursor, Figure value, Resources& resources) {
     for (const auto& [words, field] : stack_wordings) {
         if (resources.*field || !cursor.take(words)) continue;
@@ -34,6 +35,7 @@ bool take_further_clause(LogCursor& cursor, Clauses& clauses) {
     const auto digits = cursor.take_wrapped_digits();
     if (digits.empty()) return false;
     Figure value = to_figure(digits);
+    // sm_1x prints sums, such as "32+16 bytes smem".
     const Figure second = cursor.take("+") ? to_figure(cursor.take_wrapped_digits()) : Figure(0);
     value = value && second ? Figure(*value + *second) : std::nullopt;
     const bool in_bytes = cursor.take("bytes");

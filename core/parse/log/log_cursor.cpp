@@ -46,7 +46,7 @@ std::optional<Target> LogCursor::take_target() {
     LogCursor start = *this;
     if (!start.take("sm")) return std::nullopt;
     start.take("_");
-    // Only a closing mark shows that the next line's first characters are part of the target.
+    // The target is read across a line end only if a quote or a parenthesis then closes it.
     LogCursor ahead = start;
     auto text = ahead.take_wrapped_digits();
     for (const std::string_view suffix : {"a", "f"}) {

@@ -33,7 +33,7 @@ constexpr bool is_symbol_char(char c) {
     return is_word_char(c) || c == '$';
 }
 
-/// Returns nothing for a number too large to be meant, so that sums of figures cannot overflow.
+/// Returns nothing for a number that is too large to be a real figure, so that sums of figures cannot overflow.
 Figure to_figure(std::string_view digits, int base = 10);
 
 }  // namespace warpbench

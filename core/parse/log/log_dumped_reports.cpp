@@ -30,7 +30,7 @@ int take_assignments(LogCursor& cursor, LoggedFunction& logged) {
         }
         return false;
     };
-    // People write remarks beside these lines.
+    // People write remarks after an assignment, so the next one is also looked for on the next line.
     const auto next_line = [&] {
         return LogCursor{cursor.rest.substr(before(cursor.rest.substr(0, 80), "\n").size())};
     };
@@ -186,7 +186,8 @@ private:
         return true;
     }
 
-    /// Constants and samplers have a name too, but no registers.
+    /// Reads a kernel of a cubin from before CUDA 3. Constants and samplers have a name too, so only an entry with
+    /// registers counts.
     bool read_text_cubin() {
         LoggedFunction logged;
         if (cursor_.take("name =")) {
@@ -272,9 +273,9 @@ private:
     bool target_is_fresh_ = false;    ///< no function has been reported since it was named
     std::optional<Heading> heading_;  ///< the last one that has not been used
 
-    std::string_view section_;
-    std::optional<std::size_t> section_report_;
-    std::map<std::string_view, std::size_t> sections_;
+    std::string_view section_;                          ///< the function whose .text section is being read
+    std::optional<std::size_t> section_report_;         ///< the index of that function's report
+    std::map<std::string_view, std::size_t> sections_;  ///< the index of each function's report in this ELF dump
     std::set<std::string_view> kernel_names_;
 };
 

@@ -48,7 +48,8 @@ std::string_view consume_job(std::string_view& text) {
     return number;
 }
 
-/// Tells a logger's prefix from the end of the previous message, which precedes a label in text that was reflowed.
+/// Whether the text before a tool's label could be a logger's prefix. In a log that was reflowed, it may instead be the
+/// end of the previous message.
 bool could_be_prefix(std::string_view text) {
     static constexpr auto report_words =
         std::to_array<std::string_view>({"bytes", "mem", "for ", "'", "registers", "barriers"});
@@ -90,7 +91,8 @@ void LogLines::remove_common_prefixes(LogLine& line) const {
     }
 }
 
-/// Readers skip what they do not know, so other prefixes matter only where they interrupt a wrapped message.
+/// Learns a logger's prefix from a line with a tool's label, and removes it from the lines that have no label. Only
+/// there does it matter, because it may interrupt a wrapped message. Elsewhere the readers skip it.
 void LogLines::remove_learned_prefix(LogLine& line) {
     constexpr std::size_t longest = 160;
     const auto head = line.text.substr(0, longest);
@@ -101,7 +103,7 @@ void LogLines::remove_learned_prefix(LogLine& line) {
     }
     auto rest = line.text;
     if (learned_.empty() || !consume_like(rest, learned_)) return;
-    // A line's number looks like the figure that starts a stack line.
+    // If the prefix is a line number, it also matches the figure of "0 bytes stack frame", which must stay.
     if (std::ranges::all_of(trim(learned_), is_digit) && trim(rest).starts_with("bytes")) return;
     line.text = rest;
     remove_common_prefixes(line);
@@ -110,7 +112,7 @@ void LogLines::remove_learned_prefix(LogLine& line) {
 std::optional<LogLine> LogLines::next() {
     for (consume_while(rest_, is_space); !rest_.empty(); consume_while(rest_, is_space)) {
         LogLine line{trim(consume_while(rest_, [](char c) { return c != '\n' && c != '\r'; }))};
-        // The right side of a box that a terminal program drew.
+        // A final bar is the right side of a box that a terminal program drew.
         if (line.text.ends_with('|')) line.text = trim(line.text.substr(0, line.text.size() - 1));
         remove_common_prefixes(line);
         remove_learned_prefix(line);

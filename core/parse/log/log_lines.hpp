@@ -28,7 +28,7 @@ private:
     std::string_view log_;
     std::string_view rest_;
     std::string_view learned_;  ///< what stood before the last "ptxas info"
-    bool after_digit_ = false;
+    bool after_digit_ = false;  ///< The previous line ended in a digit.
 };
 
 /// The length of the "ptxas info :", "nvlink error :" or the like that `text` starts with, up to its severity; or 0.

@@ -15,7 +15,7 @@ bool is_whole_notice(std::string_view text) {
     return name.empty() ? text.ends_with('.') : contains(name, "'");
 }
 
-/// Joins the lines that a notice was wrapped onto. If those do not bring it to its end, they are not part of it.
+/// Joins the lines that a notice was wrapped onto. Returns only `start` if the next few lines do not complete it.
 std::string unwrapped_notice(std::string_view start, LogLines following) {
     constexpr int most_lines = 8;
     std::string text(start);
@@ -27,7 +27,7 @@ std::string unwrapped_notice(std::string_view start, LogLines following) {
     return std::string(trim(text));
 }
 
-/// The length of a notice that other messages follow on its line.
+/// Returns the length of the notice that `text` starts with. Other messages may follow it on the same line.
 std::size_t notice_length(std::string_view text) {
     if (const auto mark = find_notice_mark(text); !mark.empty()) text = before(text, mark);
     for (auto at = text.find("ptxas"); at != std::string_view::npos; at = text.find("ptxas", at + 1)) {

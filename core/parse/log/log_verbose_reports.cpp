@@ -64,7 +64,8 @@ private:
         return reports_.size() - 1;
     }
 
-    /// People who copy figures by hand put the stack line last. That shows only once no "Used" line has followed it.
+    /// People who copy figures by hand may put the stack line after the "Used" line, where it seems to start a new
+    /// report. If that report ends with no "Used" line of its own, this merges it into the one before.
     void join_late_stack() {
         if (!has_late_stack_) return;
         reports_.pop_back();
@@ -90,7 +91,7 @@ private:
             while (cursor_.take("'") || cursor_.take("\"")) continue;
             target = cursor_.take_target();
         }
-        // A sentence about these lines has no name after the words.
+        // Prose may quote "Compiling entry function", and then no real name follows.
         if (!is_quoted && !contains(name, "_") && (!target || skeleton(name).empty())) return;
         kernel_skeleton_ = skeleton(name);
         kernel_ = add(std::move(name), LogReport::Kind::kernel);
@@ -112,8 +113,8 @@ private:
             kernel_has_properties_ = true;
             return;
         }
-        // A kernel's own properties come first, so they are known even by a name that was cut short. They may also
-        // come after lines of another compiler that writes to the same terminal.
+        // The first properties after an entry are usually the kernel's own, so they match even if one of the two names
+        // was cut short. Lines of another compiler in the same terminal may come between, so all awaited kernels count.
         const auto key = skeleton(name);
         auto entry = awaited_.find(key);
         if (entry == awaited_.end() && kernel_ && !kernel_has_properties_ &&
@@ -165,8 +166,9 @@ private:
         return true;
     }
 
-    /// CUDA 4 prints helpers between a kernel's properties and its registers. Otherwise the registers show that the
-    /// function named last is a kernel, whose first line was not copied.
+    /// Returns the report that a "Used" line belongs to, or nothing if it needs a new one. The announced kernel comes
+    /// first, because CUDA 4 prints helper functions between a kernel's properties and its registers. Otherwise the
+    /// function that was named last must be a kernel whose first line was not copied.
     std::optional<std::size_t> owner_of(const Clauses& clauses) const {
         if (kernel_ && (kernel_has_properties_ || !named_)) return kernel_;
         if (!named_) return std::nullopt;

@@ -51,8 +51,9 @@ std::optional<std::string_view> read_colour(std::string_view& text) {
     if (!consume(text, "[")) return std::nullopt;
     const auto parameters = consume_while(text, [](char c) { return is_digit(c) || c == ';' || c == '?'; });
     // A clipboard may drop the escape character and leave the rest.
-    const bool ends = escaped ? !text.empty() && is_letter(text.front()) : !parameters.empty() && text.starts_with('m');
-    if (!ends) return std::nullopt;
+    const bool is_bare_colour = !parameters.empty() && text.starts_with('m');
+    const bool is_whole_sequence = escaped && !text.empty() && is_letter(text.front());
+    if (!is_bare_colour && !is_whole_sequence) return std::nullopt;
     text.remove_prefix(1);
     return "";
 }
@@ -71,7 +72,7 @@ std::optional<std::string_view> read_tag(std::string_view& text) {
     consume(text, "/");
     const auto written = consume_while(text, is_letter);
     if (written.empty()) return std::nullopt;
-    // <B> is more likely a template's argument.
+    // A one-letter HTML tag must be in lower case, because <B> is more likely a template's argument.
     const std::string name = is_html && written.size() == 1 ? std::string(written) : to_lower(written);
     const bool is_block = std::ranges::find(block_tags, name) != block_tags.end();
     if (!is_block && std::ranges::find(inline_tags, name) == inline_tags.end()) return std::nullopt;
@@ -125,6 +126,7 @@ bool is_string_literal(std::string_view line) {
 std::optional<std::string_view> read_escape(std::string_view& text, bool in_literal) {
     if (!consume(text, "\\") || text.empty()) return std::nullopt;
     if (in_literal) {
+        // A literal that was escaped twice has two backslashes before the n.
         if (text.starts_with("\\n") && is_string_literal(text.substr(0, 8))) text.remove_prefix(1);
         if (consume(text, "n") || consume(text, "r")) return "\r";
         if (consume(text, "t")) return " ";

@@ -104,7 +104,8 @@ void read_instantiation_trace(std::string_view line, RawDiagnostic& raw) {
     raw.trace.push_back({consume(line, " of ") ? std::string(line) : raw.diagnostic.file, number});
 }
 
-/// gcc quotes the line from the file on disk, which unsaved text has left behind.
+/// Whether a line is part of gcc's excerpt of the source. gcc takes that from the file on disk, so it is wrong when
+/// the text is unsaved.
 bool is_gcc_excerpt(std::string_view line) {
     consume_while(line, [](char c) { return c == ' ' || c == '+' || is_digit(c); });
     return line.starts_with('|');

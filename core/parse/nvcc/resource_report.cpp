@@ -29,7 +29,7 @@ void read_clauses(std::string_view line, Resources& resources) {
 
 std::string_view find_notice_mark(std::string_view text) {
     constexpr std::string_view words = "Potential Performance Loss:";
-    // The notice of an added warpgroup.wait lacks those words, though it is as costly.
+    // ptxas's notice that it added a warpgroup.wait lacks those words, though the wait costs as much.
     constexpr std::string_view added_wait = "(C7517)";
     const std::size_t words_at = text.find(words);
     if (const auto at = text.substr(0, words_at).find(added_wait); at != std::string_view::npos)

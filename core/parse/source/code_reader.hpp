@@ -48,7 +48,8 @@ private:
     bool read_assignment(Range range, Scope& scope);
     void read_host_words(std::size_t up_to, Scope& scope);
     void let_all_escape(Scope& block);
-    /// Returns false, and gives up on the sites, once work that may repeat for each statement has taken too many steps.
+    /// Counts the steps of work that may repeat for each statement, which could take quadratic time. Once there are too
+    /// many, it returns false, and no launch site will be reported.
     bool spend(std::size_t steps);
     Scope& new_scope(Scope& parent, Scope::Kind kind = Scope::Kind::block);
 
@@ -62,8 +63,8 @@ private:
     Variables& variables_;
     SourceKernels kernels_;
     std::deque<Scope> scopes_;
-    std::vector<Body> member_bodies_;  ///< They see all of their class, so they wait for its end.
-    std::size_t host_words_read_ = 0;
+    std::vector<Body> member_bodies_;  ///< They are read at the end of their class, as they may use any member.
+    std::size_t host_words_read_ = 0;  ///< the first token whose `Tokens::host_words` have not been read
     std::size_t steps_spent_ = 0;
     int open_classes_ = 0;
     int depth_ = 0;

@@ -70,6 +70,7 @@ Tokens::Tokens(std::string_view preprocessed, const UserFiles& user_files) {
         ++number;
         if (file && !trim(line).starts_with('#')) read_line(line, *file, static_cast<int>(number));
     }
+    // Finding the end of an attribute needs paired brackets, and dropping it then changes the indices.
     pair_brackets();
     drop_attributes();
     pair_brackets();
@@ -91,7 +92,7 @@ void Tokens::read_line(std::string_view line, std::uint32_t file, int number) {
             raw_string_end_.append(")").append(before(line.substr(1), "(")).append("\"");
             tokens_.push_back({"\"\"", file, number});
         } else if (text == "<" && (*this)[size() - 1] == "<<" && (*this)[size() - 2] != "operator") {
-            // nvcc also takes `<< <`, which some editors make of a launch.
+            // `<<<` is joined from two tokens, because nvcc also accepts `<< <`, which some editors turn it into.
             tokens_.back().text = "<<<";
             has_launch = true;
         } else {
@@ -220,7 +221,8 @@ std::vector<Range> Tokens::items(Range range) const {
             start = i + 1;
         }
         const std::size_t after_arguments = is_name(i - 1) ? after_angles(i) : i;
-        i = after_arguments > i && after_arguments <= range.end ? after_arguments : next(i);
+        const bool starts_arguments = after_arguments > i && after_arguments <= range.end;
+        i = starts_arguments ? after_arguments : next(i);
     }
     found.push_back({start, range.end});
     return found;

@@ -65,7 +65,7 @@ public:
     /// Splits at the commas outside all brackets and template arguments.
     std::vector<Range> items(Range range) const;
 
-    /// The words of the lines that the host compiler may see otherwise, by the index of the token that follows them.
+    /// The words of the lines that may differ for the host compiler, by the index of the token that follows them.
     std::multimap<std::size_t, std::string_view> host_words;
     bool has_launch = false;
 

@@ -33,7 +33,7 @@ Declaration array_of(Declaration element, const Term& length) {
 
 }  // namespace
 
-/// Returns the start of `rest` if it holds none of the declarations that start with a keyword.
+/// Reads a declaration that starts with a keyword such as `namespace`. Returns `rest.begin` if there is none.
 std::size_t CodeReader::read_declaration(Range rest, Scope& scope) {
     const std::size_t at = rest.begin;
     const std::string_view word = tokens_[at];
@@ -154,6 +154,7 @@ Type CodeReader::read_class(Range head, std::string_view name, Scope& scope) {
         if (named.end == base.end) {
             members.used.push_back(named.entity->inner);
         } else if (spend(named.entity->inner->names.size())) {
+            // The base is an instance of a template, so its members' names are known but not what they stand for.
             for (const auto& inherited : named.entity->inner->names) members.declare(inherited.first, {});
         }
     }
@@ -170,7 +171,10 @@ Type CodeReader::read_class(Range head, std::string_view name, Scope& scope) {
     scope.owner().declare(name, {.kind = Entity::Kind::type, .type = type, .inner = &members});
     if (open_classes_ == 0) {
         const std::size_t words_read = host_words_read_;
-        for (const Body& body : std::exchange(member_bodies_, {})) {
+        // A body may define a class of its own, which adds to `member_bodies_` while this loop runs.
+        std::vector<Body> bodies;
+        bodies.swap(member_bodies_);
+        for (const Body& body : bodies) {
             host_words_read_ = body.range.begin;
             read_all(body.range, *body.scope);
         }
@@ -217,6 +221,7 @@ bool CodeReader::read_variables(Range range, Scope& scope) {
     std::size_t start = range.begin;
     const auto base = read_type(tokens_, start, scope);
     if (!base) return false;
+    // This only moves `at` to the first declared name.
     std::size_t at = start;
     with_pointers(*base, tokens_, at);
     if (base->is_auto && tokens_[at] == "[") {
@@ -248,9 +253,12 @@ void CodeReader::read_declarators(Range range, const Type& base, Scope& scope) {
         // The name is in scope in its own initialiser.
         variables_.declare(scope, name, type, {});
         read_uses({at, item.end}, scope);
-        for (std::size_t i = at; type.is_reference && !type.is_const && i < item.end; ++i) {
-            if (Entity* bound = tokens_.is_name(i) ? look_up(scope, tokens_[i]) : nullptr)
-                variables_.let_escape(*bound);
+        // Any variable in the initialiser of a reference may later be changed through that reference.
+        if (type.is_reference && !type.is_const) {
+            for (std::size_t i = at; i < item.end; ++i) {
+                if (!tokens_.is_name(i)) continue;
+                if (Entity* bound = look_up(scope, tokens_[i])) variables_.let_escape(*bound);
+            }
         }
 
         Operand value;

@@ -48,7 +48,8 @@ std::vector<Declaration> layouts_of(const std::vector<Parameter>& parameters) {
     return layouts;
 }
 
-/// The instances of a template share its definition, so a name that a specialisation changes is not known for any.
+/// Forgets the name of each parameter that a specialisation calls something else. One definition serves all instances
+/// of a template, so the name would be wrong for some of them.
 void forget_changed_names(SourceKernel& kernel, const std::vector<Parameter>& of_specialisation) {
     for (std::vector<Declaration>& definition : kernel.definitions) {
         if (definition.size() != of_specialisation.size()) continue;
@@ -74,6 +75,7 @@ std::size_t CodeReader::read_function_or_variables(Range rest, Scope& scope) {
     const bool is_understood = is_function || read_variables(head, scope);
     if (!is_understood) read_uses(head, scope);
     const bool hides_layout = has_token(tokens_, head, "virtual") || has_token(tokens_, head, "__layout__");
+    // A member with 0 bytes makes the layout of its class unknown.
     if (scope.kind == Scope::Kind::record && (!is_understood || hides_layout)) scope.members.emplace_back();
     return tokens_.next(end);
 }

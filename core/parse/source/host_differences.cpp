@@ -31,8 +31,10 @@ public:
             const int number = static_cast<int>(i) + 1;
             const bool is_directive = trim(lines[i]).starts_with('#');
             std::vector<std::string_view> words = words_of_line(lines[i]);
-            while (is_directive && lines[i].ends_with('\\') && i + 1 < lines.size())
-                std::ranges::copy(words_of_line(lines[++i]), std::back_inserter(words));
+            while (is_directive && lines[i].ends_with('\\') && i + 1 < lines.size()) {
+                ++i;
+                std::ranges::copy(words_of_line(lines[i]), std::back_inserter(words));
+            }
             if (is_directive) {
                 read_directive(words);
             } else if (!words.empty() && (is_in_differing_branch() || differs(words))) {

@@ -9,7 +9,8 @@ namespace warpbench::cxx {
 /// A line of a file that the host compiler may see otherwise than the device compiler does.
 struct DifferingLine {
     int number = 0;
-    bool is_conditional = false;  ///< It is in a branch that depends on the target. Otherwise it uses such a macro.
+    /// The line is in a branch of an `#if` that depends on the target. Otherwise it uses a macro that does.
+    bool is_conditional = false;
     std::vector<std::string_view> words{};  ///< They start with "<<<" if the line has a launch.
 };
 

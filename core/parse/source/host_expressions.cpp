@@ -20,7 +20,7 @@ Operand operand_of(Term term) {
 
 Term size_term(const Type& type) {
     if (!type.size_placeholder.empty()) return {.type = ScalarType::u64, .formula = type.size_placeholder};
-    // A pragma may pack a struct, and no pragma is read.
+    // The size of a struct is unknown, because a pragma may pack it and pragmas are not read.
     if (type.layout.bytes == 0 || type.layout.kind == Declaration::Kind::structure) return {};
     return whole_number(static_cast<std::int64_t>(type.layout.bytes), ScalarType::u64);
 }
@@ -67,7 +67,7 @@ private:
         return inside;
     }
 
-    /// Every cycle of calls in this class passes through here.
+    /// Calls `read` unless the effort is used up. All recursion in this class passes through here.
     template <class Read>
     Operand deeper(Read read) {
         if (effort_.depth_left == 0 || effort_.operands_left == 0) return lost();
@@ -145,7 +145,8 @@ private:
             return operand_of(whole_number(word == "true" ? 1 : 0, ScalarType::boolean));
         }
         if (word == "sizeof" || word == "static_cast") {
-            const std::size_t start = ++at_;
+            ++at_;
+            const std::size_t start = at_;
             at_ = tokens_.after_angles(start);
             const Range angles{start + 1, at_ - 1};
             if (peek() != "(") return lost();

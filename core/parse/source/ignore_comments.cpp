@@ -46,7 +46,8 @@ bool is_meant_as_rule(const std::string& word) {
     return is_rule_name(word) || contains(word, "-") || contains(word, "_");
 }
 
-/// Returns the names that follow "ignore". A reason starts at punctuation, or at other words that follow a name.
+/// Returns the names that follow "ignore". The user may add a reason, which is left out: it starts at punctuation, or
+/// at words after a name that do not look like rules.
 std::vector<std::string> names_to_ignore(std::string_view text) {
     consume_while(text, [](char c) { return !is_word_char(c); });
     const auto list = consume_while(
@@ -170,7 +171,7 @@ Result<std::string> with_ignore_comment(std::string text, int line, FindingId ru
     if (present != std::string_view::npos) {
         std::string extended = text;
         extended.insert(start + present + opening.size(), fmt::format("{}, ", to_string(rule)));
-        // The words may have been those of a string.
+        // The words that were found may be inside a string, and then a new comment is needed after all.
         if (ignores_on_line(extended, line, rule)) return extended;
     }
     if (old.ends_with('\\')) {

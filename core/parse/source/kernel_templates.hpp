@@ -8,8 +8,8 @@
 
 namespace warpbench {
 
-/// The kernel templates in the preprocessor's output, where macros and `#if` have had their say. Only files for which
-/// `is_wanted` holds are read; it is given, and the results carry, their names as the line markers have them.
+/// Finds the kernel templates in the preprocessor's output, so macros and `#if` are already resolved. Only files for
+/// which `is_wanted` holds are read. Its argument and the results name files as the line markers do.
 std::vector<KernelTemplate> find_kernel_templates(std::string_view preprocessed,
                                                   const std::function<bool(const std::string&)>& is_wanted);
 

@@ -30,7 +30,7 @@ bool starts_a_lambda(const Tokens& tokens, std::size_t at) {
 
 SourceKernels CodeReader::read() {
     read_all({0, tokens_.size()}, scopes_.emplace_back(Scope{.kind = Scope::Kind::name_space}));
-    // What was too deep to be read may launch any kernel in any way.
+    // Code that was skipped may launch any kernel in any way, so the sites that were found prove nothing.
     if (has_skipped_code_) {
         for (auto& named : kernels_) named.second.sites.clear();
     }
@@ -54,7 +54,7 @@ void CodeReader::read_uses(Range range, Scope& scope) {
             if (kind == Entity::Kind::kernel) used_kernels.emplace_back(Range{at, name.end}, name.entity->kernel_name);
             if (kind == Entity::Kind::unknown && tokens_[tokens_.after_angles(name.end)] == "<<<" &&
                 spend(kernels_.size())) {
-                // The types of the arguments may have led the compiler to a kernel of any namespace.
+                // Argument-dependent lookup may have found a kernel of any namespace, so each gets an unknown site.
                 for (auto& [qualified, kernel] : kernels_) {
                     if (qualified.ends_with(name.last_word)) kernel.sites.emplace_back();
                 }
@@ -64,7 +64,7 @@ void CodeReader::read_uses(Range range, Scope& scope) {
             ++at;
         }
     }
-    // These come last, so that they have no value which the same statement changes.
+    // The kernels are read last, so that their sites use no value that the same statement changes.
     for (const auto& [name, kernel] : used_kernels) read_kernel_use(name, kernel, scope);
 }
 
@@ -92,8 +92,8 @@ std::size_t CodeReader::read_lambda(std::size_t bracket, Scope& scope) {
     return tokens_.next(brace);
 }
 
-/// A kernel that is named without being launched may be launched through its address, so that is a site of which
-/// nothing is known.
+/// Adds a site for one mention of a kernel. A mention without `<<<` adds a site whose values are all unknown, because
+/// the kernel may be launched through its address.
 void CodeReader::read_kernel_use(Range name, const std::string& kernel, Scope& scope) {
     const std::size_t end = tokens_.after_angles(name.end);
     if (tokens_[end] != "<<<" && is_only_asked_about(tokens_, name.begin)) return;

@@ -5,8 +5,8 @@
 
 namespace warpbench {
 
-/// Finds the kernels' parameters and their `<<<...>>>` in the preprocessor's output, where macros and `#if` have had
-/// their say. The sites carry the names of their files as the line markers have them.
+/// Finds the kernels' parameters and their `<<<...>>>` in the preprocessor's output, so macros and `#if` are already
+/// resolved. The sites name their files as the line markers do.
 SourceKernels find_source_kernels(std::string_view preprocessed, const cxx::UserFiles& user_files);
 
 }  // namespace warpbench

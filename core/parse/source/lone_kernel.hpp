@@ -5,9 +5,9 @@
 
 namespace warpbench {
 
-/// Returns the preprocessor's output without the bodies that the kernels of one name cannot need: those of the other
-/// kernels, and those of plain host functions, which make cicc instantiate all that they use. `kernel` has no scope and
-/// no arguments. Every line keeps its number.
+/// Returns the preprocessor's output with the other kernels and the plain host functions reduced to declarations, so
+/// that cicc does not instantiate all that they use. `kernel` is the name of those that keep their bodies, with no
+/// scope and no arguments. Every line keeps its number.
 std::string with_lone_kernel(std::string_view preprocessed, std::string_view kernel);
 
 }  // namespace warpbench

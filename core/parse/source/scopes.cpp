@@ -5,7 +5,7 @@
 namespace warpbench::cxx {
 namespace {
 
-/// Nothing writes to this entity, because only variables are ever changed.
+/// Returns the entity for a name that may mean several things. Sharing one is safe, because only variables are changed.
 Entity* ambiguous_entity() {
     static Entity unknown;
     return &unknown;
@@ -196,7 +196,10 @@ std::vector<Parameter> read_parameters(const Tokens& tokens, Range range, Scope&
         Type type = read_type(tokens, at, scope).value_or(Type{});
         type = with_pointers(std::move(type), tokens, at);
         // This is a pointer to an array or a function, as in `float (*rows)[8]`.
-        if (tokens[at] == "(") type = with_pointers({}, tokens, ++at);
+        if (tokens[at] == "(") {
+            ++at;
+            type = with_pointers({}, tokens, at);
+        }
         const bool is_named = at < item.end && tokens.is_name(at);
         if (tokens[is_named ? at + 1 : at] == "[") type = {.layout = pointer_to(type.layout, type.is_const)};
         parameters.push_back({is_named ? tokens[at] : "", std::move(type)});

@@ -12,7 +12,7 @@ struct Scope;
 struct Type {
     Declaration layout{};            ///< It has 0 bytes unless the type is plain, or a struct of plain members.
     std::string size_placeholder{};  ///< for a template's type parameter
-    bool is_certain = false;         ///< Otherwise it is only a name in a place where a type may stand.
+    bool is_certain = false;         ///< If false, it is only a name in a place where a type may stand.
     bool is_auto = false;
     bool is_dim3 = false;
     bool is_const = false;
@@ -43,7 +43,7 @@ struct Entity {
     enum class Kind : std::uint8_t { unknown, variable, type, name_space, function, kernel };
 
     Kind kind = Kind::unknown;
-    Type type{};  ///< A function has that of its result.
+    Type type{};  ///< For a function, this is the type of its result.
     Operand value{};
     Scope* home = nullptr;     ///< where it is declared
     Scope* inner = nullptr;    ///< the members of a namespace, class or enum, or the surroundings of a function's body
@@ -85,7 +85,7 @@ struct Name {
     Entity* entity = nullptr;  ///< It is null for a name that the user's files do not declare.
     std::string_view last_word{};
     std::size_t end = 0;
-    bool is_from_a_library = false;  ///< Nothing of the user's starts it, so it may be `std::min` or `size_t`.
+    bool is_from_a_library = false;  ///< Its first word is not the user's, as in `std::min` or `size_t`.
 };
 
 /// Returns null if the name is not declared, and an unknown entity if it may mean several things.

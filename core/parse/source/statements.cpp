@@ -47,7 +47,7 @@ void CodeReader::read_host_words(std::size_t up_to, Scope& scope) {
     host_words_read_ = std::max(host_words_read_, up_to + 1);
 }
 
-/// Every cycle of calls in the reader passes through here.
+/// The depth is limited here, because nested statements and declarations all pass through this function.
 std::size_t CodeReader::read_statement(Range rest, Scope& scope) {
     constexpr int most_depth = 100;
     if (rest.empty()) return rest.end;
@@ -75,7 +75,7 @@ std::size_t CodeReader::read_in_block(Range rest, Scope& scope) {
     }
     if (is_one_of(word, {"if", "for", "while", "switch", "do", "try", "catch"})) return read_control(rest, scope);
     if (word == "case" || (tokens_.is_name(at) && tokens_[at + 1] == ":")) {
-        // A jump to a label may pass over an assignment, or repeat one. That of a switch stays inside its block.
+        // A jump to a label may pass over an assignment, or repeat one. A switch's jump affects only its own block.
         const bool is_of_a_switch = word == "case" || word == "default";
         for (Scope* block = &scope; block->kind == Scope::Kind::block; block = block->parent) {
             let_all_escape(*block);
@@ -102,7 +102,9 @@ std::size_t CodeReader::read_control(Range rest, Scope& scope) {
                 const bool may_declare = keyword != "if" && keyword != "while";
                 const bool initialises =
                     tokens_.find(clause, "=") < clause.end || tokens_.find(clause, "{") < clause.end;
-                if (!(may_declare || initialises) || !read_variables(clause, header)) read_uses(clause, header);
+                bool has_declared = false;
+                if (may_declare || initialises) has_declared = read_variables(clause, header);
+                if (!has_declared) read_uses(clause, header);
                 clauses.begin = clause.end + 1;
             }
             let_all_escape(header);

@@ -16,7 +16,7 @@ bool has_no_sign(ScalarType type) {
     return visit_scalar_type(type, []<class T>(T) { return std::is_unsigned_v<T>; });
 }
 
-/// Puts a formula in parentheses if one of `operators` stands outside all of its own.
+/// Puts a formula in parentheses if it has one of `operators` that is not already inside parentheses.
 std::string guarded(const std::string& formula, std::string_view operators = "+-*/%<>") {
     int depth = 0;
     for (const char c : formula) {
@@ -57,6 +57,7 @@ std::optional<std::int64_t> exact_result(std::string_view op, std::int64_t a, st
     return std::nullopt;
 }
 
+/// Converts an exact result to `type`. An unsigned type wraps, and an overflow of a signed one makes the term unknown.
 Term integer_result(std::optional<std::int64_t> exact, ScalarType type) {
     if (!exact) return {};
     const Term result = converted(whole_number(*exact, ScalarType::i64), type);

@@ -12,7 +12,8 @@ struct Term {
     ScalarType type = ScalarType::i32;
     std::optional<Number> constant{};
     std::string formula{};  ///< It always has a whole value, even when `type` is floating.
-    /// When this is set, the value is the real quotient of `formula` and this, which only rounding can make use of.
+    /// If this is set, the value is `formula` divided by it, with its fraction. A launch's expression can hold such a
+    /// value only after it has been rounded.
     std::string divisor{};
 
     bool is_known() const { return constant || !formula.empty(); }
@@ -32,7 +33,7 @@ Term combined(std::string_view op, const Term& left, const Term& right);
 Term rounded_up(const Term& term);
 ScalarType common_type(ScalarType a, ScalarType b);
 
-/// Replaces each placeholder of a formula. The result is empty if a replacement is, or if it grows beyond all reason.
+/// Replaces each placeholder of a formula. The result is empty if any replacement is empty, or if it gets too long.
 std::string substituted(std::string_view formula, const std::function<std::string(std::string_view)>& replacement);
 
 }  // namespace warpbench::cxx

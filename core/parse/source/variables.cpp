@@ -111,6 +111,7 @@ void Variables::let_escape(Entity& variable) {
     variable.has_escaped = true;
 }
 
+/// Whether the call whose arguments open at `parenthesis` is known to leave them as they are.
 bool Variables::takes_values(std::size_t parenthesis, Scope& scope) const {
     const bool follows_a_launch = tokens_.is_shift_right(parenthesis - 3) && tokens_[parenthesis - 1] == ">";
     if (follows_a_launch) return true;
@@ -128,6 +129,7 @@ bool Variables::takes_values(std::size_t parenthesis, Scope& scope) const {
 void Variables::note_use(Entity& variable, std::size_t position, Scope& scope) {
     if (!variable.is_changeable || position == variable.position) return;
     if (scope.lambda_depth > variable.home->lambda_depth) variable.is_captured = true;
+    // `left` and `right` become the tokens around the variable, outside its `.x` and any parentheses that only group.
     std::size_t left = position - 1;
     std::size_t right = tokens_[position + 1] == "." ? position + 3 : position + 1;
     const auto is_call = [this](std::size_t opening) {
@@ -167,7 +169,9 @@ std::string Variables::expanded(std::string_view formula, std::span<const Term> 
         if (known == formulas_.end()) return std::string(placeholder);
         const auto passed = std::ranges::find(arguments, placeholder, &Term::text);
         if (passed != arguments.end()) return fmt::format("$a{}", passed - arguments.begin());
-        return --steps_left < 0 ? "" : expanded(known->second, arguments, steps_left);
+        --steps_left;
+        if (steps_left < 0) return "";
+        return expanded(known->second, arguments, steps_left);
     });
 }
 

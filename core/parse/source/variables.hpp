@@ -24,7 +24,7 @@ public:
     void start_statement(Scope& block, std::size_t position);
     /// Looks at the tokens around a variable's name, and forgets its value if they may change it.
     void note_use(Entity& variable, std::size_t position, Scope& scope);
-    /// Gives up on a variable from the current statement on.
+    /// Makes a variable's value unknown from the current statement on, whatever is assigned to it later.
     void let_escape(Entity& variable);
 
     /// Writes a term with the kernel's arguments in place of the host's variables. The result is empty if it depends on
