@@ -7,7 +7,7 @@ namespace {
 
 constexpr Word pass_bytes = bank_count * bank_bytes;
 
-/// Counts the different values among at most one for each lane.
+/// Counts different values. It has room for only one value from each lane.
 class DistinctValues {
 public:
     /// Returns whether the value is new.
@@ -26,7 +26,9 @@ private:
     Word count_ = 0;
 };
 
-Word at_most_packed(Word used, const WarpAccess& access, Word unit) {
+/// Returns how many sectors or passes of `unit` bytes the access would take if its lanes lay side by side. Lanes that
+/// share an address can take fewer than that, so the result is at most `used`.
+Word ideal_count(Word used, const WarpAccess& access, Word unit) {
     return std::min(used, (count_lanes(access.lanes) * access.bytes + unit - 1) / unit);
 }
 
@@ -38,8 +40,9 @@ LaneMask run_of_lanes(Word first, Word count) {
     return static_cast<LaneMask>(((Wide{1} << count) - 1) << first);
 }
 
-/// A wide access is aligned, so the bank of its first word decides for all its words.
-Word deepest_bank(const WarpAccess& access, LaneMask group, BankRule rule) {
+/// A group of lanes takes as many passes as its busiest bank has words to serve. A wide access is aligned, so the bank
+/// of its first word decides for all its words.
+Word passes_of_group(const WarpAccess& access, LaneMask group, BankRule rule) {
     const bool shares = rule == BankRule::shares_words || rule == BankRule::shares_and_pairs;
     std::array<Word, bank_count> depths{};
     DistinctValues words;
@@ -51,6 +54,7 @@ Word deepest_bank(const WarpAccess& access, LaneMask group, BankRule rule) {
     return deepest;
 }
 
+/// Whether each lane of the group uses the same address as the lane `lane ^ distance`, where both are active.
 bool agrees_with_partner(const WarpAccess& access, LaneMask group, std::size_t distance) {
     bool agrees = true;
     for_each_lane(access.lanes & group, [&](std::size_t lane) {
@@ -79,12 +83,12 @@ AccessCost paired_load_cost(const WarpAccess& access, AccessCost unpaired) {
     for (Word first = 0; first < lane_count; first += 2 * half) {
         const LaneMask both = run_of_lanes(first, 2 * half);
         const bool is_paired = agrees_with_partner(access, both, 1) || agrees_with_partner(access, both, 2);
-        if (is_paired && deepest_bank(access, both, BankRule::shares_words) <= 1) {
+        if (is_paired && passes_of_group(access, both, BankRule::shares_words) <= 1) {
             if ((access.lanes & both) != 0) ++cost.used;
             continue;
         }
-        cost.used += deepest_bank(access, run_of_lanes(first, half), BankRule::shares_words);
-        cost.used += deepest_bank(access, run_of_lanes(first + half, half), BankRule::shares_words);
+        cost.used += passes_of_group(access, run_of_lanes(first, half), BankRule::shares_words);
+        cost.used += passes_of_group(access, run_of_lanes(first + half, half), BankRule::shares_words);
         cost.group_lanes = half;
     }
     return cost;
@@ -95,15 +99,15 @@ AccessCost paired_load_cost(const WarpAccess& access, AccessCost unpaired) {
 AccessCost sector_cost(const WarpAccess& access) {
     DistinctValues sectors;
     for_each_lane(access.lanes, [&](std::size_t lane) { sectors.add(access.addresses[lane] / sector_bytes); });
-    return {sectors.count(), at_most_packed(sectors.count(), access, sector_bytes)};
+    return {sectors.count(), ideal_count(sectors.count(), access, sector_bytes)};
 }
 
 AccessCost pass_cost(const WarpAccess& access, BankRule rule) {
     AccessCost cost{.group_lanes = lanes_in_group(access)};
     for (Word first = 0; first < lane_count; first += cost.group_lanes)
-        cost.used += deepest_bank(access, run_of_lanes(first, cost.group_lanes), rule);
+        cost.used += passes_of_group(access, run_of_lanes(first, cost.group_lanes), rule);
     if (rule == BankRule::shares_and_pairs && access.bytes > bank_bytes) cost = paired_load_cost(access, cost);
-    cost.ideal = at_most_packed(cost.used, access, pass_bytes);
+    cost.ideal = ideal_count(cost.used, access, pass_bytes);
     if (rule == BankRule::serial_twice) {
         cost.used *= 2;
         cost.ideal *= 2;
@@ -125,17 +129,18 @@ AccessCost cached_copy_pass_cost(const WarpAccess& source, const WarpAccess& des
     AccessCost cost{.group_lanes = lanes_in_group(destination)};
     for (Word first = 0; first < lane_count; first += cost.group_lanes) {
         const LaneMask group = run_of_lanes(first, cost.group_lanes);
-        cost.used +=
-            std::max(deepest_bank(source, group, BankRule::serial), deepest_bank(destination, group, BankRule::serial));
+        cost.used += std::max(passes_of_group(source, group, BankRule::serial),
+                              passes_of_group(destination, group, BankRule::serial));
     }
-    cost.ideal = at_most_packed(cost.used, destination, pass_bytes);
+    cost.ideal = ideal_count(cost.used, destination, pass_bytes);
     return cost;
 }
 
 AccessCost bypassing_copy_pass_cost(const WarpAccess& source, const WarpAccess& destination, bool can_fill) {
     AccessCost cost = pass_cost(destination, BankRule::shares_words);
     cost.is_exact = cost.used == cost.ideal;
-    for_each_lane(can_fill ? 0 : source.lanes, [&](std::size_t lane) {
+    if (can_fill) return cost;
+    for_each_lane(source.lanes, [&](std::size_t lane) {
         const auto first = static_cast<Word>(lane - lane % cost.group_lanes);
         const std::size_t leader = first_lane(source.lanes & run_of_lanes(first, cost.group_lanes));
         const Wide moved = source.addresses[lane] ^ source.addresses[leader];
@@ -155,7 +160,7 @@ AccessCost bypassing_copy_sector_cost(const WarpAccess& source, const WarpAccess
         };
         if (share_a_sector(source) && share_a_sector(destination)) --sectors;
     });
-    return {sectors, at_most_packed(sectors, source, sector_bytes)};
+    return {sectors, ideal_count(sectors, source, sector_bytes)};
 }
 
 }  // namespace warpbench::tracing

@@ -36,7 +36,8 @@ Accesses::Accesses(const KernelSteps& steps, const LaunchMemory& memory, const D
       races_(races),
       last_runs_(steps.access_count()) {}
 
-/// Returns the lanes whose addresses are known. The others get fingerprints.
+/// Fills `read` with the addresses of `lanes`, and returns the lanes whose addresses are known. The address of any
+/// other lane is worked out from fingerprints, and serves only as a fingerprint itself.
 LaneMask Accesses::read_addresses(const AddressForm& form, const WarpValues& values, LaneMask lanes, Addresses& read) {
     const WarpValue& low = values[form.own[0].slot];
     const WarpValue& high = values[form.own[1].slot];
@@ -64,10 +65,12 @@ LaneMask Accesses::read_addresses(const AddressForm& form, const WarpValues& val
     }
     for_each_lane(~lanes, [steps](std::size_t lane) { steps[lane] = 0; });
     read.is_far = far_bits != 0;
-    for_each_lane(read.is_far ? lanes : 0, [&](std::size_t lane) {
-        read.high_steps[lane] =
-            high_word(join_words(low.lanes[lane], high.lanes[lane]) - join_words(first_low, first_high));
-    });
+    if (read.is_far) {
+        for_each_lane(lanes, [&](std::size_t lane) {
+            read.high_steps[lane] =
+                high_word(join_words(low.lanes[lane], high.lanes[lane]) - join_words(first_low, first_high));
+        });
+    }
     return lanes & low.known & high.known & uniform_low.known & uniform_high.known;
 }
 
@@ -95,7 +98,7 @@ Accesses::Part Accesses::part_of(const Addresses& addresses, LaneMask lanes, Mem
     return part;
 }
 
-void Accesses::work_out(Index at, const AccessForm& form, const WarpState& warp, LastRun& run) {
+void Accesses::cost_new_pattern(Index at, const AccessForm& form, const WarpState& warp, LastRun& run) {
     tally_.effort += effort_of_a_new_pattern;
     run.addresses = addresses_;
     run.parts.clear();
@@ -110,7 +113,7 @@ void Accesses::work_out(Index at, const AccessForm& form, const WarpState& warp,
             run.parts.push_back(part_of(source_, from.lanes, MemorySpace::global));
             run.parts.back().cost = form.bypasses_cache ? bypassing_copy_sector_cost(from, to) : sector_cost(from);
         }
-        // The picture shows the side that wastes more.
+        // An instruction has only one sample, so the tally keeps whichever side of the copy wastes more.
         if (from.lanes != 0) keep_sample(at, form, warp, source_, run.parts.back());
         keep_sample(at, form, warp, addresses_, run.parts.front());
         return;
@@ -190,9 +193,12 @@ void Accesses::check_bounds(Index at, const AccessForm& form, const WarpState& w
             if (!array.is_stated) return std::nullopt;
             is_outside = place.offset < 0 || std::cmp_greater(place.offset + bytes, array.bytes);
         } else if (part.space == MemorySpace::shared) {
-            // Libraries use the start of what the system reserves, and ptxas widens a load past the end of an array.
-            constexpr std::int64_t never_reserved = 256;
-            const bool is_reserved = place.offset < -never_reserved && place.offset + memory_.shared_start() >= 0;
+            // The system reserves some shared memory before the kernel's own. Libraries use the start of that, so only
+            // its last bytes count as out of bounds. A load needs only its first byte in bounds, because ptxas may
+            // widen it past the end of an array.
+            constexpr std::int64_t unused_reserved_bytes = 256;
+            const bool is_reserved =
+                place.offset < -unused_reserved_bytes && place.offset + memory_.shared_start() >= 0;
             const std::int64_t end = place.offset + (form.kind == AccessKind::load ? 1 : bytes);
             const auto size = memory_.shared_bytes();
             is_outside = (place.offset < 0 && !is_reserved) || (size && std::cmp_greater(end, *size));
@@ -259,7 +265,7 @@ void Accesses::check_races(Index at, const Step& step, const WarpState& warp, Pa
         for_each_lane(source_.lanes,
                       [&](std::size_t lane) { stored[lane] = fingerprint_of(low_word(source_.of(lane))); });
     } else if (!step.sources.empty()) {
-        // The first word stands for all, so that wide and narrow stores of one value agree.
+        // Only the first stored word is compared, so that a wide store and a narrow store of one value agree.
         const WarpValue value = warp.values.read(step.sources.front());
         stored = value.lanes;
         for_each_lane(value.known,
@@ -290,14 +296,18 @@ void Accesses::move_values(const Step& step, WarpState& warp, GuardedLanes lanes
             warp.stack.store(offsets_of(word), known.local, form, value);
             shared_values_.store(offsets_of(word), known.shared, form, value);
         }
-        const LaneMask astray = known.all == 0 ? lanes.on | lanes.unsure : 0;
-        if (astray != 0 && may_use(MemorySpace::local)) warp.stack.forget(astray);
-        if (astray != 0 && may_use(MemorySpace::shared)) shared_values_.forget();
+        // A store to an unknown address may have overwritten anything in its space.
+        const LaneMask storing = lanes.on | lanes.unsure;
+        if (known.all == 0 && storing != 0) {
+            if (may_use(MemorySpace::local)) warp.stack.forget(storing);
+            if (may_use(MemorySpace::shared)) shared_values_.forget();
+        }
     }
     if (step.results.empty()) return;
 
     const WarpValue& low = warp.values[form.address.own[0].slot];
-    // Each thread has its own local memory, so one address there does not mean one value.
+    // An unknown loaded value gets a fingerprint of its address. That would be wrong for local memory, where the same
+    // address holds another value in each thread.
     const LaneMask comparable =
         may_use(MemorySpace::local) ? known.all & ~known.local : lanes.on & (low.known | low.set_lanes());
     for (std::size_t word = 0; word < step.results.size(); ++word) {
@@ -319,8 +329,8 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     if (form.copies_from) {
         const WarpValue reads = warp.values.read(step.sources.front());
         const LaneMask reading = used & reads.set_lanes();
-        is_known = read_addresses(*form.copies_from, warp.values, reading, source_) == reading && is_known &&
-                   reads.knows(used);
+        const LaneMask known_sources = read_addresses(*form.copies_from, warp.values, reading, source_);
+        if (known_sources != reading || !reads.knows(used)) is_known = false;
     }
     if (!is_known) {
         tally_.lose_traffic(at);
@@ -333,23 +343,23 @@ void Accesses::run(Index at, const Step& step, WarpState& warp, GuardedLanes lan
     LastRun& last = last_runs_[form.number];
     const bool is_spread = last.parts.size() == 1 && last.parts.front().step_bits % sector_bytes == 0;
     const auto repeats = [&](const Addresses& now, const Addresses& before, bool is_global) {
-        // Moving all lanes by whole words changes no count of passes, and by whole sectors no count of sectors.
-        // Nor does any move if the lanes lie whole sectors apart.
-        Wide matters = is_global && !is_spread ? sector_bytes - 1 : bank_bytes - 1;
-        if (form.bypasses_cache) matters = bank_count * bank_bytes - 1;
+        // Moving all lanes by whole words changes no count of passes, and moving them by whole sectors changes no count
+        // of sectors. If the lanes lie whole sectors apart, no move changes the count of sectors.
+        Wide bits_that_matter = is_global && !is_spread ? sector_bytes - 1 : bank_bytes - 1;
+        if (form.bypasses_cache) bits_that_matter = bank_count * bank_bytes - 1;
         const bool may_change_space = !form.space && high_word(now.first) != high_word(before.first);
-        return now.lanes == before.lanes && ((now.first ^ before.first) & matters) == 0 && !may_change_space &&
+        return now.lanes == before.lanes && ((now.first ^ before.first) & bits_that_matter) == 0 && !may_change_space &&
                !now.is_far && !before.is_far && now.low_steps == before.low_steps;
     };
     const bool is_global = form.space.value_or(MemorySpace::global) == MemorySpace::global;
     if (!repeats(addresses_, last.addresses, is_global) || (form.copies_from && !repeats(source_, last.source, true)))
-        work_out(at, form, warp, last);
+        cost_new_pattern(at, form, warp, last);
 
     LanesBySpace by_space{.all = known};
     for (Part& part : last.parts) {
         count(at, part);
-        check_bounds(at, form, warp, form.copies_from && part.space == MemorySpace::global ? source_ : addresses_,
-                     part);
+        const bool is_source_of_copy = form.copies_from && part.space == MemorySpace::global;
+        check_bounds(at, form, warp, is_source_of_copy ? source_ : addresses_, part);
         if (part.space == MemorySpace::shared) check_races(at, step, warp, part);
         if (part.space == MemorySpace::local) by_space.local = part.lanes;
         if (part.space == MemorySpace::shared && steps_.stored_values() == StoredValues::followed)

@@ -42,18 +42,20 @@ constexpr Word relation_of(T a, T b) {
 
 /// A comparison, and how its result is joined with a predicate.
 struct Comparison {
-    Word relations = 0;  ///< those for which it holds
-    Word table = 0;      ///< one bit for each pair of the result and the predicate
+    Word relations = 0;  ///< The `Relation` bits for which the comparison holds.
+    Word table = 0;      ///< The truth table of AND, OR or XOR, indexed by 2 * result + predicate.
 
     static std::optional<Comparison> of(const Operands& operands);
 
     Word holds_for(Word relation) const { return (relations & relation) != 0 ? 1 : 0; }
+    /// The first predicate of the outcome is made from the result, and the second from its negation.
     Outcome joined(Word holds, Word predicate) const {
         return {0, 0, table >> (2 * holds + predicate) & 1U, table >> (2 * (1 - holds) + predicate) & 1U};
     }
 };
 
-/// Makes a step of a function that takes one lane's `Count` words, and returns a word or an `Outcome`.
+/// Sets the step's arithmetic to a function that takes one lane's `Count` source words, and returns a word or an
+/// `Outcome`. Returns false if the step has another number of sources.
 template <std::size_t Count, class Function>
 bool compute(Operands& operands, Function function) {
     operands.step.action = Action::compute;

@@ -5,6 +5,7 @@
 namespace warpbench::tracing {
 namespace {
 
+/// Applies the truth table of LOP3 to each bit of the three words.
 constexpr Word look_up_bits(Word table, Word a, Word b, Word c) {
     const auto row = [table](Word number) { return 0 - (table >> number & 1U); };
     const auto pick = [](Word by, Word if_set, Word if_clear) { return (by & if_set) | (~by & if_clear); };
@@ -148,7 +149,8 @@ bool decode_pack_predicates(Operands& in) {
     });
 }
 
-/// R2P takes them out again. Its results are the predicates of the mask, so there can be more than arithmetic has.
+/// R2P sets the predicates of a mask from one byte of a register. It may have more results than an `Outcome` holds, so
+/// it cannot use `compute`.
 bool decode_unpack_predicates(Operands& in) {
     const std::string_view operand = in.value(0);
     const std::size_t dot = std::min(operand.find('.'), operand.size());

@@ -15,6 +15,7 @@ struct Stratum {
     std::uint64_t samples = 1;
 };
 
+/// Cuts a grid into its corners, edges, faces and inside. The first block and the last are left out.
 std::vector<Stratum> strata_of(const Dimensions& grid) {
     std::vector<Stratum> strata{{.size = grid}};
     for (std::size_t axis = 0; axis < grid.size(); ++axis) {
@@ -35,14 +36,16 @@ std::vector<Stratum> strata_of(const Dimensions& grid) {
     return strata;
 }
 
-/// Returns a step of about `share` of `size` with which `size` steps visit every place.
+/// Returns a step of about `share * size` that has no factor in common with `size`. Its multiples, modulo `size`,
+/// therefore visit every place once.
 std::uint64_t visiting_step(std::uint64_t size, double share) {
     auto step = static_cast<std::uint64_t>(std::llround(static_cast<double>(size) * share));
     while (std::gcd(step, size) != 1) ++step;
     return step;
 }
 
-/// The blocks lie on a lattice, so that they are spread evenly and fall in with no period of the kernel's.
+/// The chosen blocks lie on a lattice, so that they are spread evenly and do not follow any period in the kernel's
+/// work.
 void add_samples(const Stratum& stratum, std::vector<ChosenBlock>& chosen) {
     const std::uint64_t count = stratum.samples;
     const Dimensions& size = stratum.size;
@@ -50,7 +53,8 @@ void add_samples(const Stratum& stratum, std::vector<ChosenBlock>& chosen) {
     const std::uint64_t rows = std::uint64_t{size[1]} * size[2];
     const std::uint64_t across = visiting_step(count, 0.618);
     for (std::uint64_t i = 0; i < count; ++i) {
-        // Each sample lies in a cell of its own along a side, and another low-discrepancy sequence places it there.
+        // A side is cut into one cell for each sample. The multiples of an irrational number choose the place within
+        // the cell.
         const auto along = [&](std::uint64_t cell, std::uint64_t length, double irrational) {
             const double within = std::fmod(0.5 + static_cast<double>(i) * irrational, 1.0);
             const double share = (static_cast<double>(cell) + within) / static_cast<double>(count);
@@ -75,7 +79,8 @@ Dimensions last_block(const Dimensions& grid) {
 std::vector<ChosenBlock> choose_other_blocks(const Dimensions& grid, std::uint64_t count) {
     std::vector<Stratum> strata = strata_of(grid);
     if (strata.empty()) return {};
-    // The inside comes first, and then the far edges, which are where a size that is no multiple of the block shows.
+    // The last strata are merged into the first if there are too many. The largest comes first, which is usually the
+    // inside. The far edges follow, because a size that is no multiple of the block shows there.
     const auto is_at_far_edge = [&grid](const Stratum& stratum) {
         return std::ranges::any_of(std::array{0U, 1U, 2U}, [&](unsigned axis) {
             return grid[axis] > 1 && stratum.start[axis] == grid[axis] - 1;
@@ -88,10 +93,10 @@ std::vector<ChosenBlock> choose_other_blocks(const Dimensions& grid, std::uint64
         strata.pop_back();
     }
 
+    // Each further sample goes to the stratum whose samples stand for the most blocks each.
     const auto need = [](const Stratum& stratum) {
-        return stratum.samples == volume(stratum.size)
-                   ? 0
-                   : static_cast<double>(stratum.weight) / static_cast<double>(stratum.samples);
+        if (stratum.samples == volume(stratum.size)) return 0.0;
+        return static_cast<double>(stratum.weight) / static_cast<double>(stratum.samples);
     };
     for (std::uint64_t given = strata.size(); given < count; ++given) {
         Stratum& neediest = *std::ranges::max_element(strata, {}, need);

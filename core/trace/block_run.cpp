@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t deepest_calls = 1024;
 
+/// A constant that the launch does not give gets a fingerprint of its place. `Slots::unknown` has no place, and gets
+/// none.
 std::vector<WarpValue> constants_of(const Slots& slots, const LaunchMemory& memory) {
     std::vector<WarpValue> values(slots.constants().size());
     for (const auto& [constant, slot] : slots.constants()) {
@@ -31,7 +33,8 @@ WarpValue by_lane(OfLane of_lane) {
     return value;
 }
 
-/// Clocks, and the numbers of SMs and of warps' slots, stay unknown.
+/// Returns the value that a named register has when a warp starts. Clocks, the SM's number and the warp's slot stay
+/// unknown.
 WarpValue special_register(std::string_view name, const Dimensions& size, const Dimensions& cluster,
                            const Dimensions& block, Word warp) {
     if (name.starts_with("SR_TID.") || name.starts_with("SR_CTAID.")) {
@@ -44,7 +47,7 @@ WarpValue special_register(std::string_view name, const Dimensions& size, const 
         return WarpValue::of(block[0] % cluster[0] +
                              cluster[0] * (block[1] % cluster[1] + cluster[1] * (block[2] % cluster[2])));
     if (name == "SR_SWINHI") return WarpValue::of(LaunchMemory::shared_window);
-    // A debug build holds its stack pointer against this limit.
+    // A debug build compares its stack pointer with this limit.
     if (name == "SR_LMEMHIOFF") return WarpValue::of(0);
     if (name == "SR_LANEID") return by_lane([](Word lane) { return lane; });
     if (name == "SR_EQMASK") return by_lane([](Word lane) { return lane_bits[lane]; });
@@ -52,6 +55,7 @@ WarpValue special_register(std::string_view name, const Dimensions& size, const 
     if (name == "SR_LEMASK") return by_lane([](Word lane) { return 2 * lane_bits[lane] - 1; });
     if (name == "SR_GTMASK") return by_lane([](Word lane) { return ~(2 * lane_bits[lane] - 1); });
     if (name == "SR_GEMASK") return by_lane([](Word lane) { return ~(lane_bits[lane] - 1); });
+    // The convergence barriers and the result of BAR start as 0.
     return name.starts_with('B') ? WarpValue::of(0) : WarpValue{};
 }
 
@@ -146,7 +150,8 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
     ++tally_.effort;
     const GuardedLanes guarded = warp.values.guard(step, lanes);
     if (step.access && step.access->bypasses_cache) {
-        // Nsight Compute miscounts such a copy when P0 guards it, so there is nothing to hold those counts to.
+        // The GPU's counts for such a copy follow no known rule if some lanes skip it. Nsight Compute also miscounts it
+        // whenever P0 guards it, so there the trace's counts could not be verified.
         if (guarded.on != lanes || steps_.graph()[at].instruction->guard.ends_with("P0")) tally_.lose_traffic(at);
     }
     if (guarded.on == 0 && guarded.unsure == 0) return;
@@ -157,7 +162,8 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
             warp.values.compute(step, guarded, outputs_);
             break;
         case Action::save_barrier:
-            // The barrier is the whole warp's, so the lanes that wait at it may now leave at any time.
+            // A convergence barrier belongs to the whole warp. Once a callee has cleared it, the other lanes that wait
+            // at it may leave at any time, and so no later count is certain.
             if ((warp.values[step.sources[0].slot].lanes[first_lane(lanes)] & warp.values.alive & ~lanes) != 0) {
                 tally_.lose_all_counts();
                 tally_.add_gap(TraceGap::Kind::timing, at);
@@ -211,6 +217,7 @@ void BlockRunner::run_step(Warp& warp, Index at, const Step& step, LaneMask lane
     for (const Slot slot : step.unknown_results) warp.values.forget(slot, guarded.on | guarded.unsure);
 }
 
+/// Runs a step that may change where the group's lanes go, or make them wait.
 void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
     const Index at = group.at;
     const GuardedLanes guarded = warp.values.guard(step, group.lanes);
@@ -233,7 +240,8 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
         return;
     }
     if (guarded.on != group.lanes) {
-        // Lanes that leave a loop in many different rounds now and then reach its end together.
+        // When lanes leave a loop in many different rounds, the GPU sometimes runs the BSYNC after it for several of
+        // those groups at once. So that instruction's count is unknown.
         const bool ends_a_loop =
             steps_.graph()[at].target.value_or(at + 1) <= at && steps_[at + 1].action == Action::await_lanes;
         if (ends_a_loop && std::ranges::count(warp.groups, at + 1, &Group::at) > 1)
@@ -256,7 +264,7 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
                 (needed & warp.values.alive & ~group.lanes) == 0) {
                 ++group.at;
             } else {
-                // How often each instruction runs on the way for a divided warp depends on the GPU's timing.
+                // How often each instruction runs on the path for a diverged warp depends on the GPU's timing.
                 detour(warp, group, Ways::apart);
             }
             break;
@@ -314,7 +322,8 @@ void BlockRunner::jump_by_register(Warp& warp, Group& group, const Step& step) {
         detour(warp, group, value.agrees_in(group.lanes) ? Ways::together : Ways::apart);
         return;
     }
-    // A call is relative to the start of its section, and a jump to the next instruction.
+    // The target of a call is relative to the start of its section, and that of a jump is relative to the next
+    // instruction.
     constexpr Word instruction_bytes = 16;
     Word base = 0;
     if (step.action == Action::jump_through_register) {
@@ -332,7 +341,7 @@ void BlockRunner::jump_by_register(Warp& warp, Group& group, const Step& step) {
     group.lanes = 0;
 }
 
-/// Passes over all the ways that the group may take, and makes unknown whatever they may have done.
+/// Skips all the paths that the group may take from here, and makes unknown whatever they may have counted or written.
 void BlockRunner::detour(Warp& warp, Group& group, Ways ways) {
     const Action cause = steps_[group.at].action;
     tally_.add_gap(cause == Action::call_outside ? TraceGap::Kind::call : TraceGap::Kind::branch, group.at);
@@ -345,7 +354,7 @@ void BlockRunner::detour(Warp& warp, Group& group, Ways ways) {
             for (const Index at : passed.region.own) tally_.lose_counts(at);
             for (const Index at : passed.region.called) tally_.lose_counts(at);
         }
-        // Those that arrive at a barrier apart run its instruction apart.
+        // Diverged lanes run the instruction that rejoins them in an unknown number of groups.
         if (passed.region.end && ways == Ways::apart) tally_.lose_counts(*passed.region.end);
         for (const Slot slot : passed.written) warp.values.forget(slot, group.lanes);
         for (const Slot barrier : passed.barriers) leave_barrier(warp, barrier, group.lanes);
@@ -367,7 +376,7 @@ void BlockRunner::detour(Warp& warp, Group& group, Ways ways) {
         } else if (group.returns.empty()) {
             break;
         } else {
-            // The lanes return to the instruction after the call, perhaps apart.
+            // The paths do not rejoin in this function, so the detour goes on in the caller, from the call.
             from = group.returns.back() - 1;
             group.returns.pop_back();
         }

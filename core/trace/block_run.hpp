@@ -6,8 +6,8 @@
 
 namespace warpbench::tracing {
 
-/// Runs the blocks of one launch, one at a time. As on the GPU, the lanes of a warp go apart at a branch, and run as
-/// one again only after an instruction that gathers them.
+/// Runs the blocks of one launch, one at a time. As on the GPU, the lanes of a warp diverge at a branch, and run
+/// together again only after BSYNC, WARPSYNC or a barrier.
 class BlockRunner {
 public:
     BlockRunner(KernelSteps& steps, const LaunchMemory& memory, const Launch& launch, Tally& tally);
@@ -22,7 +22,7 @@ private:
     struct Group {
         Index at = 0;
         LaneMask lanes = 0;
-        std::vector<Index> returns{};
+        std::vector<Index> returns{};  ///< The stack of return addresses.
         Wait wait = Wait::none;
     };
 
@@ -32,9 +32,10 @@ private:
     };
 
     struct BlockBarrier {
-        Word expected_warps = 0;  ///< It is 0 when all that have not exited are expected.
+        Word expected_warps = 0;  ///< It is 0 when the barrier expects every warp that has not exited.
         Word arrivals = 0;
         LaneMask waiting = 0;  ///< one bit for each warp
+        /// A barrier that reduces a predicate counts the threads that have arrived, and those whose predicate is true.
         Word threads = 0;
         Word votes = 0;
         bool knows_votes = true;

@@ -28,11 +28,16 @@ void BlockRunner::sync_each_mask(Warp& warp, Group& group, const Step& step) {
     }
 }
 
+/// Returns the lanes that a group waits for at BSYNC or WARPSYNC, or nothing if its mask is unknown.
 std::optional<LaneMask> BlockRunner::awaited_lanes(const Warp& warp, const Group& group) const {
     const WarpValue masks = warp.values.read(steps_[group.at].sources.front());
     if (!masks.knows(group.lanes)) return std::nullopt;
     LaneMask awaited = group.lanes;
-    for_each_lane(masks.is_uniform ? 1 : group.lanes, [&](std::size_t lane) { awaited |= masks.lanes[lane]; });
+    if (masks.is_uniform) {
+        awaited |= masks.lanes[0];
+    } else {
+        for_each_lane(group.lanes, [&](std::size_t lane) { awaited |= masks.lanes[lane]; });
+    }
     return awaited & warp.values.alive;
 }
 
@@ -40,15 +45,15 @@ std::optional<LaneMask> BlockRunner::awaited_lanes(const Warp& warp, const Group
 bool BlockRunner::release_lanes(Warp& warp) {
     for (const Group& group : warp.groups) {
         if (group.wait == Wait::for_block) continue;
-        // A mask that came from a vote on data holds lanes that are here, if the warp is together.
+        // An unknown mask usually comes from a vote on data. It is taken to name all the lanes that have not exited.
         const LaneMask awaited = awaited_lanes(warp, group).value_or(warp.values.alive);
         const Slot barrier = steps_[group.at].sources.front().slot;
         LaneMask arrived = 0;
         for (const Group& other : warp.groups) {
             if (other.wait != group.wait) continue;
-            const bool is_at_the_same =
+            const bool is_at_same_barrier =
                 steps_[other.at].sources.front().slot.index == barrier.index && other.returns == group.returns;
-            if (group.wait == Wait::for_warp || is_at_the_same) arrived |= other.lanes;
+            if (group.wait == Wait::for_warp || is_at_same_barrier) arrived |= other.lanes;
         }
         if ((awaited & ~arrived) != 0) continue;
         if (group.wait == Wait::for_warp) races_.order_warp(warp.number);
@@ -63,8 +68,10 @@ void BlockRunner::resume(Warp& warp, LaneMask lanes) {
     for (auto group = warp.groups.begin(); group != warp.groups.end(); ++group) {
         if ((group->lanes & lanes) == 0) continue;
         for (auto other = group + 1; other != warp.groups.end(); ++other) {
-            if ((other->lanes & lanes) != 0 && other->at == group->at && other->returns == group->returns)
-                group->lanes |= std::exchange(other->lanes, 0);
+            if ((other->lanes & lanes) != 0 && other->at == group->at && other->returns == group->returns) {
+                group->lanes |= other->lanes;
+                other->lanes = 0;
+            }
         }
         ++group->at;
         group->wait = Wait::none;
@@ -144,7 +151,7 @@ bool BlockRunner::release_warps() {
     if (std::ranges::any_of(warps_, is_ready)) return true;
     const auto complete = std::ranges::find_if(barriers_, [this](const auto& entry) {
         const BlockBarrier& barrier = entry.second;
-        // Once a warp has passed over barriers, the others may wait for it in vain.
+        // Once a warp's detour has skipped a barrier, the other warps would wait there for ever, so they are let go.
         return barrier.waiting != 0 && (races_.has_given_up() || barrier.waiting == running_warps());
     });
     if (complete == barriers_.end()) return false;

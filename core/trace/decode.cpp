@@ -120,6 +120,7 @@ Variant variant_of(const Operands& in) {
 bool decode_reduction(Operands& in) {
     if (!in.has_only("SUM MIN MAX OR XOR AND S32")) return false;
     in.add_integer(0);
+    // Flipping the sign bits turns a signed order into an unsigned one.
     const Word flip = in.has("S32") ? 0x80000000U : 0;
     std::function<Word(Word, Word)> join = std::bit_and<Word>{};
     if (in.has("SUM")) join = std::plus<Word>{};
@@ -204,7 +205,7 @@ bool may_jump(const Instruction& instruction, const FlowNode& node) {
            !is_one_of(instruction.opcode, {"BMOV", "BPT", "YIELD", "NANOSLEEP", "PREEXIT", "RPCMOV"});
 }
 
-/// Returns false for an instruction that neither waits nor has a say in where lanes go.
+/// Returns false for an instruction that neither waits nor changes where lanes go.
 bool decode_control(Operands& in, const FlowNode& node) {
     Step& step = in.step;
     const std::string_view op = in.opcode;
@@ -234,8 +235,11 @@ bool decode_control(Operands& in, const FlowNode& node) {
         step.sources = {{in.slots().named(in.value(0))}};
     } else if (op == "WARPSYNC") {
         step.action = Action::sync_warp;
-        if (in.value_count() == 0) in.add_number(all_lanes);
-        if (in.value_count() > 0) in.add_integer(0);
+        if (in.value_count() == 0) {
+            in.add_number(all_lanes);
+        } else {
+            in.add_integer(0);
+        }
     } else if (op == "RET" || op == "EXIT") {
         step.action = op == "RET" ? Action::return_to_caller : Action::exit;
     } else if (op == "BPT" && in.has("TRAP")) {
@@ -267,10 +271,11 @@ Action action_when_not_understood(const Instruction& instruction, Results result
 Step step_when_not_understood(const Instruction& instruction, Results results, Slots& slots) {
     Step step{.action = action_when_not_understood(instruction, results)};
     if (results == Results::unused) return step;
-    for (const Register reg : written_registers(instruction))
-        (step.action == Action::obscure ? step.results : step.unknown_results).push_back(slots.of(reg));
+    std::vector<Slot>& written = step.action == Action::obscure ? step.results : step.unknown_results;
+    for (const Register reg : written_registers(instruction)) written.push_back(slots.of(reg));
     for (const RegisterUse& use : instruction.registers.uses) {
-        for (int i = 0; i < use.count && !use.written && step.sources.size() < most_sources; ++i)
+        if (use.written) continue;
+        for (int i = 0; i < use.count && step.sources.size() < most_sources; ++i)
             step.sources.push_back({slots.of({use.first.file, use.first.number + i})});
     }
     std::erase_if(step.sources, [](const Source& source) { return source.slot.kind == Slot::Kind::none; });
@@ -294,7 +299,8 @@ Step decode(const FlowNode& node, Results results, Slots& slots) {
     };
     const bool is_decoded =
         decode_control(in, node) || decode_access(in, results) || (results == Results::needed && decodes_values());
-    // An operand that was not understood is an unknown value, so only arithmetic needs to be given up for it.
+    // An operand that was not understood reads as an unknown value. Branches and accesses cope with that, so their
+    // steps are kept. Any other step is replaced.
     const bool steers_or_accesses = step.action >= Action::branch || step.action == Action::access;
     if (!is_decoded || (!in.is_understood() && !steers_or_accesses))
         step = step_when_not_understood(instruction, results, slots);

@@ -8,7 +8,8 @@ namespace {
 
 constexpr Index unvisited = std::numeric_limits<Index>::max();
 
-/// Orders the nodes from which `root` can be reached, so that each comes after those that it was found from.
+/// Returns the nodes from which `root` can be reached, in the postorder of a depth-first search backwards from `root`.
+/// So `root` comes last.
 std::vector<Index> postorder_from(Index root, const std::vector<std::vector<Index>>& predecessors) {
     std::vector<Index> order;
     std::vector<bool> is_seen(predecessors.size());
@@ -65,6 +66,7 @@ void FlowGraph::link(Index at, const SassProgram& program) {
     if (instruction.is_call() && instruction.operands.size() == 1 && target) {
         node.callees = {*target};
     } else if (instruction.is_call() && instruction.has("REL")) {
+        // A call through a register may lead to any function in the section, apart from the kernel itself.
         for (const auto& [name, label] : code.outline.labels) {
             if (!name.starts_with('.') && label.instruction != 0) node.callees.push_back(index_of(label.instruction));
         }
@@ -116,7 +118,8 @@ void FlowGraph::find_meeting_points() {
             const FlowNode& node = nodes_[order[i]];
             Index point = node.exits || node.returns ? end : unvisited;
             for (const Index next : node.successors) {
-                if (meeting_points_[next] != unvisited) point = point == unvisited ? next : common(point, next);
+                if (meeting_points_[next] == unvisited) continue;
+                point = point == unvisited ? next : common(point, next);
             }
             if (meeting_points_[order[i]] != point) has_changed = true;
             meeting_points_[order[i]] = point;
@@ -130,7 +133,7 @@ bool FlowGraph::gathers(Index at, const Region& before) const {
     if (!instruction.guard.empty()) return false;
     if (instruction.opcode == "WARPSYNC") return instruction.has("ALL") || instruction.operand(0) == "0xffffffff";
     if (instruction.opcode != "BSYNC") return false;
-    // A barrier that is set up after the lanes went apart gathers only some of them.
+    // A convergence barrier that is set up after the lanes have diverged gathers only some of them.
     return std::ranges::none_of(before.own, [&](Index inside) {
         const Instruction& other = *nodes_[inside].instruction;
         return other.opcode == "BSSY" && other.operand(0) == instruction.operand(0);
@@ -162,7 +165,7 @@ Region FlowGraph::region_between(Index branch, Index end) const {
     std::vector<Index> callees = nodes_[branch].callees;
     for (const Index at : region.own)
         callees.insert(callees.end(), nodes_[at].callees.begin(), nodes_[at].callees.end());
-    // A function that calls itself is among both.
+    // The code of a recursive function belongs in both `own` and `called`.
     is_seen.assign(size(), false);
     gather(std::move(callees), region.called, size(), true);
     return region;
@@ -174,7 +177,7 @@ Region FlowGraph::region_after(Index branch, Ways ways) {
         const bool may_end_here = end == size() || ways == Ways::together || gathers(end, {});
         if (!may_end_here) continue;
         Region region = region_between(branch, end);
-        // A callee that exits takes lanes away for good, wherever the caller's ways meet.
+        // Lanes that exit in a callee never reach `end`, so the region then extends to the end of the function.
         if (region.may_exit && end != size()) return region_between(branch, size());
         if (end == size() || ways == Ways::together || gathers(end, region)) return region;
     }

@@ -20,16 +20,16 @@ struct FlowNode {
     CodePlace place() const { return {code->section->name, instruction->row->address}; }
 };
 
-/// The code between a branch and the place where all its ways meet again.
+/// The code between a branch and the place where all its paths rejoin.
 struct Region {
-    std::vector<Index> own{};     ///< with the branch itself only if a loop leads back to it
-    std::vector<Index> called{};  ///< the code of the functions that it calls
-    std::optional<Index> end{};   ///< It is unset if the ways meet only where the function ends.
+    std::vector<Index> own{};     ///< The code in the branch's function. It has the branch only if a loop leads back.
+    std::vector<Index> called{};  ///< The code of the functions that the region calls.
+    std::optional<Index> end{};   ///< It is unset if the paths rejoin only where the function ends.
     bool may_exit = false;
     bool may_loop = false;
 };
 
-/// Whether the lanes of a warp may take different ways.
+/// Whether all the lanes of a warp take the same path at a branch, or may diverge.
 enum class Ways : std::uint8_t { together, apart };
 
 /// A kernel's instructions, followed by those of the other sections that it calls.
@@ -43,13 +43,15 @@ public:
     /// Finds the instruction at an address in the section of `near`.
     std::optional<Index> find(Index near, std::uint64_t address) const;
 
-    /// Lanes that go apart run as one again only after an instruction that gathers them, so the region then ends there.
+    /// Diverged lanes run together again only after a BSYNC or a WARPSYNC, so with `Ways::apart` the region extends to
+    /// such an instruction.
     Region region_after(Index branch, Ways ways);
 
 private:
     void add_section(const SassCode& code);
     void link(Index at, const SassProgram& program);
     void find_meeting_points();
+    /// Whether the instruction makes all the lanes that diverged in `before` run together again.
     bool gathers(Index at, const Region& before) const;
     Region region_between(Index branch, Index end) const;
 

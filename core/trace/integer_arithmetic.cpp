@@ -54,12 +54,14 @@ bool decode_add(Operands& in) {
     in.add_predicate(1, false);
     if (!in.writes_predicate(0) && !in.writes_predicate(1))
         return compute<5>(in, [ones](Word a, Word b, Word c, Word p, Word q) { return a + b + c + p + q + ones; });
-    // Whichever predicates take the carries, the instruction for the next word adds them up.
+    // A sum of three terms may carry 0, 1 or 2. The instruction for the next word adds both predicates, so it does not
+    // matter which of them takes a single carry.
     const bool has_two = in.writes_predicate(0) && in.writes_predicate(1);
     return compute<5>(in, [ones, has_two](Word a, Word b, Word c, Word p, Word q) {
         const Wide sum = Wide{a} + b + c + p + q + ones;
         const Word carries = high_word(sum);
-        return Outcome{low_word(sum), 0, carries > 0 ? 1U : 0U, carries > (has_two ? 1U : 0U) ? 1U : 0U};
+        const Word taken_by_first = has_two ? 1U : 0U;
+        return Outcome{low_word(sum), 0, carries > 0 ? 1U : 0U, carries > taken_by_first ? 1U : 0U};
     });
 }
 
@@ -76,6 +78,7 @@ bool decode_multiply(Operands& in) {
         return compute<4>(in, [one](Word a, Word b, Word c, Word carry) { return a * b + c + carry + one; });
     }
     in.set_results(is_high ? 1 : 2, 1);
+    // A signed product is the unsigned one, with a correction of its upper word for each negative factor.
     const Word signs = in.has("U32") ? 0 : ~Word{0};
     const auto product_of = [signs](Word a, Word b) {
         const Word correction = (as_signed(a) < 0 ? b : 0) + (as_signed(b) < 0 ? a : 0);
@@ -102,7 +105,9 @@ bool decode_shifted_add(Operands& in) {
     const bool is_negated = in.value(0).starts_with('-');
     if (is_negated && is_high) return false;
     const Word shift = in.number(in.value_count() - 1) % 32;
-    const Word ones = in.add_term(0) + in.add_term(1);
+    // These are two statements, because the sources must be added in this order.
+    Word ones = in.add_term(0);
+    ones += in.add_term(1);
     if (is_high && !extends) {
         in.add_integer(2);
     } else {
@@ -141,7 +146,7 @@ bool decode_compare(Operands& in) {
 }
 
 bool decode_wide_extreme(Operands& in) {
-    // A second predicate joins the result of a comparison of lower words, and is then not a constant.
+    // A second predicate that is not !PT brings in a comparison of lower words. That form is not modelled.
     const bool is_plain = in.predicate_count() == 1 || (in.predicate_count() == 2 && in.predicate(1).ends_with("!PT"));
     if (!in.has_only("U64 S64") || !is_plain || in.value_count() != 2) return false;
     in.set_results(2);
@@ -154,7 +159,7 @@ bool decode_wide_extreme(Operands& in) {
     });
 }
 
-/// The predicate chooses the least when it is set, and otherwise the greatest.
+/// These instructions give the minimum when their predicate is set, and otherwise the maximum.
 bool decode_extreme(Operands& in) {
     if (words_of(in) == 2) return decode_wide_extreme(in);
     if (!in.has_only("U32 S32 RELU") || in.predicate_count() != 1) return false;
@@ -174,6 +179,7 @@ bool decode_extreme(Operands& in) {
     });
 }
 
+/// VABSDIFF gives |a - b| + c. IABS is the same with b and c missing, so that they count as 0.
 bool decode_distance(Operands& in) {
     if (!in.has_only("U32")) return false;
     const Word flip = in.has("U32") ? 0 : 0x80000000U;
@@ -199,7 +205,7 @@ bool decode_dot_product(Operands& in) {
 }  // namespace
 
 std::optional<Comparison> Comparison::of(const Operands& operands) {
-    // Each name stands at the number whose bits are the relations for which it holds.
+    // The index of each name is the mask of the `Relation` bits for which that comparison holds.
     constexpr std::array<std::string_view, 16> names{"F",   "LT",  "EQ",  "LE",  "GT",  "NE",  "GE",  "NUM",
                                                      "NAN", "LTU", "EQU", "LEU", "GTU", "NEU", "GEU", "T"};
     const auto* name = std::ranges::find_if(names, [&](std::string_view each) { return operands.has(each); });

@@ -60,7 +60,8 @@ const Detour& KernelSteps::detour_after(Index branch, Ways ways) {
         const AccessForm& form = *step.access;
         const bool may_be_shared = form.space.value_or(MemorySpace::shared) == MemorySpace::shared;
         if (may_be_shared && form.kind != AccessKind::load) detour.stores_shared = true;
-        // A loop may be waiting for a flag. A volatile load shows as such only where it is global.
+        // A loop that loads may be waiting for a flag. SASS marks a volatile load only in global memory, so any load
+        // from shared memory may be one.
         const bool may_see_others = may_be_shared || instruction.has("STRONG");
         if (detour.region.may_loop && may_see_others && form.kind != AccessKind::store) detour.may_wait = true;
     };

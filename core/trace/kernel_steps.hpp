@@ -5,7 +5,7 @@
 
 namespace warpbench::tracing {
 
-/// What a trace must assume of code that it passes over, because it does not know the way through.
+/// What a trace must assume of the code that it skips because a branch is unknown.
 struct Detour {
     Region region;
     std::vector<Slot> written{};
@@ -13,7 +13,7 @@ struct Detour {
     bool stores_locally = false;
     bool stores_shared = false;
     bool calls_outside = false;
-    bool may_wait = false;  ///< for another thread, in a way that the trace cannot see
+    bool may_wait = false;  ///< The code may wait for another thread in a way that the trace cannot see.
     bool syncs_block = false;
 };
 
@@ -25,7 +25,7 @@ public:
     const FlowGraph& graph() const { return graph_; }
     const Slots& slots() const { return slots_; }
     const Step& operator[](Index at) const { return steps_[step_numbers_[at]]; }
-    /// The first instruction from this one on that does more than be counted.
+    /// Returns the first instruction at or after `at` that has a step to run. Those before it are only counted.
     Index next_to_run(Index at) const { return next_to_run_[at]; }
     std::size_t access_count() const { return access_count_; }
     StoredValues stored_values() const { return stored_; }

@@ -16,7 +16,8 @@ constexpr LaneMask all_lanes = ~LaneMask{0};
 /// No target has more shared memory. An address beyond it is out of bounds, or in another block of the cluster.
 constexpr Word largest_shared_bytes = 256 * 1024;
 
-/// Loops that test these bits, and do not shift by the lane, are vectorised for any processor.
+/// The mask of each lane. A loop that reads this table is vectorised for any processor, unlike one that shifts by the
+/// lane's number.
 inline constexpr Lanes lane_bits = [] {
     Lanes bits{};
     for (std::size_t lane = 0; lane < lane_count; ++lane) bits[lane] = Word{1} << lane;
@@ -52,8 +53,8 @@ constexpr Word high_word(Wide value) {
     return static_cast<Word>(value >> 32U);
 }
 
-/// An unknown value is held as a fingerprint of how it came about, so that two lanes which loaded one address and did
-/// the same to it are still seen to agree. This one stands for a value that cannot be compared with any other.
+/// An unknown value is held as a fingerprint of how it was computed, so that two lanes which loaded one address and did
+/// the same to it are still seen to agree. `no_fingerprint` stands for a value that cannot be compared with any other.
 constexpr Word no_fingerprint = 0;
 
 constexpr Word scramble(Word value) {
@@ -70,7 +71,7 @@ constexpr Word fingerprint_of(Word value) {
 /// What one register holds in each lane of a warp. A predicate is 0 or 1.
 struct WarpValue {
     alignas(16) Lanes lanes{};
-    LaneMask known = 0;
+    LaneMask known = 0;      ///< The other lanes hold fingerprints.
     bool is_uniform = true;  ///< If set, all lanes are the same. If not, they may still be.
 
     static WarpValue of(Word value) {
@@ -93,12 +94,13 @@ struct WarpValue {
     bool agrees_in(LaneMask wanted) const {
         const std::size_t first = first_lane(wanted);
         if (!knows(wanted) && ((known & wanted) != 0 || lanes[first] == no_fingerprint)) return false;
+        if (is_uniform) return true;
         bool agrees = true;
-        for_each_lane(is_uniform ? 0 : wanted,
-                      [&](std::size_t lane) { agrees = agrees && lanes[lane] == lanes[first]; });
+        for_each_lane(wanted, [&](std::size_t lane) { agrees = agrees && lanes[lane] == lanes[first]; });
         return agrees;
     }
 
+    /// Copies the lanes `taken` from another value.
     void take(const WarpValue& other, LaneMask taken) {
         if (taken == all_lanes) {
             *this = other;

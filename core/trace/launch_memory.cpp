@@ -74,7 +74,7 @@ void LaunchMemory::write(Word bank, std::uint64_t offset, std::string_view bytes
     if (offset > largest_bank || bytes.size() > largest_bank) return;
     Bank& cells = banks_.at(bank);
     if (cells.size() < offset + bytes.size()) cells.resize(offset + bytes.size(), -1);
-    for (const char byte : bytes) cells[offset++] = static_cast<unsigned char>(byte);
+    for (std::size_t i = 0; i < bytes.size(); ++i) cells[offset + i] = static_cast<unsigned char>(bytes[i]);
 }
 
 void LaunchMemory::write_word(Word bank, std::uint64_t offset, Word value) {
@@ -162,7 +162,8 @@ void LaunchMemory::set_variables(const ElfImage& cubin, std::size_t section, con
     const std::string_view initial = cubin.sections[section].bytes;
     for (const ElfSymbol& symbol : cubin.symbols) {
         if (symbol.section != section || symbol.is_section || symbol.value > initial.size()) continue;
-        // Only a project's launch says all that the host sets. Otherwise a table that has values likely keeps them.
+        // The host may overwrite a `__constant__` variable, and only a launch that states its buffers says whether it
+        // does. With any other launch, a table that has initial values is guessed to keep them.
         const bool has_values =
             initial.substr(symbol.value, symbol.size).find_first_not_of('\0') != std::string_view::npos;
         const bool is_kept = launch.stated.buffers || (has_values && guesses == Guesses::used);

@@ -15,11 +15,13 @@ struct GlobalArray {
     std::string name;
     std::uint64_t bytes = 0;
     std::uint32_t element_bytes = 0;
-    bool is_stated = false;
-    /// The made-up address of its first sector, and how far into that it starts. Only captured arrays start late.
+    bool is_stated = false;  ///< Its size is not a guess, so its bounds can be checked.
+    /// `sector` is the made-up address of the array's first sector, and the array starts `skew` bytes into that. Only a
+    /// captured array has a skew.
     Wide sector = 0;
     Word skew = 0;
-    /// It lies right after the array before it, as it did in a program. The `bytes` of that one reach over it.
+    /// The array lies right after the previous one, as it did in the captured program. The `bytes` of the previous
+    /// array then include this one.
     bool continues = false;
 };
 

@@ -30,8 +30,10 @@ Operands::Operands(const Instruction& read, Slots& slots, Step& into)
     for (std::size_t i = 0; i < read.operands.size(); ++i) {
         const std::string_view operand = without_reuse(read.operands[i]);
         const OperandKind kind = kind_of_operand(operand);
-        if (kind == OperandKind::predicate) {
-            (i < results ? result_predicates_ : predicates_).push_back(operand);
+        if (kind == OperandKind::predicate && i < results) {
+            result_predicates_.push_back(operand);
+        } else if (kind == OperandKind::predicate) {
+            predicates_.push_back(operand);
         } else if (i < results) {
             result_ = operand;
         } else if (kind != OperandKind::label) {
@@ -79,7 +81,9 @@ Slot Operands::word_of(std::string_view bare, std::size_t word) {
 
 Word Operands::add_term(std::size_t index, std::size_t words) {
     std::string_view text = value(index);
-    const bool is_negated = !text.starts_with("-0x") && consume(text, "-");
+    // A negative number keeps its sign, which `word_of` reads.
+    const bool is_negated = text.starts_with('-') && !text.starts_with("-0x");
+    if (is_negated) text.remove_prefix(1);
     const bool is_inverted = consume(text, "~");
     for (std::size_t word = 0; word < words; ++word)
         step.sources.push_back({.slot = word_of(text, word), .flip = is_negated || is_inverted ? ~Word{0} : 0});
@@ -100,7 +104,8 @@ void Operands::add_real(std::size_t index, std::size_t words) {
     consume(text, "+");
     std::optional<Wide> bits;
     if (kind_of_operand(text) == OperandKind::immediate && !text.starts_with("0x")) {
-        // The listing does not give the payload of a NaN, which matters where the bits are half of a double.
+        // A NaN is left unknown. The listing does not give its payload, which matters when the bits are really half of
+        // a double.
         const auto number = text.ends_with("NAN") ? std::nullopt : parse_number<double>(text);
         if (number) bits = words == 2 ? std::bit_cast<Wide>(*number) : std::bit_cast<Word>(static_cast<float>(*number));
     }

@@ -5,18 +5,20 @@
 
 namespace warpbench::tracing {
 
-/// Reads one instruction's operands into a step. Values and predicates are numbered apart, and without the results.
+/// Reads one instruction's operands into a step. Its value operands and its predicate operands are each numbered from
+/// 0, and the operands that it writes are not among them.
 class Operands {
 public:
     Operands(const Instruction& read, Slots& slots, Step& into);
 
     const Instruction& instruction;
     Step& step;
-    /// The opcode, with that of a uniform instruction turned into its ordinary twin's.
+    /// The opcode, without the leading U of a uniform instruction: UIADD3 becomes IADD3.
     std::string_view opcode;
 
     bool has(std::string_view modifier) const { return instruction.has(modifier); }
-    /// Whether it has no modifier but these, which are parted by spaces. Another may change what it means.
+    /// Whether the instruction has no modifiers but these, which are separated by spaces. An unlisted modifier may
+    /// change what the instruction does.
     bool has_only(std::string_view modifiers) const;
     /// It is false once an operand has had a form that is not understood.
     bool is_understood() const { return is_understood_; }
@@ -30,14 +32,14 @@ public:
 
     /// These add the words of an operand to the step's sources. An operand that is missing counts as 0.
     void add_integer(std::size_t index, std::size_t words = 1);
-    /// A negated term is added as its complement, so that carries come out as on the GPU. Returns the 1 that is then
-    /// still to be added, or 0.
+    /// Adds a term of a sum. A negated term is added as its complement, so that carries come out as on the GPU. It then
+    /// returns 1, which the caller must add to the sum, and otherwise 0.
     Word add_term(std::size_t index, std::size_t words = 1);
     void add_real(std::size_t index, std::size_t words = 1);
     void add_predicate(std::size_t index, bool if_missing);
     void add_number(Word value);
 
-    /// Sets the results of arithmetic. Any other that the instruction has is unknown.
+    /// Sets the results of arithmetic. Any further predicate that the instruction writes becomes unknown.
     void set_results(std::size_t words, std::size_t predicates = 0);
     /// Sets the results to the registers that a load fills.
     void set_loaded(std::size_t words);

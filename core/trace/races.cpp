@@ -151,11 +151,11 @@ void RaceFinder::compare_records() {
     start_records();
 }
 
-/// Clears the records, but for those of the copies that are still under way.
+/// Clears the records, except those of the copies that are still under way.
 void RaceFinder::start_records() {
     std::vector<std::pair<Record, Lanes>> carried;
     for (Copies& copies : copies_) {
-        // A kernel that never waits would have all its copies carried along.
+        // Without this limit, a kernel that never waits for its copies would keep a record of each for ever.
         while (copies.unfinished.size() > most_unfinished_copies) copies.unfinished.pop_front();
         for (auto& [group, number] : copies.unfinished) {
             carried.emplace_back(records_[number], steps_of_records_[records_[number].steps_number]);
@@ -187,7 +187,8 @@ bool RaceFinder::are_ordered(const Record& a, const Record& b) const {
     return precedes(a, b) || precedes(b, a);
 }
 
-/// Two stores of one value leave the same whichever comes first, and Compute Sanitizer passes them too.
+/// Two stores of one value give the same result in either order, so they are no race. Compute Sanitizer accepts them
+/// too.
 bool RaceFinder::may_store_the_same(const Record& a, std::size_t a_lane, const Record& b, std::size_t b_lane) const {
     if (a.values_number == none || b.values_number == none) return false;
     const Word a_value = values_[a.values_number][a_lane];
@@ -202,7 +203,12 @@ void RaceFinder::compare(Word number, std::size_t lane, const Write& write) {
     const SharedAccess& other = writer.access;
     const bool is_own_thread = own.warp == other.warp && lane == write.lane;
     const bool is_during_copy = write.record < number && number < writer.end;
-    if (is_own_thread ? !is_during_copy || own.kind != AccessKind::load : are_ordered(record, writer)) return;
+    if (is_own_thread) {
+        // A thread races with itself only by reading the destination of a copy that it has not waited for.
+        if (!is_during_copy || own.kind != AccessKind::load) return;
+    } else if (are_ordered(record, writer)) {
+        return;
+    }
     // A copy that was carried over a barrier has lost its value, which may be the same as the other's.
     if (own.kind == AccessKind::store && (record.was_carried || writer.was_carried)) return;
     if (other.kind == AccessKind::atomic) {

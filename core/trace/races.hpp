@@ -19,7 +19,8 @@ struct SharedAccess {
     bool is_copy = false;  ///< An asynchronous copy may write at any time until its thread has waited for it.
 };
 
-/// Where a `RaceFinder` has the steps of an access already, so that a pattern which recurs is copied once.
+/// Says where a `RaceFinder` has already stored the steps of an access, so that a recurring pattern is copied only
+/// once. It is valid while `batch` is the finder's present one.
 struct KeptSteps {
     Word batch = 0;
     Word number = 0;
@@ -36,55 +37,59 @@ public:
     void add(const SharedAccess& access, const Lanes& steps, KeptSteps& kept, const Lanes* stored);
     /// Everything that a warp's lanes did so far comes before all that they do next.
     void order_warp(Word warp) { ++warps_[warp].epoch; }
-    /// The warp may have waited for any other, so nothing that it does until the block's next barrier is a proof.
+    /// Stops checking a warp until the block's next barrier. The warp may have waited for any other, so its accesses
+    /// prove no race.
     void excuse(Word warp);
     void commit_copies(Word warp) { ++copies_[warp].commits; }
     void await_copies(Word warp, Word unfinished_groups);
-    /// The block's barriers can no longer be told apart.
+    /// Stops checking the block, because a detour has skipped a barrier and the later ones can no longer be matched up.
     void give_up() { has_given_up_ = true; }
     bool has_given_up() const { return has_given_up_; }
 
-    /// These follow a barrier that only some warps wait at.
+    /// These two record the order that a barrier creates when only some warps take part in it.
     void arrive(Word warp, Word barrier);
     void release(Word barrier, LaneMask waiting_warps);
-    /// All warps have met, or ended.
+    /// Compares the gathered accesses. It is called when all warps have reached a barrier or exited.
     void end_interval();
 
 private:
-    /// For each warp, how many of its arrivals at barriers are known to lie in the past.
+    /// A vector clock: for each warp, how many of its arrivals at barriers are known to have happened.
     using Clock = Lanes;
 
     static constexpr Word none = std::numeric_limits<Word>::max();
 
+    /// What a warp, or a barrier that warps have arrived at, knows of the order of events.
     struct Participant {
         Clock clock{};
-        Word clock_number = 0;  ///< its latest copy in `clocks_`
-        Word epoch = 0;
+        Word clock_number = 0;  ///< The index of the clock's latest copy in `clocks_`.
+        Word epoch = 0;         ///< How often the warp's lanes have synchronised with each other.
         bool is_excused = false;
     };
 
+    /// One access. Its numbers are indices into `steps_of_records_`, `clocks_` and `values_`.
     struct Record {
         SharedAccess access;
         Word steps_number = 0;
         Word clock_number = 0;
         Word epoch = 0;
         Word values_number = none;
-        /// For a copy, the warp's epoch and the number of records when it was waited for. They are `none` until then.
+        /// For a copy, these are the warp's epoch and the number of records at the time when it was waited for. Both
+        /// are `none` until then.
         Word last_epoch = 0;
         Word end = 0;
-        bool was_carried = false;
+        bool was_carried = false;  ///< It is a copy that was still under way when the records were last cleared.
     };
 
     struct Copies {
-        Word commits = 0;
-        std::deque<std::pair<Word, Word>> unfinished{};  ///< the group and the record of each
+        Word commits = 0;                                ///< How many groups of copies the warp has committed.
+        std::deque<std::pair<Word, Word>> unfinished{};  ///< Each copy's group, and its index in `records_`.
     };
 
     /// One lane's write of one word.
     struct Write {
         Word record = 0;
         Word lane = 0;
-        Word next = 0;  ///< the write before it to the same word, counted from 1
+        Word next = 0;  ///< The previous write to the same word, as an index into `writes_` plus 1, or 0 for none.
     };
 
     Word address_of(const Record& record, std::size_t lane) const {
@@ -116,9 +121,10 @@ private:
     Word batch_ = 1;  ///< counts how often the records were cleared
     bool has_writes_ = false;
     Wide interval_hash_ = 0;
-    /// The rounds of a loop, and the blocks of a launch, mostly repeat the same accesses.
+    /// The hashes of the intervals that have been compared. The rounds of a loop and the blocks of a launch mostly
+    /// repeat the same accesses, which are compared only once.
     std::unordered_set<Wide> compared_intervals_;
-    std::vector<Word> latest_writes_;  ///< by word
+    std::vector<Word> latest_writes_;  ///< For each word, its latest write, numbered as in `Write::next`.
     std::vector<Write> writes_;
 };
 

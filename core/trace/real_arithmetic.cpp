@@ -45,7 +45,8 @@ void add_real_number(Operands& in, double value, RealType type) {
     in.add_number(words.high);
 }
 
-/// Has the step's arithmetic run under the rounding that the instruction names.
+/// Makes the step's arithmetic run in the rounding mode that the instruction names. It always returns true, for the
+/// decoder to pass on.
 bool with_rounding(Operands& in) {
     int mode = FE_TONEAREST;
     if (in.has("RZ") || in.has("TRUNC")) mode = FE_TOWARDZERO;
@@ -60,6 +61,7 @@ bool with_rounding(Operands& in) {
     return true;
 }
 
+/// A sum is computed as a * 1 + b and a product as a * b + 0, so that one fused multiply-add serves all three.
 bool decode_multiply_add(Operands& in) {
     if (!in.has_only("FTZ SAT RZ RM RP")) return false;
     const RealType type = type_of(in);
@@ -104,7 +106,7 @@ bool decode_real_extreme(Operands& in) {
     if (!in.has_only("FTZ")) return false;
     in.add_real(0);
     in.add_real(1);
-    // The least or the greatest of a number and a NaN is the number.
+    // The minimum or maximum of a number and a NaN is the number, so a NaN can stand in for a missing third operand.
     if (in.opcode == "FMNMX3") {
         in.add_real(2);
     } else {
@@ -188,8 +190,9 @@ bool decode_between_reals(Operands& in) {
     return with_rounding(in);
 }
 
-/// The GPU's estimates may differ from these in the last bit. Division and square roots start from them, and then
-/// correct that. The other functions are left unknown, because nothing corrects them.
+/// Computes MUFU's reciprocal and reciprocal square root exactly. The GPU's estimate may differ in the last bit, but a
+/// division or a square root corrects that afterwards. MUFU's other functions are left unknown, because nothing
+/// corrects their error.
 bool decode_estimate(Operands& in) {
     if (!in.has_only("RCP RSQ RCP64H RSQ64H")) return false;
     in.add_real(0);
@@ -203,7 +206,8 @@ bool decode_estimate(Operands& in) {
     });
 }
 
-/// FCHK says whether a division needs its slow path. NVIDIA does not document where that begins.
+/// FCHK says whether a division needs its slow path. NVIDIA does not document for which operands it does, so the result
+/// is known only if both are of ordinary size or the dividend is 0.
 bool decode_division_check(Operands& in) {
     in.add_real(0);
     in.add_real(1);

@@ -28,8 +28,9 @@ void SharedValues::load(const Lanes& addresses, LaneMask lanes, const AccessForm
 }
 
 void SharedValues::store(const Lanes& addresses, LaneMask lanes, const AccessForm& form, const WarpValue& value) {
+    if (!is_trusted_) return;
     const Word size = std::min<Word>(form.bytes, sizeof(Word));
-    for_each_lane(is_trusted_ ? lanes : 0, [&](std::size_t lane) {
+    for_each_lane(lanes, [&](std::size_t lane) {
         const std::size_t at = addresses[lane];
         if (at >= largest_shared_bytes) return;
         if (at + size > bytes_.size()) bytes_.resize(at + size);

@@ -12,7 +12,8 @@ public:
     void load(const Lanes& addresses, LaneMask lanes, const AccessForm& form, WarpValue& loaded) const;
     void store(const Lanes& addresses, LaneMask lanes, const AccessForm& form, const WarpValue& value);
     void forget() { bytes_.clear(); }
-    /// The trace may now run the warps in another order than the one that they wait for, so no value can be trusted.
+    /// Forgets all values, and keeps no more until the next block. It is for when the trace may miss a store, or run
+    /// the warps in another order than the GPU would.
     void distrust();
 
 private:

@@ -13,10 +13,10 @@ constexpr std::size_t stack_bit = register_key_count;
 using RegisterSet = std::bitset<register_key_count + 1>;
 
 struct Effects {
-    RegisterSet always_read;
-    RegisterSet read_for_results;
-    RegisterSet written;
-    RegisterSet overwritten;
+    RegisterSet always_read;       ///< The trace needs these even if it needs none of the instruction's results.
+    RegisterSet read_for_results;  ///< The trace needs these only if it needs a result.
+    RegisterSet written;           ///< The instruction may write these.
+    RegisterSet overwritten;       ///< The instruction is sure to write these.
 };
 
 void add_use(RegisterSet& set, const RegisterUse& use) {
@@ -47,7 +47,7 @@ Effects effects_of(const Instruction& instruction, StoredValues stored) {
         const bool decides_access =
             is_access && (use.first.file >= RegisterFile::predicate || is_in_an_address(instruction, use) ||
                           (stores_shared && stored == StoredValues::followed));
-        // Anything but arithmetic matters to a trace whether or not its results do, so the trace must know if it runs.
+        // Any instruction but arithmetic has effects beyond its results, so the trace must know its guard.
         const bool decides_effect = !only_computes(kind) && !use.word.empty() && instruction.guard.ends_with(use.word);
         if (steers || decides_access || decides_effect) {
             add_use(effects.always_read, use);
@@ -98,7 +98,7 @@ std::vector<bool> find_needed_results(const FlowGraph& graph, StoredValues store
 
     std::vector<bool> is_needed(graph.size());
     std::vector<RegisterSet> live(graph.size());
-    // Every return counts as leading to every call.
+    // Returns are not matched with calls: whatever is live after any call counts as live at every return.
     RegisterSet live_after_calls;
     for (bool has_changed = true; has_changed;) {
         has_changed = false;

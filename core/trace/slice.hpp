@@ -4,15 +4,16 @@
 
 namespace warpbench::tracing {
 
-/// Whether a trace works out what is stored to shared memory. That can be most of a kernel's arithmetic, and only the
-/// proof of a race between two stores needs it, or a load from there that a branch or an address depends on.
+/// Whether a trace works out the values that are stored to shared memory, which can be most of a kernel's arithmetic.
+/// They are needed only to prove a race between two stores, or when a branch or an address depends on a load from
+/// shared memory.
 enum class StoredValues : std::uint8_t { ignored, followed };
 
 /// Says for each instruction whether a branch, an address or a barrier can depend on its results. The others need only
 /// be counted, and they are most of a typical kernel.
 std::vector<bool> find_needed_results(const FlowGraph& graph, StoredValues stored);
 
-/// The registers that an instruction may write. For one whose operands are not modelled, this errs towards more.
+/// Returns the registers that an instruction may write. If its operands are not modelled, the list may have too many.
 std::vector<Register> written_registers(const Instruction& instruction);
 
 /// Whether instructions of a class do nothing but give results.

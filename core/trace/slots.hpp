@@ -6,7 +6,8 @@
 
 namespace warpbench::tracing {
 
-/// A word that is the same for all warps of a launch. With no bank it is `value`, and with one it lies at `value`.
+/// A word that is the same for all warps of a launch. `value` is the word itself if there is no bank, and otherwise its
+/// offset in that bank.
 struct Constant {
     std::optional<Word> bank{};
     Word value = 0;

@@ -43,28 +43,28 @@ using Outputs = std::array<WarpValue, most_results>;
 /// Works out the lanes of the results for the first `lanes` lanes of the sources.
 using Arithmetic = std::function<void(const Inputs& inputs, Outputs& outputs, std::size_t lanes)>;
 
-/// What an instruction does to a trace. The comments give the sources, where they are not the operands in order.
+/// What an instruction does to a trace. The comments list a step's sources where they are not the operands in order.
 enum class Action : std::uint8_t {
     nothing,
     compute,
-    select,          ///< the predicate, then the words of one operand and of the other
-    compute_or_not,  ///< Its result is unknown in the lanes where it is more than 1.
-    save_barrier,    ///< computes the copy of a convergence barrier that a callee keeps
-    obscure,         ///< Its results are unknown, and depend only on the lane's sources.
-    forget,          ///< Its results are unknown.
+    select,          ///< The sources are the predicate, and two words of each operand.
+    compute_or_not,  ///< Its predicate is unknown in the lanes where the arithmetic gives more than 1.
+    save_barrier,    ///< Copies a convergence barrier to a register, as a callee does before it uses the barrier.
+    obscure,         ///< Its results are unknown, but depend only on the lane's sources, and so get fingerprints.
+    forget,          ///< Its results are unknown, and get no fingerprints.
     first_lane,
     shuffle,
     vote,
     match,
     reduce,         ///< `arithmetic` joins two words.
-    load_constant,  ///< the index
-    access,         ///< the stored words, or the predicate under which a copy reads
+    load_constant,  ///< The sources are the lane's own index and the uniform index.
+    access,         ///< The sources are the stored words, or the predicate under which a copy reads.
     untraced_access,
-    order_warp,  ///< Orders the warp's accesses, whose lanes are together already.
+    order_warp,  ///< Orders the accesses of a warp whose lanes are together already.
     commit_copies,
     await_copies,  ///< `offset` groups of copies may stay unfinished.
     unknown_wait,
-    // Those from here on may change where a lane goes.
+    // The actions from here on may change where a lane goes. Code tests for them by comparing with `branch`.
     branch,
     branch_if_apart,
     jump_through_register,
@@ -78,14 +78,15 @@ enum class Action : std::uint8_t {
     await_lanes,   ///< BSYNC
     leave_lanes,   ///< BREAK
     sync_warp,
-    sync_block,  ///< the barrier, the count of threads or 0, and the predicate to reduce
+    sync_block,  ///< The sources are the barrier, the count of threads or 0, and the predicate to reduce.
     arrive,
     unsupported,
 };
 
+/// The mode of a shuffle, a vote, a match, or a barrier that reduces a predicate.
 enum class Variant : std::uint8_t { none, index, up, down, butterfly, all, any, equal, count };
 
-/// `[register * scale + uniform + offset]`
+/// An address of the form `[own * scale + uniform + offset]`. Each register is given as its lower and upper word.
 struct AddressForm {
     std::array<Source, 2> own{};
     std::array<Source, 2> uniform{};
@@ -100,13 +101,13 @@ struct AccessForm {
     Word bytes = 4;
     bool is_signed = false;
     BankRule rule = BankRule::shares_words;
-    LaneMask lanes = all_lanes;  ///< those whose addresses count
+    LaneMask lanes = all_lanes;  ///< The lanes whose addresses are used. A matrix access ignores some.
     AddressForm address{};
     /// An asynchronous copy loads from this global address, and stores to `address`.
     std::optional<AddressForm> copies_from{};
     bool bypasses_cache = false;
     bool can_fill = false;   ///< It has a predicate under which it stores zeros.
-    std::size_t number = 0;  ///< among the kernel's accesses
+    std::size_t number = 0;  ///< Its index among the kernel's accesses.
 };
 
 struct Step {
@@ -114,13 +115,14 @@ struct Step {
     Variant variant = Variant::none;
     std::array<Source, 2> guards{};  ///< The second is the predicate that a branch has among its operands.
     std::vector<Source> sources{};
-    /// Arithmetic gives two words, and then two predicates.
+    /// For arithmetic, the first two results are words and the next two are predicates, as in `Outcome`.
     std::vector<Slot> results{};
     std::vector<Slot> unknown_results{};
     Arithmetic arithmetic{};
     Word salt = 0;  ///< tells the fingerprints of different operations apart
     Word bank = 0;
-    std::int64_t offset = 0;  ///< in a constant bank, or of an indirect branch
+    /// The offset in a constant bank or of an indirect branch, or the number of groups for `await_copies`.
+    std::int64_t offset = 0;
     std::optional<AccessForm> access{};
 };
 

@@ -83,7 +83,7 @@ std::uint64_t Tally::signature() const {
 }
 
 void Tally::scale(std::uint64_t factor, std::uint64_t divisor) {
-    // A change may be negative.
+    // The division is signed, because a `Change` may hold a negative number.
     const auto scaled = [=](std::uint64_t count) {
         return static_cast<std::uint64_t>(static_cast<std::int64_t>(count) / static_cast<std::int64_t>(divisor)) *
                factor;

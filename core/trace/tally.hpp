@@ -35,19 +35,22 @@ public:
     void add_sample(Index at, AccessSample sample) { samples_[at] = std::move(sample); }
     void add_extent(std::size_t array, std::int64_t begin, std::int64_t end);
 
-    /// Whether a hazard of these instructions is still wanted. The first witness of each is enough.
+    /// Whether `add_hazard` should be called for these instructions. One witness of each hazard is enough, and the
+    /// number of hazards is limited.
     bool wants_hazard(FindingId id, Index at, Index rival) const;
     void add_hazard(Index at, Index rival, Hazard hazard);
 
-    /// A sum of all counts, each with a factor of its own. Blocks that count the same add the same to it.
+    /// Returns a weighted sum of all counts. Two blocks with equal counts add the same amount to it, which is how the
+    /// tracer tells that they did the same.
     std::uint64_t signature() const;
-    /// Multiplies all counts, which `divisor` must divide.
+    /// Multiplies all counts by `factor / divisor`. Each count must be a multiple of `divisor`.
     void scale(std::uint64_t factor, std::uint64_t divisor);
     /// Puts all that was gathered into a trace.
     void fill(Trace& trace);
 
 private:
-    /// How much more often an instruction ran than the one before it.
+    /// How much more often an instruction ran than the one before it. With differences, `count_run` need not visit each
+    /// instruction of a run.
     struct Change {
         std::uint64_t executed = 0;
         std::uint64_t threads = 0;
@@ -63,7 +66,7 @@ private:
     std::map<std::tuple<FindingId, Index, Index>, Hazard> hazards_;
 };
 
-/// Returns the place of a block's thread, from its number.
+/// Returns the `threadIdx` of a warp's lane, in a block of the size `block`.
 Dimensions thread_at(const Dimensions& block, std::size_t warp, std::size_t lane);
 
 }  // namespace warpbench::tracing

@@ -27,7 +27,7 @@ struct TraceRecord {
     std::string code_key;
     std::vector<Entry> entries{};
 
-    /// Returns null if no such trace was made. The line of the launch site may differ.
+    /// Returns null if no trace was made with this launch and effort. The line of the launch site is not compared.
     std::shared_ptr<const Trace> find(LaunchToTrace launch, const TraceEffort& effort) const;
 };
 

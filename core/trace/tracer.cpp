@@ -90,7 +90,8 @@ Trace Tracer::trace_afresh(const LaunchToTrace& launch, const TraceEffort& effor
     if (!steps_) steps_ = std::make_unique<tracing::KernelSteps>(program_, code_, tracing::StoredValues::ignored);
     Trace trace = run(*steps_, launch, tracing::Guesses::used, effort, stop);
     if (!launch.stated.block) trace.hazards.clear();
-    // What was found so far is only a suspicion if it may rest on a guess, or if two stores may have one value.
+    // A hazard is only a suspicion if it may rest on a guess, or if it is between two stores that may write the same
+    // value. A second trace, with no guesses and with the stored values, proves or drops it.
     const bool needs_proof = !states_everything(launch.stated) || std::ranges::any_of(trace.hazards, is_between_stores);
     if (!trace.hazards.empty() && needs_proof) {
         tracing::KernelSteps with_values(program_, code_, tracing::StoredValues::followed);

@@ -14,7 +14,7 @@ class KernelSteps;
 enum class Guesses : std::uint8_t;
 }  // namespace tracing
 
-/// For a launch with guessed sizes, whose patterns matter and whose totals do not.
+/// The first two efforts are for a launch with guessed sizes, whose patterns matter and whose totals do not.
 constexpr TraceEffort glancing_effort{0, 0, 20'000};
 constexpr TraceEffort brief_effort{0, 0, 300'000};
 constexpr TraceEffort usual_effort{1'000'000, 200'000, 6'000'000};
@@ -35,8 +35,8 @@ public:
     /// When `stop` is requested, the trace is cut short.
     Trace trace(const LaunchToTrace& launch, const TraceEffort& effort, const std::stop_token& stop = {});
 
-    /// From now on, `trace` adds each trace to `record`, and takes it from `earlier` if that has it. `earlier` may be
-    /// null.
+    /// Makes `trace` add each trace to `record`, and reuse a trace that `earlier` has of the same code and launch.
+    /// `earlier` may be null.
     void keep_record(TraceRecord& record, const TraceRecord* earlier);
 
 private:

@@ -3,7 +3,7 @@
 namespace warpbench::tracing {
 namespace {
 
-/// What lies deeper is unknown. A block of 32 warps then needs at most 10 MB.
+/// Values deeper in the stack are not kept, so that a block of 32 warps needs at most 10 MB.
 constexpr std::size_t most_stack_words = 2048;
 
 std::size_t stack_word(Word offset) {

@@ -4,7 +4,7 @@
 
 namespace warpbench::tracing {
 
-/// The local memory of a warp's threads. Unlike other memory it is followed, because indices and pointers are spilled
+/// The local memory of a warp's threads. Its values are always followed, because indices and pointers are spilled
 /// there.
 class WarpStack {
 public:

@@ -118,11 +118,12 @@ GuardedLanes WarpValues::guard(const Step& step, LaneMask lanes) const {
 
 void WarpValues::add_fingerprints(const Step& step, LaneMask known, std::size_t count, Outputs& outputs) const {
     Lanes sums{};
-    LaneMask lacking = 0;
+    LaneMask without_fingerprint = 0;
     for (const Source& source : step.sources) {
         const WarpValue& value = (*this)[source.slot];
-        lacking |= ~value.known & ~value.set_lanes();
-        // A sum, because the lanes of a butterfly add the same terms in different orders.
+        without_fingerprint |= ~value.known & ~value.set_lanes();
+        // The sources are summed, so that their order does not matter: the lanes of a butterfly reduction add the same
+        // terms in different orders.
         const Word modifiers = source.keep + 3 * source.flip + source.plus;
         for (std::size_t lane = 0; lane < count; ++lane) sums[lane] += scramble(value.lanes[lane] + modifiers);
     }
@@ -130,7 +131,8 @@ void WarpValues::add_fingerprints(const Step& step, LaneMask known, std::size_t 
         if (step.results[i].kind == Slot::Kind::none) continue;
         const Word salt = step.salt + static_cast<Word>(i);
         for (std::size_t lane = 0; lane < count; ++lane) {
-            const Word fingerprint = has_lane(lacking, lane) ? no_fingerprint : fingerprint_of(sums[lane] + salt);
+            const Word fingerprint =
+                has_lane(without_fingerprint, lane) ? no_fingerprint : fingerprint_of(sums[lane] + salt);
             if (!has_lane(known, lane)) outputs[i].lanes[lane] = fingerprint;
         }
     }
@@ -205,7 +207,7 @@ void WarpValues::exchange(const Step& step, GuardedLanes lanes, Outputs& outputs
     } else if (knows_all) {
         reduce(step.arithmetic, sources[0], lanes.on, outputs);
     } else if (step.action != Action::match) {
-        // All lanes get the same from a vote or a reduction, whatever it is.
+        // A vote or a reduction gives all lanes the same result, even if that result is unknown.
         outputs[0].lanes.fill(fingerprint_of(step.salt));
         outputs[2].lanes.fill(fingerprint_of(step.salt));
     }

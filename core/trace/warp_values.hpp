@@ -9,8 +9,8 @@ namespace warpbench::tracing {
 
 /// The lanes that reach an instruction, by what its guard says.
 struct GuardedLanes {
-    LaneMask on = 0;
-    LaneMask unsure = 0;
+    LaneMask on = 0;      ///< These lanes are sure to run it.
+    LaneMask unsure = 0;  ///< The guard of these lanes is unknown.
 };
 
 /// The registers of one warp, and the steps that only change those.
@@ -26,12 +26,12 @@ public:
         return slot.kind == Slot::Kind::constant ? constants_[slot.index] : registers_[slot.index];
     }
     WarpValue read(const Source& source) const;
-    /// A uniform register is one for the whole warp, so any lane writes all of it.
+    /// The whole warp shares a uniform register, so a write by any lane changes it for all.
     void write(Slot slot, const WarpValue& value, GuardedLanes lanes);
     void forget(Slot slot, LaneMask lanes) { write(slot, {}, {lanes}); }
 
     GuardedLanes guard(const Step& step, LaneMask lanes) const;
-    /// These need a place for the results, which all warps can share.
+    /// `outputs` is scratch space for the results, which all warps can share.
     void compute(const Step& step, GuardedLanes lanes, Outputs& outputs);
     void exchange(const Step& step, GuardedLanes lanes, Outputs& outputs);
     void load_constant(const Step& step, GuardedLanes lanes, const LaunchMemory& memory);
