@@ -69,12 +69,13 @@ std::optional<std::int64_t> lane_stride(const AccessSample& sample) {
 bool skips_idle_lanes(const AccessSample& sample) {
     const std::size_t first = tracing::first_lane(sample.lanes);
     const LaneMask from_first = sample.lanes >> first;
-    bool is_in_order = (from_first & (from_first + 1)) != 0;
+    const bool has_gaps = (from_first & (from_first + 1)) != 0;
+    bool is_in_order = true;
     tracing::for_each_lane(sample.lanes, [&](std::size_t lane) {
         if (std::cmp_not_equal(std::abs(sample.offsets[lane] - sample.offsets[first]), (lane - first) * sample.bytes))
             is_in_order = false;
     });
-    return is_in_order;
+    return has_gaps && is_in_order;
 }
 
 std::string set_apart(std::string_view name) {
@@ -113,8 +114,8 @@ std::optional<Padding> padding_that_cures(const AccessSample& sample) {
     }
     const std::int64_t unit = std::max(sample.bytes, bank_bytes);
     for (const std::int64_t row : rows) {
-        for (std::int64_t added = unit; row >= shortest_row && added <= std::min(row / 2, most_padding);
-             added += unit) {
+        if (row < shortest_row) continue;
+        for (std::int64_t added = unit; added <= std::min(row / 2, most_padding); added += unit) {
             WarpAccess padded{.lanes = sample.lanes, .bytes = sample.bytes};
             for_each_lane(sample.lanes, [&](std::size_t lane) {
                 const std::int64_t offset = sample.offsets[lane];
@@ -127,7 +128,7 @@ std::optional<Padding> padding_that_cures(const AccessSample& sample) {
 }
 
 bool is_one_of_neighbours(const AccessSample& sample, std::span<const AccessSample* const> others) {
-    // Beyond a cache line for each lane, the lines that a block has open crowd each other out.
+    // With records larger than a cache line, a block uses so many lines that they evict each other.
     constexpr std::int64_t largest_record = 128;
     const auto stride = lane_stride(sample);
     if (sample.kind != AccessKind::load || !stride || std::cmp_less_equal(*stride, sample.bytes) ||

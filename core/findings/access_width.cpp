@@ -16,19 +16,21 @@ struct Family {
     std::string_view root{};
     LinearForm base{};
     std::string_view guard{};
-    std::size_t stretch = 0;  ///< of straight code with no barrier in it and no change of the base
+    /// The index at which the accesses' stretch of straight code begins. A barrier or a change of the base starts a new
+    /// stretch.
+    std::size_t stretch = 0;
 
     auto operator<=>(const Family&) const = default;
 };
 /// The accesses of one family, by their offsets.
 using Members = std::multimap<std::int64_t, const UserStatement*>;
 
-/// Neighbours that fill an aligned window.
+/// Neighbouring accesses that fill an aligned window of `window` bytes, so that one wide access could replace them.
 struct Run {
     Family family;
     int window = 0;
     bool per_thread = false;
-    bool is_hoped = false;  ///< The window is aligned only if the kernel's sizes are even.
+    bool is_hoped = false;  ///< The window is aligned only if the length of a row is a multiple of it.
     std::vector<const UserStatement*> statements{};
 };
 
@@ -74,9 +76,10 @@ std::map<Family, Members> families_in(const ExaminedFunction& subject, const Ptx
 /// Takes the members of each full window out of `members`, the widest windows first.
 void take_runs(const Family& family, Members& members, const AddressFact& base, std::vector<Run>& runs) {
     const int sure_window = 1 << std::min(base.zero_bits, 8);
-    const int widest =
-        std::min(widest_access, sure_window > family.bytes ? sure_window : 1 << std::min(base.hoped_zero_bits, 8));
-    // Records of four fields have room for a fourth that nobody reads. A lone triple may end with its buffer.
+    const int hoped_window = 1 << std::min(base.hoped_zero_bits, 8);
+    const int widest = std::min(widest_access, sure_window > family.bytes ? sure_window : hoped_window);
+    // In an array of records with four fields, a load of three may safely read the fourth too. A lone triple may lie at
+    // the end of its buffer, where that would overrun.
     const bool is_of_records = family.base.terms.size() > 1 && widest <= sure_window;
     for (int window = widest; window > family.bytes; window /= 2) {
         for (auto first = members.begin(); first != members.end();) {
@@ -118,12 +121,14 @@ std::vector<Run> runs_in(const ExaminedFunction& subject, const PtxContext& cont
         for (const auto& [offset, statement] : members) {
             const std::int64_t span = span_around(offset, all, family.bytes);
             spans_left_over[{statement, family.root, family.store}].insert(span);
-            // In the SASS, neighbours that cannot be joined would pass for the evidence of those that can.
+            // The SASS does not say which array an access uses, so these neighbours would be mistaken for the evidence
+            // of any run in the statement. An empty root stands for every array.
             if (members.contains(offset + family.bytes)) spans_left_over[{statement, "", family.store}].insert(span);
         }
     }
-    // A loop that the compiler unrolled has a remainder, and a stencil has edges: there, no one access would do. What
-    // is left over in the same groups as the run is only a copy of it whose base the compiler has moved.
+    // A run is dropped if its statement also has accesses that no wide one could replace, as in the remainder of an
+    // unrolled loop or at the edges of a stencil. Left-over accesses that span just the run's window do not count: they
+    // are a copy of the run whose base the compiler has moved.
     std::erase_if(runs, [&](const Run& run) {
         const auto has_other_groups = [&](const UserStatement* statement, std::string_view root) {
             const auto& spans = spans_left_over[{statement, root, run.family.store}];
@@ -206,8 +211,8 @@ std::vector<Finding> find_narrow_accesses(const ExaminedFunction& subject) {
         if (evidence.empty()) continue;
         Finding found = subject.finding(FindingId::access_width, evidence);
         found.place = first_place(run);
-        // What all threads read alike is one broadcast for the warp, and seldom worth the change.
-        // Nor are whole words worth a demand on the sizes.
+        // An address that all threads share is one broadcast for the warp, and is seldom worth the change. Nor is it
+        // worth restricting the kernel's sizes to join accesses that are whole words already.
         const bool matters = run.per_thread && (!run.is_hoped || run.family.bytes < 4);
         found.severity = matters ? Severity::warning : Severity::note;
         const std::string_view access = run.family.store ? "store" : "load";

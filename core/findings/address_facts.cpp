@@ -14,6 +14,7 @@ constexpr int assumed_zero_bits = 4;
 constexpr int hoped_parameter_bits = 3;
 constexpr std::uint64_t all_bits = ~std::uint64_t{0};
 
+/// Returns what holds for a value that may be either of two. The same holds for their sum.
 AddressFact either(const AddressFact& a, const AddressFact& b) {
     return {std::min(a.zero_bits, b.zero_bits), a.per_thread || b.per_thread,
             a.root.empty() ? b.root : a.root,   std::min(a.hoped_zero_bits, b.hoped_zero_bits),
@@ -31,7 +32,8 @@ AddressFact of_number(std::int64_t number) {
     return {std::countr_zero(static_cast<std::uint64_t>(number))};
 }
 
-/// Carries are ignored, so that the count of bits stays near the logarithm of the number of different values.
+/// Returns the lane bits of a product with a constant. Only the constant's highest bit counts, so that the number of
+/// lane bits stays near the logarithm of the number of different values.
 std::uint64_t bits_times(std::uint64_t bits, std::int64_t factor) {
     if (factor == 0) return 0;
     const auto size = static_cast<std::uint64_t>(factor);
@@ -161,7 +163,7 @@ std::uint64_t AddressFacts::lane_bits_of(const PtxInstruction& instruction) cons
     const std::uint64_t a = of(instruction.operand(1)).lane_bits;
     const std::uint64_t b = of(instruction.operand(2)).lane_bits;
     const auto constant = ptx_integer(instruction.operand(2));
-    // A quotient is the same for many neighbours, as is the channel of a pixel.
+    // A quotient is the same for many neighbouring lanes, as when an index is divided to find a pixel's channel.
     if (is_one_of(op, {"vote", "redux"}) || (b == 0 && (op == "div" || instruction.has("hi")) && a != all_bits))
         return 0;
     if (op == "shfl" && instruction.has("idx") && b == 0) return 0;

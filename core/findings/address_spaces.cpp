@@ -17,15 +17,15 @@ bool is_copied_to_shared(const PtxInstruction& load, const PtxCode& code) {
     return user != rest.end() && user->opcode == "st" && user->has("shared");
 }
 
-/// Whether an address is made of a remainder such as i % 3, which the compiler writes as i - 3 * (i / 3).
+/// Whether an address is made of i % 3, which the compiler writes as i - 3 * (i / 3). A warp then has only three
+/// addresses.
 bool is_of_a_small_remainder(const PtxInstruction& load, const PtxValues& values) {
     const LinearForm address = values.address_of(load);
     return std::ranges::any_of(address.terms, [&address](const auto& quotient) {
-        return quotient.second < 0 && std::ranges::any_of(
-                                          address.terms,
-                                          [&quotient](const auto& dividend) {
-                                              return dividend.second > 1 && quotient.second / dividend.second == -3;
-                                          });
+        const auto is_its_dividend = [&quotient](const auto& dividend) {
+            return dividend.second > 1 && quotient.second / dividend.second == -3;
+        };
+        return quotient.second < 0 && std::ranges::any_of(address.terms, is_its_dividend);
     });
 }
 
@@ -33,7 +33,7 @@ bool makes_shared_generic(const PtxInstruction& instruction) {
     return instruction.opcode == "cvta" && instruction.has("shared") && !instruction.has("to");
 }
 
-/// How a pointer came to lose its space.
+/// Why the compiler no longer knows the address space of a pointer.
 struct LostSpace {
     bool is_shared = false;
     const PtxInstruction* at = nullptr;
@@ -124,7 +124,7 @@ std::vector<Finding> find_generic_addresses(const ExaminedFunction& subject) {
                                            [](const Instruction& i) { return is_one_of(i.opcode, {"LD", "ST"}); });
     if (evidence.empty()) return {};
 
-    // Global memory takes the same way whether or not its space is known.
+    // An access to global memory costs the same whether or not its address is generic.
     Concern concern = subject.any_of(of_shared, &PtxContext::is_in_main_work) ? Concern::warning : Concern::note;
     if (of_shared.empty()) concern = Concern::deliberate;
     Finding found = subject.finding(FindingId::generic_address, evidence, concern);

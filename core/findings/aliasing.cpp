@@ -5,7 +5,7 @@
 namespace warpbench {
 namespace {
 
-/// The loads and stores of one address, in a loop that leaves it unchanged or else in one block.
+/// The loads and stores that visit one address: in a loop that does not change the address, or else in one basic block.
 struct Revisits {
     const Loop* loop = nullptr;
     PtxInstructions loads{};
@@ -17,7 +17,7 @@ bool is_plain_access(const PtxInstruction& access) {
     return access.has("global") || access.has("shared") || access.is_generic_access();
 }
 
-/// At these, the compiler must bring memory up to date whatever it knows of the pointers.
+/// Whether the compiler must bring memory up to date at this instruction, whatever it knows of the pointers.
 bool publishes_memory(const PtxInstruction& instruction) {
     return is_one_of(instruction.opcode, {"bar", "barrier", "mbarrier", "membar", "fence", "call"}) ||
            instruction.is_ordered_access();
@@ -33,7 +33,8 @@ std::vector<Revisits> revisits_in(const PtxContext& context) {
     }
     std::map<std::tuple<bool, std::size_t, LinearForm>, Revisits> by_address;
     for (const PtxInstruction& access : code.instructions) {
-        // The trips that the compiler peels off an inner loop are the same each time round the outer one.
+        // An iteration that the compiler peeled off an inner loop has the same address each time round the outer loop.
+        // So only the deepest copies of a line's accesses count.
         if (!is_plain_access(access) || depth_of(access) < deepest_by_origin[access.row->origin]) continue;
         const Loop* loop = code.loop_of(access);
         if (loop != nullptr && !context.values.is_invariant(ptx_address(access.memory_operand()).first, *loop))
@@ -44,7 +45,7 @@ std::vector<Revisits> revisits_in(const PtxContext& context) {
         if (access.opcode == "ld") revisits.loads.push_back(&access);
         if (access.opcode == "st") revisits.stores.push_back(&access);
     }
-    // Twice may be the user's own doing, as when a value is reset before it is set.
+    // Two visits may be what the user wrote, as when a value is reset before it is set.
     constexpr std::size_t least_in_a_block = 3;
     std::vector<Revisits> found;
     for (auto& [key, revisits] : by_address) {
@@ -54,8 +55,8 @@ std::vector<Revisits> revisits_in(const PtxContext& context) {
     return found;
 }
 
-/// Returns an access between the visits that may touch their address for all that the compiler knows. It is null if
-/// there is none, or if something else keeps the visits apart.
+/// Returns an access between the visits that, as far as the compiler knows, may touch their address. Returns null if
+/// there is none, or if a barrier, a fence or a call would keep the visits apart anyway.
 const PtxInstruction* obstacle_to(const Revisits& revisits, const PtxContext& context) {
     const PtxCode& code = context.code;
     const PtxInstructions& visits = revisits.stores.empty() ? revisits.loads : revisits.stores;
@@ -86,7 +87,8 @@ bool is_needless(const Revisits& revisits, const PtxContext& context) {
     };
     if (revisits.stores.empty())
         return !revisits.loads.front()->has("shared") && std::ranges::any_of(revisits.loads, always_runs);
-    // A store that only some trips make is a result that was found, unless the loop also reads it back.
+    // A store that only some iterations make records a result that was found. It is needless only if the loop also
+    // reads it back.
     return !revisits.loads.empty() || std::ranges::any_of(revisits.stores, always_runs);
 }
 
@@ -125,7 +127,8 @@ std::vector<Finding> find_aliasing(const ExaminedFunction& subject) {
         PtxInstructions visits;
         const PtxInstruction* obstacle = nullptr;
     };
-    // The stores give one finding and the loads another, because one remedy cures each.
+    // All the stores give one finding and all the loads another, because each has a single remedy. The key is true for
+    // stores.
     std::map<bool, Blocked, std::greater<>> by_direction;
     for (const PtxCode* code : subject.ptx) {
         const PtxContext& context = subject.context_of(*code);

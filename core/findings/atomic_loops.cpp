@@ -39,7 +39,8 @@ bool swaps_in_sass(const Instruction& instruction) {
     return instruction.opcode.starts_with("ATOM") && (instruction.has("CAS") || instruction.has("CAST"));
 }
 
-/// A lock expects the same value each time, and a hash table moves on to another address.
+/// Whether a compare-and-swap is in a loop that retries an update. That excludes a lock, which expects the same value
+/// each time, and a hash table, which moves on to another address.
 bool retries(const PtxInstruction& swap, const PtxContext& context) {
     const Loop* loop = context.code.loop_of(swap);
     return loop != nullptr && context.values.is_invariant(ptx_address(swap.memory_operand()).first, *loop) &&
@@ -55,7 +56,8 @@ PtxInstructions update_of(const PtxInstruction& swap, const PtxContext& context)
     std::erase_if(update, [&](const PtxInstruction* i) {
         return is_last(*i) || i->opcode == "mov" || context.values.is_invariant(i->results().front(), loop);
     });
-    // The operand may be worked out afresh on each trip, and is no part of the update.
+    // The loop may also recompute the other operand in each iteration. Instructions that do not depend on the old value
+    // are no part of the update.
     const auto old = context.values.original(swap.operand(2));
     const auto reads_old = [&](const PtxInstruction* i) {
         return !is_last(*i) &&
@@ -76,10 +78,11 @@ PtxInstructions update_of(const PtxInstruction& swap, const PtxContext& context)
 /// Whether the loop tests more than whether its swap took effect, so that it may leave the value as it is.
 bool has_a_condition(const PtxInstruction& swap, const PtxContext& context) {
     const Loop& loop = *context.code.loop_of(swap);
-    return std::ranges::count_if(context.code.outline.flow.instructions_of(loop), [&](std::size_t at) {
-               const PtxInstruction& test = context.code.instructions[at];
-               return test.opcode == "setp" && !context.values.is_invariant(test.operand(0), loop);
-           }) > 1;
+    const auto is_changing_test = [&](std::size_t at) {
+        const PtxInstruction& test = context.code.instructions[at];
+        return test.opcode == "setp" && !context.values.is_invariant(test.operand(0), loop);
+    };
+    return std::ranges::count_if(context.code.outline.flow.instructions_of(loop), is_changing_test) > 1;
 }
 
 /// Returns the name of the atomic function that could take the place of an update. It is empty if there is none.
@@ -97,6 +100,7 @@ std::string_view atomic_function_for(const PtxInstructions& update) {
     return known->takes_floats || !has_floats(update.front()) ? known->function : "";
 }
 
+/// Reports a compare-and-swap loop that the user wrote.
 std::optional<Finding> written_loop(const ExaminedFunction& subject, const StatementPart& part) {
     const auto found_swap = std::ranges::find_if(
         part.ptx, [&subject](const PtxInstruction* swap) { return retries(*swap, subject.context_of(*swap)); });
@@ -152,6 +156,7 @@ std::optional<Finding> exchange_loop(const ExaminedFunction& subject, const Stat
     return found;
 }
 
+/// Reports an atomic that ptxas has turned into a compare-and-swap loop.
 std::optional<Finding> compilers_loop(const ExaminedFunction& subject, const StatementPart& part) {
     const auto evidence = subject.matching(part.statement, swaps_in_sass);
     if (evidence.empty() || std::ranges::any_of(part.statement.ptx, [](auto* i) { return is_compare_and_swap(*i); }))

@@ -6,7 +6,7 @@
 namespace warpbench {
 namespace {
 
-/// What a call of the device runtime costs, even if it is never made.
+/// What a function of the device runtime is for, which decides how serious a call of it is.
 enum class RuntimeCost : std::uint8_t { heap, printing, checking };
 
 struct RuntimeFunction {
@@ -33,7 +33,7 @@ constexpr auto runtime_functions = std::to_array<RuntimeFunction>({
      "Build with -DNDEBUG, or make the check once before the work."},
 });
 
-/// A statement that is written out this often is repeated, though no loop is left.
+/// A statement with this many copies is taken to be in a loop that was fully unrolled.
 constexpr std::size_t least_copies = 4;
 
 /// Whether the kernel stops soon after a call, so that the call reports a fatal error.
@@ -78,7 +78,8 @@ bool reports_a_refusal(const PtxInstruction& call, const PtxCode& code) {
 
 Concern concern_for(const RuntimeFunction& called, const PtxInstructions& calls, const ExaminedFunction& subject) {
     if (called.cost == RuntimeCost::heap) {
-        // One thread that shares nothing with its block sets things up for later kernels.
+        // An allocation by a few threads, in a kernel with no barrier or shuffle, probably sets things up for later
+        // kernels.
         const bool sets_up =
             subject.any_of(calls, &PtxContext::is_for_few_threads) &&
             subject.in_ptx([](const PtxInstruction& i) { return i.opcode == "bar" || i.opcode == "shfl"; }).empty();
@@ -100,7 +101,7 @@ bool calls_the_users_function(const PtxInstruction& instruction) {
            !is_one_of(callee, {"vprintf", "malloc", "free"});
 }
 
-/// A function with a loop, a call or a division in it does more than its size shows.
+/// A function with a loop, a call or a 64-bit division does more work than its size shows, so it is never small.
 bool is_small(const PtxCode& code) {
     constexpr std::size_t most_instructions = 80;
     return code.instructions.size() <= most_instructions && code.outline.flow.loops().empty() &&
@@ -139,17 +140,17 @@ std::vector<Finding> find_calls_in_loops(const ExaminedFunction& subject) {
             subject.ptx, symbol, [](const PtxCode* code) { return std::string_view(code->section->name); });
         const bool is_known = callee != subject.ptx.end();
         const bool is_recursive = is_known && &subject.context_of(*calls.front()).code == *callee;
-        const bool is_written_out = calls.size() >= least_copies;
+        const bool is_unrolled = calls.size() >= least_copies;
         if (evidence.empty() || is_recursive) continue;
 
         // A large function that only some trips call is a slow path, which is kept out of line on purpose.
         const bool is_cheap = is_known && is_small(**callee);
-        const bool always_runs = is_written_out || subject.any_of(calls, &PtxContext::runs_on_every_trip);
+        const bool always_runs = is_unrolled || subject.any_of(calls, &PtxContext::runs_on_every_trip);
         Concern concern = always_runs ? Concern::note : Concern::deliberate;
         if ((is_cheap || (always_runs && !is_known)) && subject.any_of(calls, &PtxContext::is_in_main_work))
             concern = Concern::warning;
         Finding found = subject.finding(FindingId::call_in_loop, evidence, concern);
-        if (found.loop_depth == 0 && !is_written_out) continue;
+        if (found.loop_depth == 0 && !is_unrolled) continue;
 
         const std::string where = found.loop_depth > 0 ? loop_text(found.loop_depth) : " in an unrolled loop";
         if (symbol.starts_with('%')) {

@@ -33,7 +33,7 @@ std::vector<Finding> find_large_code(const ExaminedFunction& subject) {
     for (const auto& [key, statement] : subject.statements) {
         if (largest == nullptr || statement.sass.size() > largest->sass.size()) largest = &statement;
     }
-    // One instruction stands for all the code, which would otherwise outweigh every other finding.
+    // The evidence is a single instruction. With all the code as its evidence, this finding would outweigh every other.
     std::vector<std::size_t> evidence;
     if (largest != nullptr && !largest->sass.empty()) evidence.push_back(largest->sass.front());
     const bool overflows = bytes > instruction_cache_bytes;

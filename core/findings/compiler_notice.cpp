@@ -22,8 +22,8 @@ bool is_about(const PerformanceNotice& notice, const ExaminedFunction& subject) 
     if (!notice.function.empty())
         return std::ranges::any_of(subject.ptx,
                                    [&](const PtxCode* code) { return code->section->name == notice.function; });
-    // A notice that names no function belongs to those that have its instruction, or to all of them if it names no
-    // instruction either. A function in which setmaxnreg took effect is not the one.
+    // A notice that names no function belongs to the functions that have the instruction it quotes, or to all of them
+    // if it quotes none. A notice about setmaxnreg cannot be about a function in which setmaxnreg took effect.
     if (!notice.text.starts_with('\'')) return true;
     const auto sets_registers = [](const Instruction& i) { return i.opcode == "USETMAXREG"; };
     if (contains(notice.text, "setmaxnreg") && !subject.matching(sets_registers).empty()) return false;

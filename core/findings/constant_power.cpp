@@ -6,13 +6,14 @@
 namespace warpbench {
 namespace {
 
-/// Returns the constant operand of an instruction's two, if it has one.
+/// Returns whichever of an instruction's two source operands is a constant, if either is.
 std::optional<double> constant_operand(const PtxInstruction& instruction, const PtxValues& values) {
     const auto second = values.real_constant(instruction.operand(2));
     return second ? second : values.real_constant(instruction.operand(1));
 }
 
-/// powf rounds the product of the logarithm and the exponent to an integer, with this instruction.
+/// Returns the constant exponent of an inlined powf. That multiplies the logarithm by the exponent, and `rounding` is
+/// the instruction that rounds the product to an integer.
 std::optional<double> exponent_of_inlined(const PtxInstruction& rounding, const PtxValues& values) {
     if (rounding.mnemonic() != "cvt.rni.f32.f32") return std::nullopt;
     const PtxInstruction* product = values.only_definition(rounding.operand(1));
@@ -20,8 +21,9 @@ std::optional<double> exponent_of_inlined(const PtxInstruction& rounding, const 
     return constant_operand(*product, values);
 }
 
-/// pow calls a routine with the absolute value of the base and with the exponent. If all calls have the same exponent,
-/// the compiler drops that argument. It then shows only where pow adds the base and the exponent to pass on a NaN.
+/// Returns the constant exponent of a pow. That calls a routine with the absolute value of the base and with the
+/// exponent. If all calls have the same exponent, the compiler drops that argument, and the exponent then shows only
+/// where pow adds it to the base to pass on a NaN.
 std::optional<double> exponent_of_called(const UserStatement& statement, const PtxContext& context) {
     const PtxValues& values = context.values;
     PtxInstructions arguments;
@@ -110,8 +112,9 @@ std::vector<Finding> find_constant_powers(const ExaminedFunction& subject) {
         const bool matters = !cheap.empty() && subject.any_of(marks, &PtxContext::is_in_main_work);
         Finding found =
             subject.finding(FindingId::constant_power, evidence, matters ? Concern::warning : Concern::note);
-        found.message = fmt::format("{} with the constant {}{} runs the whole library routine", *function,
-                                    exponent ? fmt::format("exponent {:.4g}", *exponent) : fmt::format("base {}", base),
+        const std::string constant =
+            exponent ? fmt::format("exponent {:.4g}", *exponent) : fmt::format("base {}", base);
+        found.message = fmt::format("{} with the constant {}{} runs the whole library routine", *function, constant,
                                     loop_text(found.loop_depth));
         found.advice = cheap.empty()
                            ? "If the base is positive and a few ULP do not matter, __powf takes three instructions."

@@ -46,7 +46,7 @@ struct Roles {
     bool widens_integer = false;
     bool computes = false;
     bool narrows_to_float = false;
-    bool ends = false;  ///< by narrowing or comparing
+    bool ends = false;  ///< The statement converts a double to another type, or compares it.
 
     explicit Roles(const UserStatement& statement) {
         for (const PtxInstruction* instruction : statement.ptx) {
@@ -62,7 +62,8 @@ struct Roles {
     }
 };
 
-/// A web is a set of registers that doubles flow between. `find` names it by one of its registers.
+/// A web is a set of registers that doubles flow between. This is a union-find structure, in which `find` names a web
+/// by one of its registers.
 class Webs {
 public:
     void join(std::span<const std::string_view> registers) {

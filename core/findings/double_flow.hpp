@@ -11,10 +11,12 @@ enum class DoubleNeighbours : std::uint8_t { floats, integers };
 /// A double that is loaded, stored, passed, or carried on to another statement is one that the user holds on purpose.
 std::map<const UserStatement*, DoubleNeighbours> statements_with_passing_doubles(const ExaminedFunction& subject);
 
-/// Doubles that are made from floats and become floats again, and that no array holds.
+/// The statements through which floats become doubles and then floats again, without being stored in an array.
 struct DoubleDetour {
     std::vector<const UserStatement*> statements{};
-    bool is_named = false;  ///< One of the statements says double, or uses a variable that is declared as one.
+    /// The doubles are clearly meant: they are loaded or passed as doubles, or a statement says double or uses a
+    /// variable that is declared as one.
+    bool is_named = false;
 };
 std::vector<DoubleDetour> double_detours(const ExaminedFunction& subject);
 

@@ -25,7 +25,7 @@ constexpr auto emulated_formats = std::to_array<EmulatedFormat>({
     {"cuda_bf16.hpp", "bfloat16", "bf16", 80, "Build for sm_80 or later, or use half."},
 });
 
-/// A PTX instruction that ptxas spells with others from some target on.
+/// A PTX instruction that ptxas emulates with other instructions, on `first_target` and later targets.
 struct RetiredInstruction {
     std::string_view opcode;
     std::string_view modifier;
@@ -41,7 +41,7 @@ constexpr auto retired_instructions = std::to_array<RetiredInstruction>({
     {"wmma", "u4", 90, "a 4-bit integer mma", "Widen the operands to 8 bits once, when they are loaded."},
 });
 
-/// Packing and unpacking take a few instructions on any target.
+/// Packing and unpacking take a few instructions on any target, so a shorter conversion is not done in software.
 constexpr std::size_t least_software_steps = 10;
 
 void add_formats(const ExaminedFunction& subject, std::vector<Finding>& findings) {

@@ -60,7 +60,8 @@ BuildFindings find_in_build(const Build& build, const PtxProgram& ptx, const Sas
         for (const Function& function : *functions) {
             if (!function.inside.empty()) continue;
             const ExaminedFunction subject(build, function, ptx, sass, source);
-            FunctionFindings& found = all[function.name] = {subject.place(), {}};
+            FunctionFindings& found = all[function.name];
+            found = {subject.place(), {}};
             std::ranges::partition_copy(find_in(subject, rules), std::back_inserter(found.deliberate),
                                         std::back_inserter(found.findings), &Finding::is_deliberate);
         }

@@ -10,10 +10,10 @@ namespace warpbench {
 struct FunctionFindings {
     Place place;  ///< where the function begins
     std::vector<Finding> findings;
-    std::vector<Finding> deliberate{};  ///< These are for comparisons only.
+    std::vector<Finding> deliberate{};  ///< What the user probably meant to write. Only comparisons use these.
 };
 
-/// By mangled name.
+/// The findings of each function, by its mangled name.
 using BuildFindings = std::map<std::string, FunctionFindings>;
 
 /// Runs the rules on each kernel, and on each device function that has a section of its own. A kernel's findings cover

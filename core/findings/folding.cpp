@@ -31,7 +31,7 @@ std::vector<std::string> advised_math(std::span<const Finding> findings, std::st
     return texts;
 }
 
-/// Makes one finding of several of `precise-math`. It is placed at the first, and has only the evidence of that.
+/// Merges several findings of `precise-math`. The result has the place and the evidence of the first.
 Finding say_math_once(std::span<const Finding> findings) {
     Finding once = findings.front();
     std::vector<Evidence> lines;
@@ -55,7 +55,7 @@ Finding say_math_once(std::span<const Finding> findings) {
     return once;
 }
 
-/// Sums up the findings of `precise-math` in each function, and then says once what all of them say.
+/// Merges the findings of `precise-math` into one member for each function, with one message that covers all functions.
 FoldedFinding fold_math(std::span<const FindingInFunction> math) {
     FoldedFinding folded{math.front().function, {}};
     std::vector<Finding> all;
@@ -113,7 +113,8 @@ std::vector<FoldedFinding> fold_findings(std::vector<FindingInFunction> findings
     std::ranges::stable_sort(findings, ranks_above, &FindingInFunction::finding);
     std::vector<FoldedFinding> folded;
     std::vector<FindingInFunction> math;
-    // Two alike findings of one function are two things, so the second folds with the second of other functions.
+    // Two alike findings of one function are separate problems. So a function's second finding with a key is folded
+    // with the second ones of other functions.
     std::map<std::pair<std::string, std::string>, int> seen_in_function;
     std::map<std::pair<std::string, int>, std::size_t> indices;
     for (FindingInFunction& each : findings) {
@@ -122,8 +123,9 @@ std::vector<FoldedFinding> fold_findings(std::vector<FindingInFunction> findings
             continue;
         }
         const std::string key = folding_key(each);
-        const int seen = seen_in_function[{key, each.function.name}]++;
+        int& seen = seen_in_function[{key, each.function.name}];
         const auto [entry, is_first] = indices.try_emplace({key, seen}, folded.size());
+        ++seen;
         if (is_first) folded.push_back({each.function, each.finding});
         FoldedFinding& group = folded[entry->second];
         if (each.finding.message != group.finding.message) group.figures_differ = true;

@@ -13,7 +13,7 @@ struct FindingInFunction {
     bool operator==(const FindingInFunction&) const = default;
 };
 
-/// What is shown once, however many functions or lines have it.
+/// A finding that is shown once, however many functions or lines have it.
 struct FoldedFinding {
     /// The function in which it ranks highest. The evidence and the figures of `finding` are that function's.
     Function function;
@@ -21,13 +21,15 @@ struct FoldedFinding {
     std::vector<FindingInFunction> members{};  ///< one for each function that has it
     bool figures_differ = false;               ///< The members' messages have other numbers in them.
 
-    /// Returns the members that have it on the same line. Only a finding that is folded across lines has others.
+    /// Returns the members whose finding is on the line of `finding`. That is all of them, unless the rule is folded
+    /// across lines.
     std::vector<const FindingInFunction*> members_on_its_line() const;
     bool operator==(const FoldedFinding&) const = default;
 };
 
-/// Folds findings for people to read, and ranks them. What several functions have on one line becomes one finding, as
-/// do all the findings of `debug-build`, and all those of `precise-math`, which then names its lines and flags.
+/// Folds findings for people to read, and ranks them. A finding that several functions have on one line becomes one.
+/// All the findings of `debug-build` also become one, and so do all those of `precise-math`, whose message then lists
+/// the lines and flags.
 std::vector<FoldedFinding> fold_findings(std::vector<FindingInFunction> findings);
 
 /// Returns the name of the template that a function is an instance of, or else its own name.

@@ -14,7 +14,8 @@ bool is_double_literal(std::string_view word) {
     return real && (is_digit(lower.back()) || lower.back() == '.');
 }
 
-/// These have a float form that ends in f. Given an integer, the plain name computes in double.
+/// Whether a word names a math function whose float form ends in f. Given an integer, the plain name computes in
+/// double.
 bool is_math_function(std::string_view word) {
     static const auto names = split(
         "sqrt rsqrt cbrt pow exp exp2 exp10 log log2 log10 sin cos tan atan atan2 tanh erf fmod fmin fmax hypot", ' ');
@@ -38,7 +39,7 @@ bool has_double_literal(std::string_view code) {
     return false;
 }
 
-/// A constant such as M_PI, unless the user defines it or it is the float form.
+/// Whether a word is a library's double constant, such as M_PI. Its float form and the user's own definition are not.
 bool is_library_double(const ExaminedFunction& subject, std::string_view word) {
     if (!word.starts_with("M_") && !word.starts_with("CUDART_") && !word.starts_with("DBL_")) return false;
     return !word.ends_with("_F") && !word.ends_with('f') && subject.source.expansion_of(word).empty();
@@ -67,7 +68,8 @@ std::optional<DoubleCause> cause_in(const ExaminedFunction& subject, const UserS
         }
         culprits.emplace_back(word);
     }
-    // pow(x, 2) has a constant integer, which leaves no trace in the code.
+    // An integer argument shows in the PTX as a conversion. The constant in pow(x, 2) leaves none, so pow is always
+    // suspected.
     const bool takes_integer = std::ranges::any_of(statement.ptx, [](const PtxInstruction* i) {
         return i->opcode == "cvt" && (i->modifiers.ends_with(".f64.s32") || i->modifiers.ends_with(".f64.u32"));
     });
@@ -154,7 +156,8 @@ std::optional<DeducedDouble> deduced_double_in(const DoubleDetour& detour, const
     return std::nullopt;
 }
 
-/// Adds the doubles that are carried from one statement to another. Each takes the place of the notes on its lines.
+/// Adds findings for doubles that are carried from one statement to another. A finding that names its cause replaces
+/// the notes on the same statements.
 void add_detours(const ExaminedFunction& subject, std::vector<Finding>& findings) {
     for (const DoubleDetour& detour : double_detours(subject)) {
         const auto is_on_its_lines = [&](const Finding& finding) {
@@ -162,7 +165,7 @@ void add_detours(const ExaminedFunction& subject, std::vector<Finding>& findings
                 return subject.code_at(s->place) == subject.code_at(finding.place);
             });
         };
-        const auto is_told = [&](const Finding& finding) {
+        const auto already_warns = [&](const Finding& finding) {
             return finding.severity == Severity::warning && is_on_its_lines(finding);
         };
         PtxInstructions computing;
@@ -171,7 +174,8 @@ void add_detours(const ExaminedFunction& subject, std::vector<Finding>& findings
                 return i->has("f64") && subject.library_depth(*i) <= 1;
             });
         }
-        if (std::ranges::any_of(findings, is_told) || subject.matching(computing, computes_or_calls).empty()) continue;
+        if (std::ranges::any_of(findings, already_warns) || subject.matching(computing, computes_or_calls).empty())
+            continue;
         const auto deduced = detour.is_named ? std::nullopt : deduced_double_in(detour, subject);
         if (!deduced && std::ranges::any_of(findings, is_on_its_lines)) continue;
 

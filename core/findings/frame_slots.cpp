@@ -52,7 +52,8 @@ FrameAddresses frame_addresses(const PtxCode& code) {
     return addresses;
 }
 
-/// Returns the operand of the parameter of which a store writes a later part to the same offset, as a copy does.
+/// If a store is part of copying a struct parameter to the frame, returns that parameter's operand. A copy shows in
+/// that a field other than the first is stored at the offset from which it was loaded.
 std::string_view struct_parameter_stored_by(const PtxInstruction& store, const PtxContext& context) {
     const auto sources = store.sources();
     if (store.opcode != "st" || store.has("param") || sources.size() < 2) return {};

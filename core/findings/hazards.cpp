@@ -8,6 +8,7 @@
 namespace warpbench {
 namespace {
 
+/// Writes the message and the advice for one hazard.
 class HazardWords {
 public:
     HazardWords(const TraceInSource& traced, const Hazard& hazard)
@@ -19,9 +20,10 @@ public:
     std::string message() const {
         if (hazard_.id == FindingId::shared_race) return race();
         const std::string start = fmt::format("{}{} {}", thread(hazard_.witness), block(), verb(hazard_.witness));
-        if (hazard_.id == FindingId::out_of_bounds) return fmt::format("out of bounds: {} {}", start, trespass());
+        if (hazard_.id == FindingId::out_of_bounds)
+            return fmt::format("out of bounds: {} {}", start, out_of_bounds_place());
         return fmt::format("misaligned access: {} {} bytes at byte {} of {}, which is not a multiple of {}", start,
-                           hazard_.witness.bytes, format_grouped(hazard_.offset), whole(), hazard_.witness.bytes);
+                           hazard_.witness.bytes, format_grouped(hazard_.offset), memory_name(), hazard_.witness.bytes);
     }
 
     std::string advice() const {
@@ -67,8 +69,9 @@ private:
         return fmt::format("on line {} of {}", place.line, fs::path(place.file).filename().string());
     }
 
-    /// What the offset counts from. A cubin does not say where one shared array ends and the next begins.
-    std::string whole() const {
+    /// Names the memory that the hazard's offset counts from. For shared memory that is all of it, because a cubin does
+    /// not say where one shared array ends and the next begins.
+    std::string memory_name() const {
         if (hazard_.space == MemorySpace::shared) return "shared memory";
         if (hazard_.space == MemorySpace::local) return "its stack";
         return set_apart(array_);
@@ -82,7 +85,7 @@ private:
                            hazard_.is_during_copy ? "before the copy is waited for" : "with no barrier between them");
     }
 
-    std::string trespass() const {
+    std::string out_of_bounds_place() const {
         const std::uint32_t bytes = hazard_.witness.bytes;
         if (hazard_.space == MemorySpace::local)
             return fmt::format("{} bytes past the end of its local arrays", format_grouped(hazard_.offset + bytes));
@@ -94,7 +97,7 @@ private:
                                format_grouped(size / bytes));
         }
         std::string text =
-            fmt::format("{} at byte {} of {}", count_of(bytes, "byte"), format_grouped(hazard_.offset), whole());
+            fmt::format("{} at byte {} of {}", count_of(bytes, "byte"), format_grouped(hazard_.offset), memory_name());
         if (hazard_.space == MemorySpace::shared && !array_.empty())
             text = fmt::format("{} at byte {} of shared memory", array_, format_grouped(hazard_.offset));
         return hazard_.offset < 0 ? text : fmt::format("{}, which has {} bytes", text, format_grouped(size));
@@ -105,8 +108,9 @@ private:
     std::string array_;
 };
 
-/// A volatile load may watch what atomics change. Its SASS is that of a plain load, so only the PTX can rule it out.
-bool may_be_a_watch(const Hazard& hazard, std::span<const PtxCode* const> ptx) {
+/// Whether a race between an atomic and a load may be a volatile load that polls the atomic's word on purpose. Such a
+/// load has the SASS of a plain one, so only the PTX can rule it out.
+bool may_be_polling(const Hazard& hazard, std::span<const PtxCode* const> ptx) {
     if (!hazard.rival || hazard.witness.kind != AccessKind::atomic || hazard.rival->kind != AccessKind::load)
         return false;
     const auto is_ordered_load = [](const PtxInstruction& i) {
@@ -123,7 +127,7 @@ std::vector<Finding> find_hazards_in_trace(const TraceInSource& traced, std::spa
     using Lines = std::set<std::pair<std::string, int>>;
     std::map<std::pair<FindingId, Lines>, Finding> by_lines;
     for (const Hazard& hazard : traced.trace.hazards) {
-        if (may_be_a_watch(hazard, ptx)) continue;
+        if (may_be_polling(hazard, ptx)) continue;
         std::vector<Evidence> evidence{traced.evidence_at(hazard.witness.place)};
         if (hazard.rival) evidence.push_back(traced.evidence_at(hazard.rival->place));
         Lines lines;

@@ -7,7 +7,8 @@
 
 namespace warpbench {
 
-/// The counters of a profile or a trace, laid over the SASS of a build that has its code. It points into the program.
+/// The counters of a profile or a trace, attached to the SASS of a build that has the same code. It points into the
+/// `SassProgram`.
 class Heat {
 public:
     /// One instruction, and what was counted there.
@@ -16,7 +17,8 @@ public:
         std::size_t instruction = 0;
         Place place{};
         Counters counters{};
-        /// The samples that it causes. A wait for a result is charged to the instruction that gives the result.
+        /// The samples that the instruction causes. A wait for a result is charged to the instruction that gives the
+        /// result.
         double charged = 0;
 
         const ListingRow& row() const { return *code->instructions[instruction].row; }

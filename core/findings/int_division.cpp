@@ -22,7 +22,7 @@ bool is_loop_header(std::string_view statement) {
     return keyword == "for" || keyword == "while";
 }
 
-/// Whether the text has `sign` before something other than a number.
+/// Whether the statement has the operator `sign`, with something other than a number on its right.
 bool has_operator(const std::string& statement, std::string_view sign) {
     const auto words = source_words(statement);
     for (std::size_t i = 0; i + 2 < words.size(); ++i) {
@@ -53,8 +53,9 @@ struct Division {
     bool matters = false;
 };
 
-/// A 64-bit division loses its line when the compiler adds a 32-bit short cut to it, and its instructions then count
-/// to the line before. It is written between there and the line of what follows, or in a function inlined there.
+/// Finds where a division is written. A 64-bit division loses its line when the compiler adds a 32-bit short cut to it,
+/// and its instructions then count to the line before. It is written between that line and the line of the next
+/// instruction, or in a function that is inlined there.
 std::optional<Division> locate_division(const ExaminedFunction& subject, const PtxCode& code, std::size_t at) {
     const PtxInstruction& division = code.instructions[at];
     const auto has_line = [](const PtxInstruction& i) { return i.row->origin != 0; };

@@ -66,7 +66,7 @@ std::vector<Finding> find_local_arrays(const ExaminedFunction& subject) {
     } else if (const auto indexed = local_accesses(subject, own.indexers, spills); !indexed.empty()) {
         const Finding cause = subject.finding(FindingId::local_array, indexed);
         found.place = cause.place;
-        // The rare path of sinf is a loop of its own.
+        // The rare path of sinf has a loop, which must not be reported as the user's.
         const int depth =
             std::ranges::any_of(own.indexers, &UserStatement::has_library_internals) ? 0 : cause.loop_depth;
         found.message = fmt::format(

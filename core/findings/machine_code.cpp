@@ -28,7 +28,7 @@ void add_local_memory(const ExaminedFunction& subject, std::vector<Finding>& fin
     if (const auto stack = subject.function.resources.stack_bytes; stack.value_or(0) > 0) {
         what += fmt::format(", with {} of stack", format_figure(stack, Unit::bytes));
     }
-    // The PTX declares every variable that lives in local memory, so without one all the rest is ptxas's doing.
+    // The PTX declares every variable that lives in local memory. If it declares none, all local accesses are spills.
     if (!subject.ptx.empty() &&
         std::ranges::all_of(subject.ptx, [](const auto* code) { return code->local_bytes == 0; })) {
         found.id = FindingId::spills;

@@ -34,7 +34,7 @@ public:
     void find_uncoalesced_accesses() {
         for (const Spots& spots : wasteful_lines(&Counters::sectors, &Counters::ideal_sectors)) {
             const Counters sum = sum_of(spots);
-            // Any run of bytes may straddle one sector more.
+            // Even a coalesced access takes one more sector when it is misaligned, so that much waste is not reported.
             if (sum.sectors - sum.ideal_sectors <= sum.executed) continue;
             add(FindingId::uncoalesced_access, spots, &Counters::sectors,
                 fmt::format("uncoalesced global {}: a warp touches {:.3g} sectors of 32 bytes where {:.3g} would do",

@@ -8,8 +8,8 @@
 namespace warpbench {
 namespace {
 
-/// A step is near when it takes at most half of the eight registers that are handed out at a time, and at most a
-/// sixteenth of the shared memory.
+/// The next occupancy step is reported only if the kernel could reach it by giving up at most 4 registers, which is
+/// half of the 8 that are handed out at a time, and at most a sixteenth of its shared memory.
 constexpr int few_registers = 4;
 constexpr int small_share_of_shared = 16;
 

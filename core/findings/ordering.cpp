@@ -21,7 +21,8 @@ bool has_wait(const ExaminedFunction& subject) {
     return subject.any_of(polls, &PtxContext::is_in_wait);
 }
 
-/// Whether a barrier is the next or the last thing that orders memory, as when a block tells others that it is done.
+/// Whether the next barrier or atomic after a fence is a barrier, as when a block tells others that it is done. If
+/// neither follows, the last one before the fence decides.
 bool is_beside_a_barrier(const PtxInstruction& fence, const PtxCode& code) {
     const auto orders = [](const PtxInstruction& i) { return is_one_of(i.opcode, {"bar", "barrier", "atom", "red"}); };
     const auto here = code.instructions.begin() + static_cast<std::ptrdiff_t>(code.index_of(fence));
@@ -31,7 +32,8 @@ bool is_beside_a_barrier(const PtxInstruction& fence, const PtxCode& code) {
     return last != code.instructions.rend() && last->opcode.starts_with("bar");
 }
 
-/// Whether the function stores data and then tells of it with an atomic or a flag, which is what a fence is for.
+/// Whether the function stores data before the fence and signals with an atomic or a flag after it, which is what a
+/// fence is for.
 bool publishes_data(const PtxInstruction& fence, const PtxCode& code) {
     const auto here = code.instructions.begin() + static_cast<std::ptrdiff_t>(code.index_of(fence));
     const auto stores = [](const PtxInstruction& i) {
@@ -102,7 +104,7 @@ std::vector<Finding> find_fences(const ExaminedFunction& subject) {
 }
 
 std::vector<Finding> find_volatile_accesses(const ExaminedFunction& subject) {
-    // What atomics change must be read afresh.
+    // An array that atomics change must be read afresh each time, so its volatile accesses are not reported.
     std::set<std::string_view> updated;
     for (const PtxInstruction* atomic :
          subject.in_ptx([](const PtxInstruction& i) { return is_one_of(i.opcode, {"atom", "red"}); }))

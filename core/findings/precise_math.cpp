@@ -5,11 +5,11 @@
 namespace warpbench {
 namespace {
 
-/// One kind of care that the compiler takes unless a flag tells it not to.
-struct Care {
+/// One kind of exact arithmetic that the compiler uses unless a flag turns it off.
+struct ExactMath {
     std::string_view name;
     std::string_view flag;
-    bool CodeOptions::* taken;
+    bool CodeOptions::* is_enabled;
     bool (*in_ptx)(const PtxInstruction&);
     bool (*in_sass)(const Instruction&);
 };
@@ -35,13 +35,13 @@ bool approximates_with_denormals(const PtxInstruction& instruction) {
     return (instruction.has("approx") || instruction.has("full")) && !instruction.has("ftz");
 }
 
-/// The code compares with the least normal float, or with that float's exponent.
+/// A test for a denormal compares with the least normal float, or with that float's exponent.
 bool tests_for_denormal(const Instruction& instruction) {
     const auto bound = instruction.operand(3);
     return instruction.opcode == "FSETP" && (bound.starts_with("1.1754943") || bound == "-126");
 }
 
-constexpr auto cares = std::to_array<Care>({
+constexpr auto exact_math_kinds = std::to_array<ExactMath>({
     {"IEEE division", "-prec-div=false", &CodeOptions::precise_division, is_exact_ptx_division,
      is_part_of_exact_division},
     {"IEEE square root", "-prec-sqrt=false", &CodeOptions::precise_square_root, is_exact_ptx_root,
@@ -49,7 +49,7 @@ constexpr auto cares = std::to_array<Care>({
     {"denormal handling", "-ftz=true", &CodeOptions::keeps_denormals, approximates_with_denormals, tests_for_denormal},
 });
 
-/// No flag changes an intrinsic that names its rounding.
+/// No flag changes inline assembly, or an intrinsic that names its rounding.
 bool asks_for_rounding(const std::string& code) {
     return std::ranges::any_of(source_words(code), [](std::string_view word) {
         return word.starts_with("__fdiv_r") || word.starts_with("__frcp_r") || word.starts_with("__fsqrt_r") ||
@@ -65,15 +65,15 @@ std::vector<Finding> find_precise_math(const ExaminedFunction& subject) {
         std::vector<std::string> names;
         std::vector<std::string> flags;
         std::set<std::size_t> evidence;
-        for (const Care& care : cares) {
+        for (const ExactMath& exact : exact_math_kinds) {
             if (std::ranges::none_of(statement.ptx,
-                                     [&care](const PtxInstruction* i) { return i->has("f32") && care.in_ptx(*i); }))
+                                     [&exact](const PtxInstruction* i) { return i->has("f32") && exact.in_ptx(*i); }))
                 continue;
-            const auto instructions = subject.matching(statement, care.in_sass);
-            if (instructions.empty() || !(subject.build.options.*care.taken)) continue;
+            const auto instructions = subject.matching(statement, exact.in_sass);
+            if (instructions.empty() || !(subject.build.options.*exact.is_enabled)) continue;
             evidence.insert(instructions.begin(), instructions.end());
-            names.emplace_back(care.name);
-            flags.emplace_back(care.flag);
+            names.emplace_back(exact.name);
+            flags.emplace_back(exact.flag);
         }
         if (names.empty() || asks_for_rounding(subject.expanded_code_at(statement.place))) continue;
         Finding found = subject.finding(FindingId::precise_math, std::vector(evidence.begin(), evidence.end()));

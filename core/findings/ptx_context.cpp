@@ -18,10 +18,11 @@ std::string_view predicate_of(std::string_view guard) {
 
 /// Whether a value is worked out from the thread's position alone, with no data and no loop.
 bool is_position(std::string_view operand, const PtxValues& values) {
-    const auto is_more = [&values](const PtxInstruction& instruction) {
+    const auto is_data_or_counter = [&values](const PtxInstruction& instruction) {
         return instruction.reads_memory() || values.only_definition(instruction.results().front()) == nullptr;
     };
-    return std::ranges::none_of(values.slice(operand, is_more), [&](const PtxInstruction* i) { return is_more(*i); });
+    return std::ranges::none_of(values.slice(operand, is_data_or_counter),
+                                [&](const PtxInstruction* i) { return is_data_or_counter(*i); });
 }
 
 }  // namespace
@@ -54,10 +55,11 @@ std::optional<bool> PtxContext::value_for_few(std::string_view predicate, int de
         return inner ? std::optional(!*inner) : std::nullopt;
     }
     if (op == "and" || op == "or") {
-        const bool needs_both = op == "and";
-        if (value_for_few(definition->operand(1), depth + 1) == needs_both ||
-            value_for_few(definition->operand(2), depth + 1) == needs_both)
-            return needs_both;
+        // An AND is true in few threads if either operand is, and an OR is false in few threads if either operand is.
+        const bool rare_value = op == "and";
+        if (value_for_few(definition->operand(1), depth + 1) == rare_value ||
+            value_for_few(definition->operand(2), depth + 1) == rare_value)
+            return rare_value;
     }
     if (op != "setp") return std::nullopt;
     for (const auto& [own, other] : {std::pair{1U, 2U}, std::pair{2U, 1U}}) {
@@ -186,7 +188,7 @@ bool PtxContext::is_in_wait(const PtxInstruction& instruction) const {
 bool PtxContext::runs_on_every_trip(const PtxInstruction& instruction) const {
     const Loop* loop = code.loop_of(instruction);
     if (loop == nullptr || !instruction.guard.empty()) return false;
-    // It looks for a way round the loop that leaves out the instruction's block.
+    // The answer is no if some path round the loop leaves out the instruction's block.
     std::set<std::size_t> seen{code.block_of(instruction)};
     std::vector<std::size_t> pending{loop->header};
     while (!pending.empty()) {

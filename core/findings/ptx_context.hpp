@@ -19,7 +19,7 @@ public:
     /// Whether a loop of the user's repeats it. A loop over the grid does not count, because it only stands in for more
     /// threads, and nor does one that waits.
     bool is_repeated(const PtxInstruction& instruction) const;
-    /// Whether it is repeated, by a loop that has no such loop inside it.
+    /// Whether `is_repeated` holds, and the loop that repeats the instruction has no other such loop inside it.
     bool is_repeated_most(const PtxInstruction& instruction) const;
     /// Whether most threads run it, and no other part of the function is likely to take nearly all the time.
     bool is_in_main_work(const PtxInstruction& instruction) const;
@@ -29,22 +29,24 @@ public:
     bool runs_on_every_trip(const PtxInstruction& instruction) const;
 
 private:
+    /// A `work` loop is any loop of the user's that neither strides over the grid nor waits for another thread.
     enum class LoopKind : std::uint8_t { work, grid, wait, library };
 
-    /// For which value of a predicate only a few threads go on. It is unset if that holds for neither.
+    /// Returns the value that a predicate has in only a few threads. It is unset if that holds for neither value.
     std::optional<bool> value_for_few(std::string_view predicate, int depth) const;
+    /// Whether only a few threads pass the guard or, if `passes` is false, only a few fail it.
     bool is_guard_for_few(std::string_view guard, bool passes) const;
     void find_blocks_for_all();
     bool waits(const Loop& loop) const;
     bool strides_over_grid(const Loop& loop) const;
     void weigh_regions();
 
-    std::vector<bool> is_for_all_;  ///< by block
+    std::vector<bool> is_for_all_;  ///< For each basic block, whether more than a few threads get there.
     std::vector<LoopKind> loop_kinds_;
-    /// A region is a working loop without its inner ones, or else all that lies in none. Each block has its region's
-    /// number, which is 0 for the latter.
+    /// The region of each basic block. A region is a `work` loop without the `work` loops inside it, and is numbered by
+    /// the loop's index plus 1. Region 0 is the code that lies in no such loop.
     std::vector<std::size_t> regions_;
-    std::vector<double> region_shares_;
+    std::vector<double> region_shares_;  ///< Each region's estimated share of the executed instructions.
 };
 
 }  // namespace warpbench

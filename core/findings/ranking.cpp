@@ -148,7 +148,8 @@ bool ranks_above(const Finding& a, const Finding& b) {
 void rank_findings(std::vector<Finding>& findings) {
     for (Finding& cause : findings) {
         for (const Finding& effect : findings) {
-            // What takes registers or local memory concerns the whole kernel, and the rest only its line.
+            // A cause explains only findings on its own line. Local traffic, compiler notices and launch bounds are
+            // exceptions, because they concern the whole kernel.
             const bool is_near = cause.place == effect.place || effect.id == FindingId::local_traffic ||
                                  is_among(cause.id, {FindingId::compiler_notice, FindingId::launch_bounds});
             if (is_near && follows_from(effect.id, cause.id)) cause.weight = std::max(cause.weight, 2 * effect.weight);

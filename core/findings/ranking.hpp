@@ -7,7 +7,7 @@ namespace warpbench {
 /// A finding matters when at least this share of a profile's samples is charged to it.
 constexpr double notable_share = 0.01;
 
-/// Stands in for the number of times that a warp runs an instruction, where nothing has counted it.
+/// Estimates how often a warp runs an instruction, for use where nothing has counted it.
 double runs_at_depth(int loop_depth);
 
 /// Says how much one run of a finding's instruction weighs. It only orders findings, and is no estimate of time.
@@ -30,8 +30,8 @@ struct TracedRuns {
     double weight_of(const Finding& finding) const;
 };
 
-/// Orders warnings before notes, and then by weight. Before all of those come hazards, and the findings that a profile
-/// shows to matter. The ones that a profile shows not to matter come last.
+/// Hazards come first, and then the findings that a profile shows to matter. Findings with no profile follow, warnings
+/// before notes and then by weight. Those that a profile shows not to matter come last.
 bool ranks_above(const Finding& a, const Finding& b);
 
 /// Sorts one function's findings, after giving each cause more weight than what follows from it.

@@ -35,6 +35,7 @@ std::optional<int> raised_to(const Build& build, const Cap& cap) {
     return std::nullopt;
 }
 
+/// Whether the cap is what limits the kernel's registers.
 bool binds(const ExaminedFunction& subject, const Cap& cap) {
     // A kernel that uses setmaxnreg is always given its whole cap, to share out among its warps.
     if (std::ranges::count(subject.ptx.front()->instructions, "setmaxnreg", &Statement::opcode) > 0) return false;

@@ -4,8 +4,8 @@
 
 namespace warpbench {
 
-// Each rule has a file of its own, and findings.cpp says which rules apply to which kind of input. A false alarm costs
-// more than a miss, so a rule that is in doubt stays silent.
+// findings.cpp says which rules apply to which kind of input. A false alarm costs more than a miss, so a rule that is
+// in doubt stays silent.
 std::vector<Finding> find_spills(const ExaminedFunction& subject);
 std::vector<Finding> find_local_arrays(const ExaminedFunction& subject);
 std::vector<Finding> find_stray_doubles(const ExaminedFunction& subject);
@@ -31,7 +31,8 @@ std::vector<Finding> find_large_code(const ExaminedFunction& subject);
 /// Stands in for the rules that need the source or ptxas's report, which a compiled file does not have.
 std::vector<Finding> find_in_machine_code(const ExaminedFunction& subject);
 
-/// Spells a power of the float x with multiplications and roots. It is empty if that would take many.
+/// Writes a power of the float x with multiplications and roots, such as "x * sqrtf(x)". Returns an empty text if there
+/// is no short way.
 std::string cheap_power(double exponent);
 /// Returns the exponent of a statement's pow or powf, if that is a constant.
 std::optional<double> constant_exponent(const ExaminedFunction& subject, const UserStatement& statement);

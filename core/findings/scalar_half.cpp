@@ -14,7 +14,8 @@ bool works_on_one_half(const PtxInstruction& instruction) {
            !instruction.has("f32");
 }
 
-/// The compiler also uses these instructions to set a register to a constant, and then they have no half to choose.
+/// Whether a half-precision instruction selects one half of a register. The compiler also uses such instructions to
+/// load a constant, and they then select none.
 bool uses_one_lane(const Instruction& instruction) {
     const auto& text = instruction.row->text;
     return instruction.opcode.starts_with('H') && (contains(text, ".H0_H0") || contains(text, ".H1_H1"));
@@ -46,7 +47,8 @@ std::vector<Finding> find_scalar_halves(const ExaminedFunction& subject) {
             .in_ptx([type](const PtxInstruction& i) { return is_float_arithmetic(i) && contains(i.modifiers, type); })
             .size();
     };
-    // Beside packed arithmetic it is the tail of an odd length, and beside much float arithmetic it is a last step.
+    // Beside much float arithmetic, scalar half arithmetic is only a last step. Beside packed arithmetic, it handles
+    // the last element of an odd length.
     const bool matters =
         2 * scalar.size() >= count_with(".f32") && subject.any_of(scalar, &PtxContext::is_in_main_work);
     Concern concern = matters ? Concern::warning : Concern::note;

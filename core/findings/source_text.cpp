@@ -58,17 +58,17 @@ std::string SourceText::statement_from(int first_line) const {
 
 std::string SourceText::declared_type(std::string_view name, int line,
                                       const std::function<bool(std::string_view)>& is_type) const {
-    const auto qualifies = [](std::string_view word) {
+    const auto is_qualifier = [](std::string_view word) {
         return word == "*" || word == "&" || word == "const" || word.starts_with("__restrict");
     };
     for (auto i = std::min(static_cast<std::size_t>(line), lines_.size()); i-- > 0;) {
         if (!contains(lines_[i], name)) continue;
         const auto words = source_words(lines_[i]);
-        const auto first = std::ranges::find_if_not(words, qualifies);
+        const auto first = std::ranges::find_if_not(words, is_qualifier);
         const bool is_list = first != words.end() && words.back() == ";" && !contains(lines_[i], "(");
         auto word = std::ranges::find(words.rbegin(), words.rend(), name);
         while (word != words.rend()) {
-            word = std::find_if_not(word + 1, words.rend(), qualifies);
+            word = std::find_if_not(word + 1, words.rend(), is_qualifier);
             if (word == words.rend()) break;
             if (is_type(*word)) return std::string(*word);
             // A later name of a list, as b in `double a = 0, b = 0;`, has the type that the line starts with.
@@ -128,7 +128,8 @@ std::vector<std::string_view> source_words(std::string_view code) {
         auto word = consume_while(code, [&](char c) {
             const bool after_exponent = contains("eEpP", {&previous, 1});
             previous = c;
-            return is_word_char(c) || (number && (c == '.' || c == '\'' || (after_exponent && (c == '+' || c == '-'))));
+            const bool is_exponent_sign = after_exponent && (c == '+' || c == '-');
+            return is_word_char(c) || (number && (c == '.' || c == '\'' || is_exponent_sign));
         });
         if (word.empty()) {
             word = code.substr(0, 1);

@@ -113,8 +113,8 @@ std::string ExaminedFunction::parameter_name(std::string_view operand) const {
     const auto written = build.source_kernels.find(before(without_origin(function.short_name), "<"));
     if (!index || written == build.source_kernels.end() || written->second.definitions.size() != 1) return {};
     const std::vector<Declaration>& parameters = written->second.definitions.front();
-    return parameters.size() == function.parameter_bytes.size() && *index < parameters.size() ? parameters[*index].name
-                                                                                              : "";
+    if (parameters.size() != function.parameter_bytes.size() || *index >= parameters.size()) return {};
+    return parameters[*index].name;
 }
 
 std::string_view ExaminedFunction::root_of(const PtxInstruction& access) const {
@@ -126,7 +126,8 @@ std::string_view ExaminedFunction::innermost_file(const PtxInstruction& instruct
     return origin.empty() ? std::string_view() : ptx_listing_.files[origin.front().file];
 }
 
-/// Library code, such as the rare path of sinf, has loops within a statement that is no loop.
+/// Library code, such as the rare path of sinf, has loops of its own. So a loop that lies within one statement is the
+/// user's only if that statement's text is a loop.
 bool ExaminedFunction::is_users_loop(const PtxCode& code, const Loop& loop) const {
     const UserStatement* only = nullptr;
     for (const auto i : code.outline.flow.instructions_of(loop)) {
@@ -176,11 +177,13 @@ std::vector<std::size_t> ExaminedFunction::matching(const UserStatement& stateme
 
 std::vector<std::size_t> ExaminedFunction::matching(const PtxInstructions& instructions,
                                                     const InstructionTest& test) const {
-    std::set<const UserStatement*> seen{nullptr};
+    std::set<const UserStatement*> seen;
     std::vector<std::size_t> found;
     for (const PtxInstruction* instruction : instructions) {
         const UserStatement* statement = statement_of(*instruction);
-        if (seen.insert(statement).second) std::ranges::copy(matching(*statement, test), std::back_inserter(found));
+        if (statement == nullptr || seen.contains(statement)) continue;
+        seen.insert(statement);
+        std::ranges::copy(matching(*statement, test), std::back_inserter(found));
     }
     std::ranges::sort(found);
     return found;

@@ -20,7 +20,7 @@ struct UserStatement {
 
 using InstructionTest = std::function<bool(const Instruction&)>;
 
-/// How much a rule makes of what it has found.
+/// How serious a rule takes its finding to be. A `deliberate` one was probably meant, and shows only in comparisons.
 enum class Concern : std::uint8_t { deliberate, note, warning };
 
 /// The PTX instructions of one statement that a rule is about.
@@ -38,7 +38,7 @@ public:
     const Build& build;
     const Function& function;
     UserSource& source;
-    const SassCode* sass = nullptr;     ///< null with no disassembler, and then no statement has SASS
+    const SassCode* sass = nullptr;     ///< It is null with no disassembler, and then no statement has SASS.
     std::vector<const PtxCode*> ptx{};  ///< its own first, then those of the functions that it calls
     std::map<std::pair<std::string, int>, UserStatement> statements{};
 

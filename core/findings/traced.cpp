@@ -13,7 +13,7 @@
 namespace warpbench {
 namespace {
 
-/// Whether so much was passed over that a share of the rest says little about the kernel.
+/// Whether detours skipped a loop or over a third of the code. A share of the rest then says little about the kernel.
 bool misses_much(const TraceInSource& traced, const SassCode& code) {
     const bool has_detours = std::ranges::count(traced.trace.gaps, TraceGap::Kind::branch, &TraceGap::kind) > 0;
     if (!has_detours) return false;
@@ -110,7 +110,8 @@ void explain_conflicts(Finding& finding, const TraceInSource& traced, const Sass
     }
 }
 
-/// With no samples to go by, waste is a warning only if its kind is a good part of all that the kernel does.
+/// A trace has no samples that show what takes time. So waste is a warning only if it is a large part of all the
+/// kernel's traffic, or of all its lanes.
 bool is_slight(FindingId id, const Heat& heat, std::uint64_t block_threads) {
     constexpr double least_wasted_traffic = 0.15;
     constexpr double least_idle_lanes = 0.3;
@@ -131,8 +132,9 @@ bool is_slight(FindingId id, const Heat& heat, std::uint64_t block_threads) {
     }
 }
 
-/// One thread that stores a warp's result, outside any loop, saves more work than it leaves undone.
-bool is_one_threads_errand(const Finding& finding, const TraceInSource& traced, const SassCode& code) {
+/// Whether the divergence is only one thread that works alone outside any loop, as when it stores the warp's result.
+/// That saves work, although it leaves lanes idle.
+bool is_one_thread_outside_loops(const Finding& finding, const TraceInSource& traced, const SassCode& code) {
     return finding.id == FindingId::divergence && finding.loop_depth == 0 &&
            std::ranges::all_of(finding.evidence, [&](const Evidence& item) {
                const Counters& counted = traced.spot_at({code.section->name, item.address}).counters;
@@ -145,8 +147,8 @@ std::string lines_of(const TraceInSource& traced, std::span<const CodePlace> pla
     evidence.reserve(places.size());
     for (const CodePlace& place : places) evidence.push_back(traced.evidence_at(place));
     const bool has_lines = std::ranges::any_of(evidence, [](const Evidence& item) { return item.place.line != 0; });
-    return has_lines ? "on " + lines_text(evidence, own_file)
-                     : fmt::format("at 0x{:04x}{}", places.front().address, places.size() > 1 ? " and elsewhere" : "");
+    if (has_lines) return "on " + lines_text(evidence, own_file);
+    return fmt::format("at 0x{:04x}{}", places.front().address, places.size() > 1 ? " and elsewhere" : "");
 }
 
 std::string opcodes_of(const TraceInSource& traced, std::span<const CodePlace> places) {
@@ -177,6 +179,7 @@ std::string TraceInSource::shared_array_at(const CodePlace& place, AccessKind ki
     const SourceText& text = source.text_of(own->file);
     const std::string statement = text.statement_from(text.statement_start(own->line));
     const auto words = source_words(statement);
+    // A store writes to an array that is named before the statement's last "=", if it has one.
     const auto assignment = std::ranges::find(words.rbegin(), words.rend(), "=").base();
     std::vector<std::string> names;
     for (auto word = words.begin(); word != words.end(); ++word) {
@@ -204,13 +207,14 @@ std::vector<Finding> find_waste_in_trace(const TraceInSource& traced) {
                 continue;
             } else if (finding.id == FindingId::local_traffic &&
                        (!traced.trace.launch.stated.grid || traced.trace.was_cut_short)) {
-                // The number of sectors would be that of a made-up size.
+                // The message leaves out the number of sectors, which would be that of a guessed size or an unfinished
+                // trace.
                 const Counters& total = traced.heat.total();
                 finding.message =
                     fmt::format("local memory takes {} of the traced traffic to L1",
                                 format_share(share_of(total.local_sectors, total.local_sectors + total.sectors)));
             }
-            if (is_slight(finding.id, traced.heat, block_threads) || is_one_threads_errand(finding, traced, code))
+            if (is_slight(finding.id, traced.heat, block_threads) || is_one_thread_outside_loops(finding, traced, code))
                 finding.severity = Severity::note;
             findings.push_back(std::move(finding));
         }

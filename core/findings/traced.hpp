@@ -20,10 +20,11 @@ struct TraceInSource {
     std::string shared_array_at(const CodePlace& place, AccessKind kind) const;
 };
 
-/// Applies the rules for counters to a trace, and has each finding name its array and its pattern.
+/// Applies a profile's rules to the counters of a trace, and adds the array and the access pattern to each finding.
 std::vector<Finding> find_waste_in_trace(const TraceInSource& traced);
 
-/// Gives one finding for each hazard's lines. `ptx` is that of the kernel and its callees, and may be empty.
+/// Returns one finding for all the hazards of one kind that are on the same lines. `ptx` is that of the kernel and its
+/// callees, and may be empty.
 std::vector<Finding> find_hazards_in_trace(const TraceInSource& traced, std::span<const PtxCode* const> ptx);
 
 /// Says what the trace could not follow, as clauses such as "the address on line 9 depends on data".
