@@ -23,14 +23,16 @@ bool has_overloads(const Function& kernel, std::span<const Function> kernels) {
 std::vector<std::pair<const Function*, const Function*>> pair_with_stored(std::span<const Function> stored,
                                                                           std::span<const Function> kernels) {
     Pairing pairing = pair_by_name(stored, kernels);
-    // A kernel may change its parameters, but a new overload is not one that has gone.
+    // A kernel whose parameters changed keeps its stored figures. But if its name is overloaded, it may be a new
+    // overload, which must not be paired with one that was removed.
     std::erase_if(pairing.pairs, [&](const auto& pair) {
         const auto& [then, now] = pair;
         if (then->name == now->name || source_name(then->stable_name) == source_name(now->stable_name)) return false;
         if (without_origin(then->stable_name) == without_origin(now->stable_name)) return false;
         return has_overloads(*then, stored) || has_overloads(*now, kernels);
     });
-    // Copies of a kernel in several modules are one kernel until their code differs. Each then keeps its figures.
+    // Identical copies of a kernel in several modules are stored as one kernel. Once their code differs they are
+    // separate kernels, and each is compared with those stored figures.
     for (const Function* now : pairing.only_b) {
         const auto then = std::ranges::find(stored, without_origin(now->stable_name), &Function::stable_name);
         if (then != stored.end()) pairing.pairs.emplace_back(&*then, now);

@@ -13,7 +13,7 @@ namespace warpbench {
 /// Returns the baseline's points for the target of `now` that were built most like it. Fails when there are none.
 Result<std::vector<const SweepPoint*>> baseline_points_like(const SweepPoint& now, const SweepResults& baseline);
 
-/// What some points of a baseline have of a build's kernels.
+/// The stored figures that some points of a baseline have for a build's kernels.
 struct BaselineMatch {
     std::map<std::string, const SweptKernel*> by_stable_name;
     std::set<std::string> ambiguous;  ///< The stable names of the kernels on whose figures the points disagree.

@@ -74,7 +74,8 @@ std::vector<PointOwner> owners_of(std::span<const SweepPoint* const> points, con
     std::map<Origin, PointOwner> paired;
     std::set<std::size_t> taken;
     for (const Candidate& each : candidates) {
-        if (paired.contains(each.origin) || !taken.insert(each.entry).second) continue;
+        if (paired.contains(each.origin) || taken.contains(each.entry)) continue;
+        taken.insert(each.entry);
         paired[each.origin] = each.entry == entries.in_use ? PointOwner::entry_in_use : PointOwner::other_entry;
     }
     std::vector<PointOwner> owners;

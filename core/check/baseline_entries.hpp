@@ -15,7 +15,7 @@ struct EntryFlags {
 /// The ways in which a source may be built for one target. Without a database there is one.
 struct TargetEntries {
     std::vector<EntryFlags> all{};
-    std::size_t in_use = 0;  ///< its number
+    std::size_t in_use = 0;  ///< The number of the entry that the request builds.
     bool has_database = false;
 };
 
@@ -25,17 +25,17 @@ enum class PointOwner : std::uint8_t {
     entry_in_use,
     other_entry,
     gone_entry,
-    nobody,  ///< The point is left over and was not saved for an entry, or it does not state its flags.
+    nobody,  ///< The point matches no entry and was not saved for one, or it does not state its flags.
 };
 
-/// Tells whose each of these points is. They are of one source, target and config.
+/// Returns the owner of each point. The points must all be of one source, target and config.
 std::vector<PointOwner> owners_of(std::span<const SweepPoint* const> points, const TargetEntries& entries);
 
 /// Describes a point that `owners_of` gives to a gone entry.
 std::string gone_entry_text(const SweepPoint& point);
 
-/// Removes from one source's baseline the points that are for the request's target and not for its entry, and counts
-/// those of gone entries. Fails if that leaves the target with none.
+/// Keeps in one source's baseline only the points for the request's target that belong to its entry or to none. The
+/// points of entries that are gone are added to `unchecked`. Fails if the target had points and none is left.
 Result<> keep_points_of_entry(SweepResults& baseline, const Request& request, std::vector<Unchecked>& unchecked);
 
 struct UnbuiltEntry {
@@ -44,7 +44,7 @@ struct UnbuiltEntry {
     Target target;
 };
 
-/// Returns the entries that are for the requests' targets and that those do not build.
+/// Returns the database entries that are for the requests' targets, but that none of the requests builds.
 std::vector<UnbuiltEntry> unbuilt_entries(std::span<const Request> requests);
 void count_unbuilt_entries(std::span<const Request> requests, std::vector<Unchecked>& unchecked);
 

@@ -31,7 +31,8 @@ fs::path root_of_names(const fs::path& source, const fs::path& baseline_file) {
     return baseline.parent_path();
 }
 
-/// Returns each name without the folders that all of them start with, and then with a slash in the place of any "../".
+/// Maps each name to the end of its path that tells it from the others. The end starts with a slash, and lacks the
+/// folders that all names share and any leading "../".
 std::map<std::string, std::string> telling_ends_of(const SourceNames& names) {
     fs::path shared = fs::path(*names.begin()).parent_path();
     for (const auto& name : names) {
@@ -56,7 +57,8 @@ bool names_another_file(const std::string& name, const fs::path& source, const f
     return is_another(root / name);
 }
 
-/// Finds the only name that has the source's file name, if its own file is gone.
+/// Finds the name under which a moved source was saved. It must be the only one with the source's file name, and no
+/// other file may still have it.
 std::optional<std::string> name_before_a_move(const fs::path& source, const fs::path& root, SourceNames names) {
     std::erase_if(names, [&source](const std::string& name) { return fs::path(name).filename() != source.filename(); });
     if (names.size() != 1 || names_another_file(*names.begin(), source, root)) return std::nullopt;
@@ -73,7 +75,8 @@ std::optional<std::string> name_from_elsewhere(const fs::path& source, const fs:
     }
     if (!found || !is_file(root / *found)) return found;
 
-    // The saved file is still there. So this is its namesake, unless it lies in a copy of the same tree.
+    // The saved file still exists, so `source` is another file of the same name. It takes the saved points only if it
+    // lies in a copy of the same tree, which shows in that another saved source is there too.
     const std::string tree = source.native().substr(0, source.native().size() - ends.at(*found).size());
     for (const auto& [name, end] : ends) {
         if (name != *found && is_file(tree + end)) return found;
@@ -104,7 +107,8 @@ std::optional<SavedSource> find_saved_source(const SweepResults& baseline, const
     const std::string own_name = source_name_in_baseline(source, baseline_file);
     if (names.empty()) return std::nullopt;
     if (names.contains(own_name)) return SavedSource{own_name};
-    // An old baseline does not say where its source is, so under another file name nothing shows that it has moved.
+    // An old baseline stores only its source's file name, and no path. So its points can be recognised only by that
+    // file name.
     if (names.contains("") && source.filename() == baseline.source)
         return SavedSource{"", !names_another_file(baseline.source, source, root)};
 

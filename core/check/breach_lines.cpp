@@ -15,7 +15,7 @@ struct BlamedLines {
     std::vector<Place> places{};
 };
 
-/// Returns the figure to cut to raise an occupancy, or nothing when only another block size would raise it.
+/// Returns the figure that must be reduced to raise an occupancy, or nothing if only another block size would raise it.
 std::optional<GuardedFigure> figure_that_limits(const Occupancy& occupancy) {
     const auto limiters = occupancy.limiters();
     if (std::ranges::count(limiters, Limiter::registers) > 0) return GuardedFigure::registers;

@@ -25,7 +25,8 @@ bool hides_its_stack(const Function& kernel, const Inspection& inspection) {
     return std::ranges::count(code->instructions, InstructionClass::local_memory, &Instruction::kind) > 0;
 }
 
-/// Without its SASS, any such kernel that holds a copy of a function of the user's may be one of those.
+/// Without SASS, `hides_its_stack` cannot tell. Any kernel that states no stack and contains a copy of one of the
+/// user's functions may then be recursive.
 bool may_hide_its_stack(const Function& kernel, const Inspection& inspection) {
     if (inspection.sass || !states_no_stack(kernel)) return false;
     return std::ranges::any_of(inspection.build->functions, [&kernel](const Function& copy) {
@@ -73,8 +74,8 @@ Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBloc
     const Function& kernel = limits.kernel;
     const Inspection& inspection = inspected.inspection;
     auto shape = inspected.shape_apart_from_source(kernel);
-    // The launch site serves only a budget that would have no block size without it. So an edit of host code, which can
-    // make a site unreadable, changes no other check.
+    // The launch site is used only for an occupancy budget that would otherwise have no block size. An edit of host
+    // code can make a site unreadable, and must not change any other check.
     const bool has_launches = inspected.launch_shapes.contains(kernel.stable_name);
     if (!shape && !has_launches && has_occupancy_budget(limits, inspection.build->config.target))
         shape = inspected.shape_of(kernel);
@@ -87,7 +88,8 @@ Result<CheckedKernel> check_kernel(KernelLimits limits, const InspectionWithBloc
     return checked;
 }
 
-/// A baseline without stable names also lacks what a kernel reaches through pointers, and what the link adds.
+/// Adds a note if a breach may come only from an old baseline, which is recognised by having no stable names. Its
+/// figures leave out what a kernel reaches through pointers, and what the link adds.
 void note_older_counting(const CheckedKernel& checked, const Function& kernel, const SweptKernel* earlier,
                          std::vector<std::string>& notes) {
     const bool counts_more = kernel.calls != Calls{} || checked.summary.callees.shared_bytes > 0;
@@ -100,7 +102,8 @@ void note_older_counting(const CheckedKernel& checked, const Function& kernel, c
                     checked.name));
 }
 
-/// A launch for a kernel that was renamed would otherwise leave an occupancy budget to the launch bounds.
+/// Counts the launches that match no kernel as unchecked. Otherwise, after a kernel was renamed, its occupancy budget
+/// would silently be checked with its launch bounds instead of its launch.
 void count_idle_launches(const InspectionWithBlocks& inspected, std::span<const Budget> budgets,
                          std::vector<Unchecked>& unchecked) {
     const auto limits_occupancy = [](const Budget& budget) { return budget.limits.contains(GuardedFigure::occupancy); };
@@ -113,7 +116,8 @@ void count_idle_launches(const InspectionWithBlocks& inspected, std::span<const 
     }
 }
 
-/// Fails when the baseline could not make the check of a lone source fail.
+/// Matches the baseline with the build's kernels. For a lone source, it fails if the baseline has none of the kernels,
+/// because the check would then always pass. It also fails if the baseline's figures for a kernel disagree.
 Result<BaselineMatch> usable_baseline(const SweepResults& baseline, CheckScope scope, const SweepPoint& point,
                                       const Build& build, std::span<const Function> kernels,
                                       std::vector<std::string>& notes) {

@@ -8,7 +8,8 @@ namespace warpbench {
 /// spills, registers and stack include those of the functions that it calls.
 std::optional<double> value_of(GuardedFigure figure, const SweptKernel& kernel);
 
-/// What cannot be checked of a lone source is often an error. In a project it is counted, so that the rest is checked.
+/// In a check of one source, a limit that cannot be checked is often an error. In a project it only counts as
+/// unchecked, so that the other sources are still checked.
 enum class CheckScope : std::uint8_t { one_source, project };
 
 struct CheckRules {
@@ -36,7 +37,7 @@ struct Breach {
     double limit = 0;
     std::optional<std::string> budget{};  ///< its name; unset when the limit is the baseline's figure
     std::string launch{};                 ///< The launch that the figure is for, if the kernel has several.
-    std::string lines_are{};              ///< "The most registers are live"
+    std::string lines_are{};              ///< Introduces `lines`, as in "The most registers are live".
     std::vector<QuotedLine> lines{};
     std::vector<Finding> findings{};  ///< what the trace says of a traced figure
     bool is_scaled = false;           ///< The figure was scaled up from chosen blocks.
@@ -54,7 +55,7 @@ struct CheckedKernel {
     SweptKernel summary;
     std::string name;  ///< for people
     Target target;
-    std::size_t limits = 0;  ///< how many limits it was held to
+    std::size_t limits = 0;  ///< How many limits the kernel was checked against.
     std::vector<Breach> breaches{};
     std::vector<TracedFigure> traced{};
     std::string source{};  ///< In a project, it is the path of the kernel's source from the top.
@@ -105,9 +106,10 @@ struct CheckOutcome {
 /// Whether a check covers all the kernels of its file, or those that the user has chosen.
 enum class Coverage : std::uint8_t { all_kernels, chosen_kernels };
 
-/// Holds `kernels`, which belong to the inspected build, to the rules, and adds them to `outcome`. `point` says how
-/// they were built, and is given their summaries. A budget for a built figure that is not known is an error, and so is
-/// a baseline that does not have the target, unless the scope is a project. A breach has no lines yet.
+/// Checks `kernels`, which belong to the inspected build, against the rules, and adds them to `outcome`. `point` says
+/// how they were built, and is given their summaries. Unless the scope is a project, it fails for a budget on a built
+/// figure that is not known, and for a baseline that lacks the target. The breaches get their source text later, from
+/// `add_breach_lines`.
 Result<> check_kernels(const InspectionWithBlocks& inspected, std::span<const Function> kernels, Coverage coverage,
                        const CheckRules& rules, const StatedLaunches& launches, SweepPoint& point,
                        CheckOutcome& outcome, const std::stop_token& stop = {});

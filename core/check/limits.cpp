@@ -28,7 +28,7 @@ std::string why_figure_is_unknown(GuardedFigure figure, const SweptKernel& kerne
     return "its block size is not known. Give --block, a launch or __launch_bounds__";
 }
 
-/// Holds one figure of one kernel to its limits.
+/// Checks one figure of one kernel against its limits.
 class FigureCheck {
 public:
     FigureCheck(GuardedFigure figure, CheckScope scope, CheckedKernel& checked)
@@ -41,14 +41,16 @@ public:
             return fail(ErrorKind::bad_input, "{}", *gap_);
         }
         const double limit = budget.limits.at(figure_);
-        if (by_launch(checked_.summary).empty()) hold(*value_, limit, budget.name, "");
-        for (const auto& [launch, value] : by_launch(checked_.summary)) hold(value, limit, budget.name, launch);
+        const ByLaunch values = by_launch(checked_.summary);
+        if (values.empty()) hold(*value_, limit, budget.name, "");
+        for (const auto& [launch, value] : values) hold(value, limit, budget.name, launch);
         return {};
     }
 
     Result<> hold_to_baseline(const SweptKernel& earlier) {
         auto before = value_of(figure_, earlier);
         if (figure_ == GuardedFigure::occupancy) {
+            // An edit of host code can change a launch site, so an occupancy that rests on one is no limit.
             if (earlier.block_is_from_source) before.reset();
             if (!before && checked_.summary.block_is_from_source) return {};
         }
@@ -58,11 +60,12 @@ public:
             gap_ = cannot_check("the baseline's", "the baseline does not record that figure");
         } else if (before) {
             gap_ = cannot_check("the baseline's", why_unknown());
-            // Unknown spills show in the stack, and a kernel that has failed needs no second reason.
+            // This is no error for spills, because the limit on the stack covers them. Nor is it one for a kernel that
+            // has already failed.
             if (figure_ != GuardedFigure::spills && checked_.breaches.empty() && scope_ == CheckScope::one_source)
                 return fail(ErrorKind::bad_input, "{}", *gap_);
         } else if (figure_ != GuardedFigure::spills && figure_ != GuardedFigure::occupancy) {
-            // Those two follow from the other figures, where neither side knows them.
+            // If neither side knows the spills or the occupancy, the limits on the other figures cover them.
             gap_ = cannot_check("the baseline's", why_unknown());
         }
         return {};

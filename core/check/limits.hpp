@@ -4,7 +4,7 @@
 
 namespace warpbench {
 
-/// What one kernel is held to, and what is known to be missing from its figures.
+/// The limits on one kernel, and what is known to be missing from its figures.
 struct KernelLimits {
     const Function& kernel;
     std::span<const Budget> budgets;
@@ -19,8 +19,9 @@ struct KernelLimits {
 const Budget* budget_for(GuardedFigure figure, const Function& kernel, Target target, std::span<const Budget> budgets);
 bool has_occupancy_budget(const KernelLimits& limits, Target target);
 
-/// Counts the limits on the kernel's built figures and records its breaches. A limit that could be held only in part,
-/// or not at all, is added to `unchecked`, unless the user must hear of it as an error.
+/// Counts the limits on the kernel's built figures, and records its breaches. A limit that could be checked only in
+/// part, or not at all, is added to `unchecked`. In a check of one source, a figure that is not known may be an error
+/// instead.
 Result<> hold_to_limits(CheckedKernel& checked, const KernelLimits& limits, std::vector<Unchecked>& unchecked);
 
 /// Fails for a budget that names no kernel of the build. A budget for a kernel that was renamed would otherwise pass

@@ -19,7 +19,8 @@ std::string stored_name(const fs::path& root_name, const std::string& name) {
 }
 
 std::string name_from_root(const fs::path& root_name, const std::string& stored) {
-    // Both may start with `..`, which `lexically_relative` can follow only from a folder that is deep enough.
+    // Both paths may start with `..`, which `lexically_relative` cannot follow above the root. So they are put under a
+    // made-up folder that is deep enough.
     fs::path anchor = "/";
     for (const fs::path& part : root_name / stored) {
         if (part == "..") anchor /= "_";
@@ -32,7 +33,8 @@ struct SavedRoot {
     bool is_another_folder = false;  ///< The sources that were saved under that name are still there.
 };
 
-/// Finds the name under which the top was saved: its present one, or else the one that most sources were saved under.
+/// Finds the name under which the project's top folder was saved. It is the present name if any source was saved under
+/// that, and otherwise the name that fits the most sources.
 SavedRoot saved_root_of(const SweepResults& baseline, const fs::path& present, const SourcesOfProject& sources) {
     std::map<std::string, std::set<std::string>> votes;
     for (const SweepPoint& point : baseline.points) {
@@ -51,7 +53,8 @@ SavedRoot saved_root_of(const SweepResults& baseline, const fs::path& present, c
     };
     if (std::ranges::none_of(voters, is_file, place_of)) return {name};
 
-    // A second checkout has most of the same sources. A folder in or above this one merely has some of the same names.
+    // The saved files still exist. Their folder is a second checkout only if it has most of this project's sources and
+    // is not in or above this project, where some names may match by chance.
     const fs::path folder = place_of(name.empty() ? "." : name);
     const bool is_nested = lies_within(sources.root, folder) || lies_within(folder, sources.root);
     if (is_nested || 2 * voters.size() <= sources.names.size()) return {present};

@@ -13,7 +13,7 @@ namespace warpbench {
 /// The sources of a project, as far as a baseline needs them.
 struct SourcesOfProject {
     fs::path root;
-    std::set<std::string> names;  ///< all of them, whatever the filters take
+    std::set<std::string> names;  ///< All sources, including those that the filters leave out.
     std::function<bool(const std::string&)> is_taken_by_filters;
     std::function<bool(const std::string&)> is_excluded_by_settings;
     /// The .cu files that the filters take and the compile database lacks. A baseline lists them, so that only a new
@@ -25,7 +25,8 @@ class ProjectBaseline {
 public:
     ProjectBaseline(SweepResults stored, const fs::path& baseline_file, SourcesOfProject sources);
 
-    /// Says so if the sources were saved under other names, as they are when the baseline or the checkout has moved.
+    /// Returns a note if the sources were saved under other names, as they are when the baseline or the checkout has
+    /// moved. Otherwise it is empty.
     const std::string& note() const { return note_; }
     const std::vector<Target>& targets() const { return targets_; }
 
@@ -35,7 +36,7 @@ public:
     /// Returns the points of one source, of which there may be none.
     SweepResults points_of(const std::string& name) const;
 
-    /// The kernels of a source that is gone, which a new source has.
+    /// Kernels that have moved into a new source from sources that are gone. `taken` points to their stored originals.
     struct MovedKernels {
         SweepPoint point;
         std::set<const SweptKernel*> taken;

@@ -27,7 +27,7 @@ std::vector<SweptKernel> with_kernels(std::vector<SweptKernel> kernels, std::spa
     return kernels;
 }
 
-/// Another sweep may hold what cannot be made again.
+/// A sweep's results are never overwritten, because they may hold measurements that cannot be made again.
 Result<> check_holds_no_other_sweep(const SweepResults& stored, const fs::path& path) {
     if (stored.points.empty() || is_saved_baseline(stored)) return {};
     return fail(ErrorKind::bad_input, "{} holds results that are not a baseline, so choose another file name",
@@ -41,8 +41,9 @@ bool has_a_kernel_of(const SweepPoint& old, std::span<const CheckedPoint> checke
     });
 }
 
-/// Gives the source's present name to the points that a check would hold it against, since new points under that name
-/// would hide them. They stay another source's if that is still there, or if the two have no kernel in common.
+/// Renames the points that were saved before the source moved. A check would no longer find them once there are new
+/// points under the present name. The points are left alone if their own source still exists, or if they have no kernel
+/// in common with this one.
 void adopt_moved_points(SweepResults& baseline, const fs::path& path, const fs::path& source,
                         std::span<const CheckedPoint> checked, std::vector<std::string>& notes) {
     const std::string name = source_name_in_baseline(source, path);
@@ -136,7 +137,8 @@ void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEn
     if (replaced == nullptr) {
         points.push_back(std::move(point));
     } else {
-        // Without its number, the point would be nobody's once the database is back, and no save could drop it.
+        // The point keeps its entry's number. Without that, it would belong to no entry once the database is back, and
+        // no later save could drop it.
         if (!entries.has_database) point.database_entry = replaced->database_entry;
         if (coverage == Coverage::chosen_kernels) point.kernels = with_kernels(replaced->kernels, point.kernels);
         points[static_cast<std::size_t>(replaced - points.data())] = std::move(point);

@@ -22,8 +22,9 @@ struct CheckedPoint {
     std::shared_ptr<const Build> build;  ///< It has all the kernels, also when only one was checked.
 };
 
-/// Puts the checked points into a baseline. It keeps what the file has by then of other sources, targets, configs,
-/// entries and kernels. A file that holds another sweep is refused. Returns notes on what became of other points.
+/// Puts the checked points into a baseline. Whatever the file holds at that moment for other sources, targets, configs,
+/// entries and kernels is kept. A file that holds another sweep is refused. Returns notes on what became of other
+/// points.
 Result<std::vector<std::string>> save_baseline(const fs::path& path, const fs::path& source,
                                                std::span<const CheckedPoint> checked, Coverage coverage);
 
@@ -32,7 +33,8 @@ Result<> update_baseline(const fs::path& path, const std::function<void(SweepRes
 /// Adds a point, in the place of the one for its source, target, config and entry.
 void put_point(std::vector<SweepPoint>& points, SweepPoint point, const TargetEntries& entries, Coverage coverage,
                std::vector<std::string>& notes);
-/// Returns a point with nothing that differs between checkouts, or that an edit changes unless it changes a figure.
+/// Returns a point without whatever differs between checkouts, and without whatever an edit can change while the
+/// figures stay the same.
 SweepPoint brief_point(const CheckedPoint& checked);
 
 }  // namespace warpbench

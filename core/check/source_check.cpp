@@ -9,7 +9,7 @@
 namespace warpbench {
 namespace {
 
-/// Says why a request that no target was named for offers none.
+/// Says why there is no target to check, when the user has named none and the request offers none.
 Error no_target_error(const Request& request) {
     if (request.skipped_targets().empty()) {
         return {ErrorKind::bad_input,
@@ -104,7 +104,7 @@ Result<InspectionWithBlocks> SourceCheck::add(const Request& request, const Tool
         WB_TRY(with_sass, inspect(toolkit, build, inspected.inspection.ptx, choices_.compile, stop));
         inspected = with_blocks(std::move(with_sass), project, choices_.assignments, choices_.blocks);
     }
-    // A new toolkit can fail thousands of a project's kernels.
+    // Counting live registers is slow, and a new toolkit can make thousands of a project's kernels fail.
     constexpr std::size_t most_counted_in_a_project = 3;
     const std::size_t most_counted = rules.scope == CheckScope::one_source ? checked.size() : most_counted_in_a_project;
     add_breach_lines(checked, kernels, inspected, most_counted, choices_.compile, stop);

@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// Resolves a source for one target, or with none for whichever its config offers.
+/// Resolves a source for one target. Given no target, it resolves for whichever the source's config offers.
 using ResolveForTarget = std::function<Result<Request>(std::optional<Target>)>;
 
 /// Returns the targets that a baseline has kernels for.
@@ -25,7 +25,7 @@ struct CheckChoices {
     CompileOptions compile{};
     /// Without this, a source is disassembled only for a failure's lines or for a traced figure.
     bool wants_findings = false;
-    /// The user has chosen targets or a database entry, and so a part of the baseline.
+    /// The user has chosen targets or a database entry, so the baseline's other targets do not count as unchecked.
     bool is_of_chosen_targets = false;
 };
 
@@ -43,7 +43,8 @@ public:
                                      const std::shared_ptr<const Build>& build, std::span<const Function> kernels,
                                      Coverage coverage, const std::stop_token& stop);
 
-    /// Counts the targets and modules that something asks for and that none of the builds had.
+    /// Counts as unchecked the modules that no build read, and the targets that the config, a budget or the baseline
+    /// names but that were not built.
     void count_what_was_not_built(const Request& first);
 
     CheckOutcome outcome;

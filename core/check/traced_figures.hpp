@@ -5,7 +5,7 @@
 
 namespace warpbench {
 
-/// What a waste is the ratio of, and the finding that explains it.
+/// The two counters whose ratio is a waste figure, and the finding that explains that waste.
 struct WasteCounters {
     std::uint64_t Counters::* used;
     std::uint64_t Counters::* ideal;

@@ -5,7 +5,7 @@
 
 namespace warpbench {
 
-/// Holds the kernels of one inspection to the budgets for traced figures. It points into all that it is given.
+/// Checks the kernels of one inspection against the budgets for traced figures. It points into all that it is given.
 class TracedLimits {
 public:
     TracedLimits(const Inspection& inspection, std::span<const Budget> budgets, const StatedLaunches& stated);

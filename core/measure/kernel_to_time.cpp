@@ -83,7 +83,8 @@ Result<RunnableKernel> make_runnable(const KernelToTime& to_time, const std::opt
     WB_TRY(kernel,
            about(fmt::format("launch '{}'", to_time.spec.name), find_kernel(build.kernels, to_time.spec.kernel)));
     const std::string& own = build.cubin_of(*kernel);
-    // One launch serves configs with and without -rdc, and the latter have nothing to link.
+    // The same launch serves configs with and without -rdc. Without it, the sources that the launch names are not
+    // linked.
     if (!is_relocatable(own)) {
         WB_TRY(launch, make_launch(to_time, gpu));
         return RunnableKernel{own, ptx_to_run(build, *kernel), build.config.target, std::move(launch)};

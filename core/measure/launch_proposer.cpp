@@ -10,7 +10,7 @@
 namespace warpbench {
 namespace {
 
-/// A halo or a sentinel adds no more elements than this, and no more rows than that.
+/// A halo or a sentinel is taken to add at most this many elements, or at most this many rows.
 constexpr std::int64_t few_elements = 64;
 constexpr std::int64_t few_rows = 8;
 /// A kernel that needs a larger buffer has been given the wrong sizes.
@@ -24,8 +24,9 @@ std::string multiple_text(std::int64_t factor, const std::string& product) {
     return factor == 1 ? product : fmt::format("{} * {}", factor, product);
 }
 
-/// Writes a count of at least `needed` in terms of the guessed sizes, so that it follows when the user corrects them.
-/// `count` is a product, whose value is `value`.
+/// Returns an expression for a count of at least `needed`. It is written in terms of the guessed sizes, so that it
+/// follows when the user corrects them. `count` is the guessed expression, which is a product and has the value
+/// `value`.
 std::string enlarged_count(const std::string& count, std::int64_t value, std::int64_t needed,
                            const ParameterExpressions& sizes) {
     const std::int64_t excess = needed - value;

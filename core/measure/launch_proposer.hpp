@@ -5,7 +5,7 @@
 
 namespace warpbench {
 
-/// A guessed launch, with what its trace showed to be wrong and no count could mend.
+/// A guessed launch, with notes on the problems that its trace showed and that larger buffers could not fix.
 struct Proposal {
     LaunchDraft draft;
     std::vector<std::string> notes{};

@@ -42,8 +42,9 @@ Profile empty_profile_of(const KernelToTime& to_time, const Measurement& timed) 
             .date = timed.date};
 }
 
-/// The evidence of a division or a root is only its landmarks. It costs its lines' arithmetic, and the routines that
-/// those call.
+/// Returns the share of the samples that a static finding causes. The evidence of a division or a square root is only a
+/// few of its instructions, so such a finding is charged with all the arithmetic on its lines, and with the routines
+/// that those lines call.
 double share_of_static(const Finding& finding, const Heat& heat, const SassCode& code) {
     if (finding.id != FindingId::int_division && finding.id != FindingId::precise_math)
         return heat.share_charged_to(&code, finding.evidence);
@@ -118,7 +119,7 @@ bool suits_a_batch(const ProfileRequest& request) {
 }
 
 /// Profiles the launch at `first` together with the later ones that can share its start of ncu. Returns their replies
-/// by their places, or none if the launch has no such company.
+/// by their indices in `launches`. The result is empty if no other launch can share that start.
 Result<std::map<std::size_t, ProfileReply>> profile_batch_from(std::size_t first, RunnerClient& runner,
                                                                std::span<const TimedLaunch> launches,
                                                                const std::stop_token& stop) {
@@ -149,7 +150,8 @@ Result<> profile_in_order(RunnerClient& runner, std::span<const TimedLaunch> lau
             auto batch = profile_batch_from(i, runner, launches, stop);
             if (stop.stop_requested()) return cancelled();
             if (batch) replies.merge(*batch);
-            // A batch that failed is done again one by one, which tells the launch at fault and keeps those before it.
+            // After a batch fails, the launches are profiled one by one. That shows which launch is at fault, and keeps
+            // the profiles of those before it.
             uses_batches = batch.has_value();
         }
         if (!replies.contains(i)) {
@@ -180,7 +182,11 @@ Result<> run_profiles(RunnerClient& runner, std::span<const KernelToTime> launch
     // Each launch that waits for ncu holds a copy of the cubin.
     constexpr std::size_t most_waiting = 64;
     std::size_t taken = 0;
-    const auto take_next = [&](ProfileRun run) { return take(taken++, std::move(run)); };
+    const auto take_next = [&](ProfileRun run) {
+        const std::size_t index = taken;
+        ++taken;
+        return take(index, std::move(run));
+    };
     std::vector<TimedLaunch> waiting;
     for (const KernelToTime& launch : launches) {
         auto timed = time_for_profile(runner, launch, options, limit, stop);

@@ -40,8 +40,8 @@ public:
 
     /// Returns null when there is no disassembler.
     const Heat* heat() const { return heat_ ? &*heat_ : nullptr; }
-    /// A function's static findings with their shares of the samples, and the measured ones in place of the traced, all
-    /// ranked. Those of a function that the launch never reached come back as they are.
+    /// Returns a function's findings, ranked. The static ones get their shares of the samples, and measured ones
+    /// replace the traced ones. The findings of a function that the launch never reached are unchanged.
     std::vector<Finding> with_measured(const Function& function, std::vector<Finding> findings) const;
     /// The share of the samples that a finding of the kernel touches. It is unset without evidence or samples.
     std::optional<double> sample_share_of(const Finding& finding) const;

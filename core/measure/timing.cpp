@@ -47,7 +47,7 @@ void use_second_seed(Launch& launch) {
     }
 }
 
-/// 0 leaves the number to the runner.
+/// A result of 0 leaves the number of samples to the runner.
 int samples_to_take(const TimingOptions& options, std::size_t sides) {
     if (sides == 1) return options.samples;
     return options.checks_only ? 2 : 0;
@@ -129,8 +129,8 @@ Result<Timing> run_timing(RunnerClient& runner, std::span<const KernelToTime> si
     auto answer = runner.measure(std::move(request), stop, [&](const MeasureReply& early) {
         if (options.on_early) options.on_early(timing_from(sides_to_time, launches, early));
     });
-    constexpr std::array of_the_launch{ErrorKind::bad_input, ErrorKind::kernel_fault, ErrorKind::kernel_timeout};
-    if (!answer && std::ranges::count(of_the_launch, answer.error().kind) > 0)
+    constexpr std::array errors_of_the_launch{ErrorKind::bad_input, ErrorKind::kernel_fault, ErrorKind::kernel_timeout};
+    if (!answer && std::ranges::count(errors_of_the_launch, answer.error().kind) > 0)
         answer = about(fmt::format("launch '{}'", sides_to_time.front().spec.name), std::move(answer));
     if (!answer) return fail(with_possible_advice(answer.error(), sides_to_time));
     return timing_from(sides_to_time, launches, std::move(*answer));

@@ -6,7 +6,7 @@
 
 namespace warpbench {
 
-/// One kernel timed, or two held against each other.
+/// The result of timing one kernel, or two against each other.
 struct Timing {
     /// The samples of one cache state.
     struct Round {
@@ -21,12 +21,12 @@ struct Timing {
 
     const std::vector<Measurement>& sides() const { return rounds.front().sides; }
     bool has_two_sides() const { return sides().size() == 2; }
-    /// B leaves elements of an output unwritten, and A does not leave the same.
+    /// Whether B leaves more elements of a compared output unwritten than A does.
     bool b_skips_work() const;
     bool is_wrong() const;
-    /// Neither side changes anything that could be compared.
+    /// Whether there are two sides, and neither changes any buffer that could be compared.
     bool is_unchecked() const { return has_two_sides() && b_against_a.empty(); }
-    /// A wrong result is never a win, nor a loss.
+    /// Returns `inconclusive` if a result is wrong, so that a wrong kernel is never called faster or slower.
     SpeedVerdict verdict(const Round& round) const;
 };
 
@@ -45,7 +45,8 @@ struct TimingOptions {
     std::function<void(Timing)> on_early{};  ///< It gets what is known so far, on the calling thread.
 };
 
-/// Checks one kernel, or A and B, and launches nothing. It starts the runner only for the GPU's SM count.
+/// Makes one kernel, or A and B, ready to run, and launches nothing. It starts the runner only if a launch needs the
+/// GPU's SM count.
 Result<std::vector<RunnableKernel>> prepare_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
                                                    const TimingOptions& options, const std::stop_token& stop = {});
 
@@ -53,8 +54,8 @@ Result<std::vector<RunnableKernel>> prepare_timing(RunnerClient& runner, std::sp
 Result<Timing> run_timing(RunnerClient& runner, std::span<const KernelToTime> sides_to_time,
                           const TimingOptions& options, const std::stop_token& stop = {});
 
-/// Writes a side's outputs as LAUNCH.BUFFER.npy, or of two sides as LAUNCH.a.BUFFER.npy, and returns the paths. It
-/// replaces no file that one of `launches` reads.
+/// Writes a side's outputs as LAUNCH.BUFFER.npy, and returns the paths. With two sides, the names are
+/// LAUNCH.a.BUFFER.npy and LAUNCH.b.BUFFER.npy. It refuses to replace a file that one of `launches` reads.
 Result<std::vector<fs::path>> save_outputs(const Timing& timing, std::size_t side, const fs::path& folder,
                                            std::span<const LaunchSpec> launches);
 

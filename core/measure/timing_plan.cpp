@@ -3,8 +3,9 @@
 namespace warpbench {
 namespace {
 
+/// Chooses the second kernel's launch, to go with the first kernel's `leading` launch.
 LaunchSpec launch_beside(const LaunchSpec& leading, const KernelInProject& follower) {
-    // Asking for a guess on one side also asks for its namesake on the other, and for no further guess.
+    // If the leading launch is a guess, the second kernel may use its own guess of the same name, but no other guess.
     const auto guesses = leading.is_guess ? LaunchWish::Guesses::only_the_named : LaunchWish::Guesses::none;
     const LaunchWish wish{leading.name, LaunchWish::Naming::preferred, guesses};
     std::vector<LaunchSpec> launches = follower.project.launches;
@@ -15,7 +16,7 @@ LaunchSpec launch_beside(const LaunchSpec& leading, const KernelInProject& follo
     return chosen;
 }
 
-/// A kernel may be launched as the other one is, so it needs the other's parameters too.
+/// A kernel may borrow the other side's launch, so it needs the other project's parameters too.
 Result<KernelToTime> plan_side(const KernelInProject& side, const Project& other, LaunchDraft draft,
                                std::span<const std::string> assignments) {
     Project project = side.project;

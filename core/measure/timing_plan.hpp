@@ -14,7 +14,7 @@ struct KernelInProject {
     const Project& project;
 };
 
-/// What one run will launch: a kernel, and perhaps another that it is held against.
+/// What one run will launch: a kernel, and perhaps a second one that it is timed against.
 struct TimingPlan {
     KernelToTime first;
     std::optional<KernelToTime> second{};
