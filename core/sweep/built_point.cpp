@@ -12,7 +12,7 @@ namespace {
 
 BlockChoice block_at(const Coordinates& at) {
     if (!at.contains(axis::block)) return {};
-    // Such a block fits no GPU, and a larger number might not fit an int.
+    // The number of threads is capped so that it fits an int. No GPU accepts a block of this size anyway.
     constexpr std::uint64_t far_too_many = 1U << 30U;
     const Dimensions sides = block_sides(at.at(axis::block));
     return {.threads = static_cast<int>(std::min(volume(sides), far_too_many)), .sides = sides};
@@ -82,9 +82,10 @@ BuiltPoint PointReader::read(const Coordinates& at, const std::string& kernel, c
 std::optional<LaunchSpec> PointReader::launch_at(const Coordinates& at, const Function& kernel) const {
     const Project& project = job_.base.project();
     auto launch = own_or_borrowed_launch(plan_, project, kernel, *built_.build);
-    // A launch may name an instance with a macro, as the point does, and no kernel answers to such a name.
-    const auto namesake = std::ranges::find(project.launches, value_at(at, axis::kernel), &LaunchSpec::kernel);
-    if (!launch && namesake != project.launches.end() && !namesake->is_guess) launch = applied_to(*namesake, kernel);
+    // An instance that is written with a macro, such as `tile<SIZE>`, matches no built kernel's name. So a launch that
+    // spells its kernel exactly as the point does is accepted too.
+    const auto same_name = std::ranges::find(project.launches, value_at(at, axis::kernel), &LaunchSpec::kernel);
+    if (!launch && same_name != project.launches.end() && !same_name->is_guess) launch = applied_to(*same_name, kernel);
 
     if (launch && at.contains(axis::block)) {
         const auto sides = split(at.at(axis::block), 'x');
@@ -104,23 +105,27 @@ Result<> PointReader::fill(BuiltPoint& built, const std::string& name, const std
         kernels = {kernel, 1};
     }
     WB_TRY(parameters, project.parameters_with(assignments_at(job_, point.at), build.options.macros));
-    WB_TRY(unswept, project.parameters_with(job_.assignments));
+    WB_TRY(unswept_parameters, project.parameters_with(job_.assignments));
 
     std::optional<LaunchSpec> launch;
     for (const Function& kernel : kernels) {
         launch = launch_at(point.at, kernel);
         if (launch)
-            point.launches[launch->name] = launch_hash(*project.launch(launch->name).value(), unswept, point.at);
+            point.launches[launch->name] =
+                launch_hash(*project.launch(launch->name).value(), unswept_parameters, point.at);
         auto shape = block_shape(kernel, *ptx_, block_at(point.at), launch, parameters).value_or(std::nullopt);
-        // A point that has a launch is timed with it, even if that is a guess.
+        // The source's block size is used only without a launch. A point is timed with its launch, even a guessed one.
         if (!shape && !launch) shape = block_in_source(build, kernel, *ptx_, {}, std::nullopt);
         WB_TRY(summary, summaries_.of(kernel, shape));
         if (shape) summary.dynamic_shared_bytes = shape->dynamic_shared_bytes;
         if (plan_.spec.is_traced()) {
             const auto traced = trace(kernel, launch, parameters, block_at(point.at), stop);
             if (stop.stop_requested()) return cancelled();
-            if (traced) summary.trace = *traced;
-            if (!traced) point.reason = traced.error().message;
+            if (traced) {
+                summary.trace = *traced;
+            } else {
+                point.reason = traced.error().message;
+            }
         }
         point.kernels.push_back(std::move(summary));
     }

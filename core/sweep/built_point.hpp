@@ -13,7 +13,7 @@ struct BuiltPoint {
     std::optional<KernelToTime> kernel{};  ///< It is set if the point has not failed, and has a launch.
 };
 
-/// Starts a point with what its coordinates say.
+/// Returns a point that has its coordinates, flags and instance, but no figures yet.
 SweepPoint blank_point(const SweepJob& job, const SweepPlan& plan, const Coordinates& at);
 
 /// Marks a point as failed, or as unsupported if its toolkit lacks its target.

@@ -33,7 +33,7 @@ public:
         }
         auto made = make_build(request_with(instances), options_, "", stop_);
         if (made && made->build.ok()) {
-            share_out(instances, made->toolkit, std::make_shared<const Build>(std::move(made->build)));
+            record_shared_build(instances, made->toolkit, std::make_shared<const Build>(std::move(made->build)));
             return;
         }
 
@@ -49,7 +49,7 @@ public:
             build(rest);
             return;
         }
-        // Neither ptxas nor a limit on time or memory says which instance is to blame.
+        // An error from ptxas, or from a limit on time or memory, names no instance. Building halves finds the culprit.
         const auto middle = rest.begin() + (std::ssize(rest) / 2);
         build({rest.begin(), middle});
         build({middle, rest.end()});
@@ -66,8 +66,8 @@ private:
         return request_.with_source(std::move(snapshot));
     }
 
-    void share_out(const std::vector<std::string>& instances, const Toolkit& toolkit,
-                   const std::shared_ptr<const Build>& shared) {
+    void record_shared_build(const std::vector<std::string>& instances, const Toolkit& toolkit,
+                             const std::shared_ptr<const Build>& shared) {
         for (const std::string& instance : instances) {
             const Function* kernel = kernel_of_instance(shared->kernels, instance);
             if (kernel == nullptr) kernel = find_kernel(shared->kernels, instance).value_or(nullptr);

@@ -16,7 +16,7 @@ Coordinates build_coordinates(Coordinates at);
 
 /// Builds points whose `build_coordinates` differ at most in a template's parameters, and returns a result for each.
 /// Their instances are compiled in one run of the tools, which then read the source and its headers only once. An
-/// instance that does not compile is an error of its own points alone.
+/// instance that does not compile fails only the points that use it.
 std::vector<Result<SweptBuild>> build_together(const SweepJob& job, const SweepPlan& plan,
                                                std::span<const Coordinates> points, const CompileOptions& options,
                                                const std::stop_token& stop);

@@ -5,7 +5,7 @@
 namespace warpbench {
 namespace {
 
-/// A kernel's least time settles within a few samples, and it is the least that shows a point to be hopeless.
+/// A point is judged hopeless by its shortest sample, and a kernel's shortest time settles within this many samples.
 constexpr int first_samples = 5;
 
 SweptTime without_samples(const Measurement& measured, std::string hash_of_launch) {
@@ -62,10 +62,10 @@ void PointTimer::time(BuiltPoint& built, std::optional<double> hopeless_above_us
     last_match_.reset();
     Result<> timed = add_time(point, built.kernel.value(), hopeless_above_us ? first_samples : 0);
     if (timed && hopeless_above_us) {
-        SweptTime& glance = point.time.value();
-        glance.stopped_early =
-            glance.summary.min > *hopeless_above_us || !glance.differs_from.empty() || !glance.unchecked.empty();
-        if (!glance.stopped_early) timed = add_time(point, built.kernel.value(), 0);
+        SweptTime& first_run = point.time.value();
+        first_run.stopped_early = first_run.summary.min > *hopeless_above_us || !first_run.differs_from.empty() ||
+                                  !first_run.unchecked.empty();
+        if (!first_run.stopped_early) timed = add_time(point, built.kernel.value(), 0);
     }
     if (timed) {
         point.launches.clear();
@@ -103,8 +103,8 @@ Result<> PointTimer::add_time(SweepPoint& point, const KernelToTime& kernel, int
     return {};
 }
 
-/// Points should give the same outputs, unless they differ in a parameter or in the type of their data, or are of
-/// unrelated kernels.
+/// Returns the key of the group of points that should give the same outputs. Points are in different groups if they
+/// differ in a parameter or in the type of their data, or if their kernels are unrelated.
 Coordinates PointTimer::group_of(const TimedPoint& point) const {
     Coordinates group;
     if (reference_ == Reference::first_point) return group;
@@ -117,11 +117,11 @@ Coordinates PointTimer::group_of(const TimedPoint& point) const {
     return group;
 }
 
-/// A variant that is fast because it is wrong must not pass for the best one. So `time` is told when the point's
-/// outputs do not match its reference's, or are not the same bytes and cannot be compared.
+/// A variant that is fast because it is wrong must not pass for the best one. So this notes in `time` if the point's
+/// outputs do not match its reference's, or if their bytes differ and they cannot be compared within a tolerance.
 Result<> PointTimer::check_against_reference(const TimedPoint& point, SweptTime& time) {
     TimedPoint& reference = references_.try_emplace(group_of(point), point).first->second;
-    // A point that did only part of the work is no measure for the others.
+    // A point that left more of its outputs unwritten may have skipped work, so it makes a worse reference.
     if (reference_ == Reference::of_each_group && point.unwritten < reference.unwritten) reference = point;
     if (reference.digest == point.digest || last_match_ == point.digest) return {};
 
@@ -131,7 +131,8 @@ Result<> PointTimer::check_against_reference(const TimedPoint& point, SweptTime&
     const std::string label =
         reference_ == Reference::first_point ? "the start" : label_against(reference.at, point.at);
     if (!both) {
-        // Each launch has run by itself, so what is refused is the pair, as when their buffers differ in size.
+        // Both launches have already run alone. So bad input here means that they cannot be compared, for example
+        // because their buffers differ in size.
         if (both.error().kind != ErrorKind::bad_input) return fail(both.error());
         time.unchecked = fmt::format("with {} as A, {}", label, both.error().message);
     } else if (both->is_wrong()) {

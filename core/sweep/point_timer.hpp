@@ -19,9 +19,9 @@ class PointTimer {
 public:
     /// Which point's outputs the others must match.
     enum class Reference : std::uint8_t {
-        /// The first that has the same parameters and types, unless a later one writes more of its outputs.
+        /// The first point with the same parameters and types. A later one that writes more of its outputs replaces it.
         of_each_group,
-        /// The first, whatever the others are. A search's points are all held against its start.
+        /// The first point of all. A search uses this to compare every point with its start.
         first_point,
     };
 
@@ -33,8 +33,9 @@ public:
     const Result<Gpu>& use_gpu(const std::string& name);
     std::string gpu_name(const Coordinates& at) const;
 
-    /// Gives a point its time, or the reason why it has none. One that has failed already is left as it is. With
-    /// `hopeless_above_us`, a point gets only a few samples if all those are slower, or if its outputs are in doubt.
+    /// Gives a point its time, or the reason why it has none. A point that has already failed is left as it is.
+    /// With `hopeless_above_us`, a few samples are taken first. No more follow if they all take longer than that, or
+    /// if the point's outputs are in doubt.
     void time(BuiltPoint& built, std::optional<double> hopeless_above_us = std::nullopt);
 
 private:
@@ -57,7 +58,8 @@ private:
     const std::stop_token& stop_;
     Result<Gpu> gpu_ = fail(ErrorKind::missing_gpu, "no GPU has been chosen");
     std::map<Coordinates, TimedPoint> references_;
-    /// The digest with which the point in hand has matched its reference, so that its second run is not compared again.
+    /// The digest of the current point's outputs, once they have matched the reference's. A point may be run twice,
+    /// and this saves comparing the same outputs again.
     std::optional<std::uint64_t> last_match_;
 };
 

@@ -5,7 +5,8 @@
 namespace warpbench {
 namespace {
 
-/// Each instance gets a build of its own, which is the one that the window and a later sweep find in the cache.
+/// Queues the points, grouped by the build that they need. Each instance of a template is built by itself, so that the
+/// window and later sweeps find that build in the cache.
 void add_every_point(const SweepSpace& space, SweepBuilds& builds) {
     std::vector<std::vector<Coordinates>> groups;
     std::map<Coordinates, std::size_t> group_at;

@@ -5,7 +5,7 @@
 namespace warpbench {
 
 /// Builds the points in parallel, and times them one after another. `on_point` gets each as it is finished, on the
-/// calling thread. A point that fails says why, and spoils no other. Fails only when it is cancelled.
+/// calling thread. A point that fails records why, and the others go on. The sweep fails only when it is cancelled.
 Result<> run_sweep(const SweepJob& job, const SweepPlan& plan, RunnerClient& runner, const SweepOptions& options,
                    const std::function<void(SweepPoint)>& on_point, const std::stop_token& stop = {});
 

@@ -7,7 +7,7 @@
 namespace warpbench {
 namespace {
 
-/// Each compiler may take gigabytes.
+/// The number of compilers is limited, because each may take gigabytes of memory.
 constexpr unsigned most_compilers = 16;
 
 }  // namespace
@@ -19,7 +19,7 @@ SweepBuilds::SweepBuilds(const SweepJob& job, const SweepPlan& plan, CompileOpti
 }
 
 SweepBuilds::~SweepBuilds() {
-    // Otherwise each thread would go on compiling until the one before it has been joined.
+    // All threads are stopped at once. Otherwise each would go on compiling until the one before it had been joined.
     for (std::jthread& worker : workers_) worker.request_stop();
 }
 

@@ -18,7 +18,7 @@ public:
 
     std::size_t workers() const { return workers_.size(); }
 
-    /// Queues points that `build_together` can take.
+    /// Queues a group of points, which must meet the requirement of `build_together`.
     void add(std::vector<Coordinates> group);
 
     using Wanted = std::function<bool(const Coordinates&)>;

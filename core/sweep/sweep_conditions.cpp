@@ -10,41 +10,50 @@
 namespace warpbench {
 namespace {
 
-/// Returns the name that is 1 while an axis has the value with that index, and otherwise 0.
-std::string name_of_choice(const SweepAxis& swept, std::size_t index) {
+/// Whether the axis is a template parameter, a macro or a parameter. Only their keys have a dot, as in "define.TILE".
+bool is_user_named_axis(std::string_view key) {
+    return contains(key, ".");
+}
+
+/// Returns the name of a made-up parameter, which is 1 while the axis has the value with that index, and otherwise 0.
+std::string indicator_name(const SweepAxis& swept, std::size_t index) {
     return fmt::format("{}_is_value_{}", axis::title(swept.key), index + 1);
 }
 
-/// Removes "== half" or "!= half" from the start of `rest`, if that is one of the axis's words, and returns it as an
-/// expression. The result is empty for any other text.
+/// If `rest` starts with a test such as "== half" or "!= half", where `half` is a non-numeric value of the axis, this
+/// removes the test and returns it in terms of `indicator_name`. The result is empty for any other text.
 std::string consume_word_test(std::string_view& rest, const SweepAxis& swept) {
     std::string_view test = trim(rest);
     const bool is_negated = consume(test, "!=");
     if (!is_negated && !consume(test, "==")) return "";
     test = trim(test);
     for (std::size_t i = 0; i < swept.values.size(); ++i) {
-        std::string_view after_it = test;
-        if (evaluate(swept.values[i]) || !consume(after_it, swept.values[i])) continue;
-        after_it = trim(after_it);
-        std::string_view next = after_it;
+        const std::string& value = swept.values[i];
+        const bool is_numeric = evaluate(value).has_value();
+        if (is_numeric || !test.starts_with(value)) continue;
+
         // One value may be the start of another, as `unsigned` is of `unsigned char`.
-        if (!is_one_of(consume_while(next, is_word_char), {"", "and", "or"}) || after_it.starts_with(':') ||
-            after_it.starts_with('<'))
-            continue;
-        rest = after_it;
-        return fmt::format("({}{})", is_negated ? "!" : "", name_of_choice(swept, i));
+        const std::string_view after_value = trim(test.substr(value.size()));
+        std::string_view ahead = after_value;
+        const std::string_view next_word = consume_while(ahead, is_word_char);
+        const bool name_goes_on =
+            !is_one_of(next_word, {"", "and", "or"}) || after_value.starts_with(':') || after_value.starts_with('<');
+        if (name_goes_on) continue;
+        rest = after_value;
+        return fmt::format("({}{})", is_negated ? "!" : "", indicator_name(swept, i));
     }
     return "";
 }
 
-/// A value such as a type or an enumerator has no number that is known here. So it is compared as it is written, and
-/// any other use of it is an error.
+/// Rewrites tests such as `T == half` so that they can be evaluated. A type or an enumerator has no number that is
+/// known here, so it is compared by its spelling. Any other use of it is left as it is, and fails to evaluate.
 std::string with_words_compared(std::string_view condition, std::span<const SweepAxis> axes) {
     std::string text;
     while (!condition.empty()) {
         const std::string_view word = consume_while(condition, is_word_char);
-        const auto named = std::ranges::find_if(
-            axes, [word](const SweepAxis& each) { return contains(each.key, ".") && axis::title(each.key) == word; });
+        const auto named = std::ranges::find_if(axes, [word](const SweepAxis& each) {
+            return is_user_named_axis(each.key) && axis::title(each.key) == word;
+        });
         const std::string test = named != axes.end() ? consume_word_test(condition, *named) : "";
         text += test.empty() ? word : std::string_view(test);
         text += consume_while(condition, std::not_fn(is_word_char));
@@ -58,7 +67,7 @@ class ConditionWalk {
 public:
     ConditionWalk(const SweepSpec& spec, const SweepJob& job, const ParameterExpressions& defaults,
                   const std::stop_token& stop)
-        : space(spec.axes), stop_(stop), place_(spec.axes.size()), due_after_(spec.axes.size()) {
+        : space(spec.axes), stop_(stop), place_(spec.axes.size()), conditions_by_last_axis_(spec.axes.size()) {
         const Project& project = job.base.project();
         const Defines macros = job.base_build ? job.base_build->options.macros : Defines();
         names_ = project.parameters_with(job.assignments, macros).value_or(project.parameters);
@@ -70,34 +79,41 @@ public:
             if (!is_set && !evaluate(expression)) derived_.emplace_back(name, expression);
         }
         derived_.insert(derived_.end(), defaults.begin(), defaults.end());
-        if (!names_a_derived_value(join(spec.conditions, " "))) derived_.clear();
+        // Derived parameters are evaluated again at each step of the walk, which is wasted if no condition uses them.
+        if (!mentions_derived_parameter(join(spec.conditions, " "))) derived_.clear();
 
         for (const SweepAxis& each : spec.axes) {
             std::vector<Parameters>& of_axis = names_at_.emplace_back();
             for (std::size_t i = 0; i < each.values.size(); ++i) of_axis.push_back(names_of_value(each, i));
         }
         for (const std::string& condition : spec.conditions)
-            due_after_[last_axis_of(condition)].push_back({condition, with_words_compared(condition, spec.axes)});
+            conditions_by_last_axis_[last_axis_of(condition)].push_back(
+                {condition, with_words_compared(condition, spec.axes)});
     }
 
-    /// `doubt` is the error of an earlier condition, such as a division by zero. It counts only if no other condition
-    /// rules the combination out, so that their order does not matter.
-    Result<> walk(std::size_t index, const std::optional<Error>& doubt) {
+    /// Tries each value of the axis at `index`. `earlier_error` is that of an earlier condition, such as a division by
+    /// zero. It counts only if no other condition rules the combination out, so that their order does not matter.
+    Result<> walk(std::size_t index, const std::optional<Error>& earlier_error) {
         if (index == place_.size()) {
-            if (doubt) return fail(*doubt);
+            if (earlier_error) return fail(*earlier_error);
             space.add(place_);
             return {};
         }
         if (stop_.stop_requested()) return cancelled();
         for (std::size_t value = 0; value < names_at_[index].size(); ++value) {
             move_to(index, value);
-            std::optional<Error> error = doubt;
-            const auto rules_it_out = [&](const Condition& condition) {
-                const auto holds = evaluate(condition.expression, names_);
-                if (!holds && !error) error = explained(holds.error(), condition, index);
-                return holds && !is_true(*holds);
-            };
-            if (std::ranges::none_of(due_after_[index], rules_it_out)) WB_CHECK(walk(index + 1, error));
+            std::optional<Error> error = earlier_error;
+            bool qualifies = true;
+            for (const Condition& condition : conditions_by_last_axis_[index]) {
+                const auto result = evaluate(condition.expression, names_);
+                if (!result) {
+                    if (!error) error = explained(result.error(), condition, index);
+                } else if (!is_true(*result)) {
+                    qualifies = false;
+                    break;
+                }
+            }
+            if (qualifies) WB_CHECK(walk(index + 1, error));
         }
         return {};
     }
@@ -110,6 +126,7 @@ private:
         std::string expression;
     };
 
+    /// Returns the numbers that one value of an axis gives to the conditions, by name.
     Parameters names_of_value(const SweepAxis& swept, std::size_t index) {
         const std::string& key = swept.key;
         const std::string& value = swept.values[index];
@@ -121,7 +138,7 @@ private:
             for (std::size_t i = 0; i < sides.size(); ++i) names.emplace(block_axis_names[i], std::int64_t{sides[i]});
             return names;
         }
-        if (!contains(key, ".")) return {};
+        if (!is_user_named_axis(key)) return {};
 
         const TemplateArgument argument{axis::title(key), value};
         Parameters names = with_template_numbers({}, {&argument, 1});
@@ -132,12 +149,13 @@ private:
 
     void move_to(std::size_t index, std::size_t value) {
         const SweepAxis& swept = space.axes()[index];
-        const bool is_named = contains(swept.key, ".");
-        if (is_named && has_words(index)) {
+        const bool is_named = is_user_named_axis(swept.key);
+        if (is_named && has_non_numeric_values(index)) {
+            // The new value may have no number or size, so those of the previous value must not stay.
             names_.erase(axis::title(swept.key));
             names_.erase(size_name(axis::title(swept.key)));
             for (std::size_t i = 0; i < swept.values.size(); ++i)
-                names_[name_of_choice(swept, i)] = std::int64_t{i == value ? 1 : 0};
+                names_[indicator_name(swept, i)] = std::int64_t{i == value ? 1 : 0};
         }
         place_[index] = value;
         for (const auto& [name, number] : names_at_[index][value]) names_[name] = number;
@@ -149,7 +167,7 @@ private:
         }
     }
 
-    bool has_words(std::size_t index) const {
+    bool has_non_numeric_values(std::size_t index) const {
         const std::string name = axis::title(space.axes()[index].key);
         return std::ranges::any_of(names_at_[index], [&name](const Parameters& set) { return !set.contains(name); });
     }
@@ -158,7 +176,7 @@ private:
         for (std::size_t i = 0; i <= last_axis; ++i) {
             const auto& [key, values] = space.axes()[i];
             const std::string name = axis::title(key);
-            if (!contains(key, ".") || !contains(error.message, fmt::format("no parameter '{}'", name))) continue;
+            if (!is_user_named_axis(key) || !contains(error.message, fmt::format("no parameter '{}'", name))) continue;
             error.message = fmt::format(
                 "in \"{}\": {} can be {}, whose numeric value is not known; compare it with == or != to one of its "
                 "values",
@@ -169,18 +187,19 @@ private:
         return error;
     }
 
-    bool names_a_derived_value(const std::string& text) const {
+    bool mentions_derived_parameter(const std::string& text) const {
         return std::ranges::any_of(derived_, [&text](const auto& entry) { return has_name(text, entry.first); });
     }
 
+    /// Returns the index of the last axis that the condition depends on.
     std::size_t last_axis_of(const std::string& condition) const {
-        const auto is_named = [&condition](const auto& entry) { return has_name(condition, entry.first); };
+        const auto is_mentioned = [&condition](const auto& entry) { return has_name(condition, entry.first); };
         std::size_t last = 0;
         for (std::size_t i = 0; i < names_at_.size(); ++i) {
             const std::string& key = space.axes()[i].key;
-            const bool matters = contains(key, ".")
-                                     ? has_name(condition, axis::title(key)) || names_a_derived_value(condition)
-                                     : std::ranges::any_of(names_at_[i].front(), is_named);
+            const bool matters = is_user_named_axis(key)
+                                     ? has_name(condition, axis::title(key)) || mentions_derived_parameter(condition)
+                                     : std::ranges::any_of(names_at_[i].front(), is_mentioned);
             if (matters) last = i;
         }
         return last;
@@ -188,11 +207,11 @@ private:
 
     const std::stop_token& stop_;
     SweepSpace::Place place_;
-    Parameters names_;
+    Parameters names_;  ///< what the conditions can use at `place_`
     /// The parameters of the project and of the template that are written in terms of others.
     ParameterExpressions derived_;
     std::vector<std::vector<Parameters>> names_at_;  ///< for each axis, what each of its values sets
-    std::vector<std::vector<Condition>> due_after_;
+    std::vector<std::vector<Condition>> conditions_by_last_axis_;
 };
 
 }  // namespace

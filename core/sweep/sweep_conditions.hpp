@@ -5,12 +5,12 @@
 
 namespace warpbench {
 
-/// Returns the combinations of the axes' values that meet the conditions. `spec` is the job's, spelt out, and
-/// `defaults` are those that its template's other parameters follow.
+/// Returns the combinations of the axes' values that meet the conditions. `spec` is the job's spec with `all` spelt
+/// out, and `defaults` are the default arguments of the template's parameters that have no axis.
 Result<SweepSpace> points_that_qualify(const SweepSpec& spec, const SweepJob& job, const ParameterExpressions& defaults,
                                        const std::stop_token& stop);
 
-/// Returns the sides of a value of the block axis, which has been checked.
+/// Parses a value of the block axis, such as "16x16". The value must be valid, which `make_axis` ensures.
 Dimensions block_sides(std::string_view value);
 
 }  // namespace warpbench

@@ -14,8 +14,8 @@ struct SweepJob {
     GpuChoice gpu{};
     /// Whether the points are timed, and not only built.
     bool runs = false;
-    /// The source as it stands, which may have errors. Template axes, conditions and searches need its templates,
-    /// instances and macros; other sweeps leave it null.
+    /// The build of the source as it is written, which may have errors. Template axes, conditions and searches need its
+    /// templates, instances and macros; other sweeps leave it null.
     std::shared_ptr<const Build> base_build{};
 };
 

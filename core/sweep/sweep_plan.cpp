@@ -19,7 +19,7 @@ void add_once(AxisValues& values, const std::string& value) {
     if (std::ranges::count(values, value) == 0) values.push_back(value);
 }
 
-/// A toolkit goes by its version, unless another has that version too.
+/// Returns a toolkit's version, or its folder if that version would find another toolkit.
 std::string axis_value_of(const Toolkit& toolkit, const ToolkitSet& set) {
     const Toolkit* by_version = find_toolkit(set, toolkit.version);
     const bool is_found_by_version = by_version != nullptr && by_version->root == toolkit.root;
@@ -70,7 +70,7 @@ bool is_in_a_saved_sweep(const Project& project, const std::string& key, const s
     });
 }
 
-/// A value that the project file wrote needs its trust, as a config would. One that the user typed does not.
+/// A value from a saved sweep needs the project to be trusted, as a config does. A value that the user typed does not.
 Result<> check_trust_of_value(const Request& base, const std::string& key, const std::string& value) {
     if (!is_in_a_saved_sweep(base.project(), key, value)) return {};
 
@@ -116,7 +116,7 @@ Result<> spell_out_toolkits_and_targets(SweepSpec& spec, const Request& base) {
 
     AxisValues& targets = values_of_axis(spec, axis::target, base.config().target.name());
     targets = spell_out_targets(targets, toolkits, set);
-    // `all` comes to nothing when none of the toolkits is here, and choosing the first of them says so.
+    // `all` gives no targets when none of the toolkits is installed. `choose_toolkit` then has the right error.
     if (targets.empty()) WB_CHECK(choose_toolkit(set, toolkits.empty() ? "" : toolkits.front()));
     return {};
 }

@@ -20,18 +20,18 @@ struct SweepPlan {
 
 /// Lists the points, and checks all that can be checked without compiling, the trust of a saved sweep included.
 Result<SweepPlan> plan_points(const SweepJob& job, const std::stop_token& stop = {});
-/// The same for a sweep that is to build every point, so that there may be only `max_sweep_size` of them.
+/// Calls `plan_points`, and refuses more than `max_sweep_size` points, because a sweep builds them all.
 Result<SweepPlan> plan_sweep(const SweepJob& job, const std::stop_token& stop = {});
 
-/// Returns where the kernel lies as it stands. An axis with one value holds for it too, and one on which it has no
-/// value, such as a macro that nothing defines, is left out.
+/// Returns the coordinates of the untuned kernel. On an axis with only one value, it takes that value. An axis on which
+/// the kernel has no value, such as a macro that nothing defines, is left out.
 Coordinates start_of(const SweepJob& job, const SweepPlan& plan);
 
 /// Makes the job's `base_build`.
 Result<std::shared_ptr<const Build>> make_base_build(const SweepJob& job, const CompileOptions& options,
                                                      const std::stop_token& stop = {});
 
-/// Returns the job's project, with the database entry in use that a point's target takes.
+/// Returns the job's project, switched to the database entry for the point's target.
 Project project_for(const SweepJob& job, const Coordinates& at);
 
 /// Returns the job's choices with a point's values laid over them.

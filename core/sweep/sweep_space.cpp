@@ -49,7 +49,8 @@ std::optional<std::size_t> SweepSpace::find(const Coordinates& at) const {
     if (at.size() != axes_.size()) return std::nullopt;
     Place place;
     for (const auto& [key, values] : axes_) {
-        const auto value = at.contains(key) ? std::ranges::find(values, at.at(key)) : values.end();
+        if (!at.contains(key)) return std::nullopt;
+        const auto value = std::ranges::find(values, at.at(key));
         if (value == values.end()) return std::nullopt;
         place.push_back(static_cast<std::size_t>(value - values.begin()));
     }

@@ -6,10 +6,10 @@
 
 namespace warpbench {
 
-/// Each combination is held against the conditions, so their number is limited even where few of them are points.
+/// Every combination may have to be tested against the conditions, so this limit applies however few of them pass.
 constexpr std::uint32_t max_combinations = 2'000'000;
 
-/// Returns how many combinations the axes' values have. It is a real number, since it may be past any integer.
+/// Returns how many combinations the axes' values have. The result is a double, because an integer could overflow.
 double count_combinations(std::span<const SweepAxis> axes);
 
 /// Returns the value on one axis, or an empty text where there is no such axis.
@@ -22,7 +22,7 @@ public:
     using Place = std::vector<std::size_t>;
 
     SweepSpace() = default;
-    /// Makes a space with no points yet, of at most `max_combinations`.
+    /// Makes a space with no points yet. The axes must have at most `max_combinations` combinations.
     explicit SweepSpace(std::vector<SweepAxis> axes) : axes_(std::move(axes)) {}
 
     /// The places must be added in order.
@@ -32,7 +32,7 @@ public:
     std::size_t size() const { return combinations_.size(); }
     Place place_of(std::size_t point) const;
     Coordinates at(std::size_t point) const;
-    /// These return nothing for a combination that is no point.
+    /// These return a point's number, or nothing for a combination that is not in the space.
     std::optional<std::size_t> find(const Place& place) const;
     std::optional<std::size_t> find(const Coordinates& at) const;
 

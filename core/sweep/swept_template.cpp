@@ -12,7 +12,7 @@
 namespace warpbench {
 namespace {
 
-/// Returns the name of the first template axis that is no parameter of the template, or an empty text.
+/// Returns the name of the first template axis that is not a parameter of the template, or an empty text.
 std::string first_foreign_parameter(const KernelTemplate& kernel, const SweepSpec& spec) {
     const std::vector<TemplateParameter> parameters = parameters_of(kernel);
     for (const SweepAxis& each : spec.axes) {
@@ -76,8 +76,8 @@ std::string instance_in_use(const Build& build, const KernelTemplate& kernel, co
     return first != build.kernels.end() ? first->short_name : "";
 }
 
-/// A kernel's name does not say whether an argument was written or comes from a default such as `TN = TM`. This tells
-/// whether the default would give it. The result is unset where only the compiler could work the default out.
+/// Whether a parameter's default, such as `TN = TM`, gives the argument `own`. A kernel's name does not say if an
+/// argument was written or defaulted. The result is unset where only the compiler could work the default out.
 std::optional<bool> default_gives(const TemplateParameter& parameter, const TemplateArgument& own,
                                   const std::vector<TemplateArgument>& arguments) {
     const auto same = std::ranges::find(arguments, parameter.default_value, &TemplateArgument::name);
@@ -144,7 +144,7 @@ Result<SweptTemplate> spell_out_template(SweepSpec& spec, const SweepJob& job) {
     SweptTemplate swept{kernel};
     const std::vector<TemplateArgument> arguments = arguments_of(instance, kernel);
     std::vector<std::string> missing;
-    std::vector<std::string> changing;
+    std::vector<std::string> changing;  // the parameters that are swept or left to their defaults
     for (const TemplateParameter& parameter : parameters_of(kernel)) {
         const std::string key = axis::template_parameter + parameter.name;
         const auto in_use = std::ranges::find(arguments, parameter.name, &TemplateArgument::name);
@@ -155,15 +155,18 @@ Result<SweptTemplate> spell_out_template(SweepSpec& spec, const SweepJob& job) {
             continue;
         }
         if (in_use != arguments.end()) {
-            const auto is_used = [&](const std::string& each) { return has_name(parameter.default_value, each); };
-            const std::optional<bool> follows =
-                std::ranges::any_of(changing, is_used) ? default_gives(parameter, *in_use, arguments) : false;
-            if (follows == false) {
+            // The parameter keeps its value, unless that comes from a default that depends on a changing parameter.
+            const auto is_in_default = [&](const std::string& each) { return has_name(parameter.default_value, each); };
+            std::optional<bool> follows_default = false;
+            if (std::ranges::any_of(changing, is_in_default))
+                follows_default = default_gives(parameter, *in_use, arguments);
+            if (!follows_default.has_value()) {
+                // The default may give another value, and the start must still be the instance in use.
+                swept.start[key] = in_use->value;
+            } else if (!*follows_default) {
                 spec.axes.push_back({key, {in_use->value}});
                 continue;
             }
-            // The start must be the instance in use, even if its argument was not the default's after all.
-            if (!follows) swept.start[key] = in_use->value;
         }
         changing.push_back(parameter.name);
         if (!parameter.default_value.empty()) {

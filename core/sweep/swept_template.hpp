@@ -17,9 +17,9 @@ struct SweptTemplate {
 /// Whether the template has a parameter for each of the template axes.
 bool has_swept_parameters(const KernelTemplate& kernel, const SweepSpec& spec);
 
-/// Finds the template that `spec` sweeps, and makes the spec say all that is needed of it: the kernel axis gets the
-/// template's name, each parameter that is not swept gets an axis with the value of the instance in use, and that
-/// instance's launch becomes the sweep's.
+/// Finds the template that `spec` sweeps, and completes the spec. The kernel axis gets the template's name. A parameter
+/// that is not swept gets an axis with its value in the instance in use, unless its default follows a swept parameter.
+/// If the spec names no launch, it gets that instance's.
 Result<SweptTemplate> spell_out_template(SweepSpec& spec, const SweepJob& job);
 
 }  // namespace warpbench

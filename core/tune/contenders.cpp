@@ -7,7 +7,7 @@ namespace warpbench {
 
 bool can_win(const SweepPoint& point, const SweepPoint& start) {
     if (!point.is_ok() || !point.time || !start.time) return false;
-    // A kernel may mean to leave some of an output alone, so only more of that than at the start is a fault.
+    // A kernel may leave part of an output unwritten on purpose. It is a fault only to leave more than the start does.
     const SweptTime& time = *point.time;
     return time.differs_from.empty() && time.unchecked.empty() && time.unwritten <= start.time->unwritten;
 }

@@ -32,19 +32,21 @@ void LocalSearch::note_failure(std::size_t point) {
     states_.at(point) = State::failed;
 }
 
-/// A neighbour has any other value on one axis. Parameters are often tied, as a tile is to its block, so that neither
-/// can change alone. So two steps that each lead nowhere make a neighbour together.
+/// A neighbour differs from the point on one axis, by any amount. But two parameters are often tied, as a tile is to
+/// its block, and neither can change alone. So if steps on two axes each fail or leave the space, the point that takes
+/// both steps is a neighbour too.
 std::vector<std::size_t> LocalSearch::untried_neighbours(std::size_t point) const {
     const SweepSpace::Place home = space_.place_of(point);
     std::vector<std::size_t> neighbours;
     std::vector<AxisStep> blocked;
     for (std::size_t axis = 0; axis < home.size(); ++axis) {
         SweepSpace::Place place = home;
-        for (place[axis] = 0; place[axis] < space_.axes()[axis].values.size(); ++place[axis]) {
+        for (std::size_t value = 0; value < space_.axes()[axis].values.size(); ++value) {
+            place[axis] = value;
             const auto other = space_.find(place);
             if (other && states_[*other] == State::untried) neighbours.push_back(*other);
-            const bool is_next_value = place[axis] + 1 == home[axis] || place[axis] == home[axis] + 1;
-            if (is_next_value && (!other || states_[*other] == State::failed)) blocked.push_back({axis, place[axis]});
+            const bool is_next_value = value + 1 == home[axis] || value == home[axis] + 1;
+            if (is_next_value && (!other || states_[*other] == State::failed)) blocked.push_back({axis, value});
         }
     }
     for (const AxisStep& first : blocked) {

@@ -22,9 +22,9 @@ public:
 
     /// Keeps a point that is being tried for another reason from being proposed.
     void note_proposed(std::size_t point) { states_.at(point) = State::tried; }
-    /// Takes in the time of a point, whether or not it was proposed.
+    /// Records the time of a point, whether or not it was proposed.
     void note_time(std::size_t point, double time);
-    /// The same for one that failed or was wrong.
+    /// Records that a point failed or gave wrong outputs.
     void note_failure(std::size_t point);
 
 private:

@@ -51,7 +51,7 @@ Result<Timing> challenge(const KernelToTime& start, const KernelToTime& challeng
     return std::move(timing);
 }
 
-/// A start that fails on the second seed would otherwise make every other point look wrong.
+/// Compares the start with itself on the second seed. If it failed there unnoticed, every contender would look wrong.
 Result<> check_start(const KernelToTime& start, RunnerClient& runner, TimingOptions options,
                      const std::stop_token& stop) {
     options.checks_only = true;
@@ -98,6 +98,7 @@ Result<std::optional<Timing>> prove_winner(const SweepJob& job, const SweepPlan&
         if (!is_fault_of_challenger(timing.error())) return fail(timing.error());
         SweepPoint& point = *std::ranges::find(results.points, contender->at, &SweepPoint::at);
         record_failure(point, timing.error(), job);
+        // A point without a time keeps its launch's hash in `launches`.
         point.launches[point.time.value().launch] = point.time.value().launch_hash;
         point.time.reset();
     }

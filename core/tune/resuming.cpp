@@ -12,8 +12,8 @@ bool may_have_failed_by_chance(const SweepPoint& point) {
            point.failed_with(ErrorKind::kernel_timeout) || point.failed_with(ErrorKind::missing_toolkit);
 }
 
-/// On an axis that is new, an earlier point lay where the kernel as it stands does. That is not so if the axis has only
-/// one value, which the start takes too.
+/// Gives an earlier point the start's value on each axis that it lacks, since it was built with the untuned kernel's
+/// value. An axis with only one value is skipped: the start takes that value, which may not be the kernel's own.
 void add_new_axes(Coordinates& at, const SweepSpec& spec, const Coordinates& start) {
     for (const auto& [key, values] : spec.axes) {
         if (values.size() > 1 && start.contains(key)) at.emplace(key, start.at(key));
@@ -54,7 +54,7 @@ std::vector<SweepPoint> points_to_resume(SweepResults earlier, const SweepPlan& 
     for (SweepPoint& point : earlier.points) {
         const bool was_the_start = point.at == earlier.search->start;
         add_new_axes(point.at, plan.spec, start.at);
-        // A point that read other headers than the start is tried again, since nothing vouches for those.
+        // The fingerprint covers only the start's headers, so a point that read other headers is tried again.
         const bool has_own_headers = !point.source_hash.empty() && point.source_hash != start.source_hash;
         if (was_the_start || point.at == start.at || has_own_headers || may_have_failed_by_chance(point)) continue;
         if (plan.space.find(point.at)) {

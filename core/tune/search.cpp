@@ -62,9 +62,10 @@ public:
         for (SweepPoint& point : failed) add(std::move(point), results);
         on_change();
 
-        while (timed_ < budget_.most_timed && Clock::now() < deadline_) {
+        while (timed_in_this_run_ < budget_.most_timed && Clock::now() < deadline_) {
             propose_more();
-            auto built = in_flight_ > 0 ? builds_.take(is_any_point, stop_, deadline_) : std::nullopt;
+            if (in_flight_ == 0) break;
+            auto built = builds_.take(is_any_point, stop_, deadline_);
             if (!built) break;
             --in_flight_;
             try_point(*built);
@@ -77,7 +78,7 @@ public:
     }
 
 private:
-    /// What a point that was timed ran, so that another with the same need not be.
+    /// A timed point and its launch. A later point with the same code and launch takes its outcome, and is not run.
     struct TimedCode {
         Launch launch;
         SweepPoint point;
@@ -85,7 +86,7 @@ private:
 
     static bool is_any_point(const Coordinates& /*at*/) { return true; }
 
-    /// Builds and tries one point, and waits for that. The point must have been queued.
+    /// Waits for the build of a point, which must have been queued, and tries the point.
     Result<BuiltPoint> try_as_start(const Coordinates& wanted) {
         auto built = builds_.take([&wanted](const Coordinates& at) { return at == wanted; }, stop_);
         if (!built) return cancelled();
@@ -94,7 +95,8 @@ private:
         return std::move(*built);
     }
 
-    /// The points that come before the start go into `failed`.
+    /// Times the untuned kernel. If there is none, or it may need a swept macro, the start is the first point that
+    /// works, and the points that were tried before it go into `failed`.
     Result<BuiltPoint> time_the_start(std::vector<SweepPoint>& failed) {
         const Coordinates own = start_of(job_, plan_);
         const bool has_own_start = !plan_.swept_template || plan_.swept_template->instance_at(own);
@@ -115,9 +117,11 @@ private:
     Result<BuiltPoint> first_point_that_works(std::vector<SweepPoint>& failed) {
         std::size_t queued = 0;
         for (std::size_t i = 0; i < plan_.space.size() && (i == 0 || Clock::now() < deadline_); ++i) {
-            for (; queued < std::min(i + builds_.workers(), plan_.space.size()); ++queued) {
+            // The next few points are built meanwhile, so that every worker is busy.
+            while (queued < std::min(i + builds_.workers(), plan_.space.size())) {
                 builds_.add({plan_.space.at(queued)});
                 chooser_.note_proposed(queued);
+                ++queued;
             }
             WB_TRY(built, try_as_start(plan_.space.at(i)));
             in_flight_ = queued - i - 1;
@@ -142,26 +146,31 @@ private:
 
     void add(SweepPoint point, SweepResults& results) {
         // A point that was queued before the start was known may be one of an earlier search too.
-        if (!added_.insert(point.at).second) return;
+        if (added_.contains(point.at)) return;
+        added_.insert(point.at);
         results.points.push_back(std::move(point));
         const SweepPoint& added = results.points.back();
         const bool is_right = can_win(added, results.points.front());
         if (is_right) fastest_us_ = std::min(fastest_us_, added.time.value().summary.median);
-        if (added.time) ++with_a_time_;
+        if (added.time) ++points_with_time_;
         if (const auto index = plan_.space.find(added.at)) {
-            if (is_right) chooser_.note_time(*index, added.time.value().summary.median);
-            if (!is_right) chooser_.note_failure(*index);
+            if (is_right) {
+                chooser_.note_time(*index, added.time.value().summary.median);
+            } else {
+                chooser_.note_failure(*index);
+            }
         }
 
         results.search.value().seconds =
             earlier_seconds_ + std::chrono::duration<double>(Clock::now() - began_).count();
     }
 
-    /// Keeps enough points on their way that no core is idle, and no more, since each is chosen without the times of
-    /// the others. Where most points fail, more are needed to keep the GPU busy, and they share builds.
+    /// Queues just enough points to keep every core busy. More would do harm, because each is chosen before the times
+    /// of the queued ones are known. Where most points fail, more are needed to keep the GPU busy, and several
+    /// instances then share a build.
     void propose_more() {
-        const std::size_t tried_for_each_time = std::clamp<std::size_t>(added_.size() / with_a_time_, 1, 8);
-        const std::size_t wanted = std::max(least_in_flight, builds_.workers() + 2) * tried_for_each_time;
+        const std::size_t tried_per_timed_point = std::clamp<std::size_t>(added_.size() / points_with_time_, 1, 8);
+        const std::size_t wanted = std::max(least_in_flight, builds_.workers() + 2) * tried_per_timed_point;
         const std::size_t batch = std::clamp<std::size_t>(wanted / builds_.workers(), 1, most_instances_in_a_build);
         while (in_flight_ + batch <= wanted) {
             std::map<Coordinates, std::vector<Coordinates>> by_config;
@@ -179,7 +188,8 @@ private:
         }
     }
 
-    /// Returns the point's launch without the kernel's name, or nothing if it must not reach the GPU.
+    /// Returns the point's launch, with the kernel's name cleared so that the launches of two instances can be equal.
+    /// If the point must not reach the GPU, this records why and returns nothing.
     std::optional<Launch> admit(BuiltPoint& built) const {
         SweepPoint& point = built.point;
         if (!point.is_ok()) return std::nullopt;
@@ -217,11 +227,12 @@ private:
         }
         const bool is_the_start = added_.empty();
         timer_.time(built, is_the_start ? std::nullopt : std::optional(hopeless_ratio * fastest_us_));
-        ++timed_;
+        ++timed_in_this_run_;
         same_code.push_back({*launch, point});
     }
 
-    /// Of code that the driver compiles, it is the PTX that runs. Only a link completes relocatable code.
+    /// Returns a key that is equal for points that run the same code. It includes the PTX where the driver compiles
+    /// that for this GPU, and the flags where the code is relocatable, since the link may still change such code.
     std::string code_key(const BuiltPoint& built) const {
         const Build& build = *built.kernel.value().build;
         const SweptKernel& kernel = built.point.kernels.front();
@@ -260,9 +271,9 @@ private:
     std::vector<std::string> notes_;
     double fastest_us_ = std::numeric_limits<double>::max() / 2;
     double earlier_seconds_ = 0;
-    std::size_t in_flight_ = 0;
-    std::size_t timed_ = 0;  ///< the points that this run has put on the GPU
-    std::size_t with_a_time_ = 0;
+    std::size_t in_flight_ = 0;          ///< the points that are queued or built, but not yet tried
+    std::size_t timed_in_this_run_ = 0;  ///< the points that this run has put on the GPU
+    std::size_t points_with_time_ = 0;   ///< This also counts resumed points, and those that took another's time.
 };
 
 }  // namespace
@@ -272,7 +283,7 @@ Result<SweepPlan> plan_search(const SweepJob& job, const std::stop_token& stop) 
     WB_TRY(plan, plan_points(job, stop));
     if (count_combinations(plan.spec.axes) == 1)
         return fail(ErrorKind::bad_input, "there is nothing to search: give an axis several values");
-    // It is the trace that keeps hazards from the GPU.
+    // A search always traces, so that a point with a race or an overrun never runs on the GPU.
     plan.spec.trace = true;
     for (const auto& [key, values] : plan.spec.axes) {
         if (values.size() == 1) continue;
@@ -290,7 +301,7 @@ Result<SweepPlan> plan_search(const SweepJob& job, const std::stop_token& stop) 
 Result<std::optional<Timing>> run_search(const SweepJob& job, const SweepPlan& plan, RunnerClient& runner,
                                          const SweepOptions& options, const SearchBudget& budget, SweepResults& results,
                                          const std::function<void()>& on_change, const std::stop_token& stop) {
-    // The compilers end with the run, so the proof has the machine to itself.
+    // The `SearchRun` is a temporary, so its compilers have ended before the rematch is timed.
     WB_CHECK(SearchRun(job, plan, runner, options, budget, stop).run(results, on_change));
     auto rematch = prove_winner(job, plan, runner, options.timing, results, stop);
     results.is_complete = rematch.has_value();
