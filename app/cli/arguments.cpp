@@ -224,6 +224,7 @@ CommandOutline outline_of(const CLI::App& app) {
         OptionOutline& each = outline.options.emplace_back(OptionOutline{{}, option->get_items_expected_max() > 0});
         for (const auto& name : option->get_snames()) each.names.push_back('-' + name);
         for (const auto& name : option->get_lnames()) each.names.push_back("--" + name);
+        // CLI11 lists an option's choices in its type name, as in "{cold,warm}".
         const std::string form = option->get_type_name();
         if (!contains(form, "{")) continue;
         for (const auto choice : split(before(after(form, "{"), "}"), ',')) each.choices.emplace_back(choice);
@@ -232,8 +233,9 @@ CommandOutline outline_of(const CLI::App& app) {
     return outline;
 }
 
-/// CLI11 reads `--flags=` as having no value and takes the next argument for it. It also wants them in reverse.
-std::vector<std::string> prepare(const std::vector<std::string>& arguments) {
+/// Splits an argument such as `--flags=` into the option and an empty value, because CLI11 would take the next argument
+/// as its value. The result is in reverse order, which is how CLI11 wants it.
+std::vector<std::string> prepare_for_cli11(const std::vector<std::string>& arguments) {
     std::vector<std::string> prepared;
     for (const auto& argument : arguments) {
         if (argument.starts_with("--") && argument.find('=') == argument.size() - 1) {
@@ -383,7 +385,7 @@ Invocation parse_arguments(std::vector<std::string> arguments) {
     for (const CommandOutline& each : outline_of(app).commands) names.push_back(each.name);
     std::string problem = "a command is needed: " + join(names, ", ");
     try {
-        auto prepared = prepare(arguments);
+        auto prepared = prepare_for_cli11(arguments);
         app.parse(prepared);
         if (!app.get_subcommands().empty()) problem.clear();
     } catch (const CLI::CallForHelp&) {

@@ -20,8 +20,9 @@ Result<BlockChoice> BlockOptions::read() const {
     if (!threads.empty()) {
         choice.sides = sides_in(threads);
         const std::uint64_t product = volume(*choice.sides);
-        if (product < 1 ||
-            !std::in_range<std::uint16_t>(std::max<std::uint64_t>(product, std::ranges::max(*choice.sides)))) {
+        const std::uint32_t longest_side = std::ranges::max(*choice.sides);
+        const bool is_too_large = !std::in_range<std::uint16_t>(product) || !std::in_range<std::uint16_t>(longest_side);
+        if (product < 1 || is_too_large) {
             return fail(ErrorKind::bad_input, "--block {} is not a block size; write one such as 256 or 16x16",
                         threads);
         }

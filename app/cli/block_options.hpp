@@ -12,7 +12,7 @@ struct BlockOptions {
     Result<BlockChoice> read() const;
 };
 
-/// A side is 0 unless the text is one to three numbers, with an x or a comma between them.
+/// Reads one to three numbers with an x or a comma between them. For any other text, at least one side is 0.
 Dimensions sides_in(const std::string& text);
 
 }  // namespace warpbench::cli

@@ -49,7 +49,7 @@ Result<std::string> code_to_emit(const std::string& language, const BuiltFile& f
     return only != nullptr ? sass_of_function(sass, only->name) : sass;
 }
 
-Result<> check_is_no_input(const fs::path& output, const BuiltFile& file) {
+Result<> check_overwrites_no_input(const fs::path& output, const BuiltFile& file) {
     std::vector<fs::path> inputs = file.build->user_headers;
     inputs.push_back(file.build->snapshot.path);
     inputs.push_back(file.project().path);
@@ -116,7 +116,7 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Ker
         if (!source.kernel.empty()) wanted = only_kernel(*wanted, source.kernel);
         if (filter.is_set()) wanted = *filtered_part(std::make_shared<const Build>(std::move(*wanted)), filter);
         if (!wanted) {
-            // The kernel may be in one of these.
+            // The kernel may be in a module that could not be read, so the user is told of those.
             std::ranges::for_each(modules->unread, pass_over);
             last_refusal = wanted.error();
             continue;
@@ -129,7 +129,7 @@ Result<CommandReport> report_every_target(const SourceOptions& source, const Ker
         const BuiltFile file{request, options, made->toolkit, build, source.kernel};
         WB_TRY(inspected, inspect_and_trace(file, build, source.parameters, blocks, console.stop()));
         inspections.push_back(std::move(inspected));
-        // All the targets of a library together may not fit in memory.
+        // This target's modules are freed, because those of all a library's targets may not fit in memory together.
         build->modules = std::make_shared<const Modules>();
     }
     if (inspections.empty() && last_refusal) return fail(*last_refusal);
@@ -169,13 +169,13 @@ Result<CommandReport> BuildCommand::run(const Console& console) const {
     CommandReport report = file.report();
     if (!file.build->ok()) WB_CHECK_OR_REPORT(report, form.write_sarif(digest_of_file(*file.build), report));
     WB_CHECK_OR_REPORT(report, file.require_success());
-    if (writes_a_file) WB_CHECK_OR_REPORT(report, check_is_no_input(output, file));
+    if (writes_a_file) WB_CHECK_OR_REPORT(report, check_overwrites_no_input(output, file));
     WB_TRY_OR_REPORT(report, shown, chosen_part(file, filter, console));
     report.build = shown;
     if (save) WB_CHECK_OR_REPORT(report, save_instances(file, console));
 
     if (emit.empty() || console.is_json()) {
-        // A source is disassembled whole anyway. Of a compiled file, only what is shown is.
+        // A source is disassembled whole anyway. For a compiled file, only the kernels that are shown are inspected.
         WB_TRY_OR_REPORT(
             report, inspected,
             inspect_and_trace(file, is_source ? file.build : shown, source.parameters, blocks, console.stop()));

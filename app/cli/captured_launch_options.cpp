@@ -30,7 +30,8 @@ Result<BufferTypes> read_buffer_types(std::span<const std::string> options) {
 
 Result<> apply_captured_launch(const SourceOptions& options, Project& project) {
     const CapturedLaunchOptions& given = options.capture;
-    const bool has_changes = !(given.grid + given.block + given.dynamic_shared).empty() || !given.types.empty();
+    const bool has_changes =
+        !given.grid.empty() || !given.block.empty() || !given.dynamic_shared.empty() || !given.types.empty();
     if (given.file.empty() && !has_changes) return {};
     if (given.file.empty() && !is_capture_file(options.file))
         return fail(
@@ -42,9 +43,10 @@ Result<> apply_captured_launch(const SourceOptions& options, Project& project) {
     if (!options.kernel.empty()) launch.kernel = options.kernel;
     launch.grid = side_expressions_in(given.grid);
     launch.block = side_expressions_in(given.block);
+    // A size such as 48K becomes a number. Any other text is kept as an expression.
+    launch.dynamic_shared = given.dynamic_shared;
     const auto shared_bytes = parse_bytes("--dynamic-shared", given.dynamic_shared);
-    launch.dynamic_shared =
-        shared_bytes && !given.dynamic_shared.empty() ? std::to_string(*shared_bytes) : given.dynamic_shared;
+    if (shared_bytes && !given.dynamic_shared.empty()) launch.dynamic_shared = std::to_string(*shared_bytes);
     launch.types = std::move(types);
     project.launches = {std::move(launch)};
     // A saved sweep may name one of the launches that have just been replaced.

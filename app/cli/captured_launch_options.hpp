@@ -13,7 +13,7 @@ Result<> apply_captured_launch(const SourceOptions& options, Project& project);
 /// Returns a warning for each capture of the project's launches that cannot be relied on.
 std::vector<Diagnostic> doubts_about_captures(const Project& project);
 
-/// A sweep compiles, so where FILE is a capture, this puts its source in its place and the capture in --capture.
+/// A sweep needs a source to compile. So if FILE is a capture, this moves it to --capture, and makes its source FILE.
 Result<SourceOptions> with_source_for_capture(SourceOptions options, const Console& console);
 
 }  // namespace warpbench::cli

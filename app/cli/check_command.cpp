@@ -15,7 +15,7 @@
 namespace warpbench::cli {
 namespace {
 
-/// A library can have thousands of kernels that no budget is for. The JSON lists them all.
+/// The notes are limited, because a library can have thousands of kernels without a budget. The JSON lists them all.
 constexpr std::size_t notes_shown = 20;
 
 Result<CheckRules> budgets_of(const CheckCommand& command) {
@@ -67,7 +67,7 @@ Result<CommandReport> check_target(const CheckCommand& command, const Request& r
     return report;
 }
 
-/// Puts the report of one more target behind those of the earlier ones.
+/// Adds the report of one more target to those of the earlier targets.
 void add_target(CommandReport& report, const CommandReport& of_target) {
     if (report.build) {
         report.more_targets.push_back(*of_target.inspected);
@@ -185,17 +185,17 @@ Result<CommandReport> run_check(const CheckCommand& command, const Console& cons
 }  // namespace
 
 Result<> verdict_of(const CheckOutcome& outcome) {
-    const auto in = [](const std::string& source) { return source.empty() ? "" : source + ": "; };
+    const auto prefix_of = [](const std::string& source) { return source.empty() ? "" : source + ": "; };
     for (const CheckedKernel& kernel : outcome.kernels) {
         if (kernel.breaches.empty()) continue;
         return fail(ErrorKind::check_failed, "{}{} {}{}", tally_text(outcome),
-                    outcome.breaches() == 1 ? ":" : ". The first:", in(kernel.source),
+                    outcome.breaches() == 1 ? ":" : ". The first:", prefix_of(kernel.source),
                     breach_text(kernel, kernel.breaches.front()));
     }
     if (outcome.passes()) return {};
     const Unchecked& first = outcome.unchecked.front();
     return fail(ErrorKind::check_failed, "{}. That fails under --strict{} {}{}", tally_text(outcome),
-                outcome.unchecked.size() == 1 ? ":" : ". The first:", in(first.source), first.message);
+                outcome.unchecked.size() == 1 ? ":" : ". The first:", prefix_of(first.source), first.message);
 }
 
 void note_saved_baseline(const std::string& file, std::span<const std::string> notes, CommandReport& report,

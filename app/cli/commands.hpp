@@ -14,7 +14,7 @@
 
 namespace warpbench::cli {
 
-/// --capture, and what is laid over the captured launch. Empty means not given.
+/// --capture, and the options that change the captured launch. Empty means not given.
 struct CapturedLaunchOptions {
     std::string file{};
     std::string grid{};
@@ -43,7 +43,8 @@ struct SourceOptions {
     bool no_cache = false;
 };
 
-/// What `build`, `compare` and `check` take of a project, and how much of it at once. Empty or 0 means not given.
+/// Which sources and kernels `build`, `compare` and `check` take, and how many files they build at once. Empty or 0
+/// means not given.
 struct FilterOptions {
     std::vector<std::string> files;
     std::vector<std::string> excluded;

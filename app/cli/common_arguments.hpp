@@ -8,20 +8,21 @@
 #include <map>
 #include <type_traits>
 
-/// What the commands' options are declared with.
+/// Helpers for declaring options, and the options that several commands share.
 namespace warpbench::cli {
 
 /// Adds an option that takes one value each time it is given. By default a list option would swallow FILE.
 CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
                           const std::string& form, const std::string& help);
 
-/// Repeats of these options add to their lists. CLI11's own joining by commas would drop an empty item unseen.
+/// Makes a repeat of one of these options add to its comma-separated list. CLI11's own joining by commas would silently
+/// drop an empty item, so the values are joined by line feeds, which then become commas.
 void join_repeats(CLI::App& app, const std::map<std::string, std::string*>& lists);
 
-/// An unset variable in a job's script must not turn an option off.
+/// A validator that refuses an empty value, so that an unset variable in a script cannot turn an option off.
 std::string is_not_empty(const std::string& value);
 
-/// Accepts what `CLI::Range` does, whose own message would print 86400 as 86400.000000.
+/// Wraps `CLI::Range` to replace its message, which would print 86400 as 86400.000000.
 template <class T>
 CLI::Validator in_range(T least, T most) {
     const CLI::Range range(least, most);

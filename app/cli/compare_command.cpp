@@ -29,9 +29,9 @@ Result<Comparison> compare_files(const CompareCommand& command, const BuiltSides
     std::vector<Function> of_both = a.build->kernels;
     of_both.insert(of_both.end(), b.build->kernels.begin(), b.build->kernels.end());
     WB_CHECK(require_fitting_kernels(job.kernels, of_both));
-    const auto taken_b = filtered_part(b.build, job.kernels);
-    WB_TRY(part_a, about("side A", part_to_compare(filtered_part(a.build, job.kernels), a.kernel, *taken_b)));
-    WB_TRY(part_b, about("side B", part_to_compare(taken_b, b.kernel, *part_a)));
+    const auto filtered_b = filtered_part(b.build, job.kernels);
+    WB_TRY(part_a, about("side A", part_to_compare(filtered_part(a.build, job.kernels), a.kernel, *filtered_b)));
+    WB_TRY(part_b, about("side B", part_to_compare(filtered_b, b.kernel, *part_a)));
     const BlockChoice& blocks = job.blocks;
     const auto& assignments = command.source.parameters;
     auto inspecting_b = std::async(std::launch::async, [&] {
@@ -72,7 +72,7 @@ void show_cause_progress(int builds_done, const std::string& what) {
 }
 
 /// Prints as much as fits a screen: the pairs with their code, or else without it, or else the page of the digest.
-/// Whatever was asked for or measured is printed in any case.
+/// If an option asks for code, details or measurements, the pairs are printed however long they are.
 void print_comparison(const CompareCommand& command, const Digest& digest, CommandReport& report,
                       const Console& console) {
     constexpr std::ptrdiff_t most_pairs_in_markdown = 3;
@@ -96,8 +96,8 @@ void print_comparison(const CompareCommand& command, const Digest& digest, Comma
             style.views.emplace();
             text = comparison_text(comparison, style) + "\nFor the code side by side, give --view sass.\n";
         }
-        if (asks_for_pairs || pairs.size() + comparison.only_a.size() + comparison.only_b.size() == 1 ||
-            fits_a_screen(text)) {
+        const bool is_one_kernel = pairs.size() + comparison.only_a.size() + comparison.only_b.size() == 1;
+        if (asks_for_pairs || is_one_kernel || fits_a_screen(text)) {
             // The text has colours, which `print` would take out.
             write_raw(text);
             return;
@@ -129,16 +129,19 @@ Result<CommandReport> report_in_parts(const CompareCommand& command, Comparison 
 /// With --capture and nothing else that sets the sides apart, side A is the program's own cubin.
 bool compares_with_program(const CompareCommand& command) {
     const SideOptions& b = command.b;
-    const bool has_a_side_b =
-        !(b.file + b.toolkit + b.arch + b.kernel + b.config + b.revision + command.revision).empty() ||
-        !b.flags.empty() || !b.defines.empty() || b.database_entry > 0;
+    const bool has_other_source = !b.file.empty() || !b.revision.empty() || !command.revision.empty();
+    const bool has_other_config = !b.toolkit.empty() || !b.arch.empty() || !b.config.empty() || !b.flags.empty() ||
+                                  !b.defines.empty() || b.database_entry > 0;
+    const bool has_a_side_b = has_other_source || has_other_config || !b.kernel.empty();
     return !command.source.capture.file.empty() && !has_a_side_b;
 }
 
 /// Returns the same comparison, with the capture as FILE and the user's file as FILE_B.
 CompareCommand against_the_program(CompareCommand command) {
-    command.b.file = std::exchange(command.source.file, command.source.capture.file);
-    command.b.kernel = std::exchange(command.source.kernel, "");
+    command.b.file = command.source.file;
+    command.b.kernel = command.source.kernel;
+    command.source.file = command.source.capture.file;
+    command.source.kernel.clear();
     return command;
 }
 
@@ -162,7 +165,7 @@ Result<CommandReport> CompareCommand::run(const Console& console) const {
     }
 
     WB_CHECK(filter_for_one_file(source, filters));
-    // With a capture, these two change B's launch and nothing of A.
+    // With a capture, --block and --dynamic-shared change only B's launch, so they are kept out of the shared job.
     WB_TRY(job, job_of(source, filters, uses_a_capture(*this) ? BlockOptions() : block, console));
     RunnerClient runner;
     WB_TRY(sides, build_sides(*this, runner, console));

@@ -43,7 +43,8 @@ private:
         std::array<KernelToTime, 2> sides;
     };
 
-    /// Where neither file has a launch for the kernel, --launch with --kernel lends it one, and --guess makes one up.
+    /// Returns a pair's launch. If neither file has one for the kernel, --launch with --kernel borrows the named
+    /// launch, and --guess makes one up.
     Result<std::optional<LaunchDraft>> launch_for(const KernelInProject& a, const KernelInProject& b) const {
         const std::string& name = command_.timing.launch;
         if (const auto written = leading_launch(a, b, launch_wish(name, command_.source))) return LaunchDraft{*written};

@@ -14,7 +14,7 @@
 namespace warpbench::cli {
 namespace {
 
-/// When a compiled file is held against a source, the options that describe a compile are meant for the source.
+/// When a compiled file is compared with a source, the options that describe a compile are meant for the source.
 void leave_compiling_to_the_source(SourceOptions& side, const SourceOptions& other) {
     if (!is_compiled_file(side.file) || is_compiled_file(other.file)) return;
     side.toolkit.clear();
@@ -23,7 +23,7 @@ void leave_compiling_to_the_source(SourceOptions& side, const SourceOptions& oth
     side.defines.clear();
 }
 
-/// Where a compiled file takes part and no target was asked for, both sides get one that both have.
+/// If either side is a compiled file and no target was asked for, this gives both sides a target that they share.
 void share_a_target(Request& a, Request& b) {
     if (a.snapshot().traits().is_source && b.snapshot().traits().is_source) return;
     if (a.choices().overrides.target || b.choices().overrides.target) return;
@@ -54,9 +54,9 @@ Result<BuiltFile> build_side(Request request, Revision* revision, const SourceOp
     if (revision == nullptr) return build_file(request, options, console, notes_shown);
     const CompileOptions compile = compile_options(options);
     if (is_header(request.snapshot())) {
-        // The revision's header is built through the source that today's is built through, if any.
-        WB_TRY(today, build_named_file(request, compile, options.kernel, console.stop()));
-        request = std::move(today.request);
+        // If the header on disk needs an includer, the revision's header is built through the same one.
+        WB_TRY(on_disk, build_named_file(request, compile, options.kernel, console.stop()));
+        request = std::move(on_disk.request);
     }
     WB_TRY(found, named_source_at(*revision, request, compile, console.stop()));
     generated_files.merge(found.generated_files);
@@ -103,10 +103,10 @@ Result<BuiltSides> build_sides(const CompareCommand& command, RunnerClient& runn
     const std::stop_token& stop = console.stop();
     SourceOptions options_a = command.source;
     SourceOptions options_b = options_of_b(command);
-    // Another shape is for side B, and A keeps the program's.
+    // With a capture, --grid applies only to side B. Side A keeps the program's grid.
     if (uses_a_capture(command)) options_a.capture.grid.clear();
     if (command.runs || command.profiles) {
-        // A parameter may be one side's alone, or a guess's, so it is checked later, with the launch.
+        // A parameter may belong to only one side, or to a guess, so --param is checked later, with the launch.
         options_a.parameters.clear();
         options_b.parameters.clear();
     }

@@ -37,7 +37,7 @@ Words names_in_project(std::string_view option, const fs::path& file) {
 Words values_of(const OptionOutline& option, const fs::path& file) {
     const std::string& name = option.names.back();
     Words values = option.choices;
-    // A warning would land in the middle of the user's command line. The command itself will report the damage.
+    // Damaged settings get no warning here, because it would land in the middle of the user's command line.
     const Settings settings = load_usable_settings().settings;
     if (name == "--budget") {
         for (const GuardedFigure figure : all_guarded) values.push_back(fmt::format("{}=", to_string(figure)));
@@ -62,7 +62,8 @@ std::string completions(const CommandOutline& program, std::span<const std::stri
     const CommandOutline* command = &program;
     const OptionOutline* awaited = nullptr;
     fs::path file;
-    for (const auto& word : words.first(words.empty() ? 0 : words.size() - 1)) {
+    const std::span<const std::string> earlier_words = words.empty() ? words : words.first(words.size() - 1);
+    for (const auto& word : earlier_words) {
         if (awaited != nullptr) {
             // This word is that option's value.
             awaited = nullptr;
@@ -96,9 +97,12 @@ std::string completions(const CommandOutline& program, std::span<const std::stri
         std::ranges::transform(command->commands, std::back_inserter(candidates), &CommandOutline::name);
     }
     std::string lines;
-    for (std::set<std::string> seen; const auto& candidate : candidates) {
+    std::set<std::string> seen;
+    for (const auto& candidate : candidates) {
         const std::string word = prefix + candidate;
-        if (word.starts_with(typed) && word == printable(word) && seen.insert(word).second) lines += word + '\n';
+        if (!word.starts_with(typed) || word != printable(word) || seen.contains(word)) continue;
+        seen.insert(word);
+        lines += word + '\n';
     }
     return lines;
 }

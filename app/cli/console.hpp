@@ -27,7 +27,8 @@ public:
     void warn(std::string_view text) const;
     /// Writes a line to standard error, when that is a terminal.
     static void progress(std::string_view line);
-    /// The same, in the place of the last such line. A CI job's log gets one line every half minute.
+    /// On a terminal, this overwrites the last line of progress. Elsewhere, as in a CI job's log, it writes at most one
+    /// line every half minute.
     void progress_in_place(std::string_view line) const;
     /// Clears that line.
     static void end_progress();
@@ -50,7 +51,7 @@ bool output_is_terminal();
 /// Colour is for a terminal, unless NO_COLOR is set or TERM is dumb.
 bool output_has_color();
 
-/// The result is unset when the output is no terminal.
+/// The result is unset when the output is not a terminal.
 std::optional<std::size_t> terminal_width();
 
 /// A command that fails half-way still reports what it had found out, because scripts read that beside the error.

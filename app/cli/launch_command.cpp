@@ -45,7 +45,8 @@ Result<std::vector<LaunchDraft>> guesses_for(std::span<const KernelToGuess> want
         LaunchDraft guess = std::move(proposal.draft);
         if (!guess.parameters.empty()) {
             // The launches are set aside, as copying them for each of a thousand kernels would take seconds.
-            std::vector<LaunchSpec> launches = std::exchange(project.launches, {});
+            std::vector<LaunchSpec> launches;
+            launches.swap(project.launches);
             WB_TRY(grown, project.with_parameters(guess.parameters));
             project = std::move(grown);
             project.launches = std::move(launches);

@@ -13,8 +13,8 @@ LaunchWish launch_wish(const std::string& name, const SourceOptions& options);
 Result<LaunchDraft> guess_launch(const BuiltFile& file, std::shared_ptr<const Build> build, const Function& kernel,
                                  const Project& project, const Console& console);
 
-/// Returns the launch of that name, or with an empty name those of --kernel, or else all. A guess is among them only
-/// with --guess.
+/// Returns the launch called `name`. If that is empty, it returns the launches of --kernel, or all without --kernel,
+/// and leaves out guesses unless --guess is given.
 Result<std::vector<LaunchDraft>> launches_to_run(const std::string& name, const SourceOptions& options,
                                                  const BuiltFile& file, const Console& console);
 

@@ -14,7 +14,8 @@
 namespace warpbench::cli {
 namespace {
 
-/// A program on this machine reads the file or the pipe that is our standard input.
+/// Returns a path through which a program on this machine can read our standard input. It is empty unless that input
+/// is a file or a pipe.
 Result<std::string> own_input() {
     struct stat input{};
     if (::fstat(STDIN_FILENO, &input) != 0) return "";
@@ -109,7 +110,7 @@ Result<CommandReport> CaptureCommand::run(const Console& console) const {
         outcome.error().message += ". If you have the time and the disk for it, raise the limit with --max-gib";
     WB_CHECK(outcome);
 
-    // A Ctrl-C that has ended the program was not meant for what follows.
+    // If Ctrl-C has ended the program, it must not also cancel the download and the search for the source.
     const std::stop_token stop = console.stop().stop_requested() ? std::stop_token() : console.stop();
     Result<> fetched;
     if (fetches && !outcome->capture.kept_at.empty()) {

@@ -9,7 +9,7 @@
 namespace warpbench::cli {
 namespace {
 
-/// Each option is given with whether the user has used it.
+/// Fails if any of the options was used. Each entry holds an option's name, and whether the user gave it.
 Result<> refuse_options_for_one_file(std::initializer_list<std::pair<std::string_view, bool>> options) {
     for (const auto& [name, is_used] : options) {
         if (is_used) return fail(ErrorKind::bad_input, "{} is for one file, and this is a whole project", name);
@@ -153,6 +153,7 @@ Result<CommandReport> check_whole_project(const CheckCommand& command, const Pro
     WB_TRY(checked, check_project(*project, side.choices, check, job, console.stop()));
 
     CommandReport report = report_of(std::move(checked.digest), check_page, command.form, console);
+    // This pointer to the digest's outcome shares the ownership of the digest, which saves a copy.
     report.check = {report.digest, &*report.digest->check};
     if (report.error) return report;
     // A failed check must not become the next one's baseline.

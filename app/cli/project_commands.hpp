@@ -13,7 +13,7 @@ Result<CommandReport> compare_whole_project(const CompareCommand& command, const
 Result<CommandReport> check_whole_project(const CheckCommand& command, const ProjectCheckChoices& check,
                                           const Console& console);
 
-/// Returns a job with all but the machine, which shows its progress.
+/// Returns a job that shows its progress on the console. Its `machine` is left unset.
 Result<ProjectJob> job_of(const SourceOptions& source, const FilterOptions& filters, const BlockOptions& block,
                           const Console& console);
 

@@ -17,7 +17,7 @@ struct ReportOptions {
     /// Writes that file, if one is asked for.
     Result<> write_sarif(const Digest& digest, CommandReport& report) const;
 
-    /// Whether a report for the terminal is printed as it is, and not as its page.
+    /// Whether this text may be printed in full. If not, the caller prints the brief page in its place.
     bool allows(std::string_view text) const { return all || fits_a_screen(text); }
     void print(const Page& page, CommandReport& report, const Console& console) const;
 };

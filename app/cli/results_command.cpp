@@ -25,7 +25,8 @@ StoredResults merged_inputs(std::span<const ResultsInput> inputs) {
     StoredResults merged;
     for (const ResultsInput& input : inputs) {
         SweepResults sweep = input.content.sweep;
-        // The points of an old baseline are known by its file's `source`, and the merged file has only one of those.
+        // An old baseline names its source once, for the whole file. The merged file has another source, so each point
+        // must now carry its own.
         if (is_saved_baseline(sweep) && !merged.sweep.source.empty() && sweep.source != merged.sweep.source) {
             for (SweepPoint& point : sweep.points) point.source = source_of_point(point, sweep);
         }
@@ -35,7 +36,7 @@ StoredResults merged_inputs(std::span<const ResultsInput> inputs) {
     return merged;
 }
 
-/// Whether `merged` has figures for all that a baseline's point has them for.
+/// Whether `merged` has a point for the same source, target and config as `old`, with all of its kernels.
 bool stands_in_for(const SweepResults& merged, const SweepPoint& old, const SweepResults& baseline) {
     return std::ranges::any_of(merged.points, [&](const SweepPoint& point) {
         const auto is_kept = [&point](const SweptKernel& kernel) {

@@ -54,7 +54,7 @@ std::optional<Diagnostic> other_toolkit_note(const Request& failed, const Source
                                              const Console& console) {
     const auto other = find_working_toolkit(failed, compile_options(options), options.kernel, console.stop());
     if (!other) return std::nullopt;
-    // A version finds only the first toolkit that has it.
+    // A version selects the first toolkit that has it, so any other toolkit is named by its folder.
     const Toolkit& toolkit = other->toolkit;
     const Toolkit* by_version = find_toolkit(failed.machine()->toolkits, toolkit.version);
     const bool is_first = by_version != nullptr && by_version->root == toolkit.root;
@@ -132,7 +132,7 @@ Result<Request> request_for_gpu(const SourceOptions& options, RunnerClient& runn
         choices.aims_at_gpu = true;
         return resolve(request.input(), std::move(choices), request.machine(), stop);
     }
-    // A GPU that was asked for by name must not give way to the default target in silence.
+    // If the GPU was named and cannot be reached, that is an error, and no reason to use the default target.
     if (!options.gpu.name.empty()) return fail(gpu.error());
     return std::move(request);
 }
@@ -171,7 +171,8 @@ Result<BuiltFile> build_file(const Request& request, const SourceOptions& option
     const bool takes_captured_kernel = options.kernel.empty() && !options.capture.file.empty();
     const std::string& kernel = takes_captured_kernel ? request.project().launches.front().kernel : options.kernel;
     auto result = build_named_file(request, compile, kernel, console.stop());
-    // A toolkit may refuse a flag that another one knows. The error about a missing target names the other one already.
+    // A toolkit may refuse a flag that another toolkit knows, so that one is suggested. A missing target is left out
+    // here, because its error already names a toolkit that has it.
     if (!result && result.error().kind == ErrorKind::bad_input && request.toolkit().supports(request.config().target)) {
         if (const auto step = other_toolkit_note(request, options, console))
             return fail(ErrorKind::bad_input, "{}. {}", result.error().message, step->message);

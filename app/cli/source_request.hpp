@@ -71,7 +71,7 @@ void show_notes(std::span<const std::string> notes, const Console& console);
 Result<std::shared_ptr<const Build>> chosen_part(const BuiltFile& file, const KernelFilter& filter,
                                                  const Console& console);
 
-/// Keeps the instances that were compiled in the project file, if it lacks any.
+/// Adds to the project file any instances that were compiled and that it lacks.
 Result<> save_instances(const BuiltFile& file, const Console& console);
 
 }  // namespace warpbench::cli

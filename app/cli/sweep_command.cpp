@@ -27,7 +27,8 @@ bool has_a_built_point(const SweepResults& results) {
     return std::ranges::any_of(results.points, [](const SweepPoint& point) { return !point.kernels.empty(); });
 }
 
-/// Some points may fail. The command does only when nothing was built, or when a GPU was wanted and there was none.
+/// Some points may fail without failing the command. It fails only if nothing was built, or if nothing could be timed
+/// for lack of a GPU.
 Result<> verdict_on_points(const SweepResults& results) {
     if (!has_a_built_point(results)) {
         const SweepPoint& first = results.points.front();
@@ -59,7 +60,7 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
     WB_CHECK(save_sweep_if_asked(space, job));
 
     const auto save = [&](Durability durability) -> Result<> {
-        // A source that does not compile must not cost the results that are in the file.
+        // If the source does not compile, the file keeps its earlier results.
         if (output.empty() || !has_a_built_point(results)) return {};
         return save_results(output, results, durability);
     };
@@ -73,6 +74,7 @@ Result<CommandReport> SweepCommand::run(const Console& console) const {
     const Result<> finished = run_sweep(job, plan, runner, sweep_options_of(space), on_point, console.stop());
 
     results.is_complete = finished.has_value();
+    // The points arrived as they were finished, and are now sorted into the plan's order.
     std::multimap<std::optional<std::size_t>, SweepPoint> in_plan_order;
     for (SweepPoint& point : results.points) {
         const auto place = plan.space.find(point.at);

@@ -39,7 +39,7 @@ Result<std::vector<SweepAxis>> axes_of(const SpaceOptions& options) {
                                     {axis::target, source.arch},
                                     {axis::register_cap, options.caps},
                                     {axis::block, options.blocks}}) {
-        // One GPU is where the sweep runs, and no axis.
+        // A single GPU only says where the sweep runs, so it is not an axis.
         const bool is_one_gpu = key == axis::gpu && !contains(list, ",");
         if (!list.empty() && !is_one_gpu) made.push_back(make_axis(key, split_list(list)));
     }
@@ -115,15 +115,18 @@ SourceOptions options_of_every_point(const SourceOptions& source) {
     return common;
 }
 
-/// Returns the job's base, or for a header that needs its includer, the includer's. The first point that can be built
-/// decides, because the header may rely on a macro or an instance that only the axes give.
+/// Returns the request that the points start from: the job's base, or the includer's request for a header that needs
+/// one. That is tested on the first point that can be built, because the header may rely on a macro or an instance that
+/// only the axes give.
 Result<Request> base_to_sweep(const SweepJob& job, const CompileOptions& options, const Console& console) {
     if (!is_header(job.base.snapshot())) return job.base;
 
-    // A header that needs its includer may not get as far as its templates, and the source alone then decides.
+    // A header that needs its includer may fail before its templates are found. There is then no plan, and the header
+    // is tested once, as it is written.
     const auto plan = plan_points(job, console.stop());
     if (!plan && !job.spec.has_template_axes()) return fail(plan.error());
-    for (std::size_t i = 0; i < (plan ? plan->space.size() : 1); ++i) {
+    const std::size_t candidates = plan ? plan->space.size() : 1;
+    for (std::size_t i = 0; i < candidates; ++i) {
         const Coordinates at = plan ? plan->space.at(i) : Coordinates();
         const auto request = plan ? request_at(job, at, console.stop()) : job.base;
         if (!request || !request->toolkit().supports(request->config().target)) continue;
@@ -154,7 +157,7 @@ Result<SweepJob> sweep_job_of(const SpaceOptions& options, SweepUse use, std::op
                     source.capture.file);
     WB_TRY(named, request_for_gpu(options_of_every_point(source), runner, console.stop()));
     WB_TRY(spec, spec_of(options, use, axes, named.project()));
-    // With --kernel, other kernels take the captured launch.
+    // Naming the captured launch as the sweep's lets the other kernels of --kernel use it too.
     if (!source.capture.file.empty() && spec.launch.empty()) spec.launch = named.project().launches.front().name;
     console.warn(diagnostics_text(doubts_about_captures(named.project())));
     if (trace) spec.trace = trace;

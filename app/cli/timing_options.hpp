@@ -25,7 +25,7 @@ struct TimingChoices {
 
     TimingOptions timing_options(double timeout_s, const CompileOptions& compile) const;
     std::optional<Tolerance> tolerance() const;
-    /// A tolerance on the command line replaces the launch's whole.
+    /// If any of --atol, --rtol and --ulps is given, they replace the launch's entire tolerance.
     void apply_to(KernelToTime& kernel) const;
     /// Shows what one side's kernel printed, and saves its outputs if that was asked for. It replaces no file that one
     /// of `launches` reads, and returns the files that it wrote.

@@ -8,12 +8,13 @@
 namespace warpbench::cli {
 namespace {
 
-/// A search is kept in its -o, so that it can go on from there. With none, or with a table, it gets a file of its own.
-Result<fs::path> place_to_keep(const std::string& output, const fs::path& source) {
+/// Returns the file in which a search is saved, so that it can be resumed. That is -o if it names a JSON file, and
+/// otherwise a file that Warpbench keeps for the source.
+Result<fs::path> resume_file_of(const std::string& output, const fs::path& source) {
     if (to_lower(fs::path(output).extension().string()) == ".json") return output;
     fs::path path = last_run_path(source, ".tune");
     WB_CHECK(make_folder(path.parent_path()));
-    // Nobody chose this file, so one that is damaged must not stand in the way.
+    // The user did not choose this file, so if it is damaged, it is removed and does not stop the search.
     std::error_code ignored;
     if (!load_results(path)) fs::remove(path, ignored);
     return path;
@@ -25,22 +26,22 @@ Result<CommandReport> TuneCommand::run(const Console& console) const {
     RunnerClient runner;
     WB_TRY(job, sweep_job_of(space, SweepUse::search, std::nullopt, runner, console));
     WB_TRY(plan, plan_search(job, console.stop()));
-    WB_TRY(kept, place_to_keep(space.output, job.base.input().named_file()));
+    WB_TRY(resume_file, resume_file_of(space.output, job.base.input().named_file()));
     const SweepResults empty{.spec = plan.spec, .search = Search{}};
-    WB_TRY(stored_points, try_saving_results(kept, empty));
-    if (!space.output.empty() && kept != space.output) WB_CHECK(try_saving_results(space.output, empty));
+    WB_TRY(stored_points, try_saving_results(resume_file, empty));
+    if (!space.output.empty() && resume_file != space.output) WB_CHECK(try_saving_results(space.output, empty));
     WB_CHECK(save_sweep_if_asked(space, job));
 
-    SweepResults results = starts_afresh ? SweepResults{} : load_results(kept).value_or(SweepResults{});
-    // A search says itself what it leaves out of one that it goes on from.
-    const bool replaces_points = kept == space.output && !results.search;
+    SweepResults results = starts_afresh ? SweepResults{} : load_results(resume_file).value_or(SweepResults{});
+    // No note is needed where an earlier search was loaded, because the search's own notes say what it leaves out.
+    const bool replaces_points = resume_file == space.output && !results.search;
     bool has_begun = false;
     SavePace pace;
     const auto on_change = [&] {
         has_begun = true;
         console.progress_in_place(fmt::format("{} points. {}", results.points.size(), search_headline(results)));
         // If this fails, so will the last save, which reports it.
-        pace.after_point([&] { save_results(kept, results, Durability::disposable); });
+        pace.after_point([&] { save_results(resume_file, results, Durability::disposable); });
     };
     const auto rematch =
         run_search(job, plan, runner, sweep_options_of(space), budget, results, on_change, console.stop());
@@ -48,8 +49,8 @@ Result<CommandReport> TuneCommand::run(const Console& console) const {
     // Until the start has been timed, the results are those of the earlier search.
     if (!has_begun) return fail(rematch.error());
 
-    Result<> saved = save_results(kept, results);
-    if (saved && !space.output.empty() && kept != space.output) saved = save_results(space.output, results);
+    Result<> saved = save_results(resume_file, results);
+    if (saved && !space.output.empty() && resume_file != space.output) saved = save_results(space.output, results);
     if (lists_all) console.print(sweep_text(results) + '\n');
     console.print(search_text(results));
     if (saved && replaces_points) note_replaced_points(stored_points, space.output, console);

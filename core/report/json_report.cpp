@@ -33,15 +33,17 @@ void add_build(Json& json, const Build& build, const InspectionWithBlocks* inspe
     });
 }
 
+Json imported_config_json(const ImportedConfig& imported) {
+    return Json{{"file", imported.database.string()},
+                {"entry", imported.file.string()},
+                {"entry_number", imported.in_use + 1},
+                {"entries", list(imported.entries, [](const DatabaseEntry& each) { return each.distinction; })}};
+}
+
+/// Adds where the flags came from, and the kernels and diagnostics of any further targets.
 void add_origins(Json& json, const CommandReport& report) {
     json["targets"] = list(report.targets, [](Target target) { return target.name(); });
-    json["compile_commands"] = report.imported
-                                   ? Json{{"file", report.imported->database.string()},
-                                          {"entry", report.imported->file.string()},
-                                          {"entry_number", report.imported->in_use + 1},
-                                          {"entries", list(report.imported->entries,
-                                                           [](const DatabaseEntry& each) { return each.distinction; })}}
-                                   : Json();
+    json["compile_commands"] = report.imported ? imported_config_json(*report.imported) : Json();
     json["dropped_flags"] = list(report.dropped, dropped_flag_json);
     for (const InspectionWithBlocks& inspected : report.more_targets) {
         Json more;
@@ -52,6 +54,7 @@ void add_origins(Json& json, const CommandReport& report) {
         for (const Json& each : more["diagnostics"]) {
             if (std::count(diagnostics.begin(), diagnostics.end(), each) == 0) diagnostics.push_back(each);
         }
+        // These fields describe one target, so they are null when there are several.
         for (const char* key : {"arch", "nvcc_command", "constant_data_bytes", "global_data_bytes"}) json[key] = Json();
     }
 }
@@ -204,7 +207,7 @@ void add_check(Json& json, const CheckOutcome& outcome) {
     json["unchecked"] = unchecked_json(outcome);
     json["notes"] = outcome.notes;
     for (const Unchecked& each : outcome.unchecked) {
-        // Scripts may take any note for news, and budgets for only some kernels are nothing new.
+        // A script may treat any note as a problem. It is normal that some kernels have no budget, so that gets none.
         if (!each.lacks_a_budget) json["notes"].push_back(each.message);
     }
 }

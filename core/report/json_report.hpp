@@ -48,7 +48,8 @@ struct CommandReport {
     std::optional<fs::path> installed{};
     std::optional<Checkup> checkup{};
     std::shared_ptr<const CheckOutcome> check{};
-    /// That of a project, or of libraries that were compared in parts, whose pairs stand in for those of `comparison`.
+    /// It is set for a whole project, and for libraries that were compared in parts. For libraries, the JSON takes its
+    /// pairs from here and not from `comparison`.
     std::shared_ptr<const Digest> digest{};
     std::optional<Error> error{};
 };

@@ -14,7 +14,7 @@ bool starts_with_a_name(std::string_view first, std::string_view second) {
                           "clangd", "clang-format", "printf", "assert", "malloc", "new", "pow", "powf"}) ||
         first.starts_with("warpbench-"))
         return true;
-    // A noun of English has an article, so a lone word before a verb is a name, as in "gemv has no launch".
+    // An ordinary noun would have an article, so a lone word before a verb is a name, as in "gemv has no launch".
     const bool is_subject =
         is_one_of(second, {"is", "has", "was", "does", "cannot", "holds", "needs", "takes", "asks"});
     return is_subject && !is_one_of(first, {"it", "there", "this", "that", "what", "nothing", "none", "each", "one"});

@@ -95,11 +95,12 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
         for (const Function& function : *functions) {
             auto findings = function.inside.empty() ? inspected.findings(function) : std::vector<Finding>{};
             const auto trace = inspected.traces.find(function.stable_name);
-            const bool was_traced = functions == &build.kernels && trace != inspected.traces.end();
-            // A kernel that was not traced at all is worth a heading only if there is more to say of it.
-            if (!inspected.occupancy(function) && findings.empty() && !(was_traced && trace->second)) continue;
+            const bool trace_was_tried = functions == &build.kernels && trace != inspected.traces.end();
+            const bool has_trace = trace_was_tried && trace->second.has_value();
+            // The reason why a kernel could not be traced is not worth a heading by itself.
+            if (!inspected.occupancy(function) && findings.empty() && !has_trace) continue;
             std::string summary = kernel_occupancy_text(function, inspected);
-            if (was_traced) summary += trace_summary_text(trace->second);
+            if (trace_was_tried) summary += trace_summary_text(trace->second);
             parts.push_back({function, std::move(summary), inspected.sift(std::move(findings), function)});
         }
     }

@@ -12,7 +12,8 @@ std::string findings_text(const Build& build, const InspectionWithBlocks& inspec
 /// Writes a headline in the compilers' form, then the first of the evidence and the advice. A `remark` stands directly
 /// below the headline.
 std::string finding_text(const Finding& finding, std::string_view remark = {});
-/// Returns at most `most` pieces of evidence. Those on the finding's own line come first, the deepest in loops leading.
+/// Returns at most `most` pieces of evidence: first those on the finding's own line, and then the others. Within each
+/// group, those that lie deepest in loops come first.
 std::vector<Evidence> leading_evidence(const Finding& finding, std::size_t most);
 
 /// Lists how much of each resource is used, and how many blocks that allows.

@@ -9,7 +9,7 @@
 namespace warpbench {
 namespace {
 
-/// Of the headings of one template that have no findings under them, only so many are written.
+/// A template gets at most this many sections that have no findings of their own. One line sums up the rest.
 constexpr std::size_t most_plain_sections = 3;
 
 bool is_instance(const Function& function) {
@@ -32,15 +32,15 @@ std::vector<ReportSection> sections_of(std::span<const ReportPart> parts, std::s
         for (const FindingInFunction& member : each.members) findings_of_part[member.part].push_back(&each);
     }
 
-    using Likeness = std::tuple<std::string_view, std::string_view, std::vector<const FoldedFinding*>, std::size_t>;
-    std::map<Likeness, std::size_t> indices;
+    using SectionKey = std::tuple<std::string_view, std::string_view, std::vector<const FoldedFinding*>, std::size_t>;
+    std::map<SectionKey, std::size_t> indices;
     std::vector<ReportSection> sections;
     std::vector<std::size_t> section_of_part;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         const ReportPart& part = parts[i];
-        Likeness likeness{template_name_of(part.function), part.summary, findings_of_part[i],
-                          part.findings.silenced.size()};
-        const auto [entry, is_new] = indices.try_emplace(std::move(likeness), sections.size());
+        SectionKey key{template_name_of(part.function), part.summary, findings_of_part[i],
+                       part.findings.silenced.size()};
+        const auto [entry, is_new] = indices.try_emplace(std::move(key), sections.size());
         if (is_new) sections.push_back({&part});
         sections[entry->second].labels.push_back(part.function.label);
         section_of_part.push_back(entry->second);
@@ -76,7 +76,9 @@ std::string sections_text(std::span<const ReportSection> sections) {
     for (const ReportSection& section : sections) {
         const Function& function = section.first->function;
         const std::string_view name = template_name_of(function);
-        if (is_instance(function) && section.own.empty() && ++plain_sections[name] > most_plain_sections) {
+        const bool is_plain_instance = is_instance(function) && section.own.empty();
+        if (is_plain_instance) ++plain_sections[name];
+        if (is_plain_instance && plain_sections[name] > most_plain_sections) {
             left_out[name].insert(left_out[name].end(), section.labels.begin(), section.labels.end());
             continue;
         }

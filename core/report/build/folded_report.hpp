@@ -12,8 +12,8 @@ struct ReportPart {
     SiftedFindings findings{};
 };
 
-/// Writes each part under a heading. Instances of a template that have the same to say share a heading, and a finding
-/// that parts under several headings have follows them all, once. The last line counts what is silenced.
+/// Writes each part under a heading. Instances of a template with the same summary and findings share a heading. A
+/// finding that belongs under several headings is written once, after them all. The last line counts silenced findings.
 std::string folded_report(std::span<const ReportPart> parts);
 
 /// Writes the findings of one function, folded, and counts those that are silenced.

@@ -56,7 +56,7 @@ std::vector<std::string> breach_findings(const Breach& breach) {
     return sentences;
 }
 
-/// Returns a kernel's row of the table. A figure that breaks a limit is followed by it, and put between `marks`.
+/// Returns a kernel's row of the table. A breach is written with its limit, as in "40 > 32", between two `marks`.
 TextRow check_row(const CheckedKernel& kernel, std::span<const GuardedFigure> figures, std::string name,
                   std::string_view marks) {
     TextRow row{std::move(name), kernel.target.name()};

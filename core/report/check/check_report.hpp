@@ -13,7 +13,7 @@ std::string breach_text(const CheckedKernel& kernel, const Breach& breach);
 /// "2 of 8 limits are broken", or "all 8 limits hold".
 std::string tally_text(const CheckOutcome& outcome);
 
-/// Returns the check's notes, and after them a sentence for each of the first things that went unchecked.
+/// Returns the check's notes, followed by a sentence for each thing that went unchecked, up to `most_unchecked`.
 std::vector<std::string> check_notes(const CheckOutcome& outcome, std::size_t most_unchecked);
 
 /// Writes a table, and then each breach in the compilers' form with its lines.

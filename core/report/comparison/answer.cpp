@@ -11,7 +11,7 @@
 namespace warpbench {
 namespace {
 
-/// Returns the cause that explains one of these effects, looking for the first of them first.
+/// Returns the cause of the first of these effects that has one, or null.
 const Cause* cause_of_any(const KernelPair& pair, std::initializer_list<std::string_view> effects) {
     for (const std::string_view effect : effects) {
         for (const Cause& cause : pair.causes) {
@@ -33,7 +33,7 @@ std::string cause_and_fix(const Change& change, const KernelPair& pair, const Co
     if (cause == nullptr && traffic_raised_by(change) != nullptr)
         cause = cause_of_any(pair, {to_string(FindingId::traffic)});
     const std::string blame = cause != nullptr ? cause_clause(*cause, comparison) : "";
-    // Where the cause is what has mended A, B needs no advice.
+    // If A is the slow side and the cause is known, B already has the fix, so no advice is given.
     const bool is_mended = !blame.empty() && side_slowed_by(change, pair) == Side::a;
     return further_sentence({blame, is_mended ? "" : fix_clause(change, pair)});
 }
@@ -69,9 +69,10 @@ std::string unexplained_clause(const KernelPair& pair) {
 std::string unexplained_answer(const KernelPair& pair, const Comparison& comparison, const SpeedStatement& speed) {
     const std::string code = unexplained_clause(pair);
     const Cause* cause = cause_of_any(pair, {"instructions", "registers", "code_verdict"});
-    // This is the cause of the difference in the code, and of none in speed.
-    const std::string blame = further_sentence(
-        {cause != nullptr ? replace_all(cause_clause(*cause, comparison), "the cause is", "that comes from") : ""});
+    std::string origin;
+    // The cause explains only the difference in the code, so the words must not suggest that it explains the speed.
+    if (cause != nullptr) origin = replace_all(cause_clause(*cause, comparison), "the cause is", "that comes from");
+    const std::string blame = further_sentence({origin});
     if (speed.slower) {
         const std::string opening = as_sentence(speed.clause + ", but none of the changes found explains that");
         if (const Change* contrary = leading_change(pair, other_than(*speed.slower))) {
@@ -86,13 +87,18 @@ std::string unexplained_answer(const KernelPair& pair, const Comparison& compari
     return as_sentence(speed.clause) + further_sentence({answer});
 }
 
-/// No change of speed is a reason for a wrong result. Only a hazard is named beside one.
+/// Only a hazard can explain a wrong result, so this answer leaves out the changes that affect only speed.
 std::string wrong_result_answer(const KernelPair& pair, const Timing& timing) {
     const bool a_is_wrong = timing.sides()[0].is_wrong();
     const bool b_is_wrong = timing.sides()[1].is_wrong() || timing.b_skips_work();
     std::string opening = "B's outputs differ from A's";
-    if (a_is_wrong) opening = b_is_wrong ? "The results of both sides are wrong" : "A's result is wrong";
-    if (b_is_wrong && !a_is_wrong) opening = "B's result is wrong";
+    if (a_is_wrong && b_is_wrong) {
+        opening = "The results of both sides are wrong";
+    } else if (a_is_wrong) {
+        opening = "A's result is wrong";
+    } else if (b_is_wrong) {
+        opening = "B's result is wrong";
+    }
     opening += ", so the times do not count.";
     const auto hazard = std::ranges::find_if(pair.changes, &Change::is_hazard);
     if (hazard == pair.changes.end()) return opening + " None of the changes found explains the outputs.";
@@ -123,7 +129,7 @@ std::string answer_text(const KernelPair& pair, const Comparison& comparison) {
     if (pair.timing && pair.timing->is_wrong()) return wrong_result_answer(pair, *pair.timing);
     const SpeedStatement speed = speed_statement(pair);
 
-    // A time says little about a kernel that has become unsafe.
+    // A new hazard matters more than any change in speed, so it leads the answer.
     const auto hazard = std::ranges::find_if(
         pair.changes, [](const Change& change) { return change.is_hazard() && change.trend == Trend::appeared; });
     const bool has_hazard = hazard != pair.changes.end();

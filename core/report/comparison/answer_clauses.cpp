@@ -66,8 +66,9 @@ std::optional<TrafficTotals> traffic_totals(const KernelPair& pair, const Compar
     return std::nullopt;
 }
 
-/// Takes out of a message what follows its colons, so that the answer has only its own. A traced finding may have a
-/// title in front, as in "bank conflicts: threads read...: 32 passes".
+/// Splits a message at its colons, because the answer has a colon of its own. Returns the main statement, and adds the
+/// other parts to `asides`. The statement is the first part, unless a short title precedes it, as in "bank conflicts:
+/// threads read...: 32 passes".
 std::string take_asides(std::string_view message, std::vector<std::string>& asides) {
     std::vector<std::string> parts;
     for (; !message.empty(); message = after(message, ": ")) parts.emplace_back(before(message, ": "));
@@ -101,7 +102,7 @@ std::string one_sided_clause(const Change& change, const std::string& statement,
     return fmt::format("{}, {}{}", where, verb, statement);
 }
 
-/// Advice may first explain, and then say what to do. This finds the first sentence that does the latter, if any.
+/// Returns the first sentence of the advice that says what to do, if any. The sentences before it only explain.
 std::string_view instruction_in(std::string_view advice) {
     constexpr std::string_view verbs =
         " Accumulate Add Allocate Allow Ask Build Call Cast Choose Combine Copy Count Declare Define Drop Give Go Have "
@@ -137,8 +138,9 @@ std::string traffic_clause(const Change& change, const KernelPair& pair) {
     if (!totals || totals->a <= 0 || totals->b <= 0) return "";
     const bool has_grown = totals->b > totals->a;
     const double ratio = has_grown ? totals->b / totals->a : totals->a / totals->b;
-    if (ratio < least_ratio || side_slowed_by(change, pair) != (has_grown ? Side::b : Side::a)) return "";
-    // Without a stated size, a ratio holds only for the shape that was guessed, unless a finding vouches for it.
+    const Side busier_side = has_grown ? Side::b : Side::a;
+    if (ratio < least_ratio || side_slowed_by(change, pair) != busier_side) return "";
+    // A ratio of wastes may hold only for the launch that was guessed, so it is given only if a finding confirms it.
     if (totals->is_waste && traffic_kind_of(change) == nullptr) return "";
 
     const bool is_shared = kind->finding == FindingId::bank_conflicts;
@@ -149,18 +151,21 @@ std::string traffic_clause(const Change& change, const KernelPair& pair) {
 }
 
 std::string reason_clause(const Change& change, const KernelPair& pair, ReasonPlace place) {
-    // Only a trace sees the addresses, so it says best what a profile has measured.
+    // A measured change is described by its traced twin, if it has one, because only a trace sees the addresses.
     const Change* twin = change.is_measured() ? twin_of(change, pair) : nullptr;
-    const Change& told = twin != nullptr ? *twin : change;
+    const Change& described = twin != nullptr ? *twin : change;
     std::vector<std::string> asides;
     std::string clause;
-    if (told.one_sided) {
-        clause = one_sided_clause(told, take_asides(told.one_sided->message, asides), place);
+    if (described.one_sided) {
+        clause = one_sided_clause(described, take_asides(described.one_sided->message, asides), place);
     } else {
-        clause = place == ReasonPlace::by_itself ? told.message : take_asides(told.message, asides);
-        // A message that names no side says what has become of A's code in B.
-        if (place == ReasonPlace::by_itself && !names_a_side(clause)) clause = "in B, " + clause;
-        if (auto line = place_text(told); !line.empty()) asides.insert(asides.begin(), std::move(line));
+        if (place == ReasonPlace::by_itself) {
+            // A message that names no side says what has become of A's code in B.
+            clause = names_a_side(described.message) ? described.message : "in B, " + described.message;
+        } else {
+            clause = take_asides(described.message, asides);
+        }
+        if (auto line = place_text(described); !line.empty()) asides.insert(asides.begin(), std::move(line));
     }
     const Profile* profile = side_slowed_by(change, pair) == Side::a ? pair.profile_a.get() : pair.profile_b.get();
     if (change.one_sided && change.sample_share && profile != nullptr && sampling_caveat(*profile).empty())
@@ -175,7 +180,7 @@ std::string fix_clause(const Change& change, const KernelPair& pair) {
     const std::string_view instruction = instruction_in(advice);
     std::string fix(instruction.empty() ? before(advice, ". ") : instruction);
     if (fix.ends_with('.')) fix.pop_back();
-    // A name such as FP64 keeps its capitals.
+    // The first letter is made lower case, unless the second is a capital too, as in FP64.
     if (fix.size() > 1 && to_lower(fix.substr(1, 1)) == fix.substr(1, 1)) fix.replace(0, 1, to_lower(fix.substr(0, 1)));
     return instruction.empty() ? fix : fmt::format("to fix {}, {}", side == Side::a ? 'A' : 'B', fix);
 }

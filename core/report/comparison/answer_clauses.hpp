@@ -12,7 +12,7 @@ struct SpeedStatement {
 };
 SpeedStatement speed_statement(const KernelPair& pair);
 
-/// "moves 6.6 times fewer sectors", said of B. It is empty unless the totals of traffic bear the change out.
+/// "moves 6.6 times fewer sectors", said of B. It is empty unless the totals of traffic confirm the change.
 std::string traffic_clause(const Change& change, const KernelPair& pair);
 
 /// A reason that stands by itself must also say that the other side lacks it.

@@ -8,7 +8,7 @@
 namespace warpbench {
 namespace {
 
-/// Names factors, with the source as its `hunks` if there are any.
+/// Returns the names of the factors. If there are `hunks`, they are named in place of the source.
 std::vector<std::string> factor_names(std::span<const Factor> factors, std::span<const Hunk> hunks) {
     std::vector<std::string> names;
     for (const Factor& factor : factors) {

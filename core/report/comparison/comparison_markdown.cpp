@@ -27,11 +27,11 @@ std::string command_of(char side, const Build& build, const Build& other) {
     if (!build.snapshot.traits().is_source)
         return fmt::format("# {}: {}, as compiled by {}\n", side, replace_all(path.filename().string(), "\n", " "),
                            build_title(build));
-    const bool namesakes = path != other.snapshot.path && path.filename() == other.snapshot.path.filename();
+    const bool has_same_file_name = path != other.snapshot.path && path.filename() == other.snapshot.path.filename();
     const auto options = options_text(build.config.flags, build.config.defines);
     const auto nvcc = std::ranges::find(build.tools, "nvcc", &Tool::name);
     const std::string version = nvcc == build.tools.end() ? build.toolkit_version : nvcc->version;
-    const fs::path file = namesakes ? fs::path(std::string(1, side)) / path.filename() : path.filename();
+    const fs::path file = has_same_file_name ? fs::path(std::string(1, side)) / path.filename() : path.filename();
 
     std::string command = "nvcc -cubin ";
     if (!contains(options, "-arch") && !contains(options, "-gencode"))
@@ -117,11 +117,9 @@ std::string diff_markdown(const KernelPair& pair, DiffView view, const FoldOptio
 std::vector<const KernelPair*> pairs_in_full(const Comparison& comparison, const KernelPair* only) {
     std::vector<const KernelPair*> chosen;
     for (const KernelPair& pair : comparison.pairs) {
-        if (only != nullptr) {
-            if (&pair == only) return {only};
-        } else if (comparison.pairs.size() == 1 || pair.code.kind != VerdictKind::identical) {
-            chosen.push_back(&pair);
-        }
+        const bool is_worth_writing = comparison.pairs.size() == 1 || pair.code.kind != VerdictKind::identical;
+        const bool is_chosen = only != nullptr ? &pair == only : is_worth_writing;
+        if (is_chosen) chosen.push_back(&pair);
         if (chosen.size() == most_markdown_pairs) break;
     }
     return chosen;

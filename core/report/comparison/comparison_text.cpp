@@ -16,6 +16,7 @@
 namespace warpbench {
 namespace {
 
+/// The SASS is shown by default only if at most this many pairs differ.
 constexpr std::size_t most_with_code = 3;
 
 std::string change_text(const Change& change, std::size_t width) {

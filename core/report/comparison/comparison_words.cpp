@@ -101,7 +101,7 @@ std::string ptx_sentence(const KernelPair& pair) {
     if (pair.ptx == VerdictKind::unknown) return fmt::format("The PTX cannot be compared: {}.", pair.ptx_reason);
     if (pair.ptx == VerdictKind::different) {
         const std::string start = pair.code.kind == VerdictKind::different ? "The PTX differs too" : "The PTX differs";
-        // The view of the PTX shows a difference in the kernel's own text, and it does not show declarations.
+        // The PTX view shows only the kernel's own text, so a difference that lies elsewhere needs its reason in words.
         const bool is_in_kernel = of_a->parts.front().hash != of_b->parts.front().hash;
         return is_in_kernel ? start + "." : fmt::format("{}: {}.", start, pair.ptx_reason);
     }

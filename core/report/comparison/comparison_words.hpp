@@ -35,7 +35,7 @@ std::vector<const Change*> changes_of(const KernelPair& pair, ChangeLevel level)
 
 /// "line 12", or "tile.cuh:12" in a header; empty when the change has no place.
 std::string line_text(const Change& change);
-/// "line 12", or "line 12 of A" for what B does not have; empty when it has no place, or its message gives it.
+/// "line 12", or "line 12 of A" for code that B lacks; empty if the change has no place or its message names the line.
 std::string place_text(const Change& change);
 
 /// The few instructions of each side that a report quotes under a change.

@@ -12,14 +12,14 @@
 namespace warpbench {
 namespace {
 
-/// What a text says of the first of the lines that it mentions in one breath.
+/// A mention of a line, or of a list such as "lines 3 and 7 of A". For a list, `line` is the first.
 struct LineMention {
     std::string_view text{};
     int line = 0;
-    std::string_view file_name{};  ///< It is empty when the text does not give it, as is `side`.
-    std::optional<Side> side{};
+    std::string_view file_name{};  ///< It is empty when the text names no file.
+    std::optional<Side> side{};    ///< It is unset when the text names no side.
     bool ends_in_side = false;
-    bool may_span_files = false;  ///< It is a list that goes on to the lines of some file that it names.
+    bool may_span_files = false;  ///< It is a list, and `file_name` may apply only to its later lines.
 };
 
 bool is_file_name_char(char c) {
@@ -41,7 +41,8 @@ std::string_view consume_file_name(std::string_view& text) {
 
 /// Removes the rest of a list of lines, such as ", 7 and 9 to 12".
 void consume_further_lines(std::string_view& text) {
-    for (std::string_view rest = text; consume(rest, ", ") || consume(rest, " and ") || consume(rest, " to ");) {
+    std::string_view rest = text;
+    while (consume(rest, ", ") || consume(rest, " and ") || consume(rest, " to ")) {
         if (consume_while(rest, is_digit).empty()) return;
         consume(rest, " more");
         text = rest;
@@ -94,7 +95,8 @@ std::optional<LineMention> mention_at(std::string_view text, std::string_view ea
 std::optional<PlaceOnSide> place_meant_by(const LineMention& mention, std::span<const PlaceOnSide> places) {
     std::optional<PlaceOnSide> meant;
     for (const PlaceOnSide& known : places) {
-        if (known.place.line != mention.line || mention.side.value_or(known.side) != known.side) continue;
+        const bool names_another_side = mention.side.has_value() && *mention.side != known.side;
+        if (known.place.line != mention.line || names_another_side) continue;
         const bool names_another_file = !mention.file_name.empty() && mention.file_name != file_name_of(known);
         if (names_another_file && !mention.may_span_files) continue;
         if (meant && meant->place.file != known.place.file) return std::nullopt;
@@ -164,7 +166,8 @@ std::vector<TextRun> with_lines_found(std::string_view text, std::span<const Pla
         const auto mention = mention_at(text.substr(at), text.substr(0, at));
         const auto meant = mention ? place_meant_by(*mention, places) : std::nullopt;
         if (!meant) {
-            runs.back().text += text[at++];
+            runs.back().text += text[at];
+            ++at;
             continue;
         }
         TextRun run{std::string(mention->text), meant};

@@ -28,7 +28,7 @@ std::vector<PlaceOnSide> places_of(const KernelPair& pair, const Comparison& com
 std::vector<PlaceOnSide> places_of_traces(const KernelPair& pair);
 
 /// Cuts a text at mentions such as "line 19", "lines 3 and 7 of A" and "tile.cuh:4", and adds the file where one leaves
-/// it out: "line 19 of gemv.cu". A mention stays plain text unless `places` settle its file.
+/// it out: "line 19 of gemv.cu". A mention stays plain text unless `places` show which file it means.
 std::vector<TextRun> with_lines_found(std::string_view text, std::span<const PlaceOnSide> places);
 
 }  // namespace warpbench

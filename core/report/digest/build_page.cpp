@@ -44,10 +44,10 @@ Page build_page(const Digest& digest) {
     if (silenced > 0) total += fmt::format("; {} silenced", grouped_count(silenced, "finding"));
     page.totals.push_back(std::move(total));
 
-    // The other kernels are the main thing only where none spills.
     const std::span<const KernelDigest* const> all = kernels;
     page.sections.push_back(
         kernels_section(digest, "Kernels that spill", PageSection::Rank::main, all.first(spilling)));
+    // If any kernel spills, the others are a minor section below the findings. If none does, they come first.
     const std::string others = fmt::format("{}, by stack and registers", spilling > 0 ? "Other kernels" : "Kernels");
     const PageSection rest = kernels_section(
         digest, others, spilling > 0 ? PageSection::Rank::minor : PageSection::Rank::main, all.subspan(spilling));

@@ -32,7 +32,7 @@ PageSection breaches_section(const Digest& digest) {
     for (const CheckedKernel& kernel : digest.check->kernels) {
         for (const Breach& breach : kernel.breaches) breaches.emplace_back(&kernel, &breach);
     }
-    // A few more registers are the commonest breach, and the least telling.
+    // Hazards and spills come first. Registers come last, because they are the commonest breach and matter least.
     std::ranges::stable_sort(breaches, std::greater{}, [](const auto& each) {
         const Breach& breach = *each.second;
         return std::tuple(breach.figure == GuardedFigure::hazards, breach.figure == GuardedFigure::spills,
@@ -48,6 +48,7 @@ PageSection unchecked_section(const CheckOutcome& outcome) {
     for (const Unchecked& each : outcome.unchecked) sources[each.message].push_back(each.source);
     PageSection section{"Unchecked"};
     for (const Unchecked& each : outcome.unchecked) {
+        // Extracting the entry lists each message only once, in the order in which the messages first appear.
         const auto found = sources.extract(each.message);
         if (found.empty()) continue;
         section.items.push_back(

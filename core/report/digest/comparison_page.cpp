@@ -71,7 +71,9 @@ PageSection answers_section(std::string title, PageSection::Rank rank, const Pai
                                                              pair->answer);
     };
     for (const PairDigest* pair : pairs) {
-        if (sharers[key_of(pair)]++ == 0) firsts.push_back(pair);
+        std::size_t& pairs_with_answer = sharers[key_of(pair)];
+        if (pairs_with_answer == 0) firsts.push_back(pair);
+        ++pairs_with_answer;
     }
     PageSection section{std::move(title), rank};
     for (const PairDigest* pair : firsts) {
@@ -105,7 +107,7 @@ PageSection moves_section(const Digest& digest) {
     return section;
 }
 
-/// Says what the sides have in common: the toolkit and the target, unless they set them apart.
+/// Names the toolkit and the target, each only if it is the same on both sides.
 std::string shared_config_text(const Digest& digest) {
     Digest shared;
     for (const FileDigest& file : digest.files) {
@@ -150,7 +152,7 @@ Page comparison_page(const Digest& digest) {
         is_all_unaffected ? "no kernel was compared, because these files and their headers are the same on both sides"
                           : total);
 
-    // The lesser changes are the main thing only where nothing got worse.
+    // The other changes are main sections only if nothing got worse.
     const PageSection::Rank lesser = worse.empty() ? main : minor;
     page.sections.push_back(pairs_section(digest, "Got worse", main, worse));
     page.sections.push_back(answers_section("Why", main, worse));

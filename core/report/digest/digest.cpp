@@ -11,6 +11,7 @@ namespace warpbench {
 namespace {
 
 Finding without_evidence(Finding finding) {
+    // Unlike `clear`, this frees the memory.
     finding.evidence = std::vector<Evidence>();
     return finding;
 }
@@ -75,7 +76,7 @@ KernelDigest digest_of(const Function& kernel, const InspectionWithBlocks& inspe
     }
     if (json == JsonUse::kept) {
         Json described = function_json(kernel, build, &inspected);
-        // An empty list would say that the rules have found nothing.
+        // Without a disassembly the rules have not run, and an empty list would claim that they found nothing.
         if (!inspection.sass && !inspection.sass_error) described["findings"] = Json();
         digest.json = kept_json(described);
     }

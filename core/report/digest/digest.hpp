@@ -1,5 +1,5 @@
-/// A digest is what a report that fits a screen needs of builds and comparisons. It holds none of their code, so a
-/// project's takes little memory however large its kernels are.
+/// A digest is what a brief report keeps of builds and comparisons. It holds none of their code, so the digest of a
+/// whole project takes little memory however large its kernels are.
 #pragma once
 
 #include "check/check.hpp"
@@ -35,7 +35,7 @@ enum class Standing : std::uint8_t { worse, better, changed, same };
 std::string_view to_string(Standing standing);
 
 struct PairDigest {
-    /// The occupancies of these two are at one block size, which is assumed if neither has one.
+    /// Both sides' occupancies are those of the comparison, which assumes a block size if neither side has one.
     KernelDigest a{};
     KernelDigest b{};
     VerdictKind verdict = VerdictKind::unknown;
@@ -84,7 +84,7 @@ struct FileDigest {
     std::string_view status_name() const;
     void set_failed(Error why);
 
-    /// Takes over what describes a build, and its diagnostics.
+    /// Records a build's toolkit, target and diagnostics. It may be called for each of several targets.
     void describe(const Build& build);
     /// Adds the kernels and functions that `shown` lists, which is the inspected build or a part of it.
     void add_kernels(const Build& shown, const InspectionWithBlocks& inspected, JsonUse json);
@@ -114,7 +114,7 @@ struct Digest {
     std::optional<CheckOutcome> check{};
 
     std::size_t count(FileStatus status) const;
-    /// Whether any kernel's code is not shown to be the same, or is on one side only.
+    /// Whether any pair's verdict is other than identical, or any kernel is on one side only.
     bool code_differs() const;
     /// Sums up the files that failed. Returns nothing if none did.
     std::optional<Error> failure() const;

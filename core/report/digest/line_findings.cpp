@@ -17,12 +17,15 @@ public:
             const auto [entry, is_new] = indices_.try_emplace({line_key(finding, kernel), finding.id}, found_.size());
             if (is_new) found_.push_back({finding, {}, &file});
             LineFinding& group = found_[entry->second];
+            // A kernel's findings are added together, so if it is in the list already, it is at one of the ends.
+            const bool is_listed =
+                !group.kernels.empty() && (group.kernels.back() == &kernel || group.kernels.front() == &kernel);
             if (ranks_above(finding, group.finding)) {
                 group.finding = finding;
                 group.file = &file;
                 std::erase(group.kernels, &kernel);
                 group.kernels.insert(group.kernels.begin(), &kernel);
-            } else if (group.kernels.empty() || (group.kernels.back() != &kernel && group.kernels.front() != &kernel)) {
+            } else if (!is_listed) {
                 group.kernels.push_back(&kernel);
             }
         }
@@ -39,7 +42,7 @@ public:
 
 private:
     static std::string line_key(const Finding& finding, const KernelDigest& kernel) {
-        // A flag brings this one about, so it is the same news for every kernel.
+        // A debug build comes from a flag and not from a line, so all kernels share one entry for it.
         if (finding.id == FindingId::debug_build) return "";
         if (finding.place.line == 0) return fmt::format("{}\n{}", kernel.source, template_name_of(kernel.kernel));
         return fmt::format("{}:{}", finding.place.file, finding.place.line);

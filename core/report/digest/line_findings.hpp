@@ -11,7 +11,7 @@ struct LineFinding {
     const FileDigest* file = nullptr;  ///< that of the first kernel
 };
 
-/// Returns a digest's findings, or of a comparison those that are new. The most important line comes first, and the
+/// Returns a digest's findings; for a comparison, only the new ones. The most important line comes first, and the
 /// findings of a line stand together. The result points into the digest.
 std::vector<LineFinding> findings_by_line(const Digest& digest);
 

@@ -29,7 +29,7 @@ struct PageCut {
         return std::min(section.rank == PageSection::Rank::minor ? minor : on_request, section.size());
     }
 
-    /// A compiler's message about a template can run to pages.
+    /// Puts the text on one line and shortens it, because a compiler's message about a template can run to pages.
     std::string line(std::string_view text) const {
         std::string whole = on_one_line(text);
         if (character_count(whole) <= characters) return whole;
@@ -52,7 +52,7 @@ std::string section_text(const PageSection& section, const PageCut& cut) {
         return text + text_table(std::move(rows), section.left_columns);
     }
     for (std::size_t i = 0; i < shown; ++i) {
-        // Further lines are indented more, so that each item stands out.
+        // An item's first line is indented by two spaces and its further lines by four, so that each item stands out.
         text += hanging_paragraph("    ", cut.line(section.items[i].text), usual_text_width + 2).substr(2);
         if (i >= cut.detailed) continue;
         for (const std::string& detail : section.items[i].details)
@@ -110,6 +110,7 @@ bool fits_a_screen(std::string_view text) {
 std::string page_text(const Page& page, PageLength length) {
     if (length == PageLength::whole) return cut_page_text(page, {});
     std::string text;
+    // Ever shorter cuts are tried until one fits. Minor sections and details shrink before the main sections do.
     for (const std::size_t main : {20U, 15U, 12U, 10U, 8U, 6U, 5U, 4U, 3U, 2U, 1U}) {
         const std::size_t few = std::min<std::size_t>(main, 3);
         for (const auto& [minor, detailed] : {std::pair{main, main}, {few, few}, {few, 1}, {0, few}, {0, 1}}) {

@@ -34,7 +34,7 @@ PageItem finding_item(const LineFinding& each, const Digest& digest) {
     return item;
 }
 
-/// Gathers the files that have the same thing said of them, in the order in which each thing is first said.
+/// Groups sources by their message, and keeps the messages in the order in which they first appear.
 class SourcesByMessage {
 public:
     void add(const std::string& message, const std::string& source) {
@@ -198,7 +198,8 @@ void add_closing_sections(Page& page, const Digest& digest) {
     };
     for (const auto& [message, sources] : caveats.groups) remarks.items.push_back(item_of(message, sources));
 
-    // What is said of several files is about the project. Each file also has notes of its own, such as on its flags.
+    // A message that several files share concerns the whole project, and becomes a remark. One file's own notes, such
+    // as those on its flags, are shown only on request.
     PageSection messages{"Build messages", PageSection::Rank::on_request};
     for (const auto& [message, sources] : general.groups) {
         const bool is_about_the_project = sources.size() > 1 || digest.files.size() == 1;

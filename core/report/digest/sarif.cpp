@@ -44,7 +44,7 @@ class SarifRun {
 public:
     explicit SarifRun(const Digest& digest) : top_(real_path(top_of_repository_or(digest.root))) {}
 
-    /// A place outside the repository gives way to the line of `source` that leads there.
+    /// Adds a result. If `place` is outside the repository, the result goes on the line of `source` that leads there.
     void add(const std::string& rule, const std::string& description, Severity severity, const std::string& message,
              const Place& place, const fs::path& source) {
         const auto [entry, is_new] = rule_indices_.try_emplace(rule, rules_.size());

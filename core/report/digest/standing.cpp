@@ -16,7 +16,7 @@ double rise_of(GuardedFigure figure, const PairDigest& digest) {
     return a && b ? *b - *a : 0;
 }
 
-/// Counts the changes that tell against B, less those that tell against A.
+/// Of the changes that `counts` accepts, returns how many make B the worse side, less how many make A the worse side.
 template <class Counts>
 double balance_of_changes(const KernelPair& pair, const Counts& counts) {
     double balance = 0;
@@ -36,7 +36,7 @@ double rise_of_instructions(const KernelPair& pair) {
     const auto a = static_cast<double>(pair.a->with_callees(&Resources::instructions));
     const auto b = static_cast<double>(pair.b->with_callees(&Resources::instructions));
     if (a == 0 || b == 0 || std::abs(b - a) < std::max(least_share * a, least_count)) return 0;
-    // Unrolling is not recognised in every loop, so a shorter one is no proof of less work.
+    // Unrolling is not always recognised, so if a loop has changed, fewer instructions do not prove less work.
     if (b < a && std::ranges::count(pair.changes, FindingId::loop_mix, &Change::id) > 0) return 0;
     return (b - a) / a;
 }

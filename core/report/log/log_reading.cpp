@@ -144,10 +144,11 @@ std::vector<Finding> logged_findings(const LoggedFunction& logged) {
                                     logged_bytes(resources.stack_bytes)),
              .advice = std::string(logged_stack_advice)});
     }
-    // Each slot for a spill is stored at least once.
+    // Each spill slot is stored to at least once, so spills take no more of the stack than the bytes that are stored.
     const std::int64_t stored = resources.spill_store_bytes.value_or(0);
     const std::int64_t beyond_spills = resources.stack_bytes.value_or(0) - stored;
     if (stored > 0 && beyond_spills > stored) {
+        // The variables take more of the stack than the spills, so this goes before the finding on spills.
         findings.insert(
             findings.end() - 1,
             {.id = FindingId::local_memory,

@@ -37,7 +37,7 @@ std::string reading_paragraphs(std::string_view first, std::span<const std::stri
     return text;
 }
 
-/// The notices that no pair's answer can have given, because the log has no figures of their function.
+/// Writes the notices about functions for which the log has no figures. No pair's answer includes those.
 std::string stray_notices_text(std::string_view side, std::span<const LoggedNotice> notices) {
     std::vector<std::string> readings;
     for (const LoggedNotice& notice : notices) {

@@ -120,7 +120,7 @@ std::vector<std::string> moved_counters(const Profile& a, const Profile& b) {
     const Counters in_b = b.total();
     for (const auto& [title, member, help] : count_rows) {
         const auto [low, high] = std::minmax(in_a.*member, in_b.*member);
-        // The change is also weighed against the instructions, or a count that is tiny on both sides could lead.
+        // The divisor is at least the number of instructions, so that a count that is tiny on both sides cannot lead.
         moves.push_back(counter_move(share_of(high - low, std::max({high, in_a.executed, in_b.executed})), title,
                                      format_count(in_a.*member), format_count(in_b.*member)));
     }

@@ -31,7 +31,7 @@ std::string_view main_stall_text(const Counters& counters);
 /// Describes an instruction or a line: its samples by reason of stall, and what it executed, on a line each.
 std::string counters_help(const Counters& counters, const Counters& total);
 
-/// "NVIDIA H100, 2026-12-26; CUDA 13.0, sm_90; launch rows, 32 blocks of 256, N=8192".
+/// "NVIDIA H100, 2026-12-26; CUDA 13.0, sm_90; launch rows, 32 blocks of 256 threads, N=8192".
 std::string origin_text(const Profile& profile);
 /// "measured, 78% of the samples", or "traced"; empty for a finding that neither a profile nor a trace has touched.
 std::string measured_text(const Finding& finding);

@@ -24,7 +24,7 @@ struct Roofline {
 /// Chooses the arithmetic that came nearest to its peak. Returns nothing for a launch with none that was counted, or
 /// with no DRAM traffic.
 std::optional<Roofline> roofline_of(const Profile& profile);
-/// "0.5 FLOP a byte at 194 FP32 GFLOP/s, 12% of the memory roof". It also names any arithmetic that was not counted.
+/// "0.5 FLOP per byte at 194 FP32 GFLOP/s, 12% of the memory roof". It also names any arithmetic that was not counted.
 std::string roofline_text(const Profile& profile);
 
 }  // namespace warpbench

@@ -52,9 +52,11 @@ std::string survey_text(const ProgramRun& run, SurveyExtent extent) {
         const bool lists_shapes = is_all && kernel.shapes.size() > 1;
         rows.push_back(survey_row(names[i], lists_shapes ? "" : shapes_text(kernel), kernel.times, run.total_us(),
                                   std::to_string(kernel.registers)));
-        for (const SurveyedShape& each : std::span(kernel.shapes).first(lists_shapes ? kernel.shapes.size() : 0))
-            rows.push_back(survey_row("", launch_shape_text(each.shape), each.times, run.total_us(), ""));
-        has_graphs = has_graphs || kernel.times.graph_launches > 0;
+        if (lists_shapes) {
+            for (const SurveyedShape& each : kernel.shapes)
+                rows.push_back(survey_row("", launch_shape_text(each.shape), each.times, run.total_us(), ""));
+        }
+        if (kernel.times.graph_launches > 0) has_graphs = true;
     }
     text += '\n' + text_table(std::move(rows), 2);
     if (has_graphs) text += "* Some or all of these were launched by CUDA graphs.\n";

@@ -126,7 +126,8 @@ std::string swap_headline(const SwapOutcome& outcome) {
 
 std::vector<Remark> swap_remarks(const SwapOutcome& outcome) {
     std::vector<Remark> remarks;
-    const auto& [before, after] = std::tie(outcome.before, outcome.after);
+    const auto& before = outcome.before;
+    const auto& after = outcome.after;
     if (before && after && before->launches == after->launches) {
         remarks.push_back({Severity::note, fmt::format("In all, the kernel took {}.",
                                                        change_of_time_text(before->total_us, after->total_us))});

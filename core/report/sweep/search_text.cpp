@@ -79,7 +79,8 @@ std::string failures_text(const SweepTable& table, const SweepResults& results) 
     for (const SweepRow& row : table.rows) {
         const SweepPoint& point = *row.point;
         if (start == nullptr || can_win(point, *start)) continue;
-        // The words of one kind of fault differ from point to point, in their numbers. Its line does not.
+        // The reasons for one fault differ from point to point in their numbers. So only their first words are
+        // compared, which give the file and line of a compile error or a hazard.
         const auto is_like_it = [&point](const LikeFailures& group) {
             const SweepPoint& other = *group.first->point;
             return other.status_name() == point.status_name() &&

@@ -102,12 +102,13 @@ std::string search_tally(const SweepResults& results) {
     };
     const bool start_is_a_point =
         results.points.size() <= search.space_size && std::ranges::all_of(results.spec.axes, is_on_the_axis);
+    const std::size_t tried_in_space = start_is_a_point ? results.points.size() : results.points.size() - 1;
     const std::string resumed = search.resumed_points > 0
                                     ? fmt::format(", {} of them in an earlier run", points_count(search.resumed_points))
                                     : "";
     return fmt::format("Tried {}{} of {} points in {:.0f} s{}: {}.", start_is_a_point ? "" : "the start and ",
-                       points_count(results.points.size() - (start_is_a_point ? 0 : 1)),
-                       points_count(search.space_size), search.seconds, resumed, join(parts, ", "));
+                       points_count(tried_in_space), points_count(search.space_size), search.seconds, resumed,
+                       join(parts, ", "));
 }
 
 std::vector<std::string> search_notes(const SweepResults& results, const SweepTable& table) {

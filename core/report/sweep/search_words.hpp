@@ -29,10 +29,10 @@ struct Adoption {
 /// Returns what has to be written for a program to run a point as it was timed.
 std::vector<Adoption> what_to_write(const SweepPoint& point, const SweepSpec& spec);
 
-/// How much one axis mattered, by the fastest right point that was tried at each of its values.
+/// How much one axis mattered, judged by the fastest contender at each of its values.
 struct Influence {
     std::string key;
-    /// The values, the best first, each with its point's time over that of the fastest point of all.
+    /// The values, the best first. Each has its best time, divided by the time of the fastest point of all.
     std::vector<std::pair<std::string, double>> ratios{};
 
     double spread() const { return ratios.back().second; }

@@ -13,7 +13,7 @@ namespace {
 
 using RowGroup = std::vector<const SweepRow*>;
 
-constexpr double level_within = 0.02;
+constexpr double same_time_tolerance = 0.02;
 
 void add_once(std::vector<std::string>& texts, const std::string& text) {
     if (std::ranges::count(texts, text) == 0) texts.push_back(text);
@@ -62,16 +62,16 @@ std::string names_of(const RowGroup& group, const std::set<std::string>& vary_in
     return (shared.empty() ? "" : "With " + shared + ", ") + join_with_and(names);
 }
 
-bool are_level(const RowGroup& group) {
+bool take_the_same_time(const RowGroup& group) {
     if (group.size() < 2) return false;
     const auto [low, high] =
         std::ranges::minmax(group, {}, [](const SweepRow* row) { return row->time()->summary.median; });
-    return high->time()->summary.median <= (1 + level_within) * low->time()->summary.median;
+    return high->time()->summary.median <= (1 + same_time_tolerance) * low->time()->summary.median;
 }
 
-/// Explains times that are level because the same code ran. Machine code is compared where it is known. Of code that
-/// the driver compiled, only the PTX is known.
-void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::string>& notes) {
+/// Explains times that are equal because the same code ran. Rows are grouped by their machine code, and also by their
+/// PTX, because the machine code that the driver compiled is not known.
+void add_same_time_notes(std::span<const SweepRow* const> rows, std::vector<std::string>& notes) {
     // A group's key is the GPU, the launch with its version, and the hash of the code.
     std::map<std::array<std::string, 3>, RowGroup> by_ptx;
     std::map<std::array<std::string, 3>, RowGroup> by_code;
@@ -85,12 +85,13 @@ void add_level_notes(std::span<const SweepRow* const> rows, std::vector<std::str
     }
     const auto varying = varying_keys(rows);
     for (const auto& [key, group] : by_code) {
-        if (are_level(group))
+        if (take_the_same_time(group))
             add_once(notes, names_of(group, varying) + " take the same time because their machine code is the same.");
     }
     for (auto& [key, group] : by_ptx) {
-        if (!are_level(group)) std::erase_if(group, std::not_fn(&SweepRow::is_driver_compiled));
-        if (std::ranges::any_of(group, &SweepRow::is_driver_compiled) && are_level(group)) {
+        // A row that ran its own cubin may differ in time, while the driver-compiled rows still agree.
+        if (!take_the_same_time(group)) std::erase_if(group, std::not_fn(&SweepRow::is_driver_compiled));
+        if (std::ranges::any_of(group, &SweepRow::is_driver_compiled) && take_the_same_time(group)) {
             add_once(notes,
                      fmt::format("{} take the same time because the same code ran: the same PTX, compiled for {}.",
                                  names_of(group, varying), group.front()->time()->executed_target.name()));
@@ -123,7 +124,7 @@ std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool
     }
     if (std::string note = untraced_note(rows); !note.empty()) notes.push_back(std::move(note));
     if (!about_times) return notes;
-    add_level_notes(rows, notes);
+    add_same_time_notes(rows, notes);
     const auto is_marked = [&rows](std::string_view mark) {
         return std::ranges::any_of(rows, [mark](const SweepRow* row) { return doubt_mark(*row) == mark; });
     };

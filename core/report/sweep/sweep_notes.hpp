@@ -4,11 +4,11 @@
 
 namespace warpbench {
 
-/// Returns what a reader of these rows must know: that the driver compiled some code, that times are level because the
+/// Returns what a reader of these rows must know: that the driver compiled some code, that times are equal because the
 /// code is the same, or that outputs, sources or launches differ.
 std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool about_times);
 
-/// The one of those notes that says why points have no trace. It is empty if all that were to have one do.
+/// Returns the note that says why some points could not be traced. It is empty if no trace has failed.
 std::string untraced_note(std::span<const SweepRow* const> rows);
 
 /// "NVIDIA H100 (2026-01-31) and NVIDIA H200 (2026-02-01)"; empty if nothing was timed.

@@ -17,8 +17,8 @@ std::vector<std::string> values_along(const SweepTable& table, const std::string
 bool has_fixed_values(const SweepRow& row, std::span<const SweepAxis* const> fixed, const PlotChoice& choice) {
     return std::ranges::all_of(fixed, [&](const SweepAxis* each) {
         const auto given = choice.fixed.find(each->key);
-        if (given != choice.fixed.end() && given->second == fastest_value) return true;
-        return row.value(each->key) == (given != choice.fixed.end() ? given->second : each->values.front());
+        if (given == choice.fixed.end()) return row.value(each->key) == each->values.front();
+        return given->second == fastest_value || row.value(each->key) == given->second;
     });
 }
 
@@ -47,7 +47,7 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice) {
     for (const auto& value : values)
         plot.groups.push_back(x == axis::toolkit || x == axis::flags ? axis::label(x, value) : value);
     const auto fixed = axes_to_fix(table, choice);
-    // The caption names a lone GPU, which would only lengthen each of several series' names.
+    // If there is only one GPU, the caption names it, so the names of the series need not.
     const bool has_one_gpu = table.find(axis::gpu) != nullptr && table.find(axis::gpu)->values.size() == 1;
     const bool takes_the_fastest =
         std::ranges::any_of(choice.fixed, [](const auto& entry) { return entry.second == fastest_value; });

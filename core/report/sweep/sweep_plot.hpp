@@ -9,8 +9,8 @@ inline const std::string fastest_value = "*";
 
 struct PlotChoice {
     std::string x{};       ///< an axis's key
-    std::string series{};  ///< empty: every other axis
-    Coordinates fixed{};   ///< a value of each axis that is neither; by default its first
+    std::string series{};  ///< An axis's key. If it is empty, all the other axes make the series.
+    Coordinates fixed{};   ///< The value to show of each remaining axis. By default that is the axis's first.
     SweepFigure figure = SweepFigure::time;
 };
 

@@ -29,11 +29,12 @@ std::string unswept_flags(const SweepPoint& point) {
     return join(words, " ");
 }
 
-/// Something that may set rows apart though no axis does. Its values are compared within a `scope`.
+/// A property in which rows may differ though it is not an axis, such as the source. Only facts with the same `scope`
+/// are compared.
 struct VersionFact {
     std::string scope;
     std::string value;
-    std::string numbered_as{};  ///< for a value that is a hash; empty for one that reads well
+    std::string numbered_as{};  ///< If it is set, the value is a hash, and is shown as this word with a number.
 };
 
 std::vector<VersionFact> version_facts(const SweepRow& row) {

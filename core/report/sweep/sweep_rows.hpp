@@ -17,7 +17,7 @@ struct SweepRow {
     std::string value(const std::string& key) const { return at.contains(key) ? at.at(key) : ""; }
 };
 
-/// Tells apart points that are in one place but were made from other sources, flags or launches.
+/// The key of an extra axis, which tells apart points that were made from different sources, flags or launches.
 inline const std::string version_key = "Version";
 
 struct SweepTable {
@@ -88,7 +88,8 @@ constexpr bool is_better_when_higher(SweepFigure figure) {
     return figure == SweepFigure::bandwidth || figure == SweepFigure::arithmetic || figure == SweepFigure::occupancy;
 }
 
-/// Shared memory is the static and the dynamic together, and a waste is a traced total over its ideal.
+/// Returns a row's figure, if it has it. Shared memory is the sum of static and dynamic, and a waste is a traced total
+/// divided by its ideal.
 std::optional<double> figure_of(const SweepRow& row, SweepFigure figure);
 /// Writes a figure with its unit. Returns empty text when the row does not have the figure.
 std::string figure_text(const SweepRow& row, SweepFigure figure);

@@ -13,6 +13,7 @@ bool is_csv_name(const fs::path& path) {
     return to_lower(path.extension().string()) == ".csv";
 }
 
+/// Returns an edit that overwrites only an empty file or a sweep's table, which is known by one of its column titles.
 /// Any other table may be the user's own data, or a file that the source includes.
 StoredEdit replacing_sweep_table(const fs::path& path, const SweepResults& results) {
     return [&path, &results](const std::optional<DecodedText>& present) -> Result<DecodedText> {

@@ -8,8 +8,8 @@
 
 namespace warpbench {
 
-/// Saves a sweep as CSV if the name ends in .csv, and else into a results file, whose profiles stay. It replaces no
-/// file of another kind.
+/// Saves a sweep as CSV if the name ends in .csv, and otherwise into a results file, which keeps its profiles. It
+/// refuses to overwrite any other kind of file.
 Result<> save_results(const fs::path& path, const SweepResults& results, Durability durability = Durability::synced);
 
 /// Fails if `save_results` would fail now, and writes nothing. Returns how many points it would replace in a results

@@ -79,7 +79,7 @@ bool varies_among(std::span<const SweepRow* const> rows, SweepFigure figure) {
     return values.size() > 1;
 }
 
-/// Figures that most sweeps lack or leave level get a column only where they tell the points apart.
+/// Chooses the table's columns. Shared memory and traced traffic get one only if they differ between the points.
 std::vector<SweepFigure> figures_to_list(std::span<const SweepRow* const> rows, bool has_times) {
     std::vector figures{SweepFigure::registers, SweepFigure::spills, SweepFigure::occupancy, SweepFigure::instructions};
     for (const SweepFigure figure : {SweepFigure::shared, SweepFigure::sectors, SweepFigure::passes}) {

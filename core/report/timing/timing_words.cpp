@@ -145,10 +145,12 @@ std::vector<Remark> timing_remarks(const Timing& timing) {
         remarks.push_back({Severity::warning, "The launch is a guess that has not been confirmed."});
     const std::optional<CaptureFile>& capture = timing.sides().front().launch.capture;
     if (capture && !capture->doubt.empty()) remarks.push_back({Severity::warning, capture->doubt});
-    // Each side of a captured launch is held against the program's result, which mostly says it all.
-    const bool is_said_by_sides = capture && (timing.sides().back().is_wrong() || !any_bad(timing.b_against_a));
-    for (const BufferDifference& difference : timing.b_against_a) {
-        if (!is_said_by_sides) remarks.push_back(difference_remark(difference, "B's ", "A's"));
+    // With a capture, each side is compared with the program's result. Comparing B with A then adds something only if
+    // B matches the program and still differs from A.
+    const bool compares_b_with_a = !capture || (!timing.sides().back().is_wrong() && any_bad(timing.b_against_a));
+    if (compares_b_with_a) {
+        for (const BufferDifference& difference : timing.b_against_a)
+            remarks.push_back(difference_remark(difference, "B's ", "A's"));
     }
     add_data_remarks(timing, remarks);
     for (std::size_t side = 0; side < timing.sides().size(); ++side) add_output_remarks(timing, side, remarks);
@@ -184,7 +186,8 @@ std::string verdict_detail(const Timing::Round& round) {
     const auto interval = speed.interval
                               ? fmt::format("99% interval: {:.3f} to {:.3f}", speed.interval->low, speed.interval->high)
                               : "too few samples for an interval";
-    // A block has two samples of each side. To the user, "blocks" would mean thread blocks.
+    // `speed.blocks` counts groups of two samples per side. The text counts samples, since a user would take "blocks"
+    // for thread blocks.
     return fmt::format("B/A {:.3f} ({}), margin {:.1f}%, {} per side", speed.median, interval, 100 * speed.margin,
                        count_of(2 * speed.blocks, "sample"));
 }

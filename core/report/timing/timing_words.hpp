@@ -21,10 +21,10 @@ std::vector<Remark> timing_remarks(const Timing& timing);
 
 /// "B is 1.52x faster", "No verdict: a result is wrong".
 std::string verdict_headline(const Timing& timing, const Timing::Round& round);
-/// Gives the ratio with its interval, the margin and the number of blocks.
+/// Gives the ratio with its interval, the margin and the number of samples.
 std::string verdict_detail(const Timing::Round& round);
 
-/// "2510 GB/s, 96% of a copy". Empty when the launch does not state its bytes.
+/// "2510 GB/s, 96% of copy bandwidth". Empty when the launch does not state its bytes.
 std::string bandwidth_text(const Measurement& measurement);
 std::string quartiles_text(const Measurement& measurement);
 /// Says which code a measurement ran, such as "the sm_90 cubin, 32 registers".

@@ -15,9 +15,9 @@ const SpaceCounts& counts_in(MemorySpace space) {
     return counts_by_space.at(static_cast<std::size_t>(space));
 }
 
-/// Where it is only unknown how often an access runs, a wasteful request that was seen is still a fact. A thrifty one
-/// says nothing of the others.
-bool sample_speaks_for(const AccessSample& sample, const Counters& counters) {
+/// A sampled request is shown if the access's total cost is known. If the trace could not count how often the access
+/// runs, a wasteful sample is shown too, because it did occur. An efficient sample says nothing of the other requests.
+bool sample_can_be_shown(const AccessSample& sample, const Counters& counters) {
     if (counters.knows(counts_in(sample.space).used)) return true;
     return !counters.knows(&Counters::executed) && sample.used > sample.ideal;
 }
@@ -67,7 +67,7 @@ std::optional<TracedAccess> traced_access(const TracedKernel& traced, const Heat
     if (const auto found = traced.trace.samples.find(access.place()); found != traced.trace.samples.end()) {
         const AccessSample& sample = found->second;
         access.space = sample.space;
-        if (!sample_speaks_for(sample, counters)) return access;
+        if (!sample_can_be_shown(sample, counters)) return access;
         access.sample = &sample;
         access.used = sample.used;
         access.ideal = sample.ideal;
@@ -95,8 +95,9 @@ std::map<int, TracedAccess> worst_access_by_line(const TracedKernel& traced, std
     for (const Heat::Line& counted : traced.heat.lines()) {
         for (const Heat::Spot* spot : counted.spots) {
             const auto access = traced_access(traced, *spot);
-            const int line = access ? listing.line_in(spot->row(), *index) : 0;
-            if (!access || line == 0) continue;
+            if (!access) continue;
+            const int line = listing.line_in(spot->row(), *index);
+            if (line == 0) continue;
             TracedAccess& kept = worst.try_emplace(line, *access).first->second;
             if (is_worse_access(*access, kept)) kept = *access;
         }

@@ -21,7 +21,8 @@ struct TracedAccess {
 
 /// The result is unset for an instruction that has no traffic.
 std::optional<TracedAccess> traced_access(const TracedKernel& traced, const Heat::Spot& spot);
-/// Puts waste first, then what is unknown and so may hide waste, and then the larger cost.
+/// The access with more waste is worse. With equal waste, an unknown cost is worse than a known one, since it may hide
+/// waste. Otherwise the larger cost is worse.
 bool is_worse_access(const TracedAccess& a, const TracedAccess& b);
 /// The worst access of each line of one file. A line includes what is inlined there.
 std::map<int, TracedAccess> worst_access_by_line(const TracedKernel& traced, std::string_view file);
@@ -30,14 +31,14 @@ std::map<int, TracedAccess> worst_access_by_line(const TracedKernel& traced, std
 std::string request_text(const TracedAccess& access);
 /// Explains `request_text`, and gives `totals`, which are those of the instruction or of its line.
 std::string traced_access_help(const TracedKernel& traced, const TracedAccess& access, const Counters& totals);
-/// "Traced with launch rows, 32 blocks of 256; all 256 warps."
+/// "Traced with launch rows (grid 32, 256 threads per block); all 256 warps."
 std::string traced_with_text(const TracedKernel& traced);
 
 /// A kernel's global sectors or shared passes, in few characters.
 struct TrafficFigure {
     std::string value;     ///< "4.19M" or "?". Where no size is stated, it is a multiple of the ideal.
     std::string waste{};   ///< the multiple of the ideal, unless that is 1 or is the value
-    std::string change{};  ///< "-88%" or "was 8x". It is empty where there is none, or none can be told.
+    std::string change{};  ///< "-88%" or "was 8x". It is empty if there is no change, or the change is unknown.
     bool is_wasteful = false;
 };
 

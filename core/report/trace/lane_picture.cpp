@@ -20,6 +20,7 @@ std::int64_t unit_holding(std::int64_t offset, std::int64_t unit_bytes) {
     return offset / unit_bytes - (offset % unit_bytes < 0 ? 1 : 0);
 }
 
+/// Returns `word` modulo `length`. Unlike that of `%`, the result is never negative.
 int place_in_cycle(std::int64_t word, int length) {
     return static_cast<int>(word - unit_holding(word, length) * length);
 }
@@ -49,7 +50,7 @@ std::map<std::int64_t, WordUse> lanes_by_word(const AccessSample& sample, std::s
     return words;
 }
 
-/// `gaps` has the bytes that are left out before a column. Equal gaps in a row share a label.
+/// `gaps` has the bytes that are left out before each column. Consecutive gaps of the same size share a label.
 std::vector<LanePicture::Span> gap_labels(const std::map<int, std::int64_t>& gaps) {
     std::vector<LanePicture::Span> labels;
     std::int64_t last_bytes = 0;
@@ -94,7 +95,8 @@ LanePicture sector_picture(const AccessSample& sample) {
     return picture;
 }
 
-/// The lanes of an atomic take turns even at one word.
+/// Returns the groups in which the lanes that use one word are served. That is all at once, except for an atomic with
+/// conflicts, whose lanes are served one by one.
 std::vector<LaneMask> turns_at_a_word(const AccessSample& sample, LaneMask lanes) {
     if (sample.kind != AccessKind::atomic || sample.used <= sample.ideal) return {lanes};
     std::vector<LaneMask> turns;
@@ -102,7 +104,7 @@ std::vector<LaneMask> turns_at_a_word(const AccessSample& sample, LaneMask lanes
     return turns;
 }
 
-/// Stacks the words of the lanes from `first` up to `end` on the rows that the picture has.
+/// Adds the words of the lanes from `first` up to `end`, in new rows above those that the picture already has.
 void stack_lane_group(LanePicture& picture, const AccessSample& sample, std::size_t first, std::size_t end) {
     std::array<int, bank_count> depths{};
     for (const auto& [word, use] : lanes_by_word(sample, first, end)) {

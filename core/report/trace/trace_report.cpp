@@ -22,6 +22,7 @@ constexpr auto traffic_columns = std::to_array<CountColumn>({
     {"Local", &Counters::local_sectors},
 });
 
+/// Whether the count is above 0 or unknown.
 bool has_count(const Counters& counters, const CountColumn& column) {
     return counters.known(column.count) != 0U;
 }
@@ -101,7 +102,7 @@ std::string traces_text(std::span<const TraceResult> traces) {
         summary += traced_lines_text(traced->heat);
         parts.push_back({traced->kernel, std::move(summary), findings});
     }
-    // A report's first heading follows an empty line, which here has nothing above it.
+    // `folded_report` starts with an empty line, which is dropped because nothing precedes it here.
     return std::string(after(folded_report(parts), "\n"));
 }
 
