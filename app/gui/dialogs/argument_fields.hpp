@@ -18,11 +18,11 @@ class ArgumentFields : public QWidget {
 public:
     ArgumentFields();
 
-    /// Fills the fields from an instance as it is typed. They stay empty for the template's own text.
+    /// Fills the fields from the text of an instance. They stay empty if that is still the template's own text.
     void showInstance(const KernelTemplate& kernel, const std::string& instance);
 
 signals:
-    /// A parameter whose field is empty has its name in its place, unless it has a default.
+    /// In `instance`, a parameter whose field is empty appears as its own name, unless it has a default.
     void edited(const QString& instance);
 
 private:

@@ -94,7 +94,7 @@ InstancesDialog::InstancesDialog(SourceFile& source, KernelChoice& kernelChoice,
 
 void InstancesDialog::startInstance(const KernelTemplate& chosen) {
     QStringList lines = instances_->toPlainText().split('\n', Qt::SkipEmptyParts);
-    // An instance that was started and left as it is makes way for the new one.
+    // A line that was added for a template, and never filled in, is dropped.
     lines.removeIf([this](const QString& line) { return isUnfilled(line.toStdString()); });
     lines.append(toQt(chosen.text()));
     instances_->setPlainText(lines.join('\n'));
@@ -116,7 +116,7 @@ void InstancesDialog::showCurrentLine() {
     arguments_->setVisible(named != templates_.end());
     if (named == templates_.end()) return;
     arguments_->showInstance(*named, line);
-    // The fields are made later than the buttons, and would otherwise follow them.
+    // The fields are made later than the buttons, and would otherwise come after them in the tab order.
     QWidget* previous = instances_;
     for (QLineEdit* field : arguments_->findChildren<QLineEdit*>()) {
         setTabOrder(previous, field);

@@ -38,12 +38,13 @@ private:
 
     SourceFile& source_;
     KernelChoice& kernelChoice_;
-    std::vector<std::string> storedAtStart_;  ///< the project file's instances when the dialog was opened
+    std::vector<std::string> storedAtStart_;  ///< The project file's instances when the dialog was opened.
     std::vector<KernelTemplate> templates_;
     QPlainTextEdit* instances_;
     ArgumentFields* arguments_;
     Label* problem_ = new Label(Tone::error);
-    bool isEditingInFields_ = false;  ///< Meanwhile the fields must not be filled from the line that they are changing.
+    /// While a field is rewriting the current line, the fields must not be filled from that line.
+    bool isEditingInFields_ = false;
 };
 
 }  // namespace warpbench::gui

@@ -16,7 +16,7 @@ class RevisionDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It is called on a worker, and says why a name cannot be used.
+    /// A check runs on a worker thread, and fails if the name cannot be used.
     using Check = std::function<Result<>(const std::string& name, const std::stop_token& stop)>;
 
     /// `subject` names the file or the project that is to be compared.

@@ -82,7 +82,7 @@ void ConfigChoice::setToolkit(const fs::path& root) {
 
 void ConfigChoice::setTarget(Target target) {
     const auto& entries = source_.project().imported.entries;
-    // An entry that was picked for other targets gives way to this target's own.
+    // A picked entry that is for other targets is dropped, so that this target's own entry is used.
     if (!entries.empty() && !isForTarget(entries.at(merged().entry), target)) databaseEntry_ = 0;
     target_ = target;
     emit changed();
@@ -108,7 +108,7 @@ void ConfigChoice::setProjectConfig(const std::string& name) {
     emit changed();
 }
 
-/// An earlier pick must not hide what a newly chosen config asks for.
+/// Drops the picked toolkit or target if the project's config names one, which the earlier pick would otherwise hide.
 void ConfigChoice::followProject() {
     const ConfigSpec config = fromProject();
     if (!config.toolkit.empty()) toolkit_.clear();
@@ -151,8 +151,7 @@ Input ConfigChoice::input() const {
 
 Result<Choices> ConfigChoice::choicesWith(const QString& flags) const {
     if (context_.error()) return fail(*context_.error());
-    // The toolkit and flags that were picked for a source are kept while a compiled file is open, and do not apply to
-    // it.
+    // The toolkit and flags that were picked for a source do not apply to a compiled file.
     if (!source_.snapshot().traits().is_source) return Choices{.aim = target()};
 
     WB_TRY(typed, typed_config(flags.toStdString(), folder()));

@@ -5,7 +5,7 @@
 
 namespace warpbench::gui {
 
-/// The config: what the user has picked, over the project file's config, over the defaults.
+/// The config in use. The user's picks override the project file's config, which overrides the defaults.
 class ConfigChoice : public QObject {
     Q_OBJECT
 
@@ -14,14 +14,15 @@ public:
 
     void setToolkit(const fs::path& root);
     void setTarget(Target target);
-    /// A target in the flags moves the target with it.
+    /// If the flags name a target, that replaces the picked one.
     void setFlags(const QString& text);
     /// Chooses a config of the project file. An empty name means its default one.
     void setProjectConfig(const std::string& name);
-    /// Chooses one of the file's entries in the compile database, by its index. The target moves with it.
+    /// Chooses one of the file's entries in the compile database, by its index. A picked target is dropped if the entry
+    /// is not for it.
     void setDatabaseEntry(std::size_t index);
 
-    /// All that the user has picked. Picks that are restored for a source stand, whatever its project asks for.
+    /// All that the user has picked. Picks that `restore` brings back are kept, even if the project asks for others.
     ConfigPicks picked() const;
     void restore(const ConfigPicks& picks);
 
@@ -38,12 +39,13 @@ public:
     /// The choices for any source of which nothing has been picked.
     Choices defaultChoices() const;
 
-    /// The merged config. It fails while the project is not trusted, because what the window shows can be picked, and
-    /// what the user picks needs no trust.
+    /// The merged config. It fails while the project is not trusted. Otherwise the window would offer untrusted values,
+    /// and picking one would get it past the trust check, which does not look at picks.
     Result<ConfigSpec> spec() const;
-    /// The config with the database entry that it lies over, whether or not it is trusted.
+    /// The merged config and the database entry that it is based on, whether or not the project is trusted.
     MergedConfig merged() const;
-    /// The toolkit in use. It is unset when there is none, or when it is a folder that only a build will look at.
+    /// The toolkit in use. It is unset when there is none, or when the config names a folder that is not among the
+    /// known toolkits. Only a build examines such a folder.
     std::optional<Toolkit> toolkit() const;
     Target target() const;
     /// The targets that the database or the project's config asks for, or that a compiled file has.
@@ -76,7 +78,7 @@ private:
     std::optional<Target> target_;
     QString flags_;
     std::string projectConfig_;
-    std::size_t databaseEntry_ = 0;  ///< as in `Choices`
+    std::size_t databaseEntry_ = 0;  ///< It counts from 1, and is 0 when no entry has been picked.
     bool isRestored_ = false;
     Target lastTarget_;
     fs::path lastToolkit_;

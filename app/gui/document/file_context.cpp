@@ -22,7 +22,7 @@ FileContext::FileContext(SourceFile& source, const Machine& machine, const Proje
 }
 
 void FileContext::restart() {
-    // What has been found for the last file may be on its way here already.
+    // The result for the previous file may be queued already, and must not be taken for this file's.
     lane_.cancel();
     path_ = source_.snapshot().path;
     namedDatabase_ = source_.project().compile_commands;
@@ -46,8 +46,8 @@ const ProjectSource* FileContext::listedSource() const {
 void FileContext::look() {
     if (machine_.toolkits() == nullptr || source_.snapshot().path.empty()) return;
 
-    // A source of the open folder gets the flags of its row, from a database that may lie anywhere. That look reads the
-    // project file again, so it would fail while the file is broken.
+    // A source of the open folder gets the same flags as in the Project panel, from a database that may lie anywhere.
+    // `look_up_source` reads the project file again, so it is not used while that file is broken.
     const ProjectSource* listed = listedSource();
     isListed_ = listed != nullptr;
     if (isListed_ && !source_.projectError()) {
@@ -57,7 +57,7 @@ void FileContext::look() {
         return;
     }
 
-    // The text plays no part, and may be megabytes.
+    // The look-up does not need the text, which may be megabytes, so the job gets no copy of it.
     const Snapshot withoutText{.path = source_.snapshot().path, .text = "", .is_binary = source_.snapshot().is_binary};
     Project project = source_.project();
     // A document with no file lies in no project's folder, so it has no compile database.
@@ -75,12 +75,13 @@ void FileContext::take(const Result<Input>& found) {
     compiled_ = input.compiled;
 
     const fs::path named = namedDatabase_.value_or("");
-    std::vector files{source_.snapshot().traits().is_source ? input.project.imported.database : path_,
-                      is_folder(named) ? named / "compile_commands.json" : named};
+    const fs::path fileRead = source_.snapshot().traits().is_source ? input.project.imported.database : path_;
+    const fs::path namedFile = is_folder(named) ? named / "compile_commands.json" : named;
+    std::vector<fs::path> files{fileRead, namedFile};
     std::erase(files, fs::path());
     watch_.watch(files);
 
-    // New flags are announced by the source, as a change of its project.
+    // New flags need no `changed` from here, because the source announces them as a change of its project.
     source_.setImported(input.project.imported);
     ready_ = true;
     if (!wasReady) emit becameReady();

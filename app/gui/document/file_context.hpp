@@ -16,7 +16,7 @@ public:
 
     bool isReady() const { return ready_; }
     const std::optional<Error>& error() const { return error_; }
-    /// It is null for a source.
+    /// The compiled file's table of contents. It is null for a source.
     const std::shared_ptr<const CompiledFile>& compiled() const { return compiled_; }
     /// Looks for a compile database again if none was found, as the build system may have written one since.
     void lookAgain();

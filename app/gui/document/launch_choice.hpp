@@ -21,7 +21,7 @@ public:
     /// The launch in use among those that were written for a kernel.
     std::optional<LaunchSpec> launchOf(const Function& kernel) const;
 
-    /// Assignments such as "N=1024 addend=2", which lie over the project's parameters.
+    /// Assignments such as "N=1024 addend=2", which override the project's parameters.
     const QString& parameters() const { return parameters_; }
     void setParameters(const QString& text);
     std::vector<std::string> assignments() const;
@@ -32,11 +32,11 @@ public:
     void chooseBlock(const Function& kernel, const BlockChoice& choice);
     /// Works out the blocks of a kernel of `build`. The result is unset when nothing says how large they are.
     Result<std::optional<BlockShape>> shapeOf(const Build& build, const PtxProgram& ptx, const Function& kernel) const;
-    /// The blocks of all the kernels for which they are known, by mangled name.
+    /// The blocks of all the kernels for which they are known, by stable name.
     std::map<std::string, BlockShape> shapesOf(const Inspection& inspection) const;
 
 signals:
-    /// Any of the three has changed, or the project has.
+    /// The launch's name, the parameters, a kernel's blocks or the project has changed.
     void changed();
     /// The user has picked a launch. This follows `changed`.
     void launchPicked();
@@ -45,7 +45,7 @@ private:
     const SourceFile& source_;
     std::string name_;
     QString parameters_;
-    /// The key is the kernel's short name, which outlives a change of its parameters.
+    /// The key is the kernel's short name, which stays the same when the kernel's parameters are edited.
     std::map<std::string, BlockChoice> blocks_;
 };
 

@@ -152,7 +152,7 @@ void Machine::endLease() {
 
 void Machine::revokeLease() {
     if (lease_ == nullptr) return;
-    // The holder will destroy the lease, and the function with it.
+    // The function is copied, because calling it makes the holder destroy the lease that owns it.
     const std::function<void()> onRevoked = lease_->onRevoked_;
     endLease();
     onRevoked();
@@ -170,7 +170,7 @@ GpuLease::~GpuLease() {
     emit machine->gpuReleased();
 }
 
-/// A scheduler charges for an open connection, and others wait for it.
+/// An idle connection is closed, because a scheduler charges for it and other users may be waiting for the GPU.
 void Machine::hangUpIfIdle() {
     if (gpuLane_.isBusy()) return;
     idle_.stop();

@@ -80,7 +80,7 @@ public:
     bool isGpuAvailableFor(GpuUse use) const;
     /// `onRevoked` is called when a later use or another choice of GPU ends the lease. Its job is stopped by then.
     std::unique_ptr<GpuLease> leaseGpu(GpuUse use, std::function<void()> onRevoked);
-    /// Ends the GPU's thread and waits for it. Its jobs post to other objects, so this must come before they go.
+    /// Ends the GPU's thread and waits for it. Its jobs post to other objects, so call this before destroying those.
     void shutDownGpu();
 
 signals:

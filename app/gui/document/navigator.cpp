@@ -30,7 +30,8 @@ void Navigator::show(const Build& build, const Place& place, Intent intent, int 
     const bool isUsersFile = build.text_of(place.file) != nullptr;
     const bool staysInThisTab = builtLine(place) != 0 && (intent == Intent::look || !isUsersFile);
     if (!staysInThisTab) {
-        // Merely looking at a compiled file must not complain of sources that are on another machine.
+        // A compiled file may name sources that are on another machine. Merely looking at its code shows no error for
+        // them.
         const bool isOutOfReach = !is_file(place.file) && !source_.tabOf(place.file);
         if (intent == Intent::look && isOutOfReach) return;
         if (!openHeader(place.file)) return;

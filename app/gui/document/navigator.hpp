@@ -22,7 +22,8 @@ public:
 
     /// Maps the lines of the active tab's file as a build read it to those of its text now.
     LineMap toEditor(const Build& build) const;
-    /// Returns the line of the active tab, as it was built, that a place is or lies under. It is 0 if there is none.
+    /// Returns a place's line in the active tab, numbered as the build read that file. For a place in another file, it
+    /// is the line of the compiled source that leads there. It is 0 if the active tab has no such line.
     int builtLine(const Place& place) const;
 
     enum class Intent : std::uint8_t {
@@ -46,7 +47,7 @@ public:
     void setCursor(int line, int column);
     /// Takes the editor to a spot, in a way that `goBack` can undo.
     void jumpTo(const Spot& spot);
-    /// The same for a whole file, whose cursor stays where it was.
+    /// Shows a file with its cursor where it was, in a way that `goBack` can undo. Returns whether it could be opened.
     bool jumpIntoHeader(const fs::path& path);
     void goBack() { retrace(back_, forward_); }
     void goForward() { retrace(forward_, back_); }

@@ -10,7 +10,8 @@
 namespace warpbench::gui {
 namespace {
 
-/// Returns the files below a folder that look like headers or settings. A digest does not say which ones a build read.
+/// Returns the files below a folder that look like sources, headers or settings. All of them count as inputs, because a
+/// digest does not say which ones its build read.
 std::set<fs::path> headersAndSettingsBelow(const fs::path& root, const std::stop_token& stop) {
     std::set<fs::path> files;
     std::error_code error;
@@ -37,7 +38,7 @@ std::string stampOfProject(const WholeProject& project, const std::string& revis
     std::string stamps;
     for (const fs::path& file : files) stamps += file.native() + file_stamp(file);
     if (!revision.empty()) {
-        // The comparison meets a failure again, and reports it.
+        // A failure of git is ignored here, because the comparison will meet the same failure and report it.
         const auto git = Git::open(project.root, stop);
         if (git) stamps += git->commit_named(revision, stop).value_or("");
     }

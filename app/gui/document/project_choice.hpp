@@ -7,7 +7,7 @@
 namespace warpbench::gui {
 
 /// The folder or compile database that the user has opened, with its sources kept in step with the disk, and the git
-/// revision that it is held against.
+/// revision that it is compared with.
 class ProjectChoice : public QObject {
     Q_OBJECT
 
@@ -29,8 +29,9 @@ public:
     /// It is null until the sources have been listed, and when `error` says why they cannot be.
     const std::shared_ptr<const WholeProject>& project() const { return project_; }
     const std::optional<Error>& error() const { return error_; }
-    /// Whether `listed` is sure to come.
+    /// Whether a `readAgain` is under way, so that `listed` is sure to come.
     bool isReading() const { return isReading_; }
+    /// Whether the sources are being listed, by either `lookAgain` or `readAgain`.
     bool isLooking() const { return lane_.isBusy(); }
 
 signals:

@@ -46,7 +46,8 @@ void FileWatch::subscribe() {
 
 void FileWatch::check() {
     for (const auto& [file, stamp] : stamps_) {
-        // A watch stays on the old target of a link, or in a folder that was moved away.
+        // A changed path is watched afresh, because its watch may still be on the old target of a link, or in a folder
+        // that was moved away.
         if (file_stamp(file) != stamp) watcher_.removePath(pathText(file));
     }
     subscribe();

@@ -9,7 +9,8 @@
 
 namespace warpbench::gui {
 
-/// Tells when one of some files is written, replaced, created or removed, or when a name in one of some folders is.
+/// Watches a list of paths. It reports when a file is written, replaced, created or removed, and when a folder's list
+/// of names changes.
 class FileWatch : public QObject {
     Q_OBJECT
 

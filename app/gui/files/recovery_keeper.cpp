@@ -14,7 +14,8 @@ Result<> storeInSlots(std::map<fs::path, RecoverySlot>& copies, const std::vecto
         }
         WB_CHECK(copies.at(source).save(unsaved));
     }
-    // Old copies go last, because their texts may have moved to another source's copy.
+    // Copies that are no longer needed are deleted only now, because a text of theirs may have moved to another
+    // source's copy, which had to be written first.
     std::erase_if(copies, [&texts](const auto& entry) {
         const auto isOfSource = [&entry](const UnsavedText& unsaved) { return unsaved.snapshot.path == entry.first; };
         if (std::ranges::any_of(texts, isOfSource)) return false;

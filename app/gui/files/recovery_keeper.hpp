@@ -28,7 +28,7 @@ private:
     std::vector<UnsavedText> textsToKeep() const;
 
     const SourceFile& source_;
-    /// Each source with unsaved changes has a slot. Only the lane may touch them while it has a job.
+    /// Each source with unsaved changes has a slot. While the lane has a job, only that job may touch the slots.
     std::map<fs::path, RecoverySlot> slots_;
     QString problem_;
     bool abandoned_ = false;

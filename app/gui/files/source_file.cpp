@@ -12,7 +12,8 @@
 namespace warpbench::gui {
 namespace {
 
-/// Returns each place at which a warpbench.toml would count for a source, and the options files that those name.
+/// Returns each path at which a warpbench.toml would apply to a source, whether or not one is there, and the options
+/// files that those settings name.
 std::vector<fs::path> sharedSettingsInputsOf(const fs::path& source) {
     std::vector<fs::path> inputs;
     for (fs::path folder = source.parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
@@ -106,7 +107,7 @@ bool SourceFile::updateSnapshot() {
                  .encoding = compiled.content.encoding,
                  .instances = project_.instances,
                  .is_binary = role().isBinary};
-    // An unsaved file makes the build slower, so it stands in for its file only where it may be included.
+    // Each unsaved text in the snapshot makes the build slower, so only those are added that the source may include.
     for (const Tab& tab : tabs_) {
         if (&tab == &compiled || !tab.isModified() || tab.isUntitled()) continue;
         if (!role().headers || tab.owner == compiled.path || role().includes(tab.path))
@@ -216,8 +217,9 @@ void SourceFile::setText(std::string text) {
     emit snapshotChanged();
     if (tab.isModified() != wasModified) emit stateChanged();
 
-    // A panel may have shown a source beside the compiled one. Whoever edits it wants its own figures. This is queued,
-    // because the editor cannot change its page while it reports an edit.
+    // A panel may have shown a source other than the compiled one. An edit makes that the compiled source, since the
+    // user then wants its figures. The switch is queued, because the editor cannot change its page while it reports an
+    // edit.
     if (!tab.source || isCompiledTabActive() || role().includes(tab.path)) return;
     QMetaObject::invokeMethod(this, [this] { choose(active_); }, Qt::QueuedConnection);
 }

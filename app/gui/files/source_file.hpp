@@ -6,8 +6,8 @@
 
 namespace warpbench::gui {
 
-/// The source that is compiled, with its project file and among the other open files, all kept in step with the disk.
-/// Opening and closing are in source_tabs.cpp.
+/// The open files, one of which is the compiled source, and that source's project file. All are kept in step with the
+/// disk. The code that opens and closes tabs is in source_tabs.cpp.
 class SourceFile : public QObject {
     Q_OBJECT
 
@@ -24,12 +24,13 @@ public:
     void openExample(const QString& name);
     /// Opens a source, a project file or a compiled file. A header that the compiled source includes is only shown.
     Result<> open(const fs::path& path);
-    /// The same, but the compiled source is only shown, because opening it again would drop its build.
+    /// Does what `open` does, unless `path` is the compiled source already. That is only shown, because opening it
+    /// again would drop its build.
     Result<> compile(const fs::path& path);
     /// The restored texts take the place of any that are open under their names.
     void restore(const UnsavedText& unsaved);
-    /// Gives a file a tab, and does not show it yet. It is a source, or else a header of `owner` if that is open.
-    /// A file that is its own owner stands alone.
+    /// Gives a file a tab, and does not show it yet. With an empty `owner` the file is a source, and with itself as
+    /// `owner` it is a source that stands alone. Otherwise it is a header, and gets a tab only if `owner` is open.
     Result<> openBehind(const fs::path& path, const fs::path& owner);
     /// Opens a header if it is not open yet, and makes it the active tab.
     Result<> openHeader(const fs::path& path, Access access);
@@ -45,19 +46,20 @@ public:
     std::optional<std::size_t> tabOf(const fs::path& path) const;
     /// Shows a tab, and goes on compiling the same source.
     void activate(std::size_t tab);
-    /// Shows a tab, and compiles it if it is a source, or else a source that includes it.
+    /// Shows a tab, and compiles it if it is a source. For a header, the source that owns it is compiled.
     void choose(std::size_t tab);
     void compileAlone(std::size_t tab);
     /// Returns a tab and, if it is a source, those of its headers that no other source includes.
     std::vector<std::size_t> tabsClosingWith(std::size_t tab) const;
-    /// Closes these tabs, and drops their unsaved texts. If no source is left, a new one takes the place of the last.
+    /// Closes the tabs that `tabsClosingWith` returns, and drops their unsaved texts. If no source is left, a new
+    /// untitled one is opened.
     void close(std::size_t tab);
     /// Takes note of the headers that a build of the compiled source has read.
     void setIncluded(const std::vector<fs::path>& headers);
 
     /// With `ProjectCopy::make`, the project file is copied beside the saved file.
     Result<> saveAs(std::size_t tab, const fs::path& path, Encoding encoding, ProjectCopy copy);
-    /// Whether saving a tab at `path` would part it from its configs and launches.
+    /// Whether saving a tab at `path` would leave it with no project file, and so without its configs and launches.
     bool wouldLoseProject(std::size_t tab, const fs::path& path) const;
     /// Takes the text on disk, as an edit that can be undone.
     Result<> reload(std::size_t tab);
@@ -68,7 +70,7 @@ public:
     /// Changes the project file. A document with no file keeps the change until it is saved.
     Result<> editProject(const ProjectEdit& edit);
     void setImported(ImportedConfig imported);
-    /// Compiles an instance beside the project's, until the source is closed.
+    /// Compiles an instance in addition to the project's, until the source is closed. The instance is not stored.
     void tryInstance(const std::string& instance);
     void forgetTriedInstances();
 
@@ -105,13 +107,13 @@ signals:
 
 private:
     SourceRole& role() { return *tabs_[compiled_].source; }
-    /// Gives a source a tab, or its role to the tab that the file has already, and compiles it.
+    /// Adds a source's tab, and compiles it. If the file is open with unsaved changes, its tab keeps that text.
     void openTab(Tab tab);
     void dropUntouchedUntitled();
     /// Compiles one tab and shows another. `leaving` must have been emitted.
     void begin(const fs::path& compiled, const fs::path& active);
     void leave();
-    /// Returns another source than `closing` that includes a header, or null.
+    /// Returns the source that takes a header over when `closing` is closed, or null if no other source includes it.
     const Tab* heirOf(const Tab& header, const fs::path& closing) const;
     void adoptHeaders();
     void makeHeader(Tab& tab, const fs::path& owner);

@@ -23,7 +23,7 @@ void SourceFile::openExample(const QString& name) {
 Result<> SourceFile::open(const fs::path& path) {
     WB_TRY(tab, sourceTab(path));
     const auto known = tabOf(tab.path);
-    // A file keeps the name that it is open under, by which its cursor and its undo are known.
+    // A file that is open under another name keeps that name, because its cursor and its undo history are kept by name.
     if (known && tabs_[*known].path != tab.path && !is_project_file(path)) return open(fs::path(tabs_[*known].path));
     const bool isSourceAlready = known && tabs_[*known].source;
     if (!isSourceAlready && tab.mayBeAHeader() && role().includes(tab.path)) return openHeader(tab.path, Access::edit);
@@ -97,7 +97,7 @@ Result<> SourceFile::compileThrough(const fs::path& includer) {
     const fs::path header = snapshot_.path;
     makeHeader(tabs_[compiled_], tab.path);
     if (const auto known = tabOf(tab.path); !known) {
-        // It goes last, because a dialog may be asking about a tab by its number.
+        // The new tab goes last, so that no other tab's index changes. An open dialog may be holding such an index.
         tabs_.push_back(std::move(tab));
     } else if (!tabs_[*known].source) {
         tabs_[*known].source = tab.source;
@@ -169,7 +169,8 @@ void SourceFile::compileAlone(std::size_t tab) {
 
 Result<> SourceFile::openHeader(const fs::path& path, Access access) {
     if (!tabOf(path)) {
-        // The build's messages and lines are found by the name that it has for the header.
+        // The header is opened under the name that the build has for it, because messages and lines are found by that
+        // name.
         const auto named = role().headersByRealPath.find(real_path(path));
         WB_TRY(header, TextFile::load(named != role().headersByRealPath.end() ? named->second : path));
         header.isReadOnly = access == Access::read;

@@ -34,9 +34,10 @@ struct Tab : TextFile {
 
     bool isUntitled() const { return source && source->isUntitled; }
     bool hasUnsavedChanges() const { return isModified() || (source && source->hasUnsavedProject); }
-    /// Whether it is to be compiled as a part of a source that includes it, where there is one.
+    /// Whether the file is to be compiled through a source that includes it, if there is such a source.
     bool mayBeAHeader() const;
-    /// The file that opens this tab again, which is the project file of a source if that has another name.
+    /// The file that opens this tab again. It is the tab's own file, unless the tab is a source whose project file does
+    /// not have the usual name. Then it is that project file.
     const fs::path& entryPath() const;
 };
 

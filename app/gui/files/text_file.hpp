@@ -6,9 +6,9 @@
 
 namespace warpbench::gui {
 
-/// The text of one of the editor's tabs, and how it stands to its file.
+/// The text of one of the editor's tabs, and whether it agrees with its file on disk.
 struct TextFile {
-    /// What has happened to the file behind text that was not simply reloaded.
+    /// What has happened to the file on disk, where reloading it would lose the editor's text.
     enum class DiskState : std::uint8_t { same, changed, gone };
 
     fs::path path{};

@@ -58,7 +58,8 @@ void JobLane::cancel() {
 void JobLane::serve(const std::stop_token& shutdown) {
     std::unique_lock lock(mutex_);
     while (wake_.wait(lock, shutdown, [this] { return waiting_ != nullptr; })) {
-        const Job job = std::exchange(waiting_, nullptr);
+        const Job job = std::move(waiting_);
+        waiting_ = nullptr;
         const quint64 number = waitingNumber_;
         running_ = std::stop_source();
         runningSince_ = Clock::now();

@@ -30,7 +30,7 @@ enum class Urgency : std::uint8_t { normal = 0, first_paint = 3, build = 6, anal
 /// owner's thread in order, so an old one never replaces a newer one.
 class JobLane : public QObject {
 public:
-    /// A running job is stopped for a newer one only once it has run for `grace`, for jobs that are costly to
+    /// A newer job stops the running one only after that has run for `grace`. This suits jobs that are costly to
     /// interrupt.
     explicit JobLane(std::chrono::milliseconds grace = {}, Urgency urgency = Urgency::normal);
     explicit JobLane(Urgency urgency) : JobLane({}, urgency) {}
@@ -64,8 +64,8 @@ private:
 
     const std::chrono::milliseconds grace_;
     QTimer graceTimer_;
-    quint64 submitted_ = 0;
-    quint64 settled_ = 0;
+    quint64 submitted_ = 0;  ///< The number of the newest job.
+    quint64 settled_ = 0;    ///< The jobs up to this number have been delivered, replaced or cancelled.
 
     std::mutex mutex_;  ///< It guards the next four members.
     Job waiting_;

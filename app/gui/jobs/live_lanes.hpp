@@ -10,7 +10,7 @@ class LiveLanes {
 public:
     explicit LiveLanes(Urgency urgency = Urgency::normal) : patient_(urgency), newest_(urgency) {}
 
-    /// As `JobLane::submit`.
+    /// Takes the same arguments as `JobLane::submit`.
     template <class Work, class Done>
     void submit(Work work, Done done) {
         if (!patient_.isBusy()) {

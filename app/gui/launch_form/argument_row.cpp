@@ -100,8 +100,10 @@ void ArgumentRow::addControls(const Place& place, const QString& title, int row)
     addBrowsing(*expect_, place.folder);
 
     int column = kind;
-    for (QWidget* control : std::initializer_list<QWidget*>{kind_, type_, amount_, fill_, detail_, output_, expect_})
-        place.grid->addWidget(control, row, column++, control == output_ ? Qt::AlignCenter : Qt::Alignment());
+    for (QWidget* control : std::initializer_list<QWidget*>{kind_, type_, amount_, fill_, detail_, output_, expect_}) {
+        place.grid->addWidget(control, row, column, control == output_ ? Qt::AlignCenter : Qt::Alignment());
+        ++column;
+    }
     if (!original_.repeat.empty()) {
         auto* times = new Label(Tone::muted, tr("repeated"));
         place.grid->addWidget(times, row, fill, Qt::AlignRight);

@@ -28,7 +28,7 @@ public:
         bool isSymbol = false;
     };
 
-    /// `declared` may be null.
+    /// `declared` is null when the argument's declaration is not known.
     ArgumentRow(ArgumentSpec spec, const Declaration* declared, const Place& place, QObject* parent);
 
     ArgumentSpec spec() const;

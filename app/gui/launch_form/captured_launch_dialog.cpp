@@ -102,6 +102,7 @@ LaunchSpec CapturedLaunchDialog::edited() const {
     launch.types.erase(all_outputs);
     for (const auto& [buffer, box] : types_) {
         launch.types.erase(buffer);
+        // The project file may name the buffer "argument 2" by its number alone.
         launch.types.erase(std::string(after(buffer, "argument ")));
         if (box->currentIndex() > 0) launch.types[buffer] = static_cast<ScalarType>(box->currentIndex() - 1);
     }
@@ -113,7 +114,7 @@ Result<Launch> CapturedLaunchDialog::check() const {
     std::optional<Gpu> gpu;
     if (const Gpu* usable = sources_.machine.usableGpu()) gpu = *usable;
     auto launch = make_launch(toTime, gpu);
-    // The message starts with the launch's name in quotes.
+    // The message starts with the launch's name in quotes, which is cut off.
     if (!launch) return fail(launch.error().kind, "{}", after(launch.error().message, "': "));
     WB_CHECK(check_launch_fits(*launch, kernel_, gpu ? gpu->target : build_->config.target));
     return launch;

@@ -8,7 +8,7 @@ class QLineEdit;
 
 namespace warpbench::gui {
 
-/// Edits what can be laid over a captured launch: its shape, and the types of the buffers that it changes.
+/// Edits what the user can override in a captured launch: its shape, and the types of the buffers that it changes.
 class CapturedLaunchDialog : public QDialog {
     Q_OBJECT
 

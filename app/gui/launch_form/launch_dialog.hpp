@@ -47,7 +47,7 @@ private:
 
     void makeProposal();
     void fill(FillWith content);
-    /// Checks the launch against the kernel, and says in words what it comes to.
+    /// Checks the launch against the kernel, and returns the text for the status line.
     Result<std::string> check(const LaunchDraft& draft) const;
     Result<> checkStorable(const LaunchDraft& draft) const;
     void validate();

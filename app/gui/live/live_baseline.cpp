@@ -7,11 +7,12 @@
 namespace warpbench::gui {
 namespace {
 
-/// Another source is built with the live config. A compiled file has no config to lend or to take, so where either file
-/// is one, the other file is resolved by itself, for the live target.
+/// Makes the request for the file that is the baseline. If both files are sources, it gets the live config. A compiled
+/// file has no config, so if either file is one, `other` is resolved by itself, for the live target.
 Result<Request> requestBeside(const Request& live, OpenedSource other, const std::stop_token& stop) {
     const Snapshot& liveText = live.snapshot();
-    // Another version of a header has the same templates, and no project file to name their instances.
+    // A file of the same name is taken for another version of the live one. It has the same templates, so it gets the
+    // live instances unless it names its own.
     if (other.snapshot.instances.empty() && other.snapshot.path.filename() == liveText.path.filename())
         other.snapshot.instances = liveText.instances;
 
@@ -49,7 +50,7 @@ LiveBaseline::LiveBaseline(const SourceFile& source, const ConfigChoice& config,
     connect(&kernel, &LiveKernel::changed, this, &LiveBaseline::followLiveBuild);
     connect(&inspections, &LiveInspection::changed, this, &LiveBaseline::changed);
     connect(&builds, &LiveBuild::finished, this, [this] {
-        // Opening a file also ends a build, with nothing to pin.
+        // `finished` is also emitted when another file is opened, and then there is nothing to pin.
         if (!builds_.latest() && !builds_.error()) pinWanted_ = false;
         if (pinWanted_) pin();
     });
@@ -198,7 +199,7 @@ LiveBaseline::Work LiveBaseline::workOnFile(const AnotherFile& file) const {
         if (!file.instance.empty()) other.snapshot.instances = {file.instance};
         WB_TRY(request, requestBeside(*live, other, stop));
 
-        // A compiled file that was read again would count as new code, and make its times stale.
+        // An unchanged compiled file is not read again, because it would count as new code and make its times stale.
         if (last.stamp == stamp && !last.isPart && last.inspection->build->config == request.config()) return last;
 
         WB_TRY(outcome, buildAndInspect(request, chosen, last.inspection, stop));

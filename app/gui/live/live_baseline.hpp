@@ -27,11 +27,11 @@ struct AnotherFile {
 struct GitRevision {
     std::string name;
 };
-/// A history entry is a pinned build.
+/// `std::monostate` means that there is no baseline, and a history entry is a pinned build.
 using BaselineChoice =
     std::variant<std::monostate, BuildHistory::Entry, SecondConfig, AnotherKernel, AnotherFile, GitRevision>;
 
-/// What the live build is held against, kept built and inspected.
+/// Keeps the baseline, which the live build is compared with, built and inspected.
 class LiveBaseline : public QObject {
     Q_OBJECT
 
@@ -105,7 +105,7 @@ private:
     Outcome outcome_;
     std::optional<Error> error_;
     bool pinWanted_ = false;
-    bool revisionInDoubt_ = false;
+    bool revisionInDoubt_ = false;  ///< The repository may have changed, so the revision must be read again.
     QTimer pause_;
     FileWatch files_;
     LiveLanes lanes_;

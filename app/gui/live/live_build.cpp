@@ -39,7 +39,7 @@ LiveBuild::LiveBuild(const SourceFile& source, const ConfigChoice& config, const
 
 void LiveBuild::leave() {
     if (shown() && source_.snapshot().traits().is_source)
-        left_[source_.snapshot().path] = {shown_, rested_, beforeRested_};
+        leftSources_[source_.snapshot().path] = {shown_, rested_, beforeRested_};
 }
 
 void LiveBuild::reset() {
@@ -47,10 +47,10 @@ void LiveBuild::reset() {
     prepareLane_.cancel();
     letGoElsewhere(parkedTools_);
     shown_ = {};
-    std::erase_if(left_, [this](const auto& entry) { return !source_.tabOf(entry.first); });
-    const auto left = left_.find(source_.snapshot().path);
-    rested_ = left != left_.end() ? left->second.rested : Made{};
-    beforeRested_ = left != left_.end() ? left->second.beforeRested : nullptr;
+    std::erase_if(leftSources_, [this](const auto& entry) { return !source_.tabOf(entry.first); });
+    const auto left = leftSources_.find(source_.snapshot().path);
+    rested_ = left != leftSources_.end() ? left->second.rested : Made{};
+    beforeRested_ = left != leftSources_.end() ? left->second.beforeRested : nullptr;
     latest_ = nullptr;
     error_.reset();
     notes_.clear();
@@ -78,7 +78,7 @@ void LiveBuild::rebuild() {
 }
 
 void LiveBuild::start(CacheUse cacheUse) {
-    // The end of the search for toolkits and flags changes the config, which leads back here.
+    // When the search for toolkits and flags ends, the config changes, and that calls this function again.
     if (!config_.context().isReady()) return;
     pending_ = false;
     prepareLane_.cancel();
@@ -95,8 +95,8 @@ void LiveBuild::start(CacheUse cacheUse) {
     } else if (source_.snapshot().traits().is_source) {
         options.parked_tools = parkedTools_;
     }
-    // With two cores, an older build and this one would leave none for the provisional build, so that gets a head
-    // start.
+    // On two cores, an older build and this one would leave no core for the provisional build. So this one waits a
+    // moment, to give the provisional build a head start.
     const bool startsLate = options.parked_tools && compileLane_.isBusy() && std::thread::hardware_concurrency() <= 2;
     compileLane_.submit(
         [input = config_.input(), choices = config_.choices(), setup = machine_.setup(), options,
@@ -125,7 +125,7 @@ void LiveBuild::publish(const Result<Made>& result) {
     latest_ = result ? result->build : nullptr;
     notes_ = config_.notes();
     workingToolkit_.reset();
-    // A limit that was reached, or a missing yes, would be the same with any toolkit.
+    // Other toolkits are not tried after errors that any toolkit would meet, such as a limit or an untrusted project.
     const bool mayBeTheToolkit = error_ ? error_->kind == ErrorKind::bad_input : hasFailed();
     if (mayBeTheToolkit && !isBuilding()) otherToolkitsPause_.start(pauseBeforeOtherToolkits);
     if (latest_) {
@@ -137,13 +137,14 @@ void LiveBuild::publish(const Result<Made>& result) {
         if (latest_->from_cache && !isBuilding()) prepareForEdits();
     }
     // A source that was left with an error in it gets its last good build back.
-    if (const auto left = left_.find(source_.snapshot().path); !shown() && left != left_.end())
+    if (const auto left = leftSources_.find(source_.snapshot().path); !shown() && left != leftSources_.end())
         show(left->second.shown);
     emit stateChanged();
     emit finished();
 }
 
-/// Most changes in a watched folder have nothing to do with the build, and building itself may be one of them.
+/// Builds again only if the footprint is no longer current. Most changes in a watched folder have nothing to do with
+/// the build, and the build itself may cause some.
 void LiveBuild::checkFootprint() {
     footprintInDoubt_ = isBuilding();
     if (!footprintInDoubt_ && latest_ && latest_->footprint && !headers_are_unchanged(*latest_)) schedule();

@@ -32,10 +32,11 @@ public:
     /// built does not count, since it is of a half-typed edit.
     const std::shared_ptr<const Build>& previous() const;
 
-    /// The last build that was of the newest text when it arrived, or null. The next one's changes are counted from it.
+    /// The last good build that arrived with no newer one under way, as when typing has paused, or null. The changes of
+    /// the next build are counted from it.
     const std::shared_ptr<const Build>& rested() const { return rested_.build; }
 
-    /// Attempts are numbered as they start, so that what comes of each can be put in order.
+    /// Attempts are numbered as they start, so that other objects can tell which of two results is the newer.
     std::uint64_t lastStarted() const { return lastStarted_; }
     std::uint64_t lastEnded() const { return lastEnded_; }
 
@@ -75,7 +76,7 @@ private:
         std::string codeHash{};
     };
     /// What was shown of a source when another was chosen.
-    struct Left {
+    struct LeftSource {
         Made shown;
         Made rested;
         std::shared_ptr<const Build> beforeRested;
@@ -97,10 +98,10 @@ private:
     const ConfigChoice& config_;
     const Machine& machine_;
     Made shown_;
-    /// The last build that was of the newest text when it arrived, and the last such one with other code.
+    /// These are the build that `rested` returns, and the last earlier such build whose code differs from it.
     Made rested_;
     std::shared_ptr<const Build> beforeRested_;
-    std::map<fs::path, Left> left_;
+    std::map<fs::path, LeftSource> leftSources_;
     std::shared_ptr<const Build> latest_;
     std::optional<Error> error_;
     std::vector<Diagnostic> notes_;
@@ -109,7 +110,7 @@ private:
     std::uint64_t lastStarted_ = 0;
     std::uint64_t lastEnded_ = 0;
     bool pending_ = false;
-    /// The config changed by itself, so the next build is not to be compared with the shown one.
+    /// The defaults changed, as when a GPU was found, so the next build is not to be compared with the shown one.
     bool forgetsShown_ = false;
     /// Something changed on disk during a build, which may or may not have seen it.
     bool footprintInDoubt_ = false;

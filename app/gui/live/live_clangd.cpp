@@ -26,10 +26,10 @@ LiveClangd::LiveClangd(const SourceFile& source, const ConfigChoice& config, con
         pause->setSingleShot(true);
         pause->setInterval(200);
     }
-    patience_.setSingleShot(true);
+    exchangeTimer_.setSingleShot(true);
     connect(&optionsPause_, &QTimer::timeout, this, &LiveClangd::findOptions);
     connect(&refreshPause_, &QTimer::timeout, this, &LiveClangd::refresh);
-    connect(&patience_, &QTimer::timeout, this, &LiveClangd::exchange);
+    connect(&exchangeTimer_, &QTimer::timeout, this, &LiveClangd::exchange);
     for (const QSocketNotifier* notifier : {&input_, &output_, &log_})
         connect(notifier, &QSocketNotifier::activated, this, &LiveClangd::exchange);
 
@@ -93,8 +93,9 @@ void LiveClangd::refreshWhenIdle() {
 }
 
 void LiveClangd::refresh() {
-    // The end of the build leads back here.
-    if (builds_.isBuilding() || !start()) return;
+    // When the build ends, this function is called again.
+    if (builds_.isBuilding()) return;
+    if (const Result<> started = start(); !started) return;
     giveOpenFiles(LanguageClient::Reading::at_once);
 }
 
@@ -112,9 +113,13 @@ Result<> LiveClangd::start() {
     } else if (failures_ < mostClangdFailures) {
         auto started =
             find_clangd().and_then([](const fs::path& path) { return LanguageClient::start(path, clangdTimeLimit); });
-        if (!started) failures_ = mostClangdFailures;
-        if (started) client_ = std::move(*started);
-        if (client_) client_->on_skipped_lines = [this](const fs::path& /*file*/) { emit skippedLinesChanged(); };
+        if (started) {
+            client_ = std::move(*started);
+            client_->on_skipped_lines = [this](const fs::path& /*file*/) { emit skippedLinesChanged(); };
+        } else {
+            // A clangd that cannot be started at all is not tried again.
+            failures_ = mostClangdFailures;
+        }
         setProblem(errorOf(started));
     }
     if (problem_) return fail(*problem_);
@@ -151,11 +156,11 @@ void LiveClangd::giveOpenFiles(LanguageClient::Reading reading) {
     const LanguageClient::FileState* given = client_->state_of(active);
     const bool keepsOptions = given != nullptr && reading == LanguageClient::Reading::when_asked;
     client_->give(active, source_.active().content.text, keepsOptions ? given->options : optionsFor(active), reading);
-    // The caller's question goes out together with the texts.
-    patience_.start(0);
+    // Sending waits for the event loop, so that the caller's question goes out together with the texts.
+    exchangeTimer_.start(0);
 }
 
-/// A header may rely on what the source declares before it, so that is read first.
+/// A header may rely on what the source declares before including it, so its options make clangd read that text first.
 std::vector<std::string> LiveClangd::optionsFor(const fs::path& file) {
     std::vector<std::string> options = setup_.options;
     if (file == source_.snapshot().path || !builds_.latest()) return options;
@@ -169,7 +174,8 @@ std::vector<std::string> LiveClangd::optionsFor(const fs::path& file) {
     return options;
 }
 
-/// The copy has the file's own name, because clangd knows a constant or a static function by that name too.
+/// The copy has the file's own name, because clangd identifies a constant or a static function partly by its file's
+/// name.
 std::optional<fs::path> LiveClangd::copyOf(const FileStart& start) {
     if (!scratch_) {
         auto created = ScratchFolder::create();
@@ -218,13 +224,15 @@ void LiveClangd::withFilesNaming(
         client_->give(path, text, optionsFor(path), LanguageClient::Reading::at_once);
     }
     ++searches_;
-    // An outline comes only when its file has been read.
+    // The outlines are asked for only as a signal: clangd sends one when it has read that file.
     const auto unread = std::make_shared<std::size_t>(files.size());
     for (const fs::path& file : files) {
         client_->outline(file, [this, unread, files, ask](const Result<std::vector<CodeSymbol>>& outline) {
-            if (--*unread > 0) return;
+            *unread -= 1;
+            if (*unread > 0) return;
             ask(outline.map([this](const auto& /*symbols*/) { return client_.get(); }), files);
-            // clangd answers about one file in order, so this is after the question that `ask` has put.
+            // clangd answers the questions about one file in order. So when this last outline arrives, the question
+            // that `ask` has put has been answered, and the search has ended.
             if (outline) {
                 client_->outline(source_.active().path, [this](const auto& /*outline*/) { --searches_; });
             } else {
@@ -236,7 +244,7 @@ void LiveClangd::withFilesNaming(
 
 void LiveClangd::exchange() {
     if (!client_) return;
-    // An answer may lead to this client's being let go.
+    // This reference keeps the client alive, because the handler of an answer may reset `client_`.
     const std::shared_ptr<LanguageClient> client = client_;
     const bool wasIntroduced = !client->version().empty();
     for (QSocketNotifier* notifier : {&input_, &output_, &log_}) notifier->setEnabled(false);
@@ -256,7 +264,7 @@ void LiveClangd::exchange() {
     input_.setEnabled(client->process().unsent_bytes() > 0);
     output_.setEnabled(true);
     log_.setEnabled(true);
-    if (client->awaits_answer()) patience_.start(std::chrono::seconds(1));
+    if (client->awaits_answer()) exchangeTimer_.start(std::chrono::seconds(1));
     if (!wasIntroduced && !client->version().empty()) emit stateChanged();
 }
 

@@ -25,11 +25,13 @@ public:
     /// Returns the client, which then has the active tab's text as it is now, or else the reason why there is none.
     /// The pointer must not be kept. Answers arrive through the event loop.
     Result<LanguageClient*> client();
-    /// The same, once clangd has read all the build's files in which `word` stands. `ask` is given these files.
+    /// Has clangd read each of the build's files that contains `word`, and then calls `ask` with the client and those
+    /// files.
     void withFilesNaming(const std::string& word,
                          const std::function<void(Result<LanguageClient*>, const std::vector<fs::path>&)>& ask);
 
-    /// Returns the user's file for one that clangd names, which may be a copy of its start.
+    /// Maps a path that clangd names to the user's file. The two differ where clangd was given a copy of a file's
+    /// start.
     fs::path originalOf(const fs::path& file) const;
 
     /// Says why clangd is not in use. It is unset while it is, or is about to be.
@@ -77,7 +79,7 @@ private:
     int searches_ = 0;
     Setup setup_;
     std::optional<Error> problem_;
-    /// It holds what the source has before each open header.
+    /// It holds copies of the text that the source has before each open header.
     std::optional<ScratchFolder> scratch_;
     std::map<fs::path, fs::path> originals_;
     std::shared_ptr<LanguageClient> client_;
@@ -86,8 +88,8 @@ private:
     QSocketNotifier log_{QSocketNotifier::Read};
     QTimer optionsPause_;
     QTimer refreshPause_;
-    /// It keeps the time limit checked while clangd is silent.
-    QTimer patience_;
+    /// It calls `exchange` when no pipe is ready, to send new messages and to check the time limit of a silent clangd.
+    QTimer exchangeTimer_;
     JobLane optionsLane_;
 };
 

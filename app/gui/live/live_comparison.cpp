@@ -15,7 +15,7 @@ LiveComparison::LiveComparison(const SourceFile& source, const LaunchChoice& lau
                                const LiveInspection& inspections, const LiveBaseline& baseline)
     : source_(source), launch_(launch), kernel_(kernel), inspections_(inspections), baseline_(baseline) {
     connect(&baseline, &LiveBaseline::choiceChanged, this, [this] {
-        // A new baseline starts as side A. Typing a second config's flags makes no new one.
+        // A new baseline starts as side A. A second config whose flags are being typed does not count as new.
         const bool hasSecondConfig = std::holds_alternative<SecondConfig>(baseline_.choice());
         if (!hasSecondConfig || !hadSecondConfig_) swapped_ = false;
         hadSecondConfig_ = hasSecondConfig;
@@ -49,7 +49,7 @@ Result<PairingChoice> LiveComparison::chosenKernels(const Build& baseline, const
         return choose_pairing(baseline, live, {instance, *chosen});
     }
     if (other == nullptr || chosen == nullptr) {
-        // A file that was chosen for its one kernel is meant for this file's one, whatever their names.
+        // If another file and this one have one kernel each, the two are paired whatever their names.
         return choose_pairing(baseline, live, {.pairs_lone_kernels = file != nullptr});
     }
 
@@ -111,7 +111,7 @@ std::string LiveComparison::nameOfBaselineText() const {
     return pinned != nullptr ? "the text of " + pinned->name() : "the file on disk";
 }
 
-/// Today's launch holds for both sides, unless the baseline's kernel has a launch of its own.
+/// Both sides are traced with the launch that is chosen now, unless the baseline's kernel has a launch of its own.
 void LiveComparison::orderTraces(Inputs& inputs) const {
     const Build& baseline = *inputs.baseline->build;
     inputs.liveTraces = traceOrdersFor(*inputs.live->build, launch_);
@@ -138,7 +138,8 @@ void LiveComparison::orderTraces(Inputs& inputs) const {
     }
 }
 
-/// A second config is a step behind or ahead for a moment after each edit, which is no difference of source.
+/// After each edit, the live build and a second config's build are of different texts for a moment. They are not
+/// compared then, because the edit would be reported as a difference between the sides.
 bool LiveComparison::isOutOfStep(const Inputs& inputs) const {
     if (!std::holds_alternative<SecondConfig>(baseline_.choice())) return false;
     const Build& live = *inputs.live->build;
@@ -159,13 +160,13 @@ void LiveComparison::refresh() {
 }
 
 void LiveComparison::clear(const std::optional<Error>& error) {
-    const bool isNews = comparison_ || error_ || error;
+    const bool hasChanged = comparison_ || error_ || error;
     compareLane_.cancel();
     causeLane_.cancel();
     started_.reset();
     comparison_ = nullptr;
     error_ = error;
-    if (isNews) emit changed();
+    if (hasChanged) emit changed();
 }
 
 Result<KernelTraces> LiveComparison::KeptTraces::of(const std::shared_ptr<const Inspection>& wanted,
@@ -182,8 +183,9 @@ Result<Comparison> LiveComparison::compareInputs(const Inputs& inputs, const std
     live.shapes = inputs.liveShapes;
     live.source_shapes.clear();
 
-    // Today's launch and the user's block size hold for both sides, and a kernel with no blocks takes the other's.
-    // Launch bounds and launch sites are each side's own, and so are the launches of another file.
+    // The chosen launch and the user's block size apply to both sides. For those kernels the baseline's blocks are
+    // erased, because `compare` gives a kernel with no blocks those of the other side. Each side keeps the blocks from
+    // its own launch bounds and launch sites, and another file keeps those from its own launches.
     InspectionWithBlocks baseline = with_blocks(*inputs.baseline, {}, {}, {});
     for (const auto& [name, shape] : inputs.liveShapes) {
         if (shape.origin == BlockShape::Origin::launch_bounds || shape.origin == BlockShape::Origin::source) continue;

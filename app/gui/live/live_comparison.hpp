@@ -57,13 +57,13 @@ private:
         std::vector<TraceOrder> baselineTraces{};
         std::vector<FindingId> liveIgnoredRules{};
         std::vector<FindingId> baselineIgnoredRules{};
-        std::string baselineText{};  ///< what to call the baseline where the sides are two texts of one file
+        std::string baselineText{};  ///< It names the baseline when the sides are two texts of one file.
         std::vector<std::string> caveats{};
 
         bool operator==(const Inputs&) const = default;
     };
 
-    /// The traces of one side's last comparison, which hold for as long as its code and its orders do.
+    /// One side's traces from the last comparison. They are reused while its inspection and its orders stay the same.
     struct KeptTraces {
         std::shared_ptr<const Inspection> inspection;
         std::vector<TraceOrder> orders;

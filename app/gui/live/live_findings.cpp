@@ -73,7 +73,7 @@ void LiveFindings::refresh() {
     if (const auto& inspection = inspections_.current()) {
         const LiveProvisional::Inspected* newer = provisional_.inspected();
         build_ = newer != nullptr ? newer->inspection->build : inspection->build;
-        // An edit of the kernel's parameters changes its stable name.
+        // The provisional kernel is not looked up by its stable name, because an edit of its parameters changes that.
         const Function* replaced =
             newer != nullptr ? find_counterpart(inspection->build->kernels, *newer->kernel->function) : nullptr;
         for (const Function* function : functionsWithFindings(*inspection->build)) {

@@ -57,7 +57,7 @@ void LiveInspection::askForPreview() {
 
 void LiveInspection::disassemble() {
     if (readsInParts_) {
-        // Another kernel's code is no stand-in for this one's, as an earlier build's is.
+        // The old inspection is of another part of the library, so it must not be shown while the new one is made.
         sassLane_.cancel();
         current_ = nullptr;
     }

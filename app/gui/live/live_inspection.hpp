@@ -17,11 +17,11 @@ public:
 
     LiveInspection(const LiveBuild& builds, const LiveKernel& kernel);
 
-    /// It follows a moment after the build, and until then is the previous build's. It may be null.
+    /// The latest inspection, or null. It arrives a moment after its build, and until then is the previous build's.
     const std::shared_ptr<const Inspection>& current() const { return current_; }
     /// The section of `current` that holds the chosen function, or null.
     const SassCode* sassCode() const;
-    /// It is set only while it is of a newer build than `current`.
+    /// The preview is null unless it is of a newer build than `current`.
     const std::shared_ptr<const Preview>& preview() const { return preview_; }
     /// The PTX of the shown build, or of a library the PTX of the part that has been inspected.
     const std::shared_ptr<const PtxProgram>& ptx() const;

@@ -80,7 +80,7 @@ const Function* LiveKernel::previousFunction() const {
     if (!builds_.previous() || function_ == nullptr) return nullptr;
     const Build& previous = *builds_.previous();
     if (const Function* same = same_function_in(previous, *function_)) return same;
-    // Of several new kernels, only one can be what an old one has become.
+    // A rename must hold in both directions, or several new kernels could all claim the same old one.
     const Function* renamed = function_across_edit(*function_, *build_, previous);
     if (renamed == nullptr || function_across_edit(*renamed, previous, *build_) != function_) return nullptr;
     return renamed;

@@ -26,7 +26,7 @@ public:
 
     /// It is unset while the chosen function is no kernel.
     const std::optional<Result<Occupancy>>& current() const { return current_; }
-    /// The same kernel's occupancy in the previous build, with today's blocks.
+    /// The same kernel's occupancy in the previous build, with the current blocks.
     const std::optional<Occupancy>& previous() const { return previous_; }
     const OccupancyBlocks& blocks() const { return blocks_; }
     /// Where the block size comes from. It is unset when the size is assumed.

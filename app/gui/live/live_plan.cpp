@@ -41,7 +41,8 @@ void LivePlan::followComparison() {
 bool LivePlan::hasItsKernels() const {
     if (isSettled()) return true;
     if (builds_.isBuilding() || baseline_.isBuilding() || !baselineKernel_) return false;
-    // Another kernel of the same file changes with the live one, and its choice is not known by its build.
+    // Another kernel of the same file is rebuilt with the live one, and its build does not say which kernel it is. So
+    // the tests below cannot show that this baseline is unchanged.
     if (std::holds_alternative<AnotherKernel>(baseline_.choice())) return false;
 
     const auto inspection = baseline_.inspection();

@@ -5,7 +5,7 @@
 
 namespace warpbench::gui {
 
-/// The baseline's kernel that the chosen one is held against.
+/// The baseline's kernel that the chosen one is timed against.
 struct BaselineKernel {
     Toolkit toolkit;
     std::shared_ptr<const Build> build;
@@ -28,8 +28,9 @@ public:
 
     /// Whether no build or comparison is under way.
     bool isSettled() const { return !builds_.isBuilding() && !isComparing_; }
-    /// Whether both kernels are known. A run waits for this, so that what was just typed is what runs. After an edit
-    /// it need not wait for the comparison, if that pairs the same kernel with the same baseline as the last one.
+    /// Whether the live kernel and the baseline's are both known. A run waits for this, so that what was just typed is
+    /// what runs. It can be true while a comparison is under way, if the chosen kernel, the baseline and the sides are
+    /// the same as in the last comparison.
     bool hasItsKernels() const;
     /// While a comparison is under way, this stays as it was.
     const std::optional<BaselineKernel>& baselineKernel() const { return baselineKernel_; }

@@ -25,7 +25,7 @@ void LivePressure::follow() {
     code_ = inspections_.sassCode();
     error_.reset();
     cancel();
-    // While the next build is being disassembled, this one is about to go.
+    // Nothing is counted while the next build is being disassembled, because this inspection is about to be replaced.
     if (awaitsRequest() && code_->instructions.size() <= longestUnasked && !inspections_.isDisassembling()) count();
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 using Kept = LiveProfile::Kept;
 
-/// Returns the newest profile of the kernel's code, and of that launch too if there is one.
+/// Returns the newest profile of the kernel's code with this launch, or else the newest of its code with any launch.
 Kept bestFor(std::span<const Kept> kept, const Build& build, const Function& kernel, const std::string& launchHash) {
     const std::string codeHash = code_hash_of(build, kernel);
     Kept ofTheCode;
@@ -30,7 +30,7 @@ Kept bestFor(std::span<const Kept> kept, const Build& build, const Function& ker
 struct TakenProfiles {
     /// The live kernel's comes last, so that it counts as the newest.
     std::vector<ProfileRun> runs;
-    /// A failure of the baseline does not cost the profile of the live kernel.
+    /// If the baseline cannot be profiled, this says why, and the live kernel's profile is still kept.
     std::optional<Error> baselineError{};
 };
 
@@ -47,7 +47,7 @@ Result<TakenProfiles> takeProfiles(RunnerClient& runner, const KernelToTime& liv
     return taken;
 }
 
-/// Stores the newest profiles for the next start. A file that cannot be read, as a later release's, is left alone.
+/// Stores the newest profiles for the next start. A file that cannot be read, such as a later release's, is left alone.
 Result<> storeLastProfiles(const fs::path& path, const std::string& source, std::span<const ProfileRun> taken) {
     const auto keepNewest = [&](StoredResults& stored) -> Result<> {
         constexpr std::ptrdiff_t most = 12;
@@ -162,7 +162,7 @@ void LiveProfile::start(const TimingPlan& plan) {
 }
 
 void LiveProfile::keep(Kept added) {
-    // Reports can take megabytes.
+    // The number of profiles is limited, because each one's report can take megabytes.
     constexpr std::size_t most = 64;
     std::erase_if(kept_, [&added](const Kept& older) { return older.profile->is_replaced_by(*added.profile); });
     if (kept_.size() >= most) kept_.erase(kept_.begin());
@@ -188,7 +188,7 @@ void LiveProfile::recall() {
         example = resourceBytes(builtIn).toStdString();
     }
 
-    // One file that cannot be read does not cost the profiles of the others.
+    // Each file has a result of its own, so that one that cannot be read does not hide the profiles of the others.
     using Files = std::vector<Result<std::vector<Profile>>>;
     loadLane_.submit(
         [example, files](const std::stop_token& /*stop*/) -> Result<Files> {
@@ -202,7 +202,8 @@ void LiveProfile::recall() {
         [this](const Result<Files>& loaded) {
             if (!loaded) error_ = loaded.error();
             // Profiles that were taken meanwhile are newer than the stored ones, so they are added after them.
-            const std::vector<Kept> newer = std::exchange(kept_, {});
+            const std::vector<Kept> newer = std::move(kept_);
+            kept_.clear();
             for (const auto& profiles : loaded.value_or(Files{})) {
                 if (!profiles) {
                     error_ = profiles.error();
@@ -232,7 +233,7 @@ Result<> LiveProfile::saveResults(const fs::path& path) const {
     return add_profiles(path, source_.name().toStdString(), profiles);
 }
 
-/// A device function stands for the kernel that it was profiled in.
+/// If the chosen function is a device function, this returns the kernel that it was profiled in.
 const Function* LiveProfile::chosenKernel() const {
     const Function* chosen = kernel_.function();
     if (chosen == nullptr || !inspections_.current()) return nullptr;
@@ -271,7 +272,7 @@ void LiveProfile::match(const Inputs& inputs) {
         found.live = bestFor(inputs.kept, *inputs.inspection->build, inputs.kernel, inputs.launchHash);
         if (const auto& baseline = inputs.baseline) {
             const Kept best = bestFor(inputs.kept, *baseline->build, baseline->kernel, inputs.baselineLaunchHash);
-            // What another launch did is no difference between the builds.
+            // A profile of another launch is not used, because the launch's effect would pass for one of the build.
             if (best.profile && best.profile->launch_hash == inputs.baselineLaunchHash) found.baseline = best;
         }
         if (found.live.profile)

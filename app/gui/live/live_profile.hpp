@@ -41,7 +41,7 @@ public:
 
     /// The profile of the chosen kernel's code, or else its latest. Its `profile` is null if there is none.
     const Kept& shown() const { return shown_; }
-    /// `shown`, laid over the last build that had its code. It is null if no build has had that code.
+    /// The shown profile, attached to the last build that had its code. It is null if no build has had that code.
     const std::shared_ptr<const ProfiledKernel>& profiled() const { return profiled_; }
     /// Says why `shown` is not of what would run now. It is empty when the profile is up to date.
     QString whyStale() const;
@@ -98,7 +98,7 @@ private:
     std::optional<Inputs> inputs_;
     Kept shown_;
     Kept ofBaseline_;
-    bool hasTheCode_ = false;
+    bool hasTheCode_ = false;  ///< The inspected build has the code that `shown_` was taken of.
     std::shared_ptr<const ProfiledKernel> profiled_;
     QTimer soon_;
     /// It is held while a profile is being taken.

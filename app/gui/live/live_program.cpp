@@ -48,15 +48,15 @@ void LiveProgram::start(const QString& step, const Work& work, const Done& done)
                 if (!stop.stop_requested()) action();
             });
         };
-        ProgramControl told = control;
-        told.on_output = [this](const ProgramOutput& output) { keepOutput(output.text); };
-        told.on_step = [&](const std::string& next) {
+        ProgramControl withCallbacks = control;
+        withCallbacks.on_output = [this](const ProgramOutput& output) { keepOutput(output.text); };
+        withCallbacks.on_step = [&](const std::string& next) {
             post([this, text = toQt(next)] {
                 step_ = text;
                 emit changed();
             });
         };
-        return work(runner, told, stop);
+        return work(runner, withCallbacks, stop);
     };
     lease_->submit(job, [this, done](auto result) {
         if (!result && result.error().kind != ErrorKind::cancelled) error_ = result.error();
@@ -78,7 +78,8 @@ void LiveProgram::keepOutput(std::string_view bytes) {
 
 void LiveProgram::showOutput() {
     std::unique_lock lock(outputMutex_);
-    const std::string bytes = std::exchange(unshownOutput_, {});
+    const std::string bytes = std::move(unshownOutput_);
+    unshownOutput_.clear();
     lock.unlock();
     emit printed(decoder_(QByteArrayView(bytes)));
 }
@@ -153,7 +154,7 @@ void LiveProgram::startCapture() {
 void LiveProgram::swap(const KernelToTime& replacement) {
     if (isRunning()) return;
     SwapJob job{program_, replacement};
-    // The survey gives the time before, unless it was cut short or made elsewhere.
+    // The survey gives the kernel's time before the swap, unless it was cut short or made on another GPU.
     if (run_ && !run_->was_stopped && surveyedOn_ == machine_.gpuChoice()) job.before = run_;
     const auto work = [job](RunnerClient& runner, const ProgramControl& control, const std::stop_token& stop) {
         return swap_kernel(runner, job, control, stop);

@@ -23,7 +23,7 @@ public:
     /// Tries the last capture again with no limit on its size, which the user has allowed.
     void captureWhateverTheSize();
     void swap(const KernelToTime& replacement);
-    /// Ends the program, and keeps what it has done so far. A second call gives that up too.
+    /// Ends the program, and keeps its results so far. A second call stops waiting for those results, and drops them.
     void stop();
 
     bool isRunning() const { return lease_ != nullptr; }

@@ -13,7 +13,7 @@ Result<Digest> digestOfProject(const std::shared_ptr<const WholeProject>& projec
                                const Choices& choices, const ProjectJob& job, const std::stop_token& stop) {
     if (revisionName.empty()) return build_project(*project, choices, job, stop);
     WB_TRY(revision, Revision::open(project->root, revisionName, stop));
-    // The Compare panel looks for the causes of whichever kernel the user opens.
+    // No causes are searched for here. The Compare panel does that for whichever kernel the user opens.
     return compare_project({project, choices, revision}, {project, choices}, job, std::nullopt, stop);
 }
 

@@ -37,13 +37,13 @@ public:
 
     /// While the project is built again, a file keeps its last digest until it has a new one.
     const ProjectFiles& files() const { return files_; }
-    /// It is that of the last run that ended, and is unset if there is none.
+    /// The summary of the last run that ended. It is unset if there is none.
     const std::optional<ProjectSummary>& summary() const { return summary_; }
     /// Says why there are no files.
     const std::optional<Error>& error() const { return error_; }
     /// The different messages of the files that failed for want of trust.
     std::vector<std::string> trustQuestions() const;
-    /// The toolkit and target that lie over each file's own config.
+    /// The toolkit and target that override each file's own config.
     const ConfigPicks& picks() const { return picks_; }
 
     bool isBuilding() const;
@@ -85,7 +85,8 @@ private:
     std::size_t filesDone_ = 0;
     std::size_t filesInAll_ = 0;
     std::string step_;
-    /// The workers' news carries this number, so that the news of a replaced run can be dropped.
+    /// The number of the current run. The workers' progress reports carry it, so that those of a replaced run are
+    /// dropped.
     quint64 run_ = 0;
     QTimer announcement_;
     JobLane trustLane_;

@@ -63,8 +63,8 @@ bool LiveProvisional::isWorthwhile() const {
 
 void LiveProvisional::compile() {
     if (!isWorthwhile() || preparedTools_.lock() != builds_.parkedTools()) return;
-    // A text that the history has was built before. Either an edit was undone, and the cache has the whole build, or
-    // only the flags have changed, and the tools have yet to be parked for them.
+    // A provisional build would be no quicker for a text that is in the history. Either an edit was undone, and the
+    // cache has the whole build, or only the flags have changed, and no tools are parked for them yet.
     const auto input = config_.input();
     const auto isOfThisText = [&input](const BuildHistory::Entry& entry) {
         return entry.build->snapshot == input.snapshot;
@@ -73,7 +73,7 @@ void LiveProvisional::compile() {
 
     struct Made {
         std::shared_ptr<const Kernel> kernel;
-        bool isAsEarlier = false;
+        bool hasEarlierCode = false;
     };
     const auto earlier = builds_.shown();
     compileLane_.submit(
@@ -94,18 +94,18 @@ void LiveProvisional::compile() {
             return Made{kernel, kernel->codeHash == hash_of_kernel(*earlier, function)};
         },
         [this, earlier](const Result<Made>& made) {
-            // The whole build says what is wrong with the text, if anything is.
-            if (made) take(made->kernel, made->isAsEarlier && earlier == builds_.shown());
+            // An error is not shown, because the whole build will report whatever is wrong with the text.
+            if (made) take(made->kernel, made->hasEarlierCode && earlier == builds_.shown());
         });
 }
 
-void LiveProvisional::take(const std::shared_ptr<const Kernel>& made, bool isAsShown) {
+void LiveProvisional::take(const std::shared_ptr<const Kernel>& made, bool hasShownCode) {
     if (made->number <= builds_.lastEnded()) return;
     // An edit that leaves the kernel's code as it is must not make anything blink.
     // The last provisional kernel may stay if it is still displayed, or if the shown build has confirmed it.
-    const bool mayKeepLast = kernel_ && (isAsShown || kernel() != nullptr);
+    const bool mayKeepLast = kernel_ && (hasShownCode || kernel() != nullptr);
     if (mayKeepLast && kernel_->codeHash == made->codeHash) return;
-    if (isAsShown) {
+    if (hasShownCode) {
         clear();
         return;
     }
@@ -157,7 +157,8 @@ void LiveProvisional::followBuild() {
 
 void LiveProvisional::followChoice() {
     const std::string name = chosen_.kernel() != nullptr ? chosen_.kernel()->stable_name : "";
-    if (std::exchange(subject_, name) == name) return;
+    if (subject_ == name) return;
+    subject_ = name;
     compileLane_.cancel();
     clear();
 }
@@ -189,7 +190,9 @@ void LiveProvisional::clear() {
 
 void LiveProvisional::dropTrace() {
     traceLane_.cancel();
-    if (std::exchange(traced_, std::nullopt)) emit tracedChanged();
+    if (!traced_) return;
+    traced_.reset();
+    emit tracedChanged();
 }
 
 }  // namespace warpbench::gui

@@ -6,15 +6,15 @@
 
 namespace warpbench::gui {
 
-/// Builds, inspects and traces the chosen kernel by itself after each edit, which is done well before the whole source
-/// is. Each result stands in until the whole build has its own. They are for showing only, and must be marked as
-/// provisional: whatever times, compares or stores a build takes it from `LiveBuild`.
+/// Builds, inspects and traces the chosen kernel by itself after each edit, which takes much less time than the whole
+/// source does. Each result stands in until the whole build has its own. The results are for showing only, and must be
+/// marked as provisional: whatever times, compares or stores a build takes it from `LiveBuild`.
 class LiveProvisional : public QObject {
     Q_OBJECT
 
 public:
     struct Kernel {
-        std::uint64_t number = 0;  ///< of the attempt that will confirm it
+        std::uint64_t number = 0;  ///< The number of the attempt of `LiveBuild` that will confirm this kernel.
         Toolkit toolkit;
         std::shared_ptr<const Build> build;
         std::shared_ptr<const PtxProgram> ptx;
@@ -53,7 +53,7 @@ signals:
 
 private:
     void compile();
-    void take(const std::shared_ptr<const Kernel>& made, bool isAsShown);
+    void take(const std::shared_ptr<const Kernel>& made, bool hasShownCode);
     void inspect();
     void trace(const Inspected& inspected);
     void followBuild();
@@ -70,12 +70,12 @@ private:
     const LiveKernel& chosen_;
     const BuildHistory& history_;
     const LiveInspection& inspections_;
-    /// The stable name of the kernel that all of this is about.
+    /// The stable name of the kernel that the results below belong to.
     std::string subject_;
     std::shared_ptr<const Kernel> kernel_;
     std::optional<Inspected> inspected_;
     std::optional<Traced> traced_;
-    /// The tools that have been told of the source's libraries.
+    /// The parked tools that have been prepared for provisional builds of this source.
     std::weak_ptr<ParkedTools> preparedTools_;
     LiveLanes compileLane_{Urgency::first_paint};
     JobLane inspectLane_{Urgency::first_paint};

@@ -16,7 +16,7 @@
 namespace warpbench::gui {
 namespace {
 
-/// Keeps a run for the next start. A failure costs only that, so it is not reported.
+/// Stores a run for the next start. A failure only means that the run is not shown then, so it is not reported.
 void storeLastSweep(const fs::path& path, const SweepResults& results) {
     const auto replaceSweep = [&results](StoredResults& stored) -> Result<> {
         stored.sweep = results;
@@ -25,7 +25,7 @@ void storeLastSweep(const fs::path& path, const SweepResults& results) {
     if (make_folder(path.parent_path())) update_results_file(path, replaceSweep, Durability::disposable);
 }
 
-/// Joins all that `is_current` reads of a point.
+/// Joins all that `is_current` reads of a point, so that points with equal texts need only one check.
 std::string originOf(const SweepPoint& point) {
     std::string text = point.source_hash + point.config + '\n' + point.config_flags;
     if (point.time) text += point.time->launch + point.time->launch_hash;
@@ -44,9 +44,9 @@ LiveSweep::LiveSweep(const SourceFile& source, const ConfigChoice& config, const
     batch_.setSingleShot(true);
     connect(&batch_, &QTimer::timeout, this, &LiveSweep::publish);
     connect(&source, &SourceFile::opened, this, &LiveSweep::reset);
-    connect(&source, &SourceFile::snapshotChanged, this, &LiveSweep::checkDate);
-    connect(&launch, &LaunchChoice::changed, this, &LiveSweep::checkDate);
-    connect(&kernel, &LiveKernel::changed, this, &LiveSweep::checkDate);
+    connect(&source, &SourceFile::snapshotChanged, this, &LiveSweep::checkOutOfDate);
+    connect(&launch, &LaunchChoice::changed, this, &LiveSweep::checkOutOfDate);
+    connect(&kernel, &LiveKernel::changed, this, &LiveSweep::checkOutOfDate);
     connect(&machine, &Machine::gpuChanged, this, &LiveSweep::stateChanged);
 }
 
@@ -164,7 +164,8 @@ SweepSpec LiveSweep::forChosenKernel(SweepSpec spec) const {
     return spec;
 }
 
-/// With nothing to launch, a sweep is one of the static figures, and not one of failures.
+/// A sweep whose kernel has no launch is not timed. It then gives the static figures, where timing would fail at every
+/// point.
 bool LiveSweep::hasLaunchFor(const SweepSpec& spec) const {
     const SweepAxis* kernels = spec.find(axis::kernel);
     if (kernels == nullptr || kernels->values.size() > 1 || !spec.launch.empty()) return true;
@@ -189,7 +190,7 @@ Result<SweepJob> LiveSweep::job(SweepSpec spec) const {
                     newestBuild()};
 }
 
-Result<SweepPlan> LiveSweep::unlessProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const {
+Result<SweepPlan> LiveSweep::refuseIfProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const {
     if (!job.runs || machine_.usableGpu() == nullptr || machine_.isGpuAvailableFor(GpuUse::sweep)) return plan;
     return fail(ErrorKind::missing_gpu, "your program is using the GPU; wait for it, or stop it");
 }
@@ -222,7 +223,7 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     auto made = job(spec);
     if (made) made->runs = true;
     const auto planned =
-        made.and_then([this](const SweepJob& each) { return unlessProgramRuns(each, plan_search(each)); });
+        made.and_then([this](const SweepJob& each) { return refuseIfProgramRuns(each, plan_search(each)); });
     if (!begin(spec, planned)) return;
     searching_ = true;
 
@@ -245,7 +246,7 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     lease_ = machine_.leaseGpu(GpuUse::sweep, [this] { finish(); });
     lease_->submit(work, [this](Result<SweepResults> ended) {
         error_ = errorOf(ended);
-        // The proof may have found fault with points that were posted as right.
+        // The final results replace the posted points, because the check of the winner may have rejected some of them.
         if (ended) results_ = std::move(*ended);
         finish();
     });
@@ -256,7 +257,7 @@ void LiveSweep::start(const SweepSpec& spec) {
     stop();
     const auto made = job(spec);
     const auto planned =
-        made.and_then([this](const SweepJob& each) { return unlessProgramRuns(each, plan_sweep(each)); });
+        made.and_then([this](const SweepJob& each) { return refuseIfProgramRuns(each, plan_sweep(each)); });
     if (!begin(spec, planned)) return;
     searching_ = false;
 
@@ -310,21 +311,24 @@ void LiveSweep::finish() {
 void LiveSweep::publish() {
     batch_.stop();
     shown_ = results_.points.empty() ? nullptr : std::make_shared<const ShownSweep>(results_);
-    checkDate();
+    checkOutOfDate();
     emit resultsChanged();
 }
 
-void LiveSweep::checkDate() {
+void LiveSweep::checkOutOfDate() {
     if (shown_) {
         const auto& build = builds_.shown();
         std::span<const fs::path> headers;
         if (build && build->snapshot.path == source_.snapshot().path) headers = build->user_headers;
         const std::string hash = source_hash(source_.snapshot(), headers);
         const auto assignments = launch_.assignments();
-        // This runs for each key, and a search has a thousand points that were all made in the same way.
+        // Each origin is checked only once, because this runs on every keystroke, and a search can have a thousand
+        // points of the same origin.
         std::set<std::string> origins;
         outOfDate_ = std::ranges::any_of(shown_->results.points, [&](const SweepPoint& point) {
-            if (point.kernels.empty() || !origins.insert(originOf(point)).second) return false;
+            if (point.kernels.empty()) return false;
+            const bool isNewOrigin = origins.insert(originOf(point)).second;
+            if (!isNewOrigin) return false;
             return !is_current(point, hash, source_.project(), assignments);
         });
     }

@@ -55,7 +55,7 @@ public:
     /// Returns the template whose parameters the sweep has or could have as axes, and its instance in use.
     std::optional<TemplateInUse> templateFor(const SweepSpec& spec) const;
     void start(const SweepSpec& spec);
-    /// Searches the sweep's points, and does not time them all.
+    /// Searches the sweep's points for the fastest, without timing them all.
     void startSearch(const SweepSpec& spec, const SearchChoice& choice);
     const SearchChoice& searchChoice() const { return searchChoice_; }
     void stop();
@@ -70,7 +70,8 @@ public:
     bool isOutOfDate() const { return outOfDate_; }
     const std::optional<Error>& error() const { return error_; }
 
-    /// The flags field now holds a point's flags. While it does, sweeps start from what it held before.
+    /// Notes that a point's flags have been put into the flags field. While the field holds them, sweeps start from the
+    /// flags that it held before.
     void noteAppliedFlags(const QString& flags);
 
 signals:
@@ -84,14 +85,14 @@ private:
     bool hasLaunchFor(const SweepSpec& spec) const;
     QString baseFlags() const;
     fs::path lastRunPath() const;
-    Result<SweepPlan> unlessProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const;
+    Result<SweepPlan> refuseIfProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const;
     bool begin(const SweepSpec& spec, const Result<SweepPlan>& plan);
     /// Call this on the worker. It hands over the points that are new, and the state of a search.
     void post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop);
     void show(Result<SweepResults> loaded);
     void publish();
     void finish();
-    void checkDate();
+    void checkOutOfDate();
 
     const SourceFile& source_;
     const ConfigChoice& config_;
@@ -113,7 +114,7 @@ private:
     QString flagsBefore_;
     SearchChoice searchChoice_;
     QTimer batch_;
-    /// A sweep that is timed holds this lease. Any other runs on the lane.
+    /// A sweep that is timed runs under this lease. A sweep that is not timed runs on `lane_`.
     std::unique_ptr<GpuLease> lease_;
     JobLane lane_;
 };

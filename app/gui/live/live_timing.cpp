@@ -20,7 +20,7 @@ LiveTiming::LiveTiming(const SourceFile& source, Machine& machine, const LiveBui
     });
 }
 
-/// Another file has not been asked to run, whatever was asked of this one.
+/// Automatic runs end when another file is opened, because the user has not asked for that file's kernels to run.
 void LiveTiming::reset() {
     afterEveryBuild_ = false;
     last_.reset();
@@ -62,7 +62,7 @@ void LiveTiming::runIfAutomatic() {
     startSoon();
 }
 
-/// The start waits until the others who hear of the same event have had their turn, as the baseline may follow it.
+/// The start waits for the event loop, because the same signal may still make the baseline change.
 void LiveTiming::startSoon() {
     if (wanted_ != Wanted::no) soon_.start();
     emit changed();

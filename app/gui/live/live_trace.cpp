@@ -31,8 +31,10 @@ void LiveTrace::takeInspection() {
     if (!inspection_) previous_.clear();
     orders_ = inspection_ ? traceOrdersFor(*inspection_->build, launch_) : std::vector<TraceOrder>{};
 
+    // All traces become stale. Of two for one kernel, `merge` keeps the one in `current_`, which is the newer.
     current_.merge(stale_);
-    stale_ = std::exchange(current_, {});
+    stale_ = std::move(current_);
+    current_.clear();
     std::set<std::string_view> names;
     for (const TraceOrder& order : orders_) names.insert(order.kernel->stable_name);
     std::erase_if(stale_, [&names](const auto& entry) { return !names.contains(entry.first); });

@@ -18,13 +18,13 @@ public:
     const KernelTrace* of(const Function& kernel) const;
     /// The same for the chosen kernel, or for the kernel that holds the chosen copy of a device function.
     const KernelTrace* ofChosen() const;
-    /// What `ofChosen` holds. It is null if there is no trace, or only the reason why.
+    /// The trace that `ofChosen` holds. It is null if `ofChosen` is null or holds an error.
     std::shared_ptr<const TracedKernel> chosen() const;
     /// Whether `ofChosen` is of other code or another launch than the user has now.
     bool isStale() const;
     /// The chosen kernel's trace is of a provisional build.
     bool isProvisional() const;
-    /// The chosen kernel's trace in the previous build. It is null if there is none with today's choice of launch.
+    /// The chosen kernel's trace in the previous build. It is null if there is none with the current choice of launch.
     const TracedKernel* previous() const;
 
     bool isTracing() const { return lane_.isBusy(); }
@@ -47,7 +47,7 @@ private:
     const LiveProvisional& provisional_;
     std::shared_ptr<const Inspection> inspection_;
     std::vector<TraceOrder> orders_;  ///< There is one for each kernel of `inspection_`.
-    KernelTraces current_;            ///< These answer `orders_`.
+    KernelTraces current_;            ///< These were made for `orders_`.
     KernelTraces stale_;              ///< These stand in for what `current_` still lacks.
     KernelTraces previous_;
     JobLane lane_{Urgency::analysis};

@@ -19,7 +19,8 @@ Result<RevisionSource> RevisionSource::find(const std::string& name, const Reque
 
 bool RevisionSource::isCurrent(const Request& live, const Build& built, const std::stop_token& stop) const {
     if (built.config != live.config() || snapshot.instances != live.snapshot().instances) return false;
-    // The snapshot has only the headers that differed from the disk, and saving another makes that one differ too.
+    // The snapshot holds only the headers whose revision differed from the disk. After another header is saved, that
+    // one differs too, and is missing from the snapshot.
     if (!headers_are_unchanged(built)) return false;
     return git.commit_named(name, stop).value_or("") == commit;
 }

@@ -17,7 +17,7 @@ struct RevisionSource {
 
     static Result<RevisionSource> find(const std::string& name, const Request& live, const std::stop_token& stop);
 
-    /// Whether finding it again for `live` would only lead to `built`, which is its last build.
+    /// Whether `built`, the last build of this source, is what finding and building it again for `live` would give.
     bool isCurrent(const Request& live, const Build& built, const std::stop_token& stop) const;
 };
 

@@ -59,7 +59,7 @@ void addFastCompileSwitch(MenuBuilder& menu, MainWindow& window) {
         const auto saved = machine->setFastCompile(on);
         if (saved) return;
         emit window.document().requests.failed(sentence(saved.error().message));
-        // The end of the search puts the check mark back.
+        // When the search for toolkits ends, the check mark is set from the stored setting again.
         machine->findToolkits();
     });
     action->setCheckable(true);

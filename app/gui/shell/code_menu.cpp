@@ -18,7 +18,7 @@ void addCodeMenu(MainWindow& window) {
         pane->editor().addAction(action);
         return action;
     };
-    // The listings use these keys too, so the Read menu has them and hands them on.
+    // The listings use these keys too. So the Read menu owns the shortcuts, and these entries only show them.
     const auto addSharedKey = [&](const QString& text, const char* keys, const std::function<void()>& command) {
         add(text + '\t' + keys, "", command);
     };

@@ -28,7 +28,7 @@ public:
 
     /// Appends the config's controls to what is in the bar so far.
     void addConfigControls();
-    /// How a button gives way in a narrow window, which has to keep the flags and Run in sight.
+    /// How a button makes room in a narrow window, so that the flags and Run stay in sight.
     enum class Yield : std::uint8_t { dropsText, hides };
     QToolButton* addButton(QAction* action, Yield yield, Qt::ToolButtonStyle style = Qt::ToolButtonTextBesideIcon);
 
@@ -44,7 +44,7 @@ protected:
 private:
     struct Button {
         QToolButton* widget;
-        QAction* slot;
+        QAction* slot;  ///< A tool bar shows or hides a widget through this action.
         Yield yield;
         Qt::ToolButtonStyle style;
     };

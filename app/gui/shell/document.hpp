@@ -25,7 +25,7 @@ public:
     }
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
-    /// The GPU's thread posts to the results below, so it ends before they do.
+    /// The GPU's thread posts to the results below, so it must end before they are destroyed.
     ~Document() { machine.shutDownGpu(); }
 
     // The inputs.

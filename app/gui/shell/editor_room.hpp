@@ -9,8 +9,8 @@ class QMainWindow;
 
 namespace warpbench::gui {
 
-/// Keeps the editor's share of the window when that gets smaller, where QMainWindow would take all the room from the
-/// editor. When the window grows again, the docks get back the sizes that the user gave them.
+/// Shrinks the docks in proportion when the window gets smaller. QMainWindow would shrink only the editor. When the
+/// window grows again, the docks get back the sizes that the user gave them.
 class EditorRoom : public QObject {
 public:
     explicit EditorRoom(QMainWindow& window);

@@ -16,9 +16,9 @@ struct Example {
     const char* name;
     const char* title;
     const char* hint;
-    /// The kernel to choose. It is held against the file's first kernel.
+    /// The kernel to choose. It is compared with the file's first kernel.
     const char* otherKernel = nullptr;
-    /// The flags and the toolkit of a second config. Without a toolkit, it has the live one.
+    /// The flags and the toolkit of a second config. A null toolkit means that of the live build.
     const char* flags = nullptr;
     const char* toolkit = nullptr;
 };

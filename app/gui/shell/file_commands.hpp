@@ -18,12 +18,12 @@ public:
     void chooseAndOpenFolder();
     void open(const QString& path);
 
-    /// Each says whether the text is now in its file. Without a tab, they are for the active one.
+    /// Each of these returns whether the text is now in its file. `save` and `saveAs` are for the active tab.
     bool save() { return saveTab(source_.activeTab()); }
     bool saveTab(std::size_t tab);
     bool saveAs() { return saveTabAs(source_.activeTab()); }
     bool saveAll();
-    /// Asks what to do with the unsaved changes of some tabs. False means that the user wants to stay with them.
+    /// Asks whether to save or discard the changes of some tabs. It returns false if the user cancels or saving fails.
     bool mayDropTexts(std::vector<std::size_t> tabs);
     bool mayDropAllTexts();
     void close(std::size_t tab);

@@ -22,8 +22,9 @@ void IncluderFinder::takeBuild() {
     source.setIncluded(build->user_headers);
 
     const SourceRole& role = *source.tabs()[source.compiledTab()].source;
-    if (std::exchange(isFirstBuild_, false) && !role.standsAlone && !role.isUntitled && needs_includer(*build))
-        search();
+    if (!isFirstBuild_) return;
+    isFirstBuild_ = false;
+    if (!role.standsAlone && !role.isUntitled && needs_includer(*build)) search();
 }
 
 void IncluderFinder::search() {

@@ -6,8 +6,8 @@ namespace warpbench::gui {
 
 class Document;
 
-/// Tells the open files which headers the compiled source includes. When a header has been opened that is of no use by
-/// itself, it finds the source that includes it, and has that compiled instead.
+/// Tells `SourceFile` which headers the compiled source includes. When a header has been opened that is of no use by
+/// itself, this object finds a source that includes the header, and has that source compiled instead.
 class IncluderFinder : public QObject {
     Q_OBJECT
 

@@ -41,6 +41,7 @@ void KernelFollower::follow() {
     if (kernels.empty()) return;
 
     document_.kernelChoice.choose(*kernels.front());
+    // Choosing has cleared this flag, through `KernelChoice::changed`.
     cursorLeads_ = true;
 }
 

@@ -17,7 +17,8 @@ private:
     void follow();
 
     Document& document_;
-    /// The cursor has moved since a kernel was last chosen, so each new build is looked at too.
+    /// The cursor has moved since a kernel was last chosen in another way. While this is set, the choice follows the
+    /// cursor after each build too.
     bool cursorLeads_ = false;
     int followedLine_ = 0;
 };

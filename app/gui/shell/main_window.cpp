@@ -117,7 +117,8 @@ void MainWindow::addBars() {
     QToolBar* strip = addToolBar(tr("Figures"));
     strip->setObjectName("stripBar");
     strip->setMovable(false);
-    // A tool bar reads its margins only when the style changes, which was before it had a name.
+    // The margins cannot come from the style sheet. A tool bar reads them only when its style changes, which happened
+    // before it had its object name.
     strip->layout()->setContentsMargins(0, 0, 0, 0);
     strip_ = new ResourceStrip(document_.kernelChoice, document_.builds, document_.kernel, document_.provisional,
                                document_.occupancy, document_.trace, document_.timing);
@@ -183,7 +184,7 @@ MainWindow::~MainWindow() {
         return {};
     });
 
-    // The widgets observe the document, so they go first. QWidget would delete them only after it.
+    // The widgets observe the document, so they are deleted first. QWidget would delete them only after the document.
     document_.clangd.setEnabled(false);
     includerFinder_.reset();
     memory_.reset();

@@ -27,8 +27,8 @@ public:
     explicit MainWindow(Command runner = local_runner());
     ~MainWindow() override;
 
-    /// Opens the files that were open last time, and shows `path`. Without one it shows the last file, or at first
-    /// the gemv example, and so it does when `path` is a whole project.
+    /// Opens the files that were open last time, and shows `path`. If `path` is empty, a whole project or a log, the
+    /// editor shows the last file, or on the first start the gemv example.
     void start(const QString& path = {});
     void startWithExample(const QString& name);
     void showToolkits();

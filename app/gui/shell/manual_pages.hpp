@@ -8,7 +8,7 @@ namespace warpbench::gui {
 /// One of the pages of docs/, as they are installed beside the program.
 struct ManualPage {
     QString title;
-    QString file;  ///< such as "tour.md"
+    QString file;  ///< The file's name, such as "tour.md".
 };
 
 /// Lists the pages in the order of the README's table.

@@ -11,7 +11,7 @@ namespace warpbench::gui {
 /// A place in the manual that has all the words that were sought.
 struct ManualMatch {
     QString file;
-    QString place;  ///< the page's title and the heading
+    QString place;  ///< The page's title and the heading.
     QString excerpt;
     /// Where the match lies in the document that is made of the page's Markdown.
     int position = 0;

@@ -146,7 +146,7 @@ void ManualWindow::focusSearch() {
 }
 
 void ManualWindow::search(const QString& typed) {
-    // One letter is in nearly every passage.
+    // A search needs two letters, because a single letter is in nearly every passage.
     const bool isSearching = typed.trimmed().size() > 1;
     const QString sought = isSearching ? typed : QString();
     if (!search_) search_.emplace();
@@ -184,7 +184,7 @@ void ManualWindow::showResult(int row) {
     cursor.setPosition(match.position);
     cursor.setPosition(match.position + match.length, QTextCursor::KeepAnchor);
     browser_->setTextCursor(cursor);
-    // A third of the way down, the match has the start of its passage above it.
+    // The match is scrolled to a third of the way down, so that the start of its passage is in sight above it.
     QScrollBar* bar = browser_->verticalScrollBar();
     bar->setValue(bar->value() + browser_->cursorRect().top() - (browser_->viewport()->height() / 3));
 }

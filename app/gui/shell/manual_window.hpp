@@ -48,7 +48,7 @@ private:
     Label* resultCount_;
     QString shownFile_;
     QTextDocument* shownPage_ = nullptr;
-    std::optional<ManualSearch> search_;  ///< It reads all pages, so it is made for the first search.
+    std::optional<ManualSearch> search_;  ///< It reads all pages, so it is not made until the first search.
 };
 
 }  // namespace warpbench::gui

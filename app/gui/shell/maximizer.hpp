@@ -11,7 +11,8 @@ namespace warpbench::gui {
 
 class Panel;
 
-/// Lets one panel, or the editor, fill the window for a while. That ends by itself when anything else is asked for.
+/// Lets one panel, or the editor, fill the window for a while. The layout comes back by itself when a hidden panel or
+/// the hidden editor is asked for.
 class Maximizer : public QObject {
     Q_OBJECT
 
@@ -37,7 +38,7 @@ private:
 
     QMainWindow& window_;
     std::vector<Panel*> panels_;
-    QWidget* maximized_ = nullptr;  ///< a panel, or the window's central widget
+    QWidget* maximized_ = nullptr;  ///< It is a panel, the window's central widget, or null.
     QByteArray normalLayout_;
 };
 

@@ -55,7 +55,7 @@ void addBuildMenu(MainWindow& window, ButtonActions& buttons);
 void addReadMenu(MainWindow& window);
 /// The Compare menu chooses the baseline, and moves through the comparison.
 void addCompareMenu(MainWindow& window, ButtonActions& buttons, QMenu* projectBaselines);
-/// Makes the menu of what the project is held against, which the Compare menu and the Project panel both show.
+/// Makes the menu of what the project is compared with, which the Compare menu and the Project panel both show.
 QMenu* makeProjectBaselineMenu(MainWindow& window);
 void addProjectMenu(MainWindow& window, QMenu* baselines);
 void addSweepMenu(MainWindow& window);

@@ -11,7 +11,7 @@ namespace warpbench::gui {
 
 /// An entry of the menus, in the words that the user sees there.
 struct MenuCommand {
-    /// A menu that fills itself when it opens may delete its actions.
+    /// The action may become null, because a menu that fills itself when it opens deletes its old actions.
     QPointer<QAction> action;
     QString name;
     QString menuPath;

@@ -105,8 +105,8 @@ void Notices::offerRecovery() {
         }
         if (!files_.mayDropTexts(replaced)) return;
         source_.restore(unsaved);
-        // The old copy goes only once this window has one of its own.
-        if (recovery_.flush()) abandoned_.front().clear();
+        // The old recovery copy is deleted only once this window has written one of its own.
+        if (const Result<> flushed = recovery_.flush(); flushed) abandoned_.front().clear();
         offerNextRecovery();
     };
     const auto discard = [this] {

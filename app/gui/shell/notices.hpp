@@ -38,7 +38,7 @@ public:
 
     /// Shows a message that stays until it is dismissed.
     void announce(const QString& text);
-    /// The same, but it also goes when another source is compiled.
+    /// Shows a message that stays until it is dismissed or another source is compiled.
     void announceForThisSource(const QString& text);
     /// Gives the keyboard to the first button, which Tab does not reach from the editor.
     void focusFirstButton();

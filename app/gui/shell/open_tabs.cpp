@@ -32,8 +32,8 @@ void rememberTabs(WindowSettings& settings, const SourceFile& source, const Edit
 void reopenTabs(const WindowSettings& settings, SourceFile& source) {
     const QStringList files = settings.value(WindowSettings::Key::openFiles).toStringList();
     const QStringList owners = settings.value(WindowSettings::Key::owners).toStringList();
-    // The first round passes over a header that stands before its source. A file that has gone since is no reason for
-    // a message.
+    // A header gets a tab only once its source has one, so a second round opens the headers that are listed before
+    // their sources. Errors are ignored, because a file that has gone since needs no message.
     for (int round = 0; round < 2; ++round) {
         for (qsizetype i = 0; i < files.size(); ++i) {
             const bool isDue = round == 0 || !owners.value(i).isEmpty();

@@ -100,7 +100,8 @@ void Panels::dock(Panel* panel, Qt::DockWidgetArea area, Panel* tabbedWith) {
 
 void Panels::resetLayout() {
     maximizer_.restore();
-    // Each becomes a tab at once. Side by side, even for a moment, they would force the window wider.
+    // All panels are removed first, and each comes back as a tab. If they stood side by side even for a moment, they
+    // would force the window wider.
     for (Panel* panel : all()) window_.removeDockWidget(panel);
     for (Panel* panel : all()) {
         if (panel == sass || panel == ptx || panel == compare || panel == sweep) {
@@ -136,7 +137,7 @@ void Panels::placePtxBesideSass() {
     const int separator = window_.style()->pixelMetric(QStyle::PM_DockWidgetSeparatorExtent, nullptr, &window_);
     if (besideEditor > 0) shareOfSassAlone_ = static_cast<double>(besideEditor - separator) / window_.width();
 
-    // A dock can be split only while it is no tab.
+    // A dock can be split only while it is not tabbed with others.
     const std::vector<Panel*> tabs = takeTabsOfSass();
     window_.removeDockWidget(sass);
     dock(ptx, Qt::RightDockWidgetArea);
@@ -171,6 +172,7 @@ void Panels::addTabsToSass(const std::vector<Panel*>& tabs) {
 void Panels::tabThoseMissingFrom(const QByteArray& layout) {
     for (const auto& [panel, neighbour] :
          {std::pair<Panel*, Panel*>{sweep, sass}, {profile, kernels}, {project, kernels}, {program, kernels}}) {
+        // A stored layout holds the name of each dock that it knows in big-endian UTF-16.
         const QByteArray name = QStringEncoder(QStringEncoder::Utf16BE)(panel->objectName());
         if (layout.contains(name) || neighbour->isFloating() || window_.tabifiedDockWidgets(neighbour).contains(panel))
             continue;
@@ -205,7 +207,7 @@ void Panels::maximizeTab(int index) {
     const QString title = qobject_cast<QTabBar*>(sender())->tabText(index);
     for (Panel* panel : all()) {
         if (panel->windowTitle() != title) continue;
-        // The tab bar is still handling the click, and maximising takes its tabs away.
+        // This is queued, because the tab bar is still handling the click, and maximising takes its tabs away.
         QMetaObject::invokeMethod(this, [this, panel] { maximizer_.toggle(*panel); }, Qt::QueuedConnection);
     }
 }

@@ -102,7 +102,8 @@ PreferencesDialog::PreferencesDialog(WindowSettings& settings, LiveClangd& clang
     form->addRow(buttons);
 
     const auto store = [&settings](Preference key, const QVariant& value) {
-        // The menus and the wheel change these two without storing them.
+        // The menus and the wheel change the theme and the zoom without storing them. They are stored now, or
+        // `applyLooks` would undo those changes.
         settings.setValue(Preference::theme, Appearance::instance().themeName());
         settings.setValue(Preference::zoom, Appearance::instance().zoom());
         settings.setValue(key, value);

@@ -7,7 +7,7 @@ namespace warpbench::gui {
 class LiveClangd;
 class WindowSettings;
 
-/// Puts the stored theme, font and habits of the editor in force.
+/// Applies the stored theme, zoom, font and editing preferences.
 void applyLooks(const WindowSettings& settings);
 bool usesClangd(const WindowSettings& settings);
 

@@ -33,7 +33,7 @@ void askForProgram(MainWindow& window) {
     dialog->open();
 }
 
-/// Gives the open source the captured launch, and holds its kernel against the program's.
+/// Gives the open source the captured launch, and makes the program's own kernel the baseline.
 Result<> setUpCapturedSource(Document& document, const CaptureResult& result) {
     SourceFile& source = document.source;
     for (const std::string& instance : result.source->instances) source.tryInstance(instance);
@@ -41,7 +41,8 @@ Result<> setUpCapturedSource(Document& document, const CaptureResult& result) {
     document.baseline.choose(AnotherFile{result.outcome.path});
     WB_TRY(launch, launch_of_capture(result.outcome.path));
     document.launch.setLaunch(launch.name);
-    // What the user has laid over an earlier capture of this launch stays. That one may have been in another folder.
+    // If this launch was captured before, the user's changes to it are kept. Only the capture's path is replaced, since
+    // the earlier one may have been in another folder.
     if (const auto earlier = source.project().launch(launch.name)) {
         if ((*earlier)->capture_path() == launch.capture_path()) return {};
         launch = **earlier;
@@ -59,7 +60,7 @@ void openCapture(MainWindow& window) {
     if (opened && result.source) opened = setUpCapturedSource(document, result);
     if (!opened) window.notices().announceForThisSource(sentence(opened.error().message));
     document.kernelChoice.choose(named_function(result.outcome.capture.kernel));
-    // A launch that has just faulted is not made again unasked.
+    // If the replay failed, the launch may have faulted, so it is not run again unless the user asks.
     if (result.outcome.replay) document.timing.run();
 }
 

@@ -54,7 +54,7 @@ QAction* addRememberedSwitch(MenuBuilder& menu, WindowSettings& settings, const 
 
 constexpr const char* liveRegistersSwitch = "liveRegistersSwitch";
 
-/// Hidden live registers are not counted, so they are shown first.
+/// Live registers are not counted while they are hidden, so this switches them on first.
 void goToPeakOfLiveRegisters(MainWindow& window, ListingGuide::Direction direction) {
     if (!window.document().pressure.isEnabled()) window.findChild<QAction*>(liveRegistersSwitch)->trigger();
     window.panels().sass->goToPeak(direction);

@@ -55,7 +55,8 @@ SourceMemory::SourceMemory(Document& document, EditorPane& pane) : document_(doc
     connect(&document.baseline, &LiveBaseline::choiceChanged, this, &SourceMemory::noteBaseline);
     connect(&document.builds, &LiveBuild::finished, this, &SourceMemory::restoreBaseline);
 
-    // What is costly to set up again is stored at once, in case of a crash.
+    // The config and the baseline are costly to set up again, so they are stored soon after a change, in case of a
+    // crash.
     pause_.setSingleShot(true);
     pause_.setInterval(std::chrono::seconds(2));
     connect(&pause_, &QTimer::timeout, this, &SourceMemory::remember);

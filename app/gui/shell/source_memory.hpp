@@ -28,7 +28,8 @@ public:
 private:
     struct Memory {
         RememberedSource stored;
-        /// A build that was pinned in this window need not be made again, and a git revision is not stored.
+        /// A baseline that is kept in memory: a pinned build, which then need not be made again, or a git revision,
+        /// which has no stored form.
         std::optional<BaselineChoice> keptBaseline{};
         bool isUntitled = false;
     };
@@ -47,7 +48,7 @@ private:
     bool hasRecalled_ = false;
     /// The compiled source's baseline, in the form in which it is stored.
     RememberedBaseline baseline_;
-    /// A baseline waits for the source's first good build.
+    /// The memory whose baseline is still to be restored, which happens after the source's first good build.
     std::optional<Memory> awaited_;
     bool isChoosing_ = false;
     QTimer pause_;

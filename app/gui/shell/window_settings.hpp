@@ -47,7 +47,8 @@ public:
 
     QStringList recentFiles() const { return value(Key::recentFiles).toStringList(); }
     void addRecentFile(const QString& path) { addRecent(Key::recentFiles, path); }
-    /// These have a list of their own, or the files that are opened from a folder would soon push it out.
+    /// Folders have a list of their own. In a shared list, the files that are opened from a folder would soon push it
+    /// out.
     QStringList recentFolders() const { return value(Key::recentFolders).toStringList(); }
     void addRecentFolder(const QString& path) { addRecent(Key::recentFolders, path); }
 

@@ -4,7 +4,7 @@
 
 namespace warpbench::gui {
 
-/// Draws a bar under a cell's figure, as long as the share from 0 to 1 that the model gives for `shareRole`.
+/// Draws a bar under a cell's figure. The model gives the bar's length in `shareRole`, as a share from 0 to 1.
 class BarDelegate : public QStyledItemDelegate {
 public:
     static constexpr int shareRole = Qt::UserRole + 100;

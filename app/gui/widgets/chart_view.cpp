@@ -25,7 +25,8 @@ ChartView::ChartView(const QString& name, QValueAxis* across, QValueAxis* up) : 
     applyTheme();
 }
 
-/// Charts show their tooltips as the mouse moves. The scene has none, and would hide them a moment later.
+/// Tooltip events are swallowed. Our charts show their own tooltips as the mouse moves, and Qt's graphics scene, which
+/// has none, would hide them a moment later.
 bool ChartView::viewportEvent(QEvent* event) {
     if (event->type() == QEvent::ToolTip) return true;
     return QChartView::viewportEvent(event);

@@ -8,7 +8,8 @@ class QValueAxis;
 
 namespace warpbench::gui {
 
-/// A plain chart with two value axes, in the theme's colours. QChart::setTheme would reset the series' colours.
+/// A plain chart with two value axes, in the theme's colours. It sets each colour itself, because QChart::setTheme
+/// would reset the colours of the series.
 class ChartView : public QChartView {
 public:
     explicit ChartView(const QString& name);

@@ -6,7 +6,6 @@
 #include <QLineEdit>
 #include <QPushButton>
 #include <QToolButton>
-#include <utility>
 
 namespace warpbench::gui {
 namespace {
@@ -107,8 +106,13 @@ void FindBar::step(SearchStep step) {
 }
 
 void FindBar::recount() {
-    // The change that a replacement has made must not wipe its count.
-    if (!isHidden() && !std::exchange(showsReplaced_, false)) step(SearchStep::recount);
+    if (isHidden()) return;
+    // "Replace all" changes the text too. The recount that this causes is skipped, so that "Replaced N" stays in sight.
+    if (showsReplaced_) {
+        showsReplaced_ = false;
+        return;
+    }
+    step(SearchStep::recount);
 }
 
 bool FindBar::eventFilter(QObject* /*watched*/, QEvent* event) {

@@ -69,7 +69,7 @@ QToolButton* buttonShownWhileEnabled(QAction* action) {
     auto* button = new QToolButton;
     button->setDefaultAction(action);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    // Until it has a parent, showing it would make it a window.
+    // The button is only hidden here, never shown: it has no parent yet, so showing it would make it a window.
     if (!action->isEnabled()) button->hide();
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
     return button;

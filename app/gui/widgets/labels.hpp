@@ -19,7 +19,7 @@ public:
     void emphasize(double scale, QFont::Weight weight);
 };
 
-/// One line that gives way when room is short, and then shows its whole text as a tooltip.
+/// A label of one line that is cut with an ellipsis when room is short, and then shows its whole text as a tooltip.
 class ElidedLabel : public Label {
 public:
     using Label::Label;

@@ -12,8 +12,9 @@
 namespace warpbench::gui {
 namespace {
 
-/// Stands between a scroll area and its content. If the content has a label that wraps, the area would otherwise give
-/// it the whole height that it prefers, and scroll a table that could scroll by itself.
+/// Stands between a scroll area and its content, so that the area scrolls only below the content's least size. Without
+/// it, content with a wrapping label would get its whole preferred height, and the area would scroll a table that can
+/// scroll by itself.
 class LeastSizeHolder : public QWidget {
 public:
     explicit LeastSizeHolder(QWidget* content) : content_(content) { content->setParent(this); }

@@ -5,14 +5,14 @@
 class QScrollArea;
 class QToolButton;
 
-/// Holders for widgets that may need more room than they get. They ask for almost none, so that what a panel shows
-/// never moves the edges of the docks.
+/// Containers for widgets that may need more room than they get. A container asks for almost no room itself, so that a
+/// panel's content never moves the edges of the docks.
 namespace warpbench::gui {
 
 /// Returns an area that `content` fills, and that scrolls when it is smaller than the content's least size.
 QScrollArea* scrollingWhenShort(QWidget* content);
 
-/// Holds a row of controls. Where the row does not fit, a button at its end moves it along.
+/// Holds a row of controls. When the row does not fit, a button at its end scrolls it.
 class OverflowRow : public QWidget {
 public:
     explicit OverflowRow(QWidget* row);

@@ -35,7 +35,7 @@ QWidget* Panel::makeHeaderBar() {
     auto* bar = new QFrame;
     bar->setObjectName("panelHeader");
     auto* grip = iconButton("grip", tr("Drag to move this panel, or double-click to maximise it"));
-    // The dock moves when its title bar gets the mouse.
+    // The grip lets the mouse through to the title bar, which is what drags the dock.
     grip->setAttribute(Qt::WA_TransparentForMouseEvents);
     grip->setFocusPolicy(Qt::NoFocus);
     auto* row = new QHBoxLayout(bar);
@@ -129,7 +129,7 @@ void Panel::setVisible(bool visible) {
 bool Panel::event(QEvent* event) {
     if (event->type() != QEvent::MouseButtonDblClick) return QDockWidget::event(event);
 
-    // QDockWidget would make the panel float.
+    // A double click is not passed on to QDockWidget, which would make the panel float.
     const auto* click = static_cast<QMouseEvent*>(event);
     if (click->button() == Qt::LeftButton && titleBarWidget()->geometry().contains(click->position().toPoint()))
         emit maximizeToggled();

@@ -18,8 +18,8 @@ struct Offer {
     std::function<void()> act;
 };
 
-/// A dock whose title bar is a row of the panel's own controls, and whose body is its content or the reason why there
-/// is none. It makes do with any size: what does not fit scrolls.
+/// A dock whose title bar is a row of the panel's own controls. Its body shows the content, or the reason why there is
+/// none. A panel works at any size, because whatever does not fit scrolls.
 class Panel : public QDockWidget {
     Q_OBJECT
 
@@ -27,7 +27,7 @@ public:
     /// `name` identifies the panel in the saved layout, and must not change between releases.
     Panel(const QString& name, const QString& title);
 
-    /// Shows the title only where no tab does.
+    /// Hides the title while the panel has a tab, because the tab shows the title already.
     void setTabbed(bool tabbed);
     /// Brings the panel to the front and gives it the keyboard.
     void reveal();

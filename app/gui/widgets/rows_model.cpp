@@ -87,7 +87,7 @@ QVariant RowsModel::headerData(int section, Qt::Orientation orientation, int rol
     if (role == Qt::TextAlignmentRole) return isText ? textCellAlignment : figureCellAlignment;
     if (role != Qt::DisplayRole) return {};
 
-    // The style sheet measures a title a little too short, so it gets a space on its loose side.
+    // The style sheet measures a title a little too short, so a space is added on the side that is not aligned.
     const QString title = titles_.value(section);
     return isText ? QString(title + ' ') : QString(' ' + title);
 }

@@ -19,9 +19,9 @@ public:
 
     struct Cell {
         QString text{};
-        std::optional<double> order{};  ///< The key for sorting. Without it, the text is the key.
-        double share = 0;               ///< The length of the bar under the text, from 0 to 1.
-        bool quiet = false;
+        std::optional<double> order{};    ///< The key for sorting. Without it, the text is the key.
+        double share = 0;                 ///< The length of the bar under the text, from 0 to 1.
+        bool quiet = false;               ///< The text has the muted colour.
         bool isText = false;              ///< It counts as text even outside the text columns.
         QString help{};                   ///< The tooltip, in place of the text.
         QColor Theme::* color = nullptr;  ///< The colour of the text, in place of the usual or the quiet one.

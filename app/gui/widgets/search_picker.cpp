@@ -51,7 +51,7 @@ QWidget* showSearchList(QWidget& anchor, QAbstractItemModel& model, int current,
     QObject::connect(field, &QLineEdit::returnPressed, popup, takeCurrent);
     QObject::connect(list, &QAbstractItemView::clicked, popup, takeCurrent);
 
-    // A long list is not measured, and gets the most room.
+    // Measuring every row of a long list would be slow, so such a list gets the greatest width.
     constexpr int mostMeasured = 200;
     int widest = model.rowCount() > mostMeasured ? 960 : std::max(anchor.width(), 280);
     for (int row = 0; row < std::min(model.rowCount(), mostMeasured); ++row)

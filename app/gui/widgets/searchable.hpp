@@ -36,8 +36,8 @@ public:
     virtual QString searchSeed() const { return {}; }
 };
 
-/// Returns the index of the match that a step leads to, given how many of the `total` matches lie before the current
-/// place and whether one is at it.
+/// Returns the index of the match that a step leads to. Of the `total` matches, `before` lie before the current place,
+/// and `atMatch` says whether one lies exactly there.
 int matchAfterStep(int before, bool atMatch, int total, SearchStep step);
 
 }  // namespace warpbench::gui

@@ -71,9 +71,11 @@ void applyStyleOnce() {
         QFontDatabase::addApplicationFont(file.filePath());
     QFont font = QApplication::font();
     if (QFontDatabase::hasFamily(QStringLiteral("Inter"))) font.setFamily(QStringLiteral("Inter"));
-    // Shaping would let Inter draw 0x10 with a multiplication sign and -> as an arrow. Qt 6.4 cannot turn off less.
+    // With shaping, Inter would draw 0x10 with a multiplication sign and -> as an arrow. Qt 6.4 cannot turn off single
+    // font features, so all shaping is turned off.
     font.setStyleStrategy(QFont::PreferNoShaping);
-    // Inter is large for its size. A desktop set above the usual sizes is set so for a reason.
+    // Inter looks large for its point size, so it is made smaller. A size above 12 is kept, as the user has asked for
+    // large text.
     if (font.pointSizeF() <= 12) font.setPointSizeF(9.5);
     QApplication::setFont(font);
 }

@@ -32,7 +32,7 @@ struct Theme {
 /// How the user likes code to be shown and typed.
 struct Editing {
     QString fontFamily{};       ///< An empty one, or one that is not installed, means the usual one.
-    Indentation indentation{};  ///< for a file that shows none of its own
+    Indentation indentation{};  ///< It applies to a file that has no indentation of its own yet.
     bool closesBrackets = true;
 
     bool operator==(const Editing&) const = default;
@@ -78,7 +78,7 @@ inline QColor withAlpha(QColor color, int alpha) {
     return color;
 }
 
-/// Zooms if Ctrl is held, and says whether it was.
+/// Zooms if Ctrl is held, and returns whether Ctrl was held.
 bool zoomOnWheel(const QWheelEvent& event);
 
 inline const Theme& theme() {
