@@ -46,9 +46,9 @@ QStringList remarksOn(const LiveFindings::Entry& entry, const Function& shown, c
     return remarks;
 }
 
-/// `trace` is that of the finding's function, or null.
+/// Lays out a finding's message, advice and evidence. `trace` is the trace of the finding's function, and may be null.
 QString detailHtml(const Finding& finding, const KernelTrace* trace, QStringList remarks) {
-    constexpr std::size_t most = 200;
+    constexpr std::size_t mostEvidenceRows = 200;
     const Theme& colors = theme();
     QString html = QStringLiteral(
                        "<p style='color:%1; margin:0 0 5px'>%2</p><p style='margin:0 0 5px'><span "
@@ -56,14 +56,13 @@ QString detailHtml(const Finding& finding, const KernelTrace* trace, QStringList
                        .arg(colors.bright.name(), sentence(finding.message).toHtmlEscaped(), colors.accent.name(),
                             FindingsPanel::tr("Try:"), toQt(finding.advice).toHtmlEscaped());
     const bool hasTrace = finding.is_traced && trace != nullptr && trace->has_value();
-    if (const std::string measured = hasTrace ? traced_with_text(*trace->value()) : measured_text(finding);
-        !measured.empty())
-        remarks << sentence(measured);
+    const std::string basis = hasTrace ? traced_with_text(*trace->value()) : measured_text(finding);
+    if (!basis.empty()) remarks << sentence(basis);
     for (const QString& remark : remarks)
         html += QStringLiteral("<p style='color:%1; margin:0 0 5px'>%2</p>")
                     .arg(colors.muted.name(), remark.toHtmlEscaped());
     html += QStringLiteral("<table style='font-family:\"%1\"'>").arg(Appearance::fixedFont().family());
-    const auto evidence = leading_evidence(finding, most);
+    const auto evidence = leading_evidence(finding, mostEvidenceRows);
     for (const Evidence& item : evidence) {
         html +=
             QStringLiteral(
@@ -74,7 +73,8 @@ QString detailHtml(const Finding& finding, const KernelTrace* trace, QStringList
                      item.loop_depth > 0 ? FindingsPanel::tr(", loop depth %1").arg(item.loop_depth) : QString());
     }
     html += "</table>";
-    if (finding.evidence.size() > most) html += FindingsPanel::tr("and %1 more").arg(finding.evidence.size() - most);
+    if (finding.evidence.size() > mostEvidenceRows)
+        html += FindingsPanel::tr("and %1 more").arg(finding.evidence.size() - mostEvidenceRows);
     return html;
 }
 
@@ -157,7 +157,7 @@ int FindingsPanel::rowOf(int entry) const {
 }
 
 void FindingsPanel::applyFilter() {
-    // Hiding the selected row moves the selection, which is not the user choosing.
+    // Hiding the selected row moves the selection, and that must not count as the user's choice.
     const QScopedValueRollback guard(refreshing_, true);
     sorted_->setFilterRegularExpression(withAllWords(filter_->text()));
     table_->selectRow(0);
@@ -171,7 +171,7 @@ void FindingsPanel::replaceEntries(const std::vector<LiveFindings::Entry>& entri
     auto same = entries.end();
     if (const LiveFindings::Entry* current = entryAt(table_->currentIndex().row()); visited_ && current != nullptr) {
         const LiveFindings::Entry& selected = *current;
-        // An edit moves lines, so the same finding is known by its rule and its function.
+        // An edit moves lines, so a finding that has no exact match is recognised by its rule and its function.
         const auto isAlike = [&selected](const LiveFindings::Entry& entry) {
             return entry.finding.id == selected.finding.id && entry.function.short_name == selected.function.short_name;
         };
@@ -235,7 +235,8 @@ void FindingsPanel::showSummary() {
     silencedButton_->setToolTip(toQt(silenced_text(silenced)));
 }
 
-/// Says how far the lack of traced findings can be trusted. Each sentence starts on a line of its own.
+/// Says what the traces covered and what they missed, so that the user can judge an empty list of findings. Each
+/// sentence starts on a line of its own.
 QString FindingsPanel::whatWasTraced() const {
     QString text;
     const KernelTrace* chosen = trace_.ofChosen();
@@ -243,8 +244,10 @@ QString FindingsPanel::whatWasTraced() const {
         const TracedKernel& traced = *chosen->value();
         text += '\n' + tr("%1 was traced with %2.").arg(toQt(traced.kernel.label), toQt(traced_launch_text(traced)));
     }
-    if (const std::string open = chosen != nullptr ? not_traced_text(*chosen) : ""; !open.empty())
-        text += '\n' + toQt(open) + '.';
+    if (chosen != nullptr) {
+        const std::string notTraced = not_traced_text(*chosen);
+        if (!notTraced.empty()) text += '\n' + toQt(notTraced) + '.';
+    }
     if (trace_.isTracing()) return text + '\n' + tr("Tracing\u2026");
 
     const auto& inspection = inspections_.current();
@@ -259,7 +262,8 @@ QString FindingsPanel::whatWasTraced() const {
     return text;
 }
 
-/// A finding that the chosen kernel shares is shown for that kernel, so that going to it does not choose another.
+/// A finding that the chosen kernel shares is shown for that kernel, so that going to the finding does not switch to
+/// another kernel.
 FindingInFunction FindingsPanel::memberToShow(const LiveFindings::Entry& entry) const {
     const Function* chosen = kernel_.function();
     if (chosen != nullptr && chosen->name != entry.function.name) {
@@ -286,7 +290,10 @@ void FindingsPanel::goTo(int row) {
 void FindingsPanel::goToNext() {
     show();
     raise();
-    if (sorted_->rowCount() > 0) goTo((table_->currentIndex().row() + (visited_ ? 1 : 0)) % sorted_->rowCount());
+    if (sorted_->rowCount() == 0) return;
+    int row = table_->currentIndex().row();
+    if (visited_) ++row;
+    goTo(row % sorted_->rowCount());
 }
 
 void FindingsPanel::showDetail() {

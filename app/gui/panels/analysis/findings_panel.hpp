@@ -24,7 +24,7 @@ public:
     FindingsPanel(const BuildPanel::Sources& common, SourceFile& source, KernelChoice& kernelChoice,
                   const LiveFindings& findings, const LiveTrace& trace);
 
-    /// Goes to the finding after the one last gone to, wrapping round.
+    /// Goes to the next finding, wrapping round. If the user has not visited the selected finding yet, it goes there.
     void goToNext();
 
 private:
@@ -54,7 +54,7 @@ private:
     IgnoreActions ignoreActions_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
     bool refreshing_ = false;
-    bool visited_ = false;  ///< The user chose the selected finding, so it is not just the first.
+    bool visited_ = false;  ///< Whether the user chose the selected finding. The first is selected by default.
 };
 
 }  // namespace warpbench::gui

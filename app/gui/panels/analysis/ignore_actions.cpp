@@ -29,11 +29,11 @@ void IgnoreActions::setFinding(const LiveFindings::Entry* entry) {
 void IgnoreActions::ignoreOnLine() {
     const auto build = findings_.build();
     if (!build) return;
-    // Going to the line may select another finding.
+    // These are copied, because going to the line may select another finding.
     const FindingId rule = rule_;
     const Place place = place_;
     navigator_.show(*build, place, Navigator::Intent::edit);
-    // The navigator has said why, if it could not open the file.
+    // If the navigator could not open the file, it has already told the user why.
     if (source_.tabOf(place.file) != source_.activeTab()) return;
 
     const int line = navigator_.toEditor(*build).forward(place.line);

@@ -22,6 +22,7 @@ QString axisTitleOf(OccupancyAxis axis) {
                                             : OccupancyChart::tr("shared memory, KiB");
 }
 
+/// Returns how many threads, registers or bytes make one unit on the axis.
 double axisUnitOf(OccupancyAxis axis) {
     return axis == OccupancyAxis::shared_bytes ? 1024 : 1;
 }
@@ -60,6 +61,7 @@ void OccupancyChart::setOccupancy(const Occupancy& occupancy) {
         steps << QPointF(last, percent(warps));
     }
     const double present = static_cast<double>(value_on(axis_, occupancy.usage)) / axisUnitOf(axis_);
+    // The axis ends at a power of two, so that its ticks are round, unless the kernel's own value lies beyond that.
     const double end = std::max(std::exp2(std::ceil(std::log2(last))), present);
     across_->setTickInterval(std::exp2(std::ceil(std::log2(end))) / 4);
     across_->setRange(-0.03 * end, 1.03 * end);

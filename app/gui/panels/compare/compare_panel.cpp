@@ -101,7 +101,8 @@ void ComparePanel::showPage(Page page) {
     tabs_->setCurrentIndex(static_cast<int>(page));
 }
 
-/// The Source page has the baseline's own text. Only a line that it lacks is looked for in the editor.
+/// Shows a line of the baseline on the Source page, which has the baseline's own text. If that page lacks the line, it
+/// is shown in the editor instead.
 void ComparePanel::showBaselineLine(const Place& place) {
     const KernelPair* pair = comparison_.pair();
     if (pair == nullptr) return;
@@ -133,10 +134,12 @@ void ComparePanel::focusBaselineFlags() {
 
 QString ComparePanel::markdown() const {
     if (!comparison_.comparison()) return {};
+    // The report is made from a copy, in which the chosen pair gets the times and profiles that the summary shows.
     Comparison whole = *comparison_.comparison();
     KernelPair* chosen = nullptr;
     if (const KernelPair* pair = comparison_.pair()) {
-        chosen = &whole.pairs.at(static_cast<std::size_t>(pair - comparison_.comparison()->pairs.data()));
+        const auto index = static_cast<std::size_t>(pair - comparison_.comparison()->pairs.data());
+        chosen = &whole.pairs.at(index);
         if (const KernelPair* measured = summary_->shownPair()) *chosen = *measured;
     }
     return toQt(comparison_markdown(whole, folds_, pages_->currentWidget() == pairs_ ? nullptr : chosen));

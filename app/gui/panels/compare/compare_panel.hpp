@@ -47,7 +47,8 @@ public:
 
     /// Puts the menu of baselines and buttons for these actions into the header.
     void addControls(QMenu* baselines, const QList<QAction*>& actions);
-    /// Reports on the chosen pair, or on all while their table is shown. It is empty when there is no comparison.
+    /// Returns a report on the chosen pair, or on all pairs while their table is shown. The report is empty when there
+    /// is no comparison.
     QString markdown() const;
 
 private:

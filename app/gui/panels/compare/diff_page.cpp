@@ -16,6 +16,7 @@
 namespace warpbench::gui {
 namespace {
 
+/// Returns the line of A's source that matches a line of B's, or 0 if there is none.
 int partnerInA(const KernelPair& pair, int lineOfB) {
     const auto found =
         std::ranges::find_if(*pair.a_to_b, [lineOfB](const auto& partners) { return partners.second == lineOfB; });
@@ -99,7 +100,7 @@ void DiffPage::refresh() {
 void DiffPage::alignPtx(const KernelPair& pair) {
     ptxOf_ = pair.b;
     if (viewer_->diff() && viewer_->diff()->view != view_) showDiff(nullptr);
-    // The comparison keeps the pair alive, and the builds that it points into.
+    // The job captures the comparison only to keep the pair and its builds alive.
     const auto work = [aligned = &pair, comparison = comparison_.comparison()](const std::stop_token& /*stop*/) {
         return AlignedPtx(aligned->diff(DiffView::ptx));
     };
@@ -137,7 +138,9 @@ bool DiffPage::showSourceLine(Side side, const Place& place) {
     const KernelPair* pair = comparison_.pair();
     const auto& diff = viewer_->diff();
     if (pair == nullptr || !diff || diff->view != DiffView::source) return false;
-    const fs::path& shown = pair->source_file != pair->b->file ? pair->source_file : pair->of(side).file;
+    // The diff shows each kernel's own file, unless only another file was edited.
+    const bool showsAnotherFile = pair->source_file != pair->b->file;
+    const fs::path& shown = showsAnotherFile ? pair->source_file : pair->of(side).file;
     if (place.file != shown.native()) return false;
     const auto found = std::ranges::find(diff->rows, place.line, [&](const DiffRow& row) {
         return side == Side::a ? sourceLineOfCell(diff->a, row.a) : sourceLineOfCell(diff->b, row.b);
@@ -153,7 +156,8 @@ const ComparedKernel& DiffPage::liveKernel() const {
 
 const fs::path& DiffPage::fileInView() const {
     const KernelPair& pair = *comparison_.pair();
-    return view_ == DiffView::source && pair.source_file != pair.b->file ? pair.source_file : liveKernel().file;
+    const bool showsAnotherFile = view_ == DiffView::source && pair.source_file != pair.b->file;
+    return showsAnotherFile ? pair.source_file : liveKernel().file;
 }
 
 void DiffPage::lightLinkedRows() {
@@ -190,6 +194,7 @@ int DiffPage::builtLineOfRow() const {
     if (pair == nullptr || row == nullptr) return 0;
     const int a = sourceLineOfCell(viewer_->diff()->a, row->a);
     const int b = sourceLineOfCell(viewer_->diff()->b, row->b);
+    // A row that has a line only on the baseline's side leads to the matching line of the live side.
     if (comparison_.liveSide() == Side::a) return a == 0 && b != 0 ? partnerInA(*pair, b) : a;
     return b != 0 ? b : pair->sides().in_b(a);
 }

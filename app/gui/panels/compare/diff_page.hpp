@@ -40,7 +40,7 @@ private:
     const ComparedKernel& liveKernel() const;
     /// Returns the file that the line numbers in view refer to.
     const fs::path& fileInView() const;
-    /// Returns the selected row's line in that file as the live side was built, or 0 if it has none.
+    /// Returns the selected row's line in the live side's text of `fileInView()`, or 0 if it has none.
     int builtLineOfRow() const;
 
     const SourceFile& source_;

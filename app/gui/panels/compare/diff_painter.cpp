@@ -18,9 +18,10 @@ namespace {
 
 constexpr int diffPadding = 8;
 constexpr int diffMarginColumns = 5;
-/// Code has room for the bars of this many nested loops before it, and for a line number after it.
+/// A row of PTX or SASS has room on its left for the bars of this many nested loops.
 constexpr int diffLoopLanes = 3;
 constexpr int diffLaneWidth = 3;
+/// A row of PTX or SASS keeps this many characters on its right for the number of its source line.
 constexpr int diffLineColumns = 4;
 
 QColor signColorOf(DiffRow::Kind kind) {
@@ -28,9 +29,13 @@ QColor signColorOf(DiffRow::Kind kind) {
     return kind == DiffRow::Kind::removed ? theme().error : theme().muted;
 }
 
+bool isAddedOrRemoved(DiffRow::Kind kind) {
+    return kind == DiffRow::Kind::added || kind == DiffRow::Kind::removed;
+}
+
 /// Returns the colour of the parts of a row that are not marked as changed.
 QColor plainColorOf(DiffRow::Kind kind) {
-    if (kind >= DiffRow::Kind::removed) return theme().bright;
+    if (isAddedOrRemoved(kind)) return theme().bright;
     return kind == DiffRow::Kind::moved ? theme().text : theme().muted;
 }
 
@@ -68,11 +73,12 @@ public:
     void paint(const FoldOptions& folds, const CellMarks& marks, int scrollX) const {
         const bool isCode = diff_.view != DiffView::source;
         QString margin = toQt(margin_text(diff_, line_));
+        // `margin_text` ends in two spaces, and one is enough here.
         if (!margin.isEmpty()) margin.chop(1);
         const qreal marginX = area_.left() + diffPadding + (isCode ? diffLoopLanes * diffLaneWidth : 0);
         const qreal textX = marginX + widthOf(margin.size());
 
-        if (kind_ >= DiffRow::Kind::removed) painter_.fillRect(area_, withAlpha(tint_, 40));
+        if (isAddedOrRemoved(kind_)) painter_.fillRect(area_, withAlpha(tint_, 40));
         if (marks.lit) paintLitMargin(marginX + widthOf(std::max<qsizetype>(0, margin.size() - 1)));
         if (isCode) paintLoopBars();
         put(marginX, margin, marks.lit ? colors_.text : colors_.faint);
@@ -80,7 +86,8 @@ public:
         const qreal textEnd = area_.right() - (isCode ? widthOf(diffLineColumns) : 0);
         painter_.save();
         painter_.setClipRect(QRectF(textX - 2, area_.top(), textEnd - textX + 2, area_.height()));
-        const qreal end = paintRemark(paintText(textX - scrollX, folds), marks.names);
+        const qreal remarkX = paintText(textX - scrollX, folds);
+        const qreal end = paintRemark(remarkX, marks.names);
         painter_.restore();
         if (isCode) paintSourceLine(end, marks);
     }
@@ -94,13 +101,13 @@ private:
         return x + widthOf(text.size());
     }
 
-    /// The band of the editor's line stays in the margin, where it hides no change.
+    /// Marks a row that comes from the editor's line. Only the margin is lit, so that no change is hidden.
     void paintLitMargin(qreal end) const {
         painter_.fillRect(QRectF(area_.left(), area_.top(), end - area_.left() + 2, area_.height()), colors_.band);
         painter_.fillRect(area_.left(), area_.top(), 3, area_.height(), colors_.change);
     }
 
-    /// Each loop around a line has a bar. That of a loop which starts here begins with a hook.
+    /// Paints a bar for each loop around the line. A bar begins with a hook on the line where its loop starts.
     void paintLoopBars() const {
         for (int depth = 1; depth <= std::min(line_.loop_depth, diffLoopLanes); ++depth) {
             const int x = area_.left() + diffPadding - 2 + ((depth - 1) * diffLaneWidth);
@@ -111,7 +118,7 @@ private:
         }
     }
 
-    /// Returns where the text ends.
+    /// Paints the line in pieces, cut wherever the colour changes, and returns the x at which it ends.
     qreal paintText(qreal x, const FoldOptions& folds) const {
         const TextSpan opcode = opcodeSpanOf(line_);
         const std::vector<TextSpan> renamed = folds.hide_renames ? std::vector<TextSpan>{} : cell_.renamed;
@@ -133,8 +140,8 @@ private:
                 color = isRepeated ? colors_.text : colors_.bright;
             }
             if (start >= opcode.offset && start < opcode.offset + opcode.length) {
-                // An opcode that has not changed is fainter, so that the changes still come first.
-                const bool standsOut = isMarked || kind_ >= DiffRow::Kind::removed;
+                // An opcode that has not changed is fainter, so that the changes still catch the eye first.
+                const bool standsOut = isMarked || isAddedOrRemoved(kind_);
                 color = withAlpha(colors_.color(*line_.instruction_class), standsOut ? 255 : 190);
             }
             x = put(x, text, color);
@@ -143,14 +150,14 @@ private:
         return x;
     }
 
-    /// Returns where the row ends.
+    /// Paints the remark on a loop, or the names of the parameters that the line reads. Returns the x at which it ends.
     qreal paintRemark(qreal textEnd, const ConstantNames* names) const {
         if (!line_.loop_remark.empty()) return put(textEnd + widthOf(2), toQt(line_.loop_remark), colors_.muted);
         const QString read = names != nullptr ? toQt(names->read_by(line_.text)) : QString();
         return read.isEmpty() ? textEnd : put(textEnd + widthOf(1), read, withAlpha(colors_.keyword, 190));
     }
 
-    /// Gives the source line where it changes, and only its number where the row leaves no room for more.
+    /// Writes "line 14" at the right edge of the first row of each source line, or just "14" if the row is too long.
     void paintSourceLine(qreal rowEnd, const CellMarks& marks) const {
         const bool continues = cell_.line > 0 && lines_[cell_.line - 1].source_line == line_.source_line;
         if (line_.source_line == 0 || (continues && !marks.followsGap)) return;
@@ -173,7 +180,7 @@ private:
 };
 
 DiffPainter::DiffPainter() : font_(Appearance::instance().codeFont()) {
-    // Two columns share the room that a listing has to itself.
+    // The font is a little smaller than a listing's, because two columns must share the panel.
     font_.setPointSizeF(font_.pointSizeF() * 0.92);
     const QFontMetricsF metrics(font_);
     charWidth_ = metrics.horizontalAdvance('0');
@@ -210,7 +217,7 @@ void DiffPainter::paintRow(QPainter& painter, const QRect& area, const ListingDi
     painter.setPen(signColorOf(row.kind));
     painter.drawText(middle, Qt::AlignCenter, QString(sign_of(row, folds)));
     if (!marks.selected) return;
-    // The selected row is most often a change, so it gets a frame and keeps its ground.
+    // The selected row is most often a change, so it gets a frame and keeps its background.
     painter.setPen(colors.change);
     painter.drawRect(area.adjusted(0, 0, -1, -1));
 }

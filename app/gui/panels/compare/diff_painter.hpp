@@ -12,10 +12,10 @@ class ConstantNames;
 
 namespace warpbench::gui {
 
-/// Draws the rows of a diff in two columns. Only what has changed has a red or green ground, and nothing covers that.
+/// Draws the rows of a diff in two columns. Only changes have a red or green background, and no highlight covers it.
 class DiffPainter {
 public:
-    /// How one side's half of a row stands out, and what is said beside it.
+    /// The highlight and the annotations of one side's half of a row.
     struct CellMarks {
         bool lit = false;
         bool followsGap = false;  ///< The row above it is folded away or out of sight.

@@ -125,7 +125,8 @@ void DiffViewer::goToChange(Direction direction) {
     const auto count = static_cast<int>(items_.size());
     const int step = direction == Direction::next ? 1 : count - 1;
     // With nothing selected, the search starts at the first item, or backwards at the last.
-    int item = current_ < 0 && step != 1 ? 0 : current_;
+    int item = current_;
+    if (current_ < 0 && step != 1) item = 0;
     for (int tried = 0; tried < count; ++tried) {
         item = (item + step) % count;
         if (!isChange(item) || isChange(item - 1)) continue;
@@ -136,13 +137,14 @@ void DiffViewer::goToChange(Direction direction) {
 }
 
 void DiffViewer::goToRow(std::size_t row) {
-    const auto holder = [this, row] { return std::ranges::upper_bound(items_, row, {}, &Stretch::begin) - 1; };
-    if (holder()->folded) {
-        unfolded_.insert(holder()->begin);
+    // The item is looked up anew each time, because unfolding replaces `items_`.
+    const auto itemWithRow = [this, row] { return std::ranges::upper_bound(items_, row, {}, &Stretch::begin) - 1; };
+    if (itemWithRow()->folded) {
+        unfolded_.insert(itemWithRow()->begin);
         layOut();
     }
-    bringIntoSight(static_cast<int>(holder() - items_.begin()));
-    select(static_cast<int>(holder() - items_.begin()));
+    bringIntoSight(static_cast<int>(itemWithRow() - items_.begin()));
+    select(static_cast<int>(itemWithRow() - items_.begin()));
 }
 
 void DiffViewer::unfoldCurrent() {
@@ -203,7 +205,8 @@ void DiffViewer::keyPressEvent(QKeyEvent* event) {
         {Qt::Key_Up, -1},     {Qt::Key_Down, 1}, {Qt::Key_PageUp, -rowsInSight()}, {Qt::Key_PageDown, rowsInSight()},
         {Qt::Key_Home, -all}, {Qt::Key_End, all}};
     if (const auto step = steps.find(event->key()); step != steps.end()) {
-        select((current_ >= 0 ? current_ : verticalScrollBar()->value() - 1) + step->second);
+        const int from = current_ >= 0 ? current_ : verticalScrollBar()->value() - 1;
+        select(from + step->second);
     } else if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) {
         QAbstractScrollArea::keyPressEvent(event);
     } else if (currentRow() != nullptr) {

@@ -34,7 +34,7 @@ public:
     void goToRow(std::size_t row);
     /// Returns null when nothing or a fold is selected.
     const DiffRow* currentRow() const;
-    /// The rows and folds that can be scrolled through.
+    /// Returns the number of rows and folds that can be scrolled through.
     std::size_t itemCount() const { return items_.size(); }
     int rowHeight() const { return painter_.rowHeight(); }
     /// Copies what is unfolded, as a unified diff.

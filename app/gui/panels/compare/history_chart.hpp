@@ -7,7 +7,7 @@ class QScatterSeries;
 
 namespace warpbench::gui {
 
-/// One figure over the numbers of the builds, with one build marked.
+/// Plots one figure against the build number, with one build marked.
 class HistoryChart : public ChartView {
     Q_OBJECT
 

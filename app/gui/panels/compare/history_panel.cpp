@@ -82,12 +82,14 @@ HistoryPanel::HistoryPanel(const Sources& sources)
     connect(table_, &QAbstractItemView::activated, this, useAsBaseline);
     connect(restore_, &QPushButton::clicked, this, &HistoryPanel::restoreSource);
     connect(figure_, &QComboBox::activated, this, &HistoryPanel::showSelection);
-    connect(
-        table_->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this](const QItemSelection& chosen) {
-            if (refreshing_ || chosen.isEmpty()) return;
-            selectedNumber_ = chosen.first().top() == 0 ? 0 : history_.entries().back().number - chosen.first().top();
-            showSelection();
-        });
+    connect(table_->selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            [this](const QItemSelection& chosen) {
+                if (refreshing_ || chosen.isEmpty()) return;
+                // The top row is the newest build, and the numbers count down from there.
+                const int selectedRow = chosen.first().top();
+                selectedNumber_ = selectedRow == 0 ? 0 : history_.entries().back().number - selectedRow;
+                showSelection();
+            });
     auto* inSight = new WhenInSight(*this, [this] { refresh(); });
     connect(&history_, &BuildHistory::changed, inSight, &WhenInSight::request);
     connect(&times_, &TimeHistory::changed, inSight, &WhenInSight::request);
@@ -118,7 +120,7 @@ const Function* HistoryPanel::kernelIn(const BuildHistory::Entry& entry) const {
     const Function* chosen = kernel_.function();
     if (chosen == nullptr) return nullptr;
     if (const Function* same = find_counterpart(entry.build->kernels, *chosen)) return same;
-    // A kernel that has been renamed has kept its place in the file.
+    // The kernel may have been renamed since. If so, it is the one at the same index, whose name is now gone.
     const Build& now = *builds_.shown();
     const bool alike = now.snapshot.path == entry.build->snapshot.path &&
                        now.kernels.size() == entry.build->kernels.size() && now.is_kernel(*chosen);

@@ -40,7 +40,8 @@ InstanceBar::InstanceBar(LiveBaseline& baseline, const LiveKernel& kernel)
 
 void InstanceBar::refresh() {
     const auto* file = std::get_if<AnotherFile>(&baseline_.choice());
-    if (const fs::path path = file != nullptr ? file->path : fs::path(); path != file_) {
+    const fs::path path = file != nullptr ? file->path : fs::path();
+    if (path != file_) {
         file_ = path;
         templates_.clear();
         instance_->clear();

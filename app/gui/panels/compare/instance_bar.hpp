@@ -14,7 +14,7 @@ namespace warpbench::gui {
 class LiveBaseline;
 class LiveKernel;
 
-/// Asks which instance of another file's template to compare with. It is there while the baseline is a file whose
+/// Asks which instance of another file's template to compare with. It is shown while the baseline is a file whose
 /// templates have no instance for the chosen kernel, and stays once one has been named.
 class InstanceBar : public QFrame {
     Q_OBJECT
@@ -28,7 +28,7 @@ private:
 
     LiveBaseline& baseline_;
     const LiveKernel& kernel_;
-    /// The templates of `file_`. They outlast a build that an instance makes fail.
+    /// The templates of `file_`. They are kept when a wrong instance makes the baseline's build fail.
     std::vector<KernelTemplate> templates_;
     fs::path file_;
     QLineEdit* instance_;

@@ -38,7 +38,8 @@ QString anchor(const QString& target, const QString& html) {
     return QStringLiteral("<a href='%1' style='text-decoration:none'>%2</a>").arg(target, html);
 }
 
-/// The file is in hexadecimal, since its name may hold any character.
+/// Encodes a place as a link, "line:SIDE/LINE/SOURCE_LINE/FILE". The file's path is written in hexadecimal, because it
+/// may hold any character.
 QString linkTo(const PlaceOnSide& at) {
     return QStringLiteral("line:%1/%2/%3/%4")
         .arg(at.side == Side::a ? "a" : "b", QString::number(at.place.line), QString::number(at.place.source_line),
@@ -160,7 +161,7 @@ SummaryPage::SummaryPage(Navigator& navigator, LiveComparison& comparison, const
 
 SummaryPage::Inputs SummaryPage::inputs() const {
     Inputs inputs{comparison_.comparison(), comparison_.pair()};
-    // While the next comparison is being made, measurements may already be of its code.
+    // While the next comparison is being made, the measurements may already belong to the new code, so none is shown.
     if (inputs.pair == nullptr || comparison_.isComparing()) return inputs;
     const auto outcome = timing_.outcome();
     if (outcome && outcome->timing.is_final && outcome->timing.has_two_sides() && !timing_.isOutOfDate())
@@ -222,7 +223,9 @@ bool SummaryPage::isNarrow() const {
 
 void SummaryPage::resizeEvent(QResizeEvent* event) {
     QTextBrowser::resizeEvent(event);
-    if (std::exchange(wasNarrow_, isNarrow()) != isNarrow()) refresh();
+    if (isNarrow() == wasNarrow_) return;
+    wasNarrow_ = isNarrow();
+    refresh();
 }
 
 void SummaryPage::refresh() {

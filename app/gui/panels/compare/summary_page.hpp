@@ -34,7 +34,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
-    /// What `shown_` was made from. It keeps alive the builds that the pair points into.
+    /// The results from which `shown_` was made. They keep alive the builds that the pair points into.
     struct Inputs {
         std::shared_ptr<const Comparison> comparison{};
         const KernelPair* pair = nullptr;

@@ -67,7 +67,8 @@ LanguageClient::Answer<T> CodeCommands::await(std::function<void(const T&)> use)
 
 void CodeCommands::goToDefinition() {
     const std::string name = nameAtCursor();
-    LanguageClient* asked = name.empty() ? nullptr : client();
+    if (name.empty()) return;
+    LanguageClient* asked = client();
     if (asked == nullptr) return;
     asked->definition(source_.active().path, editor_.positionOf(editor_.caret()),
                       await<std::vector<FileRange>>([this, name](const std::vector<FileRange>& places) {
@@ -188,18 +189,20 @@ void CodeCommands::applyRename(const std::string& name, const std::vector<fs::pa
     std::size_t places = 0;
     for (const auto& [named, changes] : edits) {
         const fs::path* file = fileAmong(files, named);
-        // clangd remembers sources that were open earlier, as they were then.
+        // clangd also offers edits for old texts of sources that were open earlier and are not part of this build.
         if (file == nullptr && navigator_.isUsersFile(named)) continue;
-        bool fits = file != nullptr && navigator_.openHeader(*file) && !source_.active().isReadOnly;
-        for (const TextEdit& change : changes)
-            fits = fits && editor_.textBetween(editor_.offsetOf(change.range.start),
-                                               editor_.offsetOf(change.range.end)) == name;
-        if (!fits) {
+        const bool isOpen = file != nullptr && navigator_.openHeader(*file);
+        const auto replacesTheName = [this, &name](const TextEdit& change) {
+            return editor_.textBetween(editor_.offsetOf(change.range.start), editor_.offsetOf(change.range.end)) ==
+                   name;
+        };
+        if (!isOpen || source_.active().isReadOnly || !std::ranges::all_of(changes, replacesTheName)) {
             navigator_.openHeader(start);
             tip_.say(tr("Nothing was renamed, because %1 cannot be changed.").arg(pathText(named)));
             return;
         }
-        if (checked.try_emplace(*file, changes).second) places += changes.size();
+        const bool isNewFile = checked.try_emplace(*file, changes).second;
+        if (isNewFile) places += changes.size();
     }
     for (const auto& [file, changes] : checked) {
         navigator_.openHeader(file);
@@ -219,7 +222,8 @@ void CodeCommands::applyRename(const std::string& name, const std::vector<fs::pa
 }
 
 void CodeCommands::format() {
-    LanguageClient* asked = editor_.isReadOnly() ? nullptr : client();
+    if (editor_.isReadOnly()) return;
+    LanguageClient* asked = client();
     if (asked == nullptr) return;
     std::optional<TextRange> range;
     if (editor_.hasSelection()) {
@@ -249,10 +253,11 @@ void CodeCommands::showOutline(QWidget& anchor) {
             item->setData(toQt(symbol.name), SearchPicker::searchRole);
             model->appendRow(item);
         }
-        model->setParent(showSearchList(anchor, *model, current, [this, symbols](int row) {
+        auto* popup = showSearchList(anchor, *model, current, [this, symbols](int row) {
             const TextPosition start = symbols.at(static_cast<std::size_t>(row)).position;
             navigator_.jumpTo({source_.active().path, start.line, start.column + 1});
-        }));
+        });
+        model->setParent(popup);
     };
     asked->outline(source_.active().path, await<std::vector<CodeSymbol>>(list));
 }

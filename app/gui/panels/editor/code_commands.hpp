@@ -15,8 +15,8 @@ class ReferencesList;
 class Requests;
 class SourceFile;
 
-/// The editor's commands that need clangd. Each says at the cursor why it could do nothing. An answer that comes after
-/// the user has gone on to something else is dropped.
+/// The editor's commands that need clangd. A command that can do nothing says why in a tip at the cursor. An answer
+/// that comes after the user has gone on to something else is dropped.
 class CodeCommands : public QObject {
     Q_OBJECT
 
@@ -37,7 +37,7 @@ public:
     void describe();
     void showParameters();
     void findReferences();
-    /// Asks for a new name, and gives it to the one at the cursor in all the build's files.
+    /// Asks for a new name for the symbol at the cursor, and renames it in all the build's files.
     void rename();
     /// Formats the selection, or else the whole file.
     void format();
@@ -49,15 +49,18 @@ private:
     LanguageClient* client();
     /// Returns the name at the cursor, or an empty text after saying that there is none.
     std::string nameAtCursor();
-    /// Starts a command, and wraps what is to be done with its answer.
+    /// Returns the callback for a request to clangd. It passes the answer to `use`, unless the answer is an error or
+    /// the user has moved on.
     template <class T>
     LanguageClient::Answer<T> await(std::function<void(const T&)> use);
-    /// Returns those of `files` that `named` is a name of, since clangd resolves symlinks.
+    /// Returns the entry of `files` that is the same file as `named`, or null. The two paths may differ, because clangd
+    /// resolves symlinks.
     static const fs::path* fileAmong(const std::vector<fs::path>& files, const fs::path& named);
     void listReferences(const std::string& name, const std::vector<fs::path>& files,
                         const std::vector<FileRange>& found);
     void applyRename(const std::string& name, const std::vector<fs::path>& files, const FileEdits& edits);
-    /// Names the lines on which clangd cannot see what a name means. The text is empty if there are none.
+    /// Lists the lines that use a name in a macro or an inactive #if branch, where clangd cannot tell what it means.
+    /// The text is empty if there are none.
     QString unseenUses(const std::string& name, const std::vector<fs::path>& files);
 
     CodeEditor& editor_;
@@ -67,7 +70,7 @@ private:
     Navigator& navigator_;
     Requests& requests_;
     LiveClangd& clangd_;
-    /// It counts the user's actions, so that an answer can tell whether it is still wanted.
+    /// The number of the user's actions so far. An answer is dropped if this has changed since its request.
     std::uint64_t actions_ = 0;
     QTimer slowAnswer_;
 };

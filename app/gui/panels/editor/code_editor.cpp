@@ -35,7 +35,7 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     viewport()->setAttribute(Qt::WA_OpaquePaintEvent);
     setBraceMatching(SloppyBraceMatch);
     setCaretLineVisible(true);
-    // The caret's line is the band that ties the source to the listings, also while they have the keyboard.
+    // The caret's line shows which line the listings have lit, so it must stay visible while they have the focus.
     send(SCI_SETCARETLINEVISIBLEALWAYS, 1);
     setCaretWidth(2);
     setExtraAscent(1);
@@ -50,7 +50,7 @@ CodeEditor::CodeEditor() : cuda_(new CudaLexer(this)), ptx_(new PtxLexer(this)) 
     freeKeysForMenus();
 
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitLineNumbers);
-    // The line ends are looked at on every change, since a reload or its undo can swap them all.
+    // The kind of line end is detected after every change, because a reload or its undo can switch LF and CRLF.
     connect(this, &QsciScintilla::textChanged, this, [this] {
         if (lines() > 1)
             setEolMode(send(SCI_GETCHARAT, send(SCI_GETLINEENDPOSITION, 0)) == '\r' ? EolWindows : EolUnix);
@@ -113,7 +113,7 @@ CodeEditor::Page CodeEditor::page() const {
 void CodeEditor::showPage(const Page& page) {
     interrupt();
     SendScintilla(SCI_SETDOCPOINTER, 0UL, page.document.get());
-    // Scintilla keeps these, and the lexer, with each document.
+    // Scintilla stores these settings and the lexer in each document, so a new document needs them again.
     setUtf8(true);
     setBackspaceUnindents(true);
     applyAppearance();
@@ -216,7 +216,9 @@ void CodeEditor::announcingOnce(const std::function<void()>& change) {
     holdsEdited_ = true;
     change();
     holdsEdited_ = false;
-    if (std::exchange(isEditPending_, false)) emit edited();
+    if (!isEditPending_) return;
+    isEditPending_ = false;
+    emit edited();
 }
 
 void CodeEditor::inOneStep(const std::function<void()>& change) {
@@ -229,7 +231,7 @@ void CodeEditor::inOneStep(const std::function<void()>& change) {
 void CodeEditor::applyEdits(std::vector<TextEdit> edits) {
     std::ranges::stable_sort(edits, {}, &TextEdit::range);
     inOneStep([&] {
-        // The last edit is made first, so that the places of the earlier ones hold.
+        // The last edit is made first, so that the ranges of the earlier ones stay valid.
         for (const TextEdit& edit : std::views::reverse(edits))
             replaceRange(offsetOf(edit.range.start), offsetOf(edit.range.end), edit.text);
     });
@@ -264,7 +266,7 @@ void CodeEditor::interrupt() {
 }
 
 bool CodeEditor::isProseAt(long offset) const {
-    // A comment is told by two characters, so the styles are made for the whole line.
+    // The lexer needs both characters of "//" or "/*" to see a comment, so the whole line is styled.
     styleUpTo(send(SCI_GETLINEENDPOSITION, send(SCI_LINEFROMPOSITION, offset)));
     return lexer() == cuda_ && CudaLexer::isProse(static_cast<int>(send(SCI_GETSTYLEAT, offset)));
 }
@@ -312,7 +314,7 @@ void CodeEditor::toggleComment() {
 }
 
 void CodeEditor::keyPressEvent(QKeyEvent* event) {
-    // A missed menu key must not type its letter into the source. AltGr is another modifier.
+    // Alt with a key that opens no menu must not type its letter into the source. AltGr does not count as Alt.
     if (event->modifiers().testFlag(Qt::AltModifier) && event->key() > Qt::Key_Space &&
         event->key() <= Qt::Key_AsciiTilde)
         return;
@@ -367,7 +369,7 @@ void CodeEditor::wheelEvent(QWheelEvent* event) {
 }
 
 void CodeEditor::dragEnterEvent(QDragEnterEvent* event) {
-    // A dropped file is the window's to open, not a path to insert.
+    // The window opens a dropped file, so the editor must not insert its path as text.
     if (event->mimeData()->hasUrls()) {
         event->ignore();
     } else {

@@ -50,7 +50,7 @@ public:
     /// Changes only the lines that differ, as one step that can be undone, so the cursor and the view stay.
     void replaceContents(std::string_view text);
 
-    /// Makes all that `change` does one step of undo, and one `edited`.
+    /// Runs `change` as one step of undo, and emits `edited` at most once for it.
     void inOneStep(const std::function<void()>& change);
     /// The ranges all refer to the text as it is now.
     void applyEdits(std::vector<TextEdit> edits);
@@ -69,7 +69,7 @@ signals:
     void edited();
     /// A key has had its effect. `typed` is as `TypingAid::typedBy` gives it.
     void keyHandled(QChar typed, int key);
-    /// The user has clicked, scrolled or turned elsewhere, so whatever is shown at the cursor is to go.
+    /// The user has clicked, scrolled or left the editor, so any list or tip at the cursor should close.
     void interrupted();
     /// The user clicked with Ctrl held.
     void linkClicked();
@@ -91,6 +91,7 @@ private:
     void followIndentation();
     void lightSelectedWord();
     void interrupt();
+    /// Holds back `edited` while `change` runs, and then emits it once if the text has changed.
     void announcingOnce(const std::function<void()>& change);
 
     CudaLexer* cuda_;

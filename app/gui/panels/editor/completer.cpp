@@ -21,7 +21,7 @@ void append(std::vector<Completion>& all, const std::vector<Completion>& more) {
 
 Completer::Completer(CodeEditor& editor, const SourceFile& source, LiveClangd& clangd)
     : QObject(&editor), editor_(editor), source_(source), clangd_(clangd), list_(new CompletionList(editor)) {
-    // Words stand in only after this long, so that the list does not change under the user's eyes.
+    // The file's own words are offered only if clangd takes longer than this, so that an open list seldom changes.
     patience_.setSingleShot(true);
     patience_.setInterval(200);
     connect(&patience_, &QTimer::timeout, this, &Completer::show);
@@ -114,11 +114,12 @@ void Completer::show() {
 
     std::vector<Completion> matches = best_matches(start, all);
     if (!attempt_->wasAskedFor && !matches.empty()) {
-        // A new name is not to be pestered with others that merely have its letters, nor a whole one with itself.
+        // The user may be typing a new name, so a list that opens by itself leaves out names that match only loosely.
         if (isName) std::erase_if(matches, [&](const Completion& each) { return !each.name.starts_with(start); });
         // After a dot, clangd's first offer is the keyword `template`.
         if (start.empty())
             std::erase_if(matches, [](const Completion& each) { return each.kind == Completion::Kind::keyword; });
+        // A name that has been typed in full needs no list.
         if (matches.size() == 1 && matches.front().name == start) matches.clear();
     }
     list_->showAt(attempt_->start, std::move(matches));
@@ -127,7 +128,7 @@ void Completer::show() {
 void Completer::accept() {
     const Completion chosen = list_->current();
     const long start = attempt_->start;
-    // A header's name brings its closing mark along, which may stand there already.
+    // The completion of a header ends in its closing quote or bracket, which may already follow the cursor.
     const bool isClosed =
         chosen.kind == Completion::Kind::file && chosen.text.ends_with(editor_.byteAt(editor_.caret()));
     editor_.inOneStep([&] {

@@ -18,7 +18,7 @@ class Completer : public QObject {
 public:
     Completer(CodeEditor& editor, const SourceFile& source, LiveClangd& clangd);
 
-    /// The user has asked for the list.
+    /// Opens the list at the user's request, however little has been typed.
     void complete();
     const CompletionList& list() const { return *list_; }
 
@@ -26,7 +26,7 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    /// The completion of one name, from its first character to its last.
+    /// The state of the completion while one name is being typed.
     struct Attempt {
         long start = 0;
         CompletionSpot::Kind kind = CompletionSpot::Kind::name;
@@ -51,9 +51,9 @@ private:
     LiveClangd& clangd_;
     CompletionList* list_;
     std::optional<Attempt> attempt_;
-    /// clangd gets one question at a time, so that a slow one is not buried.
+    /// clangd gets one question at a time, so that questions do not pile up behind a slow one.
     bool isAsking_ = false;
-    bool asksAgain_ = false;
+    bool asksAgain_ = false;  ///< More was typed while clangd was working, so its answer prompts another question.
     QTimer patience_;
 };
 

@@ -61,7 +61,11 @@ void CompletionList::showAt(long position, std::vector<Completion> items) {
 
 void CompletionList::moveBy(int rows) {
     const bool wraps = std::abs(rows) == 1;
-    current_ = wraps ? (current_ + rows + rowCount()) % rowCount() : std::clamp(current_ + rows, 0, rowCount() - 1);
+    if (wraps) {
+        current_ = (current_ + rows + rowCount()) % rowCount();
+    } else {
+        current_ = std::clamp(current_ + rows, 0, rowCount() - 1);
+    }
     first_ = std::clamp(first_, current_ - mostCompletionRows + 1, current_);
     update();
 }

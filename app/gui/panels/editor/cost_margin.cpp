@@ -54,7 +54,7 @@ CostMargin::CostMargin(const Sources& sources, const CodeEditor& editor)
     connect(&kernel_, &LiveKernel::changed, this, &CostMargin::refresh);
     connect(&inspections_, &LiveInspection::ptxChanged, this, &CostMargin::refresh);
     connect(&builds_, &LiveBuild::finished, this, &CostMargin::refresh);
-    // The findings also announce each new trace and profile.
+    // `LiveFindings::changed` is also emitted for each new trace and profile, so those need no connections here.
     connect(&findings_, &LiveFindings::changed, this, &CostMargin::refresh);
     connect(&pressure_, &LivePressure::changed, this, &CostMargin::refresh);
     connect(&Appearance::instance(), &Appearance::changed, this, &CostMargin::refresh);
@@ -113,7 +113,7 @@ void CostMargin::refresh() {
     peak_ = pressure ? pressure->peak : 0;
     findingsByLine_.clear();
     for (std::size_t index = 0; index < findings_.entries().size(); ++index) {
-        // Kernels that share a header's finding each have a line of their own that leads to it.
+        // Kernels that share a finding in a header reach it from different lines, and each of those lines gets a mark.
         std::set<int> lines;
         for (const FindingInFunction* member : findings_.entries()[index].members_on_its_line())
             lines.insert(navigator_.builtLine(member->finding.place));
@@ -123,10 +123,11 @@ void CostMargin::refresh() {
     font_ = Appearance::instance().codeFont();
     font_.setPointSizeF(font_.pointSizeF() * 0.9);
     const QFontMetrics metrics(font_);
-    countWidth_ =
-        costGap + metrics.horizontalAdvance(code != nullptr && code->instructions.size() > 9999 ? "000000" : "0000");
+    const bool hasLongCounts = code != nullptr && code->instructions.size() > 9999;
+    countWidth_ = costGap + metrics.horizontalAdvance(hasLongCounts ? "000000" : "0000");
     heat_.refresh();
-    // Text must not jump from under the mouse when a click chooses a kernel that has no accesses.
+    // Once shown, the traffic column stays. Otherwise a click in a kernel without accesses would shift the text under
+    // the mouse.
     keepsTraffic_ =
         kernel_.function() != nullptr && profile_.leavesHeatToTrace() && (keepsTraffic_ || heat_.hasTraffic());
     const bool showsLive = pressure_.isEnabled() && room_ >= Room::forAll;
@@ -147,7 +148,9 @@ void CostMargin::fitInto(int width) {
     Room room = Room::forCounts;
     if (columns >= 70) room = Room::forTraffic;
     if (columns >= 82) room = Room::forAll;
-    if (std::exchange(room_, room) != room) refresh();
+    if (room == room_) return;
+    room_ = room;
+    refresh();
 }
 
 void CostMargin::followEdits() {

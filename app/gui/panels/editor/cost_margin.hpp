@@ -21,8 +21,8 @@ class LiveTrace;
 class Navigator;
 class SourceFile;
 
-/// Beside the editor: each line's instructions and peak of live registers in the chosen function, its share of a
-/// profile's samples or its traced traffic, and a mark for each line with a finding.
+/// The margin beside the editor. For each line of the chosen function it shows the number of instructions, the peak of
+/// live registers, the share of a profile's samples or the traced traffic, and a mark if the line has a finding.
 class CostMargin : public QWidget {
     Q_OBJECT
 
@@ -43,7 +43,7 @@ public:
 
     /// Creates the row of titles that goes above the margin and the editor.
     QWidget* makeTitles();
-    /// Drops columns so that code has room in a pane of this width.
+    /// Hides as many columns as needed to leave room for the code in a pane of this width.
     void fitInto(int width);
 
     /// These two take a line of the text as it is in the editor now.
@@ -66,7 +66,7 @@ private:
     void paintTitles(QPainter& painter, const QRect& area) const;
     void refresh();
     void followEdits();
-    /// Returns the editor's line at a height. It is 0 below the text, and on the later rows of a wrapped line.
+    /// Returns the editor's line at pixel `y`. It is 0 below the text, and on the later rows of a wrapped line.
     int lineAt(int y) const;
     std::vector<int> linesInSight() const;
     QString helpFor(int line) const;
@@ -88,7 +88,7 @@ private:
     LineHeat heat_{source_, navigator_, profile_, trace_};
     std::vector<int> painted_;
     Room room_ = Room::forAll;
-    bool keepsTraffic_ = false;
+    bool keepsTraffic_ = false;  ///< The traffic column has been needed, and stays for kernels that have no accesses.
     int peak_ = 0;
     QFont font_;
     int countWidth_ = 0;

@@ -85,7 +85,7 @@ void CursorTip::showMarkup(const QString& markup) {
         setWordWrap(true);
         wanted = {room, heightForWidth(room)};
     }
-    // It stays where it is while one call is typed, so that it does not run along with the cursor.
+    // The tip is placed at the start of the line's text, so that it stands still while the call is typed.
     const long start = editor_.send(Sci::SCI_GETLINEINDENTPOSITION, editor_.currentLine() - 1);
     setGeometry(editor_.placeBeside(start, wanted, CodeEditor::Side::above, 7));
     show();

@@ -8,8 +8,8 @@ class CodeEditor;
 class LiveClangd;
 class SourceFile;
 
-/// A note above the editor's cursor. It has the parameters of the call that is being typed, or a command's short
-/// answer, which goes with the next key.
+/// A note above the editor's cursor. It shows the parameters of the call that is being typed, or a command's short
+/// answer, which the next key dismisses.
 class CursorTip : public QLabel {
 public:
     CursorTip(CodeEditor& editor, const SourceFile& source, LiveClangd& clangd);

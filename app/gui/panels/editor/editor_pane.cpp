@@ -106,14 +106,16 @@ void EditorPane::connectNavigator() {
     connect(editor_, &QsciScintilla::cursorPositionChanged, this, [this] {
         const TextPosition cursor = editor_->positionOf(editor_->caret());
         navigator_.setCursor(cursor.line, cursor.column + 1);
-        if (std::exchange(knownCaret_, editor_->caret()) != editor_->caret()) emit cursorMoved();
+        if (editor_->caret() == knownCaret_) return;
+        knownCaret_ = editor_->caret();
+        emit cursorMoved();
     });
     for (const auto ended : {&CodeEditor::interrupted, &CodeEditor::edited})
         connect(editor_, ended, this, [this] { ++tooltips_; });
     connect(&navigator_, &Navigator::linkedLineChanged, this, [this] {
         if (editor_->currentLine() == navigator_.linkedLine()) return;
         editor_->goTo(navigator_.linkedLine());
-        // A panel that lights a line is about its own kernel, so this is no move for the kernel to follow.
+        // A panel has moved the cursor, so `cursorMoved` is held back. It could switch away from the panel's kernel.
         knownCaret_ = editor_->caret();
     });
     connect(&navigator_, &Navigator::editRequested, this, [this](int line, int column) {
@@ -209,9 +211,11 @@ void EditorPane::createHeader(const fs::path& path) {
                          QMessageBox::Yes | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     if (question.exec() != QMessageBox::Yes) return;
-    const auto created = is_file(path) ? Result<>() : make_folder(path.parent_path()).and_then([&path] {
-        return write_file(path, "#pragma once\n\n");
-    });
+    Result<> created;
+    if (!is_file(path)) {
+        created = make_folder(path.parent_path());
+        if (created) created = write_file(path, "#pragma once\n\n");
+    }
     if (created) {
         navigator_.jumpTo({path, 3, 1});
     } else {
@@ -242,7 +246,7 @@ int EditorPane::lineOf(const Diagnostic& diagnostic) const {
 
 void EditorPane::showDiagnostics() {
     const auto& build = builds_.latest();
-    // Lines of an older text would land in the wrong places. The marks already there move with the edits.
+    // The diagnostics of an older text would land on the wrong lines, so the old marks stay and move with the edits.
     const std::string* built = build ? build->text_of(shownPath_) : nullptr;
     if (built != nullptr && *built != editor_->contents()) return;
     editor_->clearIndicator(CodeEditor::errorSquiggle);

@@ -61,7 +61,7 @@ public:
 
     /// Returns where the cursor is, or was left, in an open file.
     Navigator::Spot cursorIn(const fs::path& file) const;
-    /// Moves the cursor of a file that has just been opened. One that was open before keeps its own.
+    /// Moves the cursor of a file that has just been opened. A file that was open before keeps its cursor.
     void restoreCursor(const Navigator::Spot& spot);
 
 signals:
@@ -109,10 +109,11 @@ private:
     std::map<fs::path, CodeEditor::Page> pages_;  ///< The pages of the tabs that are not shown.
     fs::path shownPath_;
     bool isPageNew_ = false;
-    /// Scintilla reports the cursor of a page that was only shown, too. This tells a real move from that.
+    /// Scintilla also reports a cursor change when a page is merely shown. Only a caret that differs from this offset
+    /// has really moved.
     long knownCaret_ = 0;
-    bool holdText_ = false;
-    /// It counts the tooltips that were asked for, so that a late answer for an earlier one is dropped.
+    bool holdText_ = false;  ///< The editor is being filled, so its changes are not handed to `SourceFile`.
+    /// This number grows whenever a tooltip is asked for or no longer wanted, so that a late answer can be dropped.
     std::uint64_t tooltips_ = 0;
 };
 

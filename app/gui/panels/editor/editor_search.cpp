@@ -39,7 +39,7 @@ std::vector<EditorSearch::Match> EditorSearch::matches(const SearchQuery& query)
     const auto expression = query.expression();
     if (!expression) return found;
     const QString text = toQt(editor_.contents());
-    // Qt counts UTF-16 units and Scintilla bytes.
+    // Qt counts UTF-16 units, and Scintilla counts bytes. `byteOffset` converts offsets, which must not decrease.
     qsizetype counted = 0;
     long bytes = 0;
     const auto byteOffset = [&](qsizetype offset) {
@@ -103,7 +103,7 @@ SearchResult EditorSearch::replace(const SearchQuery& query, const QString& repl
 int EditorSearch::replaceAll(const SearchQuery& query, const QString& replacement) {
     const auto found = matches(query);
     editor_.inOneStep([&] {
-        // The last match is replaced first, so that the places of the earlier ones hold.
+        // The last match is replaced first, so that the offsets of the earlier ones stay valid.
         for (const Match& match : std::views::reverse(found)) replaceMatch(query, match, replacement);
     });
     search(query, SearchStep::recount);

@@ -25,7 +25,7 @@ QString tabRemark(const SourceFile& source, std::size_t tab) {
     return EditorTabs::tr("\nIt is compiled as a part of %1.").arg(pathText(file.owner.filename()));
 }
 
-/// Files of one name are told apart by their folders.
+/// Returns a tab's file name, with its folder in front if another open file has the same name.
 QString tabTitle(const std::vector<Tab>& tabs, const Tab& tab) {
     const auto nameOf = [](const Tab& each) { return each.path.filename(); };
     const bool hasNamesake = std::ranges::count(tabs, nameOf(tab), nameOf) > 1;
@@ -65,7 +65,7 @@ EditorTabs::EditorTabs(SourceFile& source, Navigator& navigator, const LiveBuild
     row->addWidget(outline_);
 
     connect(bar_, &QTabBar::currentChanged, this, [this](int tab) { source_.choose(static_cast<std::size_t>(tab)); });
-    // A panel may have shown a source without compiling it.
+    // A panel may have shown a source without compiling it, so a click on the current tab must choose it too.
     connect(bar_, &QTabBar::tabBarClicked, this, [this](int tab) {
         if (tab == bar_->currentIndex()) source_.choose(static_cast<std::size_t>(tab));
     });
@@ -103,10 +103,10 @@ void EditorTabs::refresh() {
     }
     for (std::size_t tab = 0; const Tab& file : source_.tabs()) {
         const auto index = static_cast<int>(tab);
-        // The mark is needed only where it is not plain which file the figures are of.
+        // The compiled file's tab is marked only when several files are open.
         const bool isMarked = tab == source_.compiledTab() && count > 1;
-        if (isMarked == bar_->tabIcon(index).isNull())
-            bar_->setTabIcon(index, isMarked ? icon("run", &Theme::accent) : QIcon());
+        const bool hasMark = !bar_->tabIcon(index).isNull();
+        if (isMarked != hasMark) bar_->setTabIcon(index, isMarked ? icon("run", &Theme::accent) : QIcon());
         bar_->setTabText(index, tabTitle(source_.tabs(), file));
         bar_->setTabToolTip(index, plainTooltip(pathText(file.path) + tabRemark(source_, tab)));
         ++tab;

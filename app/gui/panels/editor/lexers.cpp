@@ -67,7 +67,7 @@ bool CudaLexer::isProse(int style) {
 }
 
 const char* CudaLexer::keywords(int set) const {
-    // Scintilla's numbering: the third set is for documentation comments.
+    // Scintilla keeps set 3 for the keywords of documentation comments, so the built-ins are set 4.
     switch (set) {
         case 1:
             return languageWords;

@@ -58,7 +58,7 @@ private:
     Counters total_;
     std::uint64_t most_ = 0;
     LineMap toEditor_;
-    std::shared_ptr<const TracedKernel> traced_;  ///< `accesses_` points into it.
+    std::shared_ptr<const TracedKernel> traced_;  ///< The trace that `accesses_` points into.
     std::map<int, TracedAccess> accesses_;
     LineMap tracedToEditor_;
 };

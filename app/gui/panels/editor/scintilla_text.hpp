@@ -39,7 +39,7 @@ public:
     /// `hasSelectedText` may be out of date until the editor is next painted.
     bool hasSelection() const { return send(SCI_GETSELECTIONEMPTY) == 0; }
 
-    /// Styles tell braces and comments from code, and newly typed text has none yet.
+    /// Runs the lexer as far as `offset`. Matching braces and finding comments need styles, which new text lacks.
     void styleUpTo(long offset) const;
     void clearIndicator(int indicator) const;
     void fillIndicator(int indicator, long start, long end) const;

@@ -69,7 +69,7 @@ bool TypingAid::isOurCloser(long position) const {
 bool TypingAid::stepOverCloser(char typed) {
     const long caret = editor_.caret();
     long closer = caret;
-    // Enter has moved a brace to a line of its own. Typing it on the empty line above must not make a second one.
+    // Enter moves an added closing brace to a line of its own. Typing '}' on the empty line above steps over that one.
     const bool isOnEmptyLine = typed == '}' && editor_.text(editor_.currentLine() - 1).trimmed().isEmpty();
     while (isOnEmptyLine && is_space(editor_.byteAt(closer))) ++closer;
     if (typed == '\0' || editor_.byteAt(closer) != typed || !isOurCloser(closer)) return false;
@@ -127,7 +127,7 @@ void TypingAid::closeBracket(char opener) {
     } else if (editor_.isProseAt(caret - 1)) {
         return;
     }
-    // A brace that was deleted and is typed again has its partner still.
+    // If the braces already balance, the user has retyped a deleted one, whose closing brace is still there.
     if (opener == '{' && std::ranges::count(editor_.contents(), '{') <= std::ranges::count(editor_.contents(), '}'))
         return;
     editor_.replaceRange(caret, caret, {&closer, 1});
@@ -152,7 +152,7 @@ void TypingAid::indentNewLine(int line) {
     }
     editor_.setIndentation(line, columns);
     editor_.send(Sci::SCI_GOTOPOS, editor_.send(Sci::SCI_GETLINEINDENTPOSITION, line));
-    // The line that is left behind is not to keep an indentation with nothing after it.
+    // If the line above is blank, its indentation would remain as trailing spaces.
     if (editor_.text(line - 1).trimmed().isEmpty()) editor_.setIndentation(line - 1, 0);
 }
 

@@ -9,7 +9,7 @@ namespace warpbench::gui {
 
 class CodeEditor;
 
-/// What an editor adds to typing: brackets that close, indentation, and steps of undo that are one word long.
+/// Helps with typing: it closes brackets, indents lines, and makes each word one step of undo.
 class TypingAid {
 public:
     explicit TypingAid(CodeEditor& editor) : editor_(editor) {}
@@ -17,12 +17,12 @@ public:
     /// Returns the character that a key types, which is a line feed for Enter and null for any other key.
     static QChar typedBy(const QKeyEvent& key);
 
-    /// Returns true if it has done all that the key is to do.
+    /// Sees a key before Scintilla does. Returns true if it has handled the key, which Scintilla then must not get.
     bool beforeKey(const QKeyEvent& key);
     void afterTyping(QChar typed);
     /// Ends the step of undo that typing has begun. It must be called before any other change to the text.
     void endStep();
-    /// The cursor has been put somewhere else, so the brackets that were closed here are now ordinary text.
+    /// Makes the closing brackets that were added automatically into ordinary text, which typing no longer steps over.
     void forgetClosers();
 
 private:
@@ -37,7 +37,7 @@ private:
     void indentClosingBrace(int line);
 
     CodeEditor& editor_;
-    /// It is null while no step is open.
+    /// The last character of the open step of undo. It is null while no step is open.
     QChar lastTyped_;
 };
 

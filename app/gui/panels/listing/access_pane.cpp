@@ -44,7 +44,8 @@ void AccessPane::refresh() {
     const auto access = wanted_ && traced_ ? selectedAccess() : std::nullopt;
     const bool isShown = access && access->sample != nullptr;
     if (isShown) describe(*access);
-    if (isShown != isHidden()) return;
+    const bool wasShown = !isHidden();
+    if (isShown == wasShown) return;
     setVisible(isShown);
     // The listing is about to scroll to what was selected, and must know how much room it has for that.
     parentWidget()->layout()->activate();

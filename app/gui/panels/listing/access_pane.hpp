@@ -11,7 +11,8 @@ class LiveTrace;
 class Navigator;
 class SourceFile;
 
-/// Under the SASS: the lanes of the selected access, with its pattern in words. It is hidden while none is selected.
+/// The pane under the SASS that draws the lanes of the selected access, and describes their pattern. It is hidden while
+/// no access is selected.
 class AccessPane : public QWidget {
     Q_OBJECT
 
@@ -34,7 +35,7 @@ private:
     const LiveTrace& trace_;
     const ListingView& view_;
     bool wanted_ = true;
-    /// The next two members say what `byLine_` was worked out from, because every key press comes to `refresh`.
+    /// Every key press calls `refresh`, so `byLine_` is worked out again only when `traced_` or `file_` changes.
     std::shared_ptr<const TracedKernel> traced_;
     fs::path file_;
     std::map<int, TracedAccess> byLine_;

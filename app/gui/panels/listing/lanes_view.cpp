@@ -78,11 +78,11 @@ void paintLanePiece(QPainter& painter, const LaneGrid& grid, const LanePicture::
                      label);
 }
 
-/// Each label stands in a bracket under its columns, or as near to them as the label before it allows.
+/// Draws a labelled bracket under each gap between sectors. A label moves right if it would overlap the one before.
 void paintSectorGaps(QPainter& painter, const LaneGrid& grid, const LanePicture& picture) {
     const QFontMetrics metrics = painter.fontMetrics();
     const int top = grid.area().bottom() + 2;
-    int free = grid.area().left();
+    int firstFreeX = grid.area().left();
     for (const LanePicture::Span& gap : picture.gaps) {
         const int left = grid.columns(gap.first, gap.first).center().x();
         const int right = grid.columns(gap.last, gap.last).center().x();
@@ -90,10 +90,10 @@ void paintSectorGaps(QPainter& painter, const LaneGrid& grid, const LanePicture&
         painter.drawPolyline(QPolygon({{left, top}, {left, top + 2}, {right, top + 2}, {right, top}}));
         const QString text = toQt(gap.text);
         const int width = metrics.horizontalAdvance(text);
-        const int x = std::max(free, std::min((left + right - width) / 2, grid.area().right() - width));
+        const int x = std::max(firstFreeX, std::min((left + right - width) / 2, grid.area().right() - width));
         painter.setPen(theme().text);
         painter.drawText(x, top + 3 + metrics.ascent(), text);
-        free = x + width + (2 * laneLabelGap);
+        firstFreeX = x + width + (2 * laneLabelGap);
     }
 }
 
@@ -116,7 +116,7 @@ void paintBankLabels(QPainter& painter, const LaneGrid& grid, const LanePicture&
     }
 }
 
-/// It stands in for the lane numbers where the rows are too thin for them.
+/// Labels the tallest stack of lanes, for pictures whose rows are too thin to hold the lane numbers.
 void paintTallestStack(QPainter& painter, const LaneGrid& grid, const LanePicture::Span& stack) {
     const QRect columns = grid.columns(stack.first, stack.last);
     const bool goesRight = columns.center().x() < grid.area().center().x();

@@ -29,12 +29,12 @@ struct ShownToken {
 struct ListingContent {
     std::shared_ptr<const Listing> listing;
     const ListingSection* section = nullptr;  ///< It points into `listing`.
-    const SassCode* sass = nullptr;           ///< This or `ptx` is the section as data. `listing` keeps it alive.
+    const SassCode* sass = nullptr;           ///< The parsed section is here or in `ptx`. `listing` keeps it alive.
     const PtxCode* ptx = nullptr;
     std::shared_ptr<const Pressure> pressure{};
     std::optional<std::uint32_t> sourceFile{};     ///< The listing's index of the file in the editor.
     LineMap toEditor{};                            ///< It maps that file's lines as built to the editor's.
-    std::shared_ptr<const Heat> heat{};            ///< It may be of other code than this section.
+    std::shared_ptr<const Heat> heat{};            ///< It may belong to other code than this section.
     std::shared_ptr<const TracedKernel> traced{};  ///< It is set when `heat` is a trace's, and not a profile's.
     std::shared_ptr<const ConstantNames> constants{};
     std::shared_ptr<const ShortSymbols> symbols{};  ///< It is null where names are shown in full.
@@ -57,7 +57,7 @@ struct ListingContent {
     QString loopRemark(std::size_t row) const;
     /// Returns null for a row that no profile or trace has reached.
     const Counters* countersOf(std::size_t row) const;
-    /// The result is unset for a row that has no traffic, and for all rows if the trace is of other code.
+    /// Returns a row's traced access. There is none if the row has no traffic, or if the trace belongs to other code.
     std::optional<TracedAccess> accessOf(const TracedKernel& trace, std::size_t row) const;
 
     /// Returns the editor's line for a row, or 0 if it has none.

@@ -14,7 +14,8 @@
 namespace warpbench::gui {
 namespace {
 
-/// Whether `first` ran after `second`, as seen from row `from`. A row below it ran in the loop's previous round.
+/// Whether row `first` ran more recently than row `second`, when execution reaches row `from`. A row below `from` can
+/// only have run in the loop's previous round.
 bool ranMoreRecently(int first, int second, int from) {
     const bool firstIsAbove = first < from;
     const bool secondIsAbove = second < from;
@@ -35,7 +36,7 @@ ListingGuide::ListingGuide(ListingView& view) : QObject(&view), view_(view) {
             lightRegister(name == register_ ? std::string() : std::string(name));
         }
     });
-    // Rows and registers mean something else in other code.
+    // The remembered rows and the lit register would be wrong in the new code.
     connect(&view, &ListingView::sectionChanged, this, [this] {
         back_.clear();
         forward_.clear();
@@ -95,12 +96,14 @@ void ListingGuide::goToPeak(Direction direction) {
     };
     const auto at = std::ranges::find(peaks, view_.currentRow(), rowOf);
     if (at == peaks.end()) {
-        jumpTo(
-            rowOf(std::ranges::max(peaks, {}, [&content](std::size_t peak) { return content.pressure->live[peak]; })));
+        const auto liveAt = [&content](std::size_t peak) { return content.pressure->live[peak]; };
+        const std::size_t highest = std::ranges::max(peaks, {}, liveAt);
+        jumpTo(rowOf(highest));
         return;
     }
     const std::size_t step = direction == Direction::next ? 1 : peaks.size() - 1;
-    jumpTo(rowOf(peaks[(static_cast<std::size_t>(at - peaks.begin()) + step) % peaks.size()]));
+    const auto index = static_cast<std::size_t>(at - peaks.begin());
+    jumpTo(rowOf(peaks[(index + step) % peaks.size()]));
 }
 
 ListingGuide::Spot ListingGuide::here() const {

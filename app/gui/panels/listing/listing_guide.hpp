@@ -4,7 +4,8 @@
 
 namespace warpbench::gui {
 
-/// Leads through a listing: along branches and waits, between peaks, and back again. It also lights a register's uses.
+/// Navigates in a listing. It follows branches and waits, goes to the peaks of live registers, and remembers the way
+/// back. It also lights the uses of a register that is clicked.
 class ListingGuide : public QObject {
     Q_OBJECT
 
@@ -21,7 +22,8 @@ public:
     bool canGoForward() const { return !forward_.empty(); }
 
     enum class Direction : std::uint8_t { next, previous };
-    /// Goes to the highest peak, and from there round the others. It does nothing until the live registers are known.
+    /// Goes to the highest peak, or to the next or previous one if the current row is a peak. It does nothing until the
+    /// live registers are known.
     void goToPeak(Direction direction);
 
     /// Returns text such as "R4: 3 writes, 7 reads". It is empty when no register is lit.

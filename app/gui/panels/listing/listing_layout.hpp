@@ -28,7 +28,7 @@ struct ListingHit {
 /// Where the parts of a listing's rows go, in pixels from the left edge of the content.
 struct ListingLayout {
     static constexpr int margin = 8;
-    /// The characters between a row's text and what is said beside it.
+    /// The gap, in characters, between a row's text and the remark beside it.
     static constexpr int remarkGap = 2;
     /// Offsets in characters within the control bits: stall, yield, write and read barrier, then the six waits.
     static constexpr int yieldColumn = 2, writeColumn = 5, readColumn = 8, waitColumn = 11, controlColumns = 18;
@@ -45,8 +45,8 @@ struct ListingLayout {
     qreal charWidth = 1;
     qreal baseline = 0;
     int rowHeight = 1;
-    qreal heatWidth = 0;     ///< The width of the samples, which start at the margin, and of the executed counts.
-    qreal trafficWidth = 0;  ///< The width of a trace's counts, which take the place of both.
+    qreal heatWidth = 0;     ///< The width of each of a profile's two columns, the samples and the executed counts.
+    qreal trafficWidth = 0;  ///< The width of a trace's one column, which replaces those two.
     qreal liveX = 0;
     qreal liveWidth = 0;
     qreal controlX = 0;

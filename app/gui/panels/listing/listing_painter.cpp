@@ -36,15 +36,23 @@ public:
         const bool selected =
             std::cmp_greater_equal(index_, marks_.firstSelected) && std::cmp_less_equal(index_, marks_.lastSelected);
         const QRect band(0, top_, width, layout_.rowHeight);
-        if (selected || (lit && !evidence)) painter_.fillRect(band, selected ? colors_.selection : colors_.band);
-        if (evidence && !selected) painter_.fillRect(band, withAlpha(colors_.warning, 34));
-        if (lit || evidence)
-            painter_.fillRect(0, top_, evidence ? 2 * edgeBarWidth : edgeBarWidth, layout_.rowHeight,
-                              evidence ? colors_.warning : colors_.change);
+        if (selected) {
+            painter_.fillRect(band, colors_.selection);
+        } else if (evidence) {
+            painter_.fillRect(band, withAlpha(colors_.warning, 34));
+        } else if (lit) {
+            painter_.fillRect(band, colors_.band);
+        }
+
+        if (evidence) {
+            painter_.fillRect(0, top_, 2 * edgeBarWidth, layout_.rowHeight, colors_.warning);
+        } else if (lit) {
+            painter_.fillRect(0, top_, edgeBarWidth, layout_.rowHeight, colors_.change);
+        }
         return lit || selected || evidence;
     }
 
-    /// Returns where the text ends.
+    /// Paints the row's text and the remark beside it, and returns the x at which they end.
     qreal paintText() const {
         paintHighlights();
         const auto kind = content_.classOf(index_);
@@ -138,7 +146,8 @@ void paintListing(QPainter& painter, const QRect& area, const ListingLayout& lay
         painter.translate(-scrollX, 0);
         painter.setOpacity(marks.dimmed ? 0.8 : 1);
         paintColumns(painter, layout, content, i, top);
-        const int room = right - static_cast<int>(row.paintText() + (2 * layout.charWidth));
+        const qreal textEnd = row.paintText();
+        const int room = right - static_cast<int>(textEnd + (2 * layout.charWidth));
 
         const bool startsOrigin = i == first || rows[i - 1].origin != rows[i].origin;
         const Counters* counters = content.countersOf(i);

@@ -11,8 +11,8 @@ namespace warpbench::gui {
 
 /// What is drawn behind and over a listing's text.
 struct ListingMarks {
-    std::vector<std::size_t> lit;       ///< sorted
-    std::vector<std::size_t> evidence;  ///< sorted
+    std::vector<std::size_t> lit;       ///< The rows that come from the editor's line, sorted.
+    std::vector<std::size_t> evidence;  ///< The rows that are a finding's evidence, sorted.
     std::vector<Mention> mentions;      ///< The uses of the register that was clicked.
     int firstSelected = -1;
     int lastSelected = -1;

@@ -205,8 +205,11 @@ void ListingPanel::showPressure() {
     constexpr std::size_t quicklyCounted = 2000;
     const SassCode* code = view_->content().sass;
     const bool slow = code != nullptr && code->instructions.size() > quicklyCounted;
-    countButton_->setVisible(pressure_.isCounting() ? slow
-                                                    : pressure_.awaitsRequest() && !inspections_.isDisassembling());
+    if (pressure_.isCounting()) {
+        countButton_->setVisible(slow);
+    } else {
+        countButton_->setVisible(pressure_.awaitsRequest() && !inspections_.isDisassembling());
+    }
     countButton_->setText(pressure_.isCounting() ? tr("Stop counting") : tr("Count live registers"));
     countButton_->setToolTip(pressure_.error()
                                  ? plainTooltip(sentence(pressure_.error()->message))
@@ -216,7 +219,7 @@ void ListingPanel::showPressure() {
 
 void ListingPanel::goToAwaitedPeak() {
     if (!awaitedPeak_ || builds_.isBuilding() || inspections_.isDisassembling() || pressure_.isCounting()) return;
-    // The live registers may announce new code before the view has it.
+    // `LivePressure` may announce a new build before the view shows its code.
     if (view_->content().sass != inspections_.sassCode()) return;
     if (pressure_.awaitsRequest() && !pressure_.error()) {
         pressure_.count();
@@ -316,7 +319,7 @@ void ListingPanel::showSass(const Function& function) {
                     inspections_.current()->build);
         return;
     }
-    // The old rows stand in for a disassembly under way, unless they are another kernel's of a library.
+    // The old rows stay until the disassembly ends, except in a library, where they would be another kernel's.
     if (inspections_.isDisassembling() && !inspections_.isReadInParts() && view_->content().section != nullptr) return;
     view_->setContent({});
     showWhyNoSass();
@@ -327,7 +330,8 @@ void ListingPanel::showSection(const Function& function, ListingContent content,
     const int scrolled = view_->verticalScrollBar()->value();
     listed_ = std::move(build);
     addHeat(content);
-    // A new build's figures come before its SASS, and should not wait for the old rows to be painted again.
+    // A new build's figures arrive before its SASS. Unchanged rows are not set again, because painting them would delay
+    // those figures.
     if (const ListingContent& old = view_->content(); old.section != content.section || old.heat != content.heat) {
         addNames(content, function);
         view_->setContent(std::move(content));
@@ -396,7 +400,7 @@ void ListingPanel::updateHeader() {
         parts << tr("%1 from line %2").arg(toQt(count_of(lit, "instruction"))).arg(navigator_.linkedLine());
     }
     if (isProvisional()) {
-        // A narrow panel cuts the end off, and the kernel's name must not move.
+        // This word comes second, because a narrow panel cuts off the end, and the kernel's name must stay first.
         parts.insert(1, tr("provisional"));
     } else if (language_ == ListingLanguage::sass && inspections_.isDisassembling()) {
         parts << tr("updating\u2026");

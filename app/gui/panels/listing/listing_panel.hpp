@@ -29,13 +29,14 @@ public:
     ListingView& view() { return *view_; }
     FindBar& findBar() { return *findBar_; }
     ListingGuide& guide() { return *guide_; }
-    /// It is null in the PTX.
+    /// Returns null in the PTX panel, which has no such pane.
     AccessPane* accessPane() { return accessPane_; }
 
     void showControlBits(bool shown);
     /// Puts a button for a menu's switch in the header.
     void addSwitch(QAction* action);
-    /// Waits for a build under way and for the count of live registers, unless the user edits meanwhile.
+    /// Goes to a peak of live registers, as soon as the build has ended and they have been counted. An edit in the
+    /// meantime cancels this.
     void goToPeak(ListingGuide::Direction direction);
 
 private:
@@ -56,7 +57,8 @@ private:
     void lightLinkedRows();
     void updateHeader();
     int sourceLineOf(int row) const;
-    /// Returns the innermost line of the user's that a row came from, or else the outermost of all.
+    /// Returns the line that a row came from. For inlined code, that is the innermost line in the user's files, or else
+    /// the outermost line.
     Place placeOf(int row) const;
 
     LivePressure& pressure_;

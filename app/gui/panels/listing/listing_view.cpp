@@ -48,7 +48,7 @@ void ListingView::setContent(ListingContent content) {
     emit sectionChanged();
 }
 
-/// In a narrow panel, the instructions matter more than the figures before them.
+/// Leaves out the traffic and the live registers in a narrow panel, where the instructions need the room.
 ListingColumns ListingView::columnsThatFit() const {
     const int characters = width() / QFontMetrics(Appearance::instance().codeFont()).averageCharWidth();
     ListingColumns fitting = columns_;
@@ -104,7 +104,7 @@ void ListingView::setLitRows(std::vector<std::size_t> rows) {
     // Every key press comes here, and most change nothing.
     if (marks_.lit != rows) viewport()->update();
     marks_.lit = std::move(rows);
-    // A single selected row only pointed to its source line, so it is dropped when another line is lit.
+    // Selecting a single row only serves to light its source line, so the selection goes when another line is lit.
     const bool pointsElsewhere = !std::ranges::binary_search(marks_.lit, static_cast<std::size_t>(current_));
     const bool isSingleRow = current_ >= 0 && current_ == anchor_;
     if (isSingleRow && pointsElsewhere && !hasFocus() && !marks_.search) {

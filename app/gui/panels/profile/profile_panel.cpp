@@ -90,7 +90,8 @@ void ProfilePanel::refresh() {
 void ProfilePanel::showState() {
     const auto& profile = profile_.shown().profile;
     if (awaitedStep_ != 0 && !profile_.isLooking()) {
-        const int step = std::exchange(awaitedStep_, 0);
+        const int step = awaitedStep_;
+        awaitedStep_ = 0;
         if (profile_.profiled()) {
             view_->goToHotSpot(step);
         } else {
@@ -187,7 +188,7 @@ void ProfilePanel::askForResults() {
 
 void ProfilePanel::askWhereToSaveResults() {
     if (!profile_.shown().profile) return;
-    // The file keeps what else it holds, so there is nothing to confirm.
+    // The profile is added to the file and overwrites nothing else, so the dialog asks for no confirmation.
     const QString path = QFileDialog::getSaveFileName(
         this, tr("Add the profile to a results file"), suggestedPath(profiles_path_for(source_.snapshot().path)),
         tr("Results (*.json)"), nullptr, QFileDialog::DontConfirmOverwrite);

@@ -23,7 +23,7 @@ public:
     ProfilePanel(const BuildPanel::Sources& common, const Machine& machine, ConfigChoice& config,
                  KernelChoice& kernelChoice, LiveProfile& profile);
 
-    /// `step` is 1 or -1. Stored profiles are read first, if they have not been.
+    /// Goes to the next hot line if `step` is 1, or to the previous if it is -1. Stored profiles are read first.
     void goToHotSpot(int step);
     void askForResults();
     void askWhereToSaveResults();
@@ -33,7 +33,7 @@ private:
     void refresh();
     void showState();
     void showWhyNone();
-    /// Whether the profile fits no build so far, and another toolkit or target may be the reason.
+    /// Whether the profile matches no build so far, and was made with another toolkit or target than the shown build.
     bool wasProfiledWithOtherTools() const;
     void buildAsProfiled();
     QString suggestedPath(const fs::path& path) const;
@@ -50,7 +50,7 @@ private:
     ElidedLabel* state_ = new ElidedLabel(Tone::muted);
     ProfileView* view_;
     bool inSight_ = false;
-    int awaitedStep_ = 0;
+    int awaitedStep_ = 0;  ///< The step of a `goToHotSpot` that waits for stored profiles to be read, or 0.
 };
 
 }  // namespace warpbench::gui

@@ -142,7 +142,7 @@ void ProfileView::goToHotSpot(int step) {
     if (count == 0) return;
     const int now = lines_->selectionModel()->hasSelection() ? lines_->currentIndex().row() : count;
     const int row = now >= count ? 0 : (now + step + count) % count;
-    // Selecting a row goes to it, but not if it is selected already.
+    // A change of the selection calls `goTo`, but selecting the same row again would not.
     if (row == now) {
         goTo(row);
     } else {

@@ -19,7 +19,7 @@ class RooflineChart;
 class RowsModel;
 class Table;
 
-/// A profile's figures, beside the baseline's if it has some, its hottest lines and its roofline.
+/// Shows a profile's counters, hottest lines and roofline. If the baseline has a profile, its counters are shown too.
 class ProfileView : public QSplitter {
     Q_OBJECT
 
@@ -29,7 +29,7 @@ public:
 
     /// There must be a profile to show.
     void showProfile();
-    /// `step` is 1 or -1. It goes round the lines that have a notable share of the samples.
+    /// Goes to the next (`step` is 1) or previous (-1) line with a notable share of the samples, wrapping round.
     void goToHotSpot(int step);
 
 private:

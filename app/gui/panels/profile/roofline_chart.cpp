@@ -16,7 +16,8 @@
 namespace warpbench::gui {
 namespace {
 
-/// The series hold exponents, because a QLogValueAxis cannot write 10k for 10000.
+/// Makes an axis span the exponents from `least` to `most`, and labels its powers of ten. The chart plots exponents on
+/// linear axes, because a QLogValueAxis cannot write 10k for 10000.
 void setDecades(QValueAxis& values, double least, double most) {
     auto& axis = *qobject_cast<QCategoryAxis*>(&values);
     const int low = static_cast<int>(std::floor(least - 0.1));
@@ -67,7 +68,7 @@ void RooflineChart::setPoints(const std::optional<Roofline>& a, const Roofline& 
     setDecades(*up_, bottom, top);
     across_->setTitleText(tr("%1 G%2/s against %2 per DRAM byte").arg(toQt(b.precision), toQt(b.unit)));
 
-    // The memory roof rises by a decade a decade, from where it enters the plot.
+    // On logarithmic axes the memory roof has a slope of 1. It is drawn from the edge of the plot up to the ridge.
     const double run = std::min(ridge.x() - across_->min(), ridge.y() - up_->min());
     roof_->replace({ridge - QPointF(run, run), ridge, QPointF(across_->max(), ridge.y())});
     a_->replace(hasA ? QList{atA} : QList<QPointF>());

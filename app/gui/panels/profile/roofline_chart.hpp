@@ -8,14 +8,15 @@ class QScatterSeries;
 
 namespace warpbench::gui {
 
-/// Arithmetic against its intensity, under the roofs of DRAM and of the SMs. Both axes are logarithmic.
+/// Plots a kernel's rate of arithmetic against its operations per byte, under the limits that DRAM and the SMs set.
+/// Both axes are logarithmic.
 class RooflineChart : public ChartView {
     Q_OBJECT
 
 public:
     RooflineChart();
 
-    /// `a` is for a comparison, and is left out if it belongs under another roof.
+    /// `a` is side A of a comparison. It is left out if its precision or tensor path gives it another roof than B's.
     void setPoints(const std::optional<Roofline>& a, const Roofline& b);
     void setHelp(const QString& text) { setAccessibleDescription(text); }
 

@@ -25,7 +25,7 @@ Tone toneOfRemark(Severity severity) {
     return severity == Severity::warning ? Tone::warning : Tone::normal;
 }
 
-/// A launch that a graph makes cannot be captured, so a shape that has others comes first.
+/// Prefers a shape that was also launched outside CUDA graphs, because a launch in a graph cannot be captured.
 const SurveyedShape& shapeToCapture(const SurveyedKernel& kernel) {
     const auto isDirect = [](const SurveyedShape& each) { return each.times.launches > each.times.graph_launches; };
     const auto found = std::ranges::find_if(kernel.shapes, isDirect);
@@ -84,8 +84,9 @@ ProgramPanel::ProgramPanel(LiveProgram& program, const Machine& machine, Request
     connect(&program_, &LiveProgram::started, output_, &QPlainTextEdit::clear);
     connect(&program_, &LiveProgram::printed, this, [this](const QString& text) {
         output_->moveCursor(QTextCursor::End);
-        output_->insertPlainText(
-            toQt(printable(QString(text).replace("\r\n", "\n").replace('\r', '\n').toStdString())));
+        QString lines = text;
+        lines.replace("\r\n", "\n").replace('\r', '\n');
+        output_->insertPlainText(toQt(printable(lines.toStdString())));
     });
     refresh();
 }
@@ -184,7 +185,7 @@ void ProgramPanel::addOutcomeLine(const QString& text, Tone tone) {
 
 void ProgramPanel::showOutcome() {
     while (const QLayoutItem* item = outcome_->takeAt(0)) {
-        // One of them may be the button that is being clicked.
+        // The widget is deleted later, because it may be the button whose click is being handled.
         item->widget()->hide();
         item->widget()->deleteLater();
         delete item;

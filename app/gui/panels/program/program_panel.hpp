@@ -12,8 +12,8 @@ namespace warpbench::gui {
 
 class Requests;
 
-/// The kernels of the program that was run, by their time, beside what became of the last capture or swap and what the
-/// program printed.
+/// Lists the kernels of the user's program by their time. Beside them are the outcome of the last run, capture or swap,
+/// and the program's output.
 class ProgramPanel : public Panel {
     Q_OBJECT
 

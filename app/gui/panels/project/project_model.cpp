@@ -20,6 +20,8 @@ QStringList projectColumnTitles() {
 
 ProjectModel::ProjectModel(QObject* parent) : RowsModel(projectColumnTitles(), ProjectRow::firstFigureColumn, parent) {}
 
+/// The rows and the files are both sorted by source, so one pass drops the rows of files that have gone, and replaces
+/// those of files that have changed.
 void ProjectModel::setFiles(const ProjectFiles& files) {
     std::size_t first = 0;
     const auto countRowsWhile = [this, &first](const auto& holds) {
@@ -29,7 +31,8 @@ void ProjectModel::setFiles(const ProjectFiles& files) {
     };
     for (const auto& entry : files) {
         const std::string& source = entry.first;
-        replace(first, countRowsWhile([&source](const std::string& each) { return each < source; }), {});
+        const std::size_t gone = countRowsWhile([&source](const std::string& each) { return each < source; });
+        replace(first, gone, {});
 
         std::size_t count = countRowsWhile([&source](const std::string& each) { return each == source; });
         if (count == 0 || projectRows_[first].file.digest != entry.second.digest) {
@@ -71,8 +74,8 @@ int ProjectModel::indexOf(const ProjectRow& wanted) const {
 QVariant ProjectModel::headerData(int section, Qt::Orientation orientation, int role) const {
     if (role != Qt::InitialSortOrderRole) return RowsModel::headerData(section, orientation, role);
     // The first click on a title brings the worst to the top.
-    const bool isMoreWorse = section >= ProjectRow::firstFigureColumn && section != ProjectRow::occupancyColumn;
-    return isMoreWorse ? Qt::DescendingOrder : Qt::AscendingOrder;
+    const bool higherIsWorse = section >= ProjectRow::firstFigureColumn && section != ProjectRow::occupancyColumn;
+    return higherIsWorse ? Qt::DescendingOrder : Qt::AscendingOrder;
 }
 
 SortedProjectRows::SortedProjectRows(ProjectModel& model, QObject* parent) : SortedRows(RowsModel::sortRole, parent) {
@@ -88,7 +91,7 @@ bool SortedProjectRows::lessThan(const QModelIndex& left, const QModelIndex& rig
     const QVariant leftKey = left.data(sortRole());
     const QVariant rightKey = right.data(sortRole());
     const bool isAscending = sortOrder() == Qt::AscendingOrder;
-    // Equal rows stand in the order of their files, and not in that in which their builds have finished.
+    // Equal rows keep the order of their files, whichever build finished first.
     if (leftKey.typeId() == rightKey.typeId() && leftKey == rightKey)
         return isAscending ? left.row() < right.row() : right.row() < left.row();
 

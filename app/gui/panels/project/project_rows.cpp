@@ -33,7 +33,8 @@ ProjectCell standingCellOf(const PairDigest& pair) {
         cell.text = QObject::tr("identical");
         cell.quiet = true;
     }
-    // The distance is brought below 1, so that it only orders the pairs that one figure has decided.
+    // Pairs of one standing are ordered by the figure that decided it, and then by how far that figure moved. The
+    // distance is scaled to below 1, so that it cannot outweigh the figure.
     const auto [figure, distance] = pair.weight;
     cell.order = orderOfRank(rank) - figure - (distance / (1 + distance));
     return cell;
@@ -50,7 +51,7 @@ ProjectCell loneFigureCell(const QString& text, std::optional<double> value) {
     return {.text = text, .order = value, .color = *value == 0 ? &Theme::faint : &Theme::bright};
 }
 
-/// In a comparison all is grey but what changed. The column sorts by side B.
+/// Merges the two sides' cells for one figure. Only a figure that changed stands out, and the column sorts by side B.
 ProjectCell comparedFigureCell(const ProjectCell& a, ProjectCell b) {
     if (a.text != b.text) {
         b.text = QStringLiteral("%1 \u2192 %2").arg(a.text, b.text);
@@ -76,7 +77,7 @@ std::vector<ProjectCell> figureCellsOf(const KernelDigest& kernel) {
     return cells;
 }
 
-/// A pair knows only the findings that B has and A lacks.
+/// Counts a kernel's warnings. In a comparison it counts only the new ones, because a pair's digest keeps no others.
 ProjectCell warningsCellOf(const ProjectRow& row) {
     QStringList messages;
     for (const Finding& finding : row.pair != nullptr ? row.pair->new_findings : row.kernel->findings) {

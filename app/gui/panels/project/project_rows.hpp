@@ -20,7 +20,7 @@ struct ProjectRow {
 
     std::string source{};
     ProjectFile file{};
-    const KernelDigest* kernel = nullptr;  ///< It is side B's, unless only A has the kernel.
+    const KernelDigest* kernel = nullptr;  ///< Side B's kernel, or A's if only A has it. It is null in a file's row.
     const PairDigest* pair = nullptr;
     bool isOnlyInA = false;
 

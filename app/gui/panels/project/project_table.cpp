@@ -9,8 +9,8 @@
 namespace warpbench::gui {
 namespace {
 
-/// Lets the message of a file's row run on over the columns of figures, which that row leaves empty. A span would stay
-/// behind when the rows are sorted. A path that does not fit keeps its end.
+/// Lets the message of a file's row run on over the columns of figures, which that row leaves empty. `setSpan` cannot
+/// do this, because a span does not move when the rows are sorted. The delegate also cuts long paths at their start.
 class ProjectCellDelegate : public QStyledItemDelegate {
 public:
     explicit ProjectCellDelegate(ProjectTable& table) : QStyledItemDelegate(&table), table_(table) {}
@@ -64,12 +64,13 @@ void ProjectTable::setFiles(const ProjectFiles& files) {
     if (selected) {
         const QModelIndex now = shownIndexOf(*selected);
         if (now.isValid() && now.row() != currentIndex().row()) setCurrentIndex(now);
-        // The selection must not pass to another kernel. That of a waiting file passes to the file's first kernel.
+        // If the selected kernel has gone, its neighbour must not become selected. A waiting file's row does pass its
+        // selection on, to the file's first kernel.
         if (!now.isValid() && selected->kernel != nullptr) clearSelection();
     }
 
-    // Rows that arrive above those in sight must not push them down. A row with a new figure may be sorted far away,
-    // and is not followed there.
+    // The top row in sight stays on top when rows arrive above it. If its own sort key has changed, it may have moved
+    // far away, and the view does not follow it.
     if (scrolled > 0 && top) {
         const QModelIndex now = shownIndexOf(*top);
         const QVariant key = now.siblingAtColumn(sorted_->sortColumn()).data(RowsModel::sortRole);

@@ -19,7 +19,7 @@ class BuildPanel : public Panel {
     Q_OBJECT
 
 public:
-    /// What it takes to say why there is nothing to show, and to offer a way out.
+    /// The objects that every such panel needs, to explain why it is empty and to offer a remedy.
     struct Sources {
         const SourceFile& source;
         const ConfigChoice& config;

@@ -174,7 +174,7 @@ QVariant FunctionsModel::occupancyData(int row, int role) const {
     const KernelOccupancy* known = std::cmp_less(row, build_->kernels.size()) ? &occupancyOf(row) : nullptr;
     if (known == nullptr || !known->occupancy) {
         if (role == Qt::DisplayRole) return figureText({}, Unit::count);
-        // The lowest occupancy comes first, and so this comes last.
+        // An occupancy is at most 1, so a row without one sorts after all the others.
         if (role == sortRole) return 2.0;
         if (role == Qt::ForegroundRole) return theme().faint;
         if (role != Qt::ToolTipRole) return {};
@@ -219,7 +219,7 @@ QVariant FunctionsModel::figureData(const Function& function, std::size_t figure
         case BarDelegate::colorRole:
             return isSpillFigure(column) ? theme().warning : QVariant();
         case BarDelegate::shareRole:
-            // A bar with nothing beside it compares nothing.
+            // The bars compare functions, so a single function gets none.
             if (rows_.size() < 2 || largest_[figure] == 0) return {};
             return static_cast<double>(value.value_or(0)) / static_cast<double>(largest_[figure]);
         default:

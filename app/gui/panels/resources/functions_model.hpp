@@ -19,7 +19,7 @@ public:
 
     FunctionsModel(const LiveOccupancy& occupancy, QObject* parent);
 
-    /// `build` is the shown one.
+    /// `build` must be the shown build, because the occupancies come from `LiveOccupancy`.
     void setBuild(std::shared_ptr<const Build> build);
     /// Works the occupancies out again when they are next asked for.
     void forgetOccupancies();
@@ -27,9 +27,9 @@ public:
     void fitNamesTo(std::size_t characters);
     /// Returns the longest of the whole names.
     QString longestName() const;
-    /// Whether a function spills, or the copy of a device function that it holds does.
+    /// Whether a function spills, either itself or in its copy of a device function.
     bool spills(int row) const { return spills_.at(static_cast<std::size_t>(row)); }
-    /// The rows that spill, apart from the copies that a kernel among them holds.
+    /// Returns the functions that spill. A kernel's copy of a device function is left out, as the kernel stands for it.
     std::vector<const Function*> spillingFunctions() const;
 
     const Function& function(int row) const { return *rows_.at(static_cast<std::size_t>(row)); }

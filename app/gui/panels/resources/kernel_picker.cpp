@@ -69,8 +69,8 @@ void KernelPicker::list(const Build& build) {
     bool isSame = pickable.size() == functions_.size();
     functions_.clear();
     for (const PickableFunction& each : pickable) {
-        isSame = isSame && itemData(static_cast<int>(functions_.size()), searchRole) ==
-                               toQt(each.text + ' ' + each.function->display_name);
+        const auto row = static_cast<int>(functions_.size());
+        if (isSame && itemData(row, searchRole) != toQt(each.text + ' ' + each.function->display_name)) isSame = false;
         functions_.push_back(each.function);
     }
     // Items that stay the same are left alone, so that a rebuild does not disturb an open list.
@@ -84,7 +84,7 @@ void KernelPicker::list(const Build& build) {
 }
 
 void KernelPicker::refresh() {
-    // A library has thousands of kernels, which are not to be listed anew each time one is chosen.
+    // The list is filled only for a new build, and not for each choice, because a library has thousands of kernels.
     if (listed_ != builds_.shown()) {
         listed_ = builds_.shown();
         static const Build none;

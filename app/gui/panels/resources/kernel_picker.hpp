@@ -15,7 +15,7 @@ class KernelChoice;
 class LiveBuild;
 class LiveKernel;
 
-/// Names the chosen function, and lists the others. A name that does not fit keeps what tells it from the others.
+/// Names the chosen function, and lists the others. A name that does not fit is cut so that it still differs from them.
 class KernelPicker : public SearchPicker {
     Q_OBJECT
 
@@ -36,7 +36,7 @@ private:
 
     const LiveBuild& builds_;
     const LiveKernel& kernel_;
-    /// The build that `functions_` points into. They are in the order of the items.
+    /// The build that `functions_` points into. `functions_` is in the order of the list's items.
     std::shared_ptr<const Build> listed_;
     std::vector<const Function*> functions_;
     QString shownText_;

@@ -82,7 +82,7 @@ KernelsPanel::KernelsPanel(const BuildPanel::Sources& common, KernelChoice& kern
             });
     connect(table_, &QAbstractItemView::activated, this,
             [this] { navigator_.showFunction(inspections_.current().get(), kernel_.function()); });
-    // The occupancy also announces each new build and each choice of a kernel.
+    // `LiveOccupancy::changed` is also emitted for each new build and each choice of a kernel.
     connect(&occupancy, &LiveOccupancy::changed, this, &KernelsPanel::refresh);
     connect(&builds_, &LiveBuild::finished, this, &KernelsPanel::refresh);
     connect(&source_, &SourceFile::opened, filter_, &QLineEdit::clear);
@@ -96,7 +96,7 @@ bool KernelsPanel::eventFilter(QObject* watched, QEvent* event) {
 }
 
 void KernelsPanel::applyFilter() {
-    // Hiding the selected row moves the selection, which is not the user choosing.
+    // Hiding the selected row moves the selection, and that must not count as the user's choice.
     const QScopedValueRollback guard(refreshing_, true);
     sorted_->setFilterRegularExpression(withAllWords(filter_->text()));
     sorted_->setOnlySpilling(spillButton_->isChecked());
@@ -140,7 +140,7 @@ void KernelsPanel::showSummary(const Build& build) {
     summary_->setText(parts.join(", "));
 }
 
-/// The button names what spills, whose row may be scrolled out of sight.
+/// The button names or counts the functions that spill, because their rows may be scrolled out of sight.
 void KernelsPanel::showSpillButton() {
     constexpr int nameWidth = 180;
     const std::vector<const Function*> spilling = model_->spillingFunctions();

@@ -12,13 +12,11 @@ namespace {
 QString problemCellText(const Diagnostic& diagnostic, int column) {
     if (column == ProblemsModel::severityColumn) return toQt(to_string(diagnostic.severity));
     if (column == ProblemsModel::placeColumn) {
-        return diagnostic.file.empty()
-                   ? QString()
-                   : pathText(fs::path(diagnostic.file).filename()) + ':' + QString::number(diagnostic.line);
+        if (diagnostic.file.empty()) return {};
+        return pathText(fs::path(diagnostic.file).filename()) + ':' + QString::number(diagnostic.line);
     }
-    return toQt(diagnostic.detail.empty() ? diagnostic.message
-                                          : fmt::format("{} ({})", diagnostic.message, diagnostic.detail))
-        .simplified();
+    if (diagnostic.detail.empty()) return toQt(diagnostic.message).simplified();
+    return toQt(fmt::format("{} ({})", diagnostic.message, diagnostic.detail)).simplified();
 }
 
 }  // namespace

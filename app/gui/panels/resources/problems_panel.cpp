@@ -39,7 +39,7 @@ void ProblemsPanel::refresh() {
         if (const auto number = count(diagnostics, severity)) counts << toQt(count_of(number, to_string(severity)));
     }
     summary_->setText(counts.join(", "));
-    // A note only informs, as does the one on where the flags come from.
+    // The title does not count notes, because they only inform, such as the note on where the flags come from.
     const auto problems = count(diagnostics, Severity::error) + count(diagnostics, Severity::warning);
     setWindowTitle(problems == 0 ? tr("Problems") : tr("Problems (%1)").arg(problems));
     if (diagnostics.empty()) {

@@ -25,7 +25,7 @@ QString percentChangeText(double ratio) {
     return QString::asprintf("%+.1f%%", 100 * (ratio - 1)).replace('-', QChar(0x2212));
 }
 
-/// No change is shown until the outputs have been checked.
+/// Returns the remark beside the time, with its tone. The remark is empty until the outputs have been checked.
 std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
     const Measurement* now = timing.measurement();
     if (now == nullptr || !now->outputs) return {{}, Tone::change};
@@ -35,9 +35,9 @@ std::pair<QString, Tone> timeChange(const LiveTiming& timing) {
     if (const auto& speed = timing.round()->speed) {
         if (speed->verdict == SpeedVerdict::equivalent || speed->verdict == SpeedVerdict::inconclusive)
             return {toQt(to_string(speed->verdict)), Tone::muted};
-        return {ResourceStrip::tr("%1 vs baseline")
-                    .arg(percentChangeText(outcome->liveSide == 1 ? speed->median : 1 / speed->median)),
-                Tone::change};
+        // The median is B's time divided by A's, and the live build may be either side.
+        const double liveOverBaseline = outcome->liveSide == 1 ? speed->median : 1 / speed->median;
+        return {ResourceStrip::tr("%1 vs baseline").arg(percentChangeText(liveOverBaseline)), Tone::change};
     }
     const Measurement* before = timing.previousMeasurement();
     if (before == nullptr) return {{}, Tone::change};
@@ -146,14 +146,19 @@ void ResourceStrip::arrange() {
     int rows = 2;
     if (characters >= 112) rows = 1;
     if (characters >= 165) rows = 0;
-    if (std::exchange(figureRows_, rows) == rows) return;
+    if (rows == figureRows_) return;
+    figureRows_ = rows;
 
     while (grid_->count() > 0) delete grid_->takeAt(0);
     for (int column = 0; column < grid_->columnCount(); ++column) grid_->setColumnStretch(column, 0);
     const auto count = static_cast<int>(boxes_.size());
     const int columns = rows == 2 ? (count + 1) / 2 : count;
     for (int index = 0; QWidget * box : boxes_) {
-        grid_->addWidget(box, rows == 0 ? 0 : 1 + (index / columns), (rows == 0 ? 1 : 0) + (index % columns));
+        if (rows == 0) {
+            grid_->addWidget(box, 0, 1 + index);
+        } else {
+            grid_->addWidget(box, 1 + (index / columns), index % columns);
+        }
         ++index;
     }
     if (rows == 0) {
@@ -214,6 +219,7 @@ void ResourceStrip::showFigures(const Cell& cell) const {
         anyValue = anyValue || value.value_or(0) != 0;
         anyChange = anyChange || change != 0;
     }
+    // Only the cell of the spills has two fields, the stores and the loads.
     const bool spills = cell.fields.size() > 1 && anyValue;
     const bool stale = isStale();
     cell.value->setText(anyValue ? values.join(" / ") : values.front());

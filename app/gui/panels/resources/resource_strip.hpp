@@ -62,7 +62,7 @@ private:
     KernelPicker* picker_;
     QWidget* kernelBox_;
     std::vector<QWidget*> boxes_;
-    /// The rows that the figures have under the name. With 0, they stand beside it.
+    /// The number of rows of figures under the kernel's name. It is 0 when they stand beside the name.
     int figureRows_ = -1;
     std::vector<Cell> cells_;
     Cell occupancyCell_;

@@ -13,7 +13,7 @@
 namespace warpbench::gui {
 
 Result<> exportPicture(QWidget& page, const QString& title, const fs::path& path) {
-    // A picture is read at another size than the panel's, which may be a narrow one.
+    // The panel may be too small to make a readable picture, so the page is enlarged while it is painted.
     const QSize onScreen = page.size();
     const auto restoreSize = qScopeGuard([&page, onScreen] { page.resize(onScreen); });
     page.resize(onScreen.expandedTo({820, 460}));

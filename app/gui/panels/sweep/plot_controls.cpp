@@ -19,7 +19,7 @@ const QString togetherKey = QStringLiteral("together");
 
 /// Fills a picker, and returns the key of its current item: the one that was picked, or else the first.
 std::string setItems(QComboBox& picker, const PickerItems& items, const QString& picked) {
-    // Points that come in must not close a list that is open.
+    // A running sweep calls this for each new point, and refilling a picker would close its open list.
     if (!picker.view()->isVisible()) {
         picker.clear();
         for (const auto& [text, key] : items) picker.addItem(text, key);
@@ -113,7 +113,7 @@ void PlotControls::offerFixedValues(const SweepTable& table) {
     const std::vector<const SweepAxis*> axes = axes_to_fix(table, choice_);
     QStringList names;
     for (const SweepAxis* each : axes) names << tr("Value of %1").arg(toQt(axis::title(each->key)));
-    // The pickers stay while points come in, so that one can be used meanwhile.
+    // The pickers are replaced only when the axes change, so that they can be used while a sweep is running.
     QStringList shownNames;
     for (const QComboBox* picker : fixed_) shownNames << picker->accessibleName();
     if (names != shownNames) {

@@ -11,7 +11,7 @@ class QHBoxLayout;
 
 namespace warpbench::gui {
 
-/// The choice of figure, x axis and series, and of a value for each axis that is neither.
+/// The pickers for a plot's figure, x axis and series, and for the value at which each other axis is fixed.
 class PlotControls : public QWidget {
     Q_OBJECT
 

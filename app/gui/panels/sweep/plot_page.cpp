@@ -32,7 +32,8 @@ PlotPage::PlotPage() {
     for (SweepChart*& chart : charts_) {
         chart = new SweepChart;
         chart->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-        column->addWidget(chart, &chart == charts_.data() ? 5 : 3);
+        const bool isFirst = &chart == charts_.data();
+        column->addWidget(chart, isFirst ? 5 : 3);
         connect(chart, &SweepChart::clicked, this, &PlotPage::clicked);
     }
     column->addWidget(notes_);

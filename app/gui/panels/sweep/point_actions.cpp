@@ -56,7 +56,7 @@ void PointActions::instantiate(const SweepRow& row) {
     const auto& build = builds_.shown();
     if (!is_instance_name(name) || !row.point->at.contains(axis::kernel)) return;
     if (build && find_kernel(build->kernels, name)) return;
-    // The results may be anybody's, and an instance becomes a part of the source.
+    // The name is checked, because it is compiled as a part of the source, and the results file may come from anyone.
     if (check_instance(name)) source_.tryInstance(build ? qualified_instance(name, build->templates) : name);
 }
 

@@ -12,7 +12,7 @@ class SearchChart : public ChartView {
 public:
     SearchChart();
 
-    /// Both must live until the next call, or be null.
+    /// The results and the table must live until the next call. They may be null.
     void setSearch(const SweepResults* results, const SweepTable* table);
     /// Returns where a row of the table is drawn.
     QPointF placeOf(const SweepRow* row) const;

@@ -18,7 +18,7 @@ class SearchPage : public QWidget {
 public:
     SearchPage();
 
-    /// Both must live until the next call, or be null. The results must be those of a search.
+    /// The results must be those of a search. They and the table must live until the next call, and may be null.
     void setSearch(const SweepResults* results, const SweepTable* table);
 
 signals:

@@ -80,10 +80,13 @@ void SweepChart::setPlot(const SweepTable* table, SweepPlot plot, Place place) {
     double highest = 0;
     bool hatched = false;
     for (const SweepRow* row : plot_.rows()) {
-        highest = std::max(highest, isTime && row->time() != nullptr ? row->time()->summary.q3
-                                                                     : figure_of(*row, plot_.figure).value_or(0));
+        double reach = figure_of(*row, plot_.figure).value_or(0);
+        // A time's whisker reaches above its bar, to the upper quartile.
+        if (isTime && row->time() != nullptr) reach = row->time()->summary.q3;
+        highest = std::max(highest, reach);
         hatched = hatched || (row->is_driver_compiled() && name_of(plot_.figure).is_measured);
     }
+    // `TimeUnit` also serves for other figures. Its `microseconds` is then just the number that they are divided by.
     TimeUnit unit = isTime ? time_unit_for(highest) : TimeUnit{name_of(plot_.figure).unit};
     if (is_a_traced_total(plot_.figure) && highest >= 1e4)
         unit = highest < 1e7 ? TimeUnit{"thousands", 1e3} : TimeUnit{"millions", 1e6};
@@ -123,7 +126,7 @@ void SweepChart::applyTheme() {
     const std::array seriesColors{colors.change,  colors.accent, colors.number, colors.keyword,
                                   colors.warning, colors.type,   colors.error,  colors.muted};
     for (std::size_t i = 0; QBarSet * set : bars_->barSets()) {
-        // In a stack, a figure that is the same for all series must not wear the first one's colour.
+        // In a stack, a figure that is the same for all series is grey, so that it is not taken for the first series.
         if (place_ != Place::alone && set->label().isEmpty()) {
             set->setColor(colors.muted);
         } else {
@@ -146,8 +149,9 @@ void SweepChart::fitToSize() {
     for (const auto& group : plot_.groups)
         widest = std::max(widest, QFontMetrics(names_->labelsFont()).horizontalAdvance(toQt(group)));
     const bool isStacked = place_ != Place::alone;
-    // At a slant, Qt drops the labels that would overhang the ends.
-    names_->setLabelsAngle(!isStacked && (widest + 8) * std::ssize(plot_.groups) > width() - 70 ? -90 : 0);
+    // Crowded labels are turned upright. If they were slanted, Qt would drop those that overhang the ends of the axis.
+    const bool isCrowded = (widest + 8) * std::ssize(plot_.groups) > width() - 70;
+    names_->setLabelsAngle(!isStacked && isCrowded ? -90 : 0);
     const Axis ticks = round_axis(0, top_, std::clamp(height() / 45, 2, 6));
     setTicks(*up_, ticks);
     // The margins give all charts of a stack the same left edge, whatever their labels, and a line for the title.

@@ -9,12 +9,13 @@ class QPainter;
 
 namespace warpbench::gui {
 
-/// One figure as groups of bars from zero. Driver-compiled times are hatched, and a point with no figure says why.
+/// Plots one figure as groups of bars that start at zero. The times of driver-compiled code are hatched, and a point
+/// that has no figure shows the reason in place of its bar.
 class SweepChart : public ChartView {
     Q_OBJECT
 
 public:
-    /// Charts in a stack share the groups' names, at the bottom, and have little height to spare.
+    /// A chart's position in a stack of charts. To save height, only the bottom one shows the names of the groups.
     enum class Place : std::uint8_t { alone, top, middle, bottom };
 
     SweepChart();

@@ -118,7 +118,7 @@ void SweepDialog::addTemplateFields(QFormLayout& form) {
         if (!each.is_pack)
             shown.push_back({each.name, inUse != swept->arguments.end() ? inUse->value : each.default_value});
     }
-    // A saved sweep may name a parameter that the template has lost, and that must not vanish unseen.
+    // A saved sweep may name a parameter that the template no longer has. It gets a field too, so that it is seen.
     for (const SweepAxis& each : original_.axes) {
         const std::string name = axis::title(each.key);
         const bool isShown = std::ranges::count(shown, name, &TemplateArgument::name) > 0;
@@ -213,7 +213,7 @@ void SweepDialog::validate() {
     const auto spec = entered();
     const auto job = spec.and_then([this](const SweepSpec& each) { return sweep_.job(each); });
     if (job) {
-        // Holding a million combinations against the conditions takes seconds.
+        // The points are counted on a lane, because testing the conditions on a million combinations takes seconds.
         const auto count = [job = *job](const std::stop_token& stop) {
             return plan_points(job, stop).map([](const SweepPlan& plan) { return plan.space.size(); });
         };
@@ -224,8 +224,8 @@ void SweepDialog::validate() {
         showCount(fail(job.error()));
     }
     if (spec) trace_->setChecked(spec->is_traced());
-    const bool takesAnother = spec && spec->name != original_.name && source_.project().sweep(spec->name);
-    save_->setText(takesAnother ? tr("Replace") : tr("Save"));
+    const bool replacesAnother = spec && spec->name != original_.name && source_.project().sweep(spec->name);
+    save_->setText(replacesAnother ? tr("Replace") : tr("Save"));
     save_->setEnabled(spec && !spec->name.empty());
 }
 
@@ -243,7 +243,7 @@ void SweepDialog::showCount(const Result<std::size_t>& points) {
 }
 
 void SweepDialog::save() {
-    // A count that is still to come would replace the message.
+    // The counting is cancelled, because its result would replace the message below.
     counting_.cancel();
     const SweepSpec spec = entered().value();
     const auto saved = source_.editProject(

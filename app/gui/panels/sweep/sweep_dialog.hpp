@@ -41,7 +41,7 @@ private:
     SourceFile& source_;
     const LiveSweep& sweep_;
     SweepSpec original_;
-    std::vector<std::pair<std::string, QLineEdit*>> fields_;  ///< Each has an axis's key, or the prefix of several.
+    std::vector<std::pair<std::string, QLineEdit*>> fields_;  ///< Each field, with its axis's key or its axes' prefix.
     QPlainTextEdit* conditions_;
     QComboBox* cache_;
     QCheckBox* trace_;

@@ -221,7 +221,7 @@ void SweepPanel::run(const SweepSpec& spec) {
     }
     controls_->forget();
     chosen_.reset();
-    // The sweep gets a copy, because `spec` may be the one that is replaced.
+    // `spec` is copied, because it may refer to the sweep's own spec, which `start` replaces.
     sweep_.start(SweepSpec(spec));
 }
 
@@ -262,6 +262,7 @@ void SweepPanel::tell(const Result<>& outcome, const QString& success) {
 }
 
 void SweepPanel::choose(const SweepRow* row, Qt::KeyboardModifiers modifiers) {
+    // Opening a point may replace `shown_`, which `row` points into.
     const auto keptAlive = shown_;
     const auto& rows = shown_->table.rows;
     const auto first = std::ranges::find(rows, chosen_, &SweepRow::at);
@@ -302,7 +303,8 @@ void SweepPanel::showState() {
     plot_->setCaption(caption, sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
     caption_->setText(caption);
     caption_->setTone(sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
-    const bool wasRunning = std::exchange(wasRunning_, sweep_.isRunning());
+    const bool wasRunning = wasRunning_;
+    wasRunning_ = sweep_.isRunning();
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
     if (sweep_.isRunning()) {
         tell({}, tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
@@ -329,9 +331,10 @@ void SweepPanel::offerFastestCap(const SweepPlot& shown) {
                          .arg(toQt(series->name))));
 }
 
-/// Only a search has that page, which comes to the front when it appears.
+/// Adds the Search tab and brings it to the front if the results are a search's, and otherwise removes that tab.
 void SweepPanel::offerSearchPage(bool isSearch) {
-    if (isSearch == (tabs_->count() > search)) return;
+    const bool hasSearchTab = tabs_->count() > search;
+    if (isSearch == hasSearchTab) return;
     const QSignalBlocker blocker(tabs_);
     if (isSearch) {
         tabs_->setCurrentIndex(tabs_->addTab(tr("Search")));
@@ -344,8 +347,9 @@ void SweepPanel::offerSearchPage(bool isSearch) {
 }
 
 void SweepPanel::showResults() {
-    // The pages point into the earlier results until they have been filled again.
-    const auto earlier = std::exchange(shown_, sweep_.shown());
+    // The earlier results are kept alive, because the pages point into them until they have been filled again.
+    const auto earlier = shown_;
+    shown_ = sweep_.shown();
     const bool isSearch = shown_ && shown_->results.search;
     if (shown_) offerSearchPage(isSearch);
     const int page = tabs_->currentIndex();

@@ -23,8 +23,7 @@ class SweepTableView;
 struct SearchChoice;
 struct ShownSweep;
 
-/// Chooses and runs a sweep, and shows its results as a plot, a heat map or a table. A search has a page of its own
-/// too.
+/// Chooses and runs a sweep, and shows its results as a plot, a heat map or a table. A search gets a fourth page.
 class SweepPanel : public Panel {
     Q_OBJECT
 

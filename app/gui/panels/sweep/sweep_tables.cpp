@@ -91,13 +91,14 @@ void SweepTableView::keyPressEvent(QKeyEvent* event) {
 void SweepTableView::choose(const QModelIndex& index, Qt::KeyboardModifiers modifiers) {
     const QModelIndex cell = sorted_->mapToSource(index);
     const auto& line = rows_.at(static_cast<std::size_t>(cell.row()));
-    if (const SweepRow* row = line.at(line.size() == 1 ? 0 : static_cast<std::size_t>(cell.column())))
-        emit chosen(row, modifiers);
+    const std::size_t column = line.size() == 1 ? 0 : static_cast<std::size_t>(cell.column());
+    if (const SweepRow* row = line.at(column)) emit chosen(row, modifiers);
 }
 
 void SweepTableView::fill(const QStringList& titles, int textColumns, std::vector<std::vector<RowsModel::Cell>> cells) {
     auto* model = new RowsModel(titles, textColumns, this);
     model->setRows(std::move(cells));
+    // The old model is deleted on return, when `sorted_` no longer uses it.
     const std::unique_ptr<QAbstractItemModel> old(sorted_->sourceModel());
     sorted_->setSourceModel(model);
     // A search has a thousand rows, and measuring them all would stall the window each time that points come in.

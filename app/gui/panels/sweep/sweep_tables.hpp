@@ -14,7 +14,7 @@ class SweepTableView : public Table {
 public:
     explicit SweepTableView(const QString& name);
 
-    /// What these two are given must live until the next call.
+    /// The table that is passed to either of these must live until the next call.
     void showRows(const SweepTable& table);
     void showHeatMap(const SweepTable& table, const SweepPlot& plot);
     void clear();
@@ -30,7 +30,8 @@ private:
     void choose(const QModelIndex& index, Qt::KeyboardModifiers modifiers);
 
     SortedRows* sorted_;
-    std::vector<std::vector<const SweepRow*>> rows_;  ///< Each line has a row for each cell, or one for all.
+    /// The sweep's rows behind each line of the view: one for each cell in a heat map, and just one in the list.
+    std::vector<std::vector<const SweepRow*>> rows_;
 };
 
 }  // namespace warpbench::gui

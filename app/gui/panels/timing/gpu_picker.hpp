@@ -10,7 +10,7 @@ namespace warpbench::gui {
 class Machine;
 class Requests;
 
-/// Every GPU of the machine in use, the other machines, and the way to the dialog that sets those up.
+/// Lists each GPU of the machine in use, the other machines, and an item that opens the dialog for connections.
 class GpuPicker : public QComboBox {
     Q_OBJECT
 

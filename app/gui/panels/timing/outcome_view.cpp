@@ -55,6 +55,7 @@ void OutcomeView::setOutcome(const std::shared_ptr<const TimingOutcome>& outcome
 }
 
 void OutcomeView::showRemarks(const TimingOutcome& outcome) {
+    // Deleting a widget also removes its item from the layout.
     while (const QLayoutItem* item = remarks_->itemAt(0)) delete item->widget();
     std::vector<Remark> remarks = timing_remarks(outcome.timing);
     if (!outcome.whyAlone.empty())

@@ -51,6 +51,7 @@ void SidesChart::setSides(std::span<const Measurement> sides) {
     for (std::size_t side = 0; side < lanes_.size(); ++side) {
         const Summary& summary = sides[side].summary;
         const auto& samples = sides[side].samples_us;
+        // A's lane lies between 1 and 2 on the hidden vertical axis, and B's between 0 and 1.
         const double top = side == 0 ? 1.92 : 0.92;
         const double bottom = top - 0.84;
         QList<QPointF> points;

@@ -24,7 +24,7 @@ public:
     TimingPanel(const BuildPanel::Sources& common, Machine& machine, LaunchChoice& launch, const LivePlan& plan,
                 LiveTiming& timing);
 
-    /// Asks for a folder, and runs.
+    /// Asks for a folder, runs the kernel, and saves its outputs there.
     void saveOutputs();
 
 private:
