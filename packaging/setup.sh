@@ -22,9 +22,11 @@ install_packages() {
         say "this is not a Debian system, so nothing is installed. It needs the equivalents of: $*"
         return
     fi
-    local package missing=()
+    # A name that is a package in one release may be provided by another package in the next.
+    local installed package missing=()
+    installed=$(dpkg-query -W -f='${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed ' | tr ' ,' '\n')
     for package in "$@"; do
-        [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+        grep -qxF "$package" <<<"$installed" || missing+=("$package")
     done
     ((${#missing[@]} > 0)) || return 0
 
