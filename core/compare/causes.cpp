@@ -13,13 +13,14 @@ struct FoundCause {
     CauseQuestion question;
     FactorSet factors;
     std::optional<Cause::Stage> stage{};
-    /// The smallest sets of hunks that do in place of the whole edit. There are none if that was not found out.
+    /// The smallest sets of hunks that have the same effect as the whole edit. It is empty if none were found.
     std::vector<FactorSet> hunks{};
 };
 
-/// Splits the edit, unless the sides are no versions of one text: two kernels of different names, or PTX and C++.
+/// Splits the edit into hunks. Returns none if the sides are not versions of one text: if their kernels have different
+/// names, or one is PTX and the other C++.
 std::vector<Hunk> hunks_to_try(const Comparison& comparison) {
-    // More hunks than this are a rewrite, in which no few lines are to blame.
+    // An edit with more hunks than this is a rewrite, which cannot be blamed on a few lines.
     constexpr std::size_t most_hunks = 256;
     const Build& a = *comparison.a.inspection.build;
     const Build& b = *comparison.b.inspection.build;
@@ -120,7 +121,10 @@ void mark_harmless_hunks(KernelPair& pair, std::span<const Hunk> hunks) {
 
 void record_cause(const FoundCause& found, KernelPair& pair, const IntermediateBuilds& between) {
     const CauseQuestion& question = found.question;
-    for (const FactorSet& hunks : found.hunks.empty() ? std::vector<FactorSet>(1) : found.hunks) {
+    // Each set of hunks is a cause of its own. A cause without hunks is still recorded once.
+    std::vector<FactorSet> hunk_sets = found.hunks;
+    if (hunk_sets.empty()) hunk_sets.emplace_back();
+    for (const FactorSet& hunks : hunk_sets) {
         Cause cause{.factors = between.factors_in(found.factors),
                     .stage = found.stage,
                     .by_experiment = question.settled,
@@ -134,7 +138,8 @@ void record_cause(const FoundCause& found, KernelPair& pair, const IntermediateB
     }
 }
 
-/// The builds may run out among the hunks, so changes are looked into before figures, the most important first.
+/// Orders the causes for the search among hunks, which may run out of builds. The causes of changes come first, in the
+/// order of those changes, and then the causes of figures.
 std::vector<FoundCause*> by_importance(std::vector<FoundCause>& causes, const Comparison& comparison,
                                        const IntermediateBuilds& between) {
     std::vector<FoundCause*> ordered;
@@ -174,9 +179,11 @@ Result<> find_causes(Comparison& comparison, const CauseOptions& options, const 
     std::vector<FoundCause> found;
     for (CauseQuestion& question : questions) {
         if (question.answers.empty()) search.shrink(question);
-        for (const FactorSet& set : question.answers)
-            found.push_back(
-                {question, set, question.settled ? stage_of(question, set, comparison, between) : std::nullopt});
+        for (const FactorSet& set : question.answers) {
+            FoundCause cause{question, set};
+            if (question.settled) cause.stage = stage_of(question, set, comparison, between);
+            found.push_back(std::move(cause));
+        }
     }
     for (FoundCause* cause : by_importance(found, comparison, between))
         find_hunks(*cause, comparison, between, options.most_builds);

@@ -35,18 +35,18 @@ bool touches_whole_kernel(FindingId id) {
 }
 
 double weight_of(const Change& change, const SideRuns& a, const SideRuns& b) {
-    // The details keep the order of their ids.
+    // Changes that only add detail get negative weights, so that they come last, in the order of their ids.
     if (change.id >= FindingId::registers) return -static_cast<double>(change.id);
     double runs = touches_whole_kernel(change.id) ? std::max(a.most(), b.most()) : 1;
     for (const Evidence& item : change.evidence_a) runs = std::max(runs, a.of(item));
     for (const Evidence& item : change.evidence) runs = std::max(runs, b.of(item));
     const bool is_slight = change.one_sided && change.one_sided->severity == Severity::note;
-    // What has gone wrong in B is more often the question than what was wrong in A.
-    const double in_b = change.severity == Severity::warning ? 1.5 : 1;
-    return cost_of(change.id) * runs * in_b * (is_slight ? 0.25 : 1);
+    // A warning is a problem of B's, and users more often ask what has got worse than what was wrong in A.
+    const double warning_factor = change.severity == Severity::warning ? 1.5 : 1;
+    return cost_of(change.id) * runs * warning_factor * (is_slight ? 0.25 : 1);
 }
 
-/// A wasteful access weighs as much as the accesses that it could have been.
+/// Returns the ratio of actual to ideal traffic at a traced change's worst access, or 1 for any other change.
 double waste_of(const Change& change, const KernelPair& pair) {
     if (!change.is_traced || !change.one_sided) return 1;
     const TracedRuns runs = pair.trace_of(change.trend == Trend::vanished ? Side::a : Side::b)->runs();
@@ -76,7 +76,8 @@ void rank_changes(KernelPair& pair) {
     std::ranges::stable_sort(pair.changes, std::greater{}, &Change::weight);
     std::map<FindingId, Change*> heaviest;
     for (Change& change : pair.changes) heaviest.try_emplace(change.id, &change);
-    // A cause may follow from another, and no such chain is longer than this.
+    // Each cause is made slightly heavier than its effect. A cause may itself be an effect, so that is repeated once
+    // for each link of the longest possible chain.
     constexpr int longest_chain = 4;
     for (int step = 0; step < longest_chain; ++step) {
         for (const auto& [cause_id, cause] : heaviest) {

@@ -34,7 +34,8 @@ std::vector<DiffLine> body_of(const ComparedKernel& side) {
     return source_lines(side.text(), first, last);
 }
 
-/// Lines outside the two bodies, as of a helper that both inline, are their own partners.
+/// Maps A's lines to B's for two kernels of different names. The lines of their bodies are paired by `bodies`, and all
+/// others, such as those of a helper that both inline, by `files`.
 std::shared_ptr<const std::map<int, int>> partners_of(const ListingDiff& bodies, const ListingDiff& files) {
     auto partners = files.line_partners();
     for (const DiffLine& line : bodies.a) partners.erase(line.source_line);
@@ -92,7 +93,8 @@ void match_sources(KernelPair& pair, SharedParts& shared) {
     }
 }
 
-/// A compiled file may hold PTX for another target than its cubin's, or not for all that was linked into the cubin.
+/// Whether the cubin was made from this PTX. A compiled file may hold PTX for another target than its cubin's, or lack
+/// the PTX of something that was linked into the cubin.
 bool describes_cubin(const std::optional<PtxImage>& ptx, const Build& build) {
     if (!ptx || !ptx->missing.empty()) return false;
     return !build.modules || ptx->target == build.config.target.name();
@@ -207,7 +209,8 @@ Result<Comparison> compare(InspectionWithBlocks a, InspectionWithBlocks b, const
             compared_kernel_of(in_a, *cubin_a, *kernel_a, shape_a ? shape_a : shape_b, std::move(ptx_a), use);
         ComparedKernel side_b =
             compared_kernel_of(in_b, *cubin_b, *kernel_b, shape_b ? shape_b : shape_a, std::move(ptx_b), use);
-        // A source allows for more rules than a compiled file, and what only one side can show is no change.
+        // More rules run on a source than on a compiled file, and their findings would look like changes. So both sides
+        // keep only the findings that need no source.
         if (build_a.snapshot.traits().is_source != build_b.snapshot.traits().is_source) {
             for (ComparedKernel* side : {&side_a, &side_b})
                 side->findings = code_only_findings(side->build, side->kernel, side->ptx, side->sass);

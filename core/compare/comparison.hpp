@@ -23,7 +23,7 @@ struct Cause {
 
     std::vector<std::string> explains{};  ///< the JSON names of figures, and the ids of changes
     std::vector<Factor> factors{};
-    std::optional<Stage> stage{};  ///< It is set when the toolkit is a factor and its two halves could be crossed.
+    std::optional<Stage> stage{};  ///< The part of the compiler that matters, if the toolkit is a factor.
     bool by_experiment = true;     ///< When false, the search was cut short, and some factors may be harmless.
     /// Where the source is a factor, the hunks of its edit that are needed. It is empty if they were not found.
     std::vector<Hunk> hunks{};

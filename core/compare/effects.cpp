@@ -28,7 +28,7 @@ int verdict_value(const KernelPair& pair, const ComparedKernel& built) {
 /// Returns the number that stands for an effect in one kernel. `changes` are those of `candidate` against A.
 Figure effect_value(const Effect& effect, const ComparedKernel& candidate, std::span<const Change> changes) {
     if (effect.figure != nullptr) return candidate.kernel.resources.*effect.figure;
-    // These two can change in either direction, so it is their figures that must agree.
+    // Occupancy and spills can change in either direction, so their value is a figure and not just yes or no.
     if (effect.trend == Trend::changed && effect.id == FindingId::occupancy)
         return candidate.occupancy ? Figure(std::lround(1000 * candidate.occupancy->fraction())) : std::nullopt;
     if (effect.trend == Trend::changed && effect.id == FindingId::spills) {
@@ -109,10 +109,15 @@ Outcome Effect::outcome(Figure value) const {
 std::vector<Effect> effects_of(const KernelPair& pair, bool several_suspects) {
     std::vector<Effect> effects;
     const auto add = [&](Effect effect) {
-        const Figure a =
-            effect.is_traced ? traced_value(effect, pair.trace_of(Side::a)) : effect_value(effect, *pair.a, {});
-        const Figure b = effect.is_traced ? traced_value(effect, pair.trace_of(Side::b))
-                                          : effect_value(effect, *pair.b, pair.changes);
+        Figure a;
+        Figure b;
+        if (effect.is_traced) {
+            a = traced_value(effect, pair.trace_of(Side::a));
+            b = traced_value(effect, pair.trace_of(Side::b));
+        } else {
+            a = effect_value(effect, *pair.a, {});
+            b = effect_value(effect, *pair.b, pair.changes);
+        }
         if (!a || !b || a == b || std::ranges::count(effects, effect.name, &Effect::name) > 0) return;
         effect.in_a = *a;
         effect.in_b = *b;
@@ -154,8 +159,8 @@ std::vector<Outcome> outcomes_of(const KernelPair& pair, std::span<const Effect>
     }
     std::ranges::transform(effects, outcomes.begin(), [&](const Effect& effect) {
         if (effect.is_traced) return effect.outcome(traced_value(effect, traced.get()));
-        return effect.outcome(effect.name == verdict_effect ? verdict_value(pair, candidate)
-                                                            : effect_value(effect, candidate, changes));
+        if (effect.name == verdict_effect) return effect.outcome(verdict_value(pair, candidate));
+        return effect.outcome(effect_value(effect, candidate, changes));
     });
     return outcomes;
 }

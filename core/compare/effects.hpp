@@ -5,10 +5,10 @@
 
 namespace warpbench {
 
-/// What a build makes of one effect.
+/// The value that one effect has in one build.
 struct Outcome {
-    Figure value{};  ///< unset if it could not be built, or has no such kernel
-    std::int64_t slack = 0;
+    Figure value{};          ///< unset if it could not be built, or has no such kernel
+    std::int64_t slack = 0;  ///< how far another value may be from this one and still count as the same
     bool is_like_b = false;
 
     bool is_like(const Outcome& other) const {
@@ -16,7 +16,7 @@ struct Outcome {
     }
 };
 
-/// A difference between the sides of a pair, as a number that a third build can be held against.
+/// A difference between the sides of a pair, as a number that can be read from an intermediate build too.
 struct Effect {
     std::string name;  ///< a figure's JSON name, or a change's id
     Figure Resources::* figure = nullptr;
@@ -34,8 +34,8 @@ struct Effect {
 };
 
 /// Lists the figures and main changes to explain. Code sizes are left out, since nearly any change of toolkit moves
-/// them. Where there are `several_suspects`, factors or hunks, and they change the code and nothing else, the verdict
-/// is the effect.
+/// them. If the code differs and nothing else does, the verdict itself is the effect, but only if there are
+/// `several_suspects` (factors or hunks) to choose among.
 std::vector<Effect> effects_of(const KernelPair& pair, bool several_suspects);
 
 /// An intermediate build, with the indices that each of its pairs needs.

@@ -29,7 +29,7 @@ struct PairingChoice {
     const Function* b = nullptr;
     std::string text_a = "the text before";  ///< what to call two texts of one file
     std::string text_b = "the text after";
-    bool pairs_a_renamed_kernel = false;  ///< the one that is left over on each side
+    bool pairs_a_renamed_kernel = false;  ///< If just one kernel is left over on each side, those two are paired.
 };
 
 /// Returns the files that both builds read, with another text in each.

@@ -58,6 +58,7 @@ struct FoundHunk {
     std::set<std::string> moved_lines{};  ///< the text of those that lie elsewhere on the other side
     int opened = 0;                       ///< the braces and conditionals that it leaves open, beyond what A did
 
+    /// `sign` is 1 for a line of B, and -1 for a line of A.
     void add(const DiffLine& line, const DiffRow& row, int sign) {
         for (const auto word : source_words(line.text)) {
             if (is_identifier(word)) names.emplace(word);
@@ -95,6 +96,8 @@ public:
         }
     }
 
+    /// Puts hunks into one group if one closes a brace or a conditional that another opens, or if they share a name
+    /// that only one side has.
     std::vector<Hunk> grouped_hunks() const {
         std::vector<Hunk> hunks;
         hunks.reserve(found_.size());
@@ -106,7 +109,8 @@ public:
             hunks.back().group = open != 0 ? hunks[index - 1].group : index;
             open += each.opened;
             const auto tie_by = [&](std::string_view key) {
-                join_groups(hunks, first_with.try_emplace(key, index).first->second, index);
+                first_with.try_emplace(key, index);
+                join_groups(hunks, first_with.at(key), index);
             };
             for (const std::string& name : each.names) {
                 if (names_in_a_.contains(name) != names_in_b_.contains(name)) tie_by(name);
@@ -132,7 +136,8 @@ private:
         }
     }
 
-    /// Neighbouring lines that were each edited in place are a hunk each. Any other run of changed lines is one.
+    /// Adds a run of changed rows. If every line was edited in place, each is a hunk. Otherwise the whole run is one
+    /// hunk.
     void add_run(const Hunk& start, const ListingDiff& diff, std::span<const DiffRow> rows) {
         const bool is_line_by_line = std::ranges::all_of(rows, [](const DiffRow& row) { return row.a && row.b; });
         for (const DiffRow& row : rows) {
@@ -221,7 +226,13 @@ Snapshot snapshot_with(const Build& a, const Build& b, std::span<const Hunk> tak
 std::string hunks_text(std::span<const Hunk> hunks) {
     std::vector<Hunk> changes;
     std::vector<Hunk> removals;
-    for (const Hunk& hunk : hunks) (hunk.b.count > 0 ? changes : removals).push_back(hunk);
+    for (const Hunk& hunk : hunks) {
+        if (hunk.b.count > 0) {
+            changes.push_back(hunk);
+        } else {
+            removals.push_back(hunk);
+        }
+    }
     std::vector<std::string> parts;
     if (!changes.empty()) {
         parts.push_back(

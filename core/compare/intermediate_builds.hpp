@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// Indices into a comparison's factors, and from their number on, into its hunks.
+/// A set of a comparison's factors and hunks. The factors are numbered from 0, and the hunks follow them.
 using FactorSet = std::set<std::size_t>;
 /// One build's outcome for each pair, and within a pair for each of its effects.
 using Outcomes = std::vector<std::vector<Outcome>>;

@@ -20,15 +20,16 @@ std::optional<Side> side_with_fewer_warps(const KernelPair& pair) {
 
 bool could_slow_down(const Change& change, Side side, const KernelPair& pair) {
     if (change.is_hazard()) return false;
-    // The profiles show that a finding's instructions take next to no time.
+    // A finding is ruled out if the profiles show that its instructions take next to no time.
     if (change.one_sided && change.sample_share && *change.sample_share < notable_share) return false;
-    return side_slowed_by(change, pair).value_or(side) == side;
+    const std::optional<Side> slowed = side_slowed_by(change, pair);
+    return !slowed || *slowed == side;
 }
 
 }  // namespace
 
 bool is_detail(const Change& change, const KernelPair& pair) {
-    // Such notes often come with a better kernel, and explain nothing.
+    // Notes about divergence or the width of accesses often come with a better kernel, and explain nothing.
     const bool is_slight = change.one_sided && change.one_sided->severity == Severity::note &&
                            (change.id == FindingId::divergence || change.id == FindingId::access_width);
     return change.id >= FindingId::registers || is_slight || (change.is_traced && twin_of(change, pair) != nullptr);
@@ -83,7 +84,8 @@ const Change* leading_change(const KernelPair& pair, std::optional<Side> slower)
     const auto traffic = std::ranges::find(candidates, FindingId::traffic, &Change::id);
     if (traffic == candidates.end() || (first != *traffic && !is_only_a_suspect(*first))) return first;
 
-    // A total of traffic is the proof of whatever raised it, and says more than a mere suspect.
+    // A change of traffic says more than a mere suspect. The change that raised the traffic says more still, so it
+    // leads if there is one.
     const auto source = std::ranges::find_if(candidates, [&](const Change* change) {
         return change->id != FindingId::traffic && traffic_raised_by(*change) == traffic_kind_of(**traffic) &&
                side_slowed_by(*change, pair) == side_slowed_by(**traffic, pair);

@@ -13,7 +13,7 @@ struct ProfiledSide {
     ProfiledSide(const KernelPair& pair, const Comparison& comparison, Side side)
         : profiled(std::make_shared<const Inspection>(comparison.of(side).inspection),
                    side == Side::a ? pair.profile_a : pair.profile_b, pair.of(side).kernel) {
-        // The trace's findings lend their advice to their measured twins.
+        // The trace's findings are passed in so that a measured finding gets the advice of the matching traced one.
         const TracedKernel* traced = pair.trace_of(side);
         findings =
             profiled.with_measured(profiled.kernel, traced != nullptr ? traced->findings : std::vector<Finding>{});
@@ -57,7 +57,7 @@ void add_measured_changes(KernelPair& pair, const Comparison& comparison) {
     add_one_sided(pair, Side::b, b, a);
     add_one_sided(pair, Side::a, a, b);
 
-    // Half of a slow side's samples are more than half of a fast side's, so each share is weighed by its side's time.
+    // The same share of the samples is more time on the slower side, so each share is weighed by its side's duration.
     const auto time_touched = [&](const Change& change) {
         return std::pair(a.share_touched(change.id, change.evidence_a).value_or(0) * a.duration(),
                          b.share_touched(change.id, change.evidence).value_or(0) * b.duration());

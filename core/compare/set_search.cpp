@@ -53,7 +53,8 @@ void SetSearch::try_by_size(std::span<CauseQuestion> questions, int most_builds)
 }
 
 void SetSearch::shrink(CauseQuestion& question) const {
-    // Many suspects are dropped by halves, then by quarters and so on, which finds a few among them in few builds.
+    // With many suspects, the search tries dropping halves, then quarters and so on. If only a few of them are needed,
+    // that takes far fewer builds than dropping them one by one.
     constexpr std::size_t most_one_by_one = 12;
     FactorSet needed = whole();
     std::size_t at_once = suspects.size() > most_one_by_one ? std::bit_ceil(suspects.size()) / 2 : 1;

@@ -5,10 +5,12 @@
 /// What the names and the parameters of a pair's kernels explain.
 namespace warpbench {
 
-/// ptxas schedules a kernel differently if its mangled name holds a certain word.
+/// Returns a change if the PTX is the same, the code is not, and only one side's mangled name contains "cutlass". ptxas
+/// schedules such a kernel differently.
 std::optional<Change> name_change(const KernelPair& pair);
 
-/// Where the arrays hold numbers of another size, no access was split or joined. This says so in place of such changes.
+/// If an array's elements have another size in B, its accesses only seem to have been split or joined. This replaces
+/// those changes with one that names the two types.
 void explain_element_sizes(KernelPair& pair);
 
 }  // namespace warpbench

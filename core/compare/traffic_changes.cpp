@@ -32,7 +32,7 @@ std::optional<Change> change_of_totals(const KernelPair& pair, const ComparedTra
     const auto a = traffic_of(*pair.traced_a, kind).total;
     const auto b = traffic_of(*pair.traced_b, kind).total;
     if (!a || !b || !differs_largely(static_cast<double>(*a), static_cast<double>(*b))) return std::nullopt;
-    // To use shared memory at all is another method, and no waste.
+    // If only one side uses shared memory, it has a different method, and its traffic there is not waste.
     if (kind.finding == FindingId::bank_conflicts && std::min(*a, *b) == 0) return std::nullopt;
     const double share = share_of(static_cast<double>(std::max(*a, *b) - std::min(*a, *b)),
                                   std::max(counted_traffic(*pair.traced_a), counted_traffic(*pair.traced_b)));
@@ -49,7 +49,7 @@ std::optional<Change> change_of_waste(const KernelPair& pair, const ComparedTraf
     const auto a = traffic_of(*pair.traced_a, kind).waste;
     const auto b = traffic_of(*pair.traced_b, kind).waste;
     if (!a || !b || !differs_largely(*a, *b)) return std::nullopt;
-    // The ratio is that of one guessed shape, whereas a finding holds for each.
+    // The ratio comes from one guessed launch, so it needs the support of a finding, which holds for every guess.
     const TracedKernel& worse = *b > *a ? *pair.traced_b : *pair.traced_a;
     if (std::ranges::count(worse.findings, kind.finding, &Finding::id) == 0) return std::nullopt;
     return traffic_change(fmt::format("the traced {} go from {:.3g} to {:.3g} times their ideal", kind.noun, *a, *b),

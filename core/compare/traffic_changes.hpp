@@ -40,15 +40,15 @@ std::string traffic_ratio_text(double ratio);
 /// Whether both sides were traced with the same stated arguments, so that their totals are for the same work.
 bool has_comparable_totals(const KernelPair& pair);
 
-/// Whether `there`, the other side's findings, have nothing like this one, which is among `here`, those of `side`.
+/// Whether the other side has nothing like a finding of `side`. `here` has all the findings of `side`, and `there` has
+/// those of the other side.
 bool is_on_one_side(const Finding& finding, Side side, const KernelPair& pair, std::span<const Finding> here,
                     std::span<const Finding> there);
 
 /// Whether the other side's trace has nothing like this finding of `side`'s. Both sides must have a trace.
 bool is_traced_on_one_side(const Finding& finding, Side side, const KernelPair& pair);
 
-/// Returns the kind of traffic that a change of the pair is about: the one that it counts, or the one whose waste it
-/// is. It is null for any other change.
+/// Returns the kind of traffic that a change counts, or that it says is wasted. It is null for any other change.
 const ComparedTraffic* traffic_kind_of(const Change& change);
 
 /// Returns the large changes of traffic, the largest first, and then the traced findings that only one side has.

@@ -19,9 +19,9 @@ constexpr int gap_cost = 2;
 
 int score(const AlignmentKeys& a, const AlignmentKeys& b) {
     if (a.opcode != b.opcode) return -1000;
-    const int near = (a.context == b.context ? 2 : 0) + (a.lineage == b.lineage ? 4 : 0);
-    if (a.shape == b.shape) return near + (a.text == b.text ? 10 : 8);
-    return near + (a.mnemonic == b.mnemonic ? 4 : 3);
+    const int origin_bonus = (a.context == b.context ? 2 : 0) + (a.lineage == b.lineage ? 4 : 0);
+    if (a.shape == b.shape) return origin_bonus + (a.text == b.text ? 10 : 8);
+    return origin_bonus + (a.mnemonic == b.mnemonic ? 4 : 3);
 }
 
 /// Appends the best alignment, by Gotoh's method with one state for either kind of gap.
@@ -74,7 +74,7 @@ void align_exactly(Keys a, Keys b, std::size_t a_start, std::size_t b_start, Mat
 }
 
 /// Returns, for each prefix of `b`, the length of its longest common subsequence with all of `a`. It works on 64
-/// columns at a time.
+/// columns at a time: a bit of `unmatched` is cleared at each column where that length grows by one.
 template <class Range>
 std::vector<int> common_lengths(const Range& a, const Range& b, std::uint32_t AlignmentKeys::* key) {
     using Bits = std::vector<std::uint64_t>;
@@ -82,7 +82,11 @@ std::vector<int> common_lengths(const Range& a, const Range& b, std::uint32_t Al
     // Most keys occur once, and allocating for each of them would take longer than all the rest.
     std::pmr::monotonic_buffer_resource arena;
     std::pmr::unordered_map<std::uint32_t, std::pmr::vector<std::size_t>> places(b.size(), &arena);
-    for (std::size_t j = 0; const AlignmentKeys& line : b) places[line.*key].push_back(j++);
+    std::size_t column = 0;
+    for (const AlignmentKeys& line : b) {
+        places[line.*key].push_back(column);
+        ++column;
+    }
     // A mask for every key would take quadratic memory, so only the common keys keep theirs.
     std::unordered_map<std::uint32_t, Bits> kept;
     Bits rare;
@@ -118,6 +122,7 @@ std::size_t split_point(Keys a, Keys b) {
         const auto behind = common_lengths(a.subspan(a.size() / 2) | std::views::reverse, b | std::views::reverse, key);
         for (std::size_t j = 0; j <= b.size(); ++j) total[j] += weight * (ahead[j] + behind[b.size() - j]);
     }
+    // Among equally good places, the one nearest to the middle of `b` wins.
     const auto merit = [&](std::size_t j) {
         return std::pair(total[j], -std::abs(static_cast<std::ptrdiff_t>(2 * j) - std::ssize(b)));
     };

@@ -7,14 +7,14 @@
 
 namespace warpbench {
 
-/// One line of a sequence, described from the most exact to the loosest. Equal numbers mean alike at that level.
+/// Describes one line at several levels of detail. Two lines are alike at a level if they have the same number there.
 struct AlignmentKeys {
     std::uint32_t text = 0;
     std::uint32_t shape = 0;  ///< the text without register numbers
     std::uint32_t mnemonic = 0;
     std::uint32_t opcode = 0;
-    std::uint32_t context = 0;  ///< what feeds it, and where it comes from: tells apart lines of one shape
-    std::uint32_t lineage = 0;  ///< the same all the way back: tells apart one accumulator from the next
+    std::uint32_t context = 0;  ///< its source line, and the shapes of the lines that produce its operands
+    std::uint32_t lineage = 0;  ///< the whole chain of lines that it depends on, which tells accumulators apart
 };
 
 /// Returns pairs of indices into `a` and `b`, rising in both, whose lines have at least their opcode in common.

@@ -30,7 +30,7 @@ InstructionsByCopy instructions_by_copy(const SassCode& code, const PtxImage& pt
     return copies;
 }
 
-/// Holds two sections against each other, given which copy of A is which of B.
+/// Compares two code sections that hold the same copies of callees at different addresses.
 class MovedCopies {
 public:
     MovedCopies(const SassCode& a, const SassCode& b) : a_(a), b_(b) {}
@@ -65,7 +65,7 @@ public:
             if (start == starts_.end() || !entries_of_b.contains(start->second)) continue;
             const std::size_t in_b = entries_of_b.at(start->second);
             pointers_.emplace(at, in_b);
-            // Entries trade places too, so this one stands beside whichever B has here.
+            // The table's entries are reordered too, so `has_same_data` must accept whichever one B has at this offset.
             table_words_.emplace(start->first, load_value<std::uint64_t>(literals_b, at));
         }
     }
@@ -98,7 +98,7 @@ private:
         return addresses_.contains(numbers) || pointers_.contains(numbers);
     }
 
-    /// The control bits are left out.
+    /// Whether two instructions are equal apart from their control bits and any moved addresses.
     bool same(const Instruction& a, const Instruction& b) const {
         const std::uint64_t second_word = a.row->encoding[1] ^ b.row->encoding[1];
         if (a.row->encoding[0] == b.row->encoding[0] && second_word << (64 - control_bits_shift) == 0) return true;
@@ -134,10 +134,11 @@ private:
     const SassCode& a_;
     const SassCode& b_;
     std::vector<std::pair<const Instruction*, const Instruction*>> instructions_;
-    std::set<NumberPair> addresses_;
-    std::map<std::uint64_t, std::uint64_t> starts_;
-    std::set<NumberPair> pointers_;
-    std::set<NumberPair> table_words_;
+    // Each of these pairs a number in A with its counterpart in B.
+    std::set<NumberPair> addresses_;                 ///< the address of each instruction
+    std::map<std::uint64_t, std::uint64_t> starts_;  ///< the address at which each copy starts
+    std::set<NumberPair> pointers_;                  ///< the offset of each copy's entry in the table of addresses
+    std::set<NumberPair> table_words_;               ///< what that table holds at one offset
 };
 
 }  // namespace

@@ -20,23 +20,23 @@ bool is_about_a_line(FindingId id) {
 
 /// Whether `other` is of the same kind as `finding`, and as grave.
 bool is_as_grave(const Finding& other, const Finding& finding) {
-    const auto lightness = [](const Finding& each) { return std::pair(each.severity, each.is_deliberate); };
-    return other.id == finding.id && lightness(other) <= lightness(finding);
+    const auto mildness = [](const Finding& each) { return std::pair(each.severity, each.is_deliberate); };
+    return other.id == finding.id && mildness(other) <= mildness(finding);
 }
 
 /// Returns the findings of `here` that `there` lacks. A finding whose line was edited has no partner on the same line,
 /// so it counts as new only if `here` also has more findings of its kind.
 template <class SameLine>
-std::vector<Finding> lacking(const ComparedKernel& here, const ComparedKernel& there, SameLine same_line) {
+std::vector<Finding> findings_only_in(const ComparedKernel& here, const ComparedKernel& there, SameLine same_line) {
     std::vector<Finding> found;
     for (const Finding& finding : here.findings) {
         const FindingId id = finding.id;
-        // The other rules are not run on an unoptimised build, so their findings are not really missing there.
+        // Only the `debug_build` rule runs on an unoptimised build, so other findings are not really missing there.
         if (id != FindingId::debug_build && !there.build.options.unoptimised_by.empty()) continue;
         // Spills and occupancy steps are compared by their figures.
         if (id == FindingId::spills || (id == FindingId::occupancy && finding.severity == Severity::note)) continue;
         const auto is_peer = [&finding](const Finding& other) { return is_as_grave(other, finding); };
-        // Unrolling alone can make a note of a warning, so the same words on the same line are the same finding.
+        // Unrolling alone can turn a warning into a note, so the same message on the same line is the same finding.
         const bool matched = std::ranges::any_of(there.findings, [&](const Finding& other) -> bool {
             if (!is_about_a_line(id)) return is_peer(other);
             return other.id == id && same_line(finding, other) && (is_peer(other) || other.message == finding.message);
@@ -48,24 +48,26 @@ std::vector<Finding> lacking(const ComparedKernel& here, const ComparedKernel& t
     return found;
 }
 
-/// Keeps the change that says an access was split or joined, with what a finding knows of the cause and the remedy.
+/// If a change already says that an access was split or joined, adds an `access_width` finding's cause and advice to
+/// it. Returns whether it did, in which case the finding needs no change of its own.
 bool merge_with_width_change(const Finding& finding, Trend trend, std::vector<Change>& changes) {
-    const auto told = std::ranges::find_if(
+    const auto existing = std::ranges::find_if(
         changes, [](const Change& change) { return change.id == FindingId::access_width && !change.one_sided; });
-    if (finding.id != FindingId::access_width || told == changes.end()) return false;
-    if (trend == Trend::appeared && told->trend == trend) told->advice = finding.advice;
+    if (finding.id != FindingId::access_width || existing == changes.end()) return false;
+    if (trend == Trend::appeared && existing->trend == trend) existing->advice = finding.advice;
     const auto cause = after(finding.message, ", because ");
-    if (!cause.empty() && !contains(told->message, cause)) told->message += fmt::format(", because {}", cause);
+    if (!cause.empty() && !contains(existing->message, cause)) existing->message += fmt::format(", because {}", cause);
     return true;
 }
 
-/// One build cannot tell whether a cap that it uses up is what holds it back. A side without that cap can.
-void settle_cap(Finding& finding, const ComparedKernel& capped, const ComparedKernels& sides) {
+/// A single build can only say that a register cap "may be limiting" its kernel. If the other side uses more registers,
+/// the cap is known to be the limit, and the finding is reworded to say so.
+void confirm_register_cap(Finding& finding, const ComparedKernel& capped, const ComparedKernels& sides) {
     const Figure own = capped.kernel.resources.registers;
-    const Figure free = sides.other_than(capped).kernel.resources.registers;
-    if (!contains(finding.message, " may be limiting") || !own || !free || *own >= *free) return;
+    const Figure uncapped = sides.other_than(capped).kernel.resources.registers;
+    if (!contains(finding.message, " may be limiting") || !own || !uncapped || *own >= *uncapped) return;
     finding.message = fmt::format("{} limits the kernel to {} registers instead of {}",
-                                  before(finding.message, " may be limiting"), *own, *free);
+                                  before(finding.message, " may be limiting"), *own, *uncapped);
     finding.advice = "A cap gives up registers to fit more warps, which may or may not save time, so time both.";
 }
 
@@ -75,13 +77,12 @@ void add_findings(const ComparedKernels& sides, std::vector<Change>& changes) {
     };
     const auto add = [&](Finding finding, Trend trend) {
         if (finding.id == FindingId::register_cap)
-            settle_cap(finding, trend == Trend::appeared ? sides.b : sides.a, sides);
+            confirm_register_cap(finding, trend == Trend::appeared ? sides.b : sides.a, sides);
         if (!merge_with_width_change(finding, trend, changes)) changes.push_back(one_sided_change(finding, trend));
     };
-    for (const Finding& finding :
-         lacking(sides.b, sides.a, [&](const Finding& in_b, const Finding& in_a) { return same_line(in_a, in_b); }))
-        add(finding, Trend::appeared);
-    for (const Finding& finding : lacking(sides.a, sides.b, same_line)) add(finding, Trend::vanished);
+    const auto same_line_from_b = [&](const Finding& in_b, const Finding& in_a) { return same_line(in_a, in_b); };
+    for (const Finding& finding : findings_only_in(sides.b, sides.a, same_line_from_b)) add(finding, Trend::appeared);
+    for (const Finding& finding : findings_only_in(sides.a, sides.b, same_line)) add(finding, Trend::vanished);
 }
 
 /// The spills of one kernel and its callees.
@@ -275,11 +276,15 @@ Change one_sided_change(const Finding& finding, Trend trend) {
 
 Change change_against(FindingId id, const ComparedKernels& sides, const ComparedKernel& worse,
                       std::span<const std::size_t> in_worse, std::span<const std::size_t> in_better) {
-    const bool is_b = &worse == &sides.b;
-    Change change = change_with_evidence(id, sides, is_b ? in_better : in_worse, is_b ? in_worse : in_better);
-    change.trend = is_b ? Trend::appeared : Trend::vanished;
-    if (is_b) change.severity = Severity::warning;
-    if (!is_b && !in_worse.empty()) {
+    if (&worse == &sides.b) {
+        Change change = change_with_evidence(id, sides, in_better, in_worse);
+        change.trend = Trend::appeared;
+        change.severity = Severity::warning;
+        return change;
+    }
+    Change change = change_with_evidence(id, sides, in_worse, in_better);
+    change.trend = Trend::vanished;
+    if (!in_worse.empty()) {
         change.place = change_with_evidence(id, sides, in_worse, {}).place;
         change.is_placed_in_a = true;
     }
@@ -315,7 +320,7 @@ std::vector<Change> main_changes(const ComparedKernels& sides) {
     add_findings(sides, changes);
     add_spills(sides, changes);
     add_occupancy(sides, changes);
-    // These findings already say what a side does more of.
+    // These findings already name the operation that one side does more of, so `operation_change` would repeat them.
     const auto names_an_operation = [](const Change& change) {
         return change.id == FindingId::fp64 || change.id == FindingId::constant_power ||
                change.id == FindingId::atomic_loop;

@@ -12,7 +12,7 @@ std::string_view to_string(Trend trend);
 struct Change : Finding {
     Trend trend = Trend::changed;
     std::vector<Evidence> evidence_a{};
-    bool is_placed_in_a = false;  ///< because B has nothing of the kind
+    bool is_placed_in_a = false;  ///< Whether `place` is in A's source, because B has nothing to point at.
     /// The finding that only one side has, as a build of that side reports it. It is unset for any other change.
     std::optional<Finding> one_sided{};
 
@@ -37,7 +37,7 @@ struct ComparedKernels {
     std::map<int, int> partners_of(const ComparedKernel& side) const;
 };
 
-/// Returns the changes that a cause is looked for: all but those that only add detail.
+/// Returns the changes whose causes are searched for, which are all but those that only add detail.
 std::vector<Change> main_changes(const ComparedKernels& sides);
 /// Returns the changes that only add detail: loop mixes, source lines and substitutions.
 std::vector<Change> detail_changes(const ComparedKernels& sides, const ListingDiff& sass);
@@ -55,7 +55,8 @@ std::vector<Change> loop_mix_changes(const ComparedKernels& sides);
 /// Makes a change of a finding that only B has (`appeared`) or only A (`vanished`).
 Change one_sided_change(const Finding& finding, Trend trend);
 
-/// Starts a change for something that makes one side worse. It is a warning that has appeared if that side is B.
+/// Starts a change for something that makes one side worse. If that side is B, the change is a warning that has
+/// appeared. If it is A, the change is a note that has vanished.
 Change change_against(FindingId id, const ComparedKernels& sides, const ComparedKernel& worse,
                       std::span<const std::size_t> in_worse, std::span<const std::size_t> in_better);
 

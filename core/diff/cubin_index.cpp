@@ -113,12 +113,13 @@ VariableAlignment CubinIndex::alignment_of(const ElfSymbol& variable) const {
     };
     const std::uint64_t actual = actual_of(&variable);
     const auto neighbours = variables_in(holder);
-    // One of the variables gave the section its alignment. Under -rdc they are sorted by it, so that is the first.
-    const auto could_give_it = [&](const ElfSymbol* each) {
+    // The section has the alignment of its most aligned variable. Under -rdc, that variable comes first. Otherwise it
+    // is known only if no other variable lies at such an offset.
+    const auto is_other_candidate = [&](const ElfSymbol* each) {
         return each != &variable && actual_of(each) == of_section;
     };
     const bool is_first = is_relocatable() && variable.value == 0;
-    if (actual == of_section && (is_first || std::ranges::none_of(neighbours, could_give_it)))
+    if (actual == of_section && (is_first || std::ranges::none_of(neighbours, is_other_candidate)))
         return {actual, actual, actual};
     // Padding in front of a variable is less than its alignment.
     const auto place = std::ranges::lower_bound(neighbours, variable.value, {}, &ElfSymbol::value);

@@ -44,7 +44,7 @@ public:
     /// Returns the records of the module's .nv.info that are about a function. With an empty name, it returns those
     /// that are not known to be about one.
     std::span<const CubinAttribute> attributes_of(std::string_view function) const;
-    /// Whether it comes from -rdc, so that the link has yet to give its data their places.
+    /// Whether the cubin was built with -rdc, so that its data have no final offsets until it is linked.
     bool is_relocatable() const { return image.type == 1; }
 
     ElfImage image;

@@ -116,7 +116,7 @@ void add_other_attribute(CubinProperties& properties, const CubinAttribute& attr
     add_not_understood(properties, fmt::format("the attribute {:#04x}", attribute.id), value_of_attribute(attribute));
 }
 
-/// A toolkit may leave a figure out or state it as 0.
+/// Skips a figure of 0, because one toolkit states it where another leaves it out.
 void add_figure(CubinProperties& properties, PropertyKind kind, std::string_view label, std::uint64_t figure) {
     if (figure != 0) properties[{kind}] += fmt::format("{} {} ", label, figure);
 }
@@ -226,7 +226,7 @@ private:
 
     void read_section(const ElfSection& section) {
         const auto name = std::string_view(section.name).substr(0, section.name.size() - function_.size() - 1);
-        // A kernel's image takes in the literals.
+        // The literals in .nv.constant2 are compared as part of the kernel's image.
         if (is_harmless_section(section) || name == ".nv.info" || name == ".nv.constant2") return;
         if (name == ".nv.shared") {
             add_figure(properties_, PropertyKind::shared_memory, "bytes", section.size);
@@ -291,15 +291,16 @@ CubinProperties module_properties(const CubinIndex& cubin) {
 std::string traits_of_symbol(const CubinIndex& cubin, const ElfSymbol& symbol) {
     std::vector<std::string> traits;
     if ((symbol.other & managed_symbol) != 0) traits.emplace_back("managed");
-    // The link may put another module's definition in place of a weak one. That cannot happen to the kernel that is
-    // compared, and whether other modules can see a symbol changes nothing of what it stands for.
+    // A weak symbol matters because the link may replace it with another module's definition, which cannot happen to
+    // the kernel that is compared. Local and global symbols behave alike, so neither binding is a trait.
     if (symbol.binding == STB_WEAK && cubin.is_relocatable() && !symbol.is_kernel) traits.emplace_back("weak");
     if (symbol.binding > STB_WEAK) traits.push_back(fmt::format("of the binding {}", symbol.binding));
     if (symbol.type > STT_SECTION && symbol.type != unplaced_object)
         traits.push_back(fmt::format("of the symbol type {}", symbol.type));
-    // The section of a symbol that has one tells its memory space.
-    const unsigned told = kernel_symbol | managed_symbol | (symbol.section != 0 ? memory_space_of_symbol : 0);
-    if ((symbol.other & ~told) != 0) traits.push_back(fmt::format("flagged {:#04x}", symbol.other & ~told));
+    // If a symbol has a section, that already says which memory space it is in.
+    const unsigned known_flags = kernel_symbol | managed_symbol | (symbol.section != 0 ? memory_space_of_symbol : 0);
+    if ((symbol.other & ~known_flags) != 0)
+        traits.push_back(fmt::format("flagged {:#04x}", symbol.other & ~known_flags));
     return join_with_and(traits);
 }
 

@@ -23,8 +23,8 @@ struct CubinProperty {
     auto operator<=>(const CubinProperty&) const = default;
 };
 
-/// The values mean the same in every cubin, whatever its symbols are called and numbered. Everything that the cubin
-/// states is here, unless it is known not to matter.
+/// Maps each property to a text that can be compared between cubins, however their symbols are named and numbered.
+/// Everything that the cubin states is here, unless it is known not to matter.
 using CubinProperties = std::map<CubinProperty, std::string>;
 
 /// Returns the attributes, the symbol's flags and the other sections of a function that has a code section.

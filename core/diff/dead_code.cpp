@@ -26,7 +26,8 @@ bool has_effect(const PtxInstruction& instruction) {
            instruction.is_ordered_access();
 }
 
-/// Where one side's PTX comes from. The front end has already removed the dead code from it.
+/// The source lines that one side's PTX comes from. The front end has already removed dead code from the PTX, so a dead
+/// line is missing here.
 struct LinesWithCode {
     explicit LinesWithCode(const ComparedKernel& side) : text(split_lines(side.text())) {
         for (const PtxCode* code : side.ptx_codes) {
@@ -45,19 +46,20 @@ struct LinesWithCode {
     }
 
     std::string_view text_of(int line) const {
-        return line >= 1 && std::cmp_less_equal(line, text.size()) ? trim(text[static_cast<std::size_t>(line) - 1])
-                                                                   : "";
+        if (line < 1 || std::cmp_greater(line, text.size())) return "";
+        return trim(text[static_cast<std::size_t>(line) - 1]);
     }
 
     std::vector<std::string_view> text;
-    std::map<CallChain, double> work;
-    std::set<CallChain> with_effects;
-    std::set<int> all;
-    std::set<int> storing;
-    std::set<int> computing;
+    std::map<CallChain, double> work;  ///< the instructions of each chain, of which those in loops count for more
+    std::set<CallChain> with_effects;  ///< the chains that have an instruction which passes `has_effect`
+    std::set<int> all;                 ///< every line of the chains in `work`
+    std::set<int> storing;             ///< the innermost line of each store or atomic
+    std::set<int> computing;           ///< the innermost line of each chain in `work`
 };
 
-/// Finds the lines that have code on the full side, and that the lean side has in its text but not in its code.
+/// Finds the lines that both sides have in their text, but that have code only on the full side. The full side is the
+/// one with more instructions, and the other is the lean side.
 class DroppedLines {
 public:
     DroppedLines(const ComparedKernels& sides, const ComparedKernel& full)
@@ -120,20 +122,21 @@ private:
     std::map<int, int> partners_;
 };
 
-/// Says what in the text keeps a line from the compiler. It is empty if nothing does.
+/// Returns a clause which says that a line is commented out or under an #if, or an empty string if it is neither.
 std::string why_switched_off(const ComparedKernel& side, int line) {
     const SourceText code(side.text());
     if (code.is_blank(line)) return "because it is commented out";
     const auto lines = split_lines(side.text());
-    int closed = 0;
+    int unmatched_endifs = 0;
     for (int above = std::min(line, static_cast<int>(lines.size())); above > 0; --above) {
         std::string_view text = trim(lines[static_cast<std::size_t>(above) - 1]);
-        // A test that begins above the function holds for all of it.
+        // An #if above the function covers all of it, so it cannot explain why only some lines have no code.
         if (contains(text, "__global__") || contains(text, "__device__")) break;
         if (!consume(text, "#")) continue;
-        if (trim(text).starts_with("endif")) ++closed;
-        if (trim(text).starts_with("if") && closed-- == 0)
-            return fmt::format("where it is under the #if on line {}", above);
+        if (trim(text).starts_with("endif")) ++unmatched_endifs;
+        if (!trim(text).starts_with("if")) continue;
+        if (unmatched_endifs == 0) return fmt::format("where it is under the #if on line {}", above);
+        --unmatched_endifs;
     }
     return {};
 }

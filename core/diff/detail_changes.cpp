@@ -24,7 +24,8 @@ bool lines_can_be_compared(const ComparedKernels& sides) {
     return sides.a.image.functions.size() == sides.b.image.functions.size();
 }
 
-/// Returns the lines of B on which a figure has changed most.
+/// Returns the lines of B on which a figure has changed most. The pressures are null unless the figure is the number of
+/// live registers, which is compared only on lines where both sides have one.
 template <class Read>
 std::vector<LineFigures> changed_lines(const ComparedKernels& sides, const Pressure* a, const Pressure* b,
                                        Read figure) {

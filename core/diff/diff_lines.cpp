@@ -37,7 +37,7 @@ std::int64_t first_parameter_offset(Target target) {
     return target.number >= 70 ? 0x160 : 0x140;
 }
 
-/// Gives a line the loops that its row is in, or that it starts.
+/// Sets a line's loop depth, and the remark on the loop that starts at its row, if one does.
 void mark_loops(DiffLine& line, const ListingSection& section, const Outline& outline, std::size_t row) {
     if (const auto instruction = outline.instruction_from(row)) line.loop_depth = outline.flow.loop_depth(*instruction);
     line.loop_remark = loop_remark(section, outline, row);
@@ -159,9 +159,10 @@ std::string ptx_shape(std::string_view text, const ComparedKernel& compared) {
             shape += '%';
         } else if (contains(word, "_param_")) {
             shape += word.substr(word.rfind("_param_"));
+        } else if (word.starts_with("_Z") || word == compared.kernel.name) {
+            shape += function_key(word, compared);
         } else {
-            shape += word.starts_with("_Z") || word == compared.kernel.name ? function_key(word, compared)
-                                                                            : std::string(word);
+            shape += word;
         }
         shape += replace_all(consume_while(text, std::not_fn(is_ptx_symbol_char)), " ", "");
     }

@@ -44,6 +44,7 @@ public:
         return guard.is_negated ? found->second.if_false : found->second.if_true;
     }
 
+    // These start the terms that stand for a guarded write and for a result. No operation has such a shape.
     static constexpr ValueNumber choice_mark = ~0U;
     static constexpr ValueNumber result_mark = ~1U;
 
@@ -73,7 +74,8 @@ std::vector<ValueNumber> run_block(const FlowModel::Block& block, std::span<Valu
         if (operation.touches_all) term.insert(term.end(), registers.begin(), registers.end());
         // Two operations that compute the same are still two definitions.
         const ValueNumber computed = terms.of(term);
-        const ValueNumber self = terms.of({Terms::result_mark, computed, repeats[computed]++});
+        const ValueNumber self = terms.of({Terms::result_mark, computed, repeats[computed]});
+        ++repeats[computed];
         done.push_back(self);
 
         const auto result = [&](std::size_t slot) {
@@ -149,7 +151,8 @@ private:
         if (meet(states_[block], state)) pending_.insert(block);
     }
 
-    /// States only ever lose equalities, so a block that fails once would fail for good.
+    /// Runs a block on both sides, and returns whether they match. A mismatch is final, because a later visit could
+    /// only start with fewer equalities.
     bool visit(std::size_t block) {
         State state = states_[block];
         Terms terms(static_cast<ValueNumber>(state.size()));

@@ -77,7 +77,8 @@ private:
         return calls_through_pointers_ || function == code_.function_at(0) || !returns_.contains(function);
     }
 
-    /// A return goes to every place that its function is called from, which is more paths than can run, never fewer.
+    /// Returns the instructions that can follow a block's last one. A return is taken to go back to every call of its
+    /// function. That may add paths which never run, but it misses none.
     std::vector<std::size_t> successors_of(std::size_t last) const {
         const Instruction& instruction = code_.instructions[last];
         const ControlFlow& flow = code_.outline.flow;
@@ -110,9 +111,9 @@ private:
 
     Operation operation_at(std::size_t index, FlowModel& model) {
         const Instruction& instruction = code_.instructions[index];
-        const bool leaves = instruction.opcode == "RET" && is_called_from_outside(index);
+        const bool returns_outside = instruction.opcode == "RET" && is_called_from_outside(index);
         Operation operation{.keeps_order = must_keep_order(instruction),
-                            .touches_all = !instruction.registers.complete || leaves ||
+                            .touches_all = !instruction.registers.complete || returns_outside ||
                                            (instruction.is_call() && !local_callee(instruction))};
         if (instruction.kind == InstructionClass::unknown)
             model.doubt = fmt::format("the opcode {} is not known", instruction.opcode);
@@ -128,11 +129,11 @@ private:
         if (instruction.opcode.ends_with("LEPC")) shape += std::to_string(instruction.row->address);
         for (const RegisterUse& use : instruction.registers.uses) {
             if (operation.touches_all) shape += use.first.name();
-            const bool guards = !instruction.guard.empty() && &use == &instruction.registers.uses.front() &&
-                                instruction.guard.ends_with(use.first.name());
+            const bool is_guard = !instruction.guard.empty() && &use == &instruction.registers.uses.front() &&
+                                  instruction.guard.ends_with(use.first.name());
             for (int i = 0; i < use.count; ++i) {
                 const auto number = numbers_.registers.of({use.first.file, use.first.number + i});
-                if (guards) {
+                if (is_guard) {
                     operation.guard = number;
                 } else if (use.written) {
                     operation.writes.push_back(number);
@@ -151,8 +152,9 @@ private:
     const SassCode& code_;
     const KernelImage& image_;
     Numberings& numbers_;
-    std::vector<std::size_t> leaders_;
-    std::map<std::string_view, std::vector<std::size_t>> returns_;  ///< by the function that is called
+    std::vector<std::size_t> leaders_;  ///< the first instruction of each block, in order
+    /// For each function that the section calls, the instructions that follow its calls.
+    std::map<std::string_view, std::vector<std::size_t>> returns_;
     bool calls_through_pointers_ = false;
 };
 

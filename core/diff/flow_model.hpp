@@ -42,13 +42,13 @@ struct FlowModel {
     struct Block {
         std::vector<Operation> operations{};
         std::vector<std::size_t> successors{};
-        bool entered_from_outside = false;  ///< with arguments in registers that must keep their names
+        bool entered_from_outside = false;  ///< If so, its arguments must be in the same registers on both sides.
 
         bool operator==(const Block&) const = default;
     };
 
     std::vector<Block> blocks;
-    bool starts_undefined = false;  ///< a kernel is handed nothing in registers
+    bool starts_undefined = false;  ///< It is true for a kernel, which gets no arguments in registers.
     std::string doubt;              ///< why the model may be missing something; empty if it is whole
 };
 

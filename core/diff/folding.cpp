@@ -24,7 +24,7 @@ bool stands_out(const DiffRow& row, const FoldOptions& options) {
 }
 
 std::vector<Stretch> fold(const ListingDiff& diff, const FoldOptions& options) {
-    // A fold takes a row itself, so a shorter one would save next to nothing.
+    // A fold is shown as a row of its own, so folding fewer rows than this would save next to nothing.
     constexpr std::size_t shortest_fold = 3;
     const auto& rows = diff.rows;
     std::vector<Stretch> stretches;

@@ -16,7 +16,7 @@ struct Stretch {
     bool folded = false;
 };
 
-/// Whether a row is one to stop at.
+/// Whether a row is a difference that the reader should see, so that it is never folded.
 bool stands_out(const DiffRow& row, const FoldOptions& options);
 
 /// Divides all the rows into stretches that are shown and stretches that are folded.

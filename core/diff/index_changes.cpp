@@ -17,7 +17,8 @@ struct IndexWork {
     std::set<std::pair<std::string_view, int>> wide_lines{};
 };
 
-/// Adding an offset to a pointer and scaling by an element's size take 64 bits whatever the index's type.
+/// Whether an instruction's width shows the type of an index. Additions, left shifts and widening multiplications do
+/// not, because scaling an index and adding it to a pointer always take 64 bits.
 bool is_index_arithmetic(const PtxInstruction& instruction) {
     if (instruction.has("wide") || contains(instruction.modifiers, ".f")) return false;
     return is_one_of(instruction.opcode,
@@ -29,14 +30,14 @@ void add_index_work(const PtxCode& code, const Listing& listing, IndexWork& work
     std::vector<std::string_view> pending;
     std::unordered_set<std::string_view> data;
     for (const PtxInstruction& instruction : code.instructions) {
-        const auto is_data = [&data](std::string_view name) { return data.contains(name); };
-        if (instruction.reads_memory() || std::ranges::any_of(instruction.sources(), is_data))
+        const auto is_loaded_data = [&data](std::string_view name) { return data.contains(name); };
+        if (instruction.reads_memory() || std::ranges::any_of(instruction.sources(), is_loaded_data))
             std::ranges::copy(instruction.results(), std::inserter(data, data.end()));
         const auto base = ptx_address(instruction.memory_operand()).first;
         if (base.starts_with('%')) pending.push_back(base);
         // A branch on loaded data tests no index.
         const auto predicate = instruction.guard.substr(instruction.guard.starts_with('!') ? 1 : 0);
-        if (instruction.opcode == "bra" && !is_data(predicate)) pending.push_back(predicate);
+        if (instruction.opcode == "bra" && !is_loaded_data(predicate)) pending.push_back(predicate);
     }
     std::unordered_set<std::string_view> seen;
     while (!pending.empty()) {
@@ -65,7 +66,7 @@ IndexWork index_work_of(const ComparedKernel& side) {
     return work;
 }
 
-/// Counts the integer instructions of the SASS for each access of memory, which unrolling leaves much as it was.
+/// Returns the number of integer instructions per memory access. Unlike their total, it changes little with unrolling.
 double integer_work_per_access(const SassCode& code) {
     double integer = 0;
     double accesses = 0;
@@ -81,7 +82,7 @@ double integer_work_per_access(const SassCode& code) {
     return share_of(integer, accesses);
 }
 
-/// Returns the instructions on those lines that pass on a carry, or that divide in 64 bits.
+/// Returns the instructions on `work.wide_lines` that pass on a carry, or that divide in 64 bits.
 std::vector<std::size_t> carries_on(const IndexWork& work, const ComparedKernel& side) {
     const Listing& listing = side.sass->listing;
     return side.matching([&](const Instruction& i) {

@@ -8,10 +8,10 @@
 namespace warpbench {
 namespace {
 
-/// Instructions that the source must ask for, and that do at once what takes many others.
+/// A family of instructions that the source must ask for, each of which does the work of many ordinary ones.
 struct SpecialInstructions {
     std::string_view opcodes;      ///< of the SASS, with spaces between them
-    std::string_view ptx_opcodes;  ///< The compiler also uses some of them unasked, which is no change of method.
+    std::string_view ptx_opcodes;  ///< The PTX must have one, because ptxas also uses some `opcodes` unasked.
     std::string_view name;
 };
 
@@ -38,13 +38,15 @@ std::vector<std::size_t> uses_of(const SpecialInstructions& special, const Compa
 
 bool asks_for(const SpecialInstructions& special, const ComparedKernel& side) {
     const auto opcodes = split(special.ptx_opcodes, ' ');
-    return side.ptx_codes.empty() || std::ranges::any_of(side.ptx_codes, [&opcodes](const PtxCode* code) {
-               return std::ranges::find_first_of(code->instructions, opcodes, {}, &Statement::opcode) !=
-                      code->instructions.end();
-           });
+    if (side.ptx_codes.empty()) return true;
+    return std::ranges::any_of(side.ptx_codes, [&opcodes](const PtxCode* code) {
+        return std::ranges::find_first_of(code->instructions, opcodes, {}, &Statement::opcode) !=
+               code->instructions.end();
+    });
 }
 
-/// A test of the target is the usual reason why code that asks for an instruction does not get it.
+/// Returns a clause that names the lines which test __CUDA_ARCH__, or an empty string if there are none or many. Such a
+/// test is the usual reason why code that asks for an instruction does not get it.
 std::string arch_test_text(const ComparedKernel& side) {
     constexpr std::size_t most = 3;
     std::vector<std::string> lines;
@@ -97,20 +99,23 @@ double read_only_share(const ComparedKernel& side) {
         if (std::ranges::any_of(code->instructions, names_library_table)) values.emplace(*code);
         for (const PtxInstruction& load : code->instructions) {
             if (load.opcode != "ld" || !(load.has("global") || load.is_generic_access())) continue;
-            const auto steps =
-                values ? values->slice(ptx_address(load.memory_operand()).first, &PtxInstruction::reads_memory)
-                       : PtxInstructions{};
+            PtxInstructions steps;
+            if (values) steps = values->slice(ptx_address(load.memory_operand()).first, &PtxInstruction::reads_memory);
             if (std::ranges::any_of(steps, [&](const PtxInstruction* i) { return names_library_table(*i); })) continue;
             const bool has_a_hint =
                 load.has("cs") || load.has("cg") || load.has("cv") || load.has("lu") || load.has("ca");
-            ++(load.has("nc") || has_a_hint ? read_only : plain);
+            if (load.has("nc") || has_a_hint) {
+                ++read_only;
+            } else {
+                ++plain;
+            }
         }
     }
     return share_of(read_only, read_only + plain);
 }
 
 void add_read_only_loads(const ComparedKernels& sides, const ComparedKernel& with, std::vector<Change>& changes) {
-    // Less could come from unrolling one loop further than another.
+    // A smaller difference between the shares could come from unrolling one loop further than another.
     constexpr double clear_difference = 0.25;
     const ComparedKernel& without = sides.other_than(with);
     const auto plain =

@@ -77,7 +77,8 @@ public:
         read_pending();
         // The other functions come last, so that what a table points to is numbered by its place there.
         if (calls_through_pointers) read_all_callable();
-        // A kernel's own shared memory is among its figures. Its section also has padding for other kernels' arrays.
+        // The kernel's shared memory is compared by its reported figure instead, because the size of its section also
+        // counts padding for other kernels' arrays.
         image_.properties.front().erase({CubinProperty::Kind::shared_memory});
         std::ranges::sort(data_parts_);
         image_.exact = exact_.key();
@@ -86,13 +87,16 @@ public:
     }
 
 private:
-    /// Data can refer to functions, and functions to more data.
+    /// Reads the functions and data that have been referred to, until they refer to nothing new.
     void read_pending() {
         while (image_.properties.size() < image_.functions.size() || data_read_ < data_.size()) {
             // The name is copied, because reading the function may make the list grow.
             if (image_.properties.size() < image_.functions.size())
                 read_function(std::string(image_.functions[image_.properties.size()]));
-            if (data_read_ < data_.size()) read_data(*data_[data_read_++]);
+            if (data_read_ < data_.size()) {
+                read_data(*data_[data_read_]);
+                ++data_read_;
+            }
         }
     }
 
@@ -158,7 +162,8 @@ private:
         exact_.add("code", code->bytes);
         for (const auto& relocation : code->relocations) {
             exact_.add("relocation", relocation_text(relocation, 0).exact);
-            // Its place moves with its instruction, and the SASS shows its addend.
+            // The data hash leaves out the offset, which moves with the instruction, and the addend, which is compared
+            // as part of the SASS.
             const Texts target = refer_to(cubin_.image.symbols.at(relocation.symbol));
             data_parts_.push_back(
                 fmt::format("relocation {} {} {}", image_.properties.size(), relocation.type, target.data));
@@ -179,6 +184,7 @@ private:
     void read_constants(const ConstantUse& use) {
         // Before the link, each use of a constant has a relocation, even where it takes the generic address.
         if (constants_ == nullptr || cubin_.is_relocatable()) return;
+        // `read_named_constants` has already taken the constants that the PTX names.
         if (ptx_ != nullptr && !constants_read_.empty()) return;
         const auto variables = cubin_.variables_in(*constants_);
         bool takes_whole_bank = use.may_read_any_constant;
@@ -223,7 +229,8 @@ private:
             if (!may_be_read && !use.address_slots.contains(offset / address_bytes * address_bytes)) continue;
             const auto text = relocation_text(relocation, 0);
             exact_.add("address", text.exact);
-            // The SASS shows a slot as its symbol, which is all there is to a plain address.
+            // The SASS is compared with each slot replaced by its symbol, so a plain address needs no part in the data
+            // hash.
             constexpr std::uint32_t plain_address = 2;
             const bool is_plain =
                 relocation.type == plain_address && relocation.addend == 0 && offset % address_bytes == 0;
@@ -284,6 +291,7 @@ private:
         return {where + target.exact, where + target.data};
     }
 
+    /// Gives a symbol its token, and queues the function or data that it names for `read_pending`.
     Texts refer_to(const ElfSymbol& symbol) {
         std::string_view section = cubin_.section_of(symbol).name;
         if (is_dynamic_shared(symbol)) return give_token(symbol, "dynamic shared memory");

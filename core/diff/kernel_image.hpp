@@ -46,18 +46,18 @@ struct KernelImage {
     bool follows_ptx = false;
 };
 
-/// Whether the host or another kernel can write a variable by its name. Two such variables are two, even if they start
-/// out equal.
+/// Whether the host or another kernel can write a variable by its name. Two such variables are not interchangeable,
+/// even if their initial values are equal.
 bool is_users_variable(std::string_view symbol);
 
-/// Whether two variables that are used in the same place are different ones, because one cubin has both. A variable
-/// that was only renamed is not. The names are stable ones.
+/// Whether the variables that A and B use in the same place are really different, and not one that was renamed. They
+/// are different if either cubin has both names. The names must be stable ones.
 bool are_other_variables(const std::string& name_in_a, const KernelImage& a, const std::string& name_in_b,
                          const KernelImage& b);
 
 /// Gathers a kernel's image. `ptx`, which must be what the cubin was made from, tells which constants an indexed load
 /// can read and which functions a pointer can name. `sass` tells which banks and addresses are read. Where either is
-/// null, the image takes in all that it could have ruled out.
+/// null, the image includes more than the kernel may really use.
 KernelImage kernel_image(const Build& build, const CubinIndex& cubin, const PtxImage* ptx, const SassProgram* sass,
                          const Function& kernel);
 

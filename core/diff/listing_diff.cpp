@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t no_line = DiffLine::no_producer;
 /// A substitution must occur this often to be reported. Fewer may be chance.
 constexpr std::size_t least_repeats = 3;
-/// Fewer rewired operands than this are worth reading one by one, because swapped operands look just the same.
+/// A rewiring (see `RowBuilder::rewiring_`) must occur this often to be reported as a substitution. Fewer are shown one
+/// by one, because a real swap of two operands looks just the same.
 constexpr std::size_t least_rewirings = 64;
 
 class RowBuilder {
@@ -54,7 +55,8 @@ private:
         std::map<std::uint32_t, std::size_t> b;
     };
 
-    /// Where many like chains are interleaved in another order, every one of their lines has this edit.
+    /// The edit of an operand that now comes from another instruction with the same opcode. When the compiler
+    /// interleaves many similar chains of instructions in another order, every one of their lines has this edit.
     const Edit rewiring_{"a register", "the result of another instruction of the same kind"};
 
     std::uint32_t number(const std::string& key) {
@@ -97,15 +99,16 @@ private:
                 line.kind == DiffLine::Kind::instruction ? std::string(before(mnemonic, ".")) : mnemonic;
             // Lines that nothing else tells apart go by their order.
             const std::string descent = shape + lineage;
-            const int repeat = diff_.view == DiffView::source ? 0 : repeats[descent]++;
+            int repeat = 0;
+            if (diff_.view != DiffView::source) repeat = repeats[descent]++;
             keys.push_back({number(text), number(shape), number(mnemonic), number(opcode), number(context),
                             number(fmt::format("{}#{}", descent, repeat))});
         }
         return keys;
     }
 
-    /// Whether a piece's text can differ from another of its shape in a way that is worth showing. Virtual registers'
-    /// numbers mean nothing.
+    /// Whether a piece is shown as renamed when its partner has the same shape but another text. That holds only for
+    /// the registers of SASS, because the numbers of PTX's virtual registers mean nothing.
     bool counts_as_renaming(const DiffLine& line, const Piece& piece) const {
         if (diff_.view != DiffView::sass || line.kind != DiffLine::Kind::instruction) return false;
         const auto kind = kind_of_operand(line.text_of(piece));
@@ -161,7 +164,8 @@ private:
         }
     }
 
-    /// Whether two pieces of one shape read what partners wrote, and lead to the same place.
+    /// Whether two pieces of one shape correspond: the lines that produce their values are partners, and so are the
+    /// labels that they name.
     bool play_the_same_part(const Piece& a, const Piece& b) const {
         if (a.target && b.target) {
             const bool both_have_partners = partner_in_b_[*a.target] != no_line && partner_in_a_[*b.target] != no_line;
@@ -187,7 +191,7 @@ private:
         std::vector<bool> kept_a(a.pieces.size());
         std::vector<bool> kept_b(b.pieces.size());
         std::vector<Edit> edits;
-        bool explained = a.pieces.size() == b.pieces.size();
+        bool edits_explain_all = a.pieces.size() == b.pieces.size();
         for (const auto& [i, j] : piece_partners(row)) {
             const Piece& in_a = a.pieces[i];
             const Piece& in_b = b.pieces[j];
@@ -204,7 +208,7 @@ private:
             } else if (has_like_producers(in_a, in_b)) {
                 if (std::ranges::count(edits, rewiring_) == 0) edits.push_back(rewiring_);
             } else {
-                explained = false;
+                edits_explain_all = false;
             }
         }
         mark_changed(*row.a, a, kept_a);
@@ -215,10 +219,10 @@ private:
         }
         row.kind = Kind::changed;
         if (a.kind != DiffLine::Kind::instruction || b.kind != DiffLine::Kind::instruction) return;
-        // Another instruction has other operands too, and that is one substitution.
+        // A new mnemonic usually brings new operands with it, so the whole line counts as one edit.
         if (a.pieces[a.mnemonic].shape != b.pieces[b.mnemonic].shape) {
             edits = {{a.pieces[a.mnemonic].shape, b.pieces[b.mnemonic].shape}};
-        } else if (!explained) {
+        } else if (!edits_explain_all) {
             return;
         }
         for (const Edit& edit : edits) edit_rows_[edit].push_back(index);
@@ -263,8 +267,8 @@ private:
         }
     }
 
-    /// Whether the edit on these rows accounts for most of the changes to both of its mnemonics, which a chance pairing
-    /// does not.
+    /// Whether the edit on these rows is more than a chance pairing of lines. An edit that changes the opcode must
+    /// account for most of the changes to both of its mnemonics.
     bool is_systematic(std::span<const std::size_t> rows, const ChangedMnemonics& changed) const {
         const AlignmentKeys& a = keys_a_[diff_.rows[rows.front()].a->line];
         const AlignmentKeys& b = keys_b_[diff_.rows[rows.front()].b->line];

@@ -54,7 +54,8 @@ struct ListingDiff {
     std::vector<DiffLine> b;
     std::vector<DiffRow> rows;
     std::vector<Substitution> substitutions;  ///< the commonest first
-    /// Each replaced mnemonic with its count, however small: one that occurs once may do so in every kernel.
+    /// How often each mnemonic is replaced by another. Even a count of one is kept, because it may recur in every
+    /// kernel.
     std::map<std::pair<std::string, std::string>, std::size_t> replaced_mnemonics;
 
     std::size_t count(DiffRow::Kind kind) const;

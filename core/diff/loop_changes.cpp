@@ -19,7 +19,8 @@ struct MainLoop {
     bool has_inner_loops = false;
 };
 
-/// Library code, such as the rare path of sinf, has loops in statements that have none.
+/// Whether the statement on a line is a loop, or uses a macro that has one. Other statements get their loops from
+/// library code, such as the rare path of sinf.
 bool is_written_as_a_loop(UserSource& source, const ComparedKernel& compared, int line) {
     if (source.is_ptx()) return true;
     const SourceText& text = source.text_of(compared.file);
@@ -56,10 +57,11 @@ std::map<int, MainLoop> main_loops(const ComparedKernel& compared, const SassCod
     return loops;
 }
 
-/// Returns how many times more of the source loop one trip of B does. Every kind of work must agree on the ratio.
+/// Returns how many times as much work one trip of B's loop does as one of A's. Returns nothing if that ratio is close
+/// to 1, or if the bytes and the arithmetic disagree on it.
 std::optional<double> unroll_ratio(const MainLoop& a, const MainLoop& b) {
     constexpr double least = 1.5;
-    // What an unrolled inner loop leaves over lies in the outer one, and would pass for that one's work.
+    // The leftover trips of an unrolled inner loop lie in the outer loop, and would be mistaken for its own work.
     if (a.has_inner_loops || b.has_inner_loops) return std::nullopt;
     std::vector<double> ratios;
     for (const auto work : {&MainLoop::bytes, &MainLoop::arithmetic}) {
@@ -71,9 +73,10 @@ std::optional<double> unroll_ratio(const MainLoop& a, const MainLoop& b) {
     return ratios.back();
 }
 
-/// Whether `straight` has no loop there because the body is written out: it has more code from the body's lines.
-bool is_written_out(const ComparedKernel& looped, const SassCode& code, const MainLoop& loop,
-                    const ComparedKernel& straight, const std::function<int(int)>& to_straight) {
+/// Whether `straight` has fully unrolled a loop of `looped`: it has more code from the lines of the loop's body, and
+/// none of that code is as deep in loops. `to_straight` maps a line of `looped` to its partner.
+bool is_fully_unrolled(const ComparedKernel& looped, const SassCode& code, const MainLoop& loop,
+                       const ComparedKernel& straight, const std::function<int(int)>& to_straight) {
     const auto is_work = [](const Instruction& i) {
         return i.is_load() || i.is_store() || i.kind <= InstructionClass::tensor;
     };
@@ -148,7 +151,8 @@ std::vector<Change> unrolling_changes(const ComparedKernels& sides) {
     for (const auto& [line, a] : loops_a) {
         const auto partner = loops_b.extract(pairs[line]);
         if (!partner) {
-            if (!is_written_out(sides.a, sides.code_a(), a, sides.b, std::bind_front(&ComparedKernels::in_b, &sides)))
+            if (!is_fully_unrolled(sides.a, sides.code_a(), a, sides.b,
+                                   std::bind_front(&ComparedKernels::in_b, &sides)))
                 continue;
             Change change = loop_change(FindingId::unrolling, sides, &a, nullptr);
             change.trend = Trend::appeared;
@@ -171,23 +175,26 @@ std::vector<Change> unrolling_changes(const ComparedKernels& sides) {
     }
     auto b_to_a = sides.partners_of(sides.b);
     for (const auto& [line, b] : loops_b) {
-        if (!is_written_out(sides.b, sides.code_b(), b, sides.a, [&b_to_a](int at) { return b_to_a[at]; })) continue;
+        if (!is_fully_unrolled(sides.b, sides.code_b(), b, sides.a, [&b_to_a](int at) { return b_to_a[at]; })) continue;
         Change change = loop_change(FindingId::unrolling, sides, nullptr, &b);
         change.trend = Trend::vanished;
         change.message = fmt::format("the loop on line {} is fully unrolled in A, but not in B", line);
         changes.push_back(std::move(change));
     }
     const bool a_has_loops = !sides.code_a().outline.flow.loops().empty();
-    const auto& lone = a_has_loops ? loops_a : loops_b;
-    if (changes.empty() && !lone.empty() && a_has_loops == sides.code_b().outline.flow.loops().empty() &&
-        (a_has_loops ? sides.a : sides.b).build.options.unoptimised_by.empty()) {
-        const auto& [line, loop] = *lone.begin();
-        Change change =
-            loop_change(FindingId::unrolling, sides, a_has_loops ? &loop : nullptr, a_has_loops ? nullptr : &loop);
-        change.message = fmt::format("{} has a loop on line {}, and {} has none", a_has_loops ? 'A' : 'B', line,
-                                     a_has_loops ? 'B' : 'A');
-        changes.push_back(std::move(change));
-    }
+    const bool b_has_loops = !sides.code_b().outline.flow.loops().empty();
+    if (!changes.empty() || a_has_loops == b_has_loops) return changes;
+
+    // No unrolling was recognised, but it is still worth saying that only one side has loops.
+    const ComparedKernel& looped = a_has_loops ? sides.a : sides.b;
+    const auto& loops = a_has_loops ? loops_a : loops_b;
+    if (loops.empty() || !looped.build.options.unoptimised_by.empty()) return changes;
+    const auto& [line, loop] = *loops.begin();
+    Change change = a_has_loops ? loop_change(FindingId::unrolling, sides, &loop, nullptr)
+                                : loop_change(FindingId::unrolling, sides, nullptr, &loop);
+    change.message = fmt::format("{} has a loop on line {}, and {} has none", sides.letter_of(looped), line,
+                                 sides.letter_of(sides.other_than(looped)));
+    changes.push_back(std::move(change));
     return changes;
 }
 

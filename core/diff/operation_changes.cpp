@@ -10,11 +10,11 @@ namespace {
 
 /// A kind of operation that is no fault, but that tells much about a difference when one side does far more of it.
 struct TellingOperation {
-    std::string_view deed;
+    std::string_view phrase;  ///< It follows the side's letter in the message.
     bool (*is_in_ptx)(const PtxInstruction&);
-    std::string_view opcodes;  ///< of the SASS, with spaces between them
-    bool is_gain = false;
-    bool needs_a_loop = false;
+    std::string_view opcodes;   ///< of the SASS, with spaces between them
+    bool is_gain = false;       ///< The side that does more of it is the better one.
+    bool needs_a_loop = false;  ///< It is reported only if it happens in a loop.
 };
 
 bool updates_global_memory(const PtxInstruction& i) {
@@ -61,7 +61,8 @@ BusiestUse busiest_use(const TellingOperation& operation, const ComparedKernel& 
         for (const PtxInstruction& instruction : code->instructions) {
             if (!operation.is_in_ptx(instruction)) continue;
             BusiestUse use{.loop_depth = code->outline.flow.loop_depth(code->index_of(instruction))};
-            // An atomic takes its time for each thread, and the others for each warp.
+            // An atomic costs time for each thread that runs it, whereas the other operations cost the same for a whole
+            // warp.
             if (updates_global_memory(instruction)) {
                 if (!context) context.emplace(*code, nullptr, [](const Loop&) { return true; });
                 use.is_for_few_threads = context->is_for_few_threads(instruction);
@@ -91,22 +92,22 @@ std::optional<Change> operation_change(const ComparedKernels& sides) {
         const BusiestUse in_a = busiest_use(operation, sides.a);
         const BusiestUse in_b = busiest_use(operation, sides.b);
         const auto [less, more] = std::ranges::minmax(in_a, in_b, {}, &BusiestUse::runs);
-        // Unrolling alone can take a loop away, which seldom happens to one with atomics.
+        // Moving out of a loop counts only for atomics. For other operations, the loop may just have been unrolled.
         const bool has_left_a_loop =
             operation.is_in_ptx == updates_global_memory && more.loop_depth > 0 && less.loop_depth == 0;
         const bool differs = less.runs == 0 || (less.is_for_few_threads && !more.is_for_few_threads) || has_left_a_loop;
         if (more.runs <= less.runs || !differs || (operation.needs_a_loop && more.loop_depth == 0)) continue;
 
-        const ComparedKernel& doer = in_b.runs > in_a.runs ? sides.b : sides.a;
-        const ComparedKernel& other = sides.other_than(doer);
+        const ComparedKernel& busier = in_b.runs > in_a.runs ? sides.b : sides.a;
+        const ComparedKernel& other = sides.other_than(busier);
         const auto opcodes = split(operation.opcodes, ' ');
         const auto evidence =
-            doer.matching([&opcodes](const Instruction& i) { return std::ranges::count(opcodes, i.opcode) > 0; });
+            busier.matching([&opcodes](const Instruction& i) { return std::ranges::count(opcodes, i.opcode) > 0; });
         if (evidence.empty()) continue;
         Change change = operation.is_gain ? change_against(FindingId::operations, sides, other, {}, evidence)
-                                          : change_against(FindingId::operations, sides, doer, evidence, {});
+                                          : change_against(FindingId::operations, sides, busier, evidence, {});
         change.severity = Severity::note;
-        change.message = fmt::format("{} {}{}", sides.letter_of(doer), operation.deed,
+        change.message = fmt::format("{} {}{}", sides.letter_of(busier), operation.phrase,
                                      contrast_text(more, less, sides.letter_of(other)));
         return change;
     }

@@ -8,7 +8,7 @@
 
 namespace warpbench {
 
-/// Follows every name from a kernel to what it stands for, and from there on.
+/// Gathers the declarations that a kernel names, then those that they name, and so on.
 class PtxIndex::Reader {
 public:
     explicit Reader(PtxIndex& index) : index_(index) {}
@@ -34,6 +34,7 @@ public:
     }
 
 private:
+    /// Returns the index of a declaration's part, and queues the declaration for `read_pending` if it is new.
     std::size_t number_of(Place place) {
         const auto [entry, is_new] = numbers_.try_emplace(place.declaration, places_.size());
         if (is_new) places_.push_back(place);

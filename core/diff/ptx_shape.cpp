@@ -60,7 +60,8 @@ private:
 
     void declare(Word& word, Role role, Local local) {
         Scope& scope = scopes_[scope_];
-        (local.is_range ? scope.ranges : scope.names)[word.text] = locals_.size();
+        auto& declared = local.is_range ? scope.ranges : scope.names;
+        declared[word.text] = locals_.size();
         word.role = role;
         word.local = locals_.size();
         locals_.push_back(std::move(local));
@@ -75,7 +76,7 @@ private:
         for (std::size_t at = 0; at < words_.size(); ++at) {
             Word& word = words_[at];
             if (is_code && word.text == "{") return at;
-            // It lets others use the name, and changes nothing of what the name stands for.
+            // .visible only lets other modules use the name, so it makes no difference to the shape.
             if (word.text == ".visible") word.role = Role::left_out;
             if (word.text == ".align" && !is_code) shape_.alignment = parse_number<std::uint64_t>(text_at(at + 1));
             if (!is_ptx_identifier(word.text) || declaration_.kind == Kind::other) continue;
@@ -168,6 +169,7 @@ private:
         }
     }
 
+    /// Links a word to the local that it names, if any, searching from its own scope outwards.
     void resolve(Word& word) {
         const auto range = word.text.substr(0, word.text.find_last_not_of("0123456789") + 1);
         const auto look_up = [&](const auto& locals, std::string_view name) {

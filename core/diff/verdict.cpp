@@ -24,7 +24,8 @@ std::string declaration_difference(const VariableImage& a, const VariableImage& 
     return a.alignment.differs_from(b.alignment) ? fmt::format("the alignment of {} differs", name) : "";
 }
 
-/// For kernels with the same code, which use their variables in the same order.
+/// Says how the variables of two kernels with the same code differ, if they do. Such kernels use them in the same
+/// order.
 std::string difference_of_variables_by_order(const KernelImage& a, const KernelImage& b) {
     if (a.variables.size() != b.variables.size()) return "the same code works on other variables";
     for (std::size_t i = 0; i < a.variables.size(); ++i) {
@@ -37,7 +38,7 @@ std::string difference_of_variables_by_order(const KernelImage& a, const KernelI
     return "";
 }
 
-/// For kernels whose code differs. It names the variable, if one of the user's is the reason.
+/// Says how the data of two kernels with different code differ, if they do. It names the variable, if it is the user's.
 std::string difference_of_variables_by_name(const KernelImage& a, const KernelImage& b) {
     for (const VariableImage& in_a : a.variables) {
         const auto in_b = std::ranges::find(b.variables, in_a.token, &VariableImage::token);

@@ -28,9 +28,10 @@ ByWidth accesses_in(const SassCode& code, const AccessKind& kind) {
     ByWidth found;
     for (std::size_t i = 0; i < code.instructions.size(); ++i) {
         const Instruction& instruction = code.instructions[i];
-        const bool runs = instruction.guard != "!PT";
-        if (runs && instruction.kind == kind.space && (kind.stores ? instruction.is_store() : instruction.is_load()))
-            found[access_bytes(instruction)].push_back(i);
+        const bool never_runs = instruction.guard == "!PT";
+        if (never_runs || instruction.kind != kind.space) continue;
+        const bool is_wanted = kind.stores ? instruction.is_store() : instruction.is_load();
+        if (is_wanted) found[access_bytes(instruction)].push_back(i);
     }
     return found;
 }
@@ -59,7 +60,7 @@ std::optional<WidthPair> lost_width(const ByWidth& wide, const ByWidth& narrow) 
     for (const auto& [width, at] : wide) {
         if (narrow.contains(width)) continue;
         for (auto below = narrow.upper_bound(width); below != narrow.end(); ++below) {
-            // Accesses that the wide side has as well are not what took the place of its wide ones.
+            // A narrower width has replaced the wide one only if `narrow` has more accesses of it than `wide` has.
             const auto also = wide.find(below->first);
             if (also == wide.end() || also->second.size() < below->second.size()) return WidthPair{width, below->first};
         }
