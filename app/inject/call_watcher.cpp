@@ -50,6 +50,7 @@ void CallWatcher::count_graph_recordings(std::string_view name, const cupti::Dri
     const bool is_beginning = name.starts_with(begin_recording);
     const std::scoped_lock lock(mutex_);
     if (is_beginning && is_entering) ++graph_recordings_;
+    // A recording is over once the call that ends it has returned, or the call that begins it has failed.
     const bool is_over = !is_entering && (!is_beginning || *call.status != cuda::status::success);
     if (is_over && graph_recordings_ > 0) --graph_recordings_;
 }
@@ -79,8 +80,10 @@ Result<> CallWatcher::enter_launch(const cupti::DriverCall& call) {
 }
 
 Result<> CallWatcher::leave_launch(const cupti::DriverCall& call) {
-    const std::unique_ptr<OpenLaunch> launch(std::exchange(open_launch, nullptr));
-    return launch ? launch->after.finish(*call.status) : Result<>();
+    if (open_launch == nullptr) return {};
+    const std::unique_ptr<OpenLaunch> launch(open_launch);
+    open_launch = nullptr;
+    return launch->after.finish(*call.status);
 }
 
 Result<> CallWatcher::note_call(const cupti::DriverCall& call) {

@@ -17,7 +17,7 @@ public:
     void note_resource(std::uint32_t event_id, const cupti::ResourceEvent& event);
 
 private:
-    /// A launch that a thread is inside of.
+    /// A launch whose call a thread has entered, and from which the driver has not yet returned.
     struct OpenLaunch {
         LaunchCall call;
         AfterLaunch after{};

@@ -26,7 +26,7 @@ Result<bool> Capturer::fits(const LaunchCall& call, cuda::Handle function, const
     int registers = 0;
     WB_CHECK(driver.check(driver.function_get_attribute(&registers, cuda::function_attribute::registers, function),
                           "asking about the kernel"));
-    // A survey gives what a launch allocates, and that is never less than this.
+    // The wish has the number that a survey shows, which is what a launch allocates and is never less than this.
     constexpr int fewest_allocated = 16;
     return std::max(registers, fewest_allocated) == *wish_.registers;
 }
@@ -34,6 +34,7 @@ Result<bool> Capturer::fits(const LaunchCall& call, cuda::Handle function, const
 Result<AfterLaunch> Capturer::before_launch(LaunchCall& call, const HandlerTools& tools) {
     if (is_done_) return AfterLaunch{};
     WB_TRY(function, tools.driver.function_of(call.launched()));
+    // This is asked even for a launch that will be skipped, so that each module is matched with its cubin early.
     const auto cubin = tools.cubins.cubin_of(call.context(), function.module, call.kernel());
     WB_TRY(is_fitting, fits(call, function.function, tools.driver));
     if (!is_fitting) return AfterLaunch{};

@@ -7,7 +7,7 @@
 namespace warpbench {
 namespace {
 
-/// CUPTI passes nothing of ours to the functions that give and take its buffers.
+/// CUPTI's callbacks for buffers take no user pointer, so they find the timer here.
 KernelTimer* only_timer = nullptr;
 
 void give_buffer(std::uint8_t** buffer, std::size_t* bytes, std::size_t* most_records) {
@@ -61,6 +61,7 @@ void KernelTimer::note_swapped(std::uint32_t correlation_id) {
 }
 
 void KernelTimer::report_if_cheap() {
+    // These reports may take 10 ms, plus a thousandth of the time for which the process has used CUDA.
     constexpr std::chrono::milliseconds first_allowance{10};
     constexpr int inverse_share = 1000;
     const std::unique_lock lock(flush_mutex_, std::try_to_lock);

@@ -13,10 +13,11 @@ public:
     KernelTimer(const cupti::Cupti& cupti, Reporter& reporter) : cupti_(cupti), reporter_(reporter) {}
 
     Result<> start();
-    /// The launch with this number runs Warpbench's build.
+    /// Notes that the launch with this id runs Warpbench's build, so that its time is reported separately.
     void note_swapped(std::uint32_t correlation_id);
-    /// Reports what has ended, unless that has taken more than its share of the time. A forked Python worker ends with
-    /// no exit handlers, often before a periodic report, but it has waited for the GPU first.
+    /// Reports the launches that have ended, unless such reports have already cost the program too much time. It is
+    /// called whenever the program waits for the GPU. That is the last chance for a forked Python worker, which runs no
+    /// exit handlers and often ends before the next periodic report.
     void report_if_cheap();
     /// Reports every launch, as must be done before its context ends.
     void report_all();

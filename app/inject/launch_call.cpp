@@ -7,7 +7,7 @@
 namespace warpbench {
 namespace {
 
-/// A function with this ending takes a null stream for the calling thread's own.
+/// In a driver function whose name has this ending, a null stream means the calling thread's own stream.
 constexpr std::string_view per_thread_ending = "_ptsz";
 constexpr std::uintptr_t per_thread_stream = 2;
 
@@ -81,8 +81,9 @@ Result<std::vector<std::string>> LaunchCall::arguments(std::span<const Parameter
         if (pointers != nullptr) {
             values.emplace_back(static_cast<const char*>(pointers[values.size()]), bytes);
         } else {
-            // The piece may end before the padding of the last parameter.
-            values.emplace_back(packed.substr(std::min(offset, packed.size()), bytes)).resize(bytes);
+            values.emplace_back(packed.substr(std::min(offset, packed.size()), bytes));
+            // The packed arguments may end before the padding of the last parameter.
+            values.back().resize(bytes);
         }
     }
     return values;

@@ -56,7 +56,8 @@ void LaunchRecording::describe(const LaunchCall& call, cuda::Handle function) {
 }
 
 Result<> LaunchRecording::add_variables(cuda::Handle module, const LoadedCubin& cubin) {
-    // Larger ones are not read a second time to see whether they are as they were loaded.
+    // A larger variable is not compared with its initial value, which would mean reading it twice. It counts as
+    // changed.
     constexpr std::uint64_t most_compared_bytes = 16 * mebibyte;
     for (const CubinSymbol& symbol : cubin.symbols) {
         cuda::Address address = 0;
@@ -68,8 +69,11 @@ Result<> LaunchRecording::add_variables(cuda::Handle module, const LoadedCubin& 
         if (!is_constant) WB_CHECK(memory_.add_variable(source_name(symbol.name), {address, address + symbol.bytes}));
         WB_TRY(value, symbol.bytes <= most_compared_bytes ? driver_.read(address, symbol.bytes) : std::string());
         const bool is_as_loaded = !value.empty() && symbol.starts_as(value);
-        if (!is_constant) add_buffer({address, symbol.bytes, symbol.name, is_as_loaded});
-        if (is_constant && !is_as_loaded) capture_.constants.push_back({symbol.name, std::move(value)});
+        if (!is_constant) {
+            add_buffer({address, symbol.bytes, symbol.name, is_as_loaded});
+        } else if (!is_as_loaded) {
+            capture_.constants.push_back({symbol.name, std::move(value)});
+        }
     }
     return {};
 }
@@ -127,6 +131,7 @@ Result<> LaunchRecording::start(const LaunchCall& call, const ProgramFunction& f
 
     WB_TRY(writer, CaptureWriter::create(wish_.path, cubin.bytes));
     writer_.emplace(std::move(writer));
+    // Saving memory may reveal pointers to further allocations, so this repeats until a turn finds nothing new.
     for (std::size_t saved = 0;; saved = pieces_.size()) {
         while (const auto allocation = memory_.take_next()) add_allocation(*allocation);
         if (capture_.buffers.size() > max_captured_buffers)

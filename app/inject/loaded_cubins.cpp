@@ -41,7 +41,7 @@ Result<std::shared_ptr<const LoadedCubin>> LoadedCubins::cubin_of(cuda::Handle c
     }
     if (candidates.empty())
         return fail(ErrorKind::launch_refused, "CUPTI did not report which cubin the kernel is from");
-    // Each source that uses a template has its own copy of the same code.
+    // Each source that uses a template has its own copy of the kernel. Any candidate will do if their code is the same.
     const auto code_in = [&kernel](const Entry* entry) { return entry->cubin->function(kernel)->contents; };
     if (std::ranges::count(candidates, code_in(candidates.back()), code_in) != std::ssize(candidates)) {
         return fail(

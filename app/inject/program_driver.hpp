@@ -31,7 +31,7 @@ struct ProgramDriver : cuda::Driver {
     cuda::Status (*mem_get_address_range)(cuda::Address* start, std::size_t* bytes, cuda::Address address);
     cuda::Status (*memcpy_on_stream)(cuda::Address to, cuda::Address from, std::size_t bytes, cuda::Handle stream);
 
-    /// What a launch names may be a function, or a kernel that belongs to no context.
+    /// Finds the function and the module of a launch's handle, which may be a CUfunction or a CUkernel.
     Result<ProgramFunction> function_of(cuda::Handle launched) const;
     std::vector<ParameterPlace> parameters_of(cuda::Handle function) const;
     Result<std::string> read(cuda::Address address, std::uint64_t bytes) const;

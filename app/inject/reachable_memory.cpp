@@ -21,7 +21,7 @@ std::vector<bool> windows_in_use() {
         for (auto window = start >> window_bits; window <= end >> window_bits && window < windows.size(); ++window)
             windows[window] = true;
     }
-    // No GPU has its memory down here, and most integers would pass for addresses in it.
+    // No GPU has its memory in the first 4 GiB, and most integers would look like addresses there.
     windows.front() = false;
     return windows;
 }
@@ -101,15 +101,24 @@ Result<> ReachableMemory::follow(const std::vector<cuda::Address>& words, std::s
         const cuda::Address previous_end = next == known_.begin() ? 0 : std::prev(next)->second;
         if (address < previous_end) continue;
         WB_TRY(reserved, look_up(address, holder));
-        auto range = reserved ? mapping_around(address) : std::nullopt;
+        if (!reserved) continue;
+        auto range = mapping_around(address);
         if (!range) continue;
 
         // An allocator that maps memory page by page, as PyTorch's expandable segments do, lays an array over several.
-        while (const auto more = range->end < reserved->end ? mapping_around(range->end) : std::nullopt)
-            range->end = more->end;
-        while (const auto more = range->start > reserved->start ? mapping_around(range->start - 1) : std::nullopt)
-            range->start = more->start;
-        // A module's variables lie in an allocation of the driver's, together with its other data.
+        // So the range grows over the neighbouring mappings, as far as the reserved range goes.
+        while (range->end < reserved->end) {
+            const auto above = mapping_around(range->end);
+            if (!above) break;
+            range->end = above->end;
+        }
+        while (range->start > reserved->start) {
+            const auto below = mapping_around(range->start - 1);
+            if (!below) break;
+            range->start = below->start;
+        }
+        // The range must not overlap a known one. It could, because the driver keeps a module's variables in one
+        // allocation with the module's other data.
         range->start = std::max(range->start, previous_end);
         if (next != known_.end()) range->end = std::min(range->end, next->first);
         WB_CHECK(add(*range));

@@ -19,6 +19,7 @@ tl::unexpected<Error> refuse(fmt::format_string<Args...> format, Args&&... args)
     return fail(ErrorKind::launch_refused, format, std::forward<Args>(args)...);
 }
 
+/// Whether an argument equals a captured one, apart from its pointers.
 bool is_like(std::string argument, const Value& captured) {
     for (const Value::Pointer& pointer : captured.pointers) {
         if (pointer.offset + sizeof(cuda::Address) <= argument.size())
@@ -41,8 +42,8 @@ const CubinSymbol* variable_named(const std::string& name, const std::vector<Cub
     return found != symbols.end() ? &*found : nullptr;
 }
 
-/// A variable that the edit has added is the replacement's alone. This fails for one that seems to need the program's
-/// value.
+/// Checks a variable that our build has and the program lacks, and which therefore gets no value from the program.
+/// Fails if it seems to need one, because it looks like a renamed variable or is a constant with no initial value.
 Result<> check_is_new(const CubinSymbol& added, const std::vector<CubinSymbol>& ours,
                       const std::vector<CubinSymbol>& programs) {
     const std::string name = source_name(added.name);
@@ -85,7 +86,8 @@ Result<> Swapper::share_variables(Replacement& replacement, cuda::Handle module,
         if (theirs->bytes != ours.bytes)
             return refuse("the variable {} has {} bytes in the program, and {} in this build", shared.name,
                           theirs->bytes, ours.bytes);
-        // Nothing tells whether the program means to keep a first value or to set its own.
+        // Copying the program's value would hide the new initial value, and nothing tells whether the program has set
+        // it.
         if (theirs->contents != ours.contents)
             return refuse("this build gives the variable {} a different initial value from the program's", shared.name);
         std::size_t bytes = 0;
@@ -200,16 +202,18 @@ Result<AfterLaunch> Swapper::swap(LaunchCall& call, const HandlerTools& tools) {
     WB_CHECK(admit(call, shape, *replacement, driver));
 
     const bool is_exclusive = replacement->has_device_variables();
-    if (const auto drained = is_exclusive ? driver.wait_for(call.context(), time_to_drain) : Result<>(); !drained) {
-        // Each further launch would wait as long.
+    if (is_exclusive && !driver.wait_for(call.context(), time_to_drain)) {
+        // The refusal is remembered, because each further launch would wait as long.
         replacement =
             refuse("the kernel uses __device__ variables, and the GPU was never idle, so they could not be copied");
         return fail(replacement.error());
     }
     std::vector<SharedVariable> variables = replacement->variables;
     for (SharedVariable& variable : variables) {
-        WB_TRY(value, variable.is_constant ? std::string() : driver.read(variable.in_program, variable.bytes));
-        variable.before_launch = std::move(value);
+        if (!variable.is_constant) {
+            WB_TRY(value, driver.read(variable.in_program, variable.bytes));
+            variable.before_launch = std::move(value);
+        }
         WB_CHECK(driver.check(
             driver.memcpy_on_stream(variable.in_replacement, variable.in_program, variable.bytes, call.stream()),
             variable.name + " cannot be copied"));
@@ -222,7 +226,7 @@ Result<AfterLaunch> Swapper::swap(LaunchCall& call, const HandlerTools& tools) {
         return about("the program's results may be wrong", std::move(done));
     };
     AfterLaunch after{finish, is_exclusive};
-    // Nothing can fail from here on, so a refused launch is always the program's own.
+    // The call is redirected last, when nothing can fail any more, so that a refused swap leaves the launch as it was.
     call.redirect(replacement->function, shape);
     return after;
 }

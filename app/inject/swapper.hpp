@@ -42,6 +42,7 @@ private:
     Result<> check_is_the_original(std::string_view code, const MeetingFolder& meeting) const;
     static Result<> copy_back(const std::vector<SharedVariable>& variables, const LaunchCall& call,
                               const ProgramDriver& driver);
+    /// Returns the shape with which to launch the replacement. Fails if this call's arguments or shape rule out a swap.
     Result<LaunchShape> shape_for(const LaunchCall& call, const Replacement& replacement) const;
     Result<> admit(const LaunchCall& call, const LaunchShape& shape, Replacement& replacement,
                    const ProgramDriver& driver) const;

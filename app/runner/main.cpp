@@ -108,6 +108,7 @@ int serve() {
     channel.send(Hello{});
     for (;;) {
         if (!channel.has_input(keep_buffers_for)) session.rest();
+        // The wait comes before the watchdog starts, so that an idle runner sends no heartbeats.
         channel.has_input(for_ever);
         std::optional<Watchdog> watchdog(std::in_place, channel);
         auto request = channel.receive();
@@ -119,7 +120,7 @@ int serve() {
         if (!message) return 0;
         if (std::holds_alternative<Cancel>(*message)) continue;
         const Message reply = answer(std::move(*message), session, channel, *watchdog);
-        // Encoding a large reply takes a while too, so the heartbeats go on.
+        // Encoding a large reply takes a while too, so only the time limit is lifted, and the heartbeats go on.
         watchdog->limit_to(std::numeric_limits<double>::infinity(), "");
         const auto* error = std::get_if<Error>(&reply);
         const bool is_last = error != nullptr && ends_the_runner(error->kind);

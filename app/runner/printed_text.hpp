@@ -6,8 +6,9 @@
 
 namespace warpbench {
 
-/// While it exists, catches what the driver prints for kernels: printf on descriptor 1, a failed assert on 2. Sent in
-/// a message, that text cannot be mixed with a login's or arrive after the run that it belongs to.
+/// While it exists, catches what the driver prints for kernels: printf on descriptor 1, a failed assert on 2. The
+/// text is then sent in a message. On standard error, it could be mixed with what ssh or a login script prints, or
+/// arrive after the run that it belongs to.
 class PrintedText {
 public:
     PrintedText();

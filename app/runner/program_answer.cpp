@@ -48,7 +48,7 @@ Result<ProgramReply> run_program(ProgramRequest request, Session& session, Chann
     if (request.gpu < 0 || std::cmp_greater_equal(request.gpu, found.gpus.size()))
         return fail(ErrorKind::missing_gpu, "there is no GPU {}", request.gpu);
     Gpu gpu = found.gpus[static_cast<std::size_t>(request.gpu)];
-    // The program chooses its GPUs itself, so their name is known only if they all have the same.
+    // The program chooses its GPUs itself, so if the machine has several models, the result names them all.
     if (std::ranges::count(found.gpus, gpu.name, &Gpu::name) != std::ssize(found.gpus)) {
         std::set<std::string> names;
         for (const Gpu& each : found.gpus) names.insert(each.name);

@@ -13,7 +13,7 @@
 namespace warpbench {
 namespace {
 
-/// As in PNG, the first byte and the line end show a file that was copied as text.
+/// As in PNG, the first byte and the line end are there to reveal a file that was damaged by being copied as text.
 constexpr std::string_view capture_magic = "\x89WBCAP\r\n";
 constexpr std::string_view capture_end = "WBCAPEND";
 constexpr std::size_t number_bytes = 8;
@@ -27,6 +27,7 @@ std::string number_text(std::uint64_t number) {
     return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 
+/// Whether the blocks cover the buffer exactly, and are cut at the multiples of `capture_block_bytes`.
 bool fills(const std::vector<CaptureBlock>& blocks, const CapturedBuffer& buffer) {
     std::uint64_t filled = 0;
     for (const CaptureBlock& block : blocks) {
@@ -59,7 +60,7 @@ bool starts_as_a_capture(const fs::path& path) {
 }
 
 bool is_capture_file(const fs::path& path) {
-    // One that is named as a capture and is none must be refused as a capture, and not be compiled.
+    // A damaged file with a capture's extension counts too, so that it is refused as a capture and not compiled.
     return to_lower(path.extension().string()) == capture_extension || starts_as_a_capture(path);
 }
 
@@ -124,6 +125,7 @@ Result<> CaptureWriter::finish(Capture capture) {
 }
 
 Result<CaptureReader> CaptureReader::open(const fs::path& path) {
+    // Reading no bytes gives the usual error for a path that is missing, unreadable or not a regular file.
     WB_CHECK(read_start_of_file(path, 0));
     CaptureReader reader(path, Descriptor(::open(path.c_str(), O_RDONLY | O_CLOEXEC)));
     reader.size_ = static_cast<std::uint64_t>(std::max<off_t>(0, ::lseek(reader.file_.get(), 0, SEEK_END)));

@@ -17,7 +17,7 @@ constexpr std::size_t max_captured_buffers = 4096;
 
 bool starts_as_a_capture(const fs::path& path);
 bool is_capture_file(const fs::path& path);
-/// An id becomes the name of a file, so nothing else may pass for one.
+/// Whether a text is 32 hexadecimal digits. The test is strict because an id becomes the name of a file.
 bool is_capture_id(std::string_view id);
 
 /// Some bytes, ready to be a block.
@@ -73,7 +73,8 @@ private:
     Capture capture_;
 };
 
-/// Opens a capture that the user has named. A small one is verified whole, also for a use that needs no memory.
+/// Opens a capture that the user has named. If it is small, all its blocks are verified at once, so that damage
+/// is reported even by a command that would never read them.
 Result<CaptureReader> open_named_capture(const fs::path& path);
 
 }  // namespace warpbench

@@ -44,6 +44,8 @@ Result<> BufferPool::load_capture(const Launch& launch) {
     const auto memory = std::make_shared<CapturedMemory>(std::move(opened));
     const std::vector<Buffer>& all = launch.buffers;
     std::list<DeviceBuffer> placed;
+    // Each turn allocates one run of buffers that were adjacent in the program. Variables come with their module
+    // instead.
     for (std::size_t first = 0, end = 0; first < all.size(); first = end) {
         end = first + 1;
         while (end < all.size() && all[end].continues(all[end - 1])) ++end;
@@ -69,16 +71,19 @@ Result<> BufferPool::provide_for(const std::vector<RunnableKernel>& kernels) {
     }
     // Captured buffers point into each other, so they are kept all together or not at all.
     const bool has_all = std::ranges::all_of(wanted, [this](const Buffer& buffer) { return has(buffer); });
-    if (first.capture ? !has_all || captured_id_ != first.capture->id : !captured_id_.empty()) clear();
+    bool can_keep = captured_id_.empty();
+    if (first.capture) can_keep = has_all && captured_id_ == first.capture->id;
+    if (!can_keep) clear();
     std::erase_if(buffers_,
                   [&](const DeviceBuffer& held) { return std::ranges::count(wanted, held.description()) == 0; });
-    // The copies that kept buffers hold may be what is in the way.
+    // A kept buffer may hold a second copy of its contents on the GPU, so starting afresh can make room.
     if (!check_room(wanted)) clear();
     WB_CHECK(check_room(wanted));
 
     for (DeviceBuffer& kept : buffers_) {
         WB_TRY(changed, kept.is_changed());
         if (changed) WB_CHECK(kept.restore());
+        // This mends the guard zones, so that an earlier kernel's overrun is not blamed on the next.
         WB_CHECK(kept.take_overrun());
     }
     if (first.capture && !captured_memory_) WB_CHECK(load_capture(first));

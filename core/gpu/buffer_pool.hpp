@@ -6,7 +6,8 @@
 
 namespace warpbench {
 
-/// The allocations of the last request. The next usually wants the same, and filling them takes longer than timing.
+/// Keeps the buffers of the last request. The next request usually wants the same ones, and filling them takes longer
+/// than timing the kernel.
 class BufferPool {
 public:
     explicit BufferPool(const DeviceBuffer::Surroundings& surroundings) : surroundings_(surroundings) {}

@@ -28,6 +28,7 @@ void CapturedMemory::move_pointers(std::string& bytes, std::uint64_t address) co
     const std::uint64_t extent = capture.buffers.back().address + capture.buffers.back().bytes - lowest;
     for (std::size_t offset = (word - (address % word)) % word; offset + word <= bytes.size(); offset += word) {
         const std::uint64_t value = word_at(bytes, offset);
+        // A value below `lowest` wraps around, so this one test rules out both sides of the captured addresses.
         if (value - lowest > extent) continue;
         const auto pointer = capture.pointer_to(value);
         if (!pointer || addresses_[pointer->buffer] == 0) continue;
@@ -39,6 +40,7 @@ void CapturedMemory::move_pointers(std::string& bytes, std::uint64_t address) co
 Result<> CapturedMemory::read(const Buffer& buffer, State state, const Visit& visit) const {
     const CapturedBuffer& captured = stored(buffer);
     const std::vector<CaptureBlock>& blocks = state == State::before ? captured.before : captured.after;
+    // Blocks end at multiples of their size in the program's addresses, so a buffer's first block may be short.
     const auto offset_of = [&](std::size_t i) {
         return i == 0 ? 0 : blocks[0].bytes + ((i - 1) * capture_block_bytes);
     };

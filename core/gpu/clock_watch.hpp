@@ -4,8 +4,8 @@
 
 namespace warpbench {
 
-/// Reads a GPU's SM clock, and why it is held down, from the driver's management library. It changes nothing. Without
-/// that library it tells nothing.
+/// Reads a GPU's SM clock, and the reasons for any throttling, from NVML. It never changes a setting. If NVML is
+/// missing, `note` does nothing.
 class ClockWatch {
 public:
     explicit ClockWatch(const Device& device);

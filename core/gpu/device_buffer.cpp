@@ -35,7 +35,7 @@ Result<std::list<DeviceBuffer>> DeviceBuffer::allocate_captured(const Surroundin
                                                                 std::span<const Buffer> descriptions,
                                                                 std::size_t number,
                                                                 const std::shared_ptr<CapturedMemory>& memory) {
-    // An address keeps its place in its page, and with it every alignment that a kernel can rely on.
+    // A buffer keeps the offset within a page that it had in the program, so it stays as aligned as the kernel expects.
     constexpr std::uint64_t page = 4096;
     const std::uint64_t start = descriptions.front().captured->address;
     const std::uint64_t end = descriptions.back().captured->address + descriptions.back().bytes();
@@ -98,7 +98,7 @@ Result<> DeviceBuffer::fill_and_remember() {
     WB_CHECK(fill());
     WB_TRY(value, digest());
     first_digest_ = value;
-    // This one is sure to be restored, and a second pass through its capture would take long.
+    // A captured output is sure to be restored, and reading it from the capture again would be slow.
     if (captured_memory_ && description_.output) return keep_a_copy();
     return {};
 }
@@ -130,7 +130,7 @@ Result<> DeviceBuffer::keep_a_copy() {
 }
 
 std::string DeviceBuffer::guard_zone() const {
-    // Marker 0 poisons outputs, so the guard zones take the other 79.
+    // `marker_bytes` has 80 markers. Marker 0 is the poison for outputs, so the guard zones take the other 79.
     std::string zone = marker_bytes(description_.type, 1 + (number_ % 79));
     while (zone.size() < guard_bytes) zone += zone;
     return zone;
@@ -153,10 +153,12 @@ Result<std::optional<Overrun>> DeviceBuffer::take_overrun() const {
     Overrun overrun{description_.name, description_.count};
     std::string zone(guard_bytes, '\0');
     for (const bool after : {true, false}) {
-        if (!(after ? has_guard_after_ : has_guard_before_)) continue;
+        const bool has_guard = after ? has_guard_after_ : has_guard_before_;
+        if (!has_guard) continue;
         const cuda::Address start = after ? address_ + description_.bytes() : address_ - guard_bytes;
         WB_CHECK(driver().check(driver().memcpy_to_host(zone.data(), start, zone.size()), "reading a guard zone"));
         if (zone == intact) continue;
+        // Each zone is read from the buffer outwards, so that `overrun.first` is the written element nearest to it.
         for (std::size_t distance = 0; distance < guard_bytes / width; ++distance) {
             const std::size_t at = after ? distance * width : guard_bytes - ((distance + 1) * width);
             if (zone.compare(at, width, intact, at, width) == 0) continue;

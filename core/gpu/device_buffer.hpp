@@ -35,6 +35,7 @@ public:
     static Result<std::list<DeviceBuffer>> allocate_captured(const Surroundings& surroundings,
                                                              std::span<const Buffer> descriptions, std::size_t number,
                                                              const std::shared_ptr<CapturedMemory>& memory);
+    /// Gives the buffer its first contents, and keeps their digest for `is_changed`.
     Result<> fill_and_remember();
 
     const Buffer& description() const { return description_; }
@@ -45,7 +46,7 @@ public:
 
     Result<std::uint64_t> digest() const;
     Result<bool> is_changed() const;
-    /// Queues what puts its first contents back. The first call may keep a copy of them on the GPU.
+    /// Queues the work that puts the buffer's first contents back. The first call may keep a copy of them on the GPU.
     Result<> restore();
     /// Reports any writes to the guard zones, and mends the zones.
     Result<std::optional<Overrun>> take_overrun() const;
@@ -54,7 +55,8 @@ public:
     /// `first` and `count` are in elements, here and in `write`.
     Result<std::string> read(std::uint64_t first, std::uint64_t count) const;
     Result<> write(std::uint64_t first, std::string_view bytes) const;
-    /// Calls `visit(first, count)` for pieces that the host can hold: a GPU may have more memory than it.
+    /// Calls `visit(first, count)` for each small piece of the buffer, because the whole may not fit in the host's
+    /// memory.
     Result<> for_each_piece(const std::function<Result<>(std::uint64_t, std::uint64_t)>& visit) const;
 
 private:

@@ -20,7 +20,8 @@ Result<std::uint64_t> Digester::digest(cuda::Address address, std::uint64_t byte
         if (length > 0) WB_CHECK(driver.check(driver.memcpy_to_host(&value, from, length), "reading a buffer"));
         return value;
     };
-    // The kernel takes whole, aligned words. A variable may start and end anywhere.
+    // The kernel reads only whole, aligned words. A variable may start and end anywhere, so the host adds the odd
+    // bytes.
     const std::uint64_t head_bytes = std::min(bytes, (word - (address % word)) % word);
     std::uint64_t words = (bytes - head_bytes) / word;
     cuda::Address middle = address + head_bytes;

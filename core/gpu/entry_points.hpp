@@ -14,7 +14,7 @@ public:
         entry = reinterpret_cast<Function*>(::dlsym(library_, name));
         if (entry == nullptr) absent_ = name;
     }
-    /// Returns the name of one that was not found, or null.
+    /// Returns the name of a function that `bind` did not find, or null if it found them all.
     const char* absent() const { return absent_; }
 
 private:

@@ -30,6 +30,7 @@ auto random_elements(const Buffer& buffer) {
     }
 }
 
+/// The 16-bit floating-point types are classes, which can be made only from a double.
 template <class T>
 T ramp_element(std::uint64_t index) {
     return static_cast<T>(static_cast<std::conditional_t<std::is_class_v<T>, double, std::uint64_t>>(index));
@@ -61,6 +62,7 @@ std::string fill_bytes(const Buffer& buffer, std::uint64_t first, std::size_t co
 
 std::string marker_bytes(ScalarType type, std::size_t kind) {
     std::string bytes(size_of(type), static_cast<char>(0xA5 + (kind % 80)));
+    // These bytes complete an exponent of all ones, which makes the element a NaN.
     if (is_floating(type)) bytes.back() = '\xFF';
     if (type == ScalarType::f64) bytes[6] = '\xF5';
     return bytes;

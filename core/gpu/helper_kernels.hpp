@@ -7,7 +7,8 @@ namespace warpbench {
 /// The runner's own kernels, as PTX so that the driver can compile them for any GPU.
 ///
 /// warpbench_block(flag, ticket) holds the stream until the host writes `ticket` to `*flag`. It gives up after 20 ms,
-/// because a launch that has to wait for the stream, as under a profiler, would otherwise never let the host get there.
+/// because a launch may wait for the stream, as it does under a profiler, and the host would then never write the
+/// ticket.
 ///
 /// warpbench_sweep(data, count) reads `count` 16-byte words. Reading leaves L2 full of clean lines; writing would leave
 /// dirty ones, and the timed kernel would pay for writing them back. The store never happens, as the data is zero, but
@@ -116,7 +117,7 @@ NEXT:
 }
 )";
 
-/// The kernels of `helper_kernels_ptx`, which stay loaded for as long as the process lasts.
+/// The kernels of `helper_kernels_ptx`, which stay loaded until the device's context ends.
 struct HelperKernels {
     static Result<HelperKernels> load(const Device& device);
 

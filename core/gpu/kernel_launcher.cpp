@@ -25,7 +25,7 @@ Result<KernelLauncher> KernelLauncher::start(const MeasureRequest& request, Buff
 
 Result<> KernelLauncher::restore() {
     if (listener_->is_cancelled()) return cancelled();
-    // Only the first launch's printing is kept, and that of one that faults.
+    // This discards what earlier launches printed. Only the text of a first launch, or of one that faults, is reported.
     listener_->take_printed();
     produced_.reset();
     for (DeviceBuffer* buffer : changed_) WB_CHECK(buffer->restore());

@@ -12,7 +12,8 @@ constexpr std::uint64_t mix(std::uint64_t x) {
     return x ^ (x >> 31U);
 }
 
-/// Random-looking bits for a word at a place. Their sum over a buffer can be taken in any order.
+/// Hashes a word together with its index. A buffer's digest is the sum of these terms, so they can be added in any
+/// order.
 constexpr std::uint64_t digest_term(std::uint64_t word, std::uint64_t index) {
     return mix(word + (index * 0x9E3779B97F4A7C15U));
 }

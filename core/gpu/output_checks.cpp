@@ -36,8 +36,8 @@ std::vector<DeviceBuffer*> results_of(const KernelLauncher& launcher, std::size_
     return results;
 }
 
-/// An output with no fill, and which of its elements a launch leaves at zero. Only those need poison: the others were
-/// written. So a counter that the kernel starts from still starts at zero.
+/// An output with no fill, and which of its elements a launch leaves at zero. Only those are poisoned, because the
+/// others were clearly written. That way, an element that the kernel adds to, such as a counter, still starts at zero.
 struct SuspectOutput {
     DeviceBuffer* buffer = nullptr;
     std::vector<bool> is_zero{};
@@ -108,7 +108,8 @@ BufferDifference compare_buffer(const Buffer& buffer, std::string_view got, std:
     return difference;
 }
 
-/// A captured buffer can be larger than the host's memory, so this goes piece by piece.
+/// Compares a captured buffer with what the program's own launch left in it. It goes piece by piece, because the buffer
+/// can be larger than the host's memory.
 Result<BufferDifference> compare_with_program(const DeviceBuffer& buffer, const std::optional<Tolerance>& stated) {
     const Buffer& described = buffer.description();
     const CapturedMemory& memory = *buffer.captured_memory();
@@ -126,7 +127,7 @@ Result<BufferDifference> compare_with_program(const DeviceBuffer& buffer, const 
     return whole;
 }
 
-/// Holds the results of each side against what is expected of them, and B's against A's.
+/// Compares the results of each side with what is expected of them, and B's with A's.
 class ResultChecker {
 public:
     ResultChecker(const MeasureRequest& request, const FileContents& files, MeasureReply& reply)
@@ -136,17 +137,17 @@ public:
         const Buffer& described = buffer.description();
         SideReply& result = reply_.sides.at(side);
         std::optional<Tolerance> tolerance = request_.sides[side].launch.tolerance;
-        bool is_held_against_a = request_.sides.size() > 1;
+        bool compares_sides = request_.sides.size() > 1;
         if (described.captured) {
             WB_TRY(difference, compare_with_program(buffer, tolerance));
             result.outputs->expected.push_back(difference);
             tolerance = difference.tolerance;
-            // Where A gave just the program's result, B has now been compared with A's as well.
+            // If A gave exactly the program's result, comparing B with the program also compares it with A.
             if (side == 0 && difference.is_exact()) exact_in_a_.insert(described.name);
-            if (exact_in_a_.contains(described.name)) is_held_against_a = false;
-            if (side == 1 && !is_held_against_a) reply_.b_against_a.push_back(difference);
+            if (exact_in_a_.contains(described.name)) compares_sides = false;
+            if (side == 1 && !compares_sides) reply_.b_against_a.push_back(difference);
         }
-        if (!described.expected && !request_.read_back && !is_held_against_a) return {};
+        if (!described.expected && !request_.read_back && !compares_sides) return {};
 
         WB_TRY(bytes, buffer.read());
         if (described.expected) {
@@ -158,7 +159,7 @@ public:
             partner->bytes.size() == bytes.size())
             reply_.b_against_a.push_back(compare_buffer(described, bytes, partner->bytes, tolerance));
         if (request_.read_back) result.saved.push_back({described.name, described.type, bytes});
-        if (side == 0 && is_held_against_a) of_a_.push_back({described.name, described.type, std::move(bytes)});
+        if (side == 0 && compares_sides) of_a_.push_back({described.name, described.type, std::move(bytes)});
         return {};
     }
 

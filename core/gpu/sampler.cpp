@@ -15,7 +15,7 @@ constexpr std::size_t glance_samples = 15;
 constexpr std::chrono::milliseconds sampling_time{250};
 constexpr std::size_t min_samples = 10;
 constexpr std::size_t max_samples = 1000;
-/// A verdict that comes sooner than this waits for more blocks, which cost nothing and show the distributions better.
+/// A comparison goes on for this long even if it has a verdict, because more blocks show the distributions better.
 constexpr std::chrono::milliseconds least_comparing_time{50};
 constexpr std::chrono::seconds most_comparing_time{4};
 constexpr std::chrono::milliseconds clock_reading_period{50};
@@ -76,7 +76,7 @@ Result<Series> Sampler::measure(CacheState cache) {
             WB_CHECK(take(0, series));
             more = wants_another_sample(series.samples_us[0].size(), Clock::now() - start);
         } else {
-            // ABBA or BAAB: a steady drift cancels within a block, and chance decides which side has the ends.
+            // A block is ABBA or BAAB, chosen at random. In either order, a steady drift affects both sides equally.
             const std::size_t outer = coin() % 2;
             for (const std::size_t side : {outer, 1 - outer, 1 - outer, outer}) WB_CHECK(take(side, series));
             more = wants_another_block(series, Clock::now() - start);

@@ -35,7 +35,7 @@ private:
     FileContents files_;
     std::map<int, std::unique_ptr<Bench>> benches_;
     Bench* current_ = nullptr;
-    /// They are kept from launch to launch, because loading their kernel under a profiler is slow.
+    /// The digesters of `launch_once`, by GPU. They are kept because loading their kernel under a profiler is slow.
     std::map<int, Digester> digesters_for_profiles_;
 };
 

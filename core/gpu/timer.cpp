@@ -70,7 +70,7 @@ Result<> Timer::measure_copy() {
     const auto copy = [&] {
         return driver.check(driver.memcpy_on_device(memory->get(), memory->get() + bytes, bytes), "timing a copy");
     };
-    // As with a kernel, the first one may have to wait for the stream.
+    // Like a kernel's first launch, the first copy may have to wait for the stream, so it cannot be a sample.
     WB_CHECK(copy());
     std::array<double, 15> times{};
     for (double& time : times) {

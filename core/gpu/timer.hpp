@@ -7,7 +7,8 @@
 namespace warpbench {
 
 /// Times single launches with events. The events and the launch are queued behind a blocking kernel and released
-/// together, so that the host's time to submit them is not measured. It lasts as long as the process.
+/// together, so that the host's time to submit them is not measured. A timer's events and memory are freed only when
+/// the device's context ends.
 class Timer {
 public:
     using Work = std::function<Result<>()>;
@@ -20,7 +21,8 @@ public:
 
     /// The smallest step that was seen between two times.
     double resolution_us() const { return resolution_us_; }
-    /// Counts the bytes read plus those written. It is unset when the GPU had no room for a copy well beyond its L2.
+    /// The speed of a copy within the GPU's memory, counting the bytes read plus those written. It is unset when the
+    /// GPU had no room for a copy much larger than its L2.
     std::optional<double> copy_gigabytes_per_second() const { return copy_rate_; }
 
 private:

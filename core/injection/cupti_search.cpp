@@ -18,7 +18,7 @@ void add_newest_first(std::vector<fs::path>& folders, const fs::path& parent, co
 }
 
 std::vector<fs::path> folders_with_cupti(const fs::path& program, const fs::path& toolkit_folder) {
-    // The program's own comes first, since a process can hold only one of each release.
+    // The program's own CUPTI comes first, because a process can load only one library of each release.
     std::vector<fs::path> folders;
     const fs::path prefix = program.parent_path().parent_path();
     // A script or `env` hides which Python will run, and it is most likely the one on PATH.

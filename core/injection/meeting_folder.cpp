@@ -59,7 +59,8 @@ Result<std::uint64_t> MeetingFolder::take_ticket() const {
 }
 
 bool MeetingFolder::agrees_on(std::uint64_t value) const {
-    // A symlink comes into being whole, and only if there is none.
+    // The value is stored as a symlink's target. Creating a symlink is atomic and fails if it exists, so the first call
+    // wins.
     std::error_code ignored;
     fs::create_symlink(std::to_string(value), path_ / "agreed", ignored);
     return fs::read_symlink(path_ / "agreed", ignored) == std::to_string(value);

@@ -23,7 +23,7 @@ public:
 
     /// Returns 0, 1, 2 and so on, over all the processes that ask.
     Result<std::uint64_t> take_ticket() const;
-    /// Whether `value` is the one that the first of all the processes gave.
+    /// Whether `value` equals the one that was passed in the first call, by any of the program's processes.
     bool agrees_on(std::uint64_t value) const;
 
 private:

@@ -78,15 +78,15 @@ ProgramReply ReportTally::reply() const {
     }
     sort_by_time(run.kernels);
 
-    if (ended_processes_ < run.processes) {
+    if (ended_processes_ == 0 && run.processes == 1) {
+        run.notes.emplace_back(
+            "The process that used CUDA ended without a normal exit, so launches of its last tenth of a second may "
+            "be missing.");
+    } else if (ended_processes_ < run.processes) {
         run.notes.push_back(
             fmt::format("{} of the {} processes that used CUDA ended without a normal exit, so launches of the last "
                         "tenth of a second may be missing.",
                         run.processes - ended_processes_, run.processes));
-        if (run.processes == 1)
-            run.notes.back() =
-                "The process that used CUDA ended without a normal exit, so launches of its last tenth of a second may "
-                "be missing.";
     }
     if (untimed_launches_ > 0) {
         run.notes.push_back(

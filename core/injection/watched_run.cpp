@@ -49,13 +49,13 @@ public:
         : program_(program), meeting_(meeting), request_(request), observer_(observer) {}
 
     ProgramReply follow() {
-        while (is_running() && !must_end()) attend();
+        while (is_running() && !must_end()) poll_program();
         const bool is_stopped = is_running();
         const std::chrono::duration<double> ran = Clock::now() - start_;
         if (is_stopped) {
-            attend_for(time_to_report);
+            poll_program_for(time_to_report);
             program_.signal_group(SIGTERM);
-            attend_for(time_to_end);
+            poll_program_for(time_to_end);
         }
         const ExitStatus status = program_.finish();
         take_reports();
@@ -71,15 +71,17 @@ public:
     bool has_captured() const { return tally_.has_captured(); }
 
 private:
-    /// The workers that a script has started belong to the run. Once they have been seen to end, none can come.
+    /// Whether the program, or any worker that it started, is still running. Once the whole group has ended, nothing
+    /// can start another worker, so the group is not checked again.
     bool is_running() {
         const ChildProcess::Descriptors streams = program_.descriptors();
         if (streams.output >= 0 || streams.error >= 0 || !program_.has_exited()) return true;
-        has_ended_ = has_ended_ || !program_.is_group_running();
+        if (!has_ended_) has_ended_ = !program_.is_group_running();
         return !has_ended_;
     }
 
-    /// A process that is meant to stay, as a server is, would otherwise look like a hang.
+    /// Tells the user once why the run goes on. A child that never ends, such as a server, would otherwise look like a
+    /// hang.
     void tell_if_only_children_are_left() {
         if (!program_.has_exited()) last_seen_running_ = Clock::now();
         if (has_told_of_children_ || Clock::now() - last_seen_running_ < std::chrono::seconds(2)) return;
@@ -94,18 +96,20 @@ private:
         return observer_.is_cancelled() || (ends_after_capture && (tally_.has_captured() || tally_.has_error()));
     }
 
-    void attend() {
+    void poll_program() {
         program_.exchange_data(std::chrono::milliseconds(10));
         std::string& output = program_.standard_output();
         std::string& errors = program_.standard_error();
-        if (!output.empty()) observer_.on_output({std::exchange(output, {}), false});
-        if (!errors.empty()) observer_.on_output({std::exchange(errors, {}), true});
+        if (!output.empty()) observer_.on_output({output, false});
+        if (!errors.empty()) observer_.on_output({errors, true});
+        output.clear();
+        errors.clear();
         if (Clock::now() >= next_look_) take_reports();
         tell_if_only_children_are_left();
     }
 
-    void attend_for(Clock::duration time) {
-        for (const auto end = Clock::now() + time; is_running() && Clock::now() < end;) attend();
+    void poll_program_for(Clock::duration time) {
+        for (const auto end = Clock::now() + time; is_running() && Clock::now() < end;) poll_program();
     }
 
     void take_reports() {
@@ -156,14 +160,16 @@ Result<ProgramReply> run_watched(ProgramRequest request, const Gpu& gpu, std::st
                     injection_variable, printable(*other));
     }
 
-    // Unlike /tmp, this is where a copied runner lies, so a library can be loaded from it.
+    // The library goes into the cache folder because /tmp may be mounted noexec. A copied runner is started from the
+    // cache folder, so code is known to load from there.
     WB_CHECK(make_folder(cache_folder()));
     WB_TRY(scratch, ScratchFolder::create_in(cache_folder()));
     const bool keeps_capture = request.capture && request.capture->path.empty();
     std::optional<ScratchFolder> staging;
     if (keeps_capture) {
         WB_TRY(folder, kept_captures_folder().and_then(ScratchFolder::create_in));
-        request.capture->path = staging.emplace(std::move(folder)).path() / "capture";
+        staging.emplace(std::move(folder));
+        request.capture->path = staging->path() / "capture";
     }
     const fs::path library_path = scratch.path() / "warpbench-inject.so";
     const MeetingFolder meeting(scratch.path());

@@ -16,9 +16,9 @@ public:
     const fs::path& path() const { return path_; }
     const std::string& version() const { return version_; }
 
-    /// Runs `program` in `folder`, and profiles as many launches of `kernels` as that has names. With more than one,
-    /// they must all be plain identifiers. The program keeps standard input and output, and ncu's own messages go to
-    /// standard error.
+    /// Returns the command that runs `program` in `folder` and profiles one launch for each name in `kernels`. Several
+    /// names are joined into a regular expression, so they must then be plain identifiers. The program keeps standard
+    /// input and output, and ncu's own messages go to standard error.
     Command profile(const fs::path& program, const std::vector<std::string>& kernels, int sampling_exponent,
                     Roofs roofs, const fs::path& folder) const;
     /// Returns the path at which `profile` leaves its report.
@@ -36,7 +36,8 @@ private:
     std::string help_;  ///< tells which options this release has
 };
 
-/// ncu samples each SM every 2^(5 + exponent) cycles. Left to itself, it takes a handful of samples of a short launch.
+/// Chooses how often ncu samples each SM, which is every 2^(5 + exponent) cycles. ncu's default would give a short
+/// launch only a handful of samples.
 int sampling_exponent(double expected_us);
 
 /// Reads the progress, from 0 to 100, from the dots that ncu has printed so far. Returns nothing before the launch.

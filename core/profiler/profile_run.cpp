@@ -30,7 +30,9 @@ public:
         Clock::time_point start = Clock::now();
         std::optional<Result<>> outcome;
         const auto ended = follow(ncu, start, [&] {
-            if (const auto answer = outcome ? std::nullopt : answer_in(ncu.standard_output())) {
+            // Once the outcome is known, no more answers are read.
+            const auto answer = outcome ? std::nullopt : answer_in(ncu.standard_output());
+            if (answer) {
                 ++made;
                 if (answer->has_value() && made < requests.size()) {
                     start = Clock::now();
@@ -141,7 +143,7 @@ Result<ProfileBatchReply> run_under_ncu(ProfileBatch batch, const fs::path& runn
         return run.launch(ncu.profile(runner, kernels, sampling_exponent(first.expected_us), roofs, folder), launches);
     };
     auto launched = launch_with(Ncu::Roofs::all);
-    // An ncu that knows none of the further counters gives up, though it can make the rest of the profile.
+    // An ncu that knows none of the counters for the extra roofs gives up, though it can make the rest of the profile.
     if (contains(run.said(), "Failed to find metric regex:")) launched = launch_with(Ncu::Roofs::basic);
     const bool was_stopped = !launched && (launched.error().kind == ErrorKind::cancelled ||
                                            launched.error().kind == ErrorKind::kernel_timeout);

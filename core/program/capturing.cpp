@@ -22,8 +22,8 @@ std::string new_capture_id() {
 /// Refuses a bad output before the program starts, and returns a folder beside it in which the capture is made.
 Result<ScratchFolder> staging_for(const fs::path& output) {
     std::error_code ignored;
-    if (fs::exists(output, ignored) && !starts_as_a_capture(output) &&
-        !(is_file(output) && fs::is_empty(output, ignored)))
+    const bool is_empty_file = is_file(output) && fs::is_empty(output, ignored);
+    if (fs::exists(output, ignored) && !starts_as_a_capture(output) && !is_empty_file)
         return fail(ErrorKind::bad_input, "{} exists and is not a capture file, so it is not replaced",
                     output.string());
     if (!is_folder(output.parent_path()))
@@ -71,10 +71,11 @@ Error why_nothing_was_captured(const CaptureWish& wish, const ProgramReply& repl
             fmt::format("{} is launched in a way that cannot be captured, such as by another kernel", wish.kernel)};
 }
 
-/// A texture or a surface is a handle, which means nothing in another process.
+/// Refuses a kernel that uses a texture or a surface. Either is passed as a handle, which means nothing in another
+/// process.
 Result<> check_has_no_textures(const KernelToTime& captured, const std::stop_token& stop) {
     WB_TRY(inspection, inspect(captured.toolkit, captured.build, nullptr, {}, stop));
-    // Without a disassembler, the replay has to tell.
+    // Without a disassembler this cannot be checked, and only a wrong replay will reveal a texture.
     if (!inspection.sass) return {};
     const SassCode* code = inspection.sass->code_of(captured.build->kernels.front());
     if (code == nullptr || std::ranges::count(code->instructions, InstructionClass::texture, &Instruction::kind) == 0)
@@ -123,7 +124,7 @@ void set_capture_path(Timing& replay, const fs::path& path) {
     }
 }
 
-/// Adds what only this side knows to the library's description.
+/// Completes the injected library's description of a capture with what that library does not know.
 void complete_description(Capture& capture, const CaptureJob& job, const ProgramRun& run) {
     capture.command = job.program.command;
     capture.gpu = run.gpu.name;
@@ -191,9 +192,15 @@ Result<CaptureOutcome> capture_launch(RunnerClient& runner, CaptureJob job, cons
         return move_capture(staged, output);
     };
     const Result<> kept = replay_and_keep();
-    // Memory that no file here refers to would lie on the other machine for ever.
-    if (!connection.is_local() && (!kept || replaced))
-        std::ignore = runner.remove_capture(kept ? replaced->capture().id : capture.id, stop);
+    // Captured memory that no file here refers to would stay on the other machine for ever. That is the new capture's
+    // if it was not kept, and otherwise that of the capture which it replaced.
+    if (!connection.is_local()) {
+        if (!kept) {
+            std::ignore = runner.remove_capture(capture.id, stop);
+        } else if (replaced) {
+            std::ignore = runner.remove_capture(replaced->capture().id, stop);
+        }
+    }
     WB_CHECK(kept);
     if (outcome.replay) set_capture_path(*outcome.replay, outcome.path);
     return outcome;

@@ -10,7 +10,7 @@ constexpr std::uint64_t usual_capture_limit = 8 * gibibyte;
 
 struct CaptureJob {
     UserProgram program;
-    CaptureWish wish;  ///< Its id and its path are set for the caller.
+    CaptureWish wish;  ///< `capture_launch` sets its id and its path.
     fs::path output;
     BufferTypes types{};
     std::optional<Tolerance> tolerance{};

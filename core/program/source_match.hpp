@@ -5,7 +5,7 @@
 
 namespace warpbench {
 
-/// The file that a captured kernel was compiled from, and how our build of it stands to the program's.
+/// The file that a captured kernel was compiled from, and how our build of it compares with the program's.
 struct SourceMatch {
     enum class Clue : std::uint8_t { line_table, project };
 
@@ -22,7 +22,7 @@ struct SourceMatch {
 /// here.
 fs::path file_in_line_table(const fs::path& capture);
 
-/// Builds a source and holds its kernel against the capture's. The result is unset if it builds and has no such kernel.
+/// Builds a source and compares its kernel with the capture's. The result is unset if it builds and has no such kernel.
 std::optional<SourceMatch> compare_with_program(const fs::path& capture, const fs::path& source,
                                                 const std::shared_ptr<const MachineSetup>& machine,
                                                 const std::stop_token& stop = {});

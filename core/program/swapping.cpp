@@ -12,7 +12,7 @@
 namespace warpbench {
 namespace {
 
-/// Checks what can be known to be unsafe from our build alone, and lists the variables that its kernel can reach.
+/// Lists the variables that our kernel can reach. Fails if our build alone already shows that a swap would be unsafe.
 Result<std::vector<Variable>> variables_to_share(const Build& build, const Function& kernel) {
     const std::string& cubin = build.cubin_of(kernel);
     if (is_relocatable(cubin))
@@ -91,9 +91,10 @@ void add_times(SwapOutcome& outcome, const SwapWish& wish) {
     outcome.after = ours->times;
     for (const SurveyedShape& each : ours->shapes) {
         SwappedShape shape{.shape = wish.reshaping ? wish.reshaping->from : each.shape, .after = each.times};
-        for (const SurveyedShape& earlier :
-             originals.empty() ? std::vector<SurveyedShape>() : originals.front().shapes) {
-            if (earlier.shape == shape.shape) shape.before = earlier.times;
+        if (!originals.empty()) {
+            for (const SurveyedShape& earlier : originals.front().shapes) {
+                if (earlier.shape == shape.shape) shape.before = earlier.times;
+            }
         }
         outcome.shapes.push_back(shape);
     }
@@ -107,7 +108,7 @@ void add_launches_left(SwapOutcome& outcome, const ProgramReply& reply, const Sw
     }
     if (in_graphs > 0) outcome.reasons.emplace_back("they are launched by a CUDA graph");
     for (const auto& [reason, count] : reply.passed_over) {
-        // Those that went into a graph are counted when the graph runs.
+        // Launches that were recorded into a graph already have the reason above, if that graph ran.
         if (in_graphs == 0 || reason != while_recording_a_graph) outcome.reasons.push_back(reason);
     }
     if (outcome.left > 0 && outcome.reasons.empty())

@@ -29,7 +29,7 @@ struct SwapOutcome {
     ProgramRun run{};
     std::uint64_t swapped = 0;
     std::uint64_t left = 0;              ///< launches in which the program's own kernel still ran
-    std::vector<std::string> reasons{};  ///< for those, as clauses
+    std::vector<std::string> reasons{};  ///< why those launches were left, as clauses
     std::optional<LaunchTimes> before{};
     std::optional<LaunchTimes> after{};
     std::vector<SwappedShape> shapes{};
