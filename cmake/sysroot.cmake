@@ -24,7 +24,7 @@ if(WARPBENCH_SYSROOT AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
   # These libraries' headers lie among those of the system's glibc, which must stay out of sight.
   set(library_headers ${PROJECT_BINARY_DIR}/library_headers)
   file(MAKE_DIRECTORY ${library_headers})
-  foreach(header fmt/core.h libiberty/demangle.h nlohmann/json.hpp tl/expected.hpp xxhash.h zstd.h)
+  foreach(header fmt/core.h libiberty/demangle.h nlohmann/json.hpp tl/expected.hpp utf8cpp/utf8.h xxhash.h zstd.h)
     string(REGEX REPLACE "/.*" "" name ${header})
     find_path(folder_of_${name} ${header} NO_CACHE REQUIRED)
     file(CREATE_LINK ${folder_of_${name}}/${name} ${library_headers}/${name} SYMBOLIC)

@@ -3,7 +3,8 @@ set(json nlohmann_json::nlohmann_json)
 set(layer_headers <fmt/core.h> <tl/expected.hpp> <algorithm> <chrono> <filesystem> <functional> <map> <memory> <optional>
   <ranges> <set> <span> <stop_token> <unordered_map> <variant>)
 
-warpbench_layer(support IN_RUNNER LINKS PkgConfig::xxhash utf8cpp)
+warpbench_layer(support IN_RUNNER LINKS PkgConfig::xxhash)
+target_include_directories(warpbench_support SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(warpbench_support PUBLIC fmt::fmt tl::expected Threads::Threads)
 target_compile_definitions(warpbench_support PUBLIC WARPBENCH_VERSION="${PROJECT_VERSION}")
 # In one unit with the rest of the layer, hash.cpp would make the runner need xxHash.

@@ -1,6 +1,6 @@
 #include "support/utf8.hpp"
 
-#include <utf8.h>
+#include <utf8cpp/utf8.h>
 
 namespace warpbench {
 namespace {
