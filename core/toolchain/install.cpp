@@ -20,6 +20,56 @@ std::vector<std::string> packages_for(const InstallPlan& plan) {
     return packages;
 }
 
+using Progress = std::function<void(std::string_view)>;
+
+/// `verb` is `create` for a new prefix, and `install` to add to one.
+Result<> run_installer(const fs::path& installer, const std::string& verb, const fs::path& prefix,
+                       std::span<const std::string> arguments, const Progress& progress, const std::stop_token& stop) {
+    Command command{installer, {verb, "-y", "-p", prefix.string(), "--override-channels", "-c", "conda-forge"}};
+    command.arguments.insert(command.arguments.end(), arguments.begin(), arguments.end());
+    const auto on_line = [&progress](std::string_view line) {
+        // The installer's other lines are tables, and advice to activate a prefix that is about to move.
+        for (const char* step : {"Resolving", "Solving", "Total download", "Downloading", "Linking", "Executing"}) {
+            if (trim(line).starts_with(step)) progress(printable(before(trim(line), "  ")));
+        }
+    };
+    WB_TRY(result,
+           run_command(command, {.deadline = Clock::now() + std::chrono::hours(1), .stop = stop, .on_line = on_line}));
+    if (!result.ok()) return fail(ErrorKind::tool_failure, "{} {}", installer.filename().string(), result.describe());
+    return {};
+}
+
+Result<> check_compiles_a_kernel(const fs::path& prefix, const std::stop_token& stop) {
+    WB_TRY(scratch, ScratchFolder::create());
+    WB_CHECK(write_file(scratch.path() / "probe.cu", "__global__ void probe() {}\n", Durability::disposable));
+    const Command nvcc{prefix / "bin/nvcc", {"-ptx", "probe.cu"}, scratch.path(), compiler_environment(scratch.path())};
+    WB_TRY(result, run_command(nvcc, {.deadline = Clock::now() + std::chrono::minutes(5), .stop = stop}));
+    if (!result.ok()) return fail(ErrorKind::tool_failure, "its nvcc {}", result.describe());
+    return {};
+}
+
+/// A release of CUDA refuses a GCC that is newer than itself, and its headers clash with those of a newer glibc. On
+/// such a system the toolkit gets a GCC of its own, which every release accepts, with the headers of an old glibc.
+Result<> add_host_compiler(const fs::path& installer, const fs::path& prefix, const Progress& progress,
+                           const std::stop_token& stop) {
+    progress("This system's g++ does not suit the toolkit, so the toolkit gets GCC 12 for itself");
+    const std::vector<std::string> packages{"gxx=12", "sysroot_linux-64=2.28"};
+    WB_CHECK(run_installer(installer, "install", prefix, packages, progress, stop));
+
+    // nvcc runs the gcc beside it, but asks the one on the caller's PATH for the version whose dialect it should read.
+    constexpr std::string_view wrapper = R"script(#!/bin/sh
+self=$(readlink -f "$0")
+PATH=${self%/*}:$PATH exec "$self.real" "$@"
+)script";
+    const fs::path nvcc = prefix / "bin/nvcc";
+    std::error_code error;
+    fs::rename(nvcc, prefix / "bin/nvcc.real", error);
+    WB_CHECK(write_file(nvcc, wrapper));
+    if (!error) fs::permissions(nvcc, fs::status(prefix / "bin/nvcc.real").permissions(), error);
+    if (error) return fail(ErrorKind::tool_failure, "cannot replace {}: {}", nvcc.string(), error.message());
+    return check_compiles_a_kernel(prefix, stop);
+}
+
 /// Checks that what was installed in `prefix` works, and returns the folder to keep.
 Result<fs::path> verify_install(const InstallPlan& plan, const fs::path& prefix, const std::stop_token& stop) {
     if (plan.scope == InstallScope::headers) {
@@ -95,7 +145,7 @@ std::optional<fs::path> find_installer() {
 Result<> install(const InstallPlan& plan, const std::function<void(std::string_view)>& progress,
                  const std::stop_token& stop) {
     if (plan.scope == InstallScope::nothing) return {};
-    const auto packages = packages_for(plan);
+    std::vector<std::string> packages = packages_for(plan);
     const auto installer = find_installer();
     if (!installer) {
         return fail(ErrorKind::missing_installer,
@@ -110,23 +160,16 @@ Result<> install(const InstallPlan& plan, const std::function<void(std::string_v
     WB_CHECK(make_folder(plan.folder().parent_path()));
     WB_TRY(staging, ScratchFolder::create_in(plan.folder().parent_path()));
     const fs::path prefix = staging.path() / "prefix";
-    Command command{*installer, {"create", "-y", "-p", prefix.string(), "--override-channels", "-c", "conda-forge"}};
     // A package of headers depends on its library, which takes hundreds of megabytes and is not needed to compile.
-    if (plan.scope == InstallScope::headers) command.arguments.emplace_back("--no-deps");
-    command.arguments.insert(command.arguments.end(), packages.begin(), packages.end());
+    if (plan.scope == InstallScope::headers) packages.insert(packages.begin(), "--no-deps");
 
     progress(fmt::format("Installing {} from conda-forge with {}", plan.describe(), installer->filename().string()));
-    const auto on_line = [&progress](std::string_view line) {
-        // The installer's other lines are tables, and advice to activate a prefix that is about to move.
-        for (const char* verb : {"Resolving", "Solving", "Total download", "Downloading", "Linking", "Executing"}) {
-            if (trim(line).starts_with(verb)) progress(printable(before(trim(line), "  ")));
-        }
-    };
-    WB_TRY(result,
-           run_command(command, {.deadline = Clock::now() + std::chrono::hours(1), .stop = stop, .on_line = on_line}));
-    if (!result.ok()) {
-        return fail(ErrorKind::tool_failure, "could not install {}: {} {}", plan.describe(),
-                    installer->filename().string(), result.describe());
+    const std::string failed = "could not install " + plan.describe();
+    WB_CHECK(about(failed, run_installer(*installer, "create", prefix, packages, progress, stop)));
+    const bool has_compiler = plan.scope == InstallScope::whole_toolkit && is_executable(prefix / "bin/nvcc");
+    if (has_compiler && !check_compiles_a_kernel(prefix, stop)) {
+        if (stop.stop_requested()) return cancelled();
+        WB_CHECK(about(failed, add_host_compiler(*installer, prefix, progress, stop)));
     }
 
     progress("Checking the installed tools");

@@ -142,6 +142,28 @@ TEST_F(Install, LeavesNothingWhenItFailsOrIsCancelled) {
     EXPECT_THAT(list_folder(own_toolkits_folder()), IsEmpty());
 }
 
+TEST_F(Install, AToolkitThatRefusesTheSystemsCompilerGetsOneOfItsOwn) {
+    const std::string gcc = find_program("gcc").value();
+    const Toolkit real = toolkit();
+    const fs::path package = link_toolkit(real, work / "package");
+    for (const Tool& tool : {*real.nvdisasm, *real.cuobjdump})
+        fs::create_symlink(tool.path, package / "bin" / tool.name);
+    write_script("system/gcc", fmt::format(R"(exec '{}' -w -U__GNUC__ -D__GNUC__=99 "$@")", gcc));
+    write_script("system/micromamba",
+                 fmt::format(R"(if [ "$1" = create ]; then cp -a '{}' "$4"; else ln -s '{}' "$4/bin"; fi)",
+                             package.string(), gcc));
+    set_variable("PATH", (work / "system").string() + ':' + outside.at("PATH"));
+
+    const InstallPlan plan{"13.0", InstallScope::whole_toolkit};
+    std::vector<std::string> steps;
+    must(install(plan, [&](std::string_view step) { steps.emplace_back(step); }, {}));
+    EXPECT_THAT(steps, Contains(HasSubstr("gets GCC 12 for itself")));
+    const Toolkit installed = must(identify_toolkit(plan.folder(), {}));
+    const Build build =
+        must(compile(installed, {work / "k.cu", "__global__ void k() {}"}, {}, {.cache = std::nullopt}));
+    EXPECT_EQ(build.kernels.size(), 1);
+}
+
 TEST_F(Install, SaysWhatToGetWhenThereIsNoConda) {
     set_variable("PATH", work);
     EXPECT_THAT(
