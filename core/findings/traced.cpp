@@ -258,6 +258,13 @@ std::vector<std::string> untraced_clauses(const TraceInSource& traced, const fs:
             case stuck:
                 clauses.push_back(fmt::format("the trace could not get past {} {}", opcodes_of(traced, places), where));
                 break;
+            case deep_calls:
+                clauses.push_back(fmt::format("calls {} are nested more than {} deep", where, TraceGap::deepest_calls));
+                break;
+            case long_interval:
+                clauses.push_back(fmt::format("races may be missed {}, after {} shared accesses with no barrier", where,
+                                              format_grouped(TraceGap::most_accesses_compared)));
+                break;
         }
     }
     return clauses;

@@ -106,7 +106,23 @@ struct Hazard {
 
 /// Something that a trace could not follow.
 struct TraceGap {
-    enum class Kind : std::uint8_t { branch, address, opcode, call, synchronisation, timing, effort, stuck };
+    enum class Kind : std::uint8_t {
+        branch,
+        address,
+        opcode,
+        call,
+        synchronisation,
+        timing,
+        effort,
+        stuck,
+        deep_calls,
+        long_interval
+    };
+
+    /// A trace ends at a call that is nested deeper than this.
+    static constexpr std::size_t deepest_calls = 1024;
+    /// Of the shared accesses between two barriers, only this many at a time are compared with each other.
+    static constexpr std::size_t most_accesses_compared = 100'000;
 
     Kind kind = Kind::branch;
     CodePlace place{};

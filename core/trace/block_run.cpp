@@ -7,8 +7,6 @@
 namespace warpbench::tracing {
 namespace {
 
-constexpr std::size_t deepest_calls = 1024;
-
 /// A constant that the launch does not give gets a fingerprint of its place. `Slots::unknown` has no place, and gets
 /// none.
 std::vector<WarpValue> constants_of(const Slots& slots, const LaunchMemory& memory) {
@@ -272,8 +270,8 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
         case Action::call:
         case Action::call_through_register:
         case Action::jump_through_register:
-            if (group.returns.size() == deepest_calls) {
-                give_up(TraceGap::Kind::effort, at);
+            if (group.returns.size() == TraceGap::deepest_calls) {
+                give_up(TraceGap::Kind::deep_calls, at);
             } else if (step.action == Action::call) {
                 group.returns.push_back(at + 1);
                 group.at = *steps_.graph()[at].target;

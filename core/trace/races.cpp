@@ -6,7 +6,6 @@ namespace warpbench::tracing {
 namespace {
 
 constexpr std::size_t most_unfinished_copies = 256;
-constexpr std::size_t most_records = 100'000;
 /// A race with an older write of a word is nearly always a race with one of the latest too.
 constexpr int most_writes_compared = 6;
 
@@ -44,7 +43,10 @@ void RaceFinder::start_block(const Dimensions& block) {
 void RaceFinder::add(const SharedAccess& access, const Lanes& steps, KeptSteps& kept, const Lanes* stored) {
     const Participant& warp = warps_[access.warp];
     if (has_given_up_ || warp.is_excused) return;
-    if (records_.size() >= most_records) compare_records();
+    if (records_.size() >= TraceGap::most_accesses_compared) {
+        if (!split_at_) split_at_ = access.at;
+        compare_records();
+    }
     if (kept.batch != batch_) {
         kept = {batch_, static_cast<Word>(steps_of_records_.size())};
         steps_of_records_.push_back(steps);
@@ -70,6 +72,19 @@ void RaceFinder::hash_record(const Record& record) {
     const Word when = access.warp + (record.epoch << 5U) + (record.clock_number << 20U);
     interval_hash_ = hashed_with(interval_hash_, access.first, access.pattern);
     interval_hash_ = hashed_with(interval_hash_, access.at, when);
+}
+
+Wide RaceFinder::hash_with_values() const {
+    Wide hash = hashed_with(interval_hash_, none, none);
+    for (const Lanes& values : values_) {
+        for (std::size_t lane = 0; lane < lane_count; lane += 2)
+            hash = hashed_with(hash, values[lane], values[lane + 1]);
+    }
+    return hash;
+}
+
+bool RaceFinder::was_compared() const {
+    return compared_intervals_.contains(interval_hash_) || compared_intervals_.contains(hash_with_values());
 }
 
 void RaceFinder::await_copies(Word warp, Word unfinished_groups) {
@@ -120,13 +135,18 @@ void RaceFinder::release(Word barrier, LaneMask waiting_warps) {
 
 void RaceFinder::end_interval() {
     compare_records();
+    if (split_at_ && interval_has_writes_) tally_.add_gap(TraceGap::Kind::long_interval, *split_at_);
+    split_at_.reset();
+    interval_has_writes_ = false;
     std::ranges::fill(warps_, Participant{});
     barriers_.clear();
     clocks_.assign(1, {});
 }
 
 void RaceFinder::compare_records() {
-    if (has_writes_ && compared_intervals_.insert(interval_hash_).second) {
+    if (has_writes_) interval_has_writes_ = true;
+    if (has_writes_ && !was_compared()) {
+        has_equal_stores_ = false;
         for (Word number = 0; number < records_.size(); ++number) {
             if (records_[number].access.kind == AccessKind::load) continue;
             for_each_word(records_[number], [&](std::size_t lane, Word word) {
@@ -144,6 +164,7 @@ void RaceFinder::compare_records() {
                 }
             });
         }
+        compared_intervals_.insert(has_equal_stores_ ? hash_with_values() : interval_hash_);
         tally_.effort += 8 * records_.size();
         std::ranges::fill(latest_writes_, 0);
         writes_.clear();
@@ -217,8 +238,11 @@ void RaceFinder::compare(Word number, std::size_t lane, const Write& write) {
     const Word own_address = address_of(record, lane);
     const Word other_address = address_of(writer, write.lane);
     if (own_address >= other_address + other.bytes || other_address >= own_address + own.bytes) return;
-    if (may_store_the_same(record, lane, writer, write.lane)) return;
     if (!tally_.wants_hazard(FindingId::shared_race, own.at, other.at)) return;
+    if (may_store_the_same(record, lane, writer, write.lane)) {
+        has_equal_stores_ = true;
+        return;
+    }
 
     const auto witness = [this](const SharedAccess& access, std::size_t its_lane) {
         return Witness{steps_.graph()[access.at].place(), thread_at(block_size_, access.warp, its_lane), access.kind,

@@ -3,6 +3,7 @@
 #include "trace/tally.hpp"
 
 #include <deque>
+#include <optional>
 #include <unordered_set>
 
 namespace warpbench::tracing {
@@ -101,6 +102,8 @@ private:
     void compare_records();
     void start_records();
     void hash_record(const Record& record);
+    Wide hash_with_values() const;
+    bool was_compared() const;
     void compare(Word number, std::size_t lane, const Write& write);
     bool are_ordered(const Record& a, const Record& b) const;
     bool may_store_the_same(const Record& a, std::size_t a_lane, const Record& b, std::size_t b_lane) const;
@@ -124,6 +127,12 @@ private:
     /// The hashes of the intervals that have been compared. The rounds of a loop and the blocks of a launch mostly
     /// repeat the same accesses, which are compared only once.
     std::unordered_set<Wide> compared_intervals_;
+    /// An interval in which two stores were no race only because their values were equal is known by its values too.
+    /// The same stores may write different values the next time.
+    bool has_equal_stores_ = false;
+    /// Where the records of this interval were first cleared for lack of room, and whether any of them was a write.
+    std::optional<Index> split_at_;
+    bool interval_has_writes_ = false;
     std::vector<Word> latest_writes_;  ///< For each word, its latest write, numbered as in `Write::next`.
     std::vector<Write> writes_;
 };

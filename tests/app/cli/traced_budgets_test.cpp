@@ -141,5 +141,32 @@ TEST_F(CliTracedBudgets, TheSampleOfTheProjectFileIsReadWhole) {
     EXPECT_THAT(figures, ElementsAre("sector_waste", "bank_waste", "hazards"));
 }
 
+TEST_F(CliTracedBudgets, StoresThatAgreeTheFirstTimeAreStillARaceLater) {
+    write("k.cu", R"(__global__ void k(int* out, int) {
+    __shared__ volatile int last;
+    last = blockIdx.x * threadIdx.x;
+    __syncthreads();
+    out[blockIdx.x * blockDim.x + threadIdx.x] = last;
+})");
+    write("k.warpbench.toml", launch("one", 1, "grid = 1"));
+    EXPECT_EQ(cli_json(check(strided, "hazards=0", {"--strict"}))["limits_checked"], 1);
+    write("k.warpbench.toml", launch("two", 1, "grid = 2"));
+    EXPECT_EQ(cli_json(check(strided, "hazards=0"), 1)["failures"].at(0)["findings"].at(0)["id"], "shared-race");
+}
+
+TEST_F(CliTracedBudgets, RacesGoUncheckedAmongTooManyAccessesWithNoBarrier) {
+    write("k.cu", R"(__global__ void k(int* out, int rounds) {
+    __shared__ volatile int words[65];
+    if (threadIdx.x == 0) words[64] = 1;
+    int sum = 0;
+    for (int i = 0; i < rounds; ++i) sum += words[threadIdx.x];
+    out[threadIdx.x] = threadIdx.x < 32 ? sum : sum + words[64];
+})");
+    write("k.warpbench.toml", launch("short", 10, "grid = 1"));
+    EXPECT_EQ(cli_json(check(strided, "hazards=0"), 1)["failures"].size(), 1);
+    write("k.warpbench.toml", launch("long", 110'000, "grid = 1"));
+    EXPECT_THAT(why_unchecked(check(strided, "hazards=0")), HasSubstr("after 100,000 shared accesses with no barrier"));
+}
+
 }  // namespace
 }  // namespace warpbench::test
