@@ -35,6 +35,7 @@ void CallWatcher::note_resource(std::uint32_t event_id, const cupti::ResourceEve
         return;
     }
     if (event_id == cupti::resource::module_unloading) cubins_.note_unloaded(event.module->id);
+    if (event_id == cupti::resource::context_ending) cubins_.note_context_ended(event.context);
     has_lost_a_module_ = true;
 }
 
@@ -68,7 +69,7 @@ Result<> CallWatcher::enter_launch(const cupti::DriverCall& call) {
     }
     if (!driver_) driver_ = load_program_driver();
     WB_CHECK(*driver_);
-    if (has_lost_a_module_.exchange(false)) handler_->forget_modules();
+    if (has_lost_a_module_.exchange(false)) handler_->forget_unloaded_modules();
 
     auto launch = std::make_unique<OpenLaunch>(OpenLaunch{LaunchCall(call)});
     WB_TRY(after, handler_->before_launch(launch->call, {**driver_, cubins_, reporter_, has_textures_}));

@@ -31,7 +31,7 @@ public:
     /// must go ahead as the program made it. `call` lasts until the result's `finish` has returned.
     virtual Result<AfterLaunch> before_launch(LaunchCall& call, const HandlerTools& tools) = 0;
     /// A module or a context has ended, so the driver may give its handles to others.
-    virtual void forget_modules() {}
+    virtual void forget_unloaded_modules() {}
 };
 
 }  // namespace warpbench

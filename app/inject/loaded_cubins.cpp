@@ -28,6 +28,11 @@ void LoadedCubins::note_unloaded(std::uint32_t id) {
     std::erase_if(entries_, [id](const Entry& entry) { return entry.id == id; });
 }
 
+void LoadedCubins::note_context_ended(cuda::Handle context) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(entries_, [context](const Entry& entry) { return entry.context == context; });
+}
+
 Result<std::shared_ptr<const LoadedCubin>> LoadedCubins::cubin_of(cuda::Handle context, cuda::Handle module,
                                                                   const std::string& kernel) {
     const std::scoped_lock lock(mutex_);

@@ -33,6 +33,7 @@ public:
 
     void note_loaded(cuda::Handle context, const cupti::LoadedModule& loaded);
     void note_unloaded(std::uint32_t id);
+    void note_context_ended(cuda::Handle context);
 
     /// Finds the module's cubin among those that define the kernel and belong to no other module. Programs load a
     /// module just before its first launch, so if this is called for each launch, there is nearly always only one.

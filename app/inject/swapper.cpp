@@ -70,6 +70,11 @@ bool Swapper::wants(const std::string& kernel) const {
     return is_the_same_kernel(kernel, wish_.kernel);
 }
 
+/// The other replacements stay. Loading them again would take more memory each time, and reset their own variables.
+void Swapper::forget_unloaded_modules() {
+    std::erase_if(functions_, [](const auto& function) { return function.second.cubin.expired(); });
+}
+
 Result<> Swapper::share_variables(Replacement& replacement, cuda::Handle module, cuda::Handle program_module,
                                   const LoadedCubin& program, const ProgramDriver& driver) const {
     const std::vector<CubinSymbol> own_symbols = read_cubin_symbols(wish_.cubin);
@@ -113,9 +118,9 @@ Result<> Swapper::check_is_the_original(std::string_view code, const MeetingFold
 }
 
 Result<Swapper::Replacement> Swapper::load_replacement(const LaunchCall& call, const ProgramFunction& original,
+                                                       const Result<std::shared_ptr<const LoadedCubin>>& cubin,
                                                        const HandlerTools& tools) {
     const ProgramDriver& driver = tools.driver;
-    const auto cubin = tools.cubins.cubin_of(call.context(), original.module, call.kernel());
     // The trial before a swap launches PTX, which has neither namesakes nor variables.
     if (wish_.cubin.starts_with(ELFMAG)) {
         WB_CHECK(cubin);
@@ -194,9 +199,12 @@ Result<> Swapper::copy_back(const std::vector<SharedVariable>& variables, const 
 Result<AfterLaunch> Swapper::swap(LaunchCall& call, const HandlerTools& tools) {
     const ProgramDriver& driver = tools.driver;
     WB_TRY(original, driver.function_of(call.launched()));
-    if (!replacements_.contains(original.function))
-        replacements_.emplace(original.function, load_replacement(call, original, tools));
-    Result<Replacement>& replacement = replacements_.at(original.function);
+    if (!functions_.contains(original.function)) {
+        const auto cubin = tools.cubins.cubin_of(call.context(), original.module, call.kernel());
+        functions_.emplace(original.function,
+                           KnownFunction{cubin.value_or(nullptr), load_replacement(call, original, cubin, tools)});
+    }
+    Result<Replacement>& replacement = functions_.at(original.function).replacement;
     WB_CHECK(replacement);
     WB_TRY(shape, shape_for(call, *replacement));
     WB_CHECK(admit(call, shape, *replacement, driver));
@@ -204,8 +212,9 @@ Result<AfterLaunch> Swapper::swap(LaunchCall& call, const HandlerTools& tools) {
     const bool is_exclusive = replacement->has_device_variables();
     if (is_exclusive && !driver.wait_for(call.context(), time_to_drain)) {
         // The refusal is remembered, because each further launch would wait as long.
-        replacement =
-            refuse("the kernel uses __device__ variables, and the GPU was never idle, so they could not be copied");
+        replacement = refuse(
+            "the kernel uses __device__ variables, and the GPU was not idle within {} s, so they could not be copied",
+            time_to_drain.count());
         return fail(replacement.error());
     }
     std::vector<SharedVariable> variables = replacement->variables;

@@ -13,7 +13,7 @@ public:
 
     bool wants(const std::string& kernel) const override;
     Result<AfterLaunch> before_launch(LaunchCall& call, const HandlerTools& tools) override;
-    void forget_modules() override { replacements_.clear(); }
+    void forget_unloaded_modules() override;
 
 private:
     struct SharedVariable {
@@ -35,7 +35,14 @@ private:
         bool has_device_variables() const;
     };
 
+    /// A function of the program that has been launched, with its replacement or the reason why it has none.
+    struct KnownFunction {
+        std::weak_ptr<const LoadedCubin> cubin;  ///< It expires when the program unloads the function's module.
+        Result<Replacement> replacement;
+    };
+
     Result<Replacement> load_replacement(const LaunchCall& call, const ProgramFunction& original,
+                                         const Result<std::shared_ptr<const LoadedCubin>>& cubin,
                                          const HandlerTools& tools);
     Result<> share_variables(Replacement& replacement, cuda::Handle module, cuda::Handle program_module,
                              const LoadedCubin& program, const ProgramDriver& driver) const;
@@ -50,7 +57,7 @@ private:
 
     const SwapWish wish_;
     KernelTimer& timer_;
-    std::map<cuda::Handle, Result<Replacement>> replacements_;  ///< by the program's function
+    std::map<cuda::Handle, KnownFunction> functions_;
 };
 
 }  // namespace warpbench

@@ -79,6 +79,12 @@ TEST_F(RealProgram, ASwapChangesTheProgramsOutputAndKeepsItsVariables) {
     EXPECT_THAT(swap_of("through_shared", "shared").output, testing::StartsWith("out 256 255\nout 257 256\n"));
 }
 
+TEST_F(RealProgram, ASwapOutlivesAnotherModuleAndAResetOfTheDevice) {
+    build_cases();
+    EXPECT_THAT(swap_of("count_rounds", "unloading").output, testing::StartsWith("out 0 0\nout 3 0\n"));
+    EXPECT_THAT(swap_of("add", "reset").output, testing::StartsWith("out 1 2\nout 1 2\nout 2 3\nout 2 3\nSwapped 6"));
+}
+
 TEST_F(RealProgram, ASwapHandlesCooperativeLaunchesAndRefusesGraphsAndVirtualCalls) {
     build_cases();
     EXPECT_THAT(swap_of("reverse_together", "cooperative").output, testing::StartsWith("out 48 47\nout 49 48\n"));
