@@ -15,17 +15,24 @@ namespace {
 std::string without_comments(std::string_view text) {
     std::string code;
     char open_quote = 0;
+    bool is_in_directive = false;
     while (!text.empty()) {
         if (open_quote == 0 && consume(text, "//")) {
             consume_while(text, [](char c) { return c != '\n'; });
             continue;
         }
         if (open_quote == 0 && consume(text, "/*")) {
-            code.append(" ").append(static_cast<std::size_t>(std::ranges::count(before(text, "*/"), '\n')), '\n');
+            code += ' ';
+            // A line end inside a comment does not end a directive, so it must not do so without the comment either.
+            for (const char c : before(text, "*/")) {
+                if (c == '\n') code += is_in_directive ? "\\\n" : "\n";
+            }
             text = after(text, "*/");
             continue;
         }
         const char c = text.front();
+        if (c == '#' && open_quote == 0) is_in_directive = true;
+        if (c == '\n' && !code.ends_with('\\')) is_in_directive = false;
         // A quote after a digit separates thousands.
         const bool is_quote = c == '"' || (c == '\'' && (code.empty() || !is_word_char(code.back())));
         if (c == open_quote || c == '\n') {
@@ -54,12 +61,11 @@ void extend_to(LineRange& range, int line) {
 /// A hunk, with what may tie it to others.
 struct FoundHunk {
     Hunk hunk;
-    std::set<std::string> names{};        ///< the identifiers on its lines, of either side
-    std::set<std::string> moved_lines{};  ///< the text of those that lie elsewhere on the other side
-    int opened = 0;                       ///< the braces and conditionals that it leaves open, beyond what A did
+    std::set<std::string> names{};  ///< the identifiers on its lines, of either side
+    int opened = 0;                 ///< the braces and conditionals that it leaves open, beyond what A did
 
     /// `sign` is 1 for a line of B, and -1 for a line of A.
-    void add(const DiffLine& line, const DiffRow& row, int sign) {
+    void add(const DiffLine& line, int sign) {
         for (const auto word : source_words(line.text)) {
             if (is_identifier(word)) names.emplace(word);
             if (word == "{") opened += sign;
@@ -68,7 +74,6 @@ struct FoundHunk {
         const std::string_view text = trim(line.text);
         if (text.starts_with("#if")) opened += sign;
         if (text.starts_with("#endif")) opened -= sign;
-        if (row.kind == DiffRow::Kind::moved) moved_lines.emplace(text);
     }
 };
 
@@ -108,14 +113,11 @@ public:
             hunks.push_back(each.hunk);
             hunks.back().group = open != 0 ? hunks[index - 1].group : index;
             open += each.opened;
-            const auto tie_by = [&](std::string_view key) {
-                first_with.try_emplace(key, index);
-                join_groups(hunks, first_with.at(key), index);
-            };
             for (const std::string& name : each.names) {
-                if (names_in_a_.contains(name) != names_in_b_.contains(name)) tie_by(name);
+                if (names_in_a_.contains(name) == names_in_b_.contains(name)) continue;
+                first_with.try_emplace(name, index);
+                join_groups(hunks, first_with.at(name), index);
             }
-            for (const std::string& line : each.moved_lines) tie_by(line);
         }
         return hunks;
     }
@@ -145,11 +147,11 @@ private:
             FoundHunk& found = found_.back();
             if (row.a) {
                 extend_to(found.hunk.a, diff.a[row.a->line].source_line);
-                found.add(diff.a[row.a->line], row, -1);
+                found.add(diff.a[row.a->line], -1);
             }
             if (row.b) {
                 extend_to(found.hunk.b, diff.b[row.b->line].source_line);
-                found.add(diff.b[row.b->line], row, 1);
+                found.add(diff.b[row.b->line], 1);
             }
         }
     }
@@ -183,7 +185,7 @@ std::string text_with(std::string_view text_a, std::string_view text_b, std::spa
 std::string hunk_lines_text(std::span<const Hunk> hunks, LineRange Hunk::* side) {
     constexpr std::size_t most_named = 6;
     std::vector<std::string> parts;
-    for (const Hunk& hunk : hunks | std::views::take(most_named)) {
+    for (const Hunk& hunk : hunks.first(std::min(most_named, hunks.size()))) {
         const LineRange& range = hunk.*side;
         std::string part = std::to_string(range.first);
         if (range.count > 1) part += fmt::format(" to {}", range.last());

@@ -95,5 +95,12 @@ TEST_F(CliHunks, OneAmongManyIsFoundInFewBuildsAndNoneIsBlamedWithoutThem) {
     EXPECT_THAT(cut_short["pairs"][0]["harmless_hunks"], IsEmpty());
 }
 
+TEST_F(CliHunks, ACommentOfSeveralLinesDoesNotEndItsMacro) {
+    const std::string macro = "#define SAME(x) /* It does \\\n nothing. */ \\\n (x)\n";
+    const std::string source = macro + replace_all(scaling_, "x[i]", "SAME(x[i])");
+    EXPECT_THAT(lines_behind(compare_edited(source, {{"0.3f", "0.3"}, {"1.0f", "2.0f"}}), "fp64"),
+                ElementsAre(ElementsAre(8)));
+}
+
 }  // namespace
 }  // namespace warpbench::test
