@@ -111,8 +111,16 @@ Result<fs::path> Revision::resolve_links(const fs::path& path, const std::stop_t
         WB_CHECK(add_submodules_at(parent, Submodules::left_out, stop));
         WB_CHECK(check_link_is_unchanged(here, target, stop));
     }
-    fs::path real = is_link ? real_path(here) : here;
-    if (is_link) WB_CHECK(add_submodules_at(real, Submodules::left_out, stop));
+    fs::path real = here;
+    if (is_link) {
+        // The target may lead through further links, which the revision may have otherwise. A loop of them leads
+        // nowhere.
+        std::ignore = fs::status(here, error);
+        if (error == std::errc::too_many_symbolic_link_levels) return here;
+        WB_TRY(behind, resolve_links(parent / target, stop));
+        real = behind;
+        WB_CHECK(add_submodules_at(real, Submodules::left_out, stop));
+    }
     resolved_[path] = real;
     return real;
 }

@@ -300,5 +300,18 @@ TEST_F(CliRevision, WhatCannotBeDoneIsAnErrorThatNamesItsCause) {
     EXPECT_THAT(cli_error({"compare", ".", "--rev", "main"}, 1), HasSubstr("k.cu: side A: k.cu:1: "));
 }
 
+TEST_F(CliRevision, EveryLinkOfAChainIsHeldAgainstTheRevision) {
+    write("k.cu", including("\"include/size.h\""));
+    write("v1/size.h", size(32));
+    write("v2/size.h", size(64));
+    fs::create_symlink("v1", work / "current");
+    fs::create_symlink("current", work / "include");
+    commit();
+    EXPECT_EQ(statuses(compare()).at("k.cu"), "unaffected");
+    fs::remove(work / "current");
+    fs::create_symlink("v2", work / "current");
+    EXPECT_THAT(cli_error({"compare", ".", "--rev", "main"}, 2), HasSubstr("current is a symlink that is different"));
+}
+
 }  // namespace
 }  // namespace warpbench::test
