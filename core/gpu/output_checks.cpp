@@ -120,7 +120,11 @@ Result<BufferDifference> compare_with_program(const DeviceBuffer& buffer, const 
     const std::size_t width = size_of(described.type);
     const auto compare_piece = [&](std::uint64_t offset, std::string_view wanted) -> Result<> {
         WB_TRY(got, buffer.read(offset / width, wanted.size() / width));
-        if (got != wanted) add_piece(whole, compare_elements(described.type, got, wanted, tolerance), offset / width);
+        if (got == wanted) {
+            whole.shared_non_finite += count_non_finite(described.type, got);
+        } else {
+            add_piece(whole, compare_elements(described.type, got, wanted, tolerance), offset / width);
+        }
         return {};
     };
     WB_CHECK(memory.read(described, CapturedMemory::State::after, compare_piece));

@@ -105,12 +105,29 @@ Tolerance usual_tolerance(ScalarType type, std::string_view wanted) {
     return visit_scalar_type(type, [&]<class T>(T) { return default_tolerance<T>(type, wanted); });
 }
 
+std::uint64_t count_non_finite(ScalarType type, std::string_view elements) {
+    return visit_scalar_type(type, [elements]<class T>(T) {
+        std::uint64_t count = 0;
+        if constexpr (!std::is_integral_v<T>) {
+            // The ranks are used because they are much quicker to get than the value of a 16-bit float.
+            const std::uint64_t highest = rank_of(static_cast<T>(HUGE_VAL));
+            const std::uint64_t lowest = rank_of(static_cast<T>(-HUGE_VAL));
+            for (std::size_t i = 0; i < elements.size() / sizeof(T); ++i) {
+                const std::uint64_t rank = rank_of(element_at<T>(elements, i));
+                if (rank >= highest || rank <= lowest) ++count;
+            }
+        }
+        return count;
+    });
+}
+
 void add_piece(BufferDifference& whole, const BufferDifference& piece, std::uint64_t first) {
     if (!whole.first_bad && piece.first_bad) {
         whole.first_bad = piece.first_bad;
         whole.first_bad->index += first;
     }
     whole.bad += piece.bad;
+    whole.shared_non_finite += piece.shared_non_finite;
     whole.worst_absolute = std::max(whole.worst_absolute, piece.worst_absolute);
     whole.worst_relative = std::max(whole.worst_relative, piece.worst_relative);
     whole.worst_ulps = std::max(whole.worst_ulps, piece.worst_ulps);

@@ -13,6 +13,9 @@ BufferDifference compare_elements(ScalarType type, std::string_view got, std::st
 /// Returns the tolerance that `compare_elements` takes for these values when it is given none.
 Tolerance usual_tolerance(ScalarType type, std::string_view wanted);
 
+/// Counts the NaNs and infinities in an array.
+std::uint64_t count_non_finite(ScalarType type, std::string_view elements);
+
 /// Adds the result for a further piece of an array, whose first element has the index `first`.
 void add_piece(BufferDifference& whole, const BufferDifference& piece, std::uint64_t first);
 
