@@ -60,17 +60,27 @@ std::string hash_of_code(const Build& build) {
 
     // The names of symbols are left out, because some depend on the source's text.
     std::vector<std::string> functions;
+    std::vector<std::string> literals;
     for (const auto& [name, function] : facts->functions) {
         functions.push_back(code_and_figures(function));
+        if (!function.literals_hash.empty()) literals.push_back(function.code_hash + function.literals_hash);
     }
     std::ranges::sort(functions);
-    return key.add("functions", join(functions, "\n")).add("data", facts->data_hash).key();
+    std::ranges::sort(literals);
+    key.add("functions", join(functions, "\n")).add("data", facts->data_hash);
+    return literals.empty() ? key.key() : key.key() + hash_of(join(literals, "\n"));
+}
+
+bool has_code_of_hash(const Build& build, std::string_view stored_hash) {
+    // Warpbench 0.1 stored only the first part, which leaves out the literals.
+    return !stored_hash.empty() && hash_of_code(build).starts_with(stored_hash);
 }
 
 std::string hash_of_kernel(const Build& build, const Function& kernel) {
     const auto facts = read_cubin(build.cubin_of(kernel), build.config.target);
     if (!facts || !facts->functions.contains(kernel.name)) return "";
-    return hash_of(code_and_figures(facts->functions.at(kernel.name)));
+    const CubinFunction& function = facts->functions.at(kernel.name);
+    return hash_of(code_and_figures(function) + function.literals_hash);
 }
 
 std::vector<std::string> numbered_labels(const ListingSection& section) {

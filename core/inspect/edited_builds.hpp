@@ -9,6 +9,8 @@ namespace warpbench {
 /// Returns a hash of a build's machine code, data and figures. Unlike the cubin, it does not depend on the lines that
 /// the code comes from, so a new comment leaves it the same.
 std::string hash_of_code(const Build& build);
+/// Whether a build has the code for which this or an earlier release stored that hash.
+bool has_code_of_hash(const Build& build, std::string_view stored_hash);
 
 /// Returns a hash of one kernel's machine code and figures, or an empty text if the build's cubin cannot be read.
 std::string hash_of_kernel(const Build& build, const Function& kernel);

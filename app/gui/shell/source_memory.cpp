@@ -41,7 +41,7 @@ Result<BuildResult> buildAgain(RememberedPin pin, const Project& today,
     WB_TRY(request, resolve({pin.snapshot, project}, {}, machine, stop));
     WB_TRY(made, make_build(request, {}, "", stop));
     if (!made.build.ok()) return fail(made.build.first_error());
-    if (hash_of_code(made.build) == pin.code_hash) return std::move(made);
+    if (has_code_of_hash(made.build, pin.code_hash)) return std::move(made);
     return fail(ErrorKind::bad_input,
                 "the same source now compiles to different code, so the toolkit or a library has changed");
 }

@@ -183,7 +183,10 @@ Result<CubinFacts> read_cubin(std::string_view cubin, Target target) {
             if (auto* function = function_named(facts, name))
                 function->shared_bytes = size >= reserved_shared ? size - reserved_shared : size;
         } else if (consume(name, ".nv.constant")) {
-            if (auto* function = function_named(facts, after(name, "."))) function->constant_bytes += size;
+            CubinFunction* function = function_named(facts, after(name, "."));
+            if (function == nullptr) continue;
+            function->constant_bytes += size;
+            if (name.starts_with("2.")) function->literals_hash = hash_of(section.bytes);
         }
     }
     return facts;

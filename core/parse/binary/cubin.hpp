@@ -26,6 +26,7 @@ struct CubinFunction {
     std::int64_t constant_bytes = 0;
     std::vector<std::uint32_t> parameter_bytes;
     std::string code_hash;
+    std::string literals_hash;  ///< It is empty unless ptxas has put literals, such as doubles, into constant memory.
     bool is_kernel = false;
     bool is_static = false;
     Figure stack_bytes;
