@@ -81,7 +81,8 @@ void add_target(CommandReport& report, const CommandReport& of_target) {
 void print_check(const ReportOptions& form, Digest digest, CommandReport& report, const Console& console) {
     const CheckOutcome& outcome = *digest.check;
     const std::vector<std::string> notes = check_notes(outcome, form.all ? outcome.unchecked.size() : notes_shown);
-    const std::string text = form.markdown ? check_markdown(outcome, absolute_path(".")) : check_text(outcome);
+    const std::string text =
+        form.markdown ? check_markdown(outcome, absolute_path("."), form.length()) : check_text(outcome);
     if (form.markdown) report.emitted = text;
     if (form.markdown || form.allows(text + join(notes, "\n"))) {
         console.print(text);

@@ -75,7 +75,6 @@ void show_cause_progress(int builds_done, const std::string& what) {
 /// If an option asks for code, details or measurements, the pairs are printed however long they are.
 void print_comparison(const CompareCommand& command, const Digest& digest, CommandReport& report,
                       const Console& console) {
-    constexpr std::ptrdiff_t most_pairs_in_markdown = 3;
     const Comparison& comparison = *report.comparison;
     const std::vector<PairDigest>& pairs = digest.files.front().pairs;
     const auto differing = std::ssize(pairs) - std::ranges::count(pairs, Standing::same, &PairDigest::standing);
@@ -85,8 +84,8 @@ void print_comparison(const CompareCommand& command, const Digest& digest, Comma
     const bool asks_for_pairs =
         asks_for_code || command.form.all || command.details || command.runs || command.profiles;
 
-    if (command.form.markdown && (asks_for_pairs || differing <= most_pairs_in_markdown)) {
-        report.emitted = comparison_markdown(comparison, style.folds);
+    if (command.form.markdown && (asks_for_pairs || std::cmp_less_equal(differing, most_markdown_pairs))) {
+        report.emitted = comparison_markdown(comparison, style.folds, command.form.length());
         console.print(*report.emitted);
         return;
     }
@@ -161,6 +160,8 @@ Result<CommandReport> CompareCommand::run(const Console& console) const {
     if (is_log_file(source.file) && is_log_file(b.file)) {
         if (sets_exit_code || !revision.empty() || !b.revision.empty())
             return fail(ErrorKind::bad_input, "a log has no code, so --exit-code, --rev and --b-rev do not apply");
+        if (form.markdown || runs || profiles || !source.kernel.empty())
+            console.warn("note: --markdown, --run, --profile and --kernel do not apply to logs, and are ignored\n");
         return LogCommand{source.file, b.file, ""}.run(console);
     }
 

@@ -44,12 +44,8 @@ Result<std::vector<LaunchDraft>> guesses_for(std::span<const KernelToGuess> want
         show_notes(proposal.notes, console);
         LaunchDraft guess = std::move(proposal.draft);
         if (!guess.parameters.empty()) {
-            // The launches are set aside, as copying them for each of a thousand kernels would take seconds.
-            std::vector<LaunchSpec> launches;
-            launches.swap(project.launches);
-            WB_TRY(grown, project.with_parameters(guess.parameters));
+            WB_TRY(grown, with_parameters(std::move(project), guess.parameters));
             project = std::move(grown);
-            project.launches = std::move(launches);
         }
         project.launches.push_back(guess.launch);
         guesses.push_back(std::move(guess));

@@ -23,12 +23,11 @@ Result<> ReportOptions::write_sarif(const Digest& digest, CommandReport& report)
 }
 
 void ReportOptions::print(const Page& page, CommandReport& report, const Console& console) const {
-    const PageLength length = all ? PageLength::whole : PageLength::brief;
     if (markdown) {
-        report.emitted = page_markdown(page, length);
+        report.emitted = page_markdown(page, length());
         console.print(*report.emitted);
     } else if (!console.is_json()) {
-        console.print(page_text(page, length));
+        console.print(page_text(page, length()));
     }
 }
 

@@ -12,6 +12,7 @@ struct ReportOptions {
     bool markdown = false;
     std::string sarif;  ///< the file to write, or empty
 
+    PageLength length() const { return all ? PageLength::whole : PageLength::brief; }
     /// Fails before any slow work if the SARIF file could not be written, or would replace another kind of file.
     Result<> check_sarif_file() const;
     /// Writes that file, if one is asked for.

@@ -117,7 +117,11 @@ Result<CommandReport> ResultsCommand::run(const Console& console) const {
         WB_TRY(replaced, merge_into_file(output, inputs));
         note_replaced_points(replaced, output, console);
     } else if (!output.empty()) {
-        WB_CHECK(save_results(output, merged_inputs(inputs).sweep));
+        const StoredResults table = merged_inputs(inputs);
+        if (table.sweep.points.empty() && !table.profiles.empty())
+            return fail(ErrorKind::bad_input,
+                        "these files hold only profiles, which a table cannot; give -o a .json file");
+        WB_CHECK(save_results(output, table.sweep));
     }
 
     StoredResults merged = merged_inputs(inputs);

@@ -46,9 +46,12 @@ Result<std::vector<SweepAxis>> axes_of(const SpaceOptions& options) {
     if (!options.flag_sets.empty()) made.push_back(make_axis(axis::flags, options.flag_sets));
     for (const auto& each : with_repeats_joined(options.template_parameters))
         made.push_back(make_named_axis(axis::template_parameter, each));
-    for (const auto& define : source.defines)
-        made.push_back(make_named_axis(axis::define, contains(define, "=") ? define : define + "=1"));
-    for (const auto& parameter : source.parameters) made.push_back(make_named_axis(axis::parameter, parameter));
+    std::vector<std::string> defines;
+    defines.reserve(source.defines.size());
+    for (const auto& define : source.defines) defines.push_back(contains(define, "=") ? define : define + "=1");
+    for (const auto& each : with_repeats_joined(defines)) made.push_back(make_named_axis(axis::define, each));
+    for (const auto& each : with_repeats_joined(source.parameters))
+        made.push_back(make_named_axis(axis::parameter, each));
     std::vector<SweepAxis> axes;
     for (const auto& each : made) {
         WB_CHECK(each);
@@ -99,14 +102,15 @@ SweepSpec with_flags(SweepSpec spec, const ConfigSpec& overrides) {
 }
 
 /// Returns the options that every point shares. The others are axes, which each point lays over these.
-SourceOptions options_of_every_point(const SourceOptions& source) {
+SourceOptions options_of_every_point(const SourceOptions& source, SweepUse use) {
     SourceOptions common = source;
     common.toolkit.clear();
     common.kernel.clear();
     common.defines.clear();
     common.parameters.clear();
-    // The GPU is asked for its target only where none is given, and the first of several GPUs stands for all.
-    if (!source.arch.empty()) common.arch = Target().name();
+    // The GPU is asked for its target where none is given, and for a search, which must start from code that runs.
+    common.arch = source.arch.empty() || use == SweepUse::search ? "" : Target().name();
+    // The first of several GPUs stands for all.
     if (to_lower(source.gpu.name) == axis::all) {
         common.gpu.name.clear();
     } else if (!source.gpu.name.empty()) {
@@ -155,7 +159,10 @@ Result<SweepJob> sweep_job_of(const SpaceOptions& options, SweepUse use, std::op
                     "--save cannot store --capture. Write a launch with `capture = \"{}\"` into the project file, and "
                     "name it with --launch",
                     source.capture.file);
-    WB_TRY(named, request_for_gpu(options_of_every_point(source), runner, console.stop()));
+    if (to_lower(source.gpu.name) == axis::all)
+        console.warn(
+            "note: --gpu has no value 'all', so only the default GPU is used; list the GPUs, as in local:0,local:1\n");
+    WB_TRY(named, request_for_gpu(options_of_every_point(source, use), runner, console.stop()));
     WB_TRY(spec, spec_of(options, use, axes, named.project()));
     // Naming the captured launch as the sweep's lets the other kernels of --kernel use it too.
     if (!source.capture.file.empty() && spec.launch.empty()) spec.launch = named.project().launches.front().name;

@@ -41,8 +41,7 @@ bool fills(const std::vector<CaptureBlock>& blocks, const CapturedBuffer& buffer
 /// Whether a description holds together, so that those who use it need not check its numbers.
 bool is_consistent(const Capture& capture) {
     constexpr std::uint64_t end_of_addresses = std::uint64_t{1} << 62U;
-    if (!is_capture_id(capture.id) || capture.cubin.bytes > max_cubin_bytes) return false;
-    if (capture.buffers.size() > max_captured_buffers) return false;
+    if (!is_capture_id(capture.id)) return false;
     std::uint64_t end = 0;
     for (const CapturedBuffer& buffer : capture.buffers) {
         if (buffer.address < end || buffer.address > end_of_addresses || buffer.bytes == 0) return false;
@@ -153,11 +152,18 @@ Result<> CaptureReader::read_description() {
     if (!trailer.ends_with(capture_end)) return damaged("it is cut short, or its end was changed");
     description_offset_ = word_at(trailer, 0);
     const std::uint64_t bytes = word_at(trailer, number_bytes);
-    if (description_offset_ > trailer_offset || bytes > max_description_bytes) return damaged("its end was changed");
+    if (description_offset_ > trailer_offset) return damaged("its end was changed");
+    if (bytes > max_description_bytes)
+        return damaged(
+            fmt::format("its description is larger than the limit of {} MiB", max_description_bytes / mebibyte));
 
     WB_TRY(cbor, read({description_offset_, trailer_offset - description_offset_, bytes}));
     auto capture = decode_description(cbor);
     if (!capture) return damaged(capture.error().message);
+    if (capture->cubin.bytes > max_cubin_bytes)
+        return damaged(fmt::format("its cubin is larger than the limit of {} MiB", max_cubin_bytes / mebibyte));
+    if (capture->buffers.size() > max_captured_buffers)
+        return damaged(fmt::format("it has more than the limit of {} buffers", max_captured_buffers));
     if (!is_consistent(*capture)) return damaged("its description contradicts itself");
     capture_ = std::move(*capture);
     return {};

@@ -4,6 +4,8 @@
 
 #include <fcntl.h>
 
+#include <cstdio>
+
 namespace warpbench {
 namespace {
 
@@ -67,7 +69,8 @@ Result<CaptureSize> write_capture(const WriteCapture& request) {
         fs::remove(partial, ignored);
         return fail(written.error());
     }
-    if (request.is_last) fs::rename(partial, path, ignored);
+    if (request.is_last && ::rename(partial.c_str(), path.c_str()) != 0)
+        return fail(ErrorKind::tool_failure, "cannot write {}: {}", path.string(), errno_text());
     return size_of_file(path);
 }
 

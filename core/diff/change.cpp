@@ -51,10 +51,15 @@ std::vector<Finding> findings_only_in(const ComparedKernel& here, const Compared
 /// If a change already says that an access was split or joined, adds an `access_width` finding's cause and advice to
 /// it. Returns whether it did, in which case the finding needs no change of its own.
 bool merge_with_width_change(const Finding& finding, Trend trend, std::vector<Change>& changes) {
-    const auto existing = std::ranges::find_if(
-        changes, [](const Change& change) { return change.id == FindingId::access_width && !change.one_sided; });
-    if (finding.id != FindingId::access_width || existing == changes.end()) return false;
-    if (trend == Trend::appeared && existing->trend == trend) existing->advice = finding.advice;
+    if (finding.id != FindingId::access_width) return false;
+    const auto is_about_its_accesses = [&](const Change& change) {
+        if (change.id != FindingId::access_width || change.one_sided || change.trend != trend) return false;
+        const std::vector<Evidence>& narrow = trend == Trend::appeared ? change.evidence : change.evidence_a;
+        return std::ranges::count(narrow, finding.place, &Evidence::place) > 0;
+    };
+    const auto existing = std::ranges::find_if(changes, is_about_its_accesses);
+    if (existing == changes.end()) return false;
+    if (trend == Trend::appeared) existing->advice = finding.advice;
     const auto cause = after(finding.message, ", because ");
     if (!cause.empty() && !contains(existing->message, cause)) existing->message += fmt::format(", because {}", cause);
     return true;

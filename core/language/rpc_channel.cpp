@@ -45,7 +45,9 @@ Result<> RpcChannel::read_messages() {
     std::string& received = server_.standard_output();
     for (;;) {
         const std::size_t head = received.find(end_of_head);
-        if (head == std::string::npos) return {};
+        if (head == std::string::npos && received.size() <= mebibyte) return {};
+        if (head == std::string::npos)
+            return fail(ErrorKind::tool_failure, "clangd sent 1 MiB of text that is no message");
         const auto length =
             parse_number<std::size_t>(before(after(std::string_view(received).substr(0, head), "Length: "), "\r"));
         if (!length) return fail(ErrorKind::tool_failure, "clangd sent a message that has no length");

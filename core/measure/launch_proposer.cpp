@@ -68,7 +68,7 @@ void cover_extents(Proposal& proposal, const TracedKernel& traced) {
         if (spec.kind != ArgumentSpec::Kind::buffer || std::cmp_less_equal(extent.end, buffer.bytes())) continue;
         if (extent.end > most_guessed_bytes) {
             proposal.notes.push_back(
-                fmt::format("with the guessed launch, {} needs {} bytes of {}, which is too much to guess; correct the "
+                fmt::format("with the guessed launch, {} needs {} bytes of {}, and a guess stops at 4 GiB; correct the "
                             "launch's sizes",
                             traced.kernel.label, format_grouped(extent.end), buffer.label()));
             continue;
@@ -82,7 +82,7 @@ void cover_extents(Proposal& proposal, const TracedKernel& traced) {
 KernelTrace trace_of_draft(KernelTracer& tracer, const Function& kernel, const LaunchDraft& draft,
                            const std::stop_token& stop) {
     // A guess names no parameters but its own.
-    WB_TRY(with_sizes, Project{}.with_parameters(draft.parameters));
+    WB_TRY(with_sizes, with_parameters(Project{}, draft.parameters));
     // The tracer would put the usual shapes in place of a launch that is marked as a guess.
     LaunchSpec launch = draft.launch;
     launch.is_guess = false;

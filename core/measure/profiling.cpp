@@ -106,8 +106,9 @@ Result<ProfileRun> with_counters(Profile profile, ProfileReply reply) {
     return ProfileRun{std::move(profile), std::move(reply.report)};
 }
 
-/// Only a short launch gains by a batch. Its kernel needs a short and plain name, which goes into a pattern, and it
-/// must read no files, since those of all launches would be in memory at once.
+/// A batch saves the seconds that ncu takes to start, which matters only for a short launch. The names of a batch's
+/// kernels go into one regular expression, so each must be short and plain. The files of all its launches would be in
+/// memory at once, so a launch that reads any stays out.
 bool suits_a_batch(const ProfileRequest& request) {
     constexpr double longest_us = 1000;
     constexpr std::size_t longest_name = 500;

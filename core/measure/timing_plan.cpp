@@ -36,7 +36,7 @@ bool TimingPlan::operator==(const TimingPlan& other) const {
 
 Result<KernelToTime> plan_launch(const Toolkit& toolkit, std::shared_ptr<const Build> build, const Project& project,
                                  const LaunchDraft& draft, std::span<const std::string> assignments) {
-    WB_TRY(with_draft, project.with_parameters(draft.parameters));
+    WB_TRY(with_draft, with_parameters(project, draft.parameters));
     // An assignment is refused unless something uses its name, and the draft may be all that does.
     with_draft.launches.push_back(draft.launch);
     WB_TRY(parameters, with_draft.parameters_with(assignments, build->options.macros));

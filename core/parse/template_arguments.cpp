@@ -22,8 +22,9 @@ std::vector<std::string> listed_arguments(std::string_view instance) {
 std::size_t place_of_default(std::string_view declaration) {
     int depth = 0;
     for (std::size_t i = 0; i < declaration.size(); ++i) {
-        if (declaration[i] == '<' || declaration[i] == '(') ++depth;
-        if (declaration[i] == '>' || declaration[i] == ')') --depth;
+        depth += angle_bracket_at(declaration, i);
+        if (declaration[i] == '(') ++depth;
+        if (declaration[i] == ')') --depth;
         if (declaration[i] == '=' && depth <= 0) return i;
     }
     return declaration.size();

@@ -60,7 +60,13 @@ public:
     Result<std::string> output_of(const Command& command) const {
         WB_TRY(ncu, ChildProcess::start(command));
         ncu.close_input();
-        WB_TRY(status, follow(ncu, Clock::now(), [] {}));
+        const auto is_too_long = [&ncu] { return ncu.standard_output().size() > RunOptions().max_output; };
+        WB_TRY(status, follow(ncu, Clock::now(), [&] {
+                   if (is_too_long()) ncu.signal_group(SIGKILL);
+               }));
+        if (is_too_long())
+            return fail(ErrorKind::tool_failure, "ncu's report is longer than the limit of {} MiB",
+                        RunOptions().max_output / mebibyte);
         if (status.ok()) return std::move(ncu.standard_output());
         const CommandResult result{.status = status, .output = ncu.standard_output(), .errors = ncu.standard_error()};
         return fail(ErrorKind::tool_failure, "ncu cannot print its report: it {}", result.describe());

@@ -35,7 +35,9 @@ Result<double> parse_hazard_count(std::string_view text) {
 
 Result<std::int64_t> parse_bytes(std::string_view what, std::string_view text) {
     std::string_view rest = text;
-    const auto number = parse_number<std::int32_t>(consume_while(rest, is_digit));
+    const std::string_view digits = consume_while(rest, is_digit);
+    const auto number = parse_number<std::int32_t>(digits);
+    if (!number && !digits.empty()) return fail(ErrorKind::bad_input, "{} {} is not a size below 2 GiB", what, text);
     const auto unit = to_lower(trim(rest));
     const bool kib = unit == "k" || unit == "kb" || unit == "kib";
     if (!number || !(kib || unit.empty() || unit == "b")) {

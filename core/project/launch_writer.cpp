@@ -11,7 +11,7 @@ namespace warpbench {
 namespace {
 
 Result<> write_parameters(TomlEditor& editor, const Project& project, const ParameterExpressions& parameters) {
-    WB_TRY(changed, project.with_parameters(parameters));
+    WB_TRY(changed, with_parameters(project, parameters));
     const auto& expressions = changed.parameter_expressions;
     if (!expressions.empty() && !editor.has_table({"params"})) {
         std::string table = "[params]\n";
@@ -61,7 +61,7 @@ Result<> check_draft(const Project& project, const LaunchDraft& draft) {
     const auto alone = parse_project(launch_table(draft.launch), "");
     // The reader's message starts with a line number in a text that the user never sees, so that part is cut off.
     if (!alone) return fail(ErrorKind::bad_input, "{}", after(alone.error().message, ": "));
-    WB_CHECK(project.with_parameters(draft.parameters));
+    WB_CHECK(with_parameters(project, draft.parameters));
     return {};
 }
 

@@ -145,7 +145,9 @@ private:
 
     /// Looks in the statement, then in its rule, and then in the file. A variable that is not set is empty.
     Result<std::string> value_of(std::string_view name, const NinjaBuild* build, int depth) {
-        if (depth > most_depth) return fail(ErrorKind::bad_input, "the variable '{}' refers to itself", name);
+        if (depth > most_depth)
+            return fail(ErrorKind::bad_input, "the variable '{}' refers to itself, or is nested more than {} deep",
+                        name, most_depth);
         if (build != nullptr) {
             if (name == "in") return join_shell_words(build->inputs);
             if (name == "out") return join_shell_words(build->outputs);

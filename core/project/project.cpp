@@ -54,9 +54,8 @@ bool Project::uses(std::string_view parameter) const {
            std::ranges::any_of(launches, [&](const LaunchSpec& launch) { return launch.mentions(parameter); });
 }
 
-Result<Project> Project::with_parameters(const ParameterExpressions& changes) const {
-    Project changed = *this;
-    auto& expressions = changed.parameter_expressions;
+Result<Project> with_parameters(Project project, const ParameterExpressions& changes) {
+    auto& expressions = project.parameter_expressions;
     // A new parameter must stand above the change that follows it, which may use it. So the last change is made first.
     auto place = expressions.end();
     for (const auto& change : std::views::reverse(changes)) {
@@ -71,9 +70,9 @@ Result<Project> Project::with_parameters(const ParameterExpressions& changes) co
             place = expressions.insert(place, change);
         }
     }
-    WB_TRY(values, changed.parameters_with({}));
-    changed.parameters = values;
-    return changed;
+    WB_TRY(values, project.parameters_with({}));
+    project.parameters = values;
+    return project;
 }
 
 Result<Parameters> Project::parameters_with(std::span<const std::string> assignments, const Defines& defines) const {
@@ -92,11 +91,12 @@ Result<Parameters> Project::parameters_with(std::span<const std::string> assignm
         if (!is_identifier(name) || !contains(assignment, "=")) {
             return fail(ErrorKind::bad_input, "'{}' does not set a parameter; write NAME=VALUE", assignment);
         }
-        // Otherwise a misspelt name would time the default size in silence. `evaluate` is called only for its error,
-        // which suggests the nearest name.
+        // Otherwise a misspelt name would time the default size in silence.
         if (!uses(name)) {
+            // The error of `evaluate` suggests the nearest name. Only a constant, such as `true`, gives none.
+            const auto value = evaluate(name, parameters);
             return fail(ErrorKind::bad_input, "{} sets nothing: {}", assignment,
-                        after(evaluate(name, parameters).error().message, ": "));
+                        value ? "that name is a constant" : after(value.error().message, ": "));
         }
         WB_TRY(value, evaluate(after(assignment, "="), parameters));
         if (defines.contains(name) && result[name] != value)

@@ -77,12 +77,13 @@ struct Project {
     Result<const SweepSpec*> sweep(std::string_view name) const;
     /// Whether setting a parameter of this name would do anything.
     bool uses(std::string_view parameter) const;
-    /// Returns the project as it would be with these parameters changed or added.
-    Result<Project> with_parameters(const ParameterExpressions& changes) const;
     /// Returns the project's parameters, with `assignments` such as "N=1024" applied. `defines` are those that the code
     /// is compiled with. Each that is a number counts as a parameter, and overrides the project's of that name.
     Result<Parameters> parameters_with(std::span<const std::string> assignments, const Defines& defines = {}) const;
 };
+
+/// Returns the project with these parameters changed or added.
+Result<Project> with_parameters(Project project, const ParameterExpressions& changes);
 
 /// `path` names the file in errors and anchors relative paths.
 Result<Project> parse_project(std::string_view text, const fs::path& path);

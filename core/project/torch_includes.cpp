@@ -4,6 +4,7 @@
 #include "model/snapshot.hpp"
 #include "parse/source/includes.hpp"
 #include "project/compile_database.hpp"
+#include "project/project_folders.hpp"
 #include "support/environment.hpp"
 #include "support/text.hpp"
 
@@ -112,8 +113,7 @@ std::vector<fs::path> usual_include_folders(std::span<const fs::path> project_fo
 std::vector<fs::path> folders_of_extension(const fs::path& source) {
     auto folders = project_folders_of(source);
     const auto is_top = [](const fs::path& folder) {
-        const bool is_repository = is_folder(folder / ".git") || is_file(folder / ".git");
-        return folder != home_folder() && (is_repository || is_file(folder / "setup.py"));
+        return folder != home_folder() && (is_top_of_repository(folder) || is_file(folder / "setup.py"));
     };
     while (folders.size() > 1 && !is_top(folders.back())) folders.pop_back();
     return folders;

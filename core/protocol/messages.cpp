@@ -140,7 +140,9 @@ Result<std::optional<Message>> take_message(std::string& stream) {
     for (std::size_t i = 0; i < length_bytes; ++i) {
         length |= std::uint64_t{static_cast<unsigned char>(stream[magic.size() + i])} << (8 * i);
     }
-    if (length > max_message_bytes) return fail(ErrorKind::tool_failure, "a message claims to have {} bytes", length);
+    if (length > max_message_bytes)
+        return fail(ErrorKind::tool_failure, "a message claims to have {} bytes, and the limit is {} GiB", length,
+                    max_message_bytes / gibibyte);
     if (stream.size() - header_bytes < length) return std::nullopt;
     WB_TRY(message,
            about("a message is damaged", decode<Message>(std::string_view(stream).substr(header_bytes, length))));

@@ -59,6 +59,11 @@ bool give_name(const Descriptor& file, const fs::path& name) {
     return ::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
+bool names_a_descriptor(const fs::path& path) {
+    const fs::path folder = path.parent_path();
+    return path == "/dev/stdout" || path == "/dev/stderr" || folder == "/dev/fd" || folder == "/proc/self/fd";
+}
+
 /// Failures are ignored: only root may give a file away, and some file systems have no owners or permissions.
 void copy_owner_and_permissions(const struct stat& from, const Descriptor& to) {
     constexpr auto same_owner = static_cast<uid_t>(-1);
@@ -87,9 +92,10 @@ Result<DecodedText> read_text_file(const fs::path& path, std::uint64_t max_bytes
 Result<> write_file(const fs::path& path, std::string_view bytes, Durability durability) {
     struct stat existing{};
     const bool exists = ::stat(path.c_str(), &existing) == 0;
-    if (exists && !S_ISREG(existing.st_mode)) {
-        // A device or pipe, such as /dev/stdout, must be written into: renaming would replace the node itself.
-        const Descriptor special(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+    if (exists && (!S_ISREG(existing.st_mode) || names_a_descriptor(path))) {
+        // A device or pipe must be written into, since renaming would replace the node itself. So must the file that
+        // /dev/stdout leads to, which the shell may have opened with >>.
+        const Descriptor special(::open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
         if (!special || !special.write_all(bytes)) return cannot("write", path, errno_text());
         return {};
     }

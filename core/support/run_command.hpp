@@ -21,6 +21,7 @@ struct CommandResult {
     ExitStatus status;
     std::string output;
     std::string errors;
+    std::string limit{};  ///< The limit that ended it, if one did: "30 s" or "512 MiB".
 
     bool ok() const { return ending == Ending::exited && status.ok(); }
     /// Says how the command ended, with the end of what it printed.

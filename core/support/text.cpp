@@ -76,15 +76,31 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return fields;
 }
 
+std::string with_single_spaces(std::string_view text) {
+    std::string spaced;
+    for (text = trim(text); !text.empty(); text = trim(text)) {
+        if (!spaced.empty()) spaced += ' ';
+        spaced += consume_while(text, [](char c) { return !is_space(c); });
+    }
+    return spaced;
+}
+
+int angle_bracket_at(std::string_view text, std::size_t at) {
+    const char previous = at > 0 ? text[at - 1] : ' ';
+    const char next = at + 1 < text.size() ? text[at + 1] : ' ';
+    if (text[at] == '<' && previous != '<' && next != '<' && next != '=') return 1;
+    if (text[at] == '>' && previous != '-' && next != '=') return -1;
+    return 0;
+}
+
 std::vector<std::string> split_list(std::string_view text) {
     if (trim(text).empty()) return {};
     std::vector<std::string> items(1);
     int depth = 0;
     for (std::size_t i = 0; i < text.size(); ++i) {
         const char c = text[i];
-        const bool is_in_shift = text.substr(i, 2) == "<<" || (i > 0 && text[i - 1] == '<');
-        if (c == '(' || c == '{' || (c == '<' && !is_in_shift)) ++depth;
-        if ((c == ')' || c == '}' || c == '>') && depth > 0) --depth;
+        if (c == '(' || c == '{' || angle_bracket_at(text, i) > 0) ++depth;
+        if ((c == ')' || c == '}' || angle_bracket_at(text, i) < 0) && depth > 0) --depth;
         if (c == ',' && depth == 0) {
             items.emplace_back();
         } else {

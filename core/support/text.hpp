@@ -30,8 +30,16 @@ inline bool is_one_of(std::string_view word, std::initializer_list<std::string_v
     return std::ranges::find(words, word) != words.end();
 }
 
+/// Appends an item to a list that does not have it yet.
+template <class Item>
+void add_once(std::vector<Item>& items, const std::type_identity_t<Item>& item) {
+    if (std::ranges::find(items, item) == items.end()) items.push_back(item);
+}
+
 bool is_identifier(std::string_view text);
 std::string_view trim(std::string_view text);
+/// Trims the text, and turns each run of white space in it into one space.
+std::string with_single_spaces(std::string_view text);
 std::string to_lower(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(std::span<const std::string> parts, std::string_view separator);
@@ -44,6 +52,9 @@ std::string first_few_text(std::vector<std::string> parts);
 /// Splits at each separator, and keeps empty fields.
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Returns 1 if the character at `at` opens angle brackets, -1 if it closes them, and otherwise 0. The characters of
+/// `<<`, `<=`, `>=` and `->` are no brackets.
+int angle_bracket_at(std::string_view text, std::size_t at);
 /// Splits at the commas that are outside brackets, so that "tile<float, 8>" and "cdiv(N, 2)" stay whole.
 std::vector<std::string> split_list(std::string_view text);
 /// Returns the lines without their LF or CRLF. A final line end starts no further line.

@@ -1,5 +1,6 @@
 #include "sweep/sweep_builds.hpp"
 
+#include "support/capacity.hpp"
 #include "support/without_exceptions.hpp"
 
 #include <algorithm>
@@ -8,14 +9,15 @@ namespace warpbench {
 namespace {
 
 /// The number of compilers is limited, because each may take gigabytes of memory.
-constexpr unsigned most_compilers = 16;
+constexpr std::size_t most_compilers = 16;
 
 }  // namespace
 
 SweepBuilds::SweepBuilds(const SweepJob& job, const SweepPlan& plan, CompileOptions options)
     : job_(job), plan_(plan), options_(std::move(options)) {
-    const unsigned compilers = std::clamp(std::thread::hardware_concurrency(), 1U, most_compilers);
-    for (unsigned i = 0; i < compilers; ++i) workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
+    const std::size_t compilers = std::min(usable_cores(), most_compilers);
+    for (std::size_t i = 0; i < compilers; ++i)
+        workers_.emplace_back([this](const std::stop_token& stop) { work(stop); });
 }
 
 SweepBuilds::~SweepBuilds() {

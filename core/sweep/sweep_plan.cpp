@@ -4,6 +4,7 @@
 #include "launch/launch_choice.hpp"
 #include "request/make_build.hpp"
 #include "support/shell_words.hpp"
+#include "support/text.hpp"
 #include "sweep/sweep_conditions.hpp"
 #include "user/trust.hpp"
 
@@ -14,10 +15,6 @@ namespace warpbench {
 namespace {
 
 using AxisValues = std::vector<std::string>;
-
-void add_once(AxisValues& values, const std::string& value) {
-    if (std::ranges::count(values, value) == 0) values.push_back(value);
-}
 
 /// Returns a toolkit's version, or its folder if that version would find another toolkit.
 std::string axis_value_of(const Toolkit& toolkit, const ToolkitSet& set) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/capacity.hpp"
 #include "support/error.hpp"
 
 #include <cstdint>
@@ -7,9 +8,6 @@
 #include <stop_token>
 
 namespace warpbench {
-
-/// The bytes that this process's children could still take, on the machine and in its control group.
-std::uint64_t available_memory();
 
 struct ParallelLimits {
     /// The most tasks that run at once. 0 means one for each core, but no more than there are free gibibytes.

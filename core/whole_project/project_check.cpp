@@ -211,7 +211,7 @@ Result<ProjectCheck> check_project(const WholeProject& project, const Choices& c
         return {};
     };
     WB_TRY(digest, digest_sources(project, sources, job, work, stop));
-    WB_CHECK(check_kernel_patterns(project, digest, job.kernels));
+    WB_CHECK(check_names_were_used(project, digest, job));
 
     ProjectCheck result{std::move(digest), {}};
     CheckOutcome outcome{.source = project.root.filename(), .is_strict = check.is_strict};

@@ -205,7 +205,7 @@ Result<Digest> compare_project(const ProjectSide& a, const ProjectSide& b, const
         return pairs[index].compare_sides(a, b, job, file, own_stop);
     };
     WB_TRY(digest, digest_sources(*b.project, sources, job, work, stop));
-    WB_CHECK(check_kernel_patterns(*b.project, digest, job.kernels));
+    WB_CHECK(check_names_were_used(*b.project, digest, job));
 
     if (most_builds) WB_CHECK(add_causes(digest, pairs, job, *most_builds, stop));
     WB_CHECK(pair_moved_kernels(digest, pairs, job, stop));

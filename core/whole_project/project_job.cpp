@@ -90,6 +90,7 @@ Result<SourceBuild> build_source(const Request& request, const ProjectJob& job, 
                                  const std::stop_token& stop) {
     const bool is_first_build = file.targets.empty();
     describe_request(request, file);
+    for (const std::string& used : used_by(request.project(), job.assignments)) add_once(file.used_assignments, used);
     WB_TRY(made, make_build(request, job.compile, "", stop));
     std::ranges::copy(request.notes(), std::back_inserter(made.build.diagnostics));
     file.describe(made.build);
@@ -121,9 +122,17 @@ Result<> check_file_patterns(const WholeProject& project, std::span<const Projec
     return fail(ErrorKind::bad_input, "the patterns exclude every source of {}", root);
 }
 
-Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter) {
+Result<> check_names_were_used(const WholeProject& project, const Digest& digest, const ProjectJob& job) {
     if (project.filter.shard || digest.count(FileStatus::failed) + digest.count(FileStatus::unaffected) > 0) return {};
-    for (const std::string& pattern : filter.patterns) {
+    for (const std::string& assignment : job.assignments) {
+        const auto uses_it = [&assignment](const FileDigest& file) {
+            return std::ranges::count(file.used_assignments, assignment) > 0;
+        };
+        if (std::ranges::none_of(digest.files, uses_it))
+            return fail(ErrorKind::bad_input, "{} sets nothing: none of these files has a parameter of that name",
+                        printable(assignment));
+    }
+    for (const std::string& pattern : job.kernels.patterns) {
         const auto fits = [&pattern](const KernelDigest& each) { return fits_kernel_pattern(each.kernel, pattern); };
         const auto has_one = [&fits](const FileDigest& file) {
             return std::ranges::any_of(file.kernels, fits) || std::ranges::any_of(file.only_a, fits) ||
@@ -150,7 +159,7 @@ Result<Digest> build_project(const WholeProject& project, const Choices& choices
         return {};
     };
     WB_TRY(digest, digest_sources(project, sources, job, work, stop));
-    WB_CHECK(check_kernel_patterns(project, digest, job.kernels));
+    WB_CHECK(check_names_were_used(project, digest, job));
     note_other_builds(digest);
     return std::move(digest);
 }

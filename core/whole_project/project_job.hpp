@@ -63,8 +63,8 @@ void note_other_builds(Digest& digest);
 /// Fails if a file pattern fits no source, since a misspelt pattern would let a check pass without checking anything.
 /// `taken` are the sources that the filter takes, which may include some that only a revision has.
 Result<> check_file_patterns(const WholeProject& project, std::span<const ProjectSource> taken);
-/// Fails if a kernel pattern fits no kernel. It never fails for a shard, or if a file failed or was unaffected, since
-/// the kernel may then be in a file that was not built.
-Result<> check_kernel_patterns(const WholeProject& project, const Digest& digest, const KernelFilter& filter);
+/// Fails if a kernel pattern fits no kernel, or an assignment sets no parameter. It never fails for a shard, or if a
+/// file failed or was unaffected, since the name may then be in a file that was not built.
+Result<> check_names_were_used(const WholeProject& project, const Digest& digest, const ProjectJob& job);
 
 }  // namespace warpbench

@@ -30,6 +30,7 @@ constexpr auto long_inputs = std::to_array<LongInput>({
      [](int n) { return "error: x\n " + repeated("aaaa", n) + " " + repeated("aaaaaaaa", n) + "\n ^"; }},
     {"LongNameInATrace", "nvcc_output",
      [](int n) { return repeated("a", n) + "(1): error: x\n" + repeated(" at line 1\n", n / 4); }},
+    {"NoticeMarks", "log", [](int n) { return repeated("(C7517)", n); }},
     {"Suffixes", "options", [](int n) { return "1" + repeated("uuuu", n); }},
     {"AxisValues", "options", [](int n) { return "A=0" + repeated(",{n}", n / 2); }},
     {"MisspeltName", "project",

@@ -86,7 +86,7 @@ void check_launch_edits(const std::string& text, const Project& project) {
 
     launch.arguments.insert(launch.arguments.begin(), 2, {.values = {"0.5"}});
     const ParameterExpressions parameters{{"added", "3"}, {"N", "added * 2"}};
-    if (const auto changed = wanted.with_parameters(parameters); accepted(changed))
+    if (const auto changed = with_parameters(wanted, parameters); accepted(changed))
         check_edit(with_launch(text, project_path, {launch, parameters}), *changed);
 }
 

@@ -2,6 +2,7 @@
 
 #include "inspect/edited_builds.hpp"
 #include "jobs/freed_elsewhere.hpp"
+#include "support/capacity.hpp"
 
 #include <condition_variable>
 #include <mutex>
@@ -97,7 +98,8 @@ void LiveBuild::start(CacheUse cacheUse) {
     }
     // On two cores, an older build and this one would leave no core for the provisional build. So this one waits a
     // moment, to give the provisional build a head start.
-    const bool startsLate = options.parked_tools && compileLane_.isBusy() && std::thread::hardware_concurrency() <= 2;
+    static const bool hasFewCores = usable_cores() <= 2;
+    const bool startsLate = options.parked_tools && compileLane_.isBusy() && hasFewCores;
     compileLane_.submit(
         [input = config_.input(), choices = config_.choices(), setup = machine_.setup(), options,
          startsLate](const std::stop_token& stop) -> Result<Made> {

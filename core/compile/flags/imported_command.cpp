@@ -241,8 +241,9 @@ Result<ImportedCommand> import_command(std::span<const std::string> words, fs::p
     std::size_t compiler = position_of_nvcc(words);
     const bool is_nvcc = compiler < words.size();
     if (!is_nvcc) {
-        // Any other compiler is taken to be the word before the first option.
-        const auto option = std::ranges::find_if(words, [](const std::string& word) { return word.starts_with('-'); });
+        // Any other compiler is taken to be the word before the first option or response file.
+        const auto option = std::ranges::find_if(
+            words, [](const std::string& word) { return word.starts_with('-') || word.starts_with('@'); });
         compiler = option == words.begin() ? words.size() : static_cast<std::size_t>(option - words.begin()) - 1;
     }
     if (compiler >= words.size()) return fail(ErrorKind::bad_input, "the command names no compiler");

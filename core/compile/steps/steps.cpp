@@ -86,7 +86,7 @@ Result<bool> run_step(Command step, const fs::path& scratch, const std::optional
 
 Result<std::string> read_product(const fs::path& file) {
     auto bytes = read_file(file);
-    if (!bytes) return fail(ErrorKind::tool_failure, "the compiler left no output: {}", bytes.error().message);
+    if (!bytes) return fail(ErrorKind::tool_failure, "the compiler's output cannot be used: {}", bytes.error().message);
     return bytes;
 }
 

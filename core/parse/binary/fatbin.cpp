@@ -91,7 +91,9 @@ Result<std::uint64_t> read_fatbin_entry(const ByteRange& bytes, std::uint64_t of
     // A fatbin can have two cubins for one target, from different PTX. The second starts a module of its own.
     if (modules.back().module.part(part.target, part.kind) != nullptr) modules.push_back({modules.back().offset});
     CompiledModule& module = modules.back().module;
-    if (module.parts.size() == most_fatbin_entries) return fail(cut_short_or_damaged());
+    if (module.parts.size() == most_fatbin_entries)
+        return fail(ErrorKind::bad_input, "a module has more than the limit of {} cubins and PTX texts",
+                    most_fatbin_entries);
     module.parts.push_back(part);
     if (module.source.empty()) module.source = source;
     return offset + header.size() + padded.size();

@@ -20,7 +20,8 @@ std::string with_distinct_addresses(std::string_view cubin, const ElfImage& imag
     if (table == image.sections.end()) return copy;
     for (const ElfRelocation& relocation : table->relocations) {
         std::uint64_t address = 0;
-        if (relocation.offset + sizeof address > table->bytes.size()) continue;
+        if (relocation.offset > table->bytes.size() || table->bytes.size() - relocation.offset < sizeof address)
+            continue;
         char* place = copy.data() + (table->bytes.data() - cubin.data()) + relocation.offset;
         const ElfSymbol& symbol = image.symbols[relocation.symbol];
         std::memcpy(&address, place, sizeof address);

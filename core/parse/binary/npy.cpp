@@ -92,7 +92,9 @@ Result<std::uint64_t> count_in(std::string_view shape) {
         if (trim(part).empty()) continue;
         // Python 2 wrote 3L.
         const auto length = parse_number<std::uint64_t>(before(trim(part), "L"));
-        if (!length || __builtin_mul_overflow(count, *length, &count) || count >> 56U != 0) return damaged();
+        if (!length) return damaged();
+        if (__builtin_mul_overflow(count, *length, &count) || count >> 56U != 0)
+            return fail(ErrorKind::bad_input, "its header is damaged: its shape has 2^56 elements or more");
     }
     return count;
 }
@@ -111,7 +113,9 @@ Result<NpyHeader> read_npy_header(std::string_view start, std::uint64_t file_byt
     std::uint32_t length = 0;
     std::memcpy(&length, start.data() + 8, length_bytes);
     NpyHeader header{.data_offset = 8 + length_bytes + length};
-    if (header.data_offset > start.size()) return fail(ErrorKind::bad_input, "its header is cut short or too long");
+    if (header.data_offset > npy_header_room)
+        return fail(ErrorKind::bad_input, "its header is longer than the limit of {} KiB", npy_header_room / 1024);
+    if (header.data_offset > start.size()) return fail(ErrorKind::bad_input, "its header is cut short");
     const auto dictionary = start.substr(8 + length_bytes, length);
 
     auto description = dictionary_entry(dictionary, "descr");

@@ -34,15 +34,6 @@ std::string_view declared_name(std::string_view header) {
 }
 
 /// The line with single spaces between its words.
-std::string with_single_spaces(std::string_view line) {
-    std::string text;
-    for (line = trim(line); !line.empty(); line = trim(line)) {
-        if (!text.empty()) text += ' ';
-        text += consume_while(line, [](char c) { return !is_space(c); });
-    }
-    return text;
-}
-
 class PtxReader {
 public:
     Listing read(std::string_view ptx) {

@@ -6,17 +6,6 @@
 namespace warpbench {
 namespace {
 
-std::string squeeze_spaces(std::string_view text) {
-    std::string squeezed;
-    for (const char c : trim(text)) {
-        if (!is_space(c))
-            squeezed += c;
-        else if (!squeezed.ends_with(' '))
-            squeezed += ' ';
-    }
-    return squeezed;
-}
-
 std::optional<std::uint64_t> word_in(std::string_view line) {
     return parse_number<std::uint64_t>(before(after(line, "/* 0x"), " "), 16);
 }
@@ -68,7 +57,7 @@ private:
     void read_instruction(std::string_view line) {
         const auto address = parse_number<std::uint32_t>(before(line, "*/"), 16);
         if (!address) return;
-        auto text = squeeze_spaces(replace_all(before(after(line, "*/"), "/*"), ";", ""));
+        auto text = with_single_spaces(replace_all(before(after(line, "*/"), "/*"), ";", ""));
         auto& rows = builder_.listing.sections.back().rows;
         last_instruction_ = rows.size();
         rows.push_back({ListingRow::Kind::instruction, std::move(text), origin_, *address});

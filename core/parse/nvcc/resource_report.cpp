@@ -31,10 +31,13 @@ std::string_view find_notice_mark(std::string_view text) {
     constexpr std::string_view words = "Potential Performance Loss:";
     // ptxas's notice that it added a warpgroup.wait lacks those words, though the wait costs as much.
     constexpr std::string_view added_wait = "(C7517)";
-    const std::size_t words_at = text.find(words);
-    if (const auto at = text.substr(0, words_at).find(added_wait); at != std::string_view::npos)
-        return text.substr(at, added_wait.size());
-    return words_at != std::string_view::npos ? text.substr(words_at, words.size()) : "";
+    // Both are looked for at once, so that the search ends at the first, however long the text is.
+    for (auto at = text.find_first_of("P("); at != std::string_view::npos; at = text.find_first_of("P(", at + 1)) {
+        for (const std::string_view mark : {words, added_wait}) {
+            if (text.substr(at).starts_with(mark)) return text.substr(at, mark.size());
+        }
+    }
+    return "";
 }
 
 PerformanceNotice parse_performance_notice(std::string_view text) {

@@ -16,6 +16,29 @@ int depth_change(std::string_view token, std::string_view opening, std::string_v
     return token == closing ? -1 : 0;
 }
 
+/// Returns how the word at `index` changes the depth of angle brackets. A lone `<` is a comparison if it follows a
+/// number, a parenthesis or the name of a template parameter that is a value, as in `enable_if_t<N < 4>`.
+int angle_change(std::span<const Definition::Word> head, std::size_t index) {
+    const Definition::Word& word = head[index];
+    if (index == 0 || index + 1 == head.size() || (word.text != "<" && word.text != ">")) return 0;
+    const std::string_view previous = head[index - 1].text;
+    const Definition::Word& next = head[index + 1];
+    const std::string with_neighbours{word.follows_a_space ? ' ' : previous.back(), word.text.front(),
+                                      next.follows_a_space ? ' ' : next.text.front()};
+    const int change = angle_bracket_at(with_neighbours, 1);
+    if (change <= 0) return change;
+    if (!is_identifier(previous)) return 0;
+
+    // The search is limited, so that a head of any length is read in linear time.
+    constexpr std::size_t most_words_searched = 256;
+    for (std::size_t i = 3; i + 1 < std::min(index, most_words_searched); ++i) {
+        if (head[i].text != previous || !is_one_of(head[i + 1].text, {",", "=", ">"})) continue;
+        const std::string_view kind = head[i - 1].text;
+        if (is_identifier(kind) && !is_one_of(kind, {"class", "typename"})) return 0;
+    }
+    return 1;
+}
+
 /// Whether a word that stands before a parenthesis can be the name of the function that is being defined.
 bool can_name_function(std::string_view word) {
     return is_identifier(word) && !word.starts_with("__attribute") && word != "requires" && word != "decltype";
@@ -118,7 +141,7 @@ std::size_t Definition::after_template_parameters() const {
     std::size_t index = 2;
     for (; index < head.size() && angles > 0; ++index) {
         parentheses += depth_change(head[index].text, "(", ")");
-        if (parentheses == 0) angles += depth_change(head[index].text, "<", ">");
+        if (parentheses == 0) angles += angle_change(head, index);
     }
     return index;
 }
@@ -130,7 +153,7 @@ std::size_t Definition::function_name_index() const {
         const std::string_view token = head[index].text;
         if (parentheses == 0 && angles == 0 && head[index + 1].text == "(" && can_name_function(token)) return index;
         parentheses += depth_change(token, "(", ")");
-        if (parentheses == 0) angles += depth_change(token, "<", ">");
+        if (parentheses == 0) angles += angle_change(head, index);
     }
     return head.size();
 }

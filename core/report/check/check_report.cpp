@@ -179,7 +179,8 @@ std::string check_markdown(const std::string& source, const Error& error) {
                        fenced("", error.message + '\n'));
 }
 
-std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) {
+std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder, PageLength length) {
+    const std::size_t most = most_shown(length, most_in_markdown);
     const std::vector<GuardedFigure> figures = figures_in_table(outcome);
     const std::vector<std::string> alignments(figures.size(), "--:");
     std::string text = fmt::format("### {}: {}, {}\n\n| {} |\n|---|---|{}|\n", outcome.passes() ? "Passed" : "Failed",
@@ -189,7 +190,7 @@ std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) 
     kernels.reserve(outcome.kernels.size());
     for (const CheckedKernel& kernel : outcome.kernels) kernels.push_back(&kernel);
     std::ranges::stable_partition(kernels, [](const CheckedKernel* kernel) { return !kernel->breaches.empty(); });
-    kernels.resize(std::min(most_in_markdown, kernels.size()));
+    kernels.resize(std::min(most, kernels.size()));
     for (const CheckedKernel* kernel : kernels) {
         const TextRow row = check_row(*kernel, figures, markdown_escaped(kernel->name), "**");
         text += fmt::format("| {} |\n", join(row, " | "));
@@ -199,7 +200,7 @@ std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) 
     std::size_t shown = 0;
     for (const CheckedKernel* kernel : kernels) {
         for (const Breach& breach : kernel->breaches) {
-            if (shown == most_in_markdown) break;
+            if (shown == most) break;
             ++shown;
             text += fmt::format("\n**{}.**", markdown_escaped(breach_text(*kernel, breach)));
             if (breach.lines.empty()) {
@@ -213,8 +214,9 @@ std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder) 
                 text += fmt::format("- {}\n", markdown_escaped(sentence));
         }
     }
-    for (const auto& note : check_notes(outcome, most_in_markdown))
-        text += fmt::format("\nNote: {}.\n", markdown_escaped(note));
+    if (shown < outcome.breaches())
+        text += fmt::format("\nAnd {} more broken, which --all lists.\n", outcome.breaches() - shown);
+    for (const auto& note : check_notes(outcome, most)) text += fmt::format("\nNote: {}.\n", markdown_escaped(note));
     return text;
 }
 

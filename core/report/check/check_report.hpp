@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/check.hpp"
+#include "report/first_few.hpp"
 
 namespace warpbench {
 
@@ -19,7 +20,7 @@ std::vector<std::string> check_notes(const CheckOutcome& outcome, std::size_t mo
 /// Writes a table, and then each breach in the compilers' form with its lines.
 std::string check_text(const CheckOutcome& outcome);
 /// Writes the outcome for a CI job's summary or a pull request. Paths are given relative to `folder`.
-std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder);
+std::string check_markdown(const CheckOutcome& outcome, const fs::path& folder, PageLength length);
 /// Writes the error of a check that came to no verdict.
 std::string check_markdown(const std::string& source, const Error& error);
 

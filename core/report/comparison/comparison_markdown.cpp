@@ -18,7 +18,6 @@ namespace {
 
 // An issue on GitHub may have 65,536 characters.
 constexpr std::size_t most_markdown_diff_rows = 120;
-constexpr std::size_t most_markdown_pairs = 3;
 constexpr std::size_t most_listed_pairs = 40;
 
 /// Returns a shell comment and the nvcc command that makes one side. A compiled file gets only the comment.
@@ -114,13 +113,13 @@ std::string diff_markdown(const KernelPair& pair, DiffView view, const FoldOptio
 }
 
 /// Chooses the pairs that are written in full: `only`, or else a lone pair, or else the first few that differ.
-std::vector<const KernelPair*> pairs_in_full(const Comparison& comparison, const KernelPair* only) {
+std::vector<const KernelPair*> pairs_in_full(const Comparison& comparison, PageLength length, const KernelPair* only) {
     std::vector<const KernelPair*> chosen;
     for (const KernelPair& pair : comparison.pairs) {
         const bool is_worth_writing = comparison.pairs.size() == 1 || pair.code.kind != VerdictKind::identical;
         const bool is_chosen = only != nullptr ? &pair == only : is_worth_writing;
         if (is_chosen) chosen.push_back(&pair);
-        if (chosen.size() == most_markdown_pairs) break;
+        if (chosen.size() == most_shown(length, most_markdown_pairs)) break;
     }
     return chosen;
 }
@@ -143,19 +142,24 @@ std::string pair_markdown(const KernelPair& pair, const Comparison& comparison, 
     return text;
 }
 
-std::string pairs_markdown(const Comparison& comparison) {
+std::string pairs_markdown(const Comparison& comparison, PageLength length) {
+    const std::size_t most = most_shown(length, most_listed_pairs);
     std::string text = "\n| Kernel | Verdict | Changed | Registers | Instructions |\n|---|---|--:|--:|--:|\n";
-    for (const KernelPair& pair : first_few(comparison.pairs, most_listed_pairs)) {
+    for (const KernelPair& pair : first_few(comparison.pairs, most)) {
         text += fmt::format("| {} | {} | {} | {} | {} |\n", markdown_escaped(pair_name(pair)), title_of(pair.code.kind),
                             share_text(pair), from_to_text(pair, &Resources::registers),
                             from_to_text(pair, &Resources::instructions));
     }
-    if (comparison.pairs.size() > most_listed_pairs)
-        text += fmt::format("| and {} more | | | | |\n", comparison.pairs.size() - most_listed_pairs);
-    for (const Function* kernel : comparison.only_a)
+    const auto count_the_rest = [&](std::size_t rows) {
+        if (rows > most) text += fmt::format("| and {} more | | | | |\n", rows - most);
+    };
+    count_the_rest(comparison.pairs.size());
+    for (const Function* kernel : first_few(comparison.only_a, most))
         text += fmt::format("| {} | Only in A | | | |\n", markdown_escaped(kernel->label));
-    for (const Function* kernel : comparison.only_b)
+    count_the_rest(comparison.only_a.size());
+    for (const Function* kernel : first_few(comparison.only_b, most))
         text += fmt::format("| {} | Only in B | | | |\n", markdown_escaped(kernel->label));
+    count_the_rest(comparison.only_b.size());
     std::string items;
     for (const auto& sentence : common_substitutions(comparison))
         items += fmt::format("- {}\n", markdown_escaped(sentence));
@@ -164,7 +168,8 @@ std::string pairs_markdown(const Comparison& comparison) {
 
 }  // namespace
 
-std::string comparison_markdown(const Comparison& comparison, const FoldOptions& folds, const KernelPair* only) {
+std::string comparison_markdown(const Comparison& comparison, const FoldOptions& folds, PageLength length,
+                                const KernelPair* only) {
     const Build& a = *comparison.a.inspection.build;
     const Build& b = *comparison.b.inspection.build;
     const auto [label_a, label_b] = side_labels(comparison.factors);
@@ -172,8 +177,9 @@ std::string comparison_markdown(const Comparison& comparison, const FoldOptions&
         fmt::format("## {} (A) against {} (B)\n\n{}", markdown_escaped(label_a), markdown_escaped(label_b),
                     fenced("sh", command_of('A', a, b) + command_of('B', b, a)));
     if (only == nullptr && comparison.pairs.size() + comparison.only_a.size() + comparison.only_b.size() > 1)
-        text += pairs_markdown(comparison);
-    for (const KernelPair* pair : pairs_in_full(comparison, only)) text += pair_markdown(*pair, comparison, folds);
+        text += pairs_markdown(comparison, length);
+    for (const KernelPair* pair : pairs_in_full(comparison, length, only))
+        text += pair_markdown(*pair, comparison, folds);
     for (const auto& caveat : comparison.caveats) text += fmt::format("\nNote: {}\n", markdown_escaped(caveat));
     text += fmt::format("\n<sub>Warpbench {}", WARPBENCH_VERSION);
     if (comparison.builds_for_causes > 0) {

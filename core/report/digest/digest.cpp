@@ -4,6 +4,7 @@
 #include "report/comparison/answer.hpp"
 #include "report/comparison/comparison_json.hpp"
 #include "report/digest/standing.hpp"
+#include "support/text.hpp"
 
 #include <algorithm>
 
@@ -39,11 +40,6 @@ PairDigest pair_digest(const KernelPair& pair, const Comparison& comparison, con
     }
     if (json == JsonUse::kept) digest.json = kept_json(pair_json(pair, comparison));
     return digest;
-}
-
-template <class Item>
-void add_once(std::vector<Item>& items, const Item& item) {
-    if (std::ranges::count(items, item) == 0) items.push_back(item);
 }
 
 }  // namespace

@@ -69,6 +69,7 @@ struct FileDigest {
     bool from_cache = false;
     bool is_before_link = false;
     std::vector<std::string> caveats{};
+    std::vector<std::string> used_assignments{};  ///< those of the job's that set a parameter of this source
 
     /// The kernels of a build, or in a comparison those that only B has.
     std::vector<KernelDigest> kernels{};

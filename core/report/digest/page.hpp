@@ -1,6 +1,7 @@
 /// A page is a report as totals and ranked lists, so that it can be cut to any length.
 #pragma once
 
+#include "report/first_few.hpp"
 #include "report/text_table.hpp"
 
 #include <cstdint>
@@ -41,8 +42,6 @@ struct Page {
     std::vector<PageSection> sections{};
     std::string hint{};  ///< It ends a brief page, and says how to get the rest.
 };
-
-enum class PageLength : std::uint8_t { brief, whole };
 
 /// A brief page fits a screen.
 std::string page_text(const Page& page, PageLength length);

@@ -15,10 +15,6 @@ using RowGroup = std::vector<const SweepRow*>;
 
 constexpr double same_time_tolerance = 0.02;
 
-void add_once(std::vector<std::string>& texts, const std::string& text) {
-    if (std::ranges::count(texts, text) == 0) texts.push_back(text);
-}
-
 void add_differing_keys(const SweepRow& row, const SweepRow& other, std::set<std::string>& keys) {
     for (const auto& [key, value] : row.at) {
         if (value != other.value(key)) keys.insert(key);

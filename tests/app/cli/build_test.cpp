@@ -139,5 +139,14 @@ TEST_F(CliBuild, AnInterruptLeavesNothingBehind) {
     EXPECT_THAT(temporary_files(), IsEmpty());
 }
 
+TEST_F(CliBuild, OutputToStandardOutputIsAppendedWhereTheShellAppends) {
+    write("tiny.cu", "__global__ void k() {}");
+    write("all.ptx", "// earlier\n");
+    const fs::path script = write_script("append", R"("$1" build tiny.cu --emit ptx -o /dev/stdout >> all.ptx)");
+    ASSERT_TRUE(must(run_command({script, {program_folder() / "warpbench-cli"}, work})).ok());
+    EXPECT_THAT(must(read_file(work / "all.ptx")),
+                testing::AllOf(testing::StartsWith("// earlier\n"), HasSubstr(".entry")));
+}
+
 }  // namespace
 }  // namespace warpbench::test

@@ -158,6 +158,9 @@ TEST_F(DatabaseFlags, EveryOptionInTheHelpOfNvccIsKnown) {
 TEST_F(DatabaseFlags, ThoseOfClangAreTranslated) {
     write(source, "static_assert(__cplusplus == STANDARD);\n" + kernel);
     write(build_folder / "pch.hxx", "constexpr int N = 8;\n");
+    write(build_folder / "first.rsp", "-std=c++20 -DSTANDARD=202002 -DN=8\n");
+    write_commands({"clang++ @first.rsp -x cuda -c"});
+    EXPECT_EQ(integers(), 8);
     for (const char* flags : {
              "-std=gnu++2a -DSTANDARD=202002 -Xclang -include-pch -Xclang pch.hxx.pch -Xclang -include -Xclang pch.hxx",
              "--std=c++1y --define-macro=STANDARD=201402 -include-pch pch.hxx.gch --offload-arch=sm_80,gfx90a",

@@ -83,6 +83,7 @@ TEST_F(CliProfile, ItAddsToAResultsFileAndSavesTheReport) {
     EXPECT_EQ(merged["points"].size(), points.size());
     EXPECT_EQ(merged["profiles"].size(), 2);
     EXPECT_THAT(cli({"results", "other.json"}).output, testing::StartsWith("padded: FAKE"));
+    EXPECT_THAT(cli_error({"results", "other.json", "-o", "table.csv"}, 2), HasSubstr("hold only profiles"));
 
     cli_json({"sweep", "planted.cu", "--arch", "sm_90", "-o", "other.json"});
     EXPECT_EQ(cli_json({"results", "other.json"})["profiles"].size(), 1);

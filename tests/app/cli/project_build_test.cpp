@@ -191,5 +191,34 @@ TEST_F(CliProjectBuild, SarifHasALineOfAHeaderOnceWithItsPathInTheRepository) {
     EXPECT_THAT(run["results"][1]["message"]["text"].get<std::string>(), HasSubstr("In a and b."));
 }
 
+TEST_F(CliProjectBuild, AParameterThatNoSourceHasIsRefused) {
+    write("a.cu", small_kernel("a"));
+    write("b.cu", small_kernel("b"));
+    write("b.warpbench.toml", "[params]\nN = 32\n");
+    EXPECT_EQ(statuses(cli_json({"build", ".", "--param", "N=64"})).size(), 2);
+    EXPECT_THAT(cli_error({"check", ".", "--budget", "registers=99", "--param", "NN=64"}, 2),
+                HasSubstr("NN=64 sets nothing"));
+    EXPECT_THAT(cli_error({"build", "b.cu", "--param", "true=1"}, 2), HasSubstr("true=1 sets nothing"));
+}
+
+TEST_F(CliProjectBuild, AllGivesTheWholeMarkdownOfOneFile) {
+    std::string source;
+    for (int i = 0; i < 45; ++i) source += small_kernel(fmt::format("k{}", i));
+    write("many.cu", source);
+    write("one.cu", small_kernel("k0"));
+    const Words check{"check", "many.cu", "--budget", "registers=1", "--markdown"};
+    const Words compare{"compare", "one.cu", "many.cu", "--markdown", "--no-causes"};
+    for (auto [command, row] : {std::pair(check, "over the budget"), std::pair(compare, "Only in B")}) {
+        const auto rows = [&, row = row](const Words& words) {
+            const std::string text = cli(words).output;
+            return std::ranges::count_if(split_lines(text), [row](auto line) { return contains(line, row); });
+        };
+        EXPECT_EQ(rows(command), 40);
+        EXPECT_THAT(cli(command).output, testing::ContainsRegex("[Aa]nd [45] more"));
+        command.emplace_back("--all");
+        EXPECT_GE(rows(command), 44);
+    }
+}
+
 }  // namespace
 }  // namespace warpbench::test

@@ -217,5 +217,10 @@ TEST_F(CliSweep, ResultsMergeButNeverAcrossSourcesOrLaunchesInSilence) {
     EXPECT_THAT(cli({"results", "c.json", "d.json"}).output, testing::ContainsRegex("source 1.*source 2"));
 }
 
+TEST_F(CliSweep, ARepeatedDefineAddsItsValues) {
+    write("plain.cu", "__global__ void k(int* out) { *out = K; }\n");
+    EXPECT_EQ(cli_json({"sweep", "plain.cu", "--define", "K=4", "--define", "K=8"})["points"].size(), 2);
+}
+
 }  // namespace
 }  // namespace warpbench::test

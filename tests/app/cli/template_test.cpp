@@ -175,5 +175,18 @@ TEST_F(CliTemplates, ASweepOfParametersIsSavedAndItsOwnTableKeepsItsComments) {
               replace_all(replace_all(own, "[2, 4]", "[2, 8]"), "false\n", "false\nwhere = [\"BK > 2\"]\n"));
 }
 
+TEST_F(CliTemplates, OperatorsAmongTheParametersAreNoBrackets) {
+    write("operators.cu", R"(#include <type_traits>
+template <int N = 1 << 8, std::enable_if_t<N >= 4, int> = 0, int M = 2>
+__global__ void shifted(int* out) { *out = N * M; }
+template <int N, std::enable_if_t<N < 64, int> = 0>
+__global__ void bounded(int* out) { *out = N; }
+)");
+    const auto built = cli({"build", "operators.cu"});
+    EXPECT_THAT(built.output + built.errors, testing::AllOf(HasSubstr("shifted"), HasSubstr("bounded")));
+    const json points = cli_json({"sweep", "operators.cu", "--kernel", "shifted", "--template", "N=8,16"})["points"];
+    EXPECT_EQ(column(points, "/status"), (json{"ok", "ok"}));
+}
+
 }  // namespace
 }  // namespace warpbench::test

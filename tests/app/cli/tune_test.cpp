@@ -203,5 +203,11 @@ TEST_F(CliTune, Version1OfASearchAndOfItsProjectFileAreReadWhole) {
     EXPECT_EQ(tune({"--kernel", "adds"})["axes"], json::parse(results_json(results))["axes"]);
 }
 
+TEST_F(CliTune, ASearchOverTargetsStartsFromTheGpusOwn) {
+    set_variable("FAKE_CUDA_ARCH", "80");
+    const json report = tune({"--arch", "sm_90,sm_80", "--template", "How=quickly"});
+    EXPECT_EQ(report["points"].at(0)["arch"], "sm_80");
+}
+
 }  // namespace
 }  // namespace warpbench::test

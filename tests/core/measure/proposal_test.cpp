@@ -21,7 +21,7 @@ protected:
 
     Result<RunnableKernel> prepare(const Build& build, const LaunchDraft& draft) const {
         const KernelToTime to_time{toolkit(GetParam()), std::make_shared<const Build>(build), draft.launch,
-                                   must(Project().with_parameters(draft.parameters)).parameters};
+                                   must(with_parameters(Project(), draft.parameters)).parameters};
         return make_runnable(to_time, Gpu{.name = "", .driver = "", .driver_cuda = "", .sm_count = 4}, {});
     }
 

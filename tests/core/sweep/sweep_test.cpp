@@ -51,7 +51,7 @@ TEST(Examples, AnEditOfTheSourceOrTheLaunchPutsResultsOutOfDate) {
     const SweepPoint point = must(load_results(results_path_for(snapshot.path, "caps"))).points.at(0);
     EXPECT_TRUE(is_current(point, source_hash({"", replace_all(snapshot.text, "\n", "\r\n")}, {}), project));
     EXPECT_FALSE(is_current(point, source_hash({"", snapshot.text + ' '}, {}), project));
-    EXPECT_FALSE(is_current(point, source_hash(snapshot, {}), must(project.with_parameters({{"K", "32"}}))));
+    EXPECT_FALSE(is_current(point, source_hash(snapshot, {}), must(with_parameters(project, {{"K", "32"}}))));
     project.launches.at(0).block = {"64"};
     EXPECT_FALSE(is_current(point, source_hash(snapshot, {}), project));
 }

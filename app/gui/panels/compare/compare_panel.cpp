@@ -142,7 +142,8 @@ QString ComparePanel::markdown() const {
         chosen = &whole.pairs.at(index);
         if (const KernelPair* measured = summary_->shownPair()) *chosen = *measured;
     }
-    return toQt(comparison_markdown(whole, folds_, pages_->currentWidget() == pairs_ ? nullptr : chosen));
+    return toQt(
+        comparison_markdown(whole, folds_, PageLength::brief, pages_->currentWidget() == pairs_ ? nullptr : chosen));
 }
 
 void ComparePanel::refresh() {
