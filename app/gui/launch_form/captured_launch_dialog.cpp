@@ -59,11 +59,17 @@ CapturedLaunchDialog::CapturedLaunchDialog(const LaunchDialog::Sources& sources,
     for (QLineEdit* field : {grid_, block_, shared_})
         connect(field, &QLineEdit::textChanged, this, &CapturedLaunchDialog::validate);
 
+    std::size_t unlisted = 0;
     Capture typed = capture;
     std::ignore = set_buffer_types(typed, launch_.types);
-    for (std::size_t i = 0; i < capture.buffers.size() && types_.size() < mostTypes; ++i) {
+    for (std::size_t i = 0; i < capture.buffers.size(); ++i) {
         const CapturedBuffer& buffer = capture.buffers[i];
         if (!buffer.is_changed()) continue;
+        if (types_.size() == mostTypes) {
+            ++unlisted;
+            if (typed.buffers[i].type != buffer.type) unlistedTypes_[buffer.name] = typed.buffers[i].type;
+            continue;
+        }
         auto* box = new QComboBox;
         box->setAccessibleName(tr("Type of %1").arg(toQt(buffer.name)));
         box->addItem(tr("%1, as captured").arg(toQt(to_string(buffer.type))));
@@ -74,6 +80,9 @@ CapturedLaunchDialog::CapturedLaunchDialog(const LaunchDialog::Sources& sources,
             new Label(Tone::muted, tr("Type of %1 (%2)").arg(toQt(buffer.name), toQt(size_text(buffer.bytes)))), box);
         types_[buffer.name] = box;
     }
+    if (unlisted > 0)
+        form->addRow(
+            new Label(Tone::muted, tr("The types of %1 more outputs can be set in the project file.").arg(unlisted)));
     status_->setObjectName("launchStatus");
     status_->setWordWrap(true);
     form->addRow(status_);
@@ -100,10 +109,17 @@ LaunchSpec CapturedLaunchDialog::edited() const {
     launch.block = sidesInField(*block_);
     launch.dynamic_shared = shared_->text().trimmed().toStdString();
     launch.types.erase(all_outputs);
-    for (const auto& [buffer, box] : types_) {
+    const auto forgetTypeOf = [&launch](const std::string& buffer) {
         launch.types.erase(buffer);
         // The project file may name the buffer "argument 2" by its number alone.
         launch.types.erase(std::string(after(buffer, "argument ")));
+    };
+    for (const auto& [buffer, type] : unlistedTypes_) {
+        forgetTypeOf(buffer);
+        launch.types[buffer] = type;
+    }
+    for (const auto& [buffer, box] : types_) {
+        forgetTypeOf(buffer);
         if (box->currentIndex() > 0) launch.types[buffer] = static_cast<ScalarType>(box->currentIndex() - 1);
     }
     return launch;

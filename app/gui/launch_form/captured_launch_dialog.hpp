@@ -33,6 +33,8 @@ private:
     QLineEdit* shared_;
     /// The box for each changed buffer, by the buffer's name. Its first item is the capture's own type.
     std::map<std::string, QComboBox*> types_;
+    /// The types that the launch gives to the buffers for which there is no room.
+    std::map<std::string, ScalarType> unlistedTypes_;
     Label* status_ = new Label(Tone::muted);
     QPushButton* save_;
     QPushButton* run_;

@@ -190,21 +190,35 @@ Result<SweepJob> LiveSweep::job(SweepSpec spec) const {
                     newestBuild()};
 }
 
-Result<SweepPlan> LiveSweep::refuseIfProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const {
-    if (!job.runs || machine_.usableGpu() == nullptr || machine_.isGpuAvailableFor(GpuUse::sweep)) return plan;
-    return fail(ErrorKind::missing_gpu, "your program is using the GPU; wait for it, or stop it");
+void LiveSweep::plan(const SweepSpec& spec, const Result<SweepJob>& job, Planner planner,
+                     std::function<void(const SweepPlan&)> then) {
+    running_ = true;
+    planned_ = 0;
+    error_.reset();
+    const auto work = [job, planner](const std::stop_token& stop) -> Result<SweepPlan> {
+        WB_CHECK(job);
+        return planner(*job, stop);
+    };
+    const bool needsGpu = job && job->runs;
+    lane_.submit(work, [this, spec, needsGpu, then = std::move(then)](Result<SweepPlan> planned) {
+        if (needsGpu && machine_.usableGpu() != nullptr && !machine_.isGpuAvailableFor(GpuUse::sweep))
+            planned = fail(ErrorKind::missing_gpu, "your program is using the GPU; wait for it, or stop it");
+        if (planned) {
+            then(*planned);
+            return;
+        }
+        running_ = false;
+        spec_ = spec;
+        show(fail(planned.error()));
+    });
+    emit stateChanged();
 }
 
-bool LiveSweep::begin(const SweepSpec& spec, const Result<SweepPlan>& plan) {
+void LiveSweep::begin(const SweepSpec& spec, const SweepPlan& plan) {
     spec_ = spec;
-    if (!plan) {
-        show(fail(plan.error()));
-        return false;
-    }
-    show(SweepResults{source_.name().toStdString(), plan->spec});
+    show(SweepResults{source_.name().toStdString(), plan.spec});
     running_ = true;
-    planned_ = plan->space.size();
-    return true;
+    planned_ = plan.space.size();
 }
 
 void LiveSweep::post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop) {
@@ -222,12 +236,15 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     searchChoice_ = choice;
     auto made = job(spec);
     if (made) made->runs = true;
-    const auto planned =
-        made.and_then([this](const SweepJob& each) { return refuseIfProgramRuns(each, plan_search(each)); });
-    if (!begin(spec, planned)) return;
     searching_ = true;
+    plan(spec, made, plan_search, [this, spec, made](const SweepPlan& planned) {
+        begin(spec, planned);
+        runSearch(*made, planned);
+    });
+}
 
-    const auto work = [this, job = *made, plan = *planned, choice, path = lastRunPath()](
+void LiveSweep::runSearch(const SweepJob& job, const SweepPlan& plan) {
+    const auto work = [this, job, plan, choice = searchChoice_, path = lastRunPath()](
                           RunnerClient& runner, const std::stop_token& stop) -> Result<SweepResults> {
         SweepResults kept = choice.resumes ? load_results(path).value_or(SweepResults{}) : SweepResults{};
         std::ptrdiff_t posted = 0;
@@ -253,15 +270,20 @@ void LiveSweep::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     publish();
 }
 
-void LiveSweep::start(const SweepSpec& spec) {
+void LiveSweep::start(const SweepSpec& spec, std::function<bool(std::size_t)> mayRun) {
     stop();
     const auto made = job(spec);
-    const auto planned =
-        made.and_then([this](const SweepJob& each) { return refuseIfProgramRuns(each, plan_sweep(each)); });
-    if (!begin(spec, planned)) return;
     searching_ = false;
+    plan(spec, made, plan_sweep, [this, spec, made, mayRun = std::move(mayRun)](const SweepPlan& planned) {
+        if (mayRun && !mayRun(planned.space.size())) stop();
+        if (!running_) return;
+        begin(spec, planned);
+        runSweep(*made, planned);
+    });
+}
 
-    const auto work = [this, job = *made, plan = *planned, empty = results_, path = lastRunPath()](
+void LiveSweep::runSweep(const SweepJob& job, const SweepPlan& plan) {
+    const auto work = [this, job, plan, empty = results_, path = lastRunPath()](
                           RunnerClient& runner, const std::stop_token& stop) -> Result<> {
         SweepResults kept = empty;
         SavePace pace;
@@ -281,7 +303,7 @@ void LiveSweep::start(const SweepSpec& spec) {
         finish();
     };
 
-    if (made->runs) {
+    if (job.runs) {
         lease_ = machine_.leaseGpu(GpuUse::sweep, [this] { finish(); });
         lease_->submit(work, done);
     } else {

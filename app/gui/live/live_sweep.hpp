@@ -54,13 +54,15 @@ public:
     Result<SweepJob> job(SweepSpec spec) const;
     /// Returns the template whose parameters the sweep has or could have as axes, and its instance in use.
     std::optional<TemplateInUse> templateFor(const SweepSpec& spec) const;
-    void start(const SweepSpec& spec);
+    /// Once the points are counted, `mayRun` is given their number, and can call the sweep off.
+    void start(const SweepSpec& spec, std::function<bool(std::size_t)> mayRun = {});
     /// Searches the sweep's points for the fastest, without timing them all.
     void startSearch(const SweepSpec& spec, const SearchChoice& choice);
     const SearchChoice& searchChoice() const { return searchChoice_; }
     void stop();
     bool isRunning() const { return running_; }
     bool isSearching() const { return running_ && searching_; }
+    /// It is 0 while the points are being counted.
     std::size_t pointsPlanned() const { return planned_; }
 
     /// The results. They are null while there are no points.
@@ -85,8 +87,13 @@ private:
     bool hasLaunchFor(const SweepSpec& spec) const;
     QString baseFlags() const;
     fs::path lastRunPath() const;
-    Result<SweepPlan> refuseIfProgramRuns(const SweepJob& job, Result<SweepPlan> plan) const;
-    bool begin(const SweepSpec& spec, const Result<SweepPlan>& plan);
+    using Planner = Result<SweepPlan> (*)(const SweepJob&, const std::stop_token&);
+    /// Plans on the lane, because testing the conditions on a million combinations takes seconds. A failure is shown.
+    void plan(const SweepSpec& spec, const Result<SweepJob>& job, Planner planner,
+              std::function<void(const SweepPlan&)> then);
+    void begin(const SweepSpec& spec, const SweepPlan& plan);
+    void runSweep(const SweepJob& job, const SweepPlan& plan);
+    void runSearch(const SweepJob& job, const SweepPlan& plan);
     /// Call this on the worker. It hands over the points that are new, and the state of a search.
     void post(std::vector<SweepPoint> points, const std::optional<Search>& search, const std::stop_token& stop);
     void show(Result<SweepResults> loaded);

@@ -138,9 +138,20 @@ SourceFile::ProjectCopy FileCommands::chooseProjectCopy(std::size_t tab, const f
     return answer == QMessageBox::Yes ? Copy::make : Copy::skip;
 }
 
+bool FileCommands::mayTakeOverProject(std::size_t tab, const fs::path& path) const {
+    const std::optional<SourceRole>& source = source_.tabs()[tab].source;
+    const fs::path project = project_path_for(path);
+    if (!source || !source->isUntitled || source->projectText.empty() || !is_file(project)) return true;
+
+    const QString question = tr("%1 exists already, and would be used in place of the launches and instances that you "
+                                "have set up for this source. Save under this name all the same?")
+                                 .arg(pathText(project.filename()));
+    return askUser(window_, question, QMessageBox::Yes | QMessageBox::Cancel, QMessageBox::Cancel) == QMessageBox::Yes;
+}
+
 bool FileCommands::write(std::size_t tab, const fs::path& path) {
     const std::optional<Encoding> encoding = chooseEncoding(tab);
-    if (!encoding) return false;
+    if (!encoding || !mayTakeOverProject(tab, path)) return false;
 
     const auto saved = source_.saveAs(tab, path, *encoding, chooseProjectCopy(tab, path));
     if (!saved) return offerToSaveElsewhere(window_, saved.error()) && saveTabAs(tab);

@@ -40,6 +40,9 @@ private:
     /// Returns the encoding to save a tab in. It is unset when the text does not fit its own and the user cancels.
     std::optional<Encoding> chooseEncoding(std::size_t tab) const;
     SourceFile::ProjectCopy chooseProjectCopy(std::size_t tab, const fs::path& path) const;
+    /// An untitled source has its launches only in memory, so the user is asked before another project file replaces
+    /// them.
+    bool mayTakeOverProject(std::size_t tab, const fs::path& path) const;
     QString nameOf(std::size_t tab) const;
     void addToRecentFiles();
     QString startFolder() const;

@@ -68,7 +68,7 @@ void swapChosenKernel(MainWindow& window) {
     Document& document = window.document();
     const Function* kernel = document.kernel.kernel();
     const auto plan = document.plan.plan();
-    if (kernel == nullptr || document.builds.isStale() || !plan) {
+    if (kernel == nullptr || document.builds.isBuilding() || document.builds.isStale() || !plan) {
         window.notices().announceForThisSource(
             plan ? MainWindow::tr("The kernel cannot be swapped in until the source in the editor has been built.")
                  : sentence(plan.error().message));

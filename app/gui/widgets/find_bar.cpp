@@ -141,6 +141,11 @@ void FindBar::showReplaced(int count) {
     showsReplaced_ = true;
 }
 
+void FindBar::showReadOnly() {
+    count_->setTone(Tone::error);
+    count_->setText(tr("Read-only"));
+}
+
 SearchQuery FindBar::query() const {
     return {text_->text(), matchCase_->isChecked(), wholeWord_->isChecked(), regex_->isChecked()};
 }

@@ -24,6 +24,7 @@ public:
     void recount();
     void showResult(SearchResult result);
     void showReplaced(int count);
+    void showReadOnly();
     SearchQuery query() const;
 
 signals:

@@ -189,7 +189,10 @@ TEST_F(Comparing, AnotherFileIsFollowedOnDiskAndItsKernelsAreListed) {
 }
 
 TEST_F(Comparing, TheHistoryBringsBackASourceAsAnEditAndGivesABaseline) {
-    launch(copy("tests/fixtures/simple/float2.cu"));
+    const std::string other = "__global__ void other() {}";
+    launch(write("other.cu", other));
+    must(document().source.compile(copy("tests/fixtures/simple/float2.cu")));
+    settle();
     const std::string first = text();
     goToEndOf("pair.y += addend");
     editor().insert(" pair.x *= pair.y;");
@@ -206,6 +209,7 @@ TEST_F(Comparing, TheHistoryBringsBackASourceAsAnEditAndGivesABaseline) {
     clickButton("Restore its source");
     settle();
     EXPECT_EQ(text(), first);
+    EXPECT_EQ(document().source.tabs().at(0).content.text, other);
     EXPECT_THAT(summary(), HasSubstr("Identical"));
     editor().undo();
     EXPECT_EQ(text(), second);

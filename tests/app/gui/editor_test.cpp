@@ -238,5 +238,15 @@ TEST_F(Window, FindAndReplace) {
     EXPECT_EQ(text(), "int ab, Ab, abc; // \u00E9 abab\n");
 }
 
+TEST_F(Window, ReplacingInAReadOnlyFileSaysThatItIsOne) {
+    launch(write("k.cu", ""));
+    must(document().source.openHeader(write("theirs.h", "aa"), SourceFile::Access::read));
+    press("Ctrl+H");
+    type("a");
+    clickButton("Replace all");
+    EXPECT_EQ(named<QLabel>("Matches").text(), "Read-only");
+    EXPECT_EQ(text(), "aa");
+}
+
 }  // namespace
 }  // namespace warpbench::test

@@ -1,8 +1,10 @@
 #include "app/gui/window_driver.hpp"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QDropEvent>
 #include <QMimeData>
+#include <QTimer>
 
 namespace warpbench::test {
 namespace {
@@ -172,6 +174,25 @@ TEST_F(Window, DamagedSettingsGetOneWarningAndAreLeftAlone) {
     EXPECT_EQ(std::ranges::count_if(window->findChildren<QLabel*>(), isTheWarning), 1);
     window->close();
     EXPECT_EQ(must(read_file(settings_path())), damaged);
+}
+
+TEST_F(Window, AnUntitledSourceAsksBeforeAnotherProjectFileReplacesItsLaunches) {
+    launch();
+    write("taken.warpbench.toml", "[params]\nN = 1\n");
+    // The question follows the file dialog, so it needs a watcher of its own.
+    QString question;
+    QTimer watcher;
+    QObject::connect(&watcher, &QTimer::timeout, [&question] {
+        auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+        if (box == nullptr) return;
+        question = box->text();
+        box->button(QMessageBox::Cancel)->click();
+    });
+    watcher.start(10);
+    fillIn(pathText(work / "taken.cu"), [] { press("Ctrl+S"); });
+    EXPECT_THAT(question.toStdString(), HasSubstr("taken.warpbench.toml exists already"));
+    EXPECT_FALSE(is_file(work / "taken.cu"));
+    EXPECT_FALSE(document().source.project().launches.empty());
 }
 
 }  // namespace

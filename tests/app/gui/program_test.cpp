@@ -74,6 +74,8 @@ TEST_F(ProgramWindow, AClickOnTheTopKernelOpensItsSourceWithItsLaunchAndTimeAndT
     EXPECT_EQ(document().timing.measurement()->launch.block[0], 128);
 
     document().source.replaceText(document().source.compiledTab(), std::string(mark_of_an_edit) + text());
+    press("Ctrl+Alt+W");
+    EXPECT_FALSE(document().program.isRunning()) << "that would be the build from before the edit";
     settle();
     press("Ctrl+Alt+W");
     finishProgram();

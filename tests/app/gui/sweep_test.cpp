@@ -163,5 +163,30 @@ TEST_F(Sweeping, ALargeOneAsksFirstAndAResultsFileCannotNameAProgram) {
     EXPECT_EQ(document().config.flags(), "");
 }
 
+TEST_F(Sweeping, AnExportedHeatMapHasTheRowsThatAreOutOfSight) {
+    launch(write("k.cu", "__global__ void k() {}"));
+    SweepAxis blocks{axis::block, {}};
+    for (int warps = 1; warps <= 32; ++warps) blocks.values.push_back(std::to_string(32 * warps));
+    press("Ctrl+Shift+W");
+    document().sweep.start({.axes = {blocks}});
+    finishSweep();
+    named<QTabBar>("Pages of the sweep").setCurrentIndex(1);
+    must(panels().sweep->exportTo(work / "map.svg"));
+    EXPECT_THAT(must(read_file(work / "map.svg")), testing::AllOf(HasSubstr("32<"), HasSubstr("1024<")));
+}
+
+TEST_F(Sweeping, ALargeSweepIsCountedInTheBackgroundAndCanBeCalledOff) {
+    launch(write("k.cu", "__global__ void k() {}"));
+    std::optional<std::size_t> counted;
+    document().sweep.start({.axes = {{axis::block, {"32", "64", "96"}}}}, [&counted](std::size_t points) {
+        counted = points;
+        return false;
+    });
+    EXPECT_FALSE(counted);
+    finishSweep();
+    EXPECT_EQ(counted, 3);
+    EXPECT_EQ(document().sweep.shown(), nullptr);
+}
+
 }  // namespace
 }  // namespace warpbench::test

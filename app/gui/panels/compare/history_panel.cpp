@@ -101,7 +101,7 @@ HistoryPanel::HistoryPanel(const Sources& sources)
 void HistoryPanel::restoreSource() {
     const auto build = selected()->build;
     const std::size_t active = source_.activeTab();
-    source_.replaceText(0, build->snapshot.text);
+    source_.replaceText(source_.compiledTab(), build->snapshot.text);
     for (const auto& [path, content] : build->header_texts) {
         if (path == build->snapshot.path || current_text(path, source_.snapshot()) == content) continue;
         if (navigator_.openHeader(path)) source_.replaceText(source_.activeTab(), content->text);

@@ -125,10 +125,20 @@ void EditorPane::connectNavigator() {
 }
 
 void EditorPane::connectFindBar() {
-    connect(findBar_, &FindBar::replaceRequested, this,
-            [this](const QString& with) { findBar_->showResult(search_.replace(findBar_->query(), with)); });
-    connect(findBar_, &FindBar::replaceAllRequested, this,
-            [this](const QString& with) { findBar_->showReplaced(search_.replaceAll(findBar_->query(), with)); });
+    connect(findBar_, &FindBar::replaceRequested, this, [this](const QString& with) {
+        if (editor_->isReadOnly()) {
+            findBar_->showReadOnly();
+        } else {
+            findBar_->showResult(search_.replace(findBar_->query(), with));
+        }
+    });
+    connect(findBar_, &FindBar::replaceAllRequested, this, [this](const QString& with) {
+        if (editor_->isReadOnly()) {
+            findBar_->showReadOnly();
+        } else {
+            findBar_->showReplaced(search_.replaceAll(findBar_->query(), with));
+        }
+    });
 }
 
 void EditorPane::showCostMargin(bool shown) {

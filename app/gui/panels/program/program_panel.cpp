@@ -87,6 +87,9 @@ ProgramPanel::ProgramPanel(LiveProgram& program, const Machine& machine, Request
         QString lines = text;
         lines.replace("\r\n", "\n").replace('\r', '\n');
         output_->insertPlainText(toQt(printable(lines.toStdString())));
+        // Only whole lines are ever dropped, so a line that never ends is broken.
+        constexpr int longestLine = 10'000;
+        if (output_->textCursor().positionInBlock() > longestLine) output_->insertPlainText("\n");
     });
     refresh();
 }
@@ -158,6 +161,9 @@ void ProgramPanel::offerShapes(const QPoint& place) {
             tr("Capture with %1\t%2").arg(toQt(launch_shape_text(each.shape)), toQt(format_time(each.times.total_us)));
         menu->addAction(text, this, [this, chosen = *kernel, shape = each.shape] { program_.capture(chosen, shape); });
     }
+    if (kernel->shapes.size() > mostShapes)
+        menu->addAction(tr("and %1 more, which take less time").arg(kernel->shapes.size() - mostShapes))
+            ->setEnabled(false);
     menu->popup(table_->viewport()->mapToGlobal(place));
 }
 

@@ -4,19 +4,44 @@
 #include "widgets/theme.hpp"
 
 #include <QBuffer>
+#include <QHeaderView>
 #include <QImage>
 #include <QPaintDevice>
 #include <QPainter>
 #include <QScopeGuard>
 #include <QSvgGenerator>
+#include <QTableView>
 
 namespace warpbench::gui {
 
+namespace {
+
+/// Returns the size at which a page is readable and whole. A table would otherwise show only the rows in sight.
+QSize sizeForPicture(const QWidget& page) {
+    QSize size = page.size().expandedTo({820, 460});
+    if (const auto* table = qobject_cast<const QTableView*>(&page)) {
+        const QHeaderView& columns = *table->horizontalHeader();
+        const int frame = 2 * table->frameWidth();
+        size =
+            size.expandedTo({columns.length() + frame, columns.height() + table->verticalHeader()->length() + frame});
+    }
+    return size;
+}
+
+}  // namespace
+
 Result<> exportPicture(QWidget& page, const QString& title, const fs::path& path) {
-    // The panel may be too small to make a readable picture, so the page is enlarged while it is painted.
+    // A PNG has twice as many pixels, and Qt paints no more than 32,767 in a direction.
+    constexpr int longestSide = 16'000;
+    const QSize size = sizeForPicture(page);
+    if (std::max(size.width(), size.height()) > longestSide)
+        return fail(ErrorKind::bad_input, "the picture would be over {} pixels long; export the table as .csv",
+                    longestSide);
+
+    // The page has that size only while it is painted.
     const QSize onScreen = page.size();
     const auto restoreSize = qScopeGuard([&page, onScreen] { page.resize(onScreen); });
-    page.resize(onScreen.expandedTo({820, 460}));
+    page.resize(size);
     const auto paintOn = [&page](QPaintDevice& device) {
         QPainter painter(&device);
         painter.fillRect(page.rect(), theme().base);

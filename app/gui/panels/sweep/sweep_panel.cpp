@@ -210,19 +210,20 @@ void SweepPanel::tune() {
 void SweepPanel::startSearch(const SweepSpec& spec, const SearchChoice& choice) {
     controls_->forget();
     chosen_.reset();
-    sweep_.startSearch(SweepSpec(spec), choice);
+    sweep_.startSearch(spec, choice);
 }
 
 void SweepPanel::run(const SweepSpec& spec) {
-    const auto plan = sweep_.job(spec).and_then([](const SweepJob& job) { return plan_sweep(job); });
-    if (plan && plan->space.size() > sweep_size_to_ask_at) {
-        const QString question = tr("This sweep has %1 points. Go ahead?").arg(plan->space.size());
-        if (QMessageBox::question(this, tr("A large sweep"), question) != QMessageBox::Yes) return;
-    }
-    controls_->forget();
-    chosen_.reset();
-    // `spec` is copied, because it may refer to the sweep's own spec, which `start` replaces.
-    sweep_.start(SweepSpec(spec));
+    const auto mayRun = [this](std::size_t points) {
+        if (points > sweep_size_to_ask_at) {
+            const QString question = tr("This sweep has %1 points. Go ahead?").arg(points);
+            if (QMessageBox::question(this, tr("A large sweep"), question) != QMessageBox::Yes) return false;
+        }
+        controls_->forget();
+        chosen_.reset();
+        return true;
+    };
+    sweep_.start(spec, mayRun);
 }
 
 void SweepPanel::askForResults() {
@@ -306,7 +307,9 @@ void SweepPanel::showState() {
     const bool wasRunning = wasRunning_;
     wasRunning_ = sweep_.isRunning();
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
-    if (sweep_.isRunning()) {
+    if (sweep_.isRunning() && sweep_.pointsPlanned() == 0) {
+        tell({}, tr("Counting the points\u2026"));
+    } else if (sweep_.isRunning()) {
         tell({}, tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
     } else if (wasRunning && sweep_.error()) {
         tell(fail(*sweep_.error()));
