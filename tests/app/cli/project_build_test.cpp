@@ -196,7 +196,7 @@ TEST_F(CliProjectBuild, AParameterThatNoSourceHasIsRefused) {
     write("b.cu", small_kernel("b"));
     write("b.warpbench.toml", "[params]\nN = 32\n");
     EXPECT_EQ(statuses(cli_json({"build", ".", "--param", "N=64"})).size(), 2);
-    EXPECT_THAT(cli_error({"check", ".", "--budget", "registers=99", "--param", "NN=64"}, 2),
+    EXPECT_THAT(cli_error({"check", ".", "--arch", "sm_90", "--budget", "registers=99", "--param", "NN=64"}, 2),
                 HasSubstr("NN=64 sets nothing"));
     EXPECT_THAT(cli_error({"build", "b.cu", "--param", "true=1"}, 2), HasSubstr("true=1 sets nothing"));
 }
@@ -206,7 +206,7 @@ TEST_F(CliProjectBuild, AllGivesTheWholeMarkdownOfOneFile) {
     for (int i = 0; i < 45; ++i) source += small_kernel(fmt::format("k{}", i));
     write("many.cu", source);
     write("one.cu", small_kernel("k0"));
-    const Words check{"check", "many.cu", "--budget", "registers=1", "--markdown"};
+    const Words check{"check", "many.cu", "--arch", "sm_90", "--budget", "registers=1", "--markdown"};
     const Words compare{"compare", "one.cu", "many.cu", "--markdown", "--no-causes"};
     for (auto [command, row] : {std::pair(check, "over the budget"), std::pair(compare, "Only in B")}) {
         const auto rows = [&, row = row](const Words& words) {
