@@ -266,6 +266,8 @@ std::string lines_text(std::span<const Evidence> evidence, const fs::path& own_f
         if (names.size() < most) names.push_back(file + std::to_string(line));
     }
     if (lines.size() > most) names.push_back(fmt::format("{} more", lines.size() - most));
+    // A place in another file, such as "util.cuh:40", needs no word before it. Those of the own file are sorted first.
+    if (!lines.begin()->first.empty()) return join_with_and(names);
     return fmt::format("line{} {}", lines.size() == 1 ? "" : "s", join_with_and(names));
 }
 

@@ -109,7 +109,7 @@ bool has_loop_word(std::string_view code);
 
 /// Returns " in a loop", " in 2 nested loops", or an empty text.
 std::string loop_text(int depth);
-/// Returns "line 5" or "lines 5, 9 and 12". A line of another file is given with that file's name.
+/// Returns "line 5" or "lines 5, 9 and 12". A line of another file is given as "util.cuh:40".
 std::string lines_text(std::span<const Evidence> evidence, const fs::path& own_file);
 
 }  // namespace warpbench
