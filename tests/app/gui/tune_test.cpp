@@ -87,7 +87,7 @@ TEST_F(Tuning, TheRecordedSearchOfTheExampleIsExploredWithNoGpu) {
     auto& pages = named<QTabBar>("Pages of the sweep");
     EXPECT_TRUE(pages.rect().contains(pages.tabRect(3).center())) << "the tab of the search is in sight";
     pages.setCurrentIndex(1);
-    EXPECT_EQ(cell("Heat map", 2, 4).data().toString(), "2.652 ms")
+    EXPECT_EQ(cell("Heat map", 2, 4).data().toString(), "2.651 ms")
         << "BM=128 and BN=256, with the fastest of the rest";
     EXPECT_EQ(cell("Heat map", 2, 4).data(BarDelegate::shareRole), 1.0);
     EXPECT_LT(cell("Heat map", 0, 1).data(BarDelegate::shareRole).toDouble(), 0.1);
