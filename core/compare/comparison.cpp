@@ -122,6 +122,15 @@ void examine(KernelPair& pair) {
     rank_changes(pair);
 }
 
+/// Whether a pair's SASS differs, and is short enough for its live registers to be counted quickly.
+bool is_worth_counting(const KernelPair& pair) {
+    constexpr std::size_t most_instructions = 5000;
+    const ComparedKernels sides = pair.sides();
+    if (pair.code.kind != VerdictKind::different || !sides.has_sass()) return false;
+    return pair.sass_diff->changed_rows() > 0 && sides.code_a().instructions.size() <= most_instructions &&
+           sides.code_b().instructions.size() <= most_instructions;
+}
+
 }  // namespace
 
 std::shared_ptr<const ListingDiff> KernelPair::diff(DiffView view) const {
@@ -242,23 +251,36 @@ const KernelPair* Comparison::pair_with(Side side, const Function& function) con
 
 Result<> add_pressure_changes(Comparison& comparison, const CompileOptions& options, const std::stop_token& stop) {
     constexpr std::size_t most_pairs = 3;
-    constexpr std::size_t longest = 5000;
-    const auto pressure = [&](const InspectionWithBlocks& inspected, const SassCode& code) {
-        return count_live_registers(inspected.inspection.toolkit, *inspected.inspection.build, code.section->name,
-                                    options, stop)
-            .map([&code](const LiveRegisters& live) { return Pressure(code, live); });
-    };
+    std::vector<KernelPair*> pairs;
+    std::vector<std::string> sections_a;
+    std::vector<std::string> sections_b;
     for (KernelPair& pair : std::span(comparison.pairs).first(std::min(comparison.pairs.size(), most_pairs))) {
-        const ComparedKernels sides = pair.sides();
-        if (pair.code.kind != VerdictKind::different || !sides.has_sass() || pair.sass_diff->changed_rows() == 0 ||
-            std::max(sides.code_a().instructions.size(), sides.code_b().instructions.size()) > longest)
-            continue;
-        const auto a = pressure(comparison.a, sides.code_a());
-        const auto b = pressure(comparison.b, sides.code_b());
-        if (stop.stop_requested()) return cancelled();
-        if (!a || !b) continue;
-        if (auto change = pressure_change(sides, *a, *b)) pair.changes.push_back(std::move(*change));
-        rank_changes(pair);
+        if (!is_worth_counting(pair)) continue;
+        pairs.push_back(&pair);
+        sections_a.push_back(pair.sides().code_a().section->name);
+        sections_b.push_back(pair.sides().code_b().section->name);
+    }
+
+    // nvdisasm spends most of its time starting, so it runs once for each side, and once for two sides in one cubin.
+    const Inspection& a = comparison.a.inspection;
+    const Inspection& b = comparison.b.inspection;
+    const bool share_a_cubin = !a.build->modules && a.build->cubin == b.build->cubin;
+    if (share_a_cubin) std::ranges::copy(sections_b, std::back_inserter(sections_a));
+    const auto live_a = count_live_registers_of_all(a.toolkit, *a.build, sections_a, options, stop);
+    const auto live_b =
+        share_a_cubin ? live_a : count_live_registers_of_all(b.toolkit, *b.build, sections_b, options, stop);
+    if (stop.stop_requested()) return cancelled();
+    if (!live_a || !live_b) return {};
+
+    for (KernelPair* pair : pairs) {
+        const ComparedKernels sides = pair->sides();
+        const auto in_a = live_a->find(sides.code_a().section->name);
+        const auto in_b = live_b->find(sides.code_b().section->name);
+        if (in_a == live_a->end() || in_b == live_b->end()) continue;
+        const Pressure pressure_a(sides.code_a(), in_a->second);
+        const Pressure pressure_b(sides.code_b(), in_b->second);
+        if (auto change = pressure_change(sides, pressure_a, pressure_b)) pair->changes.push_back(std::move(*change));
+        rank_changes(*pair);
     }
     return {};
 }
