@@ -79,8 +79,8 @@ std::optional<SourceMatch> find_captured_source(const fs::path& capture, const f
         auto match = compare_with_program(capture, source, machine, stop);
         if (!match || stop.stop_requested()) continue;
         match->clue = SourceMatch::Clue::project;
+        if (match->code.kind == VerdictKind::identical) return match;
         if (!best || match->code.kind < best->code.kind) best = std::move(match);
-        if (best->code.kind == VerdictKind::identical) break;
     }
     return best;
 }
