@@ -88,17 +88,17 @@ QMenu* makeBaselineMenu(MainWindow& window, ButtonActions& buttons) {
         menu.add(MainWindow::tr("&Pin this build as the baseline"), "Ctrl+P", [baseline] { baseline->pin(); });
     buttons.pin->setIcon(icon("pin"));
     buttons.pin->setIconText(MainWindow::tr("Pin"));
-    menu.add(MainWindow::tr("A second &config (toolkit, target, flags)"), "Ctrl+Alt+P", [baseline, panels] {
+    menu.add(MainWindow::tr("With a second &config (toolkit, target, flags)"), "Ctrl+Alt+P", [baseline, panels] {
         baseline->chooseSecondConfig();
         panels->compare->focusBaselineFlags();
     });
-    QMenu* kernels = baselines->addMenu(MainWindow::tr("Another &kernel of this file"));
+    QMenu* kernels = baselines->addMenu(MainWindow::tr("With another &kernel of this file"));
     QObject::connect(kernels, &QMenu::aboutToShow, &window, [kernels, &window] { listOtherKernels(*kernels, window); });
-    menu.add(MainWindow::tr("Another &file\u2026"), "", [&window] { askForBaselineFile(window); });
-    menu.add(MainWindow::tr("A git revision: HEA&D"), "Ctrl+Shift+G",
+    menu.add(MainWindow::tr("With another &file\u2026"), "", [&window] { askForBaselineFile(window); });
+    menu.add(MainWindow::tr("With the file at HEA&D"), "Ctrl+Shift+G",
              [baseline] { baseline->choose(GitRevision{"HEAD"}); });
-    menu.add(MainWindow::tr("A &git revision\u2026"), "", [&window] { askForRevisionOfFile(window); });
-    menu.add(MainWindow::tr("An earlier build, from &History"), "", [panels] { panels->history->reveal(); });
+    menu.add(MainWindow::tr("With a &git revision\u2026"), "", [&window] { askForRevisionOfFile(window); });
+    menu.add(MainWindow::tr("With an earlier build, from &History"), "", [panels] { panels->history->reveal(); });
 
     QAction* clear = menu.add(MainWindow::tr("&No baseline"), "", [baseline] { baseline->choose({}); });
     clear->setEnabled(false);

@@ -131,7 +131,11 @@ void presentExample(MainWindow& window, const QString& name) {
         std::ranges::find_if(builtInExamples, [&name](const Example& each) { return name == each.name; });
     if (example == builtInExamples.end()) return;
 
-    window.announce(example->hint);
+    QString hint = example->hint;
+    const SourceFile& source = window.document().source;
+    if (source.tabs().at(source.compiledTab()).hasUnsavedChanges())
+        hint += MainWindow::tr(" This tab has your edits. To get the original, close it and open the example again.");
+    window.announce(hint);
     QObject::connect(
         &window.document().source, &SourceFile::opened, &window, [&window] { leaveExample(window); },
         Qt::SingleShotConnection);

@@ -11,6 +11,7 @@
 #include "panels/editor/editor_pane.hpp"
 #include "panels/editor/editor_tabs.hpp"
 #include "panels/resources/resource_strip.hpp"
+#include "panels/sweep/sweep_panel.hpp"
 #include "project/config_spec.hpp"
 #include "project/source.hpp"
 #include "shell/config_bar.hpp"
@@ -149,6 +150,7 @@ void MainWindow::connectParts() {
     connect(configBar_, &ConfigBar::flagDetailsRequested, this, &MainWindow::showFlags);
     connect(&editorPane_->tabs(), &EditorTabs::closeRequested, &files_, &FileCommands::close);
     connect(includerFinder_.get(), &IncluderFinder::switched, notices_, &Notices::announceForThisSource);
+    connect(panels_->sweep, &SweepPanel::announced, notices_, &Notices::announceForThisSource);
     connect(&files_, &FileCommands::logRequested, this,
             [this](const QString& path) { showLogs().nextPane().open(toPath(path)); });
 

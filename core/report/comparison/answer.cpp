@@ -82,9 +82,10 @@ std::string unexplained_answer(const KernelPair& pair, const Comparison& compari
         return opening + further_sentence({code});
     }
     const bool differs = pair.code.kind == VerdictKind::different;
-    const std::string answer = differs ? "nothing was found that would explain a difference in speed: " + code : code;
-    if (speed.clause.empty()) return as_sentence(answer) + blame;
-    return as_sentence(speed.clause) + further_sentence({answer});
+    std::string answer = as_sentence(code);
+    if (differs) answer = "Nothing was found that would explain a difference in speed. " + answer;
+    if (speed.clause.empty()) return answer + blame;
+    return as_sentence(speed.clause) + " " + answer;
 }
 
 /// Only a hazard can explain a wrong result, so this answer leaves out the changes that affect only speed.

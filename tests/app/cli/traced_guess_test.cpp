@@ -42,7 +42,7 @@ TEST_F(CliTracedGuess, WithNoDisassemblerTheGuessStays) {
 TEST_F(CliTracedGuess, WhatNoCountCanMendIsSaid) {
     EXPECT_THAT(guess_for("out[i] = in[i - 1]").errors, HasSubstr("4 bytes before the start of buffer 'in'"));
     const CommandResult huge = guess_for("out[i] = in[i * 4096L]");
-    EXPECT_THAT(huge.errors, HasSubstr("bytes of buffer 'in', which is too much to guess; correct the launch's sizes"));
+    EXPECT_THAT(huge.errors, HasSubstr("bytes of buffer 'in', and a guess stops at 4 GiB; correct the launch's sizes"));
     EXPECT_THAT(huge.output, HasSubstr(R"("in", buffer = "f32", count = "n",)"));
 }
 

@@ -200,7 +200,7 @@ TEST_F(Comparing, TheHistoryBringsBackASourceAsAnEditAndGivesABaseline) {
     const std::string second = text();
     press("Ctrl+Shift+H");
     auto& table = named<QTableView>("History");
-    ASSERT_EQ(table.model()->rowCount(), 2);
+    ASSERT_EQ(table.model()->rowCount(), 3);
     EXPECT_EQ(table.model()->index(0, 2).data(), "edited line 14");
     table.selectRow(1);
     clickButton("Use as baseline");

@@ -48,7 +48,7 @@ TEST_F(Palette, FindsACommandByItsWordsLettersMenuOrKey) {
     const std::string reset = "Reset the layout||View|";
     for (const char* typed : {"reset the layout", "LAYOUT res", "rtl", "rstlay", "view reset"})
         EXPECT_EQ(firstMatchOf(typed), reset) << typed;
-    EXPECT_EQ(firstMatchOf("ctrl+alt+p"), "A second config (toolkit, target, flags)||Compare|Ctrl+Alt+P");
+    EXPECT_EQ(firstMatchOf("ctrl+alt+p"), "With a second config (toolkit, target, flags)||Compare|Ctrl+Alt+P");
     EXPECT_EQ(firstMatchOf("hide mix"), "Mix|on|View \u203a Show or hide|");
     EXPECT_EQ(QApplication::activePopupWidget(), nullptr);
 

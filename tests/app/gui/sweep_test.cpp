@@ -71,6 +71,15 @@ TEST_F(Sweeping, AnExampleOpensOnItsOwnTabWhateverWasShownBefore) {
     EXPECT_TRUE(panels().sweep->visibleRegion().isEmpty());
 }
 
+TEST_F(Sweeping, AnExampleThatIsOpenedAgainKeepsItsEditsAndSaysSo) {
+    openExample("spills");
+    EXPECT_FALSE(showsLabel("This tab has your edits"));
+    editor().insert("// Mine.\n");
+    openExample("spills");
+    EXPECT_THAT(text(), HasSubstr("// Mine."));
+    EXPECT_TRUE(showsLabel("This tab has your edits"));
+}
+
 TEST_F(Sweeping, TheCapSweepShowsThreeFiguresAndAppliesACapWithOneClick) {
     openExample("spills");
     QStringList titles;
@@ -88,6 +97,7 @@ TEST_F(Sweeping, TheCapSweepShowsThreeFiguresAndAppliesACapWithOneClick) {
     EXPECT_EQ(std::pair(pair->a->kernel.resources.registers, pair->b->kernel.resources.registers),
               std::pair(Figure(48), Figure(64)));
     press("Ctrl+Shift+W");
+    // The recorded time of cap 128 is a little shorter, but its code is that of cap 96.
     clickButton("Use cap 96");
     EXPECT_EQ(document().config.flags(), "-maxrregcount=96");
 }
@@ -159,7 +169,7 @@ TEST_F(Sweeping, ALargeOneAsksFirstAndAResultsFileCannotNameAProgram) {
     must(document().sweep.addResults(
         write("theirs.json", replace_all(sample, R"("flags": "")", R"("flags": "-ccbin ./theirs")"))));
     clickBar(axis::target, "sm_90");
-    EXPECT_THAT(label("sweepState"), HasSubstr("could run an arbitrary program"));
+    EXPECT_TRUE(showsLabel("could run an arbitrary program"));
     EXPECT_EQ(document().config.flags(), "");
 }
 

@@ -377,7 +377,7 @@ TEST_F(WholeProjectWindow, HeadIsOneKeyAwayAndFollowsTheRepository) {
 TEST_F(WholeProjectWindow, TheDialogSaysWhyARevisionCannotBeUsed) {
     writeProject();
     launch(write("app/late.cu", kernelWithShared("late", "32")));
-    command("A git revision\u2026");
+    command("With a git revision\u2026");
     EXPECT_EQ(named<QLineEdit>("Revision").text(), "HEAD");
     EXPECT_THAT(enterRevision("HEAD"), HasSubstr("repository"));
 

@@ -35,7 +35,8 @@ void whileModal(const std::function<void(QWidget*)>& respond, const std::functio
     poll.start(5);
     QWidget* before = QApplication::activeWindow();
     action();
-    EXPECT_TRUE(opened) << "no dialog opened";
+    // Some dialogs open only when work in the background has ended.
+    EXPECT_TRUE(QTest::qWaitFor([&opened] { return opened; }, 60'000)) << "no dialog opened";
     // With no window manager, nothing gives the keyboard back.
     if (before != nullptr && before->isVisible()) {
         before->activateWindow();

@@ -59,11 +59,9 @@ ComparePanel::ComparePanel(const BuildPanel::Sources& common, const Sources& sou
     column->addWidget(sides_);
     column->addWidget(pages_, 1);
     setContent(content);
-    state_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    state_->setContentsMargins(0, 0, 8, 0);
     header()->setSpacing(4);
     header()->addWidget(tabs_);
-    header()->addWidget(state_, 1);
+    header()->addStretch();
     header()->addWidget(staleMark());
 
     connect(tabs_, &QTabBar::currentChanged, this, &ComparePanel::refresh);
@@ -215,7 +213,7 @@ void ComparePanel::showState() {
     } else if (pair != nullptr && !showsSummary) {
         state = tr("Verdict: %1").arg(toQt(title_of(pair->code.kind)).toLower());
     }
-    state_->setText(state);
+    sides_->showState(state);
 }
 
 }  // namespace warpbench::gui

@@ -67,7 +67,6 @@ private:
     DiffPage* diff_;
     PairsPage* pairs_;
     Label* reason_ = new Label(Tone::muted);
-    ElidedLabel* state_ = new ElidedLabel(Tone::muted);
     FoldOptions folds_;
 };
 

@@ -46,16 +46,21 @@ SidesBar::SidesBar(const SourceFile& source, const Machine& machine, LiveBaselin
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(8, 3, 8, 4);
     grid->setVerticalSpacing(4);
-    grid->addWidget(configRow_, 0, 0, 1, 4);
+    grid->addWidget(configRow_, 0, 0, 1, 2);
     for (int side = 0; side < 2; ++side) {
         ElidedLabel* label = labels_.at(static_cast<std::size_t>(side));
         auto* letter = new Label(side == 0 ? Tone::error : Tone::accent, side == 0 ? "A" : "B");
         letter->emphasize(1, QFont::Bold);
         label->setObjectName("side" + letter->text());
         label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-        grid->addWidget(letter, 1, 2 * side);
-        grid->addWidget(label, 1, (2 * side) + 1);
-        grid->setColumnStretch((2 * side) + 1, 1);
+        auto* half = new QHBoxLayout;
+        half->setSpacing(6);
+        half->addWidget(letter);
+        half->addWidget(label, 1);
+        // The state is inside B's half, so that B's name stays where it is when the state changes.
+        if (side == 1) half->addWidget(state_);
+        grid->addLayout(half, 1, side);
+        grid->setColumnStretch(side, 1);
     }
     connect(&comparison_, &LiveComparison::changed, this, &SidesBar::showLabels);
     connect(&baseline_, &LiveBaseline::choiceChanged, this, &SidesBar::showConfig);
@@ -65,6 +70,10 @@ SidesBar::SidesBar(const SourceFile& source, const Machine& machine, LiveBaselin
 
 void SidesBar::focusFlags() {
     flags_->setFocus();
+}
+
+void SidesBar::showState(const QString& state) {
+    state_->setText(state);
 }
 
 void SidesBar::showLabels() {

@@ -24,6 +24,8 @@ public:
              const LiveComparison& comparison);
 
     void focusFlags();
+    /// Shows a few words on the whole comparison, at the end of the bar.
+    void showState(const QString& state);
 
 private:
     void showLabels();
@@ -35,6 +37,7 @@ private:
     LiveBaseline& baseline_;
     const LiveComparison& comparison_;
     std::array<ElidedLabel*, 2> labels_{new ElidedLabel(Tone::bright), new ElidedLabel(Tone::bright)};
+    Label* state_ = new Label(Tone::muted);
     QWidget* configRow_ = new QWidget;
     QComboBox* toolkit_;
     QComboBox* target_;

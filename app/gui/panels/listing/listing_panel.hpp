@@ -43,6 +43,7 @@ private:
     void refresh();
     void followBuildAndEditor();
     void followSass();
+    bool showsStaleBuild() const override;
     bool isProvisional() const;
     void showProvisional();
     void showPtx(const Function& function);
@@ -72,6 +73,7 @@ private:
     AccessPane* accessPane_ = nullptr;
     std::optional<ListingGuide::Direction> awaitedPeak_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
+    Label* staleMark_ = staleMark();
     std::shared_ptr<const Build> listed_;  ///< The build whose rows are in the view.
     std::string shownName_;
     std::map<std::string, int> scrollPositions_;  ///< Where each function was scrolled to when it was left.

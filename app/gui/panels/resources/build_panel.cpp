@@ -108,8 +108,12 @@ Label* BuildPanel::staleMark() {
     auto* mark = new Label(Tone::warning, tr("Stale"));
     mark->setToolTip(tr("The latest build failed. This is the last one that succeeded."));
     mark->setVisible(false);
-    connect(&builds_, &LiveBuild::finished, mark, [this, mark] { mark->setVisible(builds_.isStale()); });
+    connect(&builds_, &LiveBuild::finished, mark, [this, mark] { mark->setVisible(showsStaleBuild()); });
     return mark;
+}
+
+bool BuildPanel::showsStaleBuild() const {
+    return builds_.isStale();
 }
 
 }  // namespace warpbench::gui

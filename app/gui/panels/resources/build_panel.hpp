@@ -38,7 +38,9 @@ protected:
     bool showWhyNoFunction();
     /// If the function has no SASS to show, says why and returns true.
     bool showWhyNoSass();
-    /// Creates a label for the header that says "Stale" while the shown build is older than a failed one.
+    /// Whether the panel shows a build that is older than a failed one.
+    virtual bool showsStaleBuild() const;
+    /// Creates a label for the header that says "Stale" while that is so.
     Label* staleMark();
 
     const SourceFile& source_;

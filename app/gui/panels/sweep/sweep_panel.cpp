@@ -69,6 +69,15 @@ QHBoxLayout* controlBar() {
     return row;
 }
 
+/// Caps that give the same code differ in time only by chance, so the lowest of them is returned.
+const SweepRow* fastestCapOf(std::span<const SweepRow* const> rows) {
+    const SweepRow* best = fastest(rows);
+    if (best == nullptr || best->kernel == nullptr || best->kernel->code_hash.empty()) return best;
+    return *std::ranges::find_if(rows, [best](const SweepRow* row) {
+        return row != nullptr && row->kernel != nullptr && row->kernel->code_hash == best->kernel->code_hash;
+    });
+}
+
 }  // namespace
 
 SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sweep, const PointActions& points)
@@ -97,7 +106,6 @@ SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sw
     all->setToolTip(tr("Sweep this kernel over every target of the toolkit (Ctrl+T)"));
     auto* open = iconButton("open", tr("Add results from a file"));
     auto* save = iconButton("save", tr("Export as PNG, SVG, CSV or JSON"));
-    state_->setObjectName("sweepState");
     header()->setSpacing(5);
     for (QWidget* control : std::initializer_list<QWidget*>{sweeps_, run_, tune_, edit, all, timed_})
         header()->addWidget(control);
@@ -151,8 +159,9 @@ QWidget* SweepPanel::makeContent() {
     QHBoxLayout* row = controlBar();
     row->addWidget(tabs_);
     row->addWidget(controls_);
-    row->addStretch();
+    row->addWidget(hint_, 1);
     row->addWidget(useCap_);
+    hint_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     QHBoxLayout* fixedRow = controlBar();
     fixedRow->addWidget(controls_->fixedValues());
     fixedRow->addStretch();
@@ -243,7 +252,7 @@ void SweepPanel::askWhereToExport() {
         QFileDialog::getSaveFileName(this, tr("Export (the file extension sets the format)"),
                                      pathText(source_.isUntitled() ? suggested.filename() : suggested),
                                      tr("Results, tables and pictures (*.json *.csv *.png *.svg)"));
-    if (!chosen.isEmpty()) tell(exportTo(toPath(chosen)), tr("Wrote %1").arg(chosen));
+    if (!chosen.isEmpty()) tell(exportTo(toPath(chosen)), tr("Wrote %1.").arg(chosen));
 }
 
 Result<> SweepPanel::exportTo(const fs::path& path) {
@@ -258,8 +267,7 @@ Result<> SweepPanel::exportTo(const fs::path& path) {
 }
 
 void SweepPanel::tell(const Result<>& outcome, const QString& success) {
-    state_->setText(outcome ? success : sentence(outcome.error().message));
-    state_->setTone(outcome ? Tone::muted : Tone::error);
+    emit announced(outcome ? success : sentence(outcome.error().message));
 }
 
 void SweepPanel::choose(const SweepRow* row, Qt::KeyboardModifiers modifiers) {
@@ -273,8 +281,9 @@ void SweepPanel::choose(const SweepRow* row, Qt::KeyboardModifiers modifiers) {
     }
     chosen_ = row->at;
     plot_->setChosen(row);
-    tell(points_.open(*row), row->point->at.contains(axis::block) ? tr("To run with that block size, edit the launch")
-                                                                  : tr("Ctrl+click another point to compare"));
+    const bool choosesBlock = row->point->at.contains(axis::block);
+    tell(points_.open(*row), choosesBlock ? tr("To run with that block size, edit the launch.") : QString());
+    hint_->setText(tr("Ctrl+click another point to compare"));
 }
 
 void SweepPanel::showSweeps() {
@@ -308,14 +317,14 @@ void SweepPanel::showState() {
     wasRunning_ = sweep_.isRunning();
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
     if (sweep_.isRunning() && sweep_.pointsPlanned() == 0) {
-        tell({}, tr("Counting the points\u2026"));
+        state_->setText(tr("Counting\u2026"));
     } else if (sweep_.isRunning()) {
-        tell({}, tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
-    } else if (wasRunning && sweep_.error()) {
-        tell(fail(*sweep_.error()));
+        state_->setText(tr("%1 of %2").arg(done).arg(sweep_.pointsPlanned()));
     } else if (wasRunning) {
-        tell({}, sweep_.shown() && sweep_.shown()->results.is_complete ? QString() : tr("Stopped"));
+        state_->setText(sweep_.shown() && sweep_.shown()->results.is_complete ? QString() : tr("Stopped"));
+        if (sweep_.error()) tell(fail(*sweep_.error()));
     }
+    if (!chosen_) hint_->clear();
 }
 
 /// Offers the fastest cap in the series of the GPU in use, or else in the first series.
@@ -325,7 +334,7 @@ void SweepPanel::offerFastestCap(const SweepPlot& shown) {
         shown.series, [&](const SweepPlot::Series& each) { return gpu != nullptr && contains(each.name, gpu->name); });
     if (series == shown.series.end()) series = shown.series.begin();
     const bool isOfCaps = shown.x_title == axis::title(axis::register_cap) && !shown.series.empty();
-    fastest_ = isOfCaps ? fastest(series->rows) : nullptr;
+    fastest_ = isOfCaps ? fastestCapOf(series->rows) : nullptr;
     useCap_->setVisible(fastest_ != nullptr);
     if (fastest_ == nullptr) return;
     useCap_->setText(tr("Use %1").arg(toQt(axis::label(axis::register_cap, fastest_->value(axis::register_cap)))));

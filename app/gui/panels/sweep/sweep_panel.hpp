@@ -39,6 +39,10 @@ public:
     /// Exports the results in the format that the name ends in: .png, .svg, .csv or .json.
     Result<> exportTo(const fs::path& path);
 
+signals:
+    /// A message that the panel's header has no room for. An empty text takes back the last one.
+    void announced(const QString& text);
+
 private:
     enum Page : std::uint8_t { plot, heatMap, table, search };
 
@@ -63,6 +67,7 @@ private:
     QPushButton* tune_;
     QCheckBox* timed_;
     ElidedLabel* state_ = new ElidedLabel(Tone::muted);
+    ElidedLabel* hint_ = new ElidedLabel(Tone::muted);
     QTabBar* tabs_;
     PlotControls* controls_;
     QWidget* fixedBar_ = nullptr;
