@@ -1,7 +1,7 @@
 """Usage: alone.py BUILD_FOLDER
 
 Checks that every source and header of a finished build compiles by itself. In a unity build, a file may get by on the
-includes or the helpers of the file before it.
+includes or the helpers of the file before it. It needs the package clang-22.
 """
 
 import functools

@@ -1,7 +1,7 @@
 # These settings make the build quicker, and change nothing in the programs.
 
 # About half of a small file's compile time is spent on headers and their templates, so by default the files of a
-# target are compiled as one unit. .ci/alone.py sees to it that this hides no missing include. The dev preset turns
+# target are compiled as one unit. .ci/alone.py finds the missing includes that this hides. The dev preset turns
 # units off, because they make a change to one file cost its whole unit.
 option(CMAKE_UNITY_BUILD "Compile the files of each target together" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)

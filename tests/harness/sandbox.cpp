@@ -32,6 +32,7 @@ fs::path source_path(const fs::path& relative) {
 }
 
 Sandbox::Sandbox() : root(make_root()) {
+    const fs::path known_toolkits = cache_folder() / "toolkits";
     for (const auto& [variable, folder] : {std::pair{"HOME", "home"},
                                            {"TMPDIR", "tmp"},
                                            {"XDG_CONFIG_HOME", "config"},
@@ -43,6 +44,10 @@ Sandbox::Sandbox() : root(make_root()) {
         set_variable(variable, root / folder);
     }
     must(make_folder(work));
+    // Identifying the installed toolkits takes dozens of processes, so a test starts with what is known of them.
+    must(make_folder(cache_folder()));
+    std::error_code nothing_is_known;
+    fs::copy(known_toolkits, cache_folder() / "toolkits", nothing_is_known);
     for (const char* name : {"NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS", "CONDA_PREFIX", "MAMBA_ROOT_PREFIX"})
         ::unsetenv(name);
     set_variable("WARPBENCH_TOOLKITS", installed_toolkit_folders());

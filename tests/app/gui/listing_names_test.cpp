@@ -22,6 +22,8 @@ __global__ void scale(const float* in, float* out, Shape shape) {
 
 class NamesInListings : public Window {
 protected:
+    NamesInListings() { countsLiveRegisters = true; }
+
     ListingView& sass() { return panels().sass->view(); }
     ListingView& ptx() { return panels().ptx->view(); }
 

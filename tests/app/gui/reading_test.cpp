@@ -12,6 +12,8 @@ namespace {
 
 class ReadingWindow : public Window {
 protected:
+    ReadingWindow() { countsLiveRegisters = true; }
+
     ListingView& sass() { return panels().sass->view(); }
     std::string rowText(int row) { return sass().content().rows()[static_cast<std::size_t>(row)].text; }
     int rowWith(std::string_view part) {

@@ -66,6 +66,7 @@ void WindowDriver::launch(const fs::path& path) {
     window.reset();
     window = std::make_unique<MainWindow>();
     if (!usesClangd) document().clangd.setEnabled(false);
+    if (!countsLiveRegisters) document().pressure.setEnabled(false);
     window->start(pathText(path));
     window->setWindowState(Qt::WindowNoState);
     window->resize(1366, 740);

@@ -68,6 +68,7 @@ TEST_F(Toolkits, AMixedOneWarnsInEveryBuild) {
 }
 
 TEST_F(Toolkits, AreRememberedUntilOneOfTheirFilesChanges) {
+    fs::remove_all(cache_folder() / "toolkits");
     const fs::path folder = link_toolkit(toolkit(), work / "cuda");
     EXPECT_FALSE(recall_toolkit(folder));
     const Toolkit first = must(identify_toolkit(folder, {}));
