@@ -103,7 +103,7 @@ Result<fs::path> Revision::resolve_links(const fs::path& path, const std::stop_t
     if (path.filename() == "..") return parent.parent_path();
     if (path.filename() == "." || path.filename().empty()) return parent;
 
-    const fs::path here = parent / path.filename();
+    fs::path here = parent / path.filename();
     std::error_code error;
     const fs::path target = fs::read_symlink(here, error);
     const bool is_link = !error;
