@@ -138,6 +138,15 @@ TEST_F(Compile, AHeaderMayBeIncludedBackIntoItself) {
     EXPECT_EQ(unsaved.kernels.size(), 2);
 }
 
+TEST_F(Compile, TheHeadersOfAHostCompilerOutsideUsrAreNotTheUsers) {
+    std::string source;
+    for (const char* header : {"gcc-12/include/c++/12.3.0/a.h", "env/lib/gcc/x86_64-conda-linux-gnu/12.4.0/include/b.h",
+                               "env/x86_64-conda-linux-gnu/sysroot/usr/include/c.h", "include/c++/mine.h"})
+        source += fmt::format("#include \"{}\"\n", write(header, "// A header.\n").string());
+    const Build build = build_text(work / "k.cu", source + "__global__ void k() {}");
+    EXPECT_THAT(build.user_headers, ElementsAre(work / "include/c++/mine.h"));
+}
+
 TEST_F(Compile, AFailedBuildStillKnowsItsNestedHeaders) {
     write("a.h", "#include \"b.h\"\n");
     write("b.h", "#include \"missing.h\"\n");
