@@ -5,6 +5,14 @@
 #include "user/settings.hpp"
 
 namespace warpbench::test {
+namespace {
+
+/// `toolkits install` adds a GCC where the system's is too new, and then nvcc is a script that runs nvcc.real.
+bool has_its_own_gcc(const Toolkit& toolkit) {
+    return is_file(toolkit.root / "bin/nvcc.real");
+}
+
+}  // namespace
 
 const ToolkitSet& installed_toolkits() {
     static const ToolkitSet set = find_toolkits(load_usable_settings().settings);
@@ -28,6 +36,15 @@ Toolkit toolkit(std::string_view release) {
     return must(choose_toolkit(installed_toolkits(), release));
 }
 
+fs::path host_gcc(const Toolkit& toolkit) {
+    return has_its_own_gcc(toolkit) ? toolkit.root / "bin/gcc" : find_program("gcc").value();
+}
+
+void copy_nvcc(const Toolkit& original, const fs::path& folder) {
+    fs::copy_file(original.nvcc.path, folder / "nvcc");
+    if (has_its_own_gcc(original)) fs::copy_file(original.root / "bin/nvcc.real", folder / "nvcc.real");
+}
+
 fs::path link_toolkit(const Toolkit& original, const fs::path& root) {
     must(make_folder(root / "bin"));
     fs::create_symlink(original.ptxas.path, root / "bin/ptxas");
@@ -35,7 +52,8 @@ fs::path link_toolkit(const Toolkit& original, const fs::path& root) {
                     fmt::format("CICC_PATH = {0}\nNVVMIR_LIBRARY_DIR = {0}/../libdevice\nPATH += $(_HERE_):{0}:\n"
                                 "INCLUDES += \"-I{1}\" \"-I{1}/cccl\"\n",
                                 original.cicc.path.parent_path().string(), original.headers.path.string())));
-    fs::copy_file(original.nvcc.path, root / "bin/nvcc");
+    copy_nvcc(original, root / "bin");
+    if (has_its_own_gcc(original)) fs::create_symlink(host_gcc(original), root / "bin/gcc");
     return root;
 }
 

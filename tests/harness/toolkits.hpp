@@ -13,6 +13,10 @@ std::string installed_toolkit_folders();
 /// packaging/test.sh installs 12.4 and 13.0. A test that needs one fails without it.
 Toolkit toolkit(std::string_view release = "13.0");
 
+/// The gcc that the toolkit's nvcc runs.
+fs::path host_gcc(const Toolkit& toolkit);
+void copy_nvcc(const Toolkit& original, const fs::path& folder);
+
 /// Makes `root` a toolkit of links to the parts of `original`, with no disassembler. Its nvcc is a copy, because nvcc
 /// looks for the rest beside its real self.
 fs::path link_toolkit(const Toolkit& original, const fs::path& root);

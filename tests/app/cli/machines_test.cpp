@@ -12,9 +12,9 @@ protected:
         const Toolkit parts = toolkit("12.4");
         const fs::path libraries = usr / "lib/x86_64-linux-gnu";
         write_script(usr / "bin/nvcc", fmt::format("exec {}/bin/nvcc \"$@\"", own.string()));
-        write_script(own / "bin/gcc", fmt::format("exec {} -idirafter {}/include \"$@\"",
-                                                  find_program("gcc").value().string(), usr.string()));
-        fs::copy_file(parts.nvcc.path, own / "bin/nvcc");
+        write_script(own / "bin/gcc",
+                     fmt::format("exec {} -idirafter {}/include \"$@\"", host_gcc(parts).string(), usr.string()));
+        copy_nvcc(parts, own / "bin");
         fs::create_symlink(parts.cicc.path, own / "bin/cicc");
         fs::create_symlink(parts.cicc.path.parent_path().parent_path() / "libdevice", own / "libdevice");
         write(own / "bin/nvcc.profile", fmt::format("NVVMIR_LIBRARY_DIR = {0}/libdevice\nPATH += {0}/bin:\n"

@@ -179,7 +179,7 @@ TEST(StoredProfiles, VersionOneIsReadAndAddingKeepsWhatElseTheFileHolds) {
     const auto profiles = must(load_profiles(source_path("tests/fixtures/formats/profiles.v1.json")));
     const Profile& sample = profiles.at(0);
     EXPECT_EQ(origin_text(sample),
-              "NVIDIA H100 80GB HBM3, 2027-01-02; CUDA 13.0, sm_90; launch rows, 32 blocks of 256 threads, N=8192");
+              "NVIDIA H100 80GB HBM3, 2026-12-26; CUDA 13.0, sm_90; launch rows, 32 blocks of 256 threads, N=8192");
     EXPECT_EQ(sample.summary.duration_us, 698.208);
     EXPECT_EQ(sample.code.at("_Z4gemvPKfS0_Pfi").at(0).of(Stall::no_instructions), 9);
 

@@ -79,7 +79,7 @@ protected:
         return found;
     }
 
-    const Toolkit kit = toolkit(GetParam());
+    Toolkit kit = toolkit(GetParam());
     Snapshot snapshot{work / "k.cu", ""};
     Config config;
     CompileOptions options{.cache = std::nullopt, .parked_tools = make_parked_tools()};
@@ -341,9 +341,10 @@ TEST_P(Parked, ARunawayIsCancelledOrStoppedAndTheNextBuildWorks) {
 
 TEST_P(Parked, AToolThatCannotBeParkedIsRunPlainlyAndTheCheckSaysWhy) {
     EXPECT_EQ(error_of(check_parked_tools(kit, {})), "no error");
-    const fs::path gcc =
-        write_script("bin/gcc", fmt::format("unset LD_PRELOAD\nexec {} \"$@\"", find_program("gcc")->string()));
-    set_variable("PATH", gcc.parent_path().string() + ':' + outside.at("PATH"));
+    const fs::path linked = link_toolkit(kit, work / "cuda");
+    fs::remove(linked / "bin/gcc");
+    write_script(linked / "bin/gcc", fmt::format("unset LD_PRELOAD\nexec {} \"$@\"", host_gcc(kit).string()));
+    kit = must(choose_toolkit({}, linked.string()));
     EXPECT_EQ(build(kernel("1")), Served::front_end);
     EXPECT_THAT(error_of(check_parked_tools(kit, {})),
                 HasSubstr("the preprocessor cannot be kept running between edits"));
