@@ -88,7 +88,7 @@ project's kernels in CI. It needs CUDA 12.0 or later, which it can fetch.")
   set(CPACK_DEBIAN_PACKAGE_SECTION devel)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # nvcc needs a host compiler.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, fonts-hack, fonts-inter")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++, fonts-hack, fonts-inter, qt6-svg-plugins | libqt6svg6 (<< 6.7.2-5~)")
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, clangd-22 | clangd-19 | clangd (>= 1:17), git, openssh-client, qt6-wayland")
   set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)

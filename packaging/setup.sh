@@ -84,6 +84,8 @@ install_sysroot() {
 # build TARGET.... An existing build folder keeps its settings, unless WARPBENCH_PRESET names a preset.
 build() {
     install_packages "${build_packages[@]}"
+    # The theme's icons need Qt's SVG plugins, which have a package of their own from Debian 13 on.
+    if apt-cache show qt6-svg-plugins &>/dev/null; then install_packages qt6-svg-plugins; fi
     local sysroot
     if ! sysroot=$(install_sysroot); then
         # Whoever only wants the window can do without, but a package and the tests cannot.

@@ -57,6 +57,8 @@ QComboBox* makeBarPicker(const QString& name, int characters, QComboBox* picker 
     picker->setMaxVisibleItems(25);
     picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     picker->setMinimumContentsLength(characters);
+    // That policy keeps room for an icon, which these items do not have.
+    picker->setIconSize({0, 0});
     return picker;
 }
 
@@ -100,7 +102,7 @@ ConfigBar::ConfigBar(const Sources& sources)
       machine_(sources.machine),
       config_(sources.config),
       toolkitPicker_(makeBarPicker(tr("Toolkit"), 9)),
-      targetPicker_(makeBarPicker(tr("Target"), 6)),
+      targetPicker_(makeBarPicker(tr("Target"), 7)),
       projectConfigPicker_(makeBarPicker(tr("Config of the project file"), 9)),
       entryPicker_(makeBarPicker(tr("Entry of the compile database"), 9, new WidePicker)),
       flags_(new QLineEdit) {
