@@ -140,10 +140,15 @@ TEST_F(Compile, AHeaderMayBeIncludedBackIntoItself) {
 
 TEST_F(Compile, TheHeadersOfAHostCompilerOutsideUsrAreNotTheUsers) {
     std::string source;
+    Config config;
     for (const char* header : {"gcc-12/include/c++/12.3.0/a.h", "env/lib/gcc/x86_64-conda-linux-gnu/12.4.0/include/b.h",
-                               "env/x86_64-conda-linux-gnu/sysroot/usr/include/c.h", "include/c++/mine.h"})
-        source += fmt::format("#include \"{}\"\n", write(header, "// A header.\n").string());
-    const Build build = build_text(work / "k.cu", source + "__global__ void k() {}");
+                               "env/x86_64-conda-linux-gnu/sysroot/usr/include/c.h", "include/c++/mine.h"}) {
+        const fs::path path = write(header, "// A header.\n");
+        config.flags.push_back("-I" + path.parent_path().string());
+        source += fmt::format("#include <{}>\n", path.filename().string());
+    }
+    const Build build = build_text(work / "k.cu", source + "__global__ void k() {}", config);
+    ASSERT_TRUE(build.ok()) << build.first_error().message;
     EXPECT_THAT(build.user_headers, ElementsAre(work / "include/c++/mine.h"));
 }
 
