@@ -9,6 +9,7 @@
 #include "support/hash.hpp"
 #include "support/run_command.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/turn.hpp"
 #include "toolchain/discovery.hpp"
 
 #include <algorithm>
@@ -75,7 +76,10 @@ Result<std::string> run_nvdisasm(const Toolkit& toolkit, const std::string& cubi
                          .add("options", join(arguments, " "))
                          .add("cubin", identity.empty() ? cubin : identity)
                          .key();
+    std::optional<Turn> turn;
     if (options.cache) {
+        // The two sides of a comparison are read at once, and they may be two kernels of one cubin.
+        turn.emplace(key, stop);
         if (auto cached = options.cache->load(key)) return std::move(*cached);
     }
 
