@@ -12,6 +12,8 @@
 namespace warpbench::cli {
 namespace {
 
+constexpr std::uint64_t max_bytes_of_all_inputs = gibibyte;
+
 struct ResultsInput {
     fs::path path;
     StoredResults content;
@@ -92,6 +94,19 @@ Result<std::size_t> merge_into_file(const fs::path& path, std::span<ResultsInput
     return replaced;
 }
 
+/// The size of a pipe is not known beforehand, so a pipe has only the limit of a single file.
+Result<> check_total_size(std::span<const std::string> files) {
+    std::uint64_t total = 0;
+    for (const std::string& file : files) {
+        std::error_code error;
+        const std::uintmax_t bytes = fs::file_size(file, error);
+        if (!error) total += bytes;
+    }
+    if (files.size() == 1 || total <= max_bytes_of_all_inputs) return {};
+    return fail(ErrorKind::bad_input, "these {} files together are larger than the limit of {} GiB", files.size(),
+                max_bytes_of_all_inputs / gibibyte);
+}
+
 }  // namespace
 
 Result<> check_results_name(const std::string& output) {
@@ -106,6 +121,7 @@ void note_replaced_points(std::size_t points, const std::string& output, const C
 
 Result<CommandReport> ResultsCommand::run(const Console& console) const {
     WB_CHECK(check_results_name(output));
+    WB_CHECK(check_total_size(files));
     std::vector<ResultsInput> inputs;
     inputs.reserve(files.size());
     for (const auto& file : files) {

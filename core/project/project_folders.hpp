@@ -7,6 +7,9 @@
 
 namespace warpbench {
 
+/// The most files and folders that a walk through a project looks at.
+constexpr std::size_t most_entries_searched = 2'000'000;
+
 /// Whether a folder is the top of a git repository, a submodule or a second working tree.
 bool is_top_of_repository(const fs::path& folder);
 

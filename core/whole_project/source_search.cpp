@@ -11,8 +11,6 @@
 namespace warpbench {
 namespace {
 
-constexpr std::size_t most_entries_searched = 2'000'000;
-
 bool is_cu_file(const fs::path& file) {
     return to_lower(file.extension().string()) == ".cu";
 }

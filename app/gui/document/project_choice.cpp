@@ -14,9 +14,11 @@ namespace {
 /// digest does not say which ones its build read.
 std::set<fs::path> headersAndSettingsBelow(const fs::path& root, const std::stop_token& stop) {
     std::set<fs::path> files;
+    std::size_t entries = 0;
     std::error_code error;
     fs::recursive_directory_iterator entry(root, fs::directory_options::skip_permission_denied, error);
     for (; !error && entry != fs::recursive_directory_iterator() && !stop.stop_requested(); entry.increment(error)) {
+        if (++entries > most_entries_searched) break;
         const fs::path& path = entry->path();
         std::error_code ignored;
         if (entry->is_directory(ignored)) {

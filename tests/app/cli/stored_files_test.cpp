@@ -122,6 +122,15 @@ TEST_F(CliStoredFiles, ConnectionsAndMergesMadeAtOnceAreAllKept) {
     EXPECT_EQ(must(load_settings()).gpu_connections.size(), 16);
 }
 
+TEST_F(CliStoredFiles, ResultsThatAreTooLargeTogetherAreRefusedUnread) {
+    Arguments arguments{"results"};
+    for (const char* name : {"a.json", "b.json", "c.json", "d.json", "e.json"}) {
+        fs::resize_file(write(name, ""), 250 * mebibyte);
+        arguments.emplace_back(name);
+    }
+    EXPECT_THAT(cli_error(arguments, 2), HasSubstr("these 5 files together are larger than the limit of 1 GiB"));
+}
+
 TEST_F(CliStoredFiles, AFileThatCannotBeKeptWholeIsRefusedBeforeAnyRun) {
     use_fake_gpu();
     write("k.warpbench.toml", "[launch.l]\nkernel = 'k'\ngrid = 1\nblock = 1\nargs = [{ buffer = 'i8', count = 8 }]\n");
