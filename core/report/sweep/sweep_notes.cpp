@@ -13,6 +13,9 @@ namespace {
 
 using RowGroup = std::vector<const SweepRow*>;
 
+/// What ran: the GPU, the launch with its version, and the hash of the code.
+using RunKey = std::array<std::string, 3>;
+
 constexpr double same_time_tolerance = 0.02;
 
 void add_differing_keys(const SweepRow& row, const SweepRow& other, std::set<std::string>& keys) {
@@ -65,19 +68,26 @@ bool take_the_same_time(const RowGroup& group) {
     return high->time()->summary.median <= (1 + same_time_tolerance) * low->time()->summary.median;
 }
 
+RunKey run_key(const SweepRow& row, const std::string& hash) {
+    return {row.point->gpu_name, row.time()->shape + row.value(version_key), hash};
+}
+
+/// Returns nothing if the machine code that ran is not known, as when the driver compiled it.
+std::optional<RunKey> machine_code_key(const SweepRow& row) {
+    if (row.time() == nullptr || row.kernel == nullptr) return std::nullopt;
+    if (row.is_driver_compiled() || row.kernel->code_hash.empty()) return std::nullopt;
+    return run_key(row, row.kernel->code_hash);
+}
+
 /// Explains times that are equal because the same code ran. Rows are grouped by their machine code, and also by their
 /// PTX, because the machine code that the driver compiled is not known.
 void add_same_time_notes(std::span<const SweepRow* const> rows, std::vector<std::string>& notes) {
-    // A group's key is the GPU, the launch with its version, and the hash of the code.
-    std::map<std::array<std::string, 3>, RowGroup> by_ptx;
-    std::map<std::array<std::string, 3>, RowGroup> by_code;
+    std::map<RunKey, RowGroup> by_ptx;
+    std::map<RunKey, RowGroup> by_code;
     for (const SweepRow* row : rows) {
         if (row->time() == nullptr || row->kernel == nullptr) continue;
-        const std::string& gpu = row->point->gpu_name;
-        const std::string launch = row->time()->shape + row->value(version_key);
-        if (!row->kernel->ptx_hash.empty()) by_ptx[{gpu, launch, row->kernel->ptx_hash}].push_back(row);
-        if (!row->is_driver_compiled() && !row->kernel->code_hash.empty())
-            by_code[{gpu, launch, row->kernel->code_hash}].push_back(row);
+        if (!row->kernel->ptx_hash.empty()) by_ptx[run_key(*row, row->kernel->ptx_hash)].push_back(row);
+        if (const auto key = machine_code_key(*row)) by_code[*key].push_back(row);
     }
     const auto varying = varying_keys(rows);
     for (const auto& [key, group] : by_code) {
@@ -96,6 +106,11 @@ void add_same_time_notes(std::span<const SweepRow* const> rows, std::vector<std:
 }
 
 }  // namespace
+
+bool differ_only_by_chance(const SweepRow& row, const SweepRow& other) {
+    const auto key = machine_code_key(row);
+    return key && key == machine_code_key(other) && take_the_same_time({&row, &other});
+}
 
 std::string untraced_note(std::span<const SweepRow* const> rows) {
     const auto untraced = std::ranges::find_if(

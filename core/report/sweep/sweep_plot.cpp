@@ -1,5 +1,6 @@
 #include "report/sweep/sweep_plot.hpp"
 
+#include "report/sweep/sweep_notes.hpp"
 #include "support/text.hpp"
 
 #include <algorithm>
@@ -78,6 +79,7 @@ const SweepRow* fastest(std::span<const SweepRow* const> rows) {
     for (const SweepRow* row : rows) {
         if (row == nullptr || row->time() == nullptr || row->time()->is_in_doubt()) continue;
         if (row->kernel != nullptr && row->kernel->has_a_hazard()) continue;
+        if (best != nullptr && differ_only_by_chance(*row, *best)) continue;
         if (best == nullptr || row->time()->summary.median < best->time()->summary.median) best = row;
     }
     return best;

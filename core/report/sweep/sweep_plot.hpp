@@ -36,6 +36,7 @@ SweepPlot make_plot(const SweepTable& table, const PlotChoice& choice);
 std::vector<const SweepAxis*> axes_to_fix(const SweepTable& table, const PlotChoice& choice);
 
 /// Returns the quickest timed row that has no hazard and whose output is not in doubt, or null if there is none.
+/// Of rows that differ only by chance, it is the first.
 const SweepRow* fastest(std::span<const SweepRow* const> rows);
 
 }  // namespace warpbench

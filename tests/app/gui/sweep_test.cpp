@@ -173,6 +173,20 @@ TEST_F(Sweeping, ALargeOneAsksFirstAndAResultsFileCannotNameAProgram) {
     EXPECT_EQ(document().config.flags(), "");
 }
 
+TEST_F(Sweeping, ANewSweepTakesBackTheErrorOfTheLast) {
+    launch(write("k.cu", "__global__ void k() {}"));
+    std::vector<std::string> many;
+    for (int value = 32; value < 82; ++value) many.push_back(std::to_string(value));
+    document().sweep.start({.axes = {{axis::block, many}, {axis::register_cap, many}}});
+    finishSweep();
+    ASSERT_TRUE(document().sweep.error());
+    const QString error = sentence(document().sweep.error()->message);
+    EXPECT_TRUE(showsLabel(error));
+    document().sweep.start({.axes = {{axis::block, {"32"}}}});
+    finishSweep();
+    EXPECT_FALSE(showsLabel(error));
+}
+
 TEST_F(Sweeping, AnExportedHeatMapHasTheRowsThatAreOutOfSight) {
     launch(write("k.cu", "__global__ void k() {}"));
     SweepAxis blocks{axis::block, {}};

@@ -69,15 +69,6 @@ QHBoxLayout* controlBar() {
     return row;
 }
 
-/// Caps that give the same code differ in time only by chance, so the lowest of them is returned.
-const SweepRow* fastestCapOf(std::span<const SweepRow* const> rows) {
-    const SweepRow* best = fastest(rows);
-    if (best == nullptr || best->kernel == nullptr || best->kernel->code_hash.empty()) return best;
-    return *std::ranges::find_if(rows, [best](const SweepRow* row) {
-        return row != nullptr && row->kernel != nullptr && row->kernel->code_hash == best->kernel->code_hash;
-    });
-}
-
 }  // namespace
 
 SweepPanel::SweepPanel(SourceFile& source, const Machine& machine, LiveSweep& sweep, const PointActions& points)
@@ -315,6 +306,8 @@ void SweepPanel::showState() {
     caption_->setTone(sweep_.isOutOfDate() ? Tone::warning : Tone::normal);
     const bool wasRunning = wasRunning_;
     wasRunning_ = sweep_.isRunning();
+    // The error of an earlier sweep must not stand above the results of this one.
+    if (sweep_.isRunning() && !wasRunning) emit announced({});
     const std::size_t done = shown_ ? shown_->results.points.size() : 0;
     if (sweep_.isRunning() && sweep_.pointsPlanned() == 0) {
         state_->setText(tr("Counting\u2026"));
@@ -334,7 +327,7 @@ void SweepPanel::offerFastestCap(const SweepPlot& shown) {
         shown.series, [&](const SweepPlot::Series& each) { return gpu != nullptr && contains(each.name, gpu->name); });
     if (series == shown.series.end()) series = shown.series.begin();
     const bool isOfCaps = shown.x_title == axis::title(axis::register_cap) && !shown.series.empty();
-    fastest_ = isOfCaps ? fastestCapOf(series->rows) : nullptr;
+    fastest_ = isOfCaps ? fastest(series->rows) : nullptr;
     useCap_->setVisible(fastest_ != nullptr);
     if (fastest_ == nullptr) return;
     useCap_->setText(tr("Use %1").arg(toQt(axis::label(axis::register_cap, fastest_->value(axis::register_cap)))));
