@@ -121,7 +121,8 @@ if(WARPBENCH_GUI)
   if(NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
     add_test(NAME Packages.WorkAwayFromTheCheckout
       COMMAND xvfb-run --auto-servernum ${CMAKE_CURRENT_SOURCE_DIR}/packaging/packages_test.sh ${PROJECT_BINARY_DIR})
-    set_tests_properties(Packages.WorkAwayFromTheCheckout PROPERTIES LABELS packages RESOURCE_LOCK display)
+    # The cost makes this long test start first. As the last one, it would leave the other cores idle.
+    set_tests_properties(Packages.WorkAwayFromTheCheckout PROPERTIES LABELS packages RESOURCE_LOCK display COST 20)
     set_tests_properties(RealWindow.TypedTextSurvivesAKill PROPERTIES RESOURCE_LOCK display)
   endif()
 endif()

@@ -74,7 +74,7 @@ private:
 
 /// Whether a header belongs to a GCC or a Clang, which conda, Spack and module systems install outside /usr. Their
 /// folders have the same layout wherever they are.
-bool is_a_host_compilers(std::string_view path) {
+bool belongs_to_a_host_compiler(std::string_view path) {
     for (const char* folder :
          {"/lib/gcc/", "/lib64/gcc/", "/lib/clang/", "/sysroot/usr/include/", "/include/c++/v1/"}) {
         if (contains(path, folder)) return true;
@@ -136,7 +136,7 @@ HeaderOwners::HeaderOwners(const Toolkit& toolkit, std::span<const Flag> flags) 
 }
 
 bool HeaderOwners::is_the_users(std::string_view path) const {
-    if (is_a_host_compilers(path)) return false;
+    if (belongs_to_a_host_compiler(path)) return false;
     return std::ranges::none_of(system_prefixes_,
                                 [path](const std::string& prefix) { return path.starts_with(prefix); });
 }

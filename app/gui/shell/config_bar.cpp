@@ -57,7 +57,7 @@ QComboBox* makeBarPicker(const QString& name, int characters, QComboBox* picker 
     picker->setMaxVisibleItems(25);
     picker->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     picker->setMinimumContentsLength(characters);
-    // That policy keeps room for an icon, which these items do not have.
+    // Qt adds the width of an icon to the minimum length, though these items have no icons.
     picker->setIconSize({0, 0});
     return picker;
 }

@@ -87,7 +87,8 @@ std::vector<std::string> cause_remarks(const KernelPair& pair, const Comparison&
     if (const auto names = factor_names(pair.harmless, pair.harmless_hunks); !names.empty())
         return {fmt::format("Not needed to reproduce those: {}.", join_with_and(names))};
     if (!pair.causes.empty() || pair.code.kind == VerdictKind::identical) return {};
-    if (!comparison.can_be_rebuilt()) return {"Unexplained: a compiled file cannot be built again to find the cause."};
+    if (!comparison.can_be_rebuilt())
+        return {"No edit or flag can be tried on its own, because a compiled file cannot be built again."};
     if (comparison.factors.empty()) return {"Unexplained: the sides have the same source, toolkit, target and flags."};
     return {};
 }

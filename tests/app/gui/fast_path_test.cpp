@@ -1,6 +1,7 @@
 #include "app/gui/window_driver.hpp"
 
 #include <QAction>
+#include <QLabel>
 #include <QScrollBar>
 #include <csignal>
 
@@ -166,6 +167,20 @@ TEST_F(HeldBack, WhatWasProvisionalGoesWhenTheWholeBuildFailsOrAnotherKernelIsCh
     release();
     EXPECT_THAT(label("buildState"), testing::StartsWith("Stale"));
     EXPECT_FALSE(showsLabel("provisional"));
+}
+
+TEST_F(HeldBack, AProvisionalListingIsNotMarkedStaleThoughTheLastBuildFailed) {
+    open(copying);
+    const auto labels = panels().sass->findChildren<QLabel*>();
+    const QLabel* mark = *std::ranges::find(labels, QString("Stale"), &QLabel::text);
+    editWhileHeld("= in[", "= undeclared[");
+    release();
+    EXPECT_FALSE(mark->isHidden());
+    editWhileHeld("= undeclared[", "= 5 * in[");
+    ASSERT_TRUE(showsLabel("provisional"));
+    EXPECT_TRUE(mark->isHidden());
+    release();
+    EXPECT_TRUE(mark->isHidden());
 }
 
 TEST_F(FastPath, TheSettingTurnsItOffForGood) {

@@ -65,8 +65,7 @@ protected:
 
     /// clangd would add a second or more to every test, so only its own tests have it.
     bool usesClangd = false;
-    /// Counting live registers starts nvdisasm again after each build, so it too is left to the tests that look at
-    /// them.
+    /// Only the tests that look at live registers count them, because that starts nvdisasm again after each build.
     bool countsLiveRegisters = false;
     std::unique_ptr<MainWindow> window;
 };

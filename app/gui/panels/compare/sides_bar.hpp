@@ -24,7 +24,7 @@ public:
              const LiveComparison& comparison);
 
     void focusFlags();
-    /// Shows a few words on the whole comparison, at the end of the bar.
+    /// Shows the verdict, or that the comparison is being updated, at the right end of the bar.
     void showState(const QString& state);
 
 private:

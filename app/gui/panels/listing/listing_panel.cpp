@@ -66,7 +66,7 @@ ListingPanel::ListingPanel(const BuildPanel::Sources& common, LivePressure& pres
     auto* back = iconButton("back", tr("Back (Alt+Left)"));
     auto* forward = iconButton("forward", tr("Forward (Alt+Right)"));
     header()->addWidget(summary_, 1);
-    for (QWidget* widget : std::initializer_list<QWidget*>{countButton_, staleMark_, back, forward, find, copy})
+    for (QWidget* widget : std::initializer_list<QWidget*>{countButton_, staleMark(), back, forward, find, copy})
         header()->addWidget(widget);
     header()->setSpacing(4);
     countButton_->hide();
@@ -253,7 +253,6 @@ void ListingPanel::refresh() {
         showSass(*kernel_.function());
     }
     view_->setDimmed(showsStaleBuild());
-    staleMark_->setVisible(showsStaleBuild());
     lightLinkedRows();
     goToAwaitedPeak();
 }

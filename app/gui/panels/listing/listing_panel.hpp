@@ -73,7 +73,6 @@ private:
     AccessPane* accessPane_ = nullptr;
     std::optional<ListingGuide::Direction> awaitedPeak_;
     ElidedLabel* summary_ = new ElidedLabel(Tone::muted);
-    Label* staleMark_ = staleMark();
     std::shared_ptr<const Build> listed_;  ///< The build whose rows are in the view.
     std::string shownName_;
     std::map<std::string, int> scrollPositions_;  ///< Where each function was scrolled to when it was left.

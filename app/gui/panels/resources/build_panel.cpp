@@ -7,6 +7,7 @@
 #include "live/live_build.hpp"
 #include "live/live_inspection.hpp"
 #include "live/live_kernel.hpp"
+#include "live/live_provisional.hpp"
 #include "names/labels.hpp"
 #include "report/build/text_report.hpp"
 #include "toolchain/install.hpp"
@@ -108,7 +109,10 @@ Label* BuildPanel::staleMark() {
     auto* mark = new Label(Tone::warning, tr("Stale"));
     mark->setToolTip(tr("The latest build failed. This is the last one that succeeded."));
     mark->setVisible(false);
-    connect(&builds_, &LiveBuild::finished, mark, [this, mark] { mark->setVisible(showsStaleBuild()); });
+    const auto showOrHide = [this, mark] { mark->setVisible(showsStaleBuild()); };
+    connect(&builds_, &LiveBuild::finished, mark, showOrHide);
+    connect(&provisional_, &LiveProvisional::kernelChanged, mark, showOrHide);
+    connect(&provisional_, &LiveProvisional::inspectedChanged, mark, showOrHide);
     return mark;
 }
 

@@ -40,7 +40,7 @@ protected:
     bool showWhyNoSass();
     /// Whether the panel shows a build that is older than a failed one.
     virtual bool showsStaleBuild() const;
-    /// Creates a label for the header that says "Stale" while that is so.
+    /// Creates a label for the header that says "Stale" whenever `showsStaleBuild` is true.
     Label* staleMark();
 
     const SourceFile& source_;
