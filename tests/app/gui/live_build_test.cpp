@@ -44,7 +44,7 @@ TEST_F(Window, ASyntaxErrorKeepsTheLastOutputMarkedStale) {
     const int line = editor().currentLine();
     type(" zz;");
     settle();
-    EXPECT_EQ(label("buildState"), "Stale: 1 error, showing the last good build");
+    EXPECT_EQ(label("buildState"), "Stale: 1 error");
     EXPECT_EQ(label("registers"), "32");
     EXPECT_EQ(panels().sass->view().content().rows().size(), rows);
     EXPECT_EQ(panels().sass->emptyReason(), "");

@@ -242,9 +242,12 @@ void SummaryPage::refresh() {
             tinted(equivalent ? colors.accent : colors.bright, "<b>" + escaped(title_of(pair->code.kind)) + "</b>") +
             "&nbsp; " + tinted(colors.muted, escaped(pair_name(*pair)));
         const QString reason = sentence(pair->code.reason).toHtmlEscaped() + ". " + escaped(ptx_sentence(*pair));
-        // In a narrow panel the figures would leave the words beside them no room, so they go underneath.
+        // In a narrow panel the figures would leave the words beside them no room, so they go underneath. Qt ignores
+        // the margin of a paragraph that follows a table, so in both layouts a cell's padding makes the gap.
         const QString layout =
-            isNarrow() ? QStringLiteral("<p style='margin:0; font-size:6px'>&nbsp;</p>%1%2")
+            isNarrow() ? QStringLiteral(
+                             "<p style='margin:0; font-size:6px'>&nbsp;</p>%1"
+                             "<table cellspacing=0><tr><td style='padding:6px 0 10px'>%2</td></tr></table>")
                        : QStringLiteral(
                              "<table width=100% cellspacing=0 style='margin-top:12px'><tr>"
                              "<td style='padding:0 18px 8px 0'>%1</td><td align=right width=1%>%2</td></tr></table>");

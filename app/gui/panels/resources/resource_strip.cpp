@@ -318,9 +318,8 @@ void ResourceStrip::showState() const {
     QString text = tr("Building\u2026");
     if (builds_.hasFailed()) {
         const QString errors = toQt(count_of(count(builds_.diagnostics(), Severity::error), "error"));
-        const QString failure = builds_.isStale() && kernel_.function() != nullptr
-                                    ? tr("Stale: %1, showing the last good build").arg(errors)
-                                    : errors;
+        const bool showsLastGood = builds_.isStale() && kernel_.function() != nullptr;
+        const QString failure = showsLastGood ? tr("Stale: %1").arg(errors) : errors;
         text = builds_.isBuilding() ? text + "  " + failure : failure;
     } else if (const auto& build = builds_.shown(); build && !builds_.isBuilding()) {
         text = build->from_cache
