@@ -59,6 +59,11 @@ OverflowRow::OverflowRow(QWidget* row)
     });
 }
 
+OverflowRow::~OverflowRow() {
+    // QWidget's destructor may move the focus, and Qt ends the connection only after that.
+    disconnect(qApp, nullptr, this, nullptr);
+}
+
 QSize OverflowRow::sizeHint() const {
     return row_->sizeHint();
 }

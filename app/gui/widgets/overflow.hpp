@@ -16,6 +16,7 @@ QScrollArea* scrollingWhenShort(QWidget* content);
 class OverflowRow : public QWidget {
 public:
     explicit OverflowRow(QWidget* row);
+    ~OverflowRow() override;
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
