@@ -250,7 +250,7 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
 
     switch (step.action) {
         case Action::branch:
-            group.at = *steps_.graph()[at].target;
+            group.at = steps_.graph()[at].target.value();
             break;
         case Action::branch_if_apart: {
             const WarpValue wanted =
@@ -274,7 +274,7 @@ void BlockRunner::steer(Warp& warp, Group& group, const Step& step) {
                 give_up(TraceGap::Kind::deep_calls, at);
             } else if (step.action == Action::call) {
                 group.returns.push_back(at + 1);
-                group.at = *steps_.graph()[at].target;
+                group.at = steps_.graph()[at].target.value();
             } else {
                 jump_by_register(warp, group, step);
             }

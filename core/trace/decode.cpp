@@ -192,7 +192,7 @@ void decode_call(Operands& in, const FlowNode& node) {
                 in.step.unknown_results.push_back(in.slots().of({file, number}));
         }
     } else if (in.value_count() == 0) {
-        in.step.action = Action::call;
+        in.step.action = node.target ? Action::call : Action::unsupported;
     } else {
         in.step.action = Action::call_through_register;
         in.add_integer(0);
