@@ -27,6 +27,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -80,8 +81,10 @@ struct RecordedLaunch {
     const Function* function = nullptr;
 };
 
+/// The threads that read a launch's memory all enter the context at once.
+std::atomic<bool> has_context = false;
+
 struct State {
-    bool has_context = false;
     int fault = ok;
     bool in_flight = false;
     std::string last_kernel;
@@ -112,7 +115,7 @@ void record(const std::string& line) {
 
 /// A real context stays broken after a fault.
 int usable() {
-    return !state.has_context ? invalid_context : state.fault;
+    return !has_context ? invalid_context : state.fault;
 }
 
 char* locate(std::uint64_t address, std::size_t bytes) {
@@ -263,7 +266,7 @@ int run_kernel(const warpbench::cuda::LaunchConfig* config, const Function& func
     for (const auto& attribute : std::span(config->attributes, config->attribute_count))
         line << " attribute " << attribute.id << '=' << attribute.value[0];
     record(line.str());
-    return state.has_context ? ok : invalid_context;
+    return has_context ? ok : invalid_context;
 }
 
 /// The target in a cubin's ELF header, whose layout changed with ABI version 8.
@@ -340,10 +343,11 @@ int cuDevicePrimaryCtxRetain(void** context, int device) {
 int cuDevicePrimaryCtxRelease_v2(int device) {
     record("release " + std::to_string(::getpid()) + " on " + std::to_string(device));
     state = {};
+    has_context = false;
     return ok;
 }
 int cuCtxSetCurrent(void* context) {
-    state.has_context = context == &state;
+    has_context = context == &state;
     return usable();
 }
 

@@ -1,4 +1,4 @@
-// Qt passes work between threads under locks that ThreadSanitizer cannot see. The linker sends our two ways of doing
+// Qt passes work between threads under locks that ThreadSanitizer cannot see. The linker sends our ways of doing
 // that through here, where they are declared to it. The symbols are those of Qt 6.4.
 #ifdef __SANITIZE_THREAD__
 
@@ -10,20 +10,35 @@
 
 #define INVOKE "_ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv"
 #define START "_ZN11QThreadPool5startESt8functionIFvvEEi"
+#define END_POOL "_ZN11QThreadPoolD1Ev"
 
 bool realInvoke(QObject*, QtPrivate::QSlotObjectBase*, Qt::ConnectionType, void*) asm("__real_" INVOKE);
 bool invoke(QObject*, QtPrivate::QSlotObjectBase*, Qt::ConnectionType, void*) asm("__wrap_" INVOKE);
 void realStart(QThreadPool*, std::function<void()>, int) asm("__real_" START);
 void start(QThreadPool*, std::function<void()>, int) asm("__wrap_" START);
+void realEndPool(QThreadPool*) asm("__real_" END_POOL);
+void endPool(QThreadPool*) asm("__wrap_" END_POOL);
 
 namespace {
 
 char eventQueue;
 char poolQueue;
+char finishedJobs;
+
+/// Whichever thread drops the last reference to a call destroys it, and Qt's counting is unseen. This event holds one
+/// more reference, so that the thread that ran the call is always the last.
+class LastReference : public QEvent {
+public:
+    explicit LastReference(QtPrivate::QSlotObjectBase* slot) : QEvent(QEvent::User), slot_(slot) { slot_->ref(); }
+    ~LastReference() override { slot_->destroyIfLastRef(); }
+
+private:
+    QtPrivate::QSlotObjectBase* slot_;
+};
 
 class Receiver : public QObject {
-    bool eventFilter(QObject* /*watched*/, QEvent* event) override {
-        if (event->type() == QEvent::MetaCall) __tsan_acquire(&eventQueue);
+    __attribute__((no_sanitize("thread"))) bool eventFilter(QObject* /*watched*/, QEvent* event) override {
+        if (event->type() == QEvent::MetaCall || event->type() == QEvent::User) __tsan_acquire(&eventQueue);
         return false;
     }
 };
@@ -38,8 +53,12 @@ void watchEvents() {
 Q_COREAPP_STARTUP_FUNCTION(watchEvents)
 
 bool invoke(QObject* object, QtPrivate::QSlotObjectBase* slot, Qt::ConnectionType type, void* result) {
+    auto* reference = new LastReference(slot);
     __tsan_release(&eventQueue);
-    return realInvoke(object, slot, type, result);
+    const bool isInvoked = realInvoke(object, slot, type, result);
+    __tsan_release(&eventQueue);
+    QCoreApplication::postEvent(qApp, reference);
+    return isInvoked;
 }
 
 void start(QThreadPool* pool, std::function<void()> job, int priority) {
@@ -50,8 +69,15 @@ void start(QThreadPool* pool, std::function<void()> job, int priority) {
         __tsan_acquire(&poolQueue);
         (*handed)();
         delete handed;
+        __tsan_release(&finishedJobs);
     };
     realStart(pool, run, priority);
+}
+
+/// A pool's destructor waits for its jobs.
+void endPool(QThreadPool* pool) {
+    realEndPool(pool);
+    __tsan_acquire(&finishedJobs);
 }
 
 #endif

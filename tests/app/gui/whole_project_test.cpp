@@ -9,7 +9,6 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QScrollBar>
 #include <algorithm>
 
@@ -35,9 +34,11 @@ protected:
         write("app/a.cu", kernelWithShared("small", "64") + kernelWithShared("large", "256"));
         write("app/sub/b.cu", "#include \"../size.cuh\"\n" + kernelWithShared("sized", "SIZE"));
     }
-    void git(const QStringList& arguments) const {
-        const QStringList options{"-C", pathText(app), "-c", "user.name=Test", "-c", "user.email=test@example.com"};
-        ASSERT_EQ(QProcess::execute("git", options + arguments), 0);
+    /// Avoids QProcess, after which ThreadSanitizer no longer sees this thread's locks.
+    void git(std::vector<std::string> arguments) const {
+        arguments.insert(arguments.begin(), {"-c", "user.name=Test", "-c", "user.email=test@example.com"});
+        const auto result = must(run_command({find_program("git").value(), std::move(arguments), app}));
+        ASSERT_TRUE(result.ok()) << result.describe();
     }
     void commitAll() const {
         git({"init", "--quiet", "--initial-branch=main"});
