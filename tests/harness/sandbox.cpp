@@ -79,6 +79,20 @@ fs::path Sandbox::copy(const fs::path& from_checkout) const {
     return write(from_checkout.filename(), must(read_file(source_path(from_checkout))));
 }
 
+std::string Sandbox::git(std::vector<std::string> arguments, const fs::path& folder) const {
+    arguments.insert(arguments.begin(), {"-c", "user.name=Test", "-c", "user.email=test@example.org", "-c",
+                                         "protocol.file.allow=always", "-c", "init.defaultBranch=main"});
+    const auto result = must(run_command({find_program("git").value(), std::move(arguments), work / folder}));
+    if (!result.ok()) throw std::runtime_error("git " + result.describe());
+    return result.output;
+}
+
+void Sandbox::commit(const fs::path& folder) const {
+    git({"init", "-q"}, folder);
+    git({"add", "-A"}, folder);
+    git({"commit", "-qm", "Change"}, folder);
+}
+
 void Sandbox::set_variable(const char* name, const std::string& value) {
     ::setenv(name, value.c_str(), 1);
 }

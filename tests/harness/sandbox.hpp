@@ -45,6 +45,10 @@ protected:
     fs::path write_script(const fs::path& relative, std::string_view body) const;
     /// Copies a file of the checkout into the working folder.
     fs::path copy(const fs::path& from_checkout) const;
+    /// Runs git in a folder under the working folder, and returns what it printed.
+    std::string git(std::vector<std::string> arguments, const fs::path& folder = "") const;
+    /// Makes the folder a repository if it is none, and commits all that is in it.
+    void commit(const fs::path& folder = "") const;
 
     static void set_variable(const char* name, const std::string& value);
     /// Makes the runners started from now on load the stand-in driver.

@@ -36,21 +36,6 @@ protected:
         write(top / "build/compile_commands.json", commands.dump());
     }
 
-    std::string git(Words arguments, const fs::path& folder = "") const {
-        arguments.insert(arguments.begin(), {"-c", "user.name=Test", "-c", "user.email=test@example.org", "-c",
-                                             "protocol.file.allow=always", "-c", "init.defaultBranch=main"});
-        const auto result = must(run_command({find_program("git").value(), std::move(arguments), work / folder}));
-        if (!result.ok()) throw std::runtime_error("git " + result.describe());
-        return result.output;
-    }
-
-    /// Makes the folder a repository if it is none, and commits all that is in it.
-    void commit(const fs::path& folder = "") const {
-        git({"init", "-q"}, folder);
-        git({"add", "-A"}, folder);
-        git({"commit", "-qm", "Change"}, folder);
-    }
-
     static Statuses statuses(const json& report) {
         Statuses found;
         for (const json& file : report.at("files")) found[file.at("source")] = file.at("status");

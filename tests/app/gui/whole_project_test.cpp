@@ -34,17 +34,6 @@ protected:
         write("app/a.cu", kernelWithShared("small", "64") + kernelWithShared("large", "256"));
         write("app/sub/b.cu", "#include \"../size.cuh\"\n" + kernelWithShared("sized", "SIZE"));
     }
-    /// Avoids QProcess, after which ThreadSanitizer no longer sees this thread's locks.
-    void git(std::vector<std::string> arguments) const {
-        arguments.insert(arguments.begin(), {"-c", "user.name=Test", "-c", "user.email=test@example.com"});
-        const auto result = must(run_command({find_program("git").value(), std::move(arguments), app}));
-        ASSERT_TRUE(result.ok()) << result.describe();
-    }
-    void commitAll() const {
-        git({"init", "--quiet", "--initial-branch=main"});
-        git({"add", "--all"});
-        git({"commit", "--quiet", "--message=Change the kernels"});
-    }
     void launchOnProject(const fs::path& path) {
         launch(path);
         waitUntil([this] { return document().projectChoice.isOpen(); });
@@ -344,7 +333,7 @@ TEST_F(WholeProjectWindow, ASourceFollowsTheSharedSettingsAndDoesNotCopyThem) {
 
 TEST_F(WholeProjectWindow, HeadIsOneKeyAwayAndFollowsTheRepository) {
     writeProject();
-    commitAll();
+    commit(app);
     launch(app / "sub/b.cu");
     press("Ctrl+Shift+G");
     settle();
@@ -366,10 +355,10 @@ TEST_F(WholeProjectWindow, HeadIsOneKeyAwayAndFollowsTheRepository) {
     settle();
     EXPECT_EQ(document().baseline.inspection()->build->config.target.name(), "sm_90");
 
-    commitAll();
+    commit(app);
     comeBackToTheWindow();
     EXPECT_EQ(sharedOfBaseline(), 256);
-    git({"reset", "--quiet", "HEAD~"});
+    git({"reset", "--quiet", "HEAD~"}, app);
     press("Ctrl+B");
     settle();
     EXPECT_EQ(sharedOfBaseline(), 128);
@@ -383,9 +372,9 @@ TEST_F(WholeProjectWindow, TheDialogSaysWhyARevisionCannotBeUsed) {
     EXPECT_THAT(enterRevision("HEAD"), HasSubstr("repository"));
 
     fs::rename(app / "late.cu", work / "late.cu");
-    commitAll();
+    commit(app);
     fs::rename(work / "late.cu", app / "late.cu");
-    commitAll();
+    commit(app);
     EXPECT_THAT(enterRevision("mian"), HasSubstr("mian"));
     EXPECT_THAT(enterRevision("HEAD~"), HasSubstr("does not have late.cu"));
     EXPECT_FALSE(document().baseline.isSet());
@@ -398,7 +387,7 @@ TEST_F(WholeProjectWindow, AgainstARevisionTheWorseComeFirstAndOpenWithItAsBasel
     writeProject();
     write("app/c.cu", kernelWithShared("untouched", "64"));
     write("app/gone.cu", kernelWithShared("gone", "16"));
-    commitAll();
+    commit(app);
     write("app/a.cu", kernelWithShared("small", "64") + kernelWithShared("large", "128"));
     write("app/size.cuh", "#define SIZE 64\n");
     fs::remove(app / "gone.cu");
@@ -416,7 +405,7 @@ TEST_F(WholeProjectWindow, AgainstARevisionTheWorseComeFirstAndOpenWithItAsBasel
     EXPECT_EQ(sharedOfChosen(), 256);
     EXPECT_EQ(sharedOfBaseline(), 128);
 
-    commitAll();
+    commit(app);
     comeBackToTheWindow();
     EXPECT_THAT(kernels(), testing::Each("unaffected"));
     command("The project against a git revision\u2026");
