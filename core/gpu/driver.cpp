@@ -72,7 +72,8 @@ Result<> Driver::launch(Handle function, unsigned blocks, unsigned threads,
 
 Result<Driver> load_driver() {
     const auto missing = [](std::string_view why) {
-        return fail(ErrorKind::missing_gpu, "no usable GPU: {}. Only running kernels and programs needs one", why);
+        return fail(ErrorKind::missing_gpu, "no usable GPU: {}. Compiling, comparing and tracing work without one",
+                    why);
     };
     void* library = ::dlopen("libcuda.so.1", RTLD_NOW);
     if (library == nullptr) return missing("the NVIDIA driver (libcuda.so.1) is not installed");

@@ -19,6 +19,7 @@ Result<std::vector<CompiledModule>> modules_of_cubin(const ByteRange& file, std:
     CompiledPart part{.target = {}, .packed = file, .unpacked_bytes = file.size()};
     WB_TRY(cubin, unpack(part));
     WB_TRY(origin, read_cubin_origin(cubin));
+    // A cubin on its own has no fatbin to name its target, so its header must name one that can exist.
     if (!Target::parse(origin.target.name())) return fail(cut_short_or_damaged());
     part.target = origin.target;
     return std::vector<CompiledModule>{{.member = std::string(file_name), .parts = {part}}};

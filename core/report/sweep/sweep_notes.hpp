@@ -8,7 +8,7 @@ namespace warpbench {
 /// code is the same, or that outputs, sources or launches differ.
 std::vector<std::string> sweep_notes(std::span<const SweepRow* const> rows, bool about_times);
 
-/// Whether two rows ran the same machine code in the same launch, and took all but the same time.
+/// Whether two rows ran the same machine code in the same launch, and took nearly the same time.
 bool differ_only_by_chance(const SweepRow& row, const SweepRow& other);
 
 /// Returns the note that says why some points could not be traced. It is empty if no trace has failed.

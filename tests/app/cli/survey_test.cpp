@@ -57,8 +57,9 @@ TEST_F(Survey, TheProgramGetsItsArgumentsAsTypedItsInputAndItsFolder) {
     EXPECT_THAT(in_shell("mkfifo pipe; echo piped >pipe & exec <pipe; wait; $0 survey -- cat").output,
                 testing::StartsWith("piped\n"));
     EXPECT_THAT(in_shell("(read line; $0 survey -- cat) <input.txt").errors, HasSubstr("has already been partly read"));
-#ifndef __SANITIZE_THREAD__  // Its runtime writes a file when a program starts.
-    // A report that passed this limit would end the program with a signal.
+#ifndef __SANITIZE_THREAD__
+    // This program may write no file, so writing the survey's report from inside it would end it with a signal.
+    // ThreadSanitizer writes a file of its own at each start, so this case cannot run under it.
     const std::string limited =
         "ulimit -f 0; unset FAKE_CUDA_LOG; exec " + join_shell_words(program({launch_of_adds(64)}));
     EXPECT_EQ(cli_json({"survey", "--", "sh", "-c", limited})["program"]["exit_status"], 0);

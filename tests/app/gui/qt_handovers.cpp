@@ -25,8 +25,9 @@ char eventQueue;
 char poolQueue;
 char finishedJobs;
 
-/// Whichever thread drops the last reference to a call destroys it, and Qt's counting is unseen. This event holds one
-/// more reference, so that the thread that ran the call is always the last.
+/// Qt counts the references to a queued call, and the thread that drops the last one destroys the call. The sanitizer
+/// cannot see that count, so it reports a race if the sender is the last. This event holds one more reference and is
+/// delivered after the call, so the call is always destroyed on the thread that ran it.
 class LastReference : public QEvent {
 public:
     explicit LastReference(QtPrivate::QSlotObjectBase* slot) : QEvent(QEvent::User), slot_(slot) { slot_->ref(); }
