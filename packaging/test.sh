@@ -14,6 +14,6 @@ install_cuda 12.4
 install_cuda 13.0
 # A test holds what the injected library declares against CUPTI's own headers.
 "$bin/warpbench-cli" toolkits install 12.4 --package cuda-cupti-dev >/dev/null
-say "running the tests; all of them take 15 to 25 minutes on two cores"
+say "running the tests; all of them take 15 to 30 minutes on two cores"
 # One more than there are cores, because some tests spend their time waiting.
 exec ctest --test-dir "$root/build" --output-on-failure --no-tests=error --timeout 600 --parallel "$(($(nproc) + 1))" "$@"
